@@ -1,0 +1,138 @@
+/** @file
+ * The first-person character: an upright capsule that walks, climbs, jumps and rides.
+ *
+ * Its position is its feet. Destroy it with `thud_body_destroy(world, character.body)`.
+ */
+#ifndef THUD_CHARACTER_H
+#define THUD_CHARACTER_H
+
+#include "thud/frame.h"
+
+/** How to make a character, or to change one. */
+typedef struct thud_character_def {
+    thud_vec3 position;  /**< Of the feet. Inside a wall or floor, it finds its way out. */
+    float yaw;           /**< About +y; zero faces -z. */
+    float radius;        /**< Default 0.3. */
+    float height;        /**< Default 1.8. */
+    float crouch_height; /**< Default 1. */
+    float eye_depth;     /**< How far the eye is below the top of the head. Default 0.15. */
+    float step_height;   /**< The highest ledge that it walks up, exactly, and follows down. Default 0.35. */
+    float max_slope;     /**< The steepest ground that it stands on. Default 50 degrees. */
+    float jump_speed;    /**< Upward, relative to the ground that it leaves. Default 5. */
+    float gravity_scale; /**< Default 1. */
+    float mass;          /**< The weight that it puts on bodies. Default 80. */
+    float strength;      /**< The most newtons that it pushes with. Default 500. */
+
+    float ground_acceleration; /**< Metres a second squared; zero, the default, is instant. */
+    float air_acceleration;    /**< Likewise in the air. */
+    float coyote_time;         /**< Seconds after leaving a ledge in which it may still jump. Default 0. */
+    float jump_buffer;         /**< Seconds before landing in which a jump is remembered. Default 0. */
+
+    uint32_t layers;    /**< As for a body. Default 1. */
+    uint32_t mask;      /**< As for a body. Default: all. */
+    uint32_t material;  /**< As for a body. */
+    uint32_t events;    /**< As for a body. */
+    uint64_t user_data; /**< As for a body. */
+
+    bool ghost;            /**< It and other characters ignore each other. */
+    bool manual;           /**< Only thud_character_move() moves it, even in steps without a call. */
+    uint32_t tag;          /**< Set by thud_character_defaults(). */
+    uint64_t reserved[16]; /**< Zero. */
+} thud_character_def;
+
+/** A person-sized character at the origin. */
+THUD_API thud_character_def thud_character_defaults(void);
+/** Adds a character. Gives a null handle on failure. */
+THUD_API thud_character thud_character_create(thud_world *world, const thud_character_def *def);
+/** The character behind a body from a hit or an event; null if it is no character. Never an error. */
+THUD_API thud_character thud_character_of(const thud_world *world, thud_body body);
+/** The character's settings, with its position and yaw as they are now. */
+THUD_API thud_character_def thud_character_get_def(const thud_world *world, thud_character character);
+/** Changes its settings. A changed position is a teleport. */
+THUD_API thud_result thud_character_set_def(thud_world *world, thud_character character, const thud_character_def *def);
+
+/** What the player asks for. All zero stands still. */
+typedef struct thud_input {
+    thud_vec3 move;       /**< The wished velocity in the world, relative to the ground; y is ignored. */
+    float forward;        /**< Adds a wish relative to the yaw: -1 to 1, as from keys or a stick. */
+    float right;          /**< Likewise. The two together are cut to length one, so diagonals are no faster. */
+    float speed;          /**< Metres a second that full `forward` or `right` asks for. */
+    bool jump;            /**< Kept until a step has seen it. */
+    bool crouch;          /**< It rises again when this is false and there is room. */
+    uint32_t reserved[5]; /**< Zero. */
+} thud_input;
+
+/** Sets the input for the coming steps. It holds until the next call. */
+THUD_API thud_result thud_character_steer(thud_world *world, thud_character character, thud_input input);
+/** Turns the view at once, as the mouse does: left and up are positive. Pitch stops short of straight up or down. */
+THUD_API thud_result thud_character_turn(thud_world *world, thud_character character, float yaw, float pitch);
+/** Sets the view at once. */
+THUD_API thud_result thud_character_look(thud_world *world, thud_character character, float yaw, float pitch);
+/** Moves it now, by its own time step, as a server does for each packet. The next world step leaves it alone. */
+THUD_API thud_result thud_character_move(thud_world *world, thud_character character, thud_input input, float seconds);
+/** Puts its feet somewhere at once, at rest. */
+THUD_API thud_result thud_character_teleport(thud_world *world, thud_character character, thud_vec3 position);
+/** Adds a velocity that steering doesn't erase: a jump pad, or knockback. The ground wears it off. */
+THUD_API thud_result thud_character_push(thud_world *world, thud_character character, thud_vec3 velocity);
+
+/** What holds a character up. */
+typedef enum thud_footing {
+    THUD_IN_AIR = 0,    /**< Nothing. */
+    THUD_ON_GROUND = 1, /**< Ground that it can stand on. */
+    THUD_ON_STEEP = 2,  /**< A face too steep, which it slides down. */
+    THUD_ON_LADDER = 3  /**< A ladder. */
+} thud_footing;
+
+/** A character after its last move. */
+typedef struct thud_character_state {
+    thud_vec3 position;       /**< Of the feet. */
+    thud_vec3 velocity;       /**< In the world, a platform's included. */
+    float yaw;                /**< About +y; zero faces -z. */
+    float pitch;              /**< Up is positive. */
+    float height;             /**< Its height or its crouch height. */
+    float landing_speed;      /**< How hard it landed in the last step or advance; zero if it didn't. */
+    thud_footing footing;     /**< What holds it up. */
+    thud_vec3 ground_normal;  /**< Of that surface. */
+    uint32_t ground_material; /**< Of that surface. */
+    thud_body ground;         /**< Null in the air. */
+    thud_body crushed_by;     /**< The body that squeezes it, or null. */
+    bool grounded;            /**< Short for `footing == THUD_ON_GROUND`. */
+    bool crouched;            /**< Whether it is at its crouch height. */
+    uint64_t reserved[8];     /**< Zero. */
+} thud_character_state;
+
+/** The character after its last move; zeros for a bad handle. */
+THUD_API thud_character_state thud_character_get_state(const thud_world *world, thud_character character);
+/** The camera: between the last two steps, smooth on stairs and in a crouch, and looking where it looks now. */
+THUD_API thud_frame thud_character_eye(const thud_world *world, thud_character character);
+
+/** One surface that a character touches. */
+typedef struct thud_touch {
+    thud_body body;       /**< Whose surface. */
+    thud_vec3 point;      /**< On it. */
+    thud_vec3 normal;     /**< Towards the character. */
+    int32_t triangle;     /**< Of a mesh or height field, or -1. */
+    uint32_t material;    /**< At the point. */
+    uint64_t reserved[2]; /**< Zero. */
+} thud_touch;
+
+/** Writes up to `capacity` surfaces that it touches, and gives how many there are. */
+THUD_API size_t thud_character_touches(const thud_world *world, thud_character character, thud_touch *touches,
+                                       size_t capacity);
+
+/** All that a character's next move depends on, for client-side prediction. */
+typedef struct thud_character_snapshot {
+    uint8_t bytes[384]; /**< The same on every platform, so it can be sent as it is. */
+} thud_character_snapshot;
+
+/** Saves one character's state. */
+THUD_API thud_result thud_character_save(const thud_world *world, thud_character character,
+                                         thud_character_snapshot *snapshot);
+/** Puts one character back in a saved state, leaving the rest of the world alone. */
+THUD_API thud_result thud_character_restore(thud_world *world, thud_character character,
+                                            const thud_character_snapshot *snapshot);
+/** thud_character_move() for a move that was already made once: it trips no sensor and shoves no body. */
+THUD_API thud_result thud_character_replay(thud_world *world, thud_character character, thud_input input,
+                                           float seconds);
+
+#endif

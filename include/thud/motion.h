@@ -1,0 +1,64 @@
+/** @file
+ * Timed moves: a kinematic body or a projectile reaches a target exactly when the time is up.
+ */
+#ifndef THUD_MOTION_H
+#define THUD_MOTION_H
+
+#include "thud/math.h"
+
+/** How a move spends its time. */
+typedef enum thud_ease {
+    THUD_EASE_STEADY = 0, /**< At one rate throughout. */
+    THUD_EASE_SMOOTH = 1  /**< Starting and stopping gently: 3u^2 - 2u^3. */
+} thud_ease;
+
+/** A timed move. The target is the present pose, changed by whichever fields are set. */
+typedef struct thud_move_def {
+    float seconds;  /**< How long it takes. Zero arrives in the next step. */
+    float elapsed;  /**< Starts this many seconds in. */
+    thud_ease ease; /**< Default ::THUD_EASE_STEADY. */
+
+    bool to_position;   /**< Whether `position` is a target. */
+    bool to_rotation;   /**< Whether `rotation` is a target, reached the short way. */
+    bool to_scale;      /**< Whether `scale` is a target. */
+    bool about_pivot;   /**< Whether turns swing the body about `pivot`, as a door does. */
+    thud_vec3 position; /**< In the world. */
+    thud_quat rotation; /**< In the world. */
+    thud_vec3 scale;    /**< Along its own axes. */
+    thud_vec3 pivot;    /**< In the world. */
+
+    float front; /**< Metres along its own front, as it stands at the start. */
+    float right; /**< Likewise. */
+    float up;    /**< Likewise. */
+    float yaw;   /**< About its own up, all the way round: four pi is two turns. */
+    float pitch; /**< Then about its own right. */
+    float roll;  /**< Then about its own front. */
+
+    thud_vec3 axis; /**< A direction in the world, for `angle`. Default (0, 1, 0). */
+    float angle;    /**< A last turn about `axis`, all the way round. */
+
+    uint32_t tag;         /**< Set by thud_move_defaults(). */
+    uint64_t reserved[8]; /**< Zero. */
+} thud_move_def;
+
+/** A move that changes nothing and takes no time. */
+THUD_API thud_move_def thud_move_defaults(void);
+
+/** Starts a move from where the body is, taking over from any that runs. */
+THUD_API thud_result thud_move_start(thud_world *world, thud_body body, const thud_move_def *def);
+/** Stops the body where it is, with no event. */
+THUD_API thud_result thud_move_cancel(thud_world *world, thud_body body);
+
+/** How far a body's move has come. */
+typedef struct thud_move_state {
+    bool moving;           /**< Whether a move runs. */
+    float progress;        /**< The share of its time that has passed; 1 when none runs. */
+    float seconds_left;    /**< Until it arrives. */
+    thud_transform target; /**< Where it will be then; where it is, when none runs. */
+    uint64_t reserved[4];  /**< Zero. */
+} thud_move_state;
+
+/** The body's move; zeros for a bad handle. */
+THUD_API thud_move_state thud_move_get_state(const thud_world *world, thud_body body);
+
+#endif
