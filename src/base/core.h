@@ -1,0 +1,60 @@
+// What every source file of the core starts from. Include it, or a header that does, first.
+#ifndef BASE_CORE_H
+#define BASE_CORE_H
+
+// A fused multiply-add rounds once where the source rounds twice, so it would tie results to the processor.
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__)
+#pragma GCC optimize("fp-contract=off")
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#endif
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
+#error "Thud cannot give one result everywhere under fast-math: compile it without -ffast-math or /fp:fast"
+#endif
+
+#include "thud/base.h"
+
+#include <string.h>
+
+// Marks a function that other files of the core call. The one-file build makes these static.
+#ifndef INTERNAL
+#define INTERNAL
+#endif
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#define ALWAYS_INLINE static __forceinline
+#define PRINTF_LIKE(format_at, arguments_at)
+#define PREFETCH(address) ((void)(address))
+#else
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define PRINTF_LIKE(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
+#define PREFETCH(address) __builtin_prefetch(address)
+#endif
+
+#define NO_INDEX UINT32_MAX
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// The slots in a block of wide data, at every register width.
+enum { BLOCK = 16, CACHE_LINE = 64 };
+
+// Shows that a definition came from its defaults function.
+enum { DEF_TAG = 0x54687564 };
+
+static inline uint32_t min_u32(uint32_t a, uint32_t b) { return a < b ? a : b; }
+static inline uint32_t max_u32(uint32_t a, uint32_t b) { return a > b ? a : b; }
+
+// `bits` must not be zero.
+static inline uint32_t lowest_bit(uint32_t bits) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    unsigned long index;
+    _BitScanForward(&index, bits);
+    return index;
+#else
+    return (uint32_t)__builtin_ctz(bits);
+#endif
+}
+
+#endif

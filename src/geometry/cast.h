@@ -1,0 +1,46 @@
+// Rays, sweeps, overlaps and closest points against one placed shape of any kind. Arguments are already checked.
+#ifndef GEOMETRY_CAST_H
+#define GEOMETRY_CAST_H
+
+#include "geometry/shape.h"
+
+// A shape and where it is.
+typedef struct Placed {
+    const Shape *shape;
+    const Transform *place;
+} Placed;
+
+typedef struct Hit {
+    Vec3 point;       // on the target, in the world
+    Vec3 normal;      // out of the target
+    float distance;   // along the path or to the point; for an overlap, minus the depth
+    uint32_t feature; // a mesh's triangle id, a compound's part, or NO_INDEX
+    bool started_inside;
+} Hit;
+
+// What a game wants to know of a place on a surface. It is worked out only for the hits that are reported.
+typedef struct Surface {
+    Vec3 smooth_normal; // on the same side as the flat one
+    int32_t triangle, part;
+    uint32_t material;
+} Surface;
+
+INTERNAL Surface shape_surface(Placed target, uint32_t feature, Vec3 point, Vec3 normal, uint32_t body_material);
+
+// `direction` is of unit length. `hit` is written only when these give true.
+INTERNAL bool shape_ray(thud_simd simd, Placed target, Vec3 origin, Vec3 direction, float length, Hit *hit);
+
+typedef struct Sweep {
+    Placed mover; // convex, or a compound
+    Vec3 direction;
+    float length;
+    float skin;       // it stops this far short of a surface
+    bool pass_starts; // what it touches at the start counts only if it moves further in
+} Sweep;
+
+INTERNAL bool shape_sweep(thud_simd simd, Placed target, const Sweep *sweep, Hit *hit);
+// The deepest overlap with a convex shape or compound, or else the nearest approach within `reach`.
+INTERNAL bool shape_nearest(thud_simd simd, Placed target, Placed other, float reach, Hit *hit);
+INTERNAL bool shape_closest_point(thud_simd simd, Placed target, Vec3 point, float reach, Hit *hit);
+
+#endif

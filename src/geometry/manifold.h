@@ -1,0 +1,34 @@
+// Where two shapes touch, or nearly do.
+#ifndef GEOMETRY_MANIFOLD_H
+#define GEOMETRY_MANIFOLD_H
+
+#include "geometry/cast.h"
+#include "simd/dispatch.h"
+
+enum { MANIFOLD_POINTS = 4, MOST_MANIFOLDS = 8 };
+
+// Points that share a normal.
+typedef struct Manifold {
+    Vec3 normal; // from a to b
+    uint32_t count;
+    Vec3 points[MANIFOLD_POINTS];  // on b's surface, relative to b's position so that they stay exact far out
+    float gaps[MANIFOLD_POINTS];   // along the normal; negative in overlap
+    uint32_t feature_a, feature_b; // as in Hit, at the deepest point
+} Manifold;
+
+// What one call remembers for the next on the same pair, such as the last separating axis. It starts as zeros, and
+// is part of the simulated state, so any contents must be safe.
+typedef struct ManifoldHint {
+    uint32_t words[2];
+} ManifoldHint;
+
+typedef struct Manifolds {
+    uint32_t count;
+    float clearance; // with no manifold: the shapes are at least this far apart, which is at least the margin
+    Manifold items[MOST_MANIFOLDS];
+} Manifolds;
+
+// Finds the points that are within `margin` of touching. `a` is of any kind; `b` is convex or a compound.
+DECLARE_WIDE(void, find_manifolds, (Placed a, Placed b, float margin, ManifoldHint *hint, Manifolds *found));
+
+#endif

@@ -1,0 +1,19 @@
+#ifndef GEOMETRY_MASS_H
+#define GEOMETRY_MASS_H
+
+#include "geometry/shape.h"
+
+// A scaled shape at a density of one, along its own axes.
+typedef struct Bulk {
+    float volume;
+    Vec3 centre;
+    Symmetric inertia;  // about the centre, for a mass of one
+    float outer_radius; // all of it is this near the centre
+    float inner_radius; // a ball of this size fits in it about the centre; for a compound, in its thinnest part
+    float turn_radius;  // how far a turn of one radian about the centre can move its surface: zero for a sphere
+} Bulk;
+
+// For a convex shape or a compound.
+INTERNAL Bulk shape_bulk(const Shape *shape, Vec3 scale);
+
+#endif

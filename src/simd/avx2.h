@@ -1,0 +1,83 @@
+// Eight lanes.
+#ifndef SIMD_AVX2_H
+#define SIMD_AVX2_H
+
+#include "base/vector.h"
+
+#include <immintrin.h>
+
+#define LANES 8
+#define WIDE(name) name##_avx2
+
+typedef __m256 Wide;
+typedef __m256 Mask;
+
+typedef struct Wide4 {
+    Wide x, y, z, w;
+} Wide4;
+
+ALWAYS_INLINE Wide w_all(float value) { return _mm256_set1_ps(value); }
+ALWAYS_INLINE Wide w_load(const float *from) { return _mm256_loadu_ps(from); }
+ALWAYS_INLINE void w_store(float *to, Wide a) { _mm256_storeu_ps(to, a); }
+ALWAYS_INLINE Wide w_add(Wide a, Wide b) { return _mm256_add_ps(a, b); }
+ALWAYS_INLINE Wide w_sub(Wide a, Wide b) { return _mm256_sub_ps(a, b); }
+ALWAYS_INLINE Wide w_mul(Wide a, Wide b) { return _mm256_mul_ps(a, b); }
+ALWAYS_INLINE Wide w_div(Wide a, Wide b) { return _mm256_div_ps(a, b); }
+ALWAYS_INLINE Wide w_min(Wide a, Wide b) { return _mm256_min_ps(a, b); }
+ALWAYS_INLINE Wide w_max(Wide a, Wide b) { return _mm256_max_ps(a, b); }
+ALWAYS_INLINE Wide w_sqrt(Wide a) { return _mm256_sqrt_ps(a); }
+ALWAYS_INLINE Wide w_abs(Wide a) { return _mm256_andnot_ps(w_all(-0.0F), a); }
+ALWAYS_INLINE Wide w_negate(Wide a) { return _mm256_xor_ps(w_all(-0.0F), a); }
+ALWAYS_INLINE Mask w_less(Wide a, Wide b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
+ALWAYS_INLINE Mask w_less_equal(Wide a, Wide b) { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
+ALWAYS_INLINE Mask w_equal(Wide a, Wide b) { return _mm256_cmp_ps(a, b, _CMP_EQ_OQ); }
+ALWAYS_INLINE Mask m_and(Mask a, Mask b) { return _mm256_and_ps(a, b); }
+ALWAYS_INLINE Mask m_or(Mask a, Mask b) { return _mm256_or_ps(a, b); }
+ALWAYS_INLINE Mask m_and_not(Mask a, Mask b) { return _mm256_andnot_ps(b, a); }
+ALWAYS_INLINE uint32_t m_bits(Mask mask) { return (uint32_t)_mm256_movemask_ps(mask); }
+ALWAYS_INLINE Wide w_select(Mask mask, Wide yes, Wide no) { return _mm256_blendv_ps(no, yes, mask); }
+
+ALWAYS_INLINE float w_smallest(Wide a) {
+    __m128 half = _mm_min_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
+    half = _mm_min_ps(half, _mm_movehl_ps(half, half));
+    return _mm_cvtss_f32(_mm_min_ss(half, _mm_shuffle_ps(half, half, 1)));
+}
+
+ALWAYS_INLINE float w_largest(Wide a) {
+    __m128 half = _mm_max_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
+    half = _mm_max_ps(half, _mm_movehl_ps(half, half));
+    return _mm_cvtss_f32(_mm_max_ss(half, _mm_shuffle_ps(half, half, 1)));
+}
+
+// Transposes each group of four lanes.
+ALWAYS_INLINE Wide4 w_transpose(Wide a, Wide b, Wide c, Wide d) {
+    Wide ab_low = _mm256_unpacklo_ps(a, b), ab_high = _mm256_unpackhi_ps(a, b);
+    Wide cd_low = _mm256_unpacklo_ps(c, d), cd_high = _mm256_unpackhi_ps(c, d);
+    return (Wide4){_mm256_shuffle_ps(ab_low, cd_low, 0x44), _mm256_shuffle_ps(ab_low, cd_low, 0xEE),
+                   _mm256_shuffle_ps(ab_high, cd_high, 0x44), _mm256_shuffle_ps(ab_high, cd_high, 0xEE)};
+}
+
+// Every fourth row, one to each group of lanes.
+ALWAYS_INLINE Wide w_load_rows(const float *const *rows, size_t offset) {
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(rows[0] + offset)), _mm_loadu_ps(rows[4] + offset),
+                                1);
+}
+
+ALWAYS_INLINE Wide4 w_gather4(const float *const *rows, size_t offset) {
+    return w_transpose(w_load_rows(rows, offset), w_load_rows(rows + 1, offset), w_load_rows(rows + 2, offset),
+                       w_load_rows(rows + 3, offset));
+}
+
+ALWAYS_INLINE void w_scatter4(float *const *rows, size_t offset, Wide4 value) {
+    Wide4 t = w_transpose(value.x, value.y, value.z, value.w);
+    _mm_storeu_ps(rows[0] + offset, _mm256_castps256_ps128(t.x));
+    _mm_storeu_ps(rows[1] + offset, _mm256_castps256_ps128(t.y));
+    _mm_storeu_ps(rows[2] + offset, _mm256_castps256_ps128(t.z));
+    _mm_storeu_ps(rows[3] + offset, _mm256_castps256_ps128(t.w));
+    _mm_storeu_ps(rows[4] + offset, _mm256_extractf128_ps(t.x, 1));
+    _mm_storeu_ps(rows[5] + offset, _mm256_extractf128_ps(t.y, 1));
+    _mm_storeu_ps(rows[6] + offset, _mm256_extractf128_ps(t.z, 1));
+    _mm_storeu_ps(rows[7] + offset, _mm256_extractf128_ps(t.w, 1));
+}
+
+#endif

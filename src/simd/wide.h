@@ -1,0 +1,76 @@
+// The one wide-float interface. Only *.wide.c and *.wide.h files include it.
+//
+// Each instruction set's file gives LANES, WIDE(name), the types Wide and Mask, and:
+//   w_all  w_load  w_store             any alignment
+//   w_add  w_sub  w_mul  w_div  w_sqrt  w_abs  w_negate
+//   w_min(a, b) = a < b ? a : b        w_max(a, b) = a > b ? a : b
+//   w_less  w_less_equal  w_equal      false for NaN
+//   m_and  m_or  m_and_not(a, b) = a & ~b
+//   m_bits                             one bit a lane
+//   w_select(mask, yes, no)
+//   w_smallest  w_largest              across the lanes; must not hold NaN, and the sign of a zero is not defined
+//   w_gather4(rows, offset)            four floats from `rows[lane] + offset` for each lane, transposed
+//   w_scatter4(rows, offset, value)    the reverse, in lane order
+//
+// A result must not depend on LANES: keep lanes independent, never add across them, give ties to the lowest index,
+// and skip a register only where masking its lanes would leave the same bits.
+#ifndef SIMD_WIDE_H
+#define SIMD_WIDE_H
+
+#include "base/vector.h"
+#include "simd/dispatch.h"
+
+#if defined(WIDE_AVX512)
+#include "simd/avx512.h"
+#elif defined(WIDE_AVX2)
+#include "simd/avx2.h"
+#elif defined(WIDE_SSE2)
+#include "simd/sse2.h"
+#elif defined(WIDE_NEON)
+#include "simd/neon.h"
+#else
+#include "simd/scalar.h"
+#endif
+
+ALWAYS_INLINE Wide w_zero(void) { return w_all(0); }
+ALWAYS_INLINE Mask w_greater(Wide a, Wide b) { return w_less(b, a); }
+ALWAYS_INLINE Mask w_greater_equal(Wide a, Wide b) { return w_less_equal(b, a); }
+ALWAYS_INLINE Wide w_clamp(Wide value, Wide low, Wide high) { return w_max(low, w_min(value, high)); }
+// a + b * c and a - b * c, rounded twice.
+ALWAYS_INLINE Wide w_add_mul(Wide a, Wide b, Wide c) { return w_add(a, w_mul(b, c)); }
+ALWAYS_INLINE Wide w_sub_mul(Wide a, Wide b, Wide c) { return w_sub(a, w_mul(b, c)); }
+
+typedef struct Wide3 {
+    Wide x, y, z;
+} Wide3;
+
+ALWAYS_INLINE Wide3 w3_all(Vec3 v) { return (Wide3){w_all(v.x), w_all(v.y), w_all(v.z)}; }
+ALWAYS_INLINE Wide3 w3_of(Wide4 v) { return (Wide3){v.x, v.y, v.z}; }
+ALWAYS_INLINE Wide4 w4_of(Wide3 v, Wide w) { return (Wide4){v.x, v.y, v.z, w}; }
+// From and to three rows of a block, starting at a lane.
+ALWAYS_INLINE Wide3 w3_load(const float rows[3][BLOCK], uint32_t lane) {
+    return (Wide3){w_load(rows[0] + lane), w_load(rows[1] + lane), w_load(rows[2] + lane)};
+}
+ALWAYS_INLINE void w3_store(float rows[3][BLOCK], uint32_t lane, Wide3 v) {
+    w_store(rows[0] + lane, v.x), w_store(rows[1] + lane, v.y), w_store(rows[2] + lane, v.z);
+}
+ALWAYS_INLINE Wide3 w3_add(Wide3 a, Wide3 b) { return (Wide3){w_add(a.x, b.x), w_add(a.y, b.y), w_add(a.z, b.z)}; }
+ALWAYS_INLINE Wide3 w3_sub(Wide3 a, Wide3 b) { return (Wide3){w_sub(a.x, b.x), w_sub(a.y, b.y), w_sub(a.z, b.z)}; }
+ALWAYS_INLINE Wide3 w3_mul(Wide3 a, Wide3 b) { return (Wide3){w_mul(a.x, b.x), w_mul(a.y, b.y), w_mul(a.z, b.z)}; }
+ALWAYS_INLINE Wide3 w3_min(Wide3 a, Wide3 b) { return (Wide3){w_min(a.x, b.x), w_min(a.y, b.y), w_min(a.z, b.z)}; }
+ALWAYS_INLINE Wide3 w3_max(Wide3 a, Wide3 b) { return (Wide3){w_max(a.x, b.x), w_max(a.y, b.y), w_max(a.z, b.z)}; }
+ALWAYS_INLINE Wide3 w3_abs(Wide3 v) { return (Wide3){w_abs(v.x), w_abs(v.y), w_abs(v.z)}; }
+ALWAYS_INLINE Wide3 w3_negate(Wide3 v) { return (Wide3){w_negate(v.x), w_negate(v.y), w_negate(v.z)}; }
+ALWAYS_INLINE Wide3 w3_scale(Wide3 v, Wide k) { return (Wide3){w_mul(v.x, k), w_mul(v.y, k), w_mul(v.z, k)}; }
+ALWAYS_INLINE Wide3 w3_add_scaled(Wide3 a, Wide3 b, Wide k) { return w3_add(a, w3_scale(b, k)); }
+ALWAYS_INLINE Wide w3_dot(Wide3 a, Wide3 b) { return w_add_mul(w_add_mul(w_mul(a.x, b.x), a.y, b.y), a.z, b.z); }
+ALWAYS_INLINE Wide w3_length(Wide3 v) { return w_sqrt(w3_dot(v, v)); }
+ALWAYS_INLINE Wide3 w3_cross(Wide3 a, Wide3 b) {
+    return (Wide3){w_sub_mul(w_mul(a.y, b.z), a.z, b.y), w_sub_mul(w_mul(a.z, b.x), a.x, b.z),
+                   w_sub_mul(w_mul(a.x, b.y), a.y, b.x)};
+}
+ALWAYS_INLINE Wide3 w3_select(Mask mask, Wide3 yes, Wide3 no) {
+    return (Wide3){w_select(mask, yes.x, no.x), w_select(mask, yes.y, no.y), w_select(mask, yes.z, no.z)};
+}
+
+#endif

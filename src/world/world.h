@@ -1,0 +1,71 @@
+// The world owns every room. Each *_api.c file beside this one checks a topic's arguments, and calls its room.
+#ifndef WORLD_WORLD_H
+#define WORLD_WORLD_H
+
+#include "base/error.h"
+#include "base/float_mode.h"
+#include "character/characters.h"
+#include "dynamics/dynamics.h"
+#include "motion/motion.h"
+#include "world/history.h"
+#include "world/queue.h"
+
+enum { WALL_COUNT = 4, MOST_STAGES = 12 };
+
+// The simulated state that belongs to no room.
+typedef struct Settings {
+    Step step;
+    float rate;
+    uint32_t substeps;
+    uint32_t sleep;
+    thud_body walls[WALL_COUNT];
+} Settings;
+
+typedef struct Clock {
+    double owed; // seconds that have passed but not been stepped
+    float blend;
+    uint32_t max_catch_up;
+} Clock;
+
+typedef struct Timing {
+    bool on;
+    double seconds[MOST_STAGES];
+} Timing;
+
+// Queries on many threads may fail at once, so this is the one part of a const world that changes.
+typedef struct LastError {
+    Atomic lock;
+    thud_error error;
+    void (*listener)(void *context, const thud_error *error);
+    void *context;
+} LastError;
+
+struct thud_world {
+    Heap heap;
+    Settings settings;
+    Space space;
+    Motion motion;
+    Characters characters;
+    Dynamics dynamics;
+    Queue queue;
+    History history;
+    Clock clock;
+    Timing timing;
+    uint64_t scene_id;
+    LastError *last_error;
+};
+
+// Keeps the error in the world, which may be NULL, and gives its code.
+INTERNAL thud_result world_fail(const thud_world *world, const thud_error *error);
+INTERNAL thud_result world_refuse(const thud_world *world, thud_result code, const char *format, ...) PRINTF_LIKE(3, 4);
+// The index behind a handle. NO_INDEX, with THUD_ERROR_HANDLE kept under the argument's name, if there is none.
+INTERNAL uint32_t world_find_body(const thud_world *world, thud_body body, const char *name);
+
+// Makes room for one more body of any type, or keeps the error and gives its code.
+INTERNAL thud_result world_reserve_body(thud_world *world, thud_body_type type);
+// Adds a body to the space, and lets the bodies round it know. Gives its index.
+INTERNAL uint32_t world_add_body(thud_world *world, const Body *body);
+// A character jumped to another place or size, or changed its filter: what rested on it wakes, and finds it anew.
+INTERNAL void world_disturb(thud_world *world, uint32_t body);
+
+#endif
