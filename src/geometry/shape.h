@@ -22,6 +22,7 @@ struct thud_geometry {
 typedef struct Compound {
     thud_geometry geometry;
     uint32_t count;
+    bool has_turned_parts;
     const thud_part *parts;
     const Aabb *boxes; // round each part
 } Compound;
@@ -39,6 +40,23 @@ static inline bool shape_has_triangles(const Shape *s) {
     return s->kind == THUD_SHAPE_MESH || s->kind == THUD_SHAPE_HEIGHT_FIELD;
 }
 static inline const Compound *shape_compound(const Shape *s) { return (const Compound *)s->geometry; }
+
+// Of the straight part of a capsule, before scaling; zero for a sphere.
+static inline float shape_half_length(const Shape *s) {
+    return s->kind == THUD_SHAPE_CAPSULE ? (s->size.y - s->size.x) / 2 : 0;
+}
+
+// Mirrors aside.
+static inline bool scale_is_uniform(Vec3 s) { return fabsf(s.x) == fabsf(s.y) && fabsf(s.y) == fabsf(s.z); }
+static inline Vec3 scale_signs(Vec3 s) { return v3(s.x < 0 ? -1.F : 1.F, s.y < 0 ? -1.F : 1.F, s.z < 0 ? -1.F : 1.F); }
+static inline Mat3 scaled_axes(const Transform *place) {
+    Mat3 m = mat3_from_quat(place->rotation);
+    return (Mat3){v3_scale(m.x, place->scale.x), v3_scale(m.y, place->scale.y), v3_scale(m.z, place->scale.z)};
+}
+// Out of a placed plane.
+static inline Vec3 plane_normal(const Transform *place) {
+    return v3_scale(mat3_from_quat(place->rotation).y, scale_signs(place->scale).y);
+}
 
 // Whether the shape is whole, and within the size limits at this scale.
 INTERNAL bool shape_check(const Shape *shape, Vec3 scale, const char *name, thud_error *error);
