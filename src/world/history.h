@@ -6,6 +6,7 @@
 
 // All zero is empty.
 typedef struct History {
+    ARRAY(Shape) kept; // each holds a reference
     uint64_t snapshots;
 } History;
 
