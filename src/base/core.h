@@ -2,18 +2,7 @@
 #ifndef BASE_CORE_H
 #define BASE_CORE_H
 
-// A fused multiply-add rounds once where the source rounds twice, so it would tie results to the processor.
-#if defined(__clang__)
-#pragma STDC FP_CONTRACT OFF
-#elif defined(__GNUC__)
-#pragma GCC optimize("fp-contract=off")
-#elif defined(_MSC_VER)
-#pragma fp_contract(off)
-#endif
-#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
-#error "Thud cannot give one result everywhere under fast-math: compile it without -ffast-math or /fp:fast"
-#endif
-
+#include "base/strict_float.h"
 #include "thud/base.h"
 
 #include <string.h>
