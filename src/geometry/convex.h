@@ -47,8 +47,15 @@ typedef struct Impact {
     float gap;          // between them there; under `skin` only at the start, and negative in overlap
 } Impact;
 
-// Moves `mover` along a unit direction until it is within `skin` of `target`. One that starts so is an impact at
-// distance zero, whichever way it is heading.
+// A sweep that has not settled by then is creeping along a surface, and stops where it is.
+enum { MOST_SWEEP_ROUNDS = 40 };
+
+// Metres: a sweep that would pass no deeper than this into its skin only grazes. It covers the rounding of
+// coordinates of this magnitude.
+static inline float sweep_slack(float magnitude) { return 2e-5F + 4 * FLT_EPSILON * magnitude; }
+
+// Moves `mover` along a unit direction until it is within `skin` of `target`. One that starts further in than a
+// graze is an impact at distance zero, whichever way it is heading.
 INTERNAL bool convex_sweep(const Convex *target, const Convex *mover, Vec3 direction, float length, float skin,
                            Impact *impact);
 
