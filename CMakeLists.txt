@@ -41,3 +41,10 @@ endforeach()
 if(TARGET thud_command)
   set_target_properties(thud_command PROPERTIES OUTPUT_NAME thud RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
+
+# All that is installed, without the tests.
+get_property(libraries GLOBAL PROPERTY THUD_LIBRARIES)
+add_custom_target(thud_products DEPENDS ${libraries} $<TARGET_NAME_IF_EXISTS:thud_command>)
+if(THUD_INSTALL)
+  include(cmake/install.cmake)
+endif()
