@@ -18,6 +18,13 @@ foreach(source IN LISTS sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# It is one long check, not a cmocka group, and is also built by hand for other compilers and platforms.
+file(GLOB sources CONFIGURE_DEPENDS one_result/*.c)
+add_executable(one_result ${sources})
+target_include_directories(one_result PRIVATE . support/without_cmocka)
+target_link_libraries(one_result PRIVATE thud ${system_libraries})
+add_test(NAME one_result COMMAND one_result)
+
 if(NOT THUD_CORE_ONLY)
   foreach(folder io app)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
