@@ -1,7 +1,7 @@
 #ifndef GEOMETRY_MASS_H
 #define GEOMETRY_MASS_H
 
-#include "geometry/shape.h"
+#include "geometry/hull.h"
 
 // A scaled shape at a density of one, along its own axes.
 typedef struct Bulk {
@@ -15,5 +15,7 @@ typedef struct Bulk {
 
 // For a convex shape or a compound.
 INTERNAL Bulk shape_bulk(const Shape *shape, Vec3 scale);
+// Fills in the moments, centre and radii of a hull that is otherwise whole.
+INTERNAL void hull_measure(Hull *hull);
 
 #endif
