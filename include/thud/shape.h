@@ -10,8 +10,8 @@
 
 #include "thud/math.h"
 
-#define THUD_MAX_TRIANGLES 64000000 /**< In one mesh or height field. */
-#define THUD_MAX_PARTS 4096         /**< In one compound. */
+#define THUD_MAX_TRIANGLES 64000000   /**< In one mesh or height field. */
+#define THUD_MAX_PARTS 4096           /**< In one compound. */
 #define THUD_MAX_HULL_POINTS 64000000 /**< Given for one hull. */
 
 /** What a shape is. */

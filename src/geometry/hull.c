@@ -62,7 +62,10 @@ static bool fit_grid_axis(HullBuilder *builder, uint32_t axis, Vec3 largest, thu
     if (high - low <= least)
         return refuse(error, THUD_ERROR_ARGUMENT,
                       "points %s (to within %.2g m), but a hull needs volume: give them some thickness, or use %s",
-                      faults[axis], least, axis == 0 ? "a sphere" : axis == 1 ? "a capsule" : "a thin box or a mesh");
+                      faults[axis], least,
+                      axis == 0   ? "a sphere"
+                      : axis == 1 ? "a capsule"
+                                  : "a thin box or a mesh");
     double cells = HULL_GRID / (high - low), slack = HULL_SLACK + rounding * cells;
     for (uint32_t i = 0; i < builder->points.count; i++)
         builder->points.items[i].at[axis] = (int32_t)floor((along_grid_axis(builder, axis, i) - low) * cells + 0.5);
@@ -166,7 +169,8 @@ static Hull *pack_hull(HullBuilder *builder, thud_error *error) {
     uint32_t edges = builder->corners.count / 2;
     size_t header = (sizeof(Hull) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     size_t bytes = header + (hull_block_count(vertices) + hull_block_count(faces)) * sizeof(HullBlock) +
-                   vertices * sizeof(Vec3) + faces * sizeof(HullFace) + edges * (2 * sizeof(uint32_t) + sizeof(HullEdge));
+                   vertices * sizeof(Vec3) + faces * sizeof(HullFace) +
+                   edges * (2 * sizeof(uint32_t) + sizeof(HullEdge));
     Hull *hull = (Hull *)geometry_allocate(THUD_SHAPE_HULL, bytes, &builder->heap.allocator, error);
     if (!hull) return NULL;
     hull->vertex_count = vertices, hull->face_count = faces, hull->edge_count = edges;

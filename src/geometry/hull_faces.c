@@ -88,7 +88,8 @@ static void drop_points_on_edges(HullBuilder *builder) {
     for (uint32_t face = 0; face < builder->outlines.count; face++) {
         Outline outline = builder->outlines.items[face];
         uint32_t kept = 0;
-        for (uint32_t i = 0; i < outline.count; i++) kept += points[corners[outline.first + i].point].link >= TRUE_CORNER;
+        for (uint32_t i = 0; i < outline.count; i++)
+            kept += points[corners[outline.first + i].point].link >= TRUE_CORNER;
         for (uint32_t i = 0; kept < 3 && i < outline.count; i++)
             points[corners[outline.first + i].point].link = TRUE_CORNER;
     }
@@ -121,7 +122,7 @@ bool hull_merge_faces(HullBuilder *builder) {
     size_t most = builder->triangles.count;
     ARRAY(uint64_t) order = {0};
     Indices region = {0};
-    bool ok = ARRAY_RESERVE(heap, order, 2 * most) && ARRAY_RESERVE(heap, region, most) &&
+    bool ok = most > 0 && ARRAY_RESERVE(heap, order, 2 * most) && ARRAY_RESERVE(heap, region, most) &&
               ARRAY_RESERVE(heap, builder->outlines, most) && ARRAY_RESERVE(heap, builder->corners, 3 * most);
     if (ok) {
         const WrapTriangle *triangles = builder->triangles.items;

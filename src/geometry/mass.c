@@ -4,7 +4,9 @@
 
 static const double MASS_PI = 3.14159265358979323846;
 
-static Vec3 moments_centre(const Moments *m) { return v3((float)m->centre[0], (float)m->centre[1], (float)m->centre[2]); }
+static Vec3 moments_centre(const Moments *m) {
+    return v3((float)m->centre[0], (float)m->centre[1], (float)m->centre[2]);
+}
 
 // Adds a piece to a sum whose centre and spread are first and second moments about the origin, until it is finished.
 static void add_moments(Moments *sum, const Moments *piece) {
@@ -60,7 +62,8 @@ void hull_measure(Hull *hull) {
     for (const HullFace *face = hull->faces; face < hull->faces + hull->face_count; face++) {
         const uint32_t *loop = hull->loops + face->first;
         for (uint32_t i = 2; i < face->count; i++) {
-            Moments piece = tetrahedron_moments(vertices[0], vertices[loop[0]], vertices[loop[i - 1]], vertices[loop[i]]);
+            Moments piece =
+                tetrahedron_moments(vertices[0], vertices[loop[0]], vertices[loop[i - 1]], vertices[loop[i]]);
             add_moments(&sum, &piece);
         }
     }
