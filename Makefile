@@ -59,6 +59,8 @@ fuzz: ## Run each fuzz target for ten minutes, or for SECONDS=N
 
 platforms: ## Run the core's tests and compare hashes on Windows, under Wine, and on WebAssembly
 	@$(NEED) build platforms
+	@$(configure)
+	@$(build) --target one_result
 	@BUILD=$(BUILD) JOBS=$(JOBS) tools/check-platforms
 
 clean: ## Delete build/
