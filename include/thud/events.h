@@ -9,7 +9,7 @@
 /** What happened. Each kind is a bit, so that a set of them can be asked for. */
 typedef enum thud_event_kind {
     THUD_EVENT_BEGIN = 1,        /**< A pair began to touch, or something entered a sensor. */
-    THUD_EVENT_STAY = 2,         /**< It still touches. Not sent while the pair sleeps. */
+    THUD_EVENT_STAY = 2,         /**< It still touches. Not sent for what a sleeping dynamic body lies on. */
     THUD_EVENT_END = 4,          /**< It parted, or a party was destroyed. Only the parties are set. */
     THUD_EVENT_IMPACT = 8,       /**< One hit, even between a pair that already touches elsewhere. */
     THUD_EVENT_ARRIVED = 16,     /**< `a` finished its timed move. */
@@ -20,6 +20,8 @@ typedef enum thud_event_kind {
 
 /** The kinds that a world queues at first: all but stays and impacts. */
 #define THUD_EVENTS_DEFAULT 245U
+/** Every kind. */
+#define THUD_EVENTS_ALL 255U
 
 /** One entry of the queue. Of a touching pair, `a` is the one that comes first among: sensor,
  * static, kinematic, dynamic, character, projectile. */

@@ -1,5 +1,6 @@
 /** @file
- * Timed moves: a kinematic body or a projectile reaches a target exactly when the time is up.
+ * Timed moves, by which a kinematic body or a projectile reaches a target exactly when the time is
+ * up, and steering by a body's own axes.
  */
 #ifndef THUD_MOTION_H
 #define THUD_MOTION_H
@@ -15,7 +16,7 @@ typedef enum thud_ease {
 /** A timed move. The target is the present pose, changed by whichever fields are set. */
 typedef struct thud_move_def {
     float seconds;  /**< How long it takes. Zero arrives in the next step. */
-    float elapsed;  /**< Starts this many seconds in. */
+    float elapsed;  /**< Starts this many seconds in: the body is put that far along at once. */
     thud_ease ease; /**< Default ::THUD_EASE_STEADY. */
 
     bool to_position;   /**< Whether `position` is a target. */
@@ -44,9 +45,10 @@ typedef struct thud_move_def {
 /** A move that changes nothing and takes no time. */
 THUD_API thud_move_def thud_move_defaults(void);
 
-/** Starts a move from where the body is, taking over from any that runs. */
+/** Starts a move from where the body is, taking over from any that runs. On arrival the body stops, with a
+ * ::THUD_EVENT_ARRIVED. A projectile is free of gravity on the way, and a hit ends its move with no arrival. */
 THUD_API thud_result thud_move_start(thud_world *world, thud_body body, const thud_move_def *def);
-/** Stops the body where it is, with no event. */
+/** Stops the body where it is, with no event. Harmless if no move runs. */
 THUD_API thud_result thud_move_cancel(thud_world *world, thud_body body);
 
 /** How far a body's move has come. */
@@ -60,5 +62,18 @@ typedef struct thud_move_state {
 
 /** The body's move; zeros for a bad handle. */
 THUD_API thud_move_state thud_move_get_state(const thud_world *world, thud_body body);
+
+/** A velocity and a spin along a body's own axes. All zero stops it. */
+typedef struct thud_steering {
+    float front; /**< Metres a second. */
+    float right; /**< Likewise. */
+    float up;    /**< Likewise. */
+    float yaw;   /**< Radians a second about its own up. */
+    float pitch; /**< About its own right. */
+    float roll;  /**< About its own front. */
+} thud_steering;
+
+/** thud_body_set_velocity() along the body's axes as they stand now. To fly a curve, call it before each step. */
+THUD_API thud_result thud_body_steer(thud_world *world, thud_body body, thud_steering steering);
 
 #endif

@@ -1,0 +1,92 @@
+#include "motion/kinematic.h"
+
+static void swap_kinematics(Motion *motion, Space *space, uint32_t first, uint32_t second) {
+    Move *moves = motion->kinematics.items, held = moves[first];
+    moves[first] = moves[second];
+    moves[second] = held;
+    space_body(space, moves[first].body)->slot = first;
+    space_body(space, moves[second].body)->slot = second;
+}
+
+Move *kinematic_rouse(Motion *motion, Space *space, uint32_t body) {
+    const Body *found = space_body(space, body);
+    if (found->slot >= motion->moving) swap_kinematics(motion, space, found->slot, motion->moving++);
+    return &motion->kinematics.items[found->slot];
+}
+
+void kinematic_add(Motion *motion, Space *space, uint32_t body) {
+    space_body(space, body)->slot = motion->kinematics.count;
+    motion->kinematics.items[motion->kinematics.count++] = (Move){.kind = MOVE_FRESH, .body = body};
+    kinematic_rouse(motion, space, body);
+}
+
+void kinematic_remove(Motion *motion, Space *space, uint32_t body) {
+    const Body *found = space_body(space, body);
+    if (found->slot < motion->moving) swap_kinematics(motion, space, found->slot, --motion->moving);
+    swap_kinematics(motion, space, found->slot, --motion->kinematics.count);
+}
+
+static void halt_kinematic(Move *move, Body *body) {
+    body->velocity = body->spin = v3_all(0);
+    *move = (Move){.kind = MOVE_FRESH, .body = move->body};
+}
+
+void kinematic_interrupt(Motion *motion, Space *space, uint32_t body) {
+    Move *move = kinematic_rouse(motion, space, body);
+    if (move->kind == MOVE_TIMED || move->kind == MOVE_ARRIVED) halt_kinematic(move, space_body(space, body));
+    *move = (Move){.kind = MOVE_FRESH, .body = body};
+}
+
+// Gives false if the body stands still in this step.
+static bool plan_kinematic(Move *move, Space *space, const Step *step) {
+    Body *body = space_body(space, move->body);
+    if (move->kind == MOVE_ARRIVED) halt_kinematic(move, body);
+    if (move->kind == MOVE_FRESH) {
+        if (v3_is_zero(body->velocity) && v3_is_zero(body->spin)) return false;
+        *move = move_endless(move->body, body);
+    }
+    MoveSpan span = {move->elapsed, step->seconds};
+    if (!v3_within(move_pose(move, span.start + (double)span.seconds).position, THUD_MAX_COORDINATE)) {
+        report_lone_event(space, THUD_EVENT_RUNAWAY, move->body);
+        halt_kinematic(move, body);
+        return false;
+    }
+    if (move->kind == MOVE_TIMED) {
+        body->velocity = move_velocity_at(move, span, 0, body->centre);
+        body->spin = move_spin(move, span);
+    }
+    space_fit(space, move->body, move_bounds(move, span, &body->shape));
+    return true;
+}
+
+void motion_plan(Motion *motion, Space *space, const Step *step) {
+    for (uint32_t i = 0; i < motion->moving;) {
+        Move *move = &motion->kinematics.items[i];
+        if (plan_kinematic(move, space, step)) {
+            i++;
+            continue;
+        }
+        Body *body = space_body(space, move->body);
+        body->previous = body->place;
+        space_fit(space, move->body, shape_bounds(&body->shape, &body->place));
+        swap_kinematics(motion, space, i, --motion->moving);
+    }
+}
+
+void motion_commit(Motion *motion, Space *space, const Step *step) {
+    for (uint32_t i = 0; i < motion->moving; i++) {
+        Move *move = &motion->kinematics.items[i];
+        Body *body = space_body(space, move->body);
+        MoveSpan span = {move->elapsed, step->seconds};
+        move->elapsed += (double)step->seconds;
+        Transform pose = move_pose(move, move->elapsed);
+        body->previous = body->place;
+        body_place(body, &pose);
+        if (move->kind != MOVE_TIMED) continue;
+        // The centre has swung on, and its velocity with it: a door's hinge must still stand still.
+        body->velocity = move_velocity_at(move, span, 1, body->centre);
+        if (!move_is_over(move, move->elapsed)) continue;
+        move->kind = MOVE_ARRIVED;
+        report_lone_event(space, THUD_EVENT_ARRIVED, move->body);
+    }
+}

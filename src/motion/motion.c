@@ -1,0 +1,93 @@
+// Takes bodies in and out of this room, and hands each call to the part that knows the body's type.
+#include "motion/kinematic.h"
+#include "motion/projectiles.h"
+
+static bool is_kinematic(const Space *space, uint32_t body) { return space_body(space, body)->type == THUD_KINEMATIC; }
+static bool is_projectile(const Space *space, uint32_t body) {
+    return space_body(space, body)->type == THUD_PROJECTILE;
+}
+
+void motion_release(Motion *motion, Heap *heap) {
+    ARRAY_RELEASE(heap, motion->kinematics);
+    projectiles_release(motion, heap);
+}
+
+bool motion_reserve(Motion *motion, Heap *heap) {
+    return ARRAY_RESERVE_MORE(heap, motion->kinematics, 1) && ARRAY_RESERVE_MORE(heap, motion->projectiles, 1);
+}
+
+void motion_add(Motion *motion, Space *space, uint32_t body, const thud_body_def *def) {
+    if (is_kinematic(space, body)) {
+        kinematic_add(motion, space, body);
+        return;
+    }
+    space_body(space, body)->slot = motion->projectiles.count;
+    motion->projectiles.items[motion->projectiles.count++] = (Projectile){.body = body, .course = NO_INDEX};
+    motion_redefine(motion, space, body, def);
+}
+
+void motion_remove(Motion *motion, Space *space, uint32_t body) {
+    if (is_kinematic(space, body)) {
+        kinematic_remove(motion, space, body);
+        return;
+    }
+    Projectile *projectile = projectile_of(motion, space, body);
+    projectile_drop_course(motion, space, projectile);
+    *projectile = motion->projectiles.items[--motion->projectiles.count];
+    space_body(space, projectile->body)->slot = space_body(space, body)->slot;
+}
+
+void motion_redefine(Motion *motion, Space *space, uint32_t body, const thud_body_def *def) {
+    if (is_kinematic(space, body)) {
+        if (kinematic_rouse(motion, space, body)->kind == MOVE_ENDLESS) kinematic_interrupt(motion, space, body);
+        return;
+    }
+    Projectile *projectile = projectile_of(motion, space, body);
+    projectile->owner = def->owner;
+    projectile->slide = def->slide;
+    projectile->linear_damping = def->linear_damping;
+    projectile->angular_damping = def->angular_damping;
+    projectile_wake(projectile, space_body(space, body));
+}
+
+void motion_describe(const Motion *motion, const Space *space, uint32_t body, thud_body_def *def) {
+    if (!is_projectile(space, body)) return;
+    const Projectile *projectile = projectile_of(motion, space, body);
+    def->owner = space_handle(space, space_find(space, projectile->owner));
+    def->slide = projectile->slide;
+    def->linear_damping = projectile->linear_damping;
+    def->angular_damping = projectile->angular_damping;
+}
+
+void motion_interrupt(Motion *motion, Space *space, uint32_t body) {
+    if (is_kinematic(space, body)) kinematic_interrupt(motion, space, body);
+    if (!is_projectile(space, body)) return;
+    Projectile *projectile = projectile_of(motion, space, body);
+    if (projectile->course != NO_INDEX) space_body(space, body)->spin = v3_all(0);
+    projectile_drop_course(motion, space, projectile);
+    projectile_wake(projectile, space_body(space, body));
+}
+
+bool motion_reserve_move(Motion *motion, Space *space, uint32_t body) {
+    return is_kinematic(space, body) || ARRAY_RESERVE_MORE(space->heap, motion->courses, 1);
+}
+
+void motion_start_move(Motion *motion, Space *space, const Move *move) {
+    if (is_kinematic(space, move->body)) {
+        *kinematic_rouse(motion, space, move->body) = *move;
+        return;
+    }
+    Projectile *projectile = projectile_of(motion, space, move->body);
+    if (projectile->course == NO_INDEX) projectile->course = motion->courses.count++;
+    motion->courses.items[projectile->course] = *move;
+    projectile_wake(projectile, space_body(space, move->body));
+}
+
+const Move *motion_timed_move(const Motion *motion, const Space *space, uint32_t body) {
+    if (is_kinematic(space, body)) {
+        const Move *move = &motion->kinematics.items[space_body(space, body)->slot];
+        return move->kind == MOVE_TIMED ? move : NULL;
+    }
+    uint32_t course = is_projectile(space, body) ? projectile_of(motion, space, body)->course : NO_INDEX;
+    return course == NO_INDEX ? NULL : &motion->courses.items[course];
+}

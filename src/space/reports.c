@@ -1,0 +1,98 @@
+#include "space/space.h"
+
+void reports_release(Reports *reports, Heap *heap) {
+    ARRAY_RELEASE(heap, reports->pending);
+    ARRAY_RELEASE(heap, reports->meetings);
+    ARRAY_RELEASE(heap, reports->legs);
+}
+
+static uint32_t kinds_of(const Space *space, uint32_t body) {
+    return body == NO_INDEX ? 0 : space_body(space, body)->events;
+}
+
+bool report_wanted(const Space *space, thud_event_kind kind, uint32_t a, uint32_t b) {
+    const Reports *reports = &space->reports;
+    if (reports->kinds & kind) return true;
+    return (reports->kinds_of_bodies & kind) && ((kinds_of(space, a) | kinds_of(space, b)) & kind);
+}
+
+static uint32_t party_rank(const Body *body) {
+    static const uint8_t ranks[] = {
+        [THUD_STATIC] = 1, [THUD_KINEMATIC] = 2, [THUD_DYNAMIC] = 3, [THUD_CHARACTER] = 4, [THUD_PROJECTILE] = 5};
+    return body->flags & BODY_SENSOR ? 0 : ranks[body->type];
+}
+
+static Touch touch_in_order(const Space *space, const Touch *touch) {
+    if (touch->b == NO_INDEX) return *touch;
+    uint32_t rank_a = party_rank(space_body(space, touch->a)), rank_b = party_rank(space_body(space, touch->b));
+    if (rank_a < rank_b || (rank_a == rank_b && touch->a < touch->b)) return *touch;
+    return (Touch){touch->b,         touch->a,      touch->feature_b,
+                   touch->feature_a, touch->point,  v3_negate(touch->normal),
+                   touch->speed,     touch->impulse};
+}
+
+static void report_meeting(Space *space, const Touch *touch, uint32_t flags) {
+    Meeting meeting = {.touch = touch_in_order(space, touch)};
+    const Body *a = space_body(space, meeting.touch.a);
+    meeting.generation_a = a->generation;
+    meeting.generation_b = space_body(space, meeting.touch.b)->generation;
+    meeting.flags = a->flags & BODY_SENSOR ? flags | MEETING_SENSOR : flags;
+    if (!ARRAY_PUSH(space->heap, space->reports.meetings, meeting)) space->starved = true;
+}
+
+void report_touch(Space *space, const Touch *touch) { report_meeting(space, touch, 0); }
+void report_passing(Space *space, const Touch *touch) { report_meeting(space, touch, MEETING_PASSING); }
+
+void report_leg(Space *space, uint32_t body, Vec3 from, Vec3 to, float start, float end) {
+    Leg leg = {space_handle(space, body), from, to, start, end};
+    if (!ARRAY_PUSH(space->heap, space->reports.legs, leg)) space->starved = true;
+}
+
+static uint64_t user_data_of(const Space *space, uint32_t body) {
+    return body == NO_INDEX ? 0 : space_body(space, body)->user_data;
+}
+
+Notice report_describe(const Space *space, thud_event_kind kind, const Touch *touch) {
+    Notice notice = {.a = space_handle(space, touch->a),
+                     .b = space_handle(space, touch->b),
+                     .user_data_a = user_data_of(space, touch->a),
+                     .user_data_b = user_data_of(space, touch->b),
+                     .triangle = -1,
+                     .kind = kind};
+    if (kind == THUD_EVENT_END) return notice;
+    notice.point = touch->point;
+    notice.normal = notice.smooth_normal = touch->normal;
+    notice.speed = touch->speed;
+    notice.impulse = touch->impulse;
+    if (touch->b == NO_INDEX || kind == THUD_EVENT_JOINT_BROKE) return notice;
+
+    const Body *a = space_body(space, touch->a), *b = space_body(space, touch->b);
+    Surface surface = shape_surface(body_placed(a), touch->feature_a, touch->point, touch->normal, a->material);
+    notice.smooth_normal = surface.smooth_normal;
+    notice.triangle = surface.triangle;
+    notice.material = surface.material;
+    notice.material_b =
+        shape_surface(body_placed(b), touch->feature_b, touch->point, v3_negate(touch->normal), b->material).material;
+    return notice;
+}
+
+static void report_notice(Space *space, Notice notice) {
+    if (!ARRAY_PUSH(space->heap, space->reports.pending, notice)) space->starved = true;
+}
+
+void report_event(Space *space, thud_event_kind kind, const Touch *touch) {
+    if (!report_wanted(space, kind, touch->a, touch->b)) return;
+    Touch ordered = kind == THUD_EVENT_CRUSHED ? *touch : touch_in_order(space, touch);
+    report_notice(space, report_describe(space, kind, &ordered));
+}
+
+void report_lone_event(Space *space, thud_event_kind kind, uint32_t body) {
+    report_event(space, kind, &(Touch){.a = body, .b = NO_INDEX, .point = space_body(space, body)->place.position});
+}
+
+void report_joint_broke(Space *space, thud_joint joint, const Touch *touch) {
+    if (!report_wanted(space, THUD_EVENT_JOINT_BROKE, touch->a, touch->b)) return;
+    Notice notice = report_describe(space, THUD_EVENT_JOINT_BROKE, touch);
+    notice.joint = joint;
+    report_notice(space, notice);
+}

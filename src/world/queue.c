@@ -1,0 +1,227 @@
+#include "world/queue.h"
+
+#include "base/hash.h"
+
+enum { PHASE_KINDS = THUD_EVENT_BEGIN | THUD_EVENT_STAY | THUD_EVENT_END };
+// Marks on this step's meetings, beside the flags that they came with.
+enum { MEETING_VOID = 0x100, MEETING_KNOWN = 0x200 };
+
+// One step's work on the queue.
+typedef struct Collector {
+    Queue *queue;
+    Space *space;
+    Meeting *meetings;
+    uint32_t *meeting_slots, *departed_slots;
+    uint32_t meeting_mask, departed_mask;
+} Collector;
+
+void queue_release(Queue *queue, Heap *heap) {
+    ARRAY_RELEASE(heap, queue->touching);
+    ARRAY_RELEASE(heap, queue->departed);
+    ARRAY_RELEASE(heap, queue->events);
+    ARRAY_RELEASE(heap, queue->last_legs);
+    ARRAY_RELEASE(heap, queue->table);
+    sensors_release(&queue->sensors, heap);
+}
+
+void queue_begin_frame(Queue *queue) { queue->events.count = 0; }
+
+bool queue_forget_body(Queue *queue, Space *space, uint32_t body, uint32_t more) {
+    if (!ARRAY_RESERVE_MORE(space->heap, space->reports.pending, more)) return false;
+    const Body *found = space_body(space, body);
+    Departed departed = {space_handle(space, body), found->user_data, found->events};
+    return queue->touching.count == 0 || ARRAY_PUSH(space->heap, queue->departed, departed);
+}
+
+static thud_body party_a(const Meeting *m) { return (thud_body){(uint64_t)m->generation_a << 32 | m->touch.a}; }
+static thud_body party_b(const Meeting *m) { return (thud_body){(uint64_t)m->generation_b << 32 | m->touch.b}; }
+
+static bool parties_live(const Space *space, const Meeting *meeting) {
+    return space_find(space, party_a(meeting)) != NO_INDEX && space_find(space, party_b(meeting)) != NO_INDEX;
+}
+
+// The slot that holds this step's meeting of the same parties, or the empty one where it belongs.
+static uint32_t *meeting_slot(const Collector *collector, const Meeting *meeting) {
+    const Touch *touch = &meeting->touch;
+    for (uint32_t at = (uint32_t)hash_word(0, (uint64_t)touch->a << 32 | touch->b);; at++) {
+        uint32_t *slot = &collector->meeting_slots[at & collector->meeting_mask];
+        if (*slot == NO_INDEX) return slot;
+        const Touch *other = &collector->meetings[*slot].touch;
+        if (other->a == touch->a && other->b == touch->b) return slot;
+    }
+}
+
+static uint32_t *departed_slot(const Collector *collector, thud_body body) {
+    for (uint32_t at = (uint32_t)hash_word(0, body.id);; at++) {
+        uint32_t *slot = &collector->departed_slots[at & collector->departed_mask];
+        if (*slot == NO_INDEX || collector->queue->departed.items[*slot].body.id == body.id) return slot;
+    }
+}
+
+static uint32_t table_size(uint32_t entries) {
+    uint32_t size = 1;
+    while (size < 2 * (uint64_t)entries && size < 1U << 30) size *= 2;
+    return size;
+}
+
+// Takes all the memory that the step can need at once, so that no phase is ever half recorded.
+static bool open_collector(Collector *collector, Queue *queue, Space *space) {
+    const Reports *reports = &space->reports;
+    uint32_t met = reports->meetings.count;
+    uint32_t meeting_size = table_size(met), departed_size = table_size(queue->departed.count);
+    bool phases = (reports->kinds | reports->kinds_of_bodies) & PHASE_KINDS;
+    size_t events = (size_t)reports->pending.count + (phases ? (size_t)queue->touching.count + met : 0);
+    if (!ARRAY_RESERVE(space->heap, queue->table, (size_t)meeting_size + departed_size) ||
+        !ARRAY_RESERVE_MORE(space->heap, queue->touching, met) ||
+        !ARRAY_RESERVE_MORE(space->heap, queue->events, events))
+        return false;
+    uint32_t *table = queue->table.items;
+    memset(table, 0xFF, ((size_t)meeting_size + departed_size) * sizeof *table);
+    *collector = (Collector){
+        queue, space, reports->meetings.items, table, table + meeting_size, meeting_size - 1, departed_size - 1};
+    return true;
+}
+
+// Leaves one meeting for each pair whose parties are still alive.
+static void index_reports(const Collector *collector) {
+    const Queue *queue = collector->queue;
+    for (uint32_t i = 0; i < queue->departed.count; i++) *departed_slot(collector, queue->departed.items[i].body) = i;
+    for (uint32_t i = 0; i < collector->space->reports.meetings.count; i++) {
+        Meeting *meeting = &collector->meetings[i];
+        uint32_t *slot = parties_live(collector->space, meeting) ? meeting_slot(collector, meeting) : NULL;
+        if (slot && *slot == NO_INDEX) {
+            *slot = i;
+            continue;
+        }
+        if (slot) collector->meetings[*slot].touch.impulse += meeting->touch.impulse;
+        meeting->flags |= MEETING_VOID;
+    }
+}
+
+static void publish(const Collector *collector, const Notice *notice) {
+    Queue *queue = collector->queue;
+    thud_event *event = &queue->events.items[queue->events.count++];
+    // Padding too, so that a game can compare or hash events as bytes.
+    memset(event, 0, sizeof *event);
+    event->kind = (thud_event_kind)notice->kind;
+    event->sensor = notice->sensor;
+    event->step = collector->space->steps;
+    event->a = notice->a, event->b = notice->b;
+    event->user_data_a = notice->user_data_a, event->user_data_b = notice->user_data_b;
+    event->joint = notice->joint;
+    event->point = notice->point;
+    event->normal = notice->normal, event->smooth_normal = notice->smooth_normal;
+    event->speed = notice->speed, event->impulse = notice->impulse;
+    event->triangle = notice->triangle;
+    event->material = notice->material, event->material_b = notice->material_b;
+}
+
+static void publish_pending(const Collector *collector, uint32_t kinds) {
+    const Reports *reports = &collector->space->reports;
+    for (uint32_t i = 0; i < reports->pending.count; i++)
+        if (reports->pending.items[i].kind & kinds) publish(collector, &reports->pending.items[i]);
+}
+
+static void publish_phase(const Collector *collector, thud_event_kind kind, const Meeting *meeting) {
+    if (!report_wanted(collector->space, kind, meeting->touch.a, meeting->touch.b)) return;
+    Notice notice = report_describe(collector->space, kind, &meeting->touch);
+    notice.sensor = meeting->flags & MEETING_SENSOR;
+    publish(collector, &notice);
+}
+
+static Departed recall_party(const Collector *collector, thud_body handle) {
+    uint32_t index = space_find(collector->space, handle);
+    if (index != NO_INDEX) {
+        const Body *body = space_body(collector->space, index);
+        return (Departed){handle, body->user_data, body->events};
+    }
+    uint32_t slot = *departed_slot(collector, handle);
+    return slot == NO_INDEX ? (Departed){.body = handle} : collector->queue->departed.items[slot];
+}
+
+static void publish_end(const Collector *collector, const Meeting *pair) {
+    Departed a = recall_party(collector, party_a(pair)), b = recall_party(collector, party_b(pair));
+    if (!((collector->space->reports.kinds | a.events | b.events) & THUD_EVENT_END)) return;
+    publish(collector, &(Notice){.a = a.body,
+                                 .b = b.body,
+                                 .user_data_a = a.user_data,
+                                 .user_data_b = b.user_data,
+                                 .triangle = -1,
+                                 .kind = THUD_EVENT_END,
+                                 .sensor = pair->flags & MEETING_SENSOR});
+}
+
+// Nothing looked at the pair in this step, so it is as it was.
+static bool pair_is_dormant(const Collector *collector, const Meeting *pair) {
+    const Sensors *sensors = &collector->queue->sensors;
+    if (pair->flags & MEETING_PASSING) return false;
+    if (pair->flags & MEETING_SENSOR)
+        return !sensors_looked_at(sensors, pair->touch.a) && !sensors_looked_at(sensors, pair->touch.b);
+    const Body *b = space_body(collector->space, pair->touch.b);
+    return b->type == THUD_PROJECTILE && !(b->flags & BODY_AWAKE);
+}
+
+// Brings a pair of the last step up to date, or gives false if it has ended.
+static bool renew_pair(const Collector *collector, Meeting *pair) {
+    if (collector->queue->departed.count > 0 && !parties_live(collector->space, pair)) return false;
+    uint32_t slot = *meeting_slot(collector, pair);
+    if (slot == NO_INDEX) return pair_is_dormant(collector, pair);
+    Meeting *meeting = &collector->meetings[slot];
+    if ((meeting->flags ^ pair->flags) & MEETING_SENSOR) return false;
+    // What was inside and is only passing now has left.
+    bool left = meeting->flags & ~pair->flags & MEETING_PASSING;
+    if (!left) *pair = *meeting;
+    meeting->flags |= MEETING_KNOWN;
+    return !left;
+}
+
+static void end_pairs(const Collector *collector) {
+    Queue *queue = collector->queue;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < queue->touching.count; i++) {
+        Meeting *pair = &queue->touching.items[i];
+        if (!renew_pair(collector, pair))
+            publish_end(collector, pair);
+        else if (kept++ != i)
+            queue->touching.items[kept - 1] = *pair;
+    }
+    queue->touching.count = kept;
+}
+
+static void continue_and_begin_pairs(const Collector *collector) {
+    Queue *queue = collector->queue;
+    const Reports *reports = &collector->space->reports;
+    if ((reports->kinds | reports->kinds_of_bodies) & THUD_EVENT_STAY)
+        for (uint32_t i = 0; i < queue->touching.count; i++)
+            publish_phase(collector, THUD_EVENT_STAY, &queue->touching.items[i]);
+    for (uint32_t i = 0; i < reports->meetings.count; i++) {
+        const Meeting *meeting = &collector->meetings[i];
+        if (meeting->flags & (MEETING_VOID | MEETING_KNOWN)) continue;
+        queue->touching.items[queue->touching.count++] = *meeting;
+        publish_phase(collector, THUD_EVENT_BEGIN, meeting);
+    }
+}
+
+void queue_collect(Queue *queue, Space *space) {
+    Reports *reports = &space->reports;
+    Collector collector;
+    if (open_collector(&collector, queue, space)) {
+        // A pair passes between this file and the dynamics when a body changes its type. In this order its end comes
+        // before its new beginning either way.
+        index_reports(&collector);
+        end_pairs(&collector);
+        publish_pending(&collector, PHASE_KINDS);
+        continue_and_begin_pairs(&collector);
+        publish_pending(&collector, ~(uint32_t)PHASE_KINDS);
+        reports->pending.count = queue->departed.count = 0;
+    } else {
+        // The events wait for a later step, and the touches are found again.
+        space->starved = true;
+        queue->sensors.all_changed = true;
+    }
+    reports->meetings.count = 0;
+    queue->last_legs.count =
+        ARRAY_RESERVE(space->heap, queue->last_legs, reports->legs.count) ? reports->legs.count : 0;
+    for (uint32_t i = 0; i < queue->last_legs.count; i++) queue->last_legs.items[i] = reports->legs.items[i];
+    reports->legs.count = 0;
+}

@@ -1,0 +1,184 @@
+#include "base/sort.h"
+#include "motion/passage.h"
+#include "world/queue.h"
+
+// Gathers the pairs whose boxes meet.
+typedef struct Search {
+    Sensors *sensors;
+    const Space *space;
+    uint32_t body; // whose neighbours are sought
+    bool starved;
+} Search;
+
+// A visitor's legs, as a run of the sorted keys.
+typedef struct LegRun {
+    const uint64_t *keys;
+    uint32_t count;
+} LegRun;
+
+void sensors_release(Sensors *sensors, Heap *heap) {
+    ARRAY_RELEASE(heap, sensors->changed);
+    ARRAY_RELEASE(heap, sensors->stirred);
+    ARRAY_RELEASE(heap, sensors->pairs);
+    ARRAY_RELEASE(heap, sensors->legs);
+    ARRAY_RELEASE(heap, sensors->spare);
+}
+
+static bool any_sensor(const Space *space) { return space->broad.occupied & IN_SENSORS; }
+
+void sensors_notice(Queue *queue, Space *space, uint32_t body) {
+    Sensors *sensors = &queue->sensors;
+    if (sensors->all_changed || (!any_sensor(space) && queue->touching.count == 0)) return;
+    bool crowded = sensors->changed.count >= space->bodies.count;
+    if (crowded || !ARRAY_PUSH(space->heap, sensors->changed, body)) sensors->all_changed = true;
+}
+
+static bool keep_pairs(void *context, const uint32_t *bodies, uint32_t count) {
+    Search *search = context;
+    const Body *own = space_body(search->space, search->body);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!bodies_meet(own, space_body(search->space, bodies[i]))) continue;
+        uint64_t key = own->flags & BODY_SENSOR ? (uint64_t)bodies[i] << 32 | search->body
+                                                : (uint64_t)search->body << 32 | bodies[i];
+        search->starved |= !ARRAY_PUSH(search->space->heap, search->sensors->pairs, key);
+    }
+    return true;
+}
+
+static void seek_sensors(Search *search, uint32_t visitor, Aabb box) {
+    search->body = visitor;
+    space_visit_box(search->space, IN_SENSORS, box, keep_pairs, search);
+}
+
+static void stir(Search *search, uint32_t index) {
+    if (sensors_looked_at(search->sensors, index)) return;
+    search->sensors->stirred.items[index / 32] |= 1U << index % 32;
+    const Body *body = space_body(search->space, index);
+    if (body->flags & BODY_SENSOR) {
+        // Visitors that are awake find the sensor themselves.
+        search->body = index;
+        space_visit_box(search->space, IN_ASLEEP | IN_KINEMATIC | IN_PROJECTILES, body->box, keep_pairs, search);
+    } else if ((body->flags & BODY_ALIVE) && body->type != THUD_STATIC) {
+        Vec3 back = v3_sub(body->previous.position, body->place.position);
+        seek_sensors(search, index, aabb_swept(body->box, back));
+    }
+}
+
+static bool stir_each(void *context, const uint32_t *bodies, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) stir(context, bodies[i]);
+    return true;
+}
+
+static void stir_what_moves(Search *search, const Motion *motion) {
+    const Sensors *sensors = search->sensors;
+    const Space *space = search->space;
+    for (uint32_t i = 0; sensors->all_changed && i < space->bodies.count; i++) stir(search, i);
+    for (uint32_t i = 0; i < sensors->changed.count; i++) stir(search, sensors->changed.items[i]);
+    for (uint32_t i = 0; i < motion_moving_count(motion); i++) stir(search, motion_moving_body(motion, i));
+    for (uint32_t i = 0; i < motion->projectiles.count; i++)
+        if (!projectile_rests(&motion->projectiles.items[i])) stir(search, motion->projectiles.items[i].body);
+    Aabb everywhere = aabb_about(v3_all(0), v3_all(2 * PLANE_REACH));
+    space_visit_box(space, IN_AWAKE | IN_CHARACTERS, everywhere, stir_each, search);
+}
+
+static void follow_legs(Search *search) {
+    const Space *space = search->space;
+    for (uint32_t i = 0; i < space->reports.legs.count; i++) {
+        const Leg *leg = &space->reports.legs.items[i];
+        uint32_t index = space_find(space, leg->body);
+        if (index == NO_INDEX) continue;
+        const Body *body = space_body(space, index);
+        Transform start = {leg->from, body->place.rotation, body->place.scale};
+        uint32_t before = search->sensors->pairs.count;
+        seek_sensors(search, index, aabb_swept(shape_bounds(&body->shape, &start), v3_sub(leg->to, leg->from)));
+        if (search->sensors->pairs.count > before || body->type == THUD_PROJECTILE)
+            search->starved |= !ARRAY_PUSH(space->heap, search->sensors->legs, (uint64_t)index << 32 | i);
+    }
+}
+
+// Leaves the pairs and the legs sorted, since the order in which trees are visited may not show in the events.
+static bool find_pairs(Sensors *sensors, const Space *space, const Motion *motion) {
+    uint32_t words = space->bodies.count / 32 + 1;
+    if (!ARRAY_RESERVE(space->heap, sensors->stirred, words)) return false;
+    memset(sensors->stirred.items, 0, words * sizeof(uint32_t));
+    sensors->stirred.count = words;
+    sensors->pairs.count = sensors->legs.count = 0;
+
+    Search search = {.sensors = sensors, .space = space};
+    stir_what_moves(&search, motion);
+    follow_legs(&search);
+    if (search.starved ||
+        !ARRAY_RESERVE(space->heap, sensors->spare, max_u32(sensors->pairs.count, sensors->legs.count)))
+        return false;
+    sort_keys(sensors->pairs.items, sensors->spare.items, sensors->pairs.count);
+    sort_keys(sensors->legs.items, sensors->spare.items, sensors->legs.count);
+    return true;
+}
+
+static bool can_be_swept(const Body *body) {
+    return shape_is_convex(&body->shape) || body->shape.kind == THUD_SHAPE_COMPOUND;
+}
+
+static bool leg_crosses(const Traffic *traffic, const Leg *leg, const Body *mover, const Body *target, Hit *hit) {
+    Transform start = {leg->from, mover->place.rotation, mover->place.scale};
+    Passage passage = {{&mover->shape, &start}, v3_sub(leg->to, leg->from), leg->start, leg->end, 0, false};
+    return passage_hits(traffic, &passage, target, hit);
+}
+
+static bool path_crosses(const Traffic *traffic, LegRun legs, const Body *mover, const Body *target, Hit *hit) {
+    bool covers_step = false;
+    for (uint32_t i = 0; i < legs.count; i++) {
+        const Leg *leg = &traffic->space->reports.legs.items[(uint32_t)legs.keys[i]];
+        if (leg_crosses(traffic, leg, mover, target, hit)) return true;
+        covers_step |= leg->end > 0;
+    }
+    if (covers_step) return false;
+    // A character tells of each real move itself: any other change of place is a teleport or a replay.
+    bool went = mover->type != THUD_CHARACTER && traffic_moves(mover);
+    Leg whole = {
+        .from = went ? mover->previous.position : mover->place.position, .to = mover->place.position, .end = 1};
+    return leg_crosses(traffic, &whole, mover, target, hit);
+}
+
+static Vec3 sensed_velocity(const Traffic *traffic, const Body *body, Vec3 point) {
+    return body->type == THUD_PROJECTILE ? body->velocity : traffic_velocity(traffic, body, 1, point);
+}
+
+static void sense_pair(Space *space, const Traffic *traffic, uint32_t sensor, uint32_t visitor, LegRun legs) {
+    // A mesh can only be the target, and two meshes never meet.
+    bool usual = can_be_swept(space_body(space, visitor));
+    Touch touch = {.a = usual ? sensor : visitor, .b = usual ? visitor : sensor, .feature_b = NO_INDEX};
+    const Body *target = space_body(space, touch.a), *mover = space_body(space, touch.b);
+    if (!can_be_swept(mover)) return;
+    Hit hit;
+    bool inside = shape_nearest(space->simd, body_placed(target), body_placed(mover), 0, &hit);
+    if (!inside && !path_crosses(traffic, legs, mover, target, &hit)) return;
+    touch.feature_a = hit.feature;
+    touch.point = hit.point;
+    touch.normal = hit.normal;
+    Vec3 closing = v3_sub(sensed_velocity(traffic, target, hit.point), sensed_velocity(traffic, mover, hit.point));
+    touch.speed = max_f(v3_dot(closing, hit.normal), 0);
+    (inside ? report_touch : report_passing)(space, &touch);
+}
+
+void sensors_step(Queue *queue, Space *space, const Motion *motion, const Step *step) {
+    Sensors *sensors = &queue->sensors;
+    sensors->stirred.count = 0;
+    if (!any_sensor(space) && sensors->changed.count == 0 && !sensors->all_changed) return;
+    sensors->all_changed = !find_pairs(sensors, space, motion);
+    sensors->changed.count = 0;
+    if (sensors->all_changed) {
+        sensors->stirred.count = 0;
+        space->starved = true;
+        return;
+    }
+    Traffic traffic = {space, motion, step};
+    const uint64_t *pairs = sensors->pairs.items, *legs = sensors->legs.items;
+    for (uint32_t i = 0, first = 0; i < sensors->pairs.count; i++) {
+        if (i > 0 && pairs[i] == pairs[i - 1]) continue;
+        uint32_t visitor = (uint32_t)(pairs[i] >> 32), count = 0;
+        while (first < sensors->legs.count && legs[first] >> 32 < visitor) first++;
+        while (first + count < sensors->legs.count && legs[first + count] >> 32 == visitor) count++;
+        sense_pair(space, &traffic, (uint32_t)pairs[i], visitor, (LegRun){count ? legs + first : NULL, count});
+    }
+}

@@ -1,0 +1,28 @@
+// Finds what is in each sensor. Only what stirs is looked at, so idle sensors and sleeping bodies cost nothing.
+#ifndef WORLD_SENSORS_H
+#define WORLD_SENSORS_H
+
+#include "motion/motion.h"
+
+typedef ARRAY(uint64_t) SortKeys;
+
+// All zero is empty.
+typedef struct Sensors {
+    Indices changed;      // bodies that the game has made or changed since the last step
+    uint32_t all_changed; // memory ran out, so the next step looks at everything
+
+    // Not simulated state.
+    Indices stirred; // a bit for each body that was looked at in this step; empty if none was
+    SortKeys pairs;  // visitor, then sensor
+    SortKeys legs;   // body, then place among the reports
+    SortKeys spare;
+} Sensors;
+
+INTERNAL void sensors_release(Sensors *sensors, Heap *heap);
+
+// Whether the last sensors_step reported all the overlaps of this body.
+static inline bool sensors_looked_at(const Sensors *sensors, uint32_t body) {
+    return body / 32 < sensors->stirred.count && (sensors->stirred.items[body / 32] >> body % 32 & 1);
+}
+
+#endif
