@@ -32,7 +32,11 @@ typedef struct thud_world_def {
     thud_jobs jobs;           /**< Used in place of built-in threads when `threads` is above 1. */
     /** Hears of each failed call as it fails, on that call's thread. May be NULL. */
     void (*on_error)(void *context, const thud_error *error);
-    void *error_context;   /**< Passed to `on_error`. */
+    void *error_context; /**< Passed to `on_error`. */
+    /** Called before each step, those inside thud_world_advance() too: the place for forces and bots. It
+     * may make any call but one that steps, restores, loads or destroys the world. May be NULL. */
+    void (*before_step)(void *context, thud_world *world);
+    void *step_context;    /**< Passed to `before_step`. */
     uint32_t tag;          /**< Set by thud_world_defaults(). */
     uint64_t reserved[16]; /**< Zero. */
 } thud_world_def;

@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS main.c run/*.c)
+add_executable(thud_command ${sources})
+target_include_directories(thud_command PRIVATE .)
+target_compile_options(thud_command PRIVATE ${THUD_WARNINGS})
+target_link_libraries(thud_command PRIVATE thud_io PkgConfig::JANSSON)
+
+# Defines thud_window where the OpenGL packages are installed. Without them the command offers `run` alone.
+include(window.cmake OPTIONAL)
+if(TARGET thud_window)
+  target_compile_definitions(thud_command PRIVATE HAS_WINDOW)
+  target_link_libraries(thud_command PRIVATE thud_window)
+endif()

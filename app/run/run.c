@@ -1,0 +1,71 @@
+#include "run/run.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int fail_with(const thud_error *error) {
+    complain("%s", error->message);
+    return error->code == THUD_ERROR_MEMORY ? EXIT_FAILURE : EXIT_BAD_INPUT;
+}
+
+// Prints every state but the last, which waits until the save is written.
+static thud_result run_steps(const thud_scene *scene, const RunOptions *options, double *seconds) {
+    thud_world *world = thud_scene_world(scene);
+    Progress progress = progress_start();
+    thud_result result = THUD_OK;
+    for (uint64_t done = 1; done <= options->steps && result == THUD_OK && !ferror(stdout); done++) {
+        double before = seconds_now();
+        result = thud_world_step(world);
+        double after = seconds_now();
+        *seconds += after - before;
+        if (options->every && thud_world_step_count(world) % options->every == 0 && done < options->steps) {
+            progress_yield(&progress);
+            print_state(scene, options->contacts);
+        }
+        progress_update(&progress, done, options->steps, after);
+    }
+    progress_erase(&progress);
+    return result;
+}
+
+static int run_scene(const thud_scene *scene, const RunOptions *options) {
+    thud_world *world = thud_scene_world(scene);
+    thud_error error;
+    if (options->load && thud_world_load_file(world, options->load, &error) != THUD_OK) return fail_with(&error);
+    if (options->contacts) thud_world_set_events(world, THUD_EVENT_BEGIN | THUD_EVENT_STAY | THUD_EVENT_END);
+    double seconds = 0;
+    if (run_steps(scene, options, &seconds) != THUD_OK) {
+        error = thud_world_error(world);
+        complain("%s: %s", options->scene, error.message);
+        return EXIT_FAILURE;
+    }
+    if (!ferror(stdout)) {
+        if (options->save && thud_world_save_file(world, options->save, &error) != THUD_OK) return fail_with(&error);
+        print_state(scene, options->contacts);
+        print_summary(world, seconds);
+    }
+    if (!fflush(stdout) && !ferror(stdout)) return EXIT_SUCCESS;
+    complain("cannot write the output: %s", strerror(errno));
+    return EXIT_FAILURE;
+}
+
+int run_command(int argc, char **argv) {
+    RunOptions options;
+    int status = parse_run_options(argc, argv, &options);
+    if (status) return status;
+    if (options.help) return fputs(RUN_USAGE, stdout) < 0;
+
+    thud_world_def def = thud_world_defaults();
+    def.threads = options.threads;
+    def.simd = options.simd;
+    // Only --contacts reads events, here or in a later run that loads the save.
+    if (!options.save) def.events = 0;
+    thud_error error;
+    thud_scene *scene = thud_scene_load(options.scene, &def, &error);
+    if (!scene) return fail_with(&error);
+    status = run_scene(scene, &options);
+    thud_scene_destroy(scene);
+    return status;
+}

@@ -1,0 +1,92 @@
+// Assimp skips an OBJ line that is indented or too short, which silently shifts every later index.
+#include "base/text.h"
+#include "model/model.h"
+
+static const char BLANKS[] = " \t";
+
+// Leaves one \n after each line, no indent and no comment. A continued line's \n goes after the joined line, so that
+// messages count lines as an editor does.
+static void tidy_obj(Bytes *text) {
+    char *out = text->data;
+    const char *in = text->data;
+    while (*in) {
+        size_t line_ends = 0;
+        in += strspn(in, BLANKS);
+        for (bool continued = true; continued;) {
+            size_t length = strcspn(in, "\r\n"), kept = length;
+            bool named = *in == 'o' || *in == 'g' || *in == 'u' || *in == 'm';
+            const char *comment = named ? NULL : memchr(in, '#', length);
+            if (comment) kept = (size_t)(comment - in);
+            while (kept && strchr(BLANKS, in[kept - 1])) kept--;
+            continued = kept && in[kept - 1] == '\\';
+            memmove(out, in, kept);
+            out += kept, in += length;
+            if (continued) out[-1] = ' ';
+            line_ends += *in != 0;
+            in += in[0] == '\r' && in[1] == '\n' ? 2 : *in != 0;
+        }
+        while (line_ends--) *out++ = '\n';
+    }
+    *out = 0;
+    text->size = (size_t)(out - text->data);
+}
+
+typedef struct ObjLine {
+    const ModelFile *file;
+    const char *text; // after the keyword
+    size_t number;
+} ObjLine;
+
+static bool next_obj_word(const char **word, size_t *length) {
+    *word += *length;
+    *word += strspn(*word, BLANKS);
+    *length = strcspn(*word, " \t\n");
+    return *length > 0;
+}
+
+static bool check_obj_vertex(const ObjLine *line) {
+    size_t count = 0, length = 0;
+    for (const char *word = line->text; next_obj_word(&word, &length); count++)
+        if (strspn(word, "0123456789+-.eE") < length || strcspn(word, "0123456789") >= length)
+            return model_refuse(line->file, "line %zu: \"%.*s\" is not a finite number", line->number,
+                                (int)(length < 40 ? length : 40), word);
+    // With a weight, a colour, or both.
+    return count == 3 || count == 4 || count == 6 ||
+           model_refuse(line->file, "line %zu: a vertex has %zu numbers, but needs 3%s", line->number, count,
+                        count < 3 ? "; is the file cut off?" : "");
+}
+
+static bool check_obj_face(const ObjLine *line, size_t vertices_before, size_t vertices) {
+    size_t count = 0, length = 0;
+    for (const char *word = line->text; next_obj_word(&word, &length); count++) {
+        long long index = strtoll(word, NULL, 10);
+        if (index > 0 ? index > (long long)vertices : !index || index < -(long long)vertices_before)
+            return model_refuse(line->file, "line %zu: a face has the index %.*s, but the vertices count from 1 to %zu",
+                                line->number, (int)(length < 40 ? length : 40), word,
+                                index < 0 ? vertices_before : vertices);
+    }
+    return count >= 3 || model_refuse(line->file, "line %zu: a face has %zu corners, but needs 3; is the file cut off?",
+                                      line->number, count);
+}
+
+static bool obj_line_is(const char *line, char keyword) { return line[0] == keyword && strchr(" \t\n", line[1]); }
+static const char *next_obj_line(const char *line) {
+    line += strcspn(line, "\n");
+    return line + (*line != 0);
+}
+
+bool check_obj(ModelFile *file) {
+    if (!text_decode(&file->bytes, file->path, file->error)) return false;
+    if (strlen(file->bytes.data) != file->bytes.size)
+        return model_refuse(file, "the file holds a zero byte, but an OBJ model is text");
+    tidy_obj(&file->bytes);
+    size_t vertices = 0, vertices_before = 0, faces = 0, number = 1;
+    for (const char *text = file->bytes.data; *text; text = next_obj_line(text)) vertices += obj_line_is(text, 'v');
+    for (const char *text = file->bytes.data; *text; text = next_obj_line(text), number++) {
+        ObjLine line = {file, text + 1, number};
+        if (obj_line_is(text, 'v') && !check_obj_vertex(&line)) return false;
+        if (obj_line_is(text, 'f') && !check_obj_face(&line, vertices_before, vertices)) return false;
+        vertices_before += obj_line_is(text, 'v'), faces += obj_line_is(text, 'f');
+    }
+    return faces || model_refuse(file, "the model has no triangles: no line starts with \"f\"");
+}

@@ -1,0 +1,77 @@
+// A JSON value that knows its place in the file, so that whatever reads it can say what is wrong, and where.
+#ifndef IO_SCENE_VALUE_H
+#define IO_SCENE_VALUE_H
+
+#include "base/common.h"
+
+#include <jansson.h>
+
+typedef struct Source {
+    const char *path;
+    thud_error *error;
+} Source;
+
+typedef struct Value {
+    json_t *json; // NULL for a key that is absent
+    const Source *source;
+    const struct Value *outer;
+    const char *key; // NULL in a list
+    size_t index;
+} Value;
+
+static inline Value value_member(const Value *object, const char *key) {
+    return (Value){json_object_get(object->json, key), object->source, object, key, 0};
+}
+static inline Value value_item(const Value *list, size_t index) {
+    return (Value){json_array_get(list->json, index), list->source, list, NULL, index};
+}
+static inline bool value_has(const Value *object, const char *key) { return json_object_get(object->json, key); }
+
+// These fill the error, and give false. The message follows the place: start it with " is" or with ":".
+INTERNAL bool value_refuse(const Value *value, const char *format, ...) FORMATS(2, 3);
+INTERNAL bool value_refuse_memory(const Value *value);
+INTERNAL bool value_relay(const Value *value, const thud_error *cause);
+
+typedef enum KeyKind {
+    KEY_OTHER, // the caller reads it
+    KEY_FLOAT,
+    KEY_ANGLE, // degrees in the file, radians in the member
+    KEY_BOOL,
+    KEY_U32,
+    KEY_U64,
+    KEY_VEC3,
+    KEY_QUAT,
+    KEY_WORD, // one of `words`, into an enum
+    KEY_WORDS // a list of them, into bits
+} KeyKind;
+
+// Tables of both end with a NULL name.
+typedef struct Word {
+    const char *name;
+    uint32_t number;
+} Word;
+
+typedef struct Key {
+    const char *name;
+    KeyKind kind;
+    size_t offset;
+    const Word *words;
+} Key;
+
+// Reads an object's keys into the members of `target`, and refuses any that the table lacks.
+INTERNAL bool value_read_keys(const Value *object, const Key *keys, void *target);
+// Passes on the library's refusal of a definition, at the key that its first word names.
+INTERNAL bool value_relay_def(const Value *object, const Key *keys, const thud_error *cause);
+
+INTERNAL bool value_require(const Value *object, const char *key);
+// Passes an absent value, as an empty list.
+INTERNAL bool value_check_list(const Value *value);
+INTERNAL bool value_read_text(const Value *value, const char **text);
+INTERNAL bool value_read_number(const Value *value, double *number);
+INTERNAL bool value_read_whole(const Value *value, uint64_t most, uint64_t *number);
+INTERNAL bool value_read_floats(const Value *value, size_t count, float *numbers);
+INTERNAL bool value_read_vec3(const Value *value, thud_vec3 *v);
+
+static inline float radians_from(double degrees) { return (float)(degrees * (3.14159265358979323846 / 180)); }
+
+#endif
