@@ -89,10 +89,8 @@ static void follow_legs(Search *search) {
         if (index == NO_INDEX) continue;
         const Body *body = space_body(space, index);
         Transform start = {leg->from, body->place.rotation, body->place.scale};
-        uint32_t before = search->sensors->pairs.count;
         seek_sensors(search, index, aabb_swept(shape_bounds(&body->shape, &start), v3_sub(leg->to, leg->from)));
-        if (search->sensors->pairs.count > before || body->type == THUD_PROJECTILE)
-            search->starved |= !ARRAY_PUSH(space->heap, search->sensors->legs, (uint64_t)index << 32 | i);
+        search->starved |= !ARRAY_PUSH(space->heap, search->sensors->legs, (uint64_t)index << 32 | i);
     }
 }
 
@@ -133,8 +131,7 @@ static bool path_crosses(const Traffic *traffic, LegRun legs, const Body *mover,
         covers_step |= leg->end > 0;
     }
     if (covers_step) return false;
-    // A character tells of each real move itself: any other change of place is a teleport or a replay.
-    bool went = mover->type != THUD_CHARACTER && traffic_moves(mover);
+    bool went = legs.count == 0 && traffic_moves(mover);
     Leg whole = {
         .from = went ? mover->previous.position : mover->place.position, .to = mover->place.position, .end = 1};
     return leg_crosses(traffic, &whole, mover, target, hit);

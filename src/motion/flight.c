@@ -1,0 +1,280 @@
+#include "motion/flight.h"
+
+// Hits in one step. A projectile that would need more loses the rest of the step, but not its speed.
+enum { MOST_FLIGHT_HITS = 128 };
+// Hits with no time between them mean that it is squeezed. First it stops bouncing, then it lets a moving body pass.
+enum { STALLS_TO_SETTLE = 6, STALLS_TO_YIELD = 10 };
+// A share of the step that counts as no time.
+static const float STALL_SHARE = 1e-4F;
+// Metres that a straight leg may stray from the parabola. At low rates a step takes several legs.
+static const float MOST_SAG = 2e-3F;
+enum { MOST_ARC_LEGS = 32 };
+// Far from the origin floats are coarse, and the skin grows to this share of the coordinate: two to four last places.
+static const float SKIN_PER_METRE = 2.4e-7F;
+// Metres a second. A gentler touch is no impact to tell the game of.
+static const float LEAST_IMPACT = 0.05F;
+
+void flight_report(Space *space, const FlightNote *note) {
+    report_touch(space, &note->touch);
+    if (!note->hit) return;
+    if (note->touch.speed >= LEAST_IMPACT) report_event(space, THUD_EVENT_IMPACT, &note->touch);
+    report_leg(space, note->touch.b, note->leg.from, note->leg.to, note->leg.start, note->leg.end);
+}
+
+static void note_touch(Flight *flight, FlightContact *contact, float speed, bool hit) {
+    FlightNote note = {{contact->body, flight->state->body, contact->feature, NO_INDEX, contact->point, contact->normal,
+                        speed, contact->unreported},
+                       flight->leg,
+                       hit};
+    contact->reported = true;
+    contact->unreported = 0;
+    if (flight->space)
+        flight_report(flight->space, &note);
+    else if (flight->notes->count < flight->notes->capacity)
+        flight->notes->items[flight->notes->count++] = note;
+    else
+        flight->given_up = true;
+}
+
+static void settle_account(Flight *flight, FlightContact *contact) {
+    if (!contact->reported || contact->unreported > 0) note_touch(flight, contact, 0, false);
+}
+
+static void drop_contact(Flight *flight, uint32_t i) {
+    settle_account(flight, &flight->contacts[i]);
+    flight->contact_count--;
+    for (; i < flight->contact_count; i++) flight->contacts[i] = flight->contacts[i + 1];
+}
+
+static void add_contact(Flight *flight, const FlightContact *contact) {
+    uint32_t same = flight_find_contact(flight, contact->body, contact->normal);
+    if (same != NO_INDEX || flight->contact_count == MOST_FLIGHT_CONTACTS)
+        drop_contact(flight, same != NO_INDEX ? same : 0);
+    flight->contacts[flight->contact_count++] = *contact;
+}
+
+static FlightContact contact_from(const Flight *flight, const FlightHit *found) {
+    const Body *body = space_body(flight->traffic->space, found->body);
+    return (FlightContact){.body = found->body,
+                           .feature = found->hit.feature,
+                           .point = found->hit.point,
+                           .normal = found->hit.normal,
+                           .gap = found->gap,
+                           .surface = traffic_velocity(flight->traffic, body, flight->time, found->hit.point)};
+}
+
+static float closing_speed(const Flight *flight, const FlightContact *contact) {
+    return v3_dot(v3_sub(contact->surface, flight->velocity), contact->normal);
+}
+
+// Dynamic bodies change under each hit, so only a flight that has the space to itself may touch one.
+static bool may_touch(Flight *flight, uint32_t body) {
+    flight->given_up |= !flight->space && space_body(flight->traffic->space, body)->type == THUD_DYNAMIC;
+    return !flight->given_up;
+}
+
+static void recall_contacts(Flight *flight) {
+    const Projectile *state = flight->state;
+    for (uint32_t i = 0; i < state->contact_count; i++) {
+        uint32_t body = space_find(flight->traffic->space, state->contact_bodies[i]);
+        FlightHit found;
+        if (body == NO_INDEX || (space_body(flight->traffic->space, body)->flags & BODY_SENSOR) ||
+            !may_touch(flight, body) || !flight_probe(flight, body, state->contact_normals[i], &found))
+            continue;
+        // A hard hit is left for the sweep to find, unless they overlap already.
+        FlightContact contact = contact_from(flight, &found);
+        if (contact.gap < 0 || closing_speed(flight, &contact) < FLIGHT_HARD_HIT) add_contact(flight, &contact);
+    }
+}
+
+static void remember_contacts(Flight *flight) {
+    Projectile *state = flight->state;
+    if (state->contact_count == 0 && flight->contact_count == 0) return;
+    memset(state->contact_normals, 0, sizeof state->contact_normals);
+    memset(state->contact_bodies, 0, sizeof state->contact_bodies);
+    state->contact_count = 0;
+    for (uint32_t i = 0; i < flight->contact_count; i++) {
+        FlightContact *contact = &flight->contacts[i];
+        settle_account(flight, contact);
+        bool leaves =
+            -closing_speed(flight, contact) * flight->traffic->step->seconds > FLIGHT_TOUCH_SKINS * flight->skin;
+        if (state->contact_count == KEPT_CONTACTS || (leaves && contact->load == 0 && contact->gap >= 0)) continue;
+        state->contact_normals[state->contact_count] = contact->normal;
+        state->contact_bodies[state->contact_count++] = space_handle(flight->traffic->space, contact->body);
+    }
+}
+
+static void meet(Flight *flight, const FlightHit *found) {
+    if (!may_touch(flight, found->body)) return;
+    FlightContact contact = contact_from(flight, found);
+    float speed = max_f(closing_speed(flight, &contact), 0);
+    bool hard = speed >= FLIGHT_HARD_HIT && flight->stalls < STALLS_TO_SETTLE;
+    if (flight->space && (hard || flight_find_contact(flight, contact.body, contact.normal) == NO_INDEX))
+        space_request_wake(flight->space, contact.body);
+    if (hard) {
+        // It leaves on a new path, where sweeps find again whatever is still in the way.
+        while (flight->contact_count > 0) drop_contact(flight, 0);
+        contact.unreported = flight_deflect(flight, &contact);
+    }
+    flight->leg.to = flight->place.position;
+    flight->leg.end = flight->time;
+    note_touch(flight, &contact, speed, true);
+    flight->leg.from = flight->place.position;
+    flight->leg.start = flight->time;
+    add_contact(flight, &contact);
+    if (flight->stalls >= STALLS_TO_YIELD && traffic_moves(space_body(flight->traffic->space, contact.body)))
+        flight->ignored = contact.body;
+}
+
+static void advance(Flight *flight, Vec3 travel, float end, float share) {
+    flight->place.position = v3_add_scaled(flight->place.position, travel, share);
+    float time = share < 1 ? flight->time + (end - flight->time) * share : end;
+    flight->stalls = time - flight->time < STALL_SHARE ? flight->stalls + 1 : 0;
+    flight->time = time;
+    for (uint32_t i = flight->contact_count; i-- > 0;) {
+        FlightContact *contact = &flight->contacts[i];
+        float parted = share * v3_dot(v3_sub(travel, contact->carry), contact->normal);
+        contact->gap += parted;
+        if (contact->gap > FLIGHT_TOUCH_SKINS * flight->skin)
+            drop_contact(flight, i);
+        else
+            contact->point = v3_add_scaled(v3_add_scaled(contact->point, travel, share), contact->normal, -parted);
+    }
+    if (flight->state->owner.id && !flight_overlaps_owner(flight)) flight->state->owner.id = 0;
+}
+
+// A leg is a chord of the parabola, so the speed at which it meets a surface is set from the depth that it fell.
+// Bounces then keep their height at any rate.
+static Vec3 velocity_at_hit(Vec3 before, Vec3 after, float seconds, Vec3 travel, const FlightHit *found) {
+    Vec3 normal = found->hit.normal, gained = v3_sub(after, before);
+    Vec3 velocity = v3_add_scaled(before, gained, found->share);
+    float start = v3_dot(before, normal), now = v3_dot(velocity, normal);
+    float square = start * start + 2 * v3_dot(gained, normal) / seconds * v3_dot(travel, normal) * found->share;
+    return now < 0 && square > 0 ? v3_add_scaled(velocity, normal, -sqrtf(square) - now) : velocity;
+}
+
+// Flies until `end`, or to the first hit before it.
+static void fly_leg(Flight *flight, Vec3 gravity, float end) {
+    float seconds = (end - flight->time) * flight->traffic->step->seconds;
+    bool touching = flight->contact_count > 0;
+    if (touching) {
+        flight->velocity = flight_press(flight, flight->velocity, false);
+        flight_hand_over(flight, 1, false);
+    }
+    Vec3 before = flight->velocity, after = v3_add_scaled(before, gravity, seconds);
+    if (touching) after = flight_press(flight, after, true);
+    Vec3 travel = v3_scale(v3_add(before, after), seconds / 2);
+    flight->held = false;
+    for (uint32_t i = 0; i < flight->contact_count; i++) {
+        FlightContact *contact = &flight->contacts[i];
+        const Body *body = space_body(flight->traffic->space, contact->body);
+        contact->carry = traffic_carry(flight->traffic, body, flight->time, end, contact->point);
+        flight->held |= contact->holds;
+    }
+    if (touching) travel = flight_clip(flight, travel);
+
+    FlightHit found;
+    bool hit = flight_sweep(flight, travel, end, &found);
+    if (touching) flight_hand_over(flight, found.share, true);
+    flight->velocity = !hit       ? after
+                       : touching ? v3_lerp(before, after, found.share)
+                                  : velocity_at_hit(before, after, seconds, travel, &found);
+    advance(flight, travel, end, found.share);
+    if (hit) meet(flight, &found);
+}
+
+static void fly_on(Flight *flight) {
+    const Step *step = flight->traffic->step;
+    Vec3 gravity = v3_scale(step->gravity, flight->body->gravity_scale);
+    float sag = v3_length(gravity) * step->seconds * step->seconds / 8;
+    uint32_t legs = sag > MOST_SAG ? 1 + (uint32_t)min_f(sqrtf(sag / MOST_SAG), MOST_ARC_LEGS - 1) : 1;
+    for (uint32_t leg = 1, hits = 0; leg <= legs && hits < MOST_FLIGHT_HITS && !flight->given_up;) {
+        float end = (float)leg / (float)legs;
+        if (flight->time < end) fly_leg(flight, gravity, end);
+        if (flight->time >= end)
+            leg++;
+        else if (hits++, flight->stalls > 2 * STALLS_TO_YIELD)
+            break;
+    }
+    if (flight->held) flight->spin = v3_all(0);
+    float speed = v3_length(flight->velocity);
+    if (speed > THUD_MAX_SPEED) flight->velocity = v3_scale(flight->velocity, THUD_MAX_SPEED / speed);
+    remember_contacts(flight);
+}
+
+static void measure_extent(Flight *flight) {
+    Transform unmoved = {v3_all(0), flight->place.rotation, flight->place.scale};
+    flight->extent = shape_bounds(&flight->body->shape, &unmoved);
+}
+
+void flight_start(Flight *flight, const Traffic *traffic, const Body *body, Projectile *state) {
+    flight->traffic = traffic;
+    flight->given_up = flight->held = false;
+    flight->body = body;
+    flight->state = state;
+    flight->place = body->place;
+    flight->velocity = body->velocity;
+    flight->spin = body->spin;
+    flight->skin = max_f(FLIGHT_SKIN, SKIN_PER_METRE * v3_largest(v3_abs(body->place.position)));
+    flight->time = 0;
+    flight->leg = (Leg){.from = body->place.position};
+    flight->stalls = flight->contact_count = 0;
+    flight->ignored = NO_INDEX;
+    measure_extent(flight);
+    if (state->owner.id && !flight_overlaps_owner(flight)) state->owner.id = 0;
+}
+
+// Sweeps don't turn, so a step's turn and growth are made at its start. Gives true if that swung it into something.
+static bool reshape(Flight *flight, Quat rotation, Vec3 scale, FlightHit *found) {
+    bool grows = !v3_equal(scale, flight->place.scale);
+    if (!grows && quat_equal(rotation, flight->place.rotation)) return false;
+    flight->place.rotation = rotation;
+    flight->place.scale = scale;
+    if (!grows && flight->body->shape.kind == THUD_SHAPE_SPHERE && scale_is_uniform(scale)) return false;
+    measure_extent(flight);
+    return flight_overlap(flight, found);
+}
+
+// exp(-x), near enough for the damping of one step, and never below zero.
+static float flight_decay(float x) { return 1 / (1 + x * (1 + x * (0.5F + x / 6))); }
+
+void flight_fly(Flight *flight) {
+    float seconds = flight->traffic->step->seconds;
+    const Projectile *state = flight->state;
+    if (state->linear_damping > 0)
+        flight->velocity = v3_scale(flight->velocity, flight_decay(state->linear_damping * seconds));
+    FlightHit found;
+    bool swung_in = false;
+    if (!v3_is_zero(flight->spin)) {
+        flight->spin = v3_scale(flight->spin, flight_decay(state->angular_damping * seconds));
+        Quat before = flight->place.rotation;
+        Quat after = quat_normalize(quat_mul(quat_from_turn(v3_scale(flight->spin, seconds)), before));
+        Vec3 centre = flight->body->local_centre;
+        flight->place.position =
+            v3_add(flight->place.position, v3_sub(quat_rotate(before, centre), quat_rotate(after, centre)));
+        swung_in = reshape(flight, after, flight->place.scale, &found);
+    }
+    recall_contacts(flight);
+    if (swung_in && flight_find_contact(flight, found.body, found.hit.normal) == NO_INDEX) meet(flight, &found);
+    fly_on(flight);
+}
+
+bool flight_follow(Flight *flight, const Move *course) {
+    MoveSpan span = {course->elapsed, flight->traffic->step->seconds};
+    Transform goal = move_pose(course, span.start + (double)span.seconds);
+    Vec3 travel = v3_sub(goal.position, flight->place.position);
+    flight->velocity = move_velocity_at(course, span, 0, flight->body->centre);
+    flight->spin = move_spin(course, span);
+    FlightHit found;
+    if (!reshape(flight, goal.rotation, goal.scale, &found) && !flight_sweep(flight, travel, 1, &found)) {
+        advance(flight, travel, 1, 1);
+        flight->place = goal;
+        remember_contacts(flight);
+        return true;
+    }
+    flight->spin = v3_all(0);
+    advance(flight, travel, 1, found.share);
+    meet(flight, &found);
+    fly_on(flight);
+    return false;
+}

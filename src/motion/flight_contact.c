@@ -1,0 +1,212 @@
+#include "motion/flight.h"
+
+enum { PRESS_ROUNDS = 32, CLIP_ROUNDS = 16 };
+
+// Shares of the whole change of velocity. The rounds end when one changes less than PRESS_SETTLED, and what they leave
+// of a slip below PRESS_HELD is their own error.
+static const float PRESS_SETTLED = 1e-4F, PRESS_HELD = 0.01F;
+// Metres a second that a projectile's weight may add to a body in one step. More would bounce a far lighter one.
+static const float MOST_WEIGHT_KICK = 0.5F;
+
+static const Body *contact_body(const Flight *flight, const FlightContact *contact) {
+    return space_body(flight->traffic->space, contact->body);
+}
+
+// A sleeping body that is only lain on is as firm as the ground.
+static bool body_yields(const Body *body) {
+    return body->type == THUD_DYNAMIC && (body->flags & (BODY_AWAKE | BODY_WAKE_REQUESTED));
+}
+
+// A dynamic body has already been through the step, so it takes the impulse where the point has got to.
+static Vec3 point_at_step_end(const Flight *flight, const FlightContact *contact) {
+    return v3_add(contact->point,
+                  traffic_carry(flight->traffic, contact_body(flight, contact), flight->time, 1, contact->point));
+}
+
+// Takes a change of the projectile's velocity to the opposite change that it brings about in the surface's.
+static Mat3 contact_recoil(const Flight *flight, const FlightContact *contact) {
+    const Body *body = contact_body(flight, contact);
+    if (!body_yields(body)) return (Mat3){0};
+    Vec3 arm = v3_sub(point_at_step_end(flight, contact), body->centre), columns[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        Vec3 impulse = v3_scale(v3(i == 0, i == 1, i == 2), flight->body->mass);
+        Vec3 turn = symmetric_apply(&body->inverse_inertia, v3_cross(arm, impulse));
+        columns[i] = v3_add(v3_mul(body->inverse_mass, impulse), v3_cross(turn, arm));
+    }
+    return (Mat3){columns[0], columns[1], columns[2]};
+}
+
+static void push_back(Flight *flight, const FlightContact *contact, Vec3 change) {
+    if (!body_yields(contact_body(flight, contact))) return;
+    body_apply_impulse(space_body(flight->space, contact->body), point_at_step_end(flight, contact),
+                       v3_scale(change, -flight->body->mass));
+}
+
+// The change of the projectile's velocity that, with its recoil, changes the relative velocity by `wanted`. In doubles,
+// since the masses may be far apart.
+static Vec3 change_for(const Mat3 *recoil, Vec3 wanted) {
+    double xx = 1 + (double)recoil->x.x, yy = 1 + (double)recoil->y.y, zz = 1 + (double)recoil->z.z;
+    double xy = (double)recoil->x.y, xz = (double)recoil->x.z, yz = (double)recoil->y.z;
+    double a = yy * zz - yz * yz, b = xz * yz - xy * zz, c = xy * yz - xz * yy;
+    double d = xx * zz - xz * xz, e = xy * xz - xx * yz, f = xx * yy - xy * xy;
+    double volume = xx * a + xy * b + xz * c;
+    if (!(volume > 0)) return v3_all(0);
+    double x = (double)wanted.x / volume, y = (double)wanted.y / volume, z = (double)wanted.z / volume;
+    return v3((float)(a * x + b * y + c * z), (float)(b * x + d * y + e * z), (float)(c * x + e * y + f * z));
+}
+
+static Vec3 apply_rule(const Flight *flight, const FlightContact *contact, Vec3 relative) {
+    Vec3 normal = contact->normal;
+    if (flight->body->flags & BODY_SMOOTH) {
+        const Body *body = contact_body(flight, contact);
+        Transform pose = traffic_pose(flight->traffic, body, flight->time);
+        Vec3 smooth =
+            shape_surface((Placed){&body->shape, &pose}, contact->feature, contact->point, normal, 0).smooth_normal;
+        if (v3_dot(relative, smooth) < 0) normal = smooth;
+    }
+    Vec3 across = v3_scale(normal, v3_dot(relative, normal));
+    Vec3 result =
+        v3_add_scaled(v3_scale(v3_sub(relative, across), flight->state->slide), across, -flight->body->bounce);
+    return v3_add_scaled(result, contact->normal, -min_f(v3_dot(result, contact->normal), 0));
+}
+
+float flight_deflect(Flight *flight, const FlightContact *contact) {
+    Vec3 before = v3_sub(flight->velocity, contact->surface), after = apply_rule(flight, contact, before);
+    Vec3 change = v3_sub(after, before);
+    if (body_yields(contact_body(flight, contact))) {
+        // Off centre, a body gives more one way than another, and the rule alone could add energy (Kane's paradox).
+        Mat3 recoil = contact_recoil(flight, contact);
+        float had = v3_dot(before, change_for(&recoil, before)), has = v3_dot(after, change_for(&recoil, after));
+        if (has > had) after = v3_scale(after, sqrtf(max_f(had, 0) / has));
+        change = change_for(&recoil, v3_sub(after, before));
+        push_back(flight, contact, change);
+    }
+    flight->velocity = v3_add(flight->velocity, change);
+    return flight->body->mass * v3_dot(change, contact->normal);
+}
+
+// One round of sequential impulses on one contact. Gives the change of the projectile's velocity.
+static Vec3 press_on(FlightContact *contact, const Mat3 *recoil, float friction, Vec3 velocity, bool weight) {
+    Vec3 normal = contact->normal;
+    // Whatever holds the body up takes the weight, so the body does not give way to it.
+    Vec3 sinking = weight ? v3_all(0) : mat3_apply(recoil, normal);
+    float closing = v3_dot(v3_sub(contact->surface, velocity), normal);
+    float load = max_f(contact->load + closing / (1 + v3_dot(sinking, normal)), 0);
+    Vec3 change = v3_scale(normal, load - contact->load);
+    contact->surface = v3_add_scaled(contact->surface, sinking, contact->load - load);
+    contact->load = load;
+
+    Vec3 slip = v3_sub(v3_add(velocity, change), contact->surface);
+    slip = v3_add_scaled(slip, normal, -v3_dot(slip, normal));
+    Vec3 way = v3_unit(slip);
+    Vec3 grip = v3_add_scaled(contact->grip, slip, -1 / (1 + v3_dot(way, mat3_apply(recoil, way))));
+    float needed = v3_length(grip), most = friction * load;
+    contact->holds = load > 0 && needed <= most;
+    if (needed > most) grip = v3_scale(grip, most / needed);
+    Vec3 added = v3_sub(grip, contact->grip);
+    contact->surface = v3_sub(contact->surface, mat3_apply(recoil, added));
+    contact->grip = grip;
+    return v3_add(change, added);
+}
+
+// Static bodies have the last word, so that nothing presses a projectile through the level.
+static void order_contacts(const Flight *flight, uint32_t order[MOST_FLIGHT_CONTACTS]) {
+    uint32_t first = 0, last = flight->contact_count;
+    for (uint32_t i = 0; i < flight->contact_count; i++)
+        order[traffic_moves(contact_body(flight, &flight->contacts[i])) ? first++ : --last] = i;
+}
+
+Vec3 flight_press(Flight *flight, Vec3 velocity, bool weight) {
+    uint32_t order[MOST_FLIGHT_CONTACTS] = {0}, count = flight->contact_count;
+    Mat3 recoils[MOST_FLIGHT_CONTACTS];
+    float frictions[MOST_FLIGHT_CONTACTS];
+    order_contacts(flight, order);
+    for (uint32_t i = 0; i < count; i++) {
+        FlightContact *contact = &flight->contacts[i];
+        const Body *body = contact_body(flight, contact);
+        contact->surface = traffic_velocity(flight->traffic, body, flight->time, contact->point);
+        contact->load = 0;
+        contact->grip = v3_all(0);
+        recoils[i] = contact_recoil(flight, contact);
+        frictions[i] = sqrtf(body->friction * flight->body->friction);
+    }
+    Vec3 start = velocity;
+    for (uint32_t round = 0; round < PRESS_ROUNDS; round++) {
+        float most = 0;
+        for (uint32_t k = 0; k < count; k++) {
+            uint32_t i = order[k];
+            Vec3 change = press_on(&flight->contacts[i], &recoils[i], frictions[i], velocity, weight);
+            velocity = v3_add(velocity, change);
+            most = max_f(most, v3_square(change));
+        }
+        if (most <= PRESS_SETTLED * PRESS_SETTLED * v3_square(v3_sub(velocity, start))) break;
+        if (count == 1 && !body_yields(contact_body(flight, &flight->contacts[0]))) break;
+    }
+    float least = PRESS_HELD * v3_length(v3_sub(velocity, start));
+    for (uint32_t k = 0; k < count; k++) {
+        FlightContact *contact = &flight->contacts[order[k]];
+        bool may_hold = contact->holds || (count > 1 && contact->load > 0);
+        contact->holds = may_hold && v3_length(v3_sub(velocity, contact->surface)) <= least;
+        if (contact->holds && !body_yields(contact_body(flight, contact))) velocity = contact->surface;
+    }
+    return velocity;
+}
+
+void flight_hand_over(Flight *flight, float share, bool weight) {
+    for (uint32_t i = 0; i < flight->contact_count; i++) {
+        FlightContact *contact = &flight->contacts[i];
+        float load = contact->load * share;
+        contact->unreported += load * flight->body->mass;
+        if (load == 0 || !body_yields(contact_body(flight, contact))) continue;
+        if (weight) {
+            Mat3 recoil = contact_recoil(flight, contact);
+            float kick = load * v3_dot(contact->normal, mat3_apply(&recoil, contact->normal));
+            if (kick > MOST_WEIGHT_KICK) load *= MOST_WEIGHT_KICK / kick;
+        }
+        push_back(flight, contact, v3_add_scaled(v3_scale(contact->grip, share), contact->normal, load));
+    }
+}
+
+// How far the projectile should part from the contact. Near the right gap it is left alone, or it would never rest.
+static float wished_parting(const Flight *flight, const FlightContact *contact) {
+    float error = FLIGHT_LYING_SKINS * flight->skin - contact->gap;
+    return fabsf(error) > flight->skin / 2 ? error : 0;
+}
+
+static float parting(const FlightContact *contact, Vec3 travel) {
+    return v3_dot(v3_sub(travel, contact->carry), contact->normal);
+}
+
+// Gives false if the contacts leave no room. A `tight` travel gives up its distance and only goes no nearer.
+static bool push_clear(const Flight *flight, Vec3 *travel, bool tight) {
+    uint32_t order[MOST_FLIGHT_CONTACTS] = {0};
+    order_contacts(flight, order);
+    for (uint32_t round = 0; round < CLIP_ROUNDS; round++) {
+        float worst = 0;
+        for (uint32_t k = 0; k < flight->contact_count; k++) {
+            const FlightContact *contact = &flight->contacts[order[k]];
+            float wished = wished_parting(flight, contact);
+            float lack = (tight ? min_f(wished, 0) : wished) - parting(contact, *travel);
+            if (lack > 0) *travel = v3_add_scaled(*travel, contact->normal, lack);
+            worst = max_f(worst, lack);
+        }
+        if (flight->contact_count == 1 || worst < flight->skin / 16) return true;
+    }
+    return false;
+}
+
+Vec3 flight_clip(const Flight *flight, Vec3 travel) {
+    for (uint32_t i = 0; i < flight->contact_count; i++)
+        if (flight->contacts[i].holds) travel = flight->contacts[i].carry;
+    // What it presses on, it stays on: over a hump, or on a lift that speeds up downwards.
+    for (uint32_t i = 0; i < flight->contact_count; i++) {
+        const FlightContact *contact = &flight->contacts[i];
+        if (contact->load == 0) continue;
+        travel = v3_add_scaled(travel, contact->normal,
+                               min_f(wished_parting(flight, contact) - parting(contact, travel), 0));
+    }
+    Vec3 roomy = travel;
+    if (push_clear(flight, &roomy, false)) return roomy;
+    push_clear(flight, &travel, true);
+    return travel;
+}

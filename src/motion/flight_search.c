@@ -1,0 +1,110 @@
+#include "motion/flight.h"
+
+enum { FLIGHT_TREES = IN_STATIC | IN_KINEMATIC | IN_DYNAMIC | IN_CHARACTERS };
+
+// The cosine of about two degrees: two normals of one body that are nearer than this stand for one surface.
+static const float SAME_SURFACE = 0.9995F;
+
+typedef struct FlightSearch {
+    const Flight *flight;
+    Passage passage;
+    float length;
+    FlightHit *best;
+} FlightSearch;
+
+static Placed flight_placed(const Flight *flight) { return (Placed){&flight->body->shape, &flight->place}; }
+
+static bool flight_minds(const Flight *flight, uint32_t index) {
+    const Space *space = flight->traffic->space;
+    return index != flight->ignored && bodies_meet(flight->body, space_body(space, index)) &&
+           space_handle(space, index).id != flight->state->owner.id;
+}
+
+static bool nearest_now(const Flight *flight, uint32_t index, float reach, Hit *hit) {
+    const Body *body = space_body(flight->traffic->space, index);
+    Transform pose = traffic_pose(flight->traffic, body, flight->time);
+    return shape_nearest(flight->traffic->space->simd, (Placed){&body->shape, &pose}, flight_placed(flight), reach,
+                         hit);
+}
+
+uint32_t flight_find_contact(const Flight *flight, uint32_t body, Vec3 normal) {
+    for (uint32_t i = 0; i < flight->contact_count; i++)
+        if (flight->contacts[i].body == body && v3_dot(flight->contacts[i].normal, normal) > SAME_SURFACE) return i;
+    return NO_INDEX;
+}
+
+// A sweep that starts in a body says nothing of how deep. The deepest overlap comes first, unless it is known already.
+static void measure_overlap(const Flight *flight, FlightHit *found) {
+    Hit deepest;
+    found->gap = 0;
+    if (!nearest_now(flight, found->body, flight->skin, &deepest)) return;
+    bool same = v3_dot(deepest.normal, found->hit.normal) > SAME_SURFACE;
+    if (!same && flight_find_contact(flight, found->body, deepest.normal) != NO_INDEX) return;
+    found->hit = deepest;
+    found->gap = deepest.distance;
+}
+
+static float sweep_candidate(void *context, uint32_t index, float length) {
+    FlightSearch *search = context;
+    const Traffic *traffic = search->flight->traffic;
+    FlightHit *best = search->best;
+    Hit hit;
+    if (!flight_minds(search->flight, index) ||
+        !passage_hits(traffic, &search->passage, space_body(traffic->space, index), &hit))
+        return length;
+    if (hit.distance > best->share || (hit.distance == best->share && index > best->body)) return length;
+    *best = (FlightHit){index, hit, hit.distance, search->flight->skin};
+    return min_f(length, hit.distance * search->length + search->flight->skin);
+}
+
+bool flight_sweep(const Flight *flight, Vec3 travel, float end, FlightHit *found) {
+    Passage passage = {flight_placed(flight), travel, flight->time, end, flight->skin, true};
+    FlightSearch search = {flight, passage, v3_length(travel), found};
+    Path path = {v3_add(flight->place.position, aabb_centre(flight->extent)), v3_unit_or(travel, v3(0, -1, 0)),
+                 v3_add(aabb_half(flight->extent), v3_all(2 * flight->skin)), search.length};
+    found->body = NO_INDEX;
+    found->share = 1;
+    space_visit_path(flight->traffic->space, FLIGHT_TREES, &path, sweep_candidate, &search);
+    if (found->body == NO_INDEX) return false;
+    if (found->share == 0) measure_overlap(flight, found);
+    return true;
+}
+
+static bool overlap_candidates(void *context, const uint32_t *bodies, uint32_t count) {
+    FlightSearch *search = context;
+    FlightHit *best = search->best;
+    for (uint32_t i = 0; i < count; i++) {
+        Hit hit;
+        if (!flight_minds(search->flight, bodies[i]) || !nearest_now(search->flight, bodies[i], 0, &hit)) continue;
+        if (hit.distance < best->gap || (hit.distance == best->gap && bodies[i] < best->body))
+            *best = (FlightHit){bodies[i], hit, 0, hit.distance};
+    }
+    return true;
+}
+
+bool flight_overlap(const Flight *flight, FlightHit *found) {
+    FlightSearch search = {.flight = flight, .best = found};
+    // Less deep than a skin is rounding, in one that was put exactly on a surface.
+    *found = (FlightHit){.body = NO_INDEX, .gap = -flight->skin};
+    Aabb box = shape_bounds(&flight->body->shape, &flight->place);
+    space_visit_box(flight->traffic->space, FLIGHT_TREES, box, overlap_candidates, &search);
+    return found->body != NO_INDEX;
+}
+
+bool flight_probe(const Flight *flight, uint32_t body, Vec3 normal, FlightHit *found) {
+    if (!flight_minds(flight, body)) return false;
+    const Body *target = space_body(flight->traffic->space, body);
+    Transform pose = traffic_pose(flight->traffic, target, flight->time);
+    Sweep sweep = {flight_placed(flight), v3_negate(normal), FLIGHT_TOUCH_SKINS * flight->skin, 0, true};
+    *found = (FlightHit){.body = body};
+    if (!shape_sweep(flight->traffic->space->simd, (Placed){&target->shape, &pose}, &sweep, &found->hit)) return false;
+    found->gap = found->hit.distance * v3_dot(normal, found->hit.normal);
+    if (found->hit.distance == 0) measure_overlap(flight, found);
+    return true;
+}
+
+bool flight_overlaps_owner(const Flight *flight) {
+    uint32_t owner = space_find(flight->traffic->space, flight->state->owner);
+    Hit hit;
+    return owner != NO_INDEX && nearest_now(flight, owner, FLIGHT_TOUCH_SKINS * flight->skin, &hit);
+}

@@ -1,0 +1,56 @@
+#include "motion/rest.h"
+
+#include "base/hash.h"
+
+enum { REST_OTHER_TREES = IN_KINEMATIC | IN_DYNAMIC | IN_CHARACTERS };
+
+typedef struct Surroundings {
+    const Space *space;
+    const Body *own;
+    uint64_t digest; // a sum, so that the order of the visit doesn't matter
+    bool busy;
+} Surroundings;
+
+static uint64_t neighbour_digest(const Space *space, uint32_t index) {
+    const Body *body = space_body(space, index);
+    float facts[] = {body->shape.size.x, body->shape.size.y, body->shape.size.z, (float)body->shape.kind,
+                     body->friction};
+    uint64_t digest = hash_word(space_handle(space, index).id, body->shape.geometry ? body->shape.geometry->hash : 0);
+    return hash_bytes(hash_bytes(digest, &body->place, sizeof body->place), facts, sizeof facts);
+}
+
+static bool add_neighbours(void *context, const uint32_t *bodies, uint32_t count) {
+    Surroundings *surroundings = context;
+    for (uint32_t i = 0; i < count; i++) {
+        const Body *body = space_body(surroundings->space, bodies[i]);
+        if (!bodies_meet(surroundings->own, body)) continue;
+        surroundings->busy |= traffic_moves(body);
+        surroundings->digest += neighbour_digest(surroundings->space, bodies[i]);
+    }
+    return true;
+}
+
+static Surroundings look_round(const Traffic *traffic, const Projectile *projectile, uint32_t trees) {
+    Surroundings surroundings = {traffic->space, space_body(traffic->space, projectile->body), 0, false};
+    space_visit_box(traffic->space, trees, surroundings.own->box, add_neighbours, &surroundings);
+    return surroundings;
+}
+
+static uint64_t level_digest(const Traffic *traffic, const Projectile *projectile) {
+    return hash_bytes(look_round(traffic, projectile, IN_STATIC).digest, &traffic->step->gravity, sizeof(Vec3));
+}
+
+bool rest_begin(const Traffic *traffic, Projectile *projectile) {
+    Surroundings others = look_round(traffic, projectile, REST_OTHER_TREES);
+    if (others.busy) return false;
+    projectile->other_digest = others.digest;
+    projectile->static_digest = level_digest(traffic, projectile);
+    return true;
+}
+
+bool rest_goes_on(const Traffic *traffic, const Projectile *projectile, bool level_changed) {
+    if (level_changed && level_digest(traffic, projectile) != projectile->static_digest) return false;
+    if (!(traffic->space->broad.occupied & REST_OTHER_TREES)) return projectile->other_digest == 0;
+    Surroundings others = look_round(traffic, projectile, REST_OTHER_TREES);
+    return !others.busy && others.digest == projectile->other_digest;
+}
