@@ -3,6 +3,7 @@
 #define GEOMETRY_CAST_H
 
 #include "geometry/shape.h"
+#include "thud/query.h"
 
 // A shape and where it is.
 typedef struct Placed {
@@ -27,8 +28,12 @@ typedef struct Surface {
 
 INTERNAL Surface shape_surface(Placed target, uint32_t feature, Vec3 point, Vec3 normal, uint32_t body_material);
 
-// `direction` is of unit length. `hit` is written only when these give true.
+// `direction` is of unit length. `hit` is written only when these give true; NULL asks only whether a ray hits.
 INTERNAL bool shape_ray(thud_simd simd, Placed target, Vec3 origin, Vec3 direction, float length, Hit *hit);
+
+typedef void (*HitVisitor)(void *context, const Hit *hit);
+// Each solid or part entered, and each mesh surface crossed: once, however many triangles meet there.
+INTERNAL void shape_ray_all(thud_simd simd, Placed target, const thud_ray *ray, HitVisitor visit, void *context);
 
 typedef struct Sweep {
     Placed mover; // convex, or a compound

@@ -12,16 +12,12 @@ Convex convex_from_corners(const Vec3 *corners, uint32_t count, float radius) {
     return convex;
 }
 
-static Mat3 stretch_axes(Mat3 m, Vec3 by) {
-    return (Mat3){v3_scale(m.x, by.x), v3_scale(m.y, by.y), v3_scale(m.z, by.z)};
-}
-
 Convex convex_from_shape(const Shape *shape, const Transform *place, Vec3 origin) {
     Convex convex = {.position = v3_sub(place->position, origin), .axes = scaled_axes(place)};
     float radius = shape->size.x / 2, half_length = shape_half_length(shape);
     if (shape->kind == THUD_SHAPE_BOX) {
         convex.kind = CORE_BOX;
-        convex.axes = stretch_axes(convex.axes, v3_scale(shape->size, 0.5F));
+        convex.axes = mat3_stretched(convex.axes, v3_scale(shape->size, 0.5F));
     } else if (shape->kind == THUD_SHAPE_HULL) {
         convex.kind = CORE_HULL;
         convex.count = shape_hull(shape)->vertex_count, convex.vertices = shape_hull(shape)->vertices;
@@ -33,7 +29,7 @@ Convex convex_from_shape(const Shape *shape, const Transform *place, Vec3 origin
         convex.corners[1] = v3_scale(convex.axes.y, half_length);
     } else {
         convex.kind = CORE_STRETCHED;
-        convex.axes = stretch_axes(convex.axes, v3_all(radius));
+        convex.axes = mat3_stretched(convex.axes, v3_all(radius));
         convex.half_length = half_length / radius;
     }
     return convex;
@@ -129,7 +125,7 @@ bool convex_sweep(const Convex *target, const Convex *mover, Vec3 direction, flo
             if (gone > 0 && closing > 0 && room < 0) gone += room / closing;
             break;
         }
-        if (closing <= 0 || room > closing * ((double)length - gone)) return false;
+        if (closing <= 0 || room + slack / 2 > closing * ((double)length - gone)) return false;
         gone += (room + slack) / closing;
     }
     bool at_start = p3_square(pair.shift) == 0;

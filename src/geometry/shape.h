@@ -49,9 +49,12 @@ static inline float shape_half_length(const Shape *s) {
 // Mirrors aside.
 static inline bool scale_is_uniform(Vec3 s) { return fabsf(s.x) == fabsf(s.y) && fabsf(s.y) == fabsf(s.z); }
 static inline Vec3 scale_signs(Vec3 s) { return v3(s.x < 0 ? -1.F : 1.F, s.y < 0 ? -1.F : 1.F, s.z < 0 ? -1.F : 1.F); }
-static inline Mat3 scaled_axes(const Transform *place) {
-    Mat3 m = mat3_from_quat(place->rotation);
-    return (Mat3){v3_scale(m.x, place->scale.x), v3_scale(m.y, place->scale.y), v3_scale(m.z, place->scale.z)};
+static inline Mat3 mat3_stretched(Mat3 m, Vec3 by) {
+    return (Mat3){v3_scale(m.x, by.x), v3_scale(m.y, by.y), v3_scale(m.z, by.z)};
+}
+static inline Mat3 scaled_axes(const Transform *t) { return mat3_stretched(mat3_from_quat(t->rotation), t->scale); }
+static inline bool transform_only_moves(const Transform *t) {
+    return v3_is_zero(quat_vector(t->rotation)) && v3_equal(t->scale, v3_all(1));
 }
 // Out of a placed plane.
 static inline Vec3 plane_normal(const Transform *place) {

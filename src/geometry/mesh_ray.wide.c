@@ -1,0 +1,138 @@
+// A ray against a mesh. Triangles are sheared so that the ray runs along z, where two that share an edge compute the
+// same number for it, and no ray can pass between them (Woop, Benthin and Wald, "Watertight Ray/Triangle
+// Intersection", 2013). A miss by no more than rounding is a hit too, which closes T-junctions.
+#include "geometry/mesh_walk.wide.h"
+
+// Of a coordinate: how far rounding can move a corner, from the artist's tool to the sheared space.
+#define RAY_ROUNDING (2 * FLT_EPSILON)
+
+typedef struct ShearedRay {
+    Wide3 origin;
+    Wide shear_x, shear_y, rate;
+    Wide loosest;   // no triangle of this mesh is rounded by more
+    size_t axes[3]; // the mesh's that became x, y and z
+    float origin_magnitude, scalar_rate;
+} ShearedRay;
+
+typedef struct RayBest {
+    float key; // the distance, and a little more for a near miss, so that a true hit beside it wins
+    float distance;
+    uint32_t child, slot;
+} RayBest;
+
+ALWAYS_INLINE ShearedRay shear_ray(const Mesh *mesh, const MeshRay *ray, Vec3 rates) {
+    const float origin[3] = {ray->origin.x, ray->origin.y, ray->origin.z}, rate[3] = {rates.x, rates.y, rates.z};
+    const float direction[3] = {ray->direction.x, ray->direction.y, ray->direction.z};
+    Vec3 size = v3_abs(ray->direction);
+    size_t z = size.y > size.x;
+    z += (2 - z) * (size.z > max_f(size.x, size.y));
+    size_t x = (1U << z) & 3, y = (1U << x) & 3; // the next axis, and the next
+    float magnitude = v3_largest(v3_abs(ray->origin));
+    return (ShearedRay){w3_all(v3(origin[x], origin[y], origin[z])),
+                        w_all(direction[x] * rate[z]),
+                        w_all(direction[y] * rate[z]),
+                        w_all(rate[z]),
+                        w_all(RAY_ROUNDING * 3 * (magnitude + mesh->magnitude)),
+                        {x, y, z},
+                        magnitude,
+                        rate[z]};
+}
+
+ALWAYS_INLINE Wide3 sheared_corner(const ShearedRay *ray, const MeshLeaf *leaf, size_t k, uint32_t lane) {
+    const float *row = leaf->rows + 3 * k * leaf->stride + lane;
+    Wide3 corner = {w_load(row + ray->axes[0] * leaf->stride), w_load(row + ray->axes[1] * leaf->stride),
+                    w_load(row + ray->axes[2] * leaf->stride)};
+    corner = w3_sub(corner, ray->origin);
+    return (Wide3){w_sub_mul(corner.x, ray->shear_x, corner.z), w_sub_mul(corner.y, ray->shear_y, corner.z), corner.z};
+}
+
+ALWAYS_INLINE Wide sheared_area(Wide3 from, Wide3 to) { return w_sub_mul(w_mul(from.x, to.y), from.y, to.x); }
+ALWAYS_INLINE Wide sheared_span(Wide3 from, Wide3 to) {
+    return w_add(w_abs(w_sub(to.x, from.x)), w_abs(w_sub(to.y, from.y)));
+}
+
+// For a ray on a triangle's rim or just outside it. Gives the handicap in its sheared depth, or -1 for a miss.
+static float judge_ray_at_rim(float corners[3][3][BLOCK], uint32_t lane, float origin_magnitude) {
+    Vec3 p[3];
+    corners_from_rows((const float *)corners + lane, BLOCK, p);
+    Vec3 low = v3_min(v3_min(p[0], p[1]), p[2]), high = v3_max(v3_max(p[0], p[1]), p[2]);
+    float rounding = RAY_ROUNDING * (origin_magnitude + v3_largest(v3_max(v3_abs(low), v3_abs(high))));
+    if (max_f(max_f(low.x, low.y), -min_f(high.x, high.y)) > rounding) return -1;
+
+    float areas[3], doubts[3];
+    for (int k = 0; k < 3; k++) {
+        Vec3 from = p[k], to = p[(k + 1) % 3];
+        areas[k] = from.x * to.y - from.y * to.x;
+        doubts[k] = rounding * (fabsf(to.x - from.x) + fabsf(to.y - from.y));
+    }
+    float whole = areas[0] + areas[1] + areas[2], side = whole < 0 ? -1.0F : 1.0F;
+    if (areas[0] * side >= 0 && areas[1] * side >= 0 && areas[2] * side >= 0) return 0;
+    // Beside a triangle that is seen edge on, its plane says nothing of where the ray passes.
+    if (fabsf(whole) <= doubts[0] + doubts[1] + doubts[2]) return -1;
+    for (int k = 0; k < 3; k++)
+        if (areas[k] * side < -doubts[k]) return -1;
+    return 16 * rounding;
+}
+
+ALWAYS_INLINE void ray_meets_leaf(const ShearedRay *ray, const MeshLeaf *leaf, uint32_t child, float start,
+                                  RayBest *best) {
+    for (uint32_t lane = 0; lane < leaf->count; lane += LANES) {
+        Wide3 a = sheared_corner(ray, leaf, 0, lane), b = sheared_corner(ray, leaf, 1, lane);
+        Wide3 c = sheared_corner(ray, leaf, 2, lane);
+        Wide u = sheared_area(b, c), v = sheared_area(c, a), w = sheared_area(a, b);
+        // Negative where the ray passes inside all three edges.
+        Wide outside = w_min(w_negate(w_min(w_min(u, v), w)), w_max(w_max(u, v), w));
+        Mask close = w_less_equal(outside, w_mul(ray->loosest, w_add(sheared_span(a, b), sheared_span(b, c))));
+        uint32_t bits = m_bits(close) & leaf_lanes(leaf, lane);
+        if (!bits) continue;
+
+        Wide depth = w_add_mul(w_add_mul(w_mul(u, a.z), v, b.z), w, c.z);
+        Wide distance = w_div(w_mul(depth, ray->rate), w_add(w_add(u, v), w));
+        bits &= m_bits(m_and(w_greater_equal(distance, w_all(start)), w_less_equal(distance, w_all(best->key))));
+        uint32_t sure = m_bits(w_less(outside, w_zero()));
+        float distances[LANES], corners[3][3][BLOCK];
+        w_store(distances, distance);
+        if (bits & ~sure) w3_store(corners[0], 0, a), w3_store(corners[1], 0, b), w3_store(corners[2], 0, c);
+        for (; bits; bits &= bits - 1) {
+            uint32_t i = lowest_bit(bits);
+            float key = distances[i];
+            if (!(sure >> i & 1)) {
+                float handicap = judge_ray_at_rim(corners, i, ray->origin_magnitude);
+                if (handicap < 0 || key > best->key) continue;
+                key += handicap * fabsf(ray->scalar_rate);
+                if (!best->child) key = min_f(key, best->key);
+            }
+            if (key <= best->key) *best = (RayBest){key, distances[i], child, lane + i};
+        }
+    }
+}
+
+bool WIDE(mesh_ray)(const Mesh *mesh, const MeshRay *ray, MeshCrossing *crossing) {
+    Vec3 rates = path_rates(ray->direction);
+    WidePath path = wide_path(ray->origin, ray->origin, rates);
+    ShearedRay sheared = shear_ray(mesh, ray, rates);
+    RayBest best = {min_f(ray->end, FLT_MAX), 0, 0, 0};
+    WalkEntry waiting[WALK_ROOM];
+    TriangleBlock room;
+    size_t count = 0;
+    uint32_t child = WALK_ROOT;
+    do {
+        if (child & MESH_LEAF) {
+            MeshLeaf leaf = leaf_open(mesh, child, &room);
+            ray_meets_leaf(&sheared, &leaf, child, ray->start, &best);
+            if (ray->any && best.child) return true;
+            child = walk_resume(waiting, &count, best.key);
+        } else {
+            float entries[BLOCK];
+            const MeshNode *node = &mesh->nodes[child];
+            uint32_t bits = path_meets_children(&path, node, ray->start, best.key, entries);
+            child = bits ? walk_descend(waiting, &count, node, bits, entries) : walk_resume(waiting, &count, best.key);
+        }
+    } while (child != WALK_OVER);
+    if (!best.child) return false;
+
+    MeshLeaf leaf = leaf_open(mesh, best.child, &room);
+    corners_from_rows(leaf.rows + best.slot, leaf.stride, crossing->corners);
+    crossing->distance = best.distance, crossing->id = leaf_id(&leaf, best.slot);
+    return true;
+}
