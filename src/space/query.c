@@ -1,0 +1,251 @@
+#include "space/query.h"
+
+static const thud_filter EVERYTHING_SOLID = {0};
+
+typedef struct Query {
+    const Space *space;
+    const thud_filter *filter;
+    uint32_t kinds;
+
+    // The question: whichever of these it needs.
+    const thud_ray *ray;
+    const Sweep *sweep;
+    Placed other;
+    Vec3 point;
+    float reach;
+
+    // The answer: the best hit, or a heap of them with the worst on top.
+    Hit best;
+    uint32_t body;
+    HitList list;
+    size_t total;
+} Query;
+
+static inline void start_query(Query *query, const Space *space, const thud_filter *filter) {
+    query->space = space, query->filter = filter ? filter : &EVERYTHING_SOLID;
+    query->kinds = query->filter->kinds ? query->filter->kinds : THUD_FIND_SOLID;
+    query->body = NO_INDEX, query->best.distance = INFINITY, query->total = 0;
+}
+
+static inline uint32_t query_trees(const Query *query) {
+    uint32_t kinds = query->kinds, trees = kinds & THUD_FIND_BOUNDS ? 1U << TREE_PLANE : 0;
+    if (kinds & THUD_FIND_STATIC) trees |= IN_STATIC;
+    if (kinds & THUD_FIND_KINEMATIC) trees |= IN_KINEMATIC;
+    if (kinds & THUD_FIND_DYNAMIC) trees |= IN_DYNAMIC;
+    if (kinds & THUD_FIND_PROJECTILES) trees |= IN_PROJECTILES;
+    if (kinds & THUD_FIND_CHARACTERS) trees |= IN_CHARACTERS;
+    if (kinds & THUD_FIND_SENSORS) trees |= IN_SENSORS;
+    return trees;
+}
+
+// NULL if the filter leaves the body out.
+static inline const Body *wanted_body(const Query *query, uint32_t index) {
+    const thud_filter *filter = query->filter;
+    const Body *body = space_body(query->space, index);
+    if (filter->mask && !(filter->mask & body->layers)) return NULL;
+    // The walls share a tree with other planes.
+    if (body->shape.kind == THUD_SHAPE_PLANE && body->type == THUD_STATIC && !(body->flags & BODY_SENSOR) &&
+        !(query->kinds & (body->flags & BODY_BOUNDS ? THUD_FIND_BOUNDS : THUD_FIND_STATIC)))
+        return NULL;
+    uint64_t id = space_handle(query->space, index).id;
+    for (size_t i = 0; i < filter->ignore_more_count; i++)
+        if (filter->ignore_more[i].id == id) return NULL;
+    return filter->ignore.id == id ? NULL : body;
+}
+
+void describe_hit(Placed target, const Hit *hit, uint32_t body_material, thud_hit *described) {
+    Surface surface = shape_surface(target, hit->feature, hit->point, hit->normal, body_material);
+    *described = (thud_hit){.point = hit->point,
+                            .normal = hit->normal,
+                            .smooth_normal = surface.smooth_normal,
+                            .distance = hit->distance,
+                            .triangle = surface.triangle,
+                            .part = surface.part,
+                            .material = surface.material,
+                            .started_inside = hit->started_inside};
+}
+
+static inline void describe_body_hit(const Space *space, uint32_t index, const Hit *hit, thud_hit *described) {
+    const Body *body = space_body(space, index);
+    describe_hit(body_placed(body), hit, body->material, described);
+    described->body = space_handle(space, index), described->user_data = body->user_data;
+}
+
+static inline void keep_best_hit(Query *query, uint32_t body, const Hit *hit) {
+    if (hit->distance < query->best.distance || (hit->distance == query->best.distance && body < query->body))
+        query->best = *hit, query->body = body;
+}
+
+// A little past the best hit, so that one which ties with it is found whichever of the two comes first.
+static inline float still_worth_searching(const Query *query, float most) {
+    return min_f(most, query->best.distance + fabsf(query->best.distance) * 1e-4F + 1e-3F);
+}
+
+static inline bool report_best_hit(const Query *query, thud_hit *hit) {
+    if (query->body != NO_INDEX && hit) describe_body_hit(query->space, query->body, &query->best, hit);
+    return query->body != NO_INDEX;
+}
+
+// Widened by the rounding in a body's box.
+static inline Path path_for_query(Vec3 origin, Vec3 direction, Vec3 half, float length) {
+    float rounding = 4 * FLT_EPSILON * (v3_largest(v3_abs(origin)) + 10);
+    return (Path){origin, direction, v3_add(half, v3_all(rounding)), min_f(length, FLT_MAX)};
+}
+
+static float ray_at_body(void *context, uint32_t index, float length) {
+    Query *query = context;
+    const Body *body = wanted_body(query, index);
+    Hit hit;
+    if (!body ||
+        !shape_ray(query->space->simd, body_placed(body), query->ray->origin, query->ray->direction, length, &hit))
+        return length;
+    keep_best_hit(query, index, &hit);
+    return still_worth_searching(query, length);
+}
+
+static float any_ray_at_body(void *context, uint32_t index, float length) {
+    Query *query = context;
+    const Body *body = wanted_body(query, index);
+    if (!body ||
+        !shape_ray(query->space->simd, body_placed(body), query->ray->origin, query->ray->direction, length, NULL))
+        return length;
+    query->body = index;
+    return -1;
+}
+
+static inline void follow_ray(Query *query, const thud_ray *ray, PathVisitor visit) {
+    Path path = path_for_query(ray->origin, ray->direction, v3_all(0), ray->length);
+    query->ray = ray;
+    space_visit_path(query->space, query_trees(query), &path, visit, query);
+}
+
+bool query_ray(const Space *space, const thud_ray *ray, const thud_filter *filter, thud_hit *hit) {
+    Query query;
+    start_query(&query, space, filter);
+    follow_ray(&query, ray, hit ? ray_at_body : any_ray_at_body);
+    return report_best_hit(&query, hit);
+}
+
+static float sweep_at_body(void *context, uint32_t index, float length) {
+    Query *query = context;
+    const Body *body = wanted_body(query, index);
+    Hit hit;
+    if (body && shape_sweep(query->space->simd, body_placed(body), query->sweep, &hit))
+        keep_best_hit(query, index, &hit);
+    return still_worth_searching(query, length);
+}
+
+bool query_sweep(const Space *space, const Sweep *sweep, const thud_filter *filter, thud_hit *hit) {
+    Query query;
+    start_query(&query, space, filter);
+    query.sweep = sweep;
+    Aabb box = aabb_grown(shape_bounds(sweep->mover.shape, sweep->mover.place), sweep->skin);
+    Path path = path_for_query(aabb_centre(box), sweep->direction, aabb_half(box), sweep->length);
+    space_visit_path(space, query_trees(&query), &path, sweep_at_body, &query);
+    return report_best_hit(&query, hit);
+}
+
+static bool point_near_bodies(void *context, const uint32_t *bodies, uint32_t count) {
+    Query *query = context;
+    for (uint32_t i = 0; i < count; i++) {
+        const Body *body = wanted_body(query, bodies[i]);
+        float reach = query->body == NO_INDEX ? query->reach : still_worth_searching(query, query->reach);
+        Aabb within = aabb_about(query->point, v3_all(max_f(reach, 0)));
+        Hit hit;
+        if (body && aabb_overlaps(&within, &body->box) &&
+            shape_closest_point(query->space->simd, body_placed(body), query->point, reach, &hit))
+            keep_best_hit(query, bodies[i], &hit);
+    }
+    return true;
+}
+
+// The search widens by steps, so that a long reach costs little where something is near.
+bool query_closest_point(const Space *space, Vec3 point, float reach, const thud_filter *filter, thud_hit *hit) {
+    Query query;
+    start_query(&query, space, filter);
+    query.point = point, query.reach = 0.5F;
+    reach = min_f(reach, 4 * PLANE_REACH);
+    do {
+        query.reach = min_f(4 * query.reach, reach);
+        space_visit_box(space, query_trees(&query), aabb_about(point, v3_all(query.reach)), point_near_bodies, &query);
+    } while (query.body == NO_INDEX && query.reach < reach);
+    return report_best_hit(&query, hit);
+}
+
+static bool hit_comes_before(const thud_hit *a, const thud_hit *b) {
+    if (a->distance != b->distance) return a->distance < b->distance;
+    if (a->body.id != b->body.id) return (uint32_t)a->body.id < (uint32_t)b->body.id;
+    return a->part != b->part ? a->part < b->part : a->triangle < b->triangle;
+}
+
+// Puts `hit` in place of the top of a heap of `count`.
+static void replace_worst_hit(thud_hit *heap, size_t count, thud_hit hit) {
+    size_t at = 0;
+    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && hit_comes_before(&heap[child], &heap[child + 1]);
+        if (!hit_comes_before(&hit, &heap[child])) break;
+        heap[at] = heap[child];
+    }
+    heap[at] = hit;
+}
+
+// The hit is on `query->body`.
+static void list_hit(void *context, const Hit *found) {
+    Query *query = context;
+    thud_hit hit, *heap = query->list.items;
+    size_t at = query->total++;
+    if (query->list.capacity == 0) return;
+    describe_body_hit(query->space, query->body, found, &hit);
+    if (at >= query->list.capacity) {
+        if (hit_comes_before(&hit, heap)) replace_worst_hit(heap, query->list.capacity, hit);
+        return;
+    }
+    for (; at > 0 && hit_comes_before(&heap[(at - 1) / 2], &hit); at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
+    heap[at] = hit;
+}
+
+static size_t sort_listed_hits(const Query *query) {
+    thud_hit *heap = query->list.items;
+    for (size_t count = query->total < query->list.capacity ? query->total : query->list.capacity; count > 1; count--) {
+        thud_hit worst = heap[0];
+        replace_worst_hit(heap, count - 1, heap[count - 1]);
+        heap[count - 1] = worst;
+    }
+    return query->total;
+}
+
+static float ray_through_body(void *context, uint32_t index, float length) {
+    Query *query = context;
+    const Body *body = wanted_body(query, index);
+    query->body = index;
+    if (body) shape_ray_all(query->space->simd, body_placed(body), query->ray, list_hit, query);
+    return length;
+}
+
+size_t query_ray_all(const Space *space, const thud_ray *ray, const thud_filter *filter, HitList list) {
+    Query query;
+    start_query(&query, space, filter);
+    query.list = list;
+    follow_ray(&query, ray, ray_through_body);
+    return sort_listed_hits(&query);
+}
+
+static bool overlap_bodies(void *context, const uint32_t *bodies, uint32_t count) {
+    Query *query = context;
+    for (uint32_t i = 0; i < count; i++) {
+        const Body *body = wanted_body(query, bodies[i]);
+        Hit hit;
+        query->body = bodies[i];
+        if (body && shape_nearest(query->space->simd, body_placed(body), query->other, -LEAST_OVERLAP, &hit))
+            list_hit(query, &hit);
+    }
+    return true;
+}
+
+size_t query_overlap(const Space *space, Placed other, const thud_filter *filter, HitList list) {
+    Query query;
+    start_query(&query, space, filter);
+    query.other = other, query.list = list;
+    space_visit_box(space, query_trees(&query), shape_bounds(other.shape, other.place), overlap_bodies, &query);
+    return sort_listed_hits(&query);
+}

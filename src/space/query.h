@@ -1,0 +1,29 @@
+// Queries against all the bodies of a space. Arguments are already checked, and a ray's direction is of unit length.
+// Ties go to the lowest body index, so no answer depends on the shape of the broad phase.
+#ifndef SPACE_QUERY_H
+#define SPACE_QUERY_H
+
+#include "space/space.h"
+
+typedef struct HitList {
+    thud_hit *items;
+    size_t capacity;
+} HitList;
+
+// Metres: shapes overlap if they are this far into each other, so that ones set flush do not.
+#define LEAST_OVERLAP 1e-5F
+
+// `body` is left null.
+INTERNAL void describe_hit(Placed target, const Hit *hit, uint32_t body_material, thud_hit *described);
+
+// Each writes `hit` only if it gives true. `filter` and `hit` may be NULL.
+INTERNAL bool query_ray(const Space *space, const thud_ray *ray, const thud_filter *filter, thud_hit *hit);
+INTERNAL bool query_sweep(const Space *space, const Sweep *sweep, const thud_filter *filter, thud_hit *hit);
+INTERNAL bool query_closest_point(const Space *space, Vec3 point, float reach, const thud_filter *filter,
+                                  thud_hit *hit);
+
+// These fill the list by rising distance, and give how many hits there are in all.
+INTERNAL size_t query_ray_all(const Space *space, const thud_ray *ray, const thud_filter *filter, HitList list);
+INTERNAL size_t query_overlap(const Space *space, Placed other, const thud_filter *filter, HitList list);
+
+#endif
