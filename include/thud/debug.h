@@ -14,7 +14,8 @@ typedef enum thud_draw_flag {
     THUD_DRAW_CONTACTS = 8,        /**< Contact points and their normals. */
     THUD_DRAW_NORMALS = 16,        /**< The flat normals of triangles. */
     THUD_DRAW_SMOOTH_NORMALS = 32, /**< Their vertex normals. */
-    THUD_DRAW_JOINTS = 64          /**< Anchors and axes. */
+    THUD_DRAW_JOINTS = 64,         /**< Anchors and axes. */
+    THUD_DRAW_ALL = 127            /**< All of the above. */
 } thud_draw_flag;
 
 /** Where lines go, and which. */
@@ -28,14 +29,15 @@ typedef struct thud_draw {
     uint64_t reserved[4]; /**< Zero. */
 } thud_draw;
 
-/** Draws the world. */
+/** Draws the world as it is after the last step. */
 THUD_API thud_result thud_world_draw(const thud_world *world, const thud_draw *draw);
-/** Draws one placed shape. */
-THUD_API void thud_draw_shape(const thud_draw *draw, thud_shape shape, thud_transform transform, uint32_t colour);
+/** Draws one placed shape, with its normals if the flags ask for them. Here and below, `error` may be NULL. */
+THUD_API thud_result thud_draw_shape(const thud_draw *draw, thud_shape shape, thud_transform transform, uint32_t colour,
+                                     thud_error *error);
 /** Draws a ray, and its hit unless that is NULL. */
-THUD_API void thud_draw_ray(const thud_draw *draw, thud_ray ray, const thud_hit *hit);
+THUD_API thud_result thud_draw_ray(const thud_draw *draw, thud_ray ray, const thud_hit *hit, thud_error *error);
 /** Draws a sweep, and its hit unless that is NULL. */
-THUD_API void thud_draw_sweep(const thud_draw *draw, thud_shape shape, thud_transform start, thud_vec3 travel,
-                              const thud_hit *hit);
+THUD_API thud_result thud_draw_sweep(const thud_draw *draw, thud_shape shape, thud_transform start, thud_vec3 travel,
+                                     const thud_hit *hit, thud_error *error);
 
 #endif

@@ -7,7 +7,7 @@ static const float PASSAGE_STRAY = 2.5e-4F;
 enum { MOST_PIECES = 48 };
 
 bool traffic_moves(const Body *body) {
-    return body->type != THUD_STATIC && !transform_equal(&body->previous, &body->place);
+    return (body->flags & BODY_AWAKE) && !transform_equal(&body->previous, &body->place);
 }
 
 // A kinematic body's own move knows the arc and the whole turns that its two poses don't show.
