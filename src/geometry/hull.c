@@ -137,7 +137,9 @@ static void fill_hull_blocks(HullBlock *blocks, const void *vectors, size_t stri
 
 static void fill_hull(const HullBuilder *builder, Hull *hull, HullBlock *blocks) {
     HullBlock *normal_blocks = blocks + hull_block_count(hull->vertex_count);
-    Vec3 *vertices = (Vec3 *)(normal_blocks + hull_block_count(hull->face_count));
+    size_t face_slots = hull_block_count(hull->face_count) * BLOCK;
+    float *offsets = (float *)(normal_blocks + face_slots / BLOCK);
+    Vec3 *vertices = (Vec3 *)(offsets + face_slots);
     HullFace *faces = (HullFace *)(vertices + hull->vertex_count);
     uint32_t *loops = (uint32_t *)(faces + hull->face_count);
     HullEdge *edges = (HullEdge *)(loops + builder->corners.count), *edge = edges;
@@ -158,8 +160,9 @@ static void fill_hull(const HullBuilder *builder, Hull *hull, HullBlock *blocks)
     }
     fill_hull_blocks(blocks, vertices, sizeof *vertices, hull->vertex_count);
     fill_hull_blocks(normal_blocks, &faces->normal, sizeof *faces, hull->face_count);
+    for (size_t i = 0; i < face_slots; i++) offsets[i] = faces[i < hull->face_count ? i : 0].offset;
     hull->vertices = vertices, hull->faces = faces, hull->loops = loops, hull->edges = edges;
-    hull->vertex_blocks = blocks, hull->normal_blocks = normal_blocks;
+    hull->vertex_blocks = blocks, hull->normal_blocks = normal_blocks, hull->face_offsets = offsets;
     hull->geometry.hash = hash_bytes(THUD_SHAPE_HULL, vertices, hull->vertex_count * sizeof *vertices);
     hull_measure(hull);
 }
@@ -169,7 +172,7 @@ static Hull *pack_hull(HullBuilder *builder, thud_error *error) {
     uint32_t edges = builder->corners.count / 2;
     size_t header = (sizeof(Hull) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     size_t bytes = header + (hull_block_count(vertices) + hull_block_count(faces)) * sizeof(HullBlock) +
-                   vertices * sizeof(Vec3) + faces * sizeof(HullFace) +
+                   hull_block_count(faces) * BLOCK * sizeof(float) + vertices * sizeof(Vec3) + faces * sizeof(HullFace) +
                    edges * (2 * sizeof(uint32_t) + sizeof(HullEdge));
     Hull *hull = (Hull *)geometry_allocate(THUD_SHAPE_HULL, bytes, &builder->heap.allocator, error);
     if (!hull) return NULL;

@@ -37,6 +37,7 @@ typedef struct Hull {
     const uint32_t *loops; // each face's vertices, anticlockwise from outside
     const HullEdge *edges;
     const HullBlock *vertex_blocks, *normal_blocks;
+    const float *face_offsets;        // to go with the normal blocks, and filled up likewise
     Vec3 centre;                      // of mass
     float inner_radius, outer_radius; // about the centre
     Moments moments;

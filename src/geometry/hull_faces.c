@@ -122,11 +122,11 @@ bool hull_merge_faces(HullBuilder *builder) {
     size_t most = builder->triangles.count;
     ARRAY(uint64_t) order = {0};
     Indices region = {0};
-    bool ok = most > 0 && ARRAY_RESERVE(heap, order, 2 * most) && ARRAY_RESERVE(heap, region, most) &&
+    bool ok = ARRAY_RESERVE(heap, order, 2 * most) && ARRAY_RESERVE(heap, region, most) &&
               ARRAY_RESERVE(heap, builder->outlines, most) && ARRAY_RESERVE(heap, builder->corners, 3 * most);
     if (ok) {
         const WrapTriangle *triangles = builder->triangles.items;
-        for (uint32_t i = 0; i < most; i++)
+        for (uint32_t i = 0; i < most && order.items; i++)
             if (!triangles[i].removed) order.items[order.count++] = largest_first_key(&triangles[i], i);
         sort_keys(order.items, order.items + most, order.count);
         for (uint32_t i = 0; i < order.count; i++) {

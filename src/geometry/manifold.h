@@ -24,7 +24,7 @@ typedef struct ManifoldHint {
 
 typedef struct Manifolds {
     uint32_t count;
-    float clearance; // with no manifold: the shapes are at least this far apart, which is at least the margin
+    float clearance; // with no manifold: the shapes are at least this far apart; under the margin only where b just grazes a
     Manifold items[MOST_MANIFOLDS];
 } Manifolds;
 

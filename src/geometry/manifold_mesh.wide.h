@@ -1,0 +1,316 @@
+// A convex body against a mesh.
+//
+// A triangle holds the part of the body that is straight over it, along its own normal: the body's vertices, the
+// places where its edges cross the triangle's, and the triangle's corners. That never meets an inner edge sideways.
+// Only near a ridge does the general search look for another normal.
+#ifndef GEOMETRY_MANIFOLD_MESH_WIDE_H
+#define GEOMETRY_MANIFOLD_MESH_WIDE_H
+
+#include "geometry/manifold_clip.wide.h"
+#include "geometry/manifold_facets.h"
+#include "geometry/manifold_sheet.wide.h"
+
+// The tangent of the sharpest fold that a mesh calls flat, with a little to spare.
+#define FLAT_FOLD_SLOPE 0.1F
+// Of the body's inner radius: what is deeper than this behind a triangle may have got there round its edge.
+#define MESH_DEEP 0.5F
+// The cosine of the widest angle, 0.8 degrees, at which a normal found at a ridge is just the triangle's own.
+#define RIDGE_IS_FACE 0.9999F
+#define MESH_CACHED_VERTICES 64
+
+typedef struct MeshContact {
+    Solid body; // unturned, at the origin
+    SheetFrame frame;
+    float margin, grain;
+    float brim; // how far past a flat edge a triangle holds, to cover the wedge over a gentle fold
+    Sheet sheet;
+    Hold *held[2][BLOCK];      // each triangle's hold, and its hold on what is past a hollow edge
+    uint32_t has_held[2];      // a bit for each of those that there is
+    uint32_t sharp;            // a bit for each triangle with an edge that is not flat,
+    uint32_t asked, pierced;   // for each that has been tested for overlap, and for each that does
+    Holds holds;
+} MeshContact;
+
+ALWAYS_INLINE Vec3 body_vertex(const MeshContact *contact, uint32_t index) {
+    return v3_mul(contact->body.core->vertices[index], contact->body.scale);
+}
+
+static Hold *start_hold(MeshContact *contact, uint32_t slot, Vec3 normal, HoldKind kind) {
+    Hold *hold = &contact->holds.items[contact->holds.count++];
+    hold->group.normal = normal, hold->group.least = FLT_MAX, hold->group.count = 0;
+    hold->group.feature_a = contact->sheet.block->ids[slot], hold->group.feature_b = NO_INDEX;
+    for (uint32_t k = 0; k < 3; k++) hold->corners[k] = sheet_vector(contact->sheet.corners[k], slot);
+    hold->kind = kind, hold->shields = false;
+    return hold;
+}
+
+ALWAYS_INLINE Hold *face_hold(MeshContact *contact, uint32_t slot, bool ahead) {
+    if (!(contact->has_held[ahead] >> slot & 1)) {
+        HoldKind kind = ahead ? HOLD_AHEAD : sheet_hollows(&contact->sheet, slot) ? HOLD_HOLLOW : HOLD_FACE;
+        contact->held[ahead][slot] = start_hold(contact, slot, sheet_vector(contact->sheet.normals[SHEET_FACE], slot), kind);
+        contact->has_held[ahead] |= 1U << slot;
+    }
+    return contact->held[ahead][slot];
+}
+
+static PairAxis triangle_axis(const MeshContact *contact, uint32_t slot, Solid *triangle) {
+    const Sheet *sheet = &contact->sheet;
+    Vec3 corners[3];
+    for (uint32_t k = 0; k < 3; k++) corners[k] = sheet_vector(sheet->corners[k], slot);
+    *triangle = solid_from_triangle(corners, sheet_vector(sheet->normals[SHEET_FACE], slot));
+    return find_pair_axis(triangle, &contact->body, contact->margin, &(ManifoldHint){{0, 0}});
+}
+
+static bool triangle_is_pierced(MeshContact *contact, uint32_t slot) {
+    if (!(contact->asked >> slot & 1)) {
+        Solid triangle;
+        contact->asked |= 1U << slot;
+        contact->pierced |= (uint32_t)(triangle_axis(contact, slot, &triangle).gap < -contact->holds.graze) << slot;
+    }
+    return contact->pierced >> slot & 1;
+}
+
+// Takes a point of the body's core, at a height over a triangle.
+ALWAYS_INLINE void hold_point(MeshContact *contact, uint32_t slot, Vec3 point, float height, bool ahead) {
+    const Solid *body = &contact->body;
+    if (height - body->radius > contact->margin) return;
+    if (height < -MESH_DEEP * body->inner && !triangle_is_pierced(contact, slot)) return;
+    SpotGroup *group = &face_hold(contact, slot, ahead)->group;
+    Spot spot = {v3_add(point, solid_swelling(body, v3_negate(group->normal))), height - body->radius};
+    group_add(group, spot, contact->grain);
+}
+
+ALWAYS_INLINE void hold_vertex(MeshContact *contact, uint32_t slot, Vec3 vertex, bool inside) {
+    const Sheet *sheet = &contact->sheet;
+    float height = sheet_height(sheet, SHEET_FACE, slot, vertex);
+    bool ahead = false;
+    if (!inside) {
+        uint32_t ridges = sheet_ridges(sheet, slot, false), hollows = sheet_hollows(sheet, slot);
+        float furthest = 0;
+        for (uint32_t k = 0; k < 3; k++) {
+            float outside = sheet_height(sheet, k, slot, vertex);
+            if (outside <= contact->grain) continue;
+            if (ridges >> k & 1 || (!(hollows >> k & 1) && outside > contact->brim)) return;
+            ahead = ahead || hollows >> k & 1, furthest = max_f(furthest, outside);
+        }
+        // The true distance, so that it never holds sooner than the triangle would.
+        if (height < 0 && furthest > 0 && (ahead || !contact->body.stretched)) return;
+        if (height > 0 && (ahead || !contact->body.stretched)) height = sqrtf(height * height + furthest * furthest);
+    }
+    hold_point(contact, slot, vertex, height, ahead);
+}
+
+// Takes the places where an edge of the body enters and leaves the space over a triangle (Liang and Barsky).
+ALWAYS_INLINE void hold_crossings(MeshContact *contact, uint32_t slot, Vec3 from, Vec3 to) {
+    const Sheet *sheet = &contact->sheet;
+    float start = sheet_height(sheet, SHEET_FACE, slot, from), rise = sheet_height(sheet, SHEET_FACE, slot, to) - start;
+    // Over a flat edge, a line that is steeper than the fold has a lower point on one side.
+    bool level = rise * rise <= FLAT_FOLD_SLOPE * FLAT_FOLD_SLOPE * v3_square(v3_sub(to, from));
+    if (!level && !(contact->sharp >> slot & 1)) return;
+    float enter = 0, leave = 1;
+    uint32_t flags = sheet->block->edges[slot], enter_flags = 0, leave_flags = 0;
+    for (uint32_t k = 0; k < 3; k++, flags >>= 2) {
+        float before = sheet_height(sheet, k, slot, from), after = sheet_height(sheet, k, slot, to);
+        if ((before > 0) == (after > 0)) continue;
+        float t = before / (before - after);
+        if (before > 0 && t > enter) enter = t, enter_flags = flags & EDGE_OPEN;
+        if (after > 0 && t < leave) leave = t, leave_flags = flags & EDGE_OPEN;
+    }
+    if (enter > leave) return;
+    // Where it enters over a flat edge, it leaves the neighbour.
+    if (enter_flags) hold_point(contact, slot, v3_lerp(from, to, enter), start + rise * enter, false);
+    if (leave < 1 && (level || leave_flags))
+        hold_point(contact, slot, v3_lerp(from, to, leave), start + rise * leave, false);
+}
+
+static void hold_vertices_and_edges(MeshContact *contact) {
+    const Hull *core = contact->body.core;
+    const Sheet *sheet = &contact->sheet;
+    float ceiling = contact->margin + contact->body.radius;
+    float brim = contact->sharp ? max_f(ceiling, contact->brim) : contact->brim;
+    uint64_t cached[MESH_CACHED_VERTICES];
+    bool ball = solid_is_ball(&contact->body);
+    for (uint32_t i = 0; i < (ball ? 1 : core->vertex_count); i++) {
+        Vec3 vertex = body_vertex(contact, i);
+        Whereabouts where = sheet_locate(sheet, vertex, ceiling, brim);
+        cached[i % MESH_CACHED_VERTICES] = where.beyond;
+        uint64_t outside = where.beyond | where.beyond >> BLOCK | where.beyond >> 2 * BLOCK;
+        for (uint32_t bits = where.near & sheet->live; bits; bits &= bits - 1)
+            hold_vertex(contact, lowest_bit(bits), vertex, !(outside >> lowest_bit(bits) & 1));
+    }
+    for (const HullEdge *edge = core->edges; !ball && edge < core->edges + core->edge_count; edge++) {
+        uint32_t bits = core->vertex_count <= MESH_CACHED_VERTICES
+                            ? sheet_crossings(cached[edge->from], cached[edge->to])
+                            : sheet_crossings(sheet_locate(sheet, body_vertex(contact, edge->from), ceiling, 0).beyond,
+                                              sheet_locate(sheet, body_vertex(contact, edge->to), ceiling, 0).beyond);
+        for (bits &= sheet->live; bits; bits &= bits - 1)
+            hold_crossings(contact, lowest_bit(bits), body_vertex(contact, edge->from), body_vertex(contact, edge->to));
+    }
+}
+
+// How far along a line it enters a polyhedron, or FLT_MAX if it misses, or has left it before the start.
+static float polyhedron_entry(const Solid *body, Vec3 start, Vec3 direction) {
+    const Hull *core = body->core;
+    Wide3 from = w3_all(v3_div(start, body->scale)), along = w3_all(v3_div(direction, body->scale));
+    Wide enter = w_all(-FLT_MAX), leave = w_all(FLT_MAX);
+    for (uint32_t face = 0; face < core->face_count; face += LANES) {
+        Wide3 normal = w3_load(core->normal_blocks[face / BLOCK].rows, face % BLOCK);
+        Wide height = w_sub(w3_dot(normal, from), w_load(core->face_offsets + face)), rise = w3_dot(normal, along);
+        Mask enters = w_less(rise, w_zero());
+        Wide t = w_div(height, w_max(w_abs(rise), w_all(1e-12F)));
+        enter = w_select(enters, w_max(t, enter), enter), leave = w_select(enters, leave, w_min(w_negate(t), leave));
+    }
+    float first = w_largest(enter) + 0.0F, last = w_smallest(leave);
+    return first <= last && last >= 0 ? first : FLT_MAX;
+}
+
+// Takes the triangles' corners that are under a face of the body.
+static void hold_corners(MeshContact *contact) {
+    const Sheet *sheet = &contact->sheet;
+    const Solid *body = &contact->body;
+    Aabb bounds = body->core->geometry.bounds;
+    Wide3 middle = w3_all(v3_mul(aabb_centre(bounds), body->scale));
+    Wide3 half = w3_all(v3_add(v3_mul(aabb_half(bounds), v3_abs(body->scale)), v3_all(contact->margin)));
+    Vec3 last = v3_all(FLT_MAX);
+    for (uint32_t k = 0; k < 3; k++) {
+        uint32_t bits = 0;
+        for (uint32_t lane = 0; lane < sheet->block->count; lane += LANES) {
+            Wide3 beyond = w3_sub(w3_abs(w3_sub(w3_load(sheet->corners[k], lane), middle)), half);
+            bits |= m_bits(w_less_equal(w_max(beyond.x, w_max(beyond.y, beyond.z)), w_zero())) << lane;
+        }
+        for (bits &= sheet->live; bits; bits &= bits - 1) {
+            uint32_t slot = lowest_bit(bits);
+            Vec3 corner = sheet_vector(sheet->corners[k], slot), normal = sheet_vector(sheet->normals[SHEET_FACE], slot);
+            // Triangles that meet flat at a corner need it only once.
+            bool flat = !(contact->sharp >> slot & 1);
+            if (flat && v3_equal(corner, last)) continue;
+            if (flat) last = corner;
+            float height = polyhedron_entry(body, corner, normal);
+            if (height <= contact->margin) hold_point(contact, slot, v3_add_scaled(corner, normal, height), height, false);
+        }
+    }
+}
+
+// Whether the part of the triangle that is furthest along a normal is, or ends, a ridge.
+static bool normal_leaves_ridge(const MeshContact *contact, uint32_t slot, Vec3 normal, bool from_behind) {
+    float heights[3];
+    for (uint32_t k = 0; k < 3; k++) heights[k] = v3_dot(sheet_vector(contact->sheet.corners[k], slot), normal);
+    float level = max_f(heights[0], max_f(heights[1], heights[2])) - contact->grain;
+    uint32_t top = (uint32_t)(heights[0] >= level) | (uint32_t)(heights[1] >= level) << 1 | (uint32_t)(heights[2] >= level) << 2;
+    uint32_t ends = top >> 1 | top << 2; // a bit for each edge that ends at such a corner
+    return (top & ends ? top & ends : top | ends) & sheet_ridges(&contact->sheet, slot, from_behind);
+}
+
+// Gives true if the triangle holds the body by a ridge or not at all, rather than by its face.
+static bool hold_by_ridge(MeshContact *contact, uint32_t slot) {
+    const Sheet *sheet = &contact->sheet;
+    const Solid *body = &contact->body;
+    uint32_t ridges = sheet_ridges(sheet, slot, false);
+    Vec3 face = sheet_vector(sheet->normals[SHEET_FACE], slot);
+    Vec3 lowest = body_vertex(contact, solid_extreme(body, v3_negate(face)).index);
+    float height = sheet_height(sheet, SHEET_FACE, slot, lowest), gap = height - body->radius;
+    if (gap > contact->margin) return true;
+    // It is held by the face if it is clear of the ridges, or its lowest point is further in from the edges than deep.
+    bool near = false, settled = true;
+    for (uint32_t k = 0; k < 3; k++) {
+        near = near || (ridges >> k & 1 && sheet_height(sheet, k, slot, body->centre) > -body->outer);
+        settled = settled && sheet_height(sheet, k, slot, lowest) <= (ridges >> k & 1 ? min_f(height, 0) : 0);
+    }
+    if (!near || settled || (gap > -contact->holds.graze && !solid_is_round(body))) return false;
+
+    Solid triangle;
+    PairAxis axis = triangle_axis(contact, slot, &triangle);
+    if (axis.gap > contact->margin) return true;
+    float facing = v3_dot(axis.normal, face);
+    bool grazes = fabsf(gap) < contact->holds.graze && axis.gap > 0;
+    if (grazes || (facing > RIDGE_IS_FACE && !solid_is_round(body)) || axis.gap < -MESH_DEEP * body->inner - body->radius ||
+        !normal_leaves_ridge(contact, slot, axis.normal, facing < -FLAT_FOLD_SLOPE))
+        return false;
+    Manifold manifold;
+    manifold_along_axis(&triangle, body, &axis, contact->margin, &manifold);
+    Hold *hold = start_hold(contact, slot, axis.normal, HOLD_RIDGE);
+    hold->shields = true;
+    for (uint32_t i = 0; i < manifold.count; i++)
+        group_add(&hold->group, (Spot){manifold.points[i], manifold.gaps[i]}, contact->grain);
+    return true;
+}
+
+// A triangle shields others if the whole body is as far in front of its plane as the part that it holds.
+static void mark_shields(MeshContact *contact) {
+    const Sheet *sheet = &contact->sheet;
+    for (uint32_t bits = sheet->live & (contact->has_held[0] | contact->sharp); bits; bits &= bits - 1) {
+        uint32_t slot = lowest_bit(bits);
+        Hold *hold = face_hold(contact, slot, false);
+        float gap = -solid_extreme(&contact->body, v3_negate(hold->group.normal)).height -
+                    sheet->offsets[SHEET_FACE][slot] - contact->body.radius;
+        hold->shields = gap > min_f(hold->group.least, 0) - contact->holds.graze;
+    }
+}
+
+// Moves each triangle's planes so that a stretched sphere or capsule meets them as its bare core would.
+static void allow_for_stretch(Sheet *sheet, const Solid *body) {
+    for (uint32_t bits = sheet->live; bits; bits &= bits - 1) {
+        uint32_t slot = lowest_bit(bits);
+        Vec3 swelling = solid_swelling(body, v3_negate(sheet_vector(sheet->normals[SHEET_FACE], slot)));
+        for (uint32_t k = 0; k < 4; k++) sheet->offsets[k][slot] -= v3_dot(sheet_vector(sheet->normals[k], slot), swelling);
+    }
+}
+
+static bool hold_by_triangles(void *context, const TriangleBlock *block) {
+    MeshContact *contact = context;
+    Sheet *sheet = &contact->sheet;
+    sheet_load(sheet, block, &contact->frame, contact->body.centre, contact->body.outer + contact->margin);
+    if (!sheet->live) return true;
+    if (contact->body.stretched) allow_for_stretch(sheet, &contact->body);
+    if (contact->holds.count > MOST_HOLDS - 2 * BLOCK) holds_settle(&contact->holds);
+    contact->has_held[0] = contact->has_held[1] = contact->sharp = contact->asked = contact->pierced = 0;
+    for (uint32_t slot = 0; slot < block->count; slot++) contact->sharp |= (uint32_t)(block->edges[slot] != 0) << slot;
+    contact->sharp &= sheet->live;
+    for (uint32_t bits = contact->sharp; bits; bits &= bits - 1)
+        if (hold_by_ridge(contact, lowest_bit(bits))) sheet->live &= ~(1U << lowest_bit(bits));
+    hold_vertices_and_edges(contact);
+    if (!solid_is_round(&contact->body)) hold_corners(contact);
+    mark_shields(contact);
+    return true;
+}
+
+// The box round the body and its margin, in the mesh's own space.
+ALWAYS_INLINE Aabb mesh_search_box(const MeshContact *contact) {
+    const Solid *body = &contact->body;
+    const Mat3 *turn = &contact->frame.turn;
+    Aabb bounds = body->core->geometry.bounds;
+    Vec3 half = v3_mul(aabb_half(bounds), v3_abs(body->scale));
+    Mat3 spread = {v3_abs(turn->x), v3_abs(turn->y), v3_abs(turn->z)};
+    if (body->stretched) half = v3_add(half, body->stretch);
+    Aabb box = aabb_about(mat3_apply_transposed(turn, v3_mul(aabb_centre(bounds), body->scale)),
+                          v3_add(mat3_apply_transposed(&spread, half), v3_all(body->radius)));
+    Aabb ball = aabb_about(mat3_apply_transposed(turn, body->centre), v3_all(body->outer));
+    float room = contact->margin + 2 * FLT_EPSILON * v3_largest(v3_abs(contact->frame.origin));
+    box = aabb_grown((Aabb){v3_max(box.min, ball.min), v3_min(box.max, ball.max)}, room);
+    Vec3 low = v3_div(v3_add(box.min, contact->frame.origin), contact->frame.scale);
+    Vec3 high = v3_div(v3_add(box.max, contact->frame.origin), contact->frame.scale);
+    return (Aabb){v3_min(low, high), v3_max(low, high)};
+}
+
+static void convex_against_mesh(Placed a, Placed b, float margin, Manifolds *found) {
+    MeshContact contact;
+    Solid *body = &contact.body;
+    solid_place(body, b.shape, b.place->scale, mat3_from_quat(quat_identity()), v3_all(0));
+    Quat rotation = solid_is_ball(body) && !body->stretched ? a.place->rotation : b.place->rotation;
+    contact.frame = (SheetFrame){a.place->scale,
+                                 quat_unrotate(a.place->rotation, v3_sub(b.place->position, a.place->position)),
+                                 mat3_from_quat(quat_mul(quat_inverse(rotation), a.place->rotation))};
+    contact.margin = margin;
+    contact.grain = contact.holds.patches.grain = CONTACT_GRAIN * body->inner;
+    // The sharpest that a stretched surface's point of contact can move as its normal turns.
+    float curve = body->stretched ? v3_largest(body->stretch) * v3_largest(body->stretch) / body->inner : body->radius;
+    contact.brim = FLAT_FOLD_SLOPE * (min_f(curve, 10 * body->outer) + margin) + contact.grain;
+    contact.holds.graze = solid_graze(body), contact.holds.count = contact.holds.patches.count = 0;
+    mesh_visit(WIDE_SIMD, shape_mesh(a.shape), mesh_search_box(&contact), hold_by_triangles, &contact);
+    holds_settle(&contact.holds);
+    Mat3 axes = mat3_from_quat(rotation);
+    patches_finish(&contact.holds.patches, &axes, found);
+    found->clearance = 0;
+}
+
+#endif

@@ -1,0 +1,123 @@
+// A block of a mesh's triangles as planes, in the body's own directions and turned to face its centre.
+#ifndef GEOMETRY_MANIFOLD_SHEET_WIDE_H
+#define GEOMETRY_MANIFOLD_SHEET_WIDE_H
+
+#include "geometry/manifold_solid.h"
+#include "geometry/mesh.h"
+#include "simd/wide.h"
+
+// Plane k of a triangle stands on its edge k and looks outward. This one is the triangle's own.
+#define SHEET_FACE 3
+#define SHEET_ALL ((1U << BLOCK) - 1)
+
+// From a mesh's own space to the body's.
+typedef struct SheetFrame {
+    Vec3 scale, origin;
+    Mat3 turn;
+} SheetFrame;
+
+typedef struct Sheet {
+    float corners[3][3][BLOCK];
+    float normals[4][3][BLOCK], offsets[4][BLOCK];
+    const TriangleBlock *block;
+    uint32_t live; // a bit for each triangle that is still in question,
+    uint32_t back; // and for each that the body is behind
+} Sheet;
+
+ALWAYS_INLINE Vec3 sheet_vector(const float rows[3][BLOCK], uint32_t slot) {
+    return v3(rows[0][slot], rows[1][slot], rows[2][slot]);
+}
+
+ALWAYS_INLINE float sheet_height(const Sheet *sheet, uint32_t plane, uint32_t slot, Vec3 point) {
+    return v3_dot(sheet_vector(sheet->normals[plane], slot), point) - sheet->offsets[plane][slot];
+}
+
+ALWAYS_INLINE Wide sheet_heights(const Sheet *sheet, uint32_t plane, uint32_t lane, Wide3 point) {
+    return w_sub(w3_dot(w3_load(sheet->normals[plane], lane), point), w_load(sheet->offsets[plane] + lane));
+}
+
+// A bit for each edge that is a ridge as seen from the body's side, or from the other.
+ALWAYS_INLINE uint32_t sheet_ridges(const Sheet *sheet, uint32_t slot, bool from_behind) {
+    uint32_t bits = (uint32_t)sheet->block->edges[slot] >> ((sheet->back >> slot & 1) ^ from_behind);
+    return (bits & 1) | (bits >> 1 & 2) | (bits >> 2 & 4);
+}
+
+ALWAYS_INLINE uint32_t sheet_hollows(const Sheet *sheet, uint32_t slot) {
+    return sheet_ridges(sheet, slot, true) & ~sheet_ridges(sheet, slot, false);
+}
+
+ALWAYS_INLINE Wide3 sheet_corner(const SheetFrame *frame, Wide3 corner) {
+    Wide3 offset = w3_sub(w3_mul(corner, w3_all(frame->scale)), w3_all(frame->origin));
+    Wide3 sum = w3_add_scaled(w3_scale(w3_all(frame->turn.x), offset.x), w3_all(frame->turn.y), offset.y);
+    return w3_add_scaled(sum, w3_all(frame->turn.z), offset.z);
+}
+
+// Triangles with no area, and those that a ball of radius `reach` about the centre cannot touch, are not live.
+ALWAYS_INLINE void sheet_load(Sheet *sheet, const TriangleBlock *block, const SheetFrame *frame, Vec3 centre,
+                              float reach) {
+    sheet->block = block, sheet->live = sheet->back = 0;
+    for (uint32_t lane = 0; lane < block->count; lane += LANES) {
+        Wide3 corners[3], edges[3];
+        Wide squares[3];
+        for (uint32_t k = 0; k < 3; k++) {
+            corners[k] = sheet_corner(frame, w3_load(block->corners[k], lane));
+            w3_store(sheet->corners[k], lane, corners[k]);
+        }
+        for (uint32_t k = 0; k < 3; k++)
+            edges[k] = w3_sub(corners[k == 2 ? 0 : k + 1], corners[k]), squares[k] = w3_dot(edges[k], edges[k]);
+        // The two long edges of a needle are nearly parallel, so the shortest must be one of those crossed.
+        Mask first_is_shortest = w_less(squares[0], w_min(squares[1], squares[2]));
+        Wide3 area = w3_cross(edges[1], w3_select(first_is_shortest, w3_negate(edges[0]), edges[2]));
+        Wide square = w3_dot(area, area), tiny = w_all(FLT_MIN);
+        Wide3 normal = w3_scale(area, w_div(w_all(1), w_sqrt(w_max(square, tiny))));
+        Wide height = w3_dot(normal, w3_sub(w3_all(centre), corners[0])), furthest = w_abs(height);
+        for (uint32_t k = 0; k < 3; k++) {
+            Wide3 out = w3_scale(w3_cross(edges[k], normal), w_div(w_all(1), w_sqrt(w_max(squares[k], tiny))));
+            Wide offset = w3_dot(out, corners[k]);
+            w3_store(sheet->normals[k], lane, out), w_store(sheet->offsets[k] + lane, offset);
+            furthest = w_max(furthest, w_sub(w3_dot(out, w3_all(centre)), offset));
+        }
+        Mask behind = w_less(height, w_zero());
+        normal = w3_select(behind, w3_negate(normal), normal);
+        w3_store(sheet->normals[SHEET_FACE], lane, normal);
+        w_store(sheet->offsets[SHEET_FACE] + lane, w3_dot(normal, corners[0]));
+        sheet->live |= m_bits(m_and(w_greater(square, tiny), w_less_equal(furthest, w_all(reach)))) << lane;
+        sheet->back |= m_bits(behind) << lane;
+    }
+    sheet->live &= (1U << block->count) - 1;
+    // A mirror swaps the sides that the edge flags speak of.
+    if (frame->scale.x * frame->scale.y * frame->scale.z < 0) sheet->back = ~sheet->back;
+}
+
+// Where a point is, for all the triangles at once.
+typedef struct Whereabouts {
+    uint64_t beyond; // BLOCK bits for each plane: outside an edge, or higher than the ceiling over the face
+    uint32_t near;   // under the ceiling, and no further outside than the brim
+} Whereabouts;
+
+ALWAYS_INLINE Whereabouts sheet_locate(const Sheet *sheet, Vec3 point, float ceiling, float brim) {
+    Whereabouts where = {0, 0};
+    Wide3 at = w3_all(point);
+    for (uint32_t lane = 0; lane < sheet->block->count; lane += LANES) {
+        Mask high = w_greater(sheet_heights(sheet, SHEET_FACE, lane, at), w_all(ceiling));
+        Wide furthest = w_zero();
+        uint64_t beyond = (uint64_t)m_bits(high) << SHEET_FACE * BLOCK;
+        for (uint32_t k = 0; k < 3; k++) {
+            Wide outside = sheet_heights(sheet, k, lane, at);
+            beyond |= (uint64_t)m_bits(w_greater(outside, w_zero())) << k * BLOCK;
+            furthest = w_max(outside, furthest);
+        }
+        where.beyond |= beyond << lane;
+        where.near |= m_bits(m_and_not(w_less_equal(furthest, w_all(brim)), high)) << lane;
+    }
+    return where;
+}
+
+// The triangles for which a segment may cross an edge's plane under the ceiling.
+ALWAYS_INLINE uint32_t sheet_crossings(uint64_t from, uint64_t to) {
+    uint64_t both = from & to, either = from | to;
+    both |= both >> 2 * BLOCK;
+    return (uint32_t)((either | either >> BLOCK | either >> 2 * BLOCK) & ~(both | both >> BLOCK)) & SHEET_ALL;
+}
+
+#endif

@@ -1,0 +1,152 @@
+#include "geometry/manifold_spots.h"
+
+// Grains: a spot that is this much further from touching than the deepest counts for half its spread.
+static const float SPOT_HALF_WORTH = 40;
+// Radians: the first spot is the deepest on a floor tilted by this much, so that noise does not choose among equals.
+static const float SPOT_TILT_U = 0.0018F, SPOT_TILT_V = 0.0007F;
+// Grains: a spot must widen the manifold by this much to be worth solving.
+static const float SPOT_LEAST_SPREAD = 8;
+// The cosine of the widest angle, 25 degrees, across which normals are merged when there is no room for another.
+static const float CROWDED_NORMAL = 0.9F;
+
+// The spots as seen along the normal.
+typedef struct SpotMap {
+    uint32_t count;
+    float u[MOST_SPOTS], v[MOST_SPOTS], worth[MOST_SPOTS];
+    float least_square; // of the spread that a spot must add
+} SpotMap;
+
+typedef struct SpotChoice {
+    uint32_t index;
+    float score;
+} SpotChoice;
+
+ALWAYS_INLINE void consider_spot(SpotChoice *best, const SpotMap *map, uint32_t index, float square) {
+    float score = square > map->least_square ? square * map->worth[index] : 0;
+    best->index = score > best->score ? index : best->index;
+    best->score = max_f(score, best->score);
+}
+
+static uint32_t spot_furthest_from_segment(const SpotMap *map, uint32_t from, uint32_t to) {
+    float eu = map->u[to] - map->u[from], ev = map->v[to] - map->v[from];
+    float inverse = from == to ? 0 : 1 / (eu * eu + ev * ev);
+    SpotChoice best = {NO_INDEX, 0};
+    for (uint32_t i = 0; i < map->count; i++) {
+        float u = map->u[i] - map->u[from], v = map->v[i] - map->v[from];
+        float along = clamp_f((u * eu + v * ev) * inverse, 0, 1);
+        u -= along * eu, v -= along * ev;
+        consider_spot(&best, map, i, u * u + v * v);
+    }
+    return best.index;
+}
+
+static uint32_t spot_furthest_from_triangle(const SpotMap *map, const uint32_t corners[3]) {
+    float out_u[3], out_v[3], offset[3];
+    for (uint32_t k = 0; k < 3; k++) {
+        uint32_t from = corners[k], to = corners[(k + 1) % 3], other = corners[(k + 2) % 3];
+        float u = map->v[to] - map->v[from], v = map->u[from] - map->u[to];
+        float inward = u * (map->u[other] - map->u[from]) + v * (map->v[other] - map->v[from]);
+        float factor = (inward > 0 ? -1.F : 1.F) / sqrtf(u * u + v * v);
+        out_u[k] = u * factor, out_v[k] = v * factor;
+        offset[k] = out_u[k] * map->u[from] + out_v[k] * map->v[from];
+    }
+    SpotChoice best = {NO_INDEX, 0};
+    for (uint32_t i = 0; i < map->count; i++) {
+        float beyond = 0;
+        for (uint32_t k = 0; k < 3; k++) beyond = max_f(beyond, out_u[k] * map->u[i] + out_v[k] * map->v[i] - offset[k]);
+        consider_spot(&best, map, i, beyond * beyond);
+    }
+    return best.index;
+}
+
+// Adds the deepest if the others missed it: beside them where there is room, or else in the place of the nearest.
+static uint32_t keep_deepest_spot(const SpotMap *map, uint32_t chosen[MANIFOLD_POINTS], uint32_t count,
+                                  uint32_t deepest) {
+    uint32_t nearest = 0;
+    float least = FLT_MAX;
+    for (uint32_t k = 0; k < count; k++) {
+        float u = map->u[chosen[k]] - map->u[deepest], v = map->v[chosen[k]] - map->v[deepest];
+        if (u * u + v * v < least) least = u * u + v * v, nearest = k;
+    }
+    chosen[count < MANIFOLD_POINTS && least > map->least_square ? count++ : nearest] = deepest;
+    return count;
+}
+
+uint32_t choose_spots(Spot *spots, uint32_t count, Vec3 normal, float grain) {
+    if (count <= 1) return count;
+    Vec3 across = v3_across(normal), along = v3_cross(normal, across);
+    SpotMap map;
+    map.count = count, map.least_square = SPOT_LEAST_SPREAD * SPOT_LEAST_SPREAD * grain * grain;
+    uint32_t chosen[MANIFOLD_POINTS] = {0}, kept = 1, deepest = 0;
+    float least = FLT_MAX, least_tilted = FLT_MAX;
+    for (uint32_t i = 0; i < count; i++) {
+        Vec3 offset = v3_sub(spots[i].at, spots[0].at);
+        map.u[i] = v3_dot(offset, across), map.v[i] = v3_dot(offset, along);
+        float tilted = spots[i].gap + SPOT_TILT_U * map.u[i] + SPOT_TILT_V * map.v[i];
+        deepest = spots[i].gap < least ? i : deepest, least = min_f(spots[i].gap, least);
+        chosen[0] = tilted < least_tilted ? i : chosen[0], least_tilted = min_f(tilted, least_tilted);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        float worth = grain / (spots[i].gap - least + SPOT_HALF_WORTH * grain);
+        map.worth[i] = worth * worth;
+    }
+    float least_kept = spots[chosen[0]].gap;
+    for (; kept < min_u32(count, MANIFOLD_POINTS); kept++) {
+        chosen[kept] = kept < 3 ? spot_furthest_from_segment(&map, chosen[0], chosen[kept - 1])
+                                : spot_furthest_from_triangle(&map, chosen);
+        if (chosen[kept] == NO_INDEX) break;
+        least_kept = min_f(least_kept, spots[chosen[kept]].gap);
+    }
+    if (least < least_kept - grain / 2) kept = keep_deepest_spot(&map, chosen, kept, deepest);
+
+    Spot best[MANIFOLD_POINTS];
+    for (uint32_t k = 0; k < kept; k++) best[k] = spots[chosen[k]];
+    for (uint32_t k = 0; k < kept; k++) spots[k] = best[k];
+    return kept;
+}
+
+// NULL if all the room is taken by deeper spots that face other ways.
+static Patch *patch_for(Patches *patches, const SpotGroup *group) {
+    Patch *closest = NULL, *shallowest = patches->items;
+    float agreement = CROWDED_NORMAL;
+    for (Patch *patch = patches->items; patch < patches->items + patches->count; patch++) {
+        float cosine = v3_dot(patch->normal, group->normal);
+        if (cosine > agreement) agreement = cosine, closest = patch;
+        if (patch->least > shallowest->least) shallowest = patch;
+    }
+    bool full = patches->count == MOST_MANIFOLDS;
+    if (closest && (full || agreement > SAME_NORMAL)) return closest;
+    if (full && shallowest->least <= group->least) return NULL;
+    Patch *patch = full ? shallowest : &patches->items[patches->count++];
+    patch->blend = v3_all(0), patch->least = FLT_MAX, patch->count = 0;
+    return patch;
+}
+
+void patches_add(Patches *patches, const SpotGroup *group) {
+    Patch *patch = patch_for(patches, group);
+    if (!patch) return;
+    if (group->least < patch->least) {
+        patch->normal = group->normal, patch->least = group->least;
+        patch->feature_a = group->feature_a, patch->feature_b = group->feature_b;
+    }
+    float nearness = patches->grain / (max_f(group->least, 0) + 2 * patches->grain);
+    patch->blend = v3_add_scaled(patch->blend, group->normal, nearness * nearness);
+    if (patch->count + COUNT_OF(group->spots) > PATCH_SPOTS)
+        patch->count = choose_spots(patch->spots, patch->count, patch->normal, patches->grain);
+    memcpy(patch->spots + patch->count, group->spots, sizeof group->spots);
+    patch->count += group->count;
+}
+
+void patches_finish(Patches *patches, const Mat3 *axes, Manifolds *found) {
+    found->count = patches->count;
+    for (uint32_t i = 0; i < patches->count; i++) {
+        Patch *patch = &patches->items[i];
+        Manifold *manifold = &found->items[i];
+        Vec3 normal = v3_unit_or(patch->blend, patch->normal);
+        manifold->normal = mat3_apply(axes, normal);
+        manifold->count = choose_spots(patch->spots, patch->count, normal, patches->grain);
+        for (uint32_t k = 0; k < manifold->count; k++)
+            manifold->points[k] = mat3_apply(axes, patch->spots[k].at), manifold->gaps[k] = patch->spots[k].gap;
+        manifold->feature_a = patch->feature_a, manifold->feature_b = patch->feature_b;
+    }
+}
