@@ -135,6 +135,13 @@ static void fill_hull_blocks(HullBlock *blocks, const void *vectors, size_t stri
     }
 }
 
+// A hull's own vertices need not give the same hull again. Where they are far fewer than the points it is built from
+// them once more, and otherwise it keeps a copy of the points.
+static bool worth_rebuilding(uint32_t points, uint32_t vertices) { return points > 2 * vertices + BLOCK; }
+static bool keeps_given_points(const HullBuilder *builder, uint32_t vertices) {
+    return builder->points.count > vertices && !worth_rebuilding(builder->points.count, vertices);
+}
+
 static void fill_hull(const HullBuilder *builder, Hull *hull, HullBlock *blocks) {
     HullBlock *normal_blocks = blocks + hull_block_count(hull->vertex_count);
     size_t face_slots = hull_block_count(hull->face_count) * BLOCK;
@@ -164,6 +171,11 @@ static void fill_hull(const HullBuilder *builder, Hull *hull, HullBlock *blocks)
     hull->vertices = vertices, hull->faces = faces, hull->loops = loops, hull->edges = edges;
     hull->vertex_blocks = blocks, hull->normal_blocks = normal_blocks, hull->face_offsets = offsets;
     hull->geometry.hash = hash_bytes(THUD_SHAPE_HULL, vertices, hull->vertex_count * sizeof *vertices);
+    hull->sources = vertices, hull->source_count = hull->vertex_count;
+    if (keeps_given_points(builder, hull->vertex_count)) {
+        hull->source_count = builder->points.count;
+        hull->sources = memcpy(edge, builder->given, hull->source_count * sizeof(Vec3));
+    }
     hull_measure(hull);
 }
 
@@ -172,8 +184,9 @@ static Hull *pack_hull(HullBuilder *builder, thud_error *error) {
     uint32_t edges = builder->corners.count / 2;
     size_t header = (sizeof(Hull) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     size_t bytes = header + (hull_block_count(vertices) + hull_block_count(faces)) * sizeof(HullBlock) +
-                   hull_block_count(faces) * BLOCK * sizeof(float) + vertices * sizeof(Vec3) + faces * sizeof(HullFace) +
-                   edges * (2 * sizeof(uint32_t) + sizeof(HullEdge));
+                   hull_block_count(faces) * BLOCK * sizeof(float) + vertices * sizeof(Vec3) +
+                   faces * sizeof(HullFace) + edges * (2 * sizeof(uint32_t) + sizeof(HullEdge));
+    if (keeps_given_points(builder, vertices)) bytes += builder->points.count * sizeof(Vec3);
     Hull *hull = (Hull *)geometry_allocate(THUD_SHAPE_HULL, bytes, &builder->heap.allocator, error);
     if (!hull) return NULL;
     hull->vertex_count = vertices, hull->face_count = faces, hull->edge_count = edges;
@@ -209,16 +222,27 @@ static Hull *build_hull(HullBuilder *builder, uint32_t count, thud_error *error)
     return NULL;
 }
 
-Shape thud_hull_create(const Vec3 *points, size_t count, const thud_allocator *allocator, thud_error *error) {
-    if (!allocator_check(allocator, error) || !check_hull_points(points, count, error)) return (Shape){0};
-    FloatMode mode = float_mode_enter();
+static Shape hull_from_points(const Vec3 *points, uint32_t count, const thud_allocator *allocator, thud_error *error) {
     HullBuilder builder = {.heap = heap_from(allocator), .given = points};
-    Hull *hull = build_hull(&builder, (uint32_t)count, error);
-    Shape shape = hull ? shape_from_geometry(&hull->geometry) : (Shape){0};
+    Hull *hull = build_hull(&builder, count, error);
     ARRAY_RELEASE(&builder.heap, builder.points);
     ARRAY_RELEASE(&builder.heap, builder.triangles);
     ARRAY_RELEASE(&builder.heap, builder.outlines);
     ARRAY_RELEASE(&builder.heap, builder.corners);
+    return hull ? shape_from_geometry(&hull->geometry) : (Shape){0};
+}
+
+Shape thud_hull_create(const Vec3 *points, size_t count, const thud_allocator *allocator, thud_error *error) {
+    if (!allocator_check(allocator, error) || !check_hull_points(points, count, error)) return (Shape){0};
+    FloatMode mode = float_mode_enter();
+    uint32_t used = (uint32_t)count;
+    Shape shape = hull_from_points(points, used, allocator, error);
+    while (shape.geometry && worth_rebuilding(used, shape_hull(&shape)->vertex_count)) {
+        Shape before = shape;
+        used = shape_hull(&before)->vertex_count;
+        shape = hull_from_points(shape_hull(&before)->vertices, used, allocator, error);
+        thud_shape_release(&before);
+    }
     float_mode_leave(mode);
     return shape;
 }

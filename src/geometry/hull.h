@@ -37,7 +37,9 @@ typedef struct Hull {
     const uint32_t *loops; // each face's vertices, anticlockwise from outside
     const HullEdge *edges;
     const HullBlock *vertex_blocks, *normal_blocks;
-    const float *face_offsets;        // to go with the normal blocks, and filled up likewise
+    const float *face_offsets; // to go with the normal blocks, and filled up likewise
+    const Vec3 *sources;       // points that give this very hull again, for saves
+    uint32_t source_count;
     Vec3 centre;                      // of mass
     float inner_radius, outer_radius; // about the centre
     Moments moments;

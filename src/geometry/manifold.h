@@ -24,7 +24,8 @@ typedef struct ManifoldHint {
 
 typedef struct Manifolds {
     uint32_t count;
-    float clearance; // with no manifold: the shapes are at least this far apart; under the margin only where b just grazes a
+    float clearance; // with no manifold: the shapes are at least this far apart; under the margin only where b just
+                     // grazes a
     Manifold items[MOST_MANIFOLDS];
 } Manifolds;
 

@@ -31,11 +31,11 @@ typedef struct PairAxis {
 typedef struct AxisSearch {
     const Solid *a, *b;
     float accuracy, standoff, shallow;
-    float reach;           // the gap between the cores past which nothing more is wanted
-    Vec3 normal;           // the best axis so far,
-    float gap;             // and the gap between the cores along it
-    PairSimplex *simplex;  // the present one,
-    PairSimplex *spare;    // and room for the next
+    float reach;          // the gap between the cores past which nothing more is wanted
+    Vec3 normal;          // the best axis so far,
+    float gap;            // and the gap between the cores along it
+    PairSimplex *simplex; // the present one,
+    PairSimplex *spare;   // and room for the next
     PairSimplex storage[2];
 } AxisSearch;
 

@@ -79,7 +79,8 @@ static uint32_t clip_by_face(const Solid *owner, uint32_t face, const Solid *oth
 // Whether a solid reaches along a direction with just one vertex, all the others falling short by over `band`.
 ALWAYS_INLINE bool solid_ends_in_point(const Solid *s, Vec3 direction, float height, float band) {
     if (s->core->vertex_count > BLOCK) return false;
-    uint32_t near = vertices_above(s->core, 0, solid_direction(s, direction), height - band - v3_dot(s->origin, direction));
+    uint32_t near =
+        vertices_above(s->core, 0, solid_direction(s, direction), height - band - v3_dot(s->origin, direction));
     return !(near & (near - 1));
 }
 

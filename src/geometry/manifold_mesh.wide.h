@@ -7,8 +7,9 @@
 #define GEOMETRY_MANIFOLD_MESH_WIDE_H
 
 #include "geometry/manifold_clip.wide.h"
-#include "geometry/manifold_facets.h"
+#include "geometry/manifold_holds.h"
 #include "geometry/manifold_sheet.wide.h"
+#include "geometry/mesh_cast.h"
 
 // The tangent of the sharpest fold that a mesh calls flat, with a little to spare.
 #define FLAT_FOLD_SLOPE 0.1F
@@ -24,10 +25,10 @@ typedef struct MeshContact {
     float margin, grain;
     float brim; // how far past a flat edge a triangle holds, to cover the wedge over a gentle fold
     Sheet sheet;
-    Hold *held[2][BLOCK];      // each triangle's hold, and its hold on what is past a hollow edge
-    uint32_t has_held[2];      // a bit for each of those that there is
-    uint32_t sharp;            // a bit for each triangle with an edge that is not flat,
-    uint32_t asked, pierced;   // for each that has been tested for overlap, and for each that does
+    Hold *held[2][BLOCK];    // each triangle's hold, and its hold on what is past a hollow edge
+    uint32_t has_held[2];    // a bit for each of those that there is
+    uint32_t sharp;          // a bit for each triangle with an edge that is not flat,
+    uint32_t asked, pierced; // for each that has been tested for overlap, and for each that does
     Holds holds;
 } MeshContact;
 
@@ -39,7 +40,7 @@ static Hold *start_hold(MeshContact *contact, uint32_t slot, Vec3 normal, HoldKi
     Hold *hold = &contact->holds.items[contact->holds.count++];
     hold->group.normal = normal, hold->group.least = FLT_MAX, hold->group.count = 0;
     hold->group.feature_a = contact->sheet.block->ids[slot], hold->group.feature_b = NO_INDEX;
-    for (uint32_t k = 0; k < 3; k++) hold->corners[k] = sheet_vector(contact->sheet.corners[k], slot);
+    for (uint32_t k = 0; k < 3; k++) hold->corners[k] = sheet_corner(&contact->sheet, k, slot);
     hold->kind = kind, hold->shields = false;
     return hold;
 }
@@ -47,7 +48,7 @@ static Hold *start_hold(MeshContact *contact, uint32_t slot, Vec3 normal, HoldKi
 ALWAYS_INLINE Hold *face_hold(MeshContact *contact, uint32_t slot, bool ahead) {
     if (!(contact->has_held[ahead] >> slot & 1)) {
         HoldKind kind = ahead ? HOLD_AHEAD : sheet_hollows(&contact->sheet, slot) ? HOLD_HOLLOW : HOLD_FACE;
-        contact->held[ahead][slot] = start_hold(contact, slot, sheet_vector(contact->sheet.normals[SHEET_FACE], slot), kind);
+        contact->held[ahead][slot] = start_hold(contact, slot, sheet_normal(&contact->sheet, SHEET_FACE, slot), kind);
         contact->has_held[ahead] |= 1U << slot;
     }
     return contact->held[ahead][slot];
@@ -56,8 +57,8 @@ ALWAYS_INLINE Hold *face_hold(MeshContact *contact, uint32_t slot, bool ahead) {
 static PairAxis triangle_axis(const MeshContact *contact, uint32_t slot, Solid *triangle) {
     const Sheet *sheet = &contact->sheet;
     Vec3 corners[3];
-    for (uint32_t k = 0; k < 3; k++) corners[k] = sheet_vector(sheet->corners[k], slot);
-    *triangle = solid_from_triangle(corners, sheet_vector(sheet->normals[SHEET_FACE], slot));
+    for (uint32_t k = 0; k < 3; k++) corners[k] = sheet_corner(sheet, k, slot);
+    *triangle = solid_from_triangle(corners, sheet_normal(sheet, SHEET_FACE, slot));
     return find_pair_axis(triangle, &contact->body, contact->margin, &(ManifoldHint){{0, 0}});
 }
 
@@ -180,13 +181,14 @@ static void hold_corners(MeshContact *contact) {
         }
         for (bits &= sheet->live; bits; bits &= bits - 1) {
             uint32_t slot = lowest_bit(bits);
-            Vec3 corner = sheet_vector(sheet->corners[k], slot), normal = sheet_vector(sheet->normals[SHEET_FACE], slot);
+            Vec3 corner = sheet_corner(sheet, k, slot), normal = sheet_normal(sheet, SHEET_FACE, slot);
             // Triangles that meet flat at a corner need it only once.
             bool flat = !(contact->sharp >> slot & 1);
             if (flat && v3_equal(corner, last)) continue;
             if (flat) last = corner;
             float height = polyhedron_entry(body, corner, normal);
-            if (height <= contact->margin) hold_point(contact, slot, v3_add_scaled(corner, normal, height), height, false);
+            if (height <= contact->margin)
+                hold_point(contact, slot, v3_add_scaled(corner, normal, height), height, false);
         }
     }
 }
@@ -194,9 +196,10 @@ static void hold_corners(MeshContact *contact) {
 // Whether the part of the triangle that is furthest along a normal is, or ends, a ridge.
 static bool normal_leaves_ridge(const MeshContact *contact, uint32_t slot, Vec3 normal, bool from_behind) {
     float heights[3];
-    for (uint32_t k = 0; k < 3; k++) heights[k] = v3_dot(sheet_vector(contact->sheet.corners[k], slot), normal);
+    for (uint32_t k = 0; k < 3; k++) heights[k] = v3_dot(sheet_corner(&contact->sheet, k, slot), normal);
     float level = max_f(heights[0], max_f(heights[1], heights[2])) - contact->grain;
-    uint32_t top = (uint32_t)(heights[0] >= level) | (uint32_t)(heights[1] >= level) << 1 | (uint32_t)(heights[2] >= level) << 2;
+    uint32_t top =
+        (uint32_t)(heights[0] >= level) | (uint32_t)(heights[1] >= level) << 1 | (uint32_t)(heights[2] >= level) << 2;
     uint32_t ends = top >> 1 | top << 2; // a bit for each edge that ends at such a corner
     return (top & ends ? top & ends : top | ends) & sheet_ridges(&contact->sheet, slot, from_behind);
 }
@@ -206,7 +209,7 @@ static bool hold_by_ridge(MeshContact *contact, uint32_t slot) {
     const Sheet *sheet = &contact->sheet;
     const Solid *body = &contact->body;
     uint32_t ridges = sheet_ridges(sheet, slot, false);
-    Vec3 face = sheet_vector(sheet->normals[SHEET_FACE], slot);
+    Vec3 face = sheet_normal(sheet, SHEET_FACE, slot);
     Vec3 lowest = body_vertex(contact, solid_extreme(body, v3_negate(face)).index);
     float height = sheet_height(sheet, SHEET_FACE, slot, lowest), gap = height - body->radius;
     if (gap > contact->margin) return true;
@@ -223,7 +226,8 @@ static bool hold_by_ridge(MeshContact *contact, uint32_t slot) {
     if (axis.gap > contact->margin) return true;
     float facing = v3_dot(axis.normal, face);
     bool grazes = fabsf(gap) < contact->holds.graze && axis.gap > 0;
-    if (grazes || (facing > RIDGE_IS_FACE && !solid_is_round(body)) || axis.gap < -MESH_DEEP * body->inner - body->radius ||
+    if (grazes || (facing > RIDGE_IS_FACE && !solid_is_round(body)) ||
+        axis.gap < -MESH_DEEP * body->inner - body->radius ||
         !normal_leaves_ridge(contact, slot, axis.normal, facing < -FLAT_FOLD_SLOPE))
         return false;
     Manifold manifold;
@@ -251,8 +255,8 @@ static void mark_shields(MeshContact *contact) {
 static void allow_for_stretch(Sheet *sheet, const Solid *body) {
     for (uint32_t bits = sheet->live; bits; bits &= bits - 1) {
         uint32_t slot = lowest_bit(bits);
-        Vec3 swelling = solid_swelling(body, v3_negate(sheet_vector(sheet->normals[SHEET_FACE], slot)));
-        for (uint32_t k = 0; k < 4; k++) sheet->offsets[k][slot] -= v3_dot(sheet_vector(sheet->normals[k], slot), swelling);
+        Vec3 swelling = solid_swelling(body, v3_negate(sheet_normal(sheet, SHEET_FACE, slot)));
+        for (uint32_t k = 0; k < 4; k++) sheet->offsets[k][slot] -= v3_dot(sheet_normal(sheet, k, slot), swelling);
     }
 }
 
@@ -297,16 +301,17 @@ static void convex_against_mesh(Placed a, Placed b, float margin, Manifolds *fou
     Solid *body = &contact.body;
     solid_place(body, b.shape, b.place->scale, mat3_from_quat(quat_identity()), v3_all(0));
     Quat rotation = solid_is_ball(body) && !body->stretched ? a.place->rotation : b.place->rotation;
-    contact.frame = (SheetFrame){a.place->scale,
-                                 quat_unrotate(a.place->rotation, v3_sub(b.place->position, a.place->position)),
-                                 mat3_from_quat(quat_mul(quat_inverse(rotation), a.place->rotation))};
+    contact.frame =
+        (SheetFrame){a.place->scale, quat_unrotate(a.place->rotation, v3_sub(b.place->position, a.place->position)),
+                     mat3_from_quat(quat_mul(quat_inverse(rotation), a.place->rotation))};
     contact.margin = margin;
     contact.grain = contact.holds.patches.grain = CONTACT_GRAIN * body->inner;
     // The sharpest that a stretched surface's point of contact can move as its normal turns.
     float curve = body->stretched ? v3_largest(body->stretch) * v3_largest(body->stretch) / body->inner : body->radius;
     contact.brim = FLAT_FOLD_SLOPE * (min_f(curve, 10 * body->outer) + margin) + contact.grain;
     contact.holds.graze = solid_graze(body), contact.holds.count = contact.holds.patches.count = 0;
-    mesh_visit(WIDE_SIMD, shape_mesh(a.shape), mesh_search_box(&contact), hold_by_triangles, &contact);
+    Aabb box = mesh_search_box(&contact);
+    WIDE(mesh_visit_box)(shape_mesh(a.shape), &box, hold_by_triangles, &contact);
     holds_settle(&contact.holds);
     Mat3 axes = mat3_from_quat(rotation);
     patches_finish(&contact.holds.patches, &axes, found);

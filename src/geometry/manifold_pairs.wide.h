@@ -81,7 +81,8 @@ ALWAYS_INLINE float box_against_ball(const Solid *box, const Solid *ball, bool b
         normal = mat3_apply(&box->axes, v3_scale(v3_mul(outside, scale_signs(local)), 1 / distance));
         uint32_t top = largest_axis(v3_abs(axes_upward(&box->axes)));
         float over = v3_axis(beyond, top), gap = distance - ball->radius;
-        if (ball_is_b && slides_onto_top(ball, gap, over - ball->radius) && distance > over + CONTACT_GRAIN * GRAZE_DEPTH)
+        if (ball_is_b && slides_onto_top(ball, gap, over - ball->radius) &&
+            distance > over + CONTACT_GRAIN * GRAZE_DEPTH)
             return manifold->count = 0, gap;
     } else {
         normal = box_face_toward(box, largest_axis(beyond), local), distance = v3_largest(beyond);
@@ -115,9 +116,10 @@ typedef struct BoxView {
 } BoxView;
 
 ALWAYS_INLINE BoxView box_view(const Solid *seer, const Solid *seen, const Mat3 *turn) {
-    BoxView view = {mat3_apply_transposed(&seer->axes, v3_sub(seen->origin, seer->origin)),
-                    {v3_scale(turn->x, seen->scale.x), v3_scale(turn->y, seen->scale.y), v3_scale(turn->z, seen->scale.z)},
-                    seer->scale};
+    BoxView view = {
+        mat3_apply_transposed(&seer->axes, v3_sub(seen->origin, seer->origin)),
+        {v3_scale(turn->x, seen->scale.x), v3_scale(turn->y, seen->scale.y), v3_scale(turn->z, seen->scale.z)},
+        seer->scale};
     Vec3 reach = v3_add(v3_add(v3_abs(view.halves.x), v3_abs(view.halves.y)), v3_abs(view.halves.z));
     view.gaps = v3_sub(v3_sub(v3_abs(view.centre), seer->scale), reach);
     return view;
@@ -198,7 +200,8 @@ ALWAYS_INLINE Rod rod_from(Placed placed, Vec3 centre) {
     Quat q = placed.place->rotation;
     float scale = fabsf(placed.place->scale.x);
     Vec3 axis = {2 * (q.x * q.y - q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z), 2 * (q.y * q.z + q.w * q.x)};
-    return (Rod){centre, axis, (placed.shape->size.y - placed.shape->size.x) / 2 * scale, placed.shape->size.x / 2 * scale};
+    return (Rod){centre, axis, (placed.shape->size.y - placed.shape->size.x) / 2 * scale,
+                 placed.shape->size.x / 2 * scale};
 }
 
 ALWAYS_INLINE bool is_rod(Placed placed) {

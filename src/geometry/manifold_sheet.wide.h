@@ -24,12 +24,16 @@ typedef struct Sheet {
     uint32_t back; // and for each that the body is behind
 } Sheet;
 
-ALWAYS_INLINE Vec3 sheet_vector(const float rows[3][BLOCK], uint32_t slot) {
-    return v3(rows[0][slot], rows[1][slot], rows[2][slot]);
+ALWAYS_INLINE Vec3 sheet_corner(const Sheet *sheet, uint32_t k, uint32_t slot) {
+    return v3(sheet->corners[k][0][slot], sheet->corners[k][1][slot], sheet->corners[k][2][slot]);
+}
+
+ALWAYS_INLINE Vec3 sheet_normal(const Sheet *sheet, uint32_t plane, uint32_t slot) {
+    return v3(sheet->normals[plane][0][slot], sheet->normals[plane][1][slot], sheet->normals[plane][2][slot]);
 }
 
 ALWAYS_INLINE float sheet_height(const Sheet *sheet, uint32_t plane, uint32_t slot, Vec3 point) {
-    return v3_dot(sheet_vector(sheet->normals[plane], slot), point) - sheet->offsets[plane][slot];
+    return v3_dot(sheet_normal(sheet, plane, slot), point) - sheet->offsets[plane][slot];
 }
 
 ALWAYS_INLINE Wide sheet_heights(const Sheet *sheet, uint32_t plane, uint32_t lane, Wide3 point) {
@@ -46,7 +50,7 @@ ALWAYS_INLINE uint32_t sheet_hollows(const Sheet *sheet, uint32_t slot) {
     return sheet_ridges(sheet, slot, true) & ~sheet_ridges(sheet, slot, false);
 }
 
-ALWAYS_INLINE Wide3 sheet_corner(const SheetFrame *frame, Wide3 corner) {
+ALWAYS_INLINE Wide3 sheet_frame_point(const SheetFrame *frame, Wide3 corner) {
     Wide3 offset = w3_sub(w3_mul(corner, w3_all(frame->scale)), w3_all(frame->origin));
     Wide3 sum = w3_add_scaled(w3_scale(w3_all(frame->turn.x), offset.x), w3_all(frame->turn.y), offset.y);
     return w3_add_scaled(sum, w3_all(frame->turn.z), offset.z);
@@ -60,7 +64,7 @@ ALWAYS_INLINE void sheet_load(Sheet *sheet, const TriangleBlock *block, const Sh
         Wide3 corners[3], edges[3];
         Wide squares[3];
         for (uint32_t k = 0; k < 3; k++) {
-            corners[k] = sheet_corner(frame, w3_load(block->corners[k], lane));
+            corners[k] = sheet_frame_point(frame, w3_load(block->corners[k], lane));
             w3_store(sheet->corners[k], lane, corners[k]);
         }
         for (uint32_t k = 0; k < 3; k++)

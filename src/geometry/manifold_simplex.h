@@ -70,7 +70,8 @@ static inline void pair_simplex_triangle(PairSimplex *out, const PairCorner *p, 
         return;
     }
     const PairCorner *ring[] = {q, r, p, q};
-    uint32_t outside = (uint32_t) !(weights.x > 0) | (uint32_t) !(weights.y > 0) << 1 | (uint32_t) !(weights.z > 0) << 2;
+    uint32_t outside =
+        (uint32_t) !(weights.x > 0) | (uint32_t) !(weights.y > 0) << 1 | (uint32_t) !(weights.z > 0) << 2;
     uint32_t k = lowest_bit(outside | 4);
     pair_simplex_segment(out, ring[k], ring[k + 1], target);
     // Where the nearest point is inside an edge that the target is beyond, no other edge has a nearer one.

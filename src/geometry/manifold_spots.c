@@ -53,7 +53,8 @@ static uint32_t spot_furthest_from_triangle(const SpotMap *map, const uint32_t c
     SpotChoice best = {NO_INDEX, 0};
     for (uint32_t i = 0; i < map->count; i++) {
         float beyond = 0;
-        for (uint32_t k = 0; k < 3; k++) beyond = max_f(beyond, out_u[k] * map->u[i] + out_v[k] * map->v[i] - offset[k]);
+        for (uint32_t k = 0; k < 3; k++)
+            beyond = max_f(beyond, out_u[k] * map->u[i] + out_v[k] * map->v[i] - offset[k]);
         consider_spot(&best, map, i, beyond * beyond);
     }
     return best.index;
@@ -115,7 +116,7 @@ static Patch *patch_for(Patches *patches, const SpotGroup *group) {
         if (patch->least > shallowest->least) shallowest = patch;
     }
     bool full = patches->count == MOST_MANIFOLDS;
-    if (closest && (full || agreement > SAME_NORMAL)) return closest;
+    if (closest && (full || agreement > SHARED_NORMAL)) return closest;
     if (full && shallowest->least <= group->least) return NULL;
     Patch *patch = full ? shallowest : &patches->items[patches->count++];
     patch->blend = v3_all(0), patch->least = FLT_MAX, patch->count = 0;

@@ -5,7 +5,7 @@
 #include "geometry/manifold_solid.h"
 
 // The cosine of the widest angle, 8 degrees, between normals that share a manifold.
-static const float SAME_NORMAL = 0.99F;
+static const float SHARED_NORMAL = 0.99F;
 
 enum { MOST_SPOTS = 72, PATCH_SPOTS = 24 };
 

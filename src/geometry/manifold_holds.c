@@ -1,4 +1,4 @@
-#include "geometry/manifold_facets.h"
+#include "geometry/manifold_holds.h"
 
 typedef struct HeightSpan {
     float low, high;
@@ -20,7 +20,7 @@ static bool hold_is_reachable(const Holds *holds, const Hold *hold) {
     bool vouched = hold->kind != HOLD_AHEAD;
     for (const Hold *shield = holds->items; shield < holds->items + holds->count; shield++) {
         Vec3 normal = shield->group.normal;
-        if (!shield->shields || shield->kind == HOLD_DROPPED || v3_dot(normal, hold->group.normal) > SAME_NORMAL)
+        if (!shield->shields || shield->kind == HOLD_DROPPED || v3_dot(normal, hold->group.normal) > SHARED_NORMAL)
             continue;
         float level = hold_span(shield, normal).high;
         HeightSpan span = hold_span(hold, normal);
@@ -40,7 +40,7 @@ static bool hold_is_reachable(const Holds *holds, const Hold *hold) {
 void holds_settle(Holds *holds) {
     bool all_agree = true;
     for (const Hold *hold = holds->items; hold < holds->items + holds->count; hold++)
-        all_agree &= hold->kind != HOLD_AHEAD && v3_dot(hold->group.normal, holds->items->group.normal) > SAME_NORMAL;
+        all_agree &= hold->kind != HOLD_AHEAD && v3_dot(hold->group.normal, holds->items->group.normal) > SHARED_NORMAL;
     for (Hold *hold = holds->items; hold < holds->items + holds->count; hold++) {
         if (!hold->group.count) continue;
         if (all_agree || hold_is_reachable(holds, hold))

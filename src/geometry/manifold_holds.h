@@ -1,6 +1,6 @@
 // What each triangle of a mesh holds a body by, kept until it can be judged against the triangles round it.
-#ifndef GEOMETRY_MANIFOLD_FACETS_H
-#define GEOMETRY_MANIFOLD_FACETS_H
+#ifndef GEOMETRY_MANIFOLD_HOLDS_H
+#define GEOMETRY_MANIFOLD_HOLDS_H
 
 #include "geometry/manifold_spots.h"
 
