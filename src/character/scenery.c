@@ -1,0 +1,148 @@
+#include "character/scenery.h"
+
+// Metres gathered beyond a survey. More room means fewer walks of the trees, but more triangles in each survey.
+static const float LEVEL_ROOM = 0.5F, PASSING_ROOM = 0.15F;
+// The room above and below is this share of that to the sides, and it is shifted ahead by this share.
+static const float ROOM_UPRIGHT = 0.5F, ROOM_AHEAD = 0.7F;
+// Where a survey is cut short by more barriers than it holds, it is still trusted this far: a part of the skin.
+static const float LEAST_TRUSTED_REACH = 0.002F;
+
+enum { MOST_HALVINGS = 4, BENCH_BLOCKS = 32, BENCH_SOLIDS = 32 };
+
+bool workbench_prepare(Workbench *bench, Heap *heap) {
+    return ARRAY_RESERVE(heap, bench->level.blocks, BENCH_BLOCKS) &&
+           ARRAY_RESERVE(heap, bench->passing.blocks, BENCH_BLOCKS) &&
+           ARRAY_RESERVE(heap, bench->readings, 2 * BENCH_BLOCKS) && ARRAY_RESERVE(heap, bench->solids, BENCH_SOLIDS);
+}
+
+void workbench_release(Workbench *bench, Heap *heap) {
+    ARRAY_RELEASE(heap, bench->level.blocks);
+    ARRAY_RELEASE(heap, bench->passing.blocks);
+    ARRAY_RELEASE(heap, bench->readings);
+    ARRAY_RELEASE(heap, bench->solids);
+}
+
+void scenery_open(Scenery *scenery) {
+    Nearby *nearby = scenery->nearby;
+    const Body *self = space_body(scenery->space, scenery->self->body);
+    Vec3 anchor = scenery->self->gait.anchor;
+    if (nearby->static_version != scenery->space->static_version || nearby->layers != self->layers ||
+        nearby->mask != self->mask || !v3_equal(nearby->anchor, anchor)) {
+        nearby->static_version = scenery->space->static_version;
+        nearby->layers = self->layers, nearby->mask = self->mask;
+        nearby->anchor = anchor;
+        nearby->box = aabb_empty();
+        nearby->surveyed = false;
+    }
+    scenery->level = (FacetRun){nearby->blocks, nearby->count};
+    scenery->level_box = nearby->box;
+    scenery->ignored = NO_INDEX;
+    scenery->starved = false;
+}
+
+static void forget_passing(Scenery *scenery) {
+    scenery->passing_box = aabb_empty();
+    scenery->nearby->surveyed &= scenery->nearby->survey_is_static;
+}
+
+void scenery_meet(Scenery *scenery, const Company *company) {
+    scenery->company = *company;
+    forget_passing(scenery);
+}
+
+void scenery_ignore(Scenery *scenery, uint32_t body) {
+    scenery->ignored = body;
+    forget_passing(scenery);
+}
+
+static Aabb with_room_ahead(const Scenery *scenery, Aabb box) {
+    float room = LEVEL_ROOM / (float)(1U << scenery->nearby->halvings);
+    Vec3 half = v3(room, room * ROOM_UPRIGHT, room);
+    Vec3 ahead = v3_scale(v3_mul(v3_unit(scenery->self->gait.velocity), half), ROOM_AHEAD);
+    return (Aabb){v3_add(v3_sub(box.min, half), ahead), v3_add(v3_add(box.max, half), ahead)};
+}
+
+static void renew_level(Scenery *scenery, const Aabb *needed) {
+    Nearby *nearby = scenery->nearby;
+    const FacetHeap *found = &scenery->bench->level;
+    // Round the character too, so that a probe beside it does not throw away what it stands on.
+    Aabb box = nearby->surveyed ? aabb_union(*needed, upright_bounds(&nearby->capsule, 0)) : *needed;
+    scenery->level_box = with_room_ahead(scenery, box);
+    nearby->has_more = gather_level(scenery, scenery->level_box, PASSING_ROOM);
+    scenery->level = (FacetRun){found->blocks.items, found->count};
+
+    nearby->box = aabb_empty();
+    if (found->count <= KEPT_BLOCKS * BLOCK && !scenery->starved) {
+        memcpy(nearby->blocks, found->blocks.items, blocks_for(found->count) * sizeof(FacetBlock));
+        nearby->box = scenery->level_box;
+        nearby->count = found->count;
+    }
+    if (found->count > KEPT_BLOCKS * BLOCK * 3 / 4)
+        nearby->halvings = min_u32(nearby->halvings + 1, MOST_HALVINGS);
+    else if (found->count < KEPT_BLOCKS * BLOCK / 3 && nearby->halvings > 0)
+        nearby->halvings--;
+}
+
+static void cover_survey(Scenery *scenery, const Upright *capsule, float reach) {
+    Aabb needed = upright_bounds(capsule, reach + 2 * FLUSH_HEIGHT);
+    if (!aabb_contains(&scenery->level_box, &needed)) renew_level(scenery, &needed);
+    if (!aabb_contains(&scenery->passing_box, &needed)) {
+        scenery->passing_box = aabb_grown(needed, PASSING_ROOM);
+        gather_passing(scenery, scenery->passing_box);
+    }
+}
+
+static void add_solids(const Scenery *scenery, const Upright *capsule, bool faceted, Survey *survey) {
+    const Workbench *bench = scenery->bench;
+    float reach = survey->reach;
+    for (const NearSolid *solid = bench->solids.items; solid < bench->solids.items + bench->solids.count; solid++) {
+        Barrier barrier;
+        if ((solid->kind == SOLID_FACETED) == faceted && solid_barrier(scenery, solid, capsule, reach, &barrier))
+            survey_add(survey, &barrier);
+    }
+}
+
+static void take_survey(Scenery *scenery, const Upright *capsule, float reach, Survey *survey) {
+    Workbench *bench = scenery->bench;
+    survey->count = 0;
+    survey->reach = reach;
+    uint32_t blocks = blocks_for(scenery->level.count) + blocks_for(bench->passing.count);
+    scenery->starved |= !ARRAY_RESERVE(scenery->space->heap, bench->readings, blocks);
+    if (scenery->starved) return;
+
+    FacetSearch search = {.runs = {scenery->level, {bench->passing.blocks.items, bench->passing.count}},
+                          .capsule = *capsule,
+                          .readings = bench->readings.items,
+                          .bodies = scenery->space->bodies.items};
+    add_solids(scenery, capsule, true, survey);
+    DISPATCH(scenery->space->simd, survey_facets)(&search, survey);
+    add_solids(scenery, capsule, false, survey);
+}
+
+// Since barriers are taken nearest first, a survey begins with every survey of a shorter reach.
+static Barriers barriers_within(const Survey *survey, float reach) {
+    uint32_t count = survey->count;
+    while (count > 0 && survey->barriers[count - 1].gap > reach) count--;
+    return (Barriers){survey->barriers, count, min_f(reach, max_f(survey->reach, LEAST_TRUSTED_REACH))};
+}
+
+Barriers scenery_barriers(Scenery *scenery, const Upright *capsule, float reach) {
+    Nearby *nearby = scenery->nearby;
+    cover_survey(scenery, capsule, reach);
+    bool is_static = scenery->bench->passing.count == 0 && scenery->bench->solids.count == 0;
+    if (!nearby->surveyed || nearby->survey_is_static != is_static || nearby->reach < reach ||
+        memcmp(&nearby->capsule, capsule, sizeof *capsule) != 0) {
+        take_survey(scenery, capsule, reach, &nearby->survey);
+        nearby->surveyed = !scenery->starved;
+        nearby->survey_is_static = is_static;
+        nearby->capsule = *capsule;
+        nearby->reach = reach;
+    }
+    return barriers_within(&nearby->survey, reach);
+}
+
+Barriers scenery_probe(Scenery *scenery, const Upright *capsule, float reach, Survey *survey) {
+    cover_survey(scenery, capsule, reach);
+    take_survey(scenery, capsule, reach, survey);
+    return barriers_within(survey, reach);
+}

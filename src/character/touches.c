@@ -1,0 +1,75 @@
+// The list of what a character touches: its ground, what it rests against, and what it glanced off on the way.
+#include "character/walker.h"
+
+// Metres a second: a gentler meeting is no impact.
+static const float LEAST_IMPACT_SPEED = 0.1F;
+
+typedef struct TouchList {
+    Walker *walker;
+    Vec3 velocity, wish;
+    uint32_t count;
+    CharacterTouch items[MOST_TOUCHES];
+} TouchList;
+
+static const CharacterTouch *find_like_touch(const CharacterTouch *touches, uint32_t count, thud_body body,
+                                             Vec3 normal) {
+    for (uint32_t i = 0; i < count; i++)
+        if (touches[i].body.id == body.id && is_same_surface(touches[i].normal, normal)) return &touches[i];
+    return NULL;
+}
+
+static void name_surface(const Body *body, CharacterTouch *touch) {
+    touch->triangle = -1;
+    touch->material = body->material;
+    if (shape_has_triangles(&body->shape)) {
+        touch->triangle = mesh_triangle_index(shape_mesh(&body->shape), touch->feature);
+        touch->material = mesh_triangle_material(shape_mesh(&body->shape), touch->feature, body->material);
+    } else if (body->shape.kind == THUD_SHAPE_COMPOUND) {
+        uint32_t material = shape_compound(&body->shape)->parts[touch->feature].material;
+        if (material) touch->material = material;
+    }
+}
+
+static void list_touch(TouchList *list, const Barrier *barrier) {
+    Vec3 normal = barrier->normal;
+    const Walker *walker = list->walker;
+    const Character *character = walker->character;
+    thud_body handle = space_handle(walker->scenery.space, barrier->body);
+    if (list->count == MOST_TOUCHES || find_like_touch(list->items, list->count, handle, normal)) return;
+    CharacterTouch *touch = &list->items[list->count++];
+    *touch = (CharacterTouch){.body = handle,
+                              .point = v3_add(walker->gait->anchor, barrier->point),
+                              .normal = normal,
+                              .feature = barrier->feature};
+    const Body *body = walker_body(walker, barrier->body);
+    name_surface(body, touch);
+    touch->speed = max_f(v3_dot(normal, v3_sub(surface_velocity(walker, barrier), list->velocity)), 0);
+    touch->impact = touch->speed >= LEAST_IMPACT_SPEED &&
+                    !find_like_touch(character->touches, character->touch_count, handle, normal);
+    if (body->type != THUD_DYNAMIC || is_gentle(walker, normal)) return;
+    Vec3 inward = v3_negate(v3_unit(v3_level(normal)));
+    if (!is_lying(walker, normal) && v3_dot(inward, list->wish) > 0)
+        touch->press = max_f(v3_dot(inward, v3_add(list->wish, walker->gait->drift)), FLT_MIN);
+}
+
+void record_touches(Walker *walker, Vec3 velocity, Vec3 wish) {
+    Character *character = walker->character;
+    TouchList list;
+    list.walker = walker, list.velocity = velocity, list.wish = wish, list.count = 0;
+    if (walker->has_hold) {
+        list_touch(&list, &walker->hold.barrier);
+        walker->gait->ground_material = list.items[0].material;
+        CharacterTouch *ground = &list.items[0];
+        // On the ground, only a landing is an impact: not each stair.
+        if (walker->gait->footing == THUD_ON_GROUND) {
+            ground->press = 0;
+            ground->impact = walker->landed && walker->landing_speed >= LEAST_IMPACT_SPEED;
+            if (walker->landed) ground->speed = walker->landing_speed;
+        }
+    }
+    Barriers near = barriers_at(walker, walker->gait->feet, walker->reach);
+    for (uint32_t i = 0; i < near.count && near.items[i].gap <= TOUCHING_GAP; i++) list_touch(&list, &near.items[i]);
+    for (uint32_t i = 0; i < walker->met.count; i++) list_touch(&list, &walker->met.items[i]);
+    character->touch_count = list.count;
+    for (uint32_t i = 0; i < list.count; i++) character->touches[i] = list.items[i];
+}
