@@ -18,7 +18,9 @@
 #define INTERNAL
 #endif
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__)
+#define FORMATS(format_at, arguments_at) __attribute__((format(gnu_printf, format_at, arguments_at)))
+#elif defined(__GNUC__)
 #define FORMATS(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 #else
 #define FORMATS(format_at, arguments_at)

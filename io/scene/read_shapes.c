@@ -91,7 +91,9 @@ static bool keep_form(Reader *reader, const char *digest, SharedForm shared) {
         reader->forms = grown, reader->form_capacity = capacity;
     }
     reader->forms[reader->form_count] = shared;
-    return !json_object_set_new_nocheck(reader->form_digests, digest, json_integer((json_int_t)reader->form_count++));
+    // The world keeps a mesh, so that a save still loads after the game has destroyed its body.
+    return !json_object_set_new_nocheck(reader->form_digests, digest, json_integer((json_int_t)reader->form_count++)) &&
+           thud_world_keep_shape(reader->scene->world, shared.form.shape) != THUD_ERROR_MEMORY;
 }
 
 static bool read_shared_form(Reader *reader, const Value *value, thud_shape_kind kind, Form *form) {

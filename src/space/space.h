@@ -14,7 +14,7 @@ typedef struct Push {
     Vec3 arm; // from the body's centre to the point
     Vec3 direction;
     float speed, force;
-    uint32_t carries; // the body bears the character, so the solver leaves their own contact out
+    uint64_t carries; // the body bears the character, so the solver leaves their own contact out
 } Push;
 
 // A body whose box changed since pairs were last sought, and the box that it had then.

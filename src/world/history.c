@@ -1,14 +1,53 @@
 #include "world/history.h"
 
-void history_release(History *history, Heap *heap) {
-    for (uint32_t i = 0; i < history->kept.count; i++) thud_shape_release(&history->kept.items[i]);
-    ARRAY_RELEASE(heap, history->kept);
+#include "base/hash.h"
+
+#include <time.h>
+
+void history_release(History *history, Heap *heap) { shape_set_release(&history->kept, heap); }
+
+static bool keep_until(History *history, Heap *heap, Shape shape, uint64_t step) {
+    if (!shape.geometry) return true;
+    SetShape *entry = shape_set_add(&history->kept, heap, (uintptr_t)shape.geometry, shape);
+    if (entry && entry->mark < step) entry->mark = step;
+    return entry != NULL;
 }
 
 bool history_keep_shape(History *history, Space *space, uint32_t body) {
-    Shape shape = space_body(space, body)->shape;
-    if (!history->snapshots || !shape.geometry) return true;
-    if (!ARRAY_PUSH(space->heap, history->kept, shape)) return false;
-    thud_shape_retain(shape);
-    return true;
+    return !history->remembers ||
+           keep_until(history, space->heap, space_body(space, body)->shape, history->latest_step);
+}
+
+bool history_keep_for_saves(History *history, Heap *heap, Shape shape) {
+    return !shape_has_triangles(&shape) || keep_until(history, heap, shape, KEPT_FOR_SAVES);
+}
+
+bool history_holds(const History *history, const Shape *shape) {
+    const SetShape *entry = shape_set_find(&history->kept, (uintptr_t)shape->geometry);
+    return entry && entry->shape.kind == shape->kind;
+}
+
+// The address alone won't do: a new world often takes that of one just destroyed.
+static uint64_t new_identity(const History *history) {
+    struct timespec now = {0};
+#ifdef TIME_UTC
+    (void)timespec_get(&now, TIME_UTC);
+#else
+    now.tv_sec = time(NULL), now.tv_nsec = (long)clock();
+#endif
+    return hash_word(hash_word(hash_word(0, (uintptr_t)history), (uint64_t)now.tv_sec), (uint64_t)now.tv_nsec) | 1;
+}
+
+void history_note_snapshot(History *history, uint64_t step) {
+    if (!history->identity) history->identity = new_identity(history);
+    if (!history->remembers || step > history->latest_step) history->latest_step = step;
+    history->remembers = true;
+    history->taken++;
+}
+
+void history_forget(History *history, uint64_t step) {
+    if (step >= history->forgotten_step || history->taken > history->forgotten_count)
+        history->forgotten_step = step, history->forgotten_count = history->taken;
+    history->remembers &= step <= history->latest_step;
+    shape_set_drop_below(&history->kept, step);
 }
