@@ -18,6 +18,8 @@ foreach(source IN LISTS sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+add_subdirectory(internal)
+
 # It is one long check, not a cmocka group, and is also built by hand for other compilers and platforms.
 file(GLOB sources CONFIGURE_DEPENDS one_result/*.c)
 add_executable(one_result ${sources})

@@ -1,5 +1,8 @@
 #include "geometry/manifold_holds.h"
 
+// The greatest cosine between the top of a ledge and the inner side of the wall under it, which may overhang.
+static const float LEDGE_FACING = 0.75F;
+
 typedef struct HeightSpan {
     float low, high;
 } HeightSpan;
@@ -10,8 +13,19 @@ static HeightSpan hold_span(const Hold *hold, Vec3 normal) {
     return (HeightSpan){min_f(a, min_f(b, c)), max_f(a, max_f(b, c))};
 }
 
-static bool hold_is_trusted_more(const Hold *hold, const Hold *other) {
-    return hold->kind != other->kind ? hold->kind > other->kind : hold->group.least < other->group.least;
+// Of two triangles that are each behind the other, the one with the lower rank holds the body.
+static float hold_rank(const Holds *holds, const Hold *hold) {
+    return hold->group.least + (hold->kind == HOLD_RIDGE ? holds->graze / 4 : 0);
+}
+
+// Whether `shield` is near enough, and different enough, to stand in for `hold`.
+static bool may_shield(const Holds *holds, const Hold *shield, const Hold *hold) {
+    if (!shield->shields || shield->kind == HOLD_DROPPED) return false;
+    float cosine = v3_dot(shield->group.normal, hold->group.normal);
+    if (!shield->group.count) return cosine < LEDGE_FACING;
+    if (cosine > SHARED_NORMAL)
+        return hold->kind == HOLD_RIDGE && shield->kind != HOLD_RIDGE && shield->group.least <= hold->group.least;
+    return shield->group.least <= max_f(hold->group.least, 0) + holds->graze;
 }
 
 // A triangle that lies wholly behind a plane that holds the body cannot be reached. This is what keeps the far side
@@ -20,8 +34,7 @@ static bool hold_is_reachable(const Holds *holds, const Hold *hold) {
     bool vouched = hold->kind != HOLD_AHEAD;
     for (const Hold *shield = holds->items; shield < holds->items + holds->count; shield++) {
         Vec3 normal = shield->group.normal;
-        if (!shield->shields || shield->kind == HOLD_DROPPED || v3_dot(normal, hold->group.normal) > SHARED_NORMAL)
-            continue;
+        if (!may_shield(holds, shield, hold)) continue;
         float level = hold_span(shield, normal).high;
         HeightSpan span = hold_span(hold, normal);
         if (span.high > level + holds->graze) {
@@ -31,7 +44,7 @@ static bool hold_is_reachable(const Holds *holds, const Hold *hold) {
         } else {
             Vec3 own = hold->group.normal;
             bool mutual = hold->shields && hold_span(shield, own).high <= hold_span(hold, own).high + holds->graze;
-            if (!mutual || hold_is_trusted_more(shield, hold)) return false;
+            if (!mutual || hold_rank(holds, shield) < hold_rank(holds, hold)) return false;
         }
     }
     return vouched;
@@ -40,7 +53,8 @@ static bool hold_is_reachable(const Holds *holds, const Hold *hold) {
 void holds_settle(Holds *holds) {
     bool all_agree = true;
     for (const Hold *hold = holds->items; hold < holds->items + holds->count; hold++)
-        all_agree &= hold->kind != HOLD_AHEAD && v3_dot(hold->group.normal, holds->items->group.normal) > SHARED_NORMAL;
+        all_agree &=
+            hold->kind >= HOLD_HOLLOW && v3_dot(hold->group.normal, holds->items->group.normal) > SHARED_NORMAL;
     for (Hold *hold = holds->items; hold < holds->items + holds->count; hold++) {
         if (!hold->group.count) continue;
         if (all_agree || hold_is_reachable(holds, hold))

@@ -6,7 +6,6 @@
 
 enum { MOST_HOLDS = 4 * BLOCK };
 
-// In rising order of trust.
 typedef enum HoldKind {
     HOLD_AHEAD,  // the body is past a hollow edge and may be heading for the face, as from a floor to a ramp
     HOLD_RIDGE,  // on an edge or corner that stands out

@@ -15,8 +15,10 @@
 #define FLAT_FOLD_SLOPE 0.1F
 // Of the body's inner radius: what is deeper than this behind a triangle may have got there round its edge.
 #define MESH_DEEP 0.5F
-// The cosine of the widest angle, 0.8 degrees, at which a normal found at a ridge is just the triangle's own.
+// The cosine and tangent of the widest angle, 0.8 degrees, at which a normal found at a ridge is just the triangle's
+// own.
 #define RIDGE_IS_FACE 0.9999F
+#define RIDGE_IS_FACE_SLOPE 0.015F
 #define MESH_CACHED_VERTICES 64
 
 typedef struct MeshContact {
@@ -25,10 +27,11 @@ typedef struct MeshContact {
     float margin, grain;
     float brim; // how far past a flat edge a triangle holds, to cover the wedge over a gentle fold
     Sheet sheet;
-    Hold *held[2][BLOCK];    // each triangle's hold, and its hold on what is past a hollow edge
-    uint32_t has_held[2];    // a bit for each of those that there is
-    uint32_t sharp;          // a bit for each triangle with an edge that is not flat,
-    uint32_t asked, pierced; // for each that has been tested for overlap, and for each that does
+    Hold *held[2][BLOCK]; // each triangle's hold, and its hold on what is past a hollow edge
+    uint32_t has_held[2]; // a bit for each of those that there is
+    uint32_t sharp;       // a bit for each triangle with an edge that is not flat,
+    uint32_t pierced;     // and for each that is known to run through the body
+    bool visited;         // by an earlier block
     Holds holds;
 } MeshContact;
 
@@ -62,43 +65,48 @@ static PairAxis triangle_axis(const MeshContact *contact, uint32_t slot, Solid *
     return find_pair_axis(triangle, &contact->body, contact->margin, &(ManifoldHint){{0, 0}});
 }
 
-static bool triangle_is_pierced(MeshContact *contact, uint32_t slot) {
-    if (!(contact->asked >> slot & 1)) {
-        Solid triangle;
-        contact->asked |= 1U << slot;
-        contact->pierced |= (uint32_t)(triangle_axis(contact, slot, &triangle).gap < -contact->holds.graze) << slot;
-    }
-    return contact->pierced >> slot & 1;
-}
-
 // Takes a point of the body's core, at a height over a triangle.
 ALWAYS_INLINE void hold_point(MeshContact *contact, uint32_t slot, Vec3 point, float height, bool ahead) {
     const Solid *body = &contact->body;
     if (height - body->radius > contact->margin) return;
-    if (height < -MESH_DEEP * body->inner && !triangle_is_pierced(contact, slot)) return;
+    if (height < -MESH_DEEP * body->inner && !(contact->pierced >> slot & 1)) return;
     SpotGroup *group = &face_hold(contact, slot, ahead)->group;
     Spot spot = {v3_add(point, solid_swelling(body, v3_negate(group->normal))), height - body->radius};
     group_add(group, spot, contact->grain);
 }
 
-ALWAYS_INLINE void hold_vertex(MeshContact *contact, uint32_t slot, Vec3 vertex, bool inside) {
+// Takes a vertex that is just outside the space over a triangle, if the edges that it is past allow.
+static void hold_vertex_outside(MeshContact *contact, uint32_t slot, Vec3 vertex, float height) {
     const Sheet *sheet = &contact->sheet;
-    float height = sheet_height(sheet, SHEET_FACE, slot, vertex);
+    uint32_t ridges = sheet_ridges(sheet, slot, false), hollows = sheet_hollows(sheet, slot);
+    float outside[3], furthest = 0;
+    for (uint32_t k = 0; k < 3; k++) outside[k] = sheet_height(sheet, k, slot, vertex);
     bool ahead = false;
-    if (!inside) {
-        uint32_t ridges = sheet_ridges(sheet, slot, false), hollows = sheet_hollows(sheet, slot);
-        float furthest = 0;
-        for (uint32_t k = 0; k < 3; k++) {
-            float outside = sheet_height(sheet, k, slot, vertex);
-            if (outside <= contact->grain) continue;
-            if (ridges >> k & 1 || (!(hollows >> k & 1) && outside > contact->brim)) return;
-            ahead = ahead || hollows >> k & 1, furthest = max_f(furthest, outside);
-        }
-        // The true distance, so that it never holds sooner than the triangle would.
-        if (height < 0 && furthest > 0 && (ahead || !contact->body.stretched)) return;
-        if (height > 0 && (ahead || !contact->body.stretched)) height = sqrtf(height * height + furthest * furthest);
+    for (uint32_t k = 0; k < 3; k++) {
+        if (outside[k] <= 0) continue;
+        Vec3 start = sheet_corner(sheet, k, slot), edge = v3_sub(sheet_corner(sheet, (k + 1) % 3, slot), start);
+        float along = v3_dot(v3_sub(vertex, start), edge), square = v3_square(edge);
+        float past_end = along - clamp_f(along, 0, square);
+        float distance = sqrtf(outside[k] * outside[k] + past_end * past_end / square);
+        if (ridges >> k & 1 && outside[k] > contact->grain + RIDGE_IS_FACE_SLOPE * fabsf(height)) return;
+        ahead = ahead || (hollows >> k & 1 && height > 0 && distance > contact->grain);
+        furthest = furthest > 0 ? min_f(furthest, distance) : distance;
     }
-    hold_point(contact, slot, vertex, height, ahead);
+    if (!ahead && furthest > (height > 0 ? contact->brim : contact->grain)) return;
+    // The true distance, so that it never holds sooner than the triangle would.
+    hold_point(contact, slot, vertex, height > 0 ? sqrtf(height * height + furthest * furthest) : height, ahead);
+}
+
+// A vertex that is deep behind a triangle is held by it only if the line from the centre went in through it.
+static void hold_sunken_vertex(MeshContact *contact, uint32_t slot, Vec3 vertex) {
+    const Sheet *sheet = &contact->sheet;
+    float above = sheet_height(sheet, SHEET_FACE, slot, contact->body.centre);
+    float height = sheet_height(sheet, SHEET_FACE, slot, vertex);
+    Vec3 entry = v3_lerp(contact->body.centre, vertex, above / (above - height));
+    for (uint32_t k = 0; k < 3; k++)
+        if (!(sheet_height(sheet, k, slot, entry) <= contact->grain)) return;
+    contact->pierced |= 1U << slot;
+    hold_point(contact, slot, vertex, height, false);
 }
 
 // Takes the places where an edge of the body enters and leaves the space over a triangle (Liang and Barsky).
@@ -124,26 +132,35 @@ ALWAYS_INLINE void hold_crossings(MeshContact *contact, uint32_t slot, Vec3 from
         hold_point(contact, slot, v3_lerp(from, to, leave), start + rise * leave, false);
 }
 
-static void hold_vertices_and_edges(MeshContact *contact) {
+static void hold_vertices_and_edges(MeshContact *contact, bool with_edges) {
     const Hull *core = contact->body.core;
     const Sheet *sheet = &contact->sheet;
     float ceiling = contact->margin + contact->body.radius;
-    float brim = contact->sharp ? max_f(ceiling, contact->brim) : contact->brim;
+    SheetLevels levels = {ceiling, -MESH_DEEP / 2 * contact->body.inner,
+                          contact->sharp ? max_f(ceiling, contact->brim) : contact->brim};
     uint64_t cached[MESH_CACHED_VERTICES];
-    bool ball = solid_is_ball(&contact->body);
-    for (uint32_t i = 0; i < (ball ? 1 : core->vertex_count); i++) {
+
+    for (uint32_t i = 0; i < (solid_is_ball(&contact->body) ? 1 : core->vertex_count); i++) {
         Vec3 vertex = body_vertex(contact, i);
-        Whereabouts where = sheet_locate(sheet, vertex, ceiling, brim);
+        Whereabouts where = sheet_locate(sheet, vertex, &levels);
         cached[i % MESH_CACHED_VERTICES] = where.beyond;
         uint64_t outside = where.beyond | where.beyond >> BLOCK | where.beyond >> 2 * BLOCK;
-        for (uint32_t bits = where.near & sheet->live; bits; bits &= bits - 1)
-            hold_vertex(contact, lowest_bit(bits), vertex, !(outside >> lowest_bit(bits) & 1));
+        for (uint32_t bits = where.sunken & sheet->live; bits; bits &= bits - 1)
+            hold_sunken_vertex(contact, lowest_bit(bits), vertex);
+        for (uint32_t bits = where.near & sheet->live; bits; bits &= bits - 1) {
+            uint32_t slot = lowest_bit(bits);
+            float height = sheet_height(sheet, SHEET_FACE, slot, vertex);
+            if (outside >> slot & 1)
+                hold_vertex_outside(contact, slot, vertex, height);
+            else
+                hold_point(contact, slot, vertex, height, false);
+        }
     }
-    for (const HullEdge *edge = core->edges; !ball && edge < core->edges + core->edge_count; edge++) {
+    for (const HullEdge *edge = core->edges; with_edges && edge < core->edges + core->edge_count; edge++) {
         uint32_t bits = core->vertex_count <= MESH_CACHED_VERTICES
                             ? sheet_crossings(cached[edge->from], cached[edge->to])
-                            : sheet_crossings(sheet_locate(sheet, body_vertex(contact, edge->from), ceiling, 0).beyond,
-                                              sheet_locate(sheet, body_vertex(contact, edge->to), ceiling, 0).beyond);
+                            : sheet_crossings(sheet_locate(sheet, body_vertex(contact, edge->from), &levels).beyond,
+                                              sheet_locate(sheet, body_vertex(contact, edge->to), &levels).beyond);
         for (bits &= sheet->live; bits; bits &= bits - 1)
             hold_crossings(contact, lowest_bit(bits), body_vertex(contact, edge->from), body_vertex(contact, edge->to));
     }
@@ -214,9 +231,11 @@ static bool hold_by_ridge(MeshContact *contact, uint32_t slot) {
     float height = sheet_height(sheet, SHEET_FACE, slot, lowest), gap = height - body->radius;
     if (gap > contact->margin) return true;
     // It is held by the face if it is clear of the ridges, or its lowest point is further in from the edges than deep.
-    bool near = false, settled = true;
+    // A stretched body needs the search on gentle folds too: how far its point of contact moves there is not known.
+    bool near = body->stretched, past = false, settled = height > -MESH_DEEP * body->inner;
     for (uint32_t k = 0; k < 3; k++) {
-        near = near || (ridges >> k & 1 && sheet_height(sheet, k, slot, body->centre) > -body->outer);
+        float outside = ridges >> k & 1 ? sheet_height(sheet, k, slot, body->centre) : -FLT_MAX;
+        near = near || outside > -body->outer, past = past || outside > 0;
         settled = settled && sheet_height(sheet, k, slot, lowest) <= (ridges >> k & 1 ? min_f(height, 0) : 0);
     }
     if (!near || settled || (gap > -contact->holds.graze && !solid_is_round(body))) return false;
@@ -226,9 +245,11 @@ static bool hold_by_ridge(MeshContact *contact, uint32_t slot) {
     if (axis.gap > contact->margin) return true;
     float facing = v3_dot(axis.normal, face);
     bool grazes = fabsf(gap) < contact->holds.graze && axis.gap > 0;
-    if (grazes || (facing > RIDGE_IS_FACE && !solid_is_round(body)) ||
-        axis.gap < -MESH_DEEP * body->inner - body->radius ||
-        !normal_leaves_ridge(contact, slot, axis.normal, facing < -FLAT_FOLD_SLOPE))
+    bool deep = axis.gap < -MESH_DEEP * body->inner - body->radius, from_behind = facing < -FLAT_FOLD_SLOPE;
+    contact->pierced |= (uint32_t)deep << slot;
+    bool on_fold = body->stretched && facing > SHARED_NORMAL;
+    if (grazes || (deep && (from_behind || !past))) return false;
+    if (!on_fold && (facing > RIDGE_IS_FACE || !normal_leaves_ridge(contact, slot, axis.normal, from_behind)))
         return false;
     Manifold manifold;
     manifold_along_axis(&triangle, body, &axis, contact->margin, &manifold);
@@ -267,13 +288,16 @@ static bool hold_by_triangles(void *context, const TriangleBlock *block) {
     if (!sheet->live) return true;
     if (contact->body.stretched) allow_for_stretch(sheet, &contact->body);
     if (contact->holds.count > MOST_HOLDS - 2 * BLOCK) holds_settle(&contact->holds);
-    contact->has_held[0] = contact->has_held[1] = contact->sharp = contact->asked = contact->pierced = 0;
+    contact->has_held[0] = contact->has_held[1] = contact->sharp = contact->pierced = 0;
     for (uint32_t slot = 0; slot < block->count; slot++) contact->sharp |= (uint32_t)(block->edges[slot] != 0) << slot;
     contact->sharp &= sheet->live;
-    for (uint32_t bits = contact->sharp; bits; bits &= bits - 1)
+    for (uint32_t bits = contact->body.stretched ? sheet->live : contact->sharp; bits; bits &= bits - 1)
         if (hold_by_ridge(contact, lowest_bit(bits))) sheet->live &= ~(1U << lowest_bit(bits));
-    hold_vertices_and_edges(contact);
-    if (!solid_is_round(&contact->body)) hold_corners(contact);
+    // Where all that is near is one plane, the body's own vertices are enough.
+    bool plane = !contact->visited && block->count < BLOCK && !contact->sharp && sheet_is_one_plane(sheet);
+    contact->visited = true;
+    hold_vertices_and_edges(contact, !plane && !solid_is_ball(&contact->body));
+    if (!plane && !solid_is_round(&contact->body)) hold_corners(contact);
     mark_shields(contact);
     return true;
 }
@@ -304,11 +328,10 @@ static void convex_against_mesh(Placed a, Placed b, float margin, Manifolds *fou
     contact.frame =
         (SheetFrame){a.place->scale, quat_unrotate(a.place->rotation, v3_sub(b.place->position, a.place->position)),
                      mat3_from_quat(quat_mul(quat_inverse(rotation), a.place->rotation))};
-    contact.margin = margin;
+    contact.margin = margin, contact.visited = false;
     contact.grain = contact.holds.patches.grain = CONTACT_GRAIN * body->inner;
-    // The sharpest that a stretched surface's point of contact can move as its normal turns.
-    float curve = body->stretched ? v3_largest(body->stretch) * v3_largest(body->stretch) / body->inner : body->radius;
-    contact.brim = FLAT_FOLD_SLOPE * (min_f(curve, 10 * body->outer) + margin) + contact.grain;
+
+    contact.brim = FLAT_FOLD_SLOPE * (body->radius + margin) + contact.grain;
     contact.holds.graze = solid_graze(body), contact.holds.count = contact.holds.patches.count = 0;
     Aabb box = mesh_search_box(&contact);
     WIDE(mesh_visit_box)(shape_mesh(a.shape), &box, hold_by_triangles, &contact);

@@ -9,6 +9,8 @@
 #define CAPSULES_ALONGSIDE 0.011F
 // The cosine of the widest angle, 2.5 degrees, at which faces of boxes meet with no search for crossing edges.
 #define BOXES_FACE_TO_FACE 0.999F
+// The cosine of the widest angle, a quarter of a degree, at which a normal is no different from a face's.
+#define ALREADY_UPRIGHT 0.99999F
 
 ALWAYS_INLINE float manifold_of_one(Manifold *manifold, Vec3 normal, Vec3 at, float gap, float margin) {
     manifold->normal = normal, manifold->points[0] = at, manifold->gaps[0] = gap;
@@ -98,7 +100,7 @@ static float solid_against_solid(const Solid *a, const Solid *b, float margin, M
         uint32_t top = solid_face_along(a, v3(0, 1, 0)).index;
         Vec3 up = solid_face_normal(a, top);
         float level = v3_dot(up, solid_vertex(a, a->core->loops[a->core->faces[top].first]));
-        if (v3_dot(up, axis.normal) < BOXES_FACE_TO_FACE &&
+        if (v3_dot(up, axis.normal) < ALREADY_UPRIGHT &&
             slides_onto_top(b, axis.gap, -solid_reach(b, v3_negate(up)) - level)) {
             manifold_on_face(a, top, b, margin, manifold);
             if (manifold->count || !solid_is_round(b) || axis.gap > 0) return max_f(axis.gap, 0);
@@ -138,7 +140,9 @@ ALWAYS_INLINE bool box_face_manifold(const Solid *seer, const Solid *seen, const
         lowest = v3_add(lowest, down[i]);
     }
     Vec3 limits = v3_add(v3_add(seer->scale, v3_all(grain)), v3_scale(v3_abs(normal), FLT_MAX / 2));
-    if (v3_largest(facings) < BOXES_FACE_TO_FACE && v3_largest(v3_sub(v3_abs(lowest), limits)) > 0) return false;
+    // The face is the way out if the lowest corner is further in from its rim than deep.
+    float rim = v3_largest(v3_sub(v3_abs(lowest), limits));
+    if (v3_largest(facings) < BOXES_FACE_TO_FACE && rim > min_f(v3_axis(view->gaps, axis), 0)) return false;
 
     Vec3 middle = v3_add(view->centre, down[k]), u = down[(k + 1) % 3], v = down[(k + 2) % 3];
     Spot buffers[2][MOST_SPOTS], *spots = buffers[0];

@@ -93,17 +93,33 @@ ALWAYS_INLINE void sheet_load(Sheet *sheet, const TriangleBlock *block, const Sh
     if (frame->scale.x * frame->scale.y * frame->scale.z < 0) sheet->back = ~sheet->back;
 }
 
+// Whether the live triangles, of which there are some, all face one way but for rounding.
+ALWAYS_INLINE bool sheet_is_one_plane(const Sheet *sheet) {
+    Vec3 normal = sheet_normal(sheet, SHEET_FACE, lowest_bit(sheet->live));
+    for (uint32_t bits = sheet->live & (sheet->live - 1); bits; bits &= bits - 1)
+        if (!v3_within(v3_sub(sheet_normal(sheet, SHEET_FACE, lowest_bit(bits)), normal), CONTACT_GRAIN / 8))
+            return false;
+    return true;
+}
+
 // Where a point is, for all the triangles at once.
 typedef struct Whereabouts {
     uint64_t beyond; // BLOCK bits for each plane: outside an edge, or higher than the ceiling over the face
     uint32_t near;   // under the ceiling, and no further outside than the brim
+    uint32_t sunken; // under the floor
 } Whereabouts;
 
-ALWAYS_INLINE Whereabouts sheet_locate(const Sheet *sheet, Vec3 point, float ceiling, float brim) {
-    Whereabouts where = {0, 0};
+typedef struct SheetLevels {
+    float ceiling, floor, brim;
+} SheetLevels;
+
+ALWAYS_INLINE Whereabouts sheet_locate(const Sheet *sheet, Vec3 point, const SheetLevels *levels) {
+    Whereabouts where = {0, 0, 0};
     Wide3 at = w3_all(point);
     for (uint32_t lane = 0; lane < sheet->block->count; lane += LANES) {
-        Mask high = w_greater(sheet_heights(sheet, SHEET_FACE, lane, at), w_all(ceiling));
+        Wide height = sheet_heights(sheet, SHEET_FACE, lane, at);
+        Mask high = w_greater(height, w_all(levels->ceiling));
+        where.sunken |= m_bits(w_less(height, w_all(levels->floor))) << lane;
         Wide furthest = w_zero();
         uint64_t beyond = (uint64_t)m_bits(high) << SHEET_FACE * BLOCK;
         for (uint32_t k = 0; k < 3; k++) {
@@ -112,7 +128,7 @@ ALWAYS_INLINE Whereabouts sheet_locate(const Sheet *sheet, Vec3 point, float cei
             furthest = w_max(outside, furthest);
         }
         where.beyond |= beyond << lane;
-        where.near |= m_bits(m_and_not(w_less_equal(furthest, w_all(brim)), high)) << lane;
+        where.near |= m_bits(m_and_not(w_less_equal(furthest, w_all(levels->brim)), high)) << lane;
     }
     return where;
 }

@@ -7,7 +7,7 @@
 // The cosine of the widest angle, 8 degrees, between normals that share a manifold.
 static const float SHARED_NORMAL = 0.99F;
 
-enum { MOST_SPOTS = 72, PATCH_SPOTS = 24 };
+enum { MOST_SPOTS = 72, PATCH_SPOTS = 48 };
 
 // A point on b, and its gap.
 typedef struct Spot {
