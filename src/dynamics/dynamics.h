@@ -2,11 +2,73 @@
 #ifndef DYNAMICS_DYNAMICS_H
 #define DYNAMICS_DYNAMICS_H
 
+#include "dynamics/records.h"
+#include "dynamics/workspace.h"
 #include "space/space.h"
 
 typedef struct Dynamics {
-    Indices awake;
+    // One of each for every body.
+    ARRAY(Rigid) rigids;
+    ARRAY(Drift) drifts;
+    Indices slots; // the place in `awake` or `movers`, or NO_INDEX
+
+    Indices awake;   // dynamic bodies, with neighbours in space near each other
+    Indices movers;  // kinematic bodies and characters
+    Indices seekers; // bodies with RIGID_SEEK_ALL that are awake
+
+    ARRAY(Pair) pairs;
+    ARRAY(End) pair_ends; // two for each
+    Indices awake_pairs;  // a bit for each
+    uint32_t free_pair;
+
+    // Threads take these in no fixed order, so a contact's index must never reach a result.
+    ARRAY(Contact) contacts;
+    ARRAY(ContactTag) contact_tags;
+    Indices free_contacts;
+
+    ARRAY(Joint) joints;
+    ARRAY(JointTag) joint_tags;
+    ARRAY(End) joint_ends; // two for each
+    Indices awake_joints;  // a bit for each
+    uint32_t free_joint, joint_count;
+
+    // Not simulated state.
+    Workspace work;
 } Dynamics;
+
+// What each stage of a step needs.
+typedef struct Simulation {
+    Dynamics *dynamics;
+    Space *space;
+    Step step;
+    uint32_t substeps;
+    bool sleep;
+} Simulation;
+
+INTERNAL void dynamics_init(Dynamics *dynamics);
+INTERNAL void dynamics_release(Dynamics *dynamics, Heap *heap);
+// Makes room for bodies with indices below `count`.
+INTERNAL bool dynamics_reserve(Dynamics *dynamics, Heap *heap, uint32_t count);
+
+// Takes up a body of any type that has just entered the space. `def` is NULL for a character or a wall.
+INTERNAL void dynamics_add_body(const Simulation *sim, uint32_t body, const thud_body_def *def);
+// The body is about to leave the space, or to change. What rests on it wakes, and its pairs end; its joints stay.
+INTERNAL void dynamics_detach_body(const Simulation *sim, uint32_t body);
+// The body has jumped to another place or size: what rested on it wakes, and its contacts are found anew.
+INTERNAL void dynamics_disturb(const Simulation *sim, uint32_t body);
+// The same, for a change of filter too: the pairs that no longer meet end.
+INTERNAL void dynamics_refilter(const Simulation *sim, uint32_t body);
+INTERNAL void dynamics_describe(const Dynamics *dynamics, uint32_t body, thud_body_def *def);
+// Wakes the bodies that space_request_wake named, and takes note of their new velocities.
+INTERNAL void dynamics_heed_requests(const Simulation *sim);
+INTERNAL void dynamics_wake_all(const Simulation *sim);
+
+// The stages of a step, in order. Only the first two allocate, and nothing has moved if they give false.
+INTERNAL bool dynamics_collide(const Simulation *sim);
+INTERNAL bool dynamics_plan(const Simulation *sim);
+INTERNAL void dynamics_solve(const Simulation *sim);
+INTERNAL void dynamics_sweep(const Simulation *sim);
+INTERNAL void dynamics_conclude(const Simulation *sim);
 
 // Hears of each point at which a dynamic body touches something.
 typedef void (*ContactVisitor)(void *context, Vec3 point, Vec3 normal, float impulse);

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/vector.h"
 #include "simd/dispatch.h"
+#include "space/split.h"
 
 typedef enum TreeKind {
     TREE_STATIC,
@@ -50,11 +51,6 @@ typedef struct Tree {
     uint32_t wear; // changes since it was built
 } Tree;
 
-typedef struct TreeItem {
-    Aabb box;
-    uint32_t body;
-} TreeItem;
-
 typedef struct Broad {
     Tree trees[TREE_COUNT];
     uint32_t occupied; // a bit for each tree that holds something
@@ -62,8 +58,8 @@ typedef struct Broad {
     ARRAY(TreeNode) nodes;
     Indices seats; // of each body
     // Scratch for rebuilding.
-    ARRAY(TreeItem) items;
-    ARRAY(uint64_t) keys;
+    ARRAY(Aabb) boxes;
+    ARRAY(Spot) spots;
 } Broad;
 
 INTERNAL void broad_release(Broad *broad, Heap *heap);
@@ -76,6 +72,9 @@ INTERNAL void broad_remove(Broad *broad, uint32_t body);
 INTERNAL void broad_update(Broad *broad, uint32_t body, Aabb box);
 // Rebuilds the trees that have worn.
 INTERNAL void broad_tidy(Broad *broad);
+
+// No tree is taller: one that grows to this is rebuilt.
+enum { TREE_MOST_HEIGHT = 10 };
 
 // Hears of up to BLOCK bodies at a time. Gives false to stop.
 typedef bool (*BodyVisitor)(void *context, const uint32_t *bodies, uint32_t count);

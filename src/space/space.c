@@ -114,13 +114,15 @@ void space_rebuild(Space *space) {
     space->static_version++;
 }
 
+void space_note_move(Space *space, uint32_t index) {
+    if (space->moved_slots.items[index] != NO_INDEX) return;
+    space->moved_slots.items[index] = space->moved.count;
+    space->moved.items[space->moved.count++] = (Moved){space_body(space, index)->box, index};
+}
+
 void space_set_box(Space *space, uint32_t index, Aabb box) {
     Body *body = space_body(space, index);
-    bool has_pairs = body->type != THUD_PROJECTILE && !(body->flags & BODY_SENSOR);
-    if (has_pairs && space->moved_slots.items[index] == NO_INDEX) {
-        space->moved_slots.items[index] = space->moved.count;
-        space->moved.items[space->moved.count++] = (Moved){body->box, index};
-    }
+    if (body->type != THUD_PROJECTILE && !(body->flags & BODY_SENSOR)) space_note_move(space, index);
     body->box = box;
     broad_update(&space->broad, index, box);
 }

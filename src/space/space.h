@@ -64,6 +64,8 @@ INTERNAL void space_rebuild(Space *space);
 
 // Sees that the body's box holds `needed`. A kinematic body's must hold its whole motion in this step.
 INTERNAL void space_fit(Space *space, uint32_t index, Aabb needed);
+// Lists the body among those that must look for new pairs.
+INTERNAL void space_note_move(Space *space, uint32_t index);
 INTERNAL void space_set_box(Space *space, uint32_t index, Aabb box);
 INTERNAL void space_set_awake(Space *space, uint32_t index, bool awake);
 // A sleeping dynamic body wakes by the end of the step, or of the call.

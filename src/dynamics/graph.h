@@ -1,0 +1,62 @@
+// Bodies, and the pairs and joints between them: the lists that the stages of a step share.
+#ifndef DYNAMICS_GRAPH_H
+#define DYNAMICS_GRAPH_H
+
+#include "dynamics/dynamics.h"
+#include "dynamics/tolerances.h"
+
+static inline Rigid *rigid_of(const Simulation *sim, uint32_t body) { return &sim->dynamics->rigids.items[body]; }
+static inline bool is_awake_dynamic(const Body *body) { return body->type == THUD_DYNAMIC && (body->flags & BODY_AWAKE); }
+static inline bool is_asleep(const Body *body) { return body->type == THUD_DYNAMIC && !(body->flags & BODY_AWAKE); }
+static inline bool is_moving(const Body *body) { return !v3_is_zero(body->velocity) || !v3_is_zero(body->spin); }
+// For a kinematic body or a character: whether it moved in the last step, or moves in this one.
+static inline bool is_stirring(const Body *body) { return is_moving(body) || !transform_equal(&body->previous, &body->place); }
+
+static inline void set_bit(Indices *bits, uint32_t index) { bits->items[index / 32] |= 1U << index % 32; }
+static inline void clear_bit(Indices *bits, uint32_t index) { bits->items[index / 32] &= ~(1U << index % 32); }
+
+INTERNAL void list_insert(End *ends, uint32_t *first, uint32_t end);
+INTERNAL void list_remove(End *ends, uint32_t *first, uint32_t end);
+
+// The body at the far end.
+static inline uint32_t pair_partner(const Dynamics *dynamics, uint32_t end) {
+    const Pair *pair = &dynamics->pairs.items[end / 2];
+    return end & 1 ? pair->a : pair->b;
+}
+static inline uint32_t joint_partner(const Dynamics *dynamics, uint32_t end) {
+    const JointTag *tag = &dynamics->joint_tags.items[end / 2];
+    return end & 1 ? tag->a : tag->b;
+}
+
+// Whether two bodies, one of them dynamic, should collide.
+INTERNAL bool pair_is_wanted(const Simulation *sim, uint32_t a, uint32_t b);
+// NO_INDEX if they have none.
+INTERNAL uint32_t pair_between(const Dynamics *dynamics, uint32_t a, uint32_t b);
+INTERNAL bool pairs_reserve(const Simulation *sim, uint32_t more);
+INTERNAL void pair_create(const Simulation *sim, uint32_t a, uint32_t b);
+INTERNAL void pair_destroy(const Simulation *sim, uint32_t index);
+
+// Has the body look for all its pairs when it is next awake.
+INTERNAL void seek_again(const Simulation *sim, uint32_t body);
+// Pairs the bodies whose boxes have come to overlap.
+INTERNAL bool seek_pairs(const Simulation *sim);
+
+// Wakes a dynamic body and all that it rests with. Other types are left alone.
+INTERNAL void wake_island(const Simulation *sim, uint32_t body);
+// Wakes what the kinematic bodies and characters might disturb.
+INTERNAL void stir_around_movers(const Simulation *sim);
+INTERNAL void leave_list(Dynamics *dynamics, Indices *list, uint32_t body);
+INTERNAL void join_list(Dynamics *dynamics, Indices *list, uint32_t body);
+INTERNAL void sleep_rested_islands(const Simulation *sim);
+
+// Sets a dynamic body's mass, centre and inertia from its shape and what its definition gave.
+INTERNAL void weigh_body(Body *body, Rigid *rigid);
+INTERNAL Symmetric world_inverse_inertia(const Body *body, const Rigid *rigid);
+// Foresees a dynamic body's next step from its velocity, and sees that its box holds that.
+INTERNAL void foresee_motion(const Simulation *sim, uint32_t body);
+
+INTERNAL void report_touches(const Simulation *sim);
+// Tells the collision queue that a pair that is about to go has parted.
+INTERNAL void report_parting(const Simulation *sim, const Pair *pair);
+
+#endif

@@ -1,0 +1,161 @@
+// Bodies come, go and change.
+#include "dynamics/graph.h"
+
+void dynamics_init(Dynamics *dynamics) { *dynamics = (Dynamics){.free_pair = NO_INDEX, .free_joint = NO_INDEX}; }
+
+static void release_workspace(Workspace *work, Heap *heap) {
+    ARRAY_RELEASE(heap, work->keys), ARRAY_RELEASE(heap, work->spare_keys), ARRAY_RELEASE(heap, work->spots);
+    ARRAY_RELEASE(heap, work->runs), ARRAY_RELEASE(heap, work->news), ARRAY_RELEASE(heap, work->released_contacts);
+    ARRAY_RELEASE(heap, work->found_links), ARRAY_RELEASE(heap, work->links), ARRAY_RELEASE(heap, work->link_starts);
+    ARRAY_RELEASE(heap, work->members), ARRAY_RELEASE(heap, work->island_facts), ARRAY_RELEASE(heap, work->leaf_members);
+    ARRAY_RELEASE(heap, work->groups), ARRAY_RELEASE(heap, work->jobs), ARRAY_RELEASE(heap, work->solo_jobs);
+    ARRAY_RELEASE(heap, work->open_blocks), ARRAY_RELEASE(heap, work->memory);
+    ARRAY_RELEASE(heap, work->outcomes), ARRAY_RELEASE(heap, work->fast);
+}
+
+void dynamics_release(Dynamics *dynamics, Heap *heap) {
+    ARRAY_RELEASE(heap, dynamics->rigids), ARRAY_RELEASE(heap, dynamics->drifts), ARRAY_RELEASE(heap, dynamics->slots);
+    ARRAY_RELEASE(heap, dynamics->awake), ARRAY_RELEASE(heap, dynamics->movers), ARRAY_RELEASE(heap, dynamics->seekers);
+    ARRAY_RELEASE(heap, dynamics->pairs), ARRAY_RELEASE(heap, dynamics->pair_ends);
+    ARRAY_RELEASE(heap, dynamics->awake_pairs), ARRAY_RELEASE(heap, dynamics->contacts);
+    ARRAY_RELEASE(heap, dynamics->contact_tags), ARRAY_RELEASE(heap, dynamics->free_contacts);
+    ARRAY_RELEASE(heap, dynamics->joints), ARRAY_RELEASE(heap, dynamics->joint_tags);
+    ARRAY_RELEASE(heap, dynamics->joint_ends), ARRAY_RELEASE(heap, dynamics->awake_joints);
+    release_workspace(&dynamics->work, heap);
+}
+
+bool dynamics_reserve(Dynamics *dynamics, Heap *heap, uint32_t count) {
+    return ARRAY_RESERVE(heap, dynamics->rigids, count) && ARRAY_RESERVE(heap, dynamics->drifts, count) &&
+           ARRAY_RESERVE(heap, dynamics->slots, count) && ARRAY_RESERVE(heap, dynamics->awake, count) &&
+           ARRAY_RESERVE(heap, dynamics->movers, count) && ARRAY_RESERVE(heap, dynamics->seekers, count);
+}
+
+static Vec3 limit_speed(Vec3 velocity, float limit) {
+    if (v3_square(velocity) <= limit * limit) return velocity;
+    float largest = v3_largest(v3_abs(velocity));
+    return v3_within(velocity, FLT_MAX) ? v3_scale(v3_unit(v3_scale(velocity, 1 / largest)), limit) : v3_all(0);
+}
+
+static Vec3 without_locked(Vec3 v, uint32_t locks) { return v3(locks & 1 ? 0 : v.x, locks & 2 ? 0 : v.y, locks & 4 ? 0 : v.z); }
+
+void foresee_motion(const Simulation *sim, uint32_t index) {
+    Body *body = space_body(sim->space, index);
+    const Rigid *rigid = rigid_of(sim, index);
+    Drift *drift = &sim->dynamics->drifts.items[index];
+    body->velocity = limit_speed(without_locked(body->velocity, rigid->locks), THUD_MAX_SPEED);
+    body->spin = limit_speed(without_locked(body->spin, rigid->locks / THUD_LOCK_TURN_X), THUD_MAX_SPIN);
+    drift->next_travel = v3_scale(body->velocity, sim->step.seconds);
+    drift->next_turn = min_f(v3_length(body->spin) * sim->step.seconds, 1) * rigid->turn_radius;
+    Aabb needed = aabb_swept(aabb_grown(shape_bounds(&body->shape, &body->place), SPECULATIVE_GAP + drift->next_turn),
+                             drift->next_travel);
+    if (!aabb_contains(&body->box, &needed)) space_set_box(sim->space, index, aabb_grown(needed, RIGID_BOX_ROOM));
+}
+
+static bool have_seek_again(void *sim, const uint32_t *bodies, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) seek_again(sim, bodies[i]);
+    return true;
+}
+
+// Sleepers in the box wake in the order of their indices, which no tree can change.
+typedef struct Sleepers {
+    const Simulation *sim;
+    uint32_t lowest;
+} Sleepers;
+
+static bool find_lowest(void *context, const uint32_t *bodies, uint32_t count) {
+    Sleepers *sleepers = context;
+    for (uint32_t i = 0; i < count; i++) sleepers->lowest = min_u32(sleepers->lowest, bodies[i]);
+    return true;
+}
+
+// A static body looks for nothing itself, so that a level of any size costs a step nothing.
+static void seek_neighbours(const Simulation *sim, uint32_t index) {
+    const Body *body = space_body(sim->space, index);
+    if (body->type == THUD_PROJECTILE || (body->flags & BODY_SENSOR)) return;
+    if (body->type != THUD_STATIC) {
+        seek_again(sim, index);
+    } else {
+        space_visit_box(sim->space, IN_DYNAMIC, body->box, have_seek_again, (void *)sim);
+    }
+}
+
+static void wake_neighbours(const Simulation *sim, uint32_t body) {
+    const Dynamics *dynamics = sim->dynamics;
+    const Rigid *rigid = rigid_of(sim, body);
+    for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next)
+        if (dynamics->pairs.items[end / 2].contact != NO_INDEX) wake_island(sim, pair_partner(dynamics, end));
+    for (uint32_t end = rigid->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next)
+        wake_island(sim, joint_partner(dynamics, end));
+}
+
+static Rigid *renew_rigid(Dynamics *dynamics, uint32_t index, const thud_body_def *def) {
+    if (index == dynamics->rigids.count) {
+        dynamics->rigids.count = dynamics->drifts.count = dynamics->slots.count = index + 1;
+        dynamics->rigids.items[index] = (Rigid){.first_pair = NO_INDEX, .first_joint = NO_INDEX};
+    }
+    Rigid *rigid = &dynamics->rigids.items[index];
+    *rigid = (Rigid){.flags = rigid->flags & RIGID_SEEKING,
+                     .first_pair = rigid->first_pair,
+                     .pair_count = rigid->pair_count,
+                     .first_joint = rigid->first_joint};
+    dynamics->drifts.items[index] = (Drift){0};
+    dynamics->slots.items[index] = NO_INDEX;
+    if (!def) return rigid;
+    rigid->linear_damping = def->linear_damping, rigid->angular_damping = def->angular_damping;
+    rigid->locks = def->locks;
+    rigid->given_density = def->density, rigid->given_mass = def->mass;
+    rigid->given_centre = def->centre, rigid->given_inertia = def->inertia;
+    return rigid;
+}
+
+void dynamics_add_body(const Simulation *sim, uint32_t index, const thud_body_def *def) {
+    Dynamics *dynamics = sim->dynamics;
+    Body *body = space_body(sim->space, index);
+    Rigid *rigid = renew_rigid(dynamics, index, def);
+    if (body->type == THUD_DYNAMIC) {
+        weigh_body(body, rigid);
+        foresee_motion(sim, index);
+        if (body->flags & BODY_AWAKE) join_list(dynamics, &dynamics->awake, index);
+    } else if (body->type == THUD_CHARACTER || (body->type == THUD_KINEMATIC && !(body->flags & BODY_SENSOR))) {
+        join_list(dynamics, &dynamics->movers, index);
+    }
+    seek_neighbours(sim, index);
+    // A sleeper seeks nothing, so those that are awake round it must.
+    if (is_asleep(body)) space_visit_box(sim->space, IN_AWAKE | IN_KINEMATIC | IN_CHARACTERS, body->box, have_seek_again, (void *)sim);
+}
+
+void dynamics_remove_body(const Simulation *sim, uint32_t body) {
+    Dynamics *dynamics = sim->dynamics;
+    wake_neighbours(sim, body);
+    while (rigid_of(sim, body)->first_pair != NO_INDEX) pair_destroy(sim, rigid_of(sim, body)->first_pair / 2);
+    if (dynamics->slots.items[body] != NO_INDEX)
+        leave_list(dynamics, space_body(sim->space, body)->type == THUD_DYNAMIC ? &dynamics->awake : &dynamics->movers, body);
+}
+
+void dynamics_disturb(const Simulation *sim, uint32_t index) {
+    Dynamics *dynamics = sim->dynamics;
+    Body *body = space_body(sim->space, index);
+    wake_island(sim, index);
+    wake_neighbours(sim, index);
+    for (uint32_t end = rigid_of(sim, index)->first_pair, next; end != NO_INDEX; end = next) {
+        Pair *pair = &dynamics->pairs.items[end / 2];
+        next = dynamics->pair_ends.items[end].next;
+        pair->slack = -1;
+        pair->stamp = (uint32_t)sim->space->steps;
+        set_bit(&dynamics->awake_pairs, end / 2);
+        if (!pair_is_wanted(sim, pair->a, pair->b)) pair_destroy(sim, end / 2);
+    }
+    if (body->type == THUD_DYNAMIC) {
+        body->inverse_inertia = world_inverse_inertia(body, rigid_of(sim, index));
+        foresee_motion(sim, index);
+    }
+    seek_neighbours(sim, index);
+}
+
+void dynamics_describe(const Dynamics *dynamics, uint32_t body, thud_body_def *def) {
+    const Rigid *rigid = &dynamics->rigids.items[body];
+    def->linear_damping = rigid->linear_damping, def->angular_damping = rigid->angular_damping;
+    def->locks = rigid->locks;
+    def->density = rigid->given_density, def->mass = rigid->given_mass;
+    def->centre = rigid->given_centre, def->inertia = rigid->given_inertia;
+}

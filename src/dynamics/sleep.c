@@ -1,0 +1,109 @@
+// Islands are not stored: waking spreads along contacts and joints, and each step's plan finds the awake ones.
+#include "dynamics/graph.h"
+
+void join_list(Dynamics *dynamics, Indices *list, uint32_t body) {
+    dynamics->slots.items[body] = list->count;
+    list->items[list->count++] = body;
+}
+
+void leave_list(Dynamics *dynamics, Indices *list, uint32_t body) {
+    uint32_t slot = dynamics->slots.items[body], last = list->items[--list->count];
+    list->items[slot] = last;
+    dynamics->slots.items[last] = slot;
+    dynamics->slots.items[body] = NO_INDEX;
+}
+
+static void wake_one(const Simulation *sim, uint32_t body) {
+    if (body == NO_INDEX || !is_asleep(space_body(sim->space, body))) return;
+    space_set_awake(sim->space, body, true);
+    join_list(sim->dynamics, &sim->dynamics->awake, body);
+    rigid_of(sim, body)->rest_seconds = 0;
+    if (rigid_of(sim, body)->flags & RIGID_SEEK_ALL) seek_again(sim, body);
+}
+
+void wake_island(const Simulation *sim, uint32_t body) {
+    Dynamics *dynamics = sim->dynamics;
+    if (body == NO_INDEX) return;
+    uint32_t next = dynamics->awake.count;
+    rigid_of(sim, body)->rest_seconds = 0;
+    for (wake_one(sim, body); next < dynamics->awake.count; next++) {
+        const Rigid *rigid = rigid_of(sim, dynamics->awake.items[next]);
+        for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
+            set_bit(&dynamics->awake_pairs, end / 2);
+            if (dynamics->pairs.items[end / 2].contact != NO_INDEX) wake_one(sim, pair_partner(dynamics, end));
+        }
+        for (uint32_t end = rigid->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next) {
+            set_bit(&dynamics->awake_joints, end / 2);
+            wake_one(sim, joint_partner(dynamics, end));
+        }
+    }
+}
+
+void dynamics_wake_all(const Simulation *sim) {
+    for (uint32_t body = 0; body < sim->space->bodies.count; body++) wake_island(sim, body);
+}
+
+void dynamics_heed_requests(const Simulation *sim) {
+    Indices *requests = &sim->space->wake_requests;
+    for (uint32_t i = 0; i < requests->count; i++) {
+        uint32_t body = requests->items[i];
+        space_body(sim->space, body)->flags &= ~(uint32_t)BODY_WAKE_REQUESTED;
+        wake_island(sim, body);
+        foresee_motion(sim, body);
+    }
+    requests->count = 0;
+}
+
+void stir_around_movers(const Simulation *sim) {
+    Dynamics *dynamics = sim->dynamics;
+    if (!(sim->space->broad.occupied & IN_DYNAMIC)) return;
+    for (uint32_t i = 0; i < dynamics->movers.count; i++) {
+        uint32_t body = dynamics->movers.items[i];
+        const Rigid *rigid = rigid_of(sim, body);
+        if ((rigid->first_pair & rigid->first_joint) == NO_INDEX || !is_stirring(space_body(sim->space, body))) continue;
+        for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
+            set_bit(&dynamics->awake_pairs, end / 2);
+            if (dynamics->pairs.items[end / 2].contact != NO_INDEX) wake_island(sim, pair_partner(dynamics, end));
+        }
+        for (uint32_t end = rigid->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next)
+            wake_island(sim, joint_partner(dynamics, end));
+    }
+}
+
+static void put_to_sleep(const Simulation *sim, uint32_t index) {
+    Dynamics *dynamics = sim->dynamics;
+    Body *body = space_body(sim->space, index);
+    const Rigid *rigid = rigid_of(sim, index);
+    const Drift *drift = &dynamics->drifts.items[index];
+    space_set_awake(sim->space, index, false);
+    body->velocity = body->spin = v3_all(0);
+    body->previous = body->place;
+    for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
+        dynamics->pairs.items[end / 2].slack -= v3_length(drift->travel) + drift->turn;
+        if (!is_awake_dynamic(space_body(sim->space, pair_partner(dynamics, end))))
+            clear_bit(&dynamics->awake_pairs, end / 2);
+    }
+    for (uint32_t end = rigid->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next)
+        clear_bit(&dynamics->awake_joints, end / 2);
+    dynamics->drifts.items[index] = (Drift){0};
+    dynamics->slots.items[index] = NO_INDEX;
+}
+
+void sleep_rested_islands(const Simulation *sim) {
+    Dynamics *dynamics = sim->dynamics;
+    const Workspace *work = &dynamics->work;
+    uint32_t *restless = work->island_facts.items, count = dynamics->awake.count, kept = 0;
+    if (count) memset(restless, 0, count * sizeof *restless);
+    for (uint32_t slot = 0; slot < count; slot++)
+        restless[work->members.items[slot].island] |= !(work->outcomes.items[slot].flags & OUTCOME_RESTED);
+    for (uint32_t slot = 0; slot < count; slot++) {
+        uint32_t body = dynamics->awake.items[slot];
+        if (!restless[work->members.items[slot].island]) {
+            put_to_sleep(sim, body);
+        } else if (kept++ != slot) {
+            dynamics->awake.items[kept - 1] = body;
+            dynamics->slots.items[body] = kept - 1;
+        }
+    }
+    dynamics->awake.count = kept;
+}

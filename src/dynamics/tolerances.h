@@ -1,0 +1,42 @@
+// The numbers that give rigid bodies their feel.
+#ifndef DYNAMICS_TOLERANCES_H
+#define DYNAMICS_TOLERANCES_H
+
+// Metres. Points this near are solved before they touch, which also covers a step's fall from rest.
+#define SPECULATIVE_GAP 0.02F
+// Metres. The most motion that widens that gap. Faster bodies are swept, since a wide gap finds false contacts.
+#define MOST_FORESIGHT 0.25F
+// A contact is kept until its bodies have moved by this share of the smaller one's inner radius, or by this many
+// metres: less than the speculative gap, so that no point can arrive unseen.
+#define KEEP_CONTACT_SHARE 0.03F
+#define KEEP_CONTACT_MOTION 0.01F
+// Metres. For the collision queue, a contact begins within the first gap and ends beyond the second.
+#define TOUCH_BEGINS 0.002F
+#define TOUCH_ENDS 0.008F
+// Metres. A swept body is shrunk by this, so that what it rests or slides on is not in its way.
+#define SWEEP_SHRINK 0.01F
+// A body is swept when it moves by this share of its inner radius in a step. Slower, its centre cannot cross anything.
+#define FAST_SHARE 0.5F
+
+// Contacts and joints are stiff springs (Catto, "Solver2D", 2024). Their rates are shares of the substep rate, which
+// is what bounds a stable spring. Against something immovable a contact can be stiffer.
+#define CONTACT_RATE 0.125F
+#define CONTACT_DAMPING 10.0F
+#define STILL_CONTACT_RATE 0.25F
+#define STILL_CONTACT_DAMPING 5.0F
+#define JOINT_RATE 0.25F
+#define JOINT_DAMPING 2.0F
+// Metres a second. Overlapping bodies part no faster.
+#define MOST_PARTING_SPEED 3.0F
+// Metres a second. Gentler hits don't bounce, or nothing would come to rest.
+#define LEAST_BOUNCE_SPEED 1.0F
+
+// An island sleeps when no point of it has moved faster than this many metres a second for this many seconds.
+#define REST_SPEED 0.03F
+#define REST_SECONDS 0.5F
+
+// Metres of room round a moving body's box, and the steps of its present motion that the box also covers.
+#define RIGID_BOX_ROOM 0.06F
+#define RIGID_BOX_STEPS 3.0F
+
+#endif

@@ -1,0 +1,109 @@
+// The scratch space of one step. Nothing here outlives the step but its capacity.
+#ifndef DYNAMICS_WORKSPACE_H
+#define DYNAMICS_WORKSPACE_H
+
+#include "base/memory.h"
+#include "space/split.h"
+
+// What the solver must run for a constraint. A block of contacts takes the kind of its first, and can hold any that
+// comes later in this list with no more sides or points.
+typedef enum LinkKind {
+    LINK_TURNING_JOINT, // hinges, welds, and ball joints with limits, motors or springs
+    LINK_SLIDING_JOINT, // sliders and distance joints
+    LINK_POINT_JOINT,   // plain ball joints
+    LINK_FACE,          // contacts of three or four points, then of two, then of one
+    LINK_EDGE,
+    LINK_POINT,
+    LINK_STILL_FACE, // the same against something that is not moving
+    LINK_STILL_EDGE,
+    LINK_STILL_POINT,
+    LINK_PUSH,
+    LINK_KINDS
+} LinkKind;
+
+// In place of a slot, for a side that no impulse moves.
+#define SIDE_STILL NO_INDEX
+#define SIDE_MOVER (NO_INDEX - 1)
+
+// A constraint to solve in this step.
+typedef struct Link {
+    uint32_t a, b; // places in `awake`, or SIDE_STILL or SIDE_MOVER
+    uint32_t id;   // of the contact, joint or push
+    uint32_t pair; // of a contact
+    uint32_t kind;
+    uint32_t seat; // its group while they are sorted; then block * BLOCK + lane within the group
+} Link;
+
+// A run of pairs that one worker collides.
+enum { PAIRS_IN_RUN = 128 };
+typedef struct PairRun {
+    uint32_t first_pair;
+    uint32_t first_link, link_count;
+    uint32_t has_news;
+} PairRun;
+
+// What the workers leave for one thread to do about a pair.
+enum { NEWS_APART = 1 << 0, NEWS_WAKE = 1 << 1, NEWS_IDLE = 1 << 2, NEWS_TOUCH = 1 << 3 };
+
+// Constraints that one worker solves in a fixed order. A leaf also has the bodies; above the leaves, a group holds
+// the constraints that join its two halves.
+typedef struct Group {
+    uint32_t first_member, member_count;
+    uint32_t first_link, link_count;
+    uint32_t mover_count; // each SIDE_MOVER gets a private copy of its body
+    uint32_t joint_blocks, contact_blocks, push_count;
+    // Within the job's memory.
+    uint32_t first_body, body_count;
+    size_t first_byte;
+    size_t byte_count;
+} Group;
+
+// Whole islands, solved from the first substep to the last in one go: a binary tree of groups, stored as a heap.
+typedef struct Job {
+    uint32_t first_group, depth;
+    uint32_t member_count;
+    uint32_t body_count;
+    size_t byte_count;
+} Job;
+
+// For each awake body.
+typedef struct Member {
+    uint32_t island; // the lowest slot in it
+    uint32_t weight; // an estimate of the solver's work; in the lowest slot, of the whole island
+    uint32_t group;  // its leaf
+    uint32_t index;  // among the leaf's members
+} Member;
+
+enum { OUTCOME_NEW_BOX = 1 << 0, OUTCOME_FAST = 1 << 1, OUTCOME_RUNAWAY = 1 << 2, OUTCOME_RESTED = 1 << 3 };
+
+typedef struct Outcome {
+    Aabb box;
+    uint32_t flags;
+} Outcome;
+
+typedef ARRAY(unsigned char) Bytes;
+
+typedef struct Workspace {
+    ARRAY(uint64_t) keys, spare_keys;
+    ARRAY(Spot) spots;
+    ARRAY(PairRun) runs;
+    Bytes news; // for each pair; all zero between steps
+    Indices released_contacts;
+    ARRAY(Link) found_links, links;
+    ARRAY(Member) members;
+    Indices island_facts;
+    Indices leaf_members; // slots, leaf by leaf
+    Indices link_starts;
+    ARRAY(Group) groups;
+    ARRAY(Job) jobs;
+    Indices solo_jobs;
+    Indices open_blocks; // for each worker and awake body; all zero between steps
+    Bytes memory;        // the solver's bodies and blocks
+    size_t worker_bytes; // each worker's share of it
+    ARRAY(Outcome) outcomes;
+    Indices fast;
+    Atomic broken_joints;
+    uint32_t contacts_solved;
+} Workspace;
+
+#endif

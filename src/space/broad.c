@@ -1,0 +1,218 @@
+#include "space/broad.h"
+
+// A tree is rebuilt when its wear reaches WEAR_LIMIT for each body in it. A move adds one and an insertion more, so
+// that rebuilding stays a fixed share of the work that made it necessary.
+enum { WEAR_LIMIT = 6, WEAR_OF_INSERTION = 9 };
+// A rebuilt tree uses one node for about 14 bodies; the rest is room to split.
+enum { BODIES_FOR_NODE = 8, SPARE_NODES = 3 * TREE_COUNT + 2 * TREE_MOST_HEIGHT };
+
+static TreeNode *node_at(const Broad *broad, uint32_t node) { return &broad->nodes.items[node]; }
+
+static Aabb slot_box(const TreeNode *node, uint32_t slot) {
+    return (Aabb){{node->low[0][slot], node->low[1][slot], node->low[2][slot]},
+                  {node->high[0][slot], node->high[1][slot], node->high[2][slot]}};
+}
+
+static void set_slot_box(TreeNode *node, uint32_t slot, Aabb box) {
+    node->low[0][slot] = box.min.x, node->low[1][slot] = box.min.y, node->low[2][slot] = box.min.z;
+    node->high[0][slot] = box.max.x, node->high[1][slot] = box.max.y, node->high[2][slot] = box.max.z;
+}
+
+static Aabb node_box(const TreeNode *node) {
+    Aabb box = aabb_empty();
+    for (uint32_t slot = 0; slot < node->count; slot++) box = aabb_union(box, slot_box(node, slot));
+    return box;
+}
+
+static void empty_node(TreeNode *node) {
+    for (uint32_t slot = 0; slot < BLOCK; slot++) set_slot_box(node, slot, aabb_empty());
+    node->count = 0;
+}
+
+static uint32_t take_node(Broad *broad, uint32_t tree, uint32_t height) {
+    uint32_t index = broad->free_node;
+    if (index == NO_INDEX)
+        index = broad->nodes.count++;
+    else
+        broad->free_node = node_at(broad, index)->seat;
+    broad->nodes_in_use++;
+    TreeNode *node = node_at(broad, index);
+    *node = (TreeNode){.height = height, .seat = NO_INDEX, .tree = tree};
+    empty_node(node);
+    return index;
+}
+
+static void give_back_node(Broad *broad, uint32_t index) {
+    node_at(broad, index)->seat = broad->free_node;
+    broad->free_node = index;
+    broad->nodes_in_use--;
+}
+
+static void seat_child(Broad *broad, uint32_t index, uint32_t slot, uint32_t child, Aabb box) {
+    TreeNode *node = node_at(broad, index);
+    set_slot_box(node, slot, box);
+    node->children[slot] = child;
+    *(node->height ? &node_at(broad, child)->seat : &broad->seats.items[child]) = index * BLOCK + slot;
+}
+
+static void append_child(Broad *broad, uint32_t index, uint32_t child, Aabb box) {
+    seat_child(broad, index, node_at(broad, index)->count++, child, box);
+}
+
+static void widen_ancestors(Broad *broad, uint32_t index, Aabb box) {
+    for (uint32_t seat; (seat = node_at(broad, index)->seat) != NO_INDEX; index = seat / BLOCK) {
+        TreeNode *parent = node_at(broad, seat / BLOCK);
+        Aabb held = slot_box(parent, seat % BLOCK);
+        if (aabb_contains(&held, &box)) return;
+        set_slot_box(parent, seat % BLOCK, aabb_union(held, box));
+    }
+}
+
+// Frees a subtree's nodes, and lists its bodies.
+static void dissolve_subtree(Broad *broad, uint32_t index) {
+    const TreeNode *node = node_at(broad, index);
+    for (uint32_t slot = 0; slot < node->count; slot++) {
+        uint32_t child = node->children[slot];
+        if (node->height) {
+            dissolve_subtree(broad, child);
+            continue;
+        }
+        broad->boxes.items[child] = slot_box(node, slot);
+        broad->spots.items[broad->spots.count++] = spot_at(aabb_centre(slot_box(node, slot)), child);
+    }
+    give_back_node(broad, index);
+}
+
+// Shares the spots among `children` new children of a node.
+static void grow_children(Broad *broad, uint32_t index, Spot *spots, uint32_t count, uint32_t children) {
+    const TreeNode *node = node_at(broad, index);
+    if (node->height == 0) {
+        for (uint32_t i = 0; i < count; i++) append_child(broad, index, spots[i].id, broad->boxes.items[spots[i].id]);
+    } else if (children > 1) {
+        uint32_t left = (uint32_t)((uint64_t)count * (children / 2) / children);
+        split_spots(spots, count, left);
+        grow_children(broad, index, spots, left, children / 2);
+        grow_children(broad, index, spots + left, count - left, children - children / 2);
+    } else {
+        uint32_t child = take_node(broad, node->tree, node->height - 1);
+        grow_children(broad, child, spots, count, ((count - 1) >> 4 * (node->height - 1)) + 1);
+        append_child(broad, index, child, node_box(node_at(broad, child)));
+    }
+}
+
+static void rebuild_tree(Broad *broad, uint32_t kind) {
+    Tree *tree = &broad->trees[kind];
+    tree->wear = 0;
+    if (tree->count == 0) return;
+    broad->spots.count = 0;
+    dissolve_subtree(broad, tree->root);
+    uint32_t height = 0;
+    while ((tree->count - 1) >> 4 * (height + 1)) height++;
+    tree->root = take_node(broad, kind, height);
+    grow_children(broad, tree->root, broad->spots.items, tree->count, ((tree->count - 1) >> 4 * height) + 1);
+}
+
+// Moves half of a full node's children to a new sibling, splitting the ancestors as needed.
+static void split_node(Broad *broad, uint32_t index) {
+    TreeNode *node = node_at(broad, index);
+    if (node->seat == NO_INDEX) {
+        broad->trees[node->tree].root = take_node(broad, node->tree, node->height + 1);
+        append_child(broad, broad->trees[node->tree].root, index, node_box(node));
+    }
+    if (node_at(broad, node->seat / BLOCK)->count == BLOCK) split_node(broad, node->seat / BLOCK);
+    TreeNode full = *node;
+    Spot spots[BLOCK];
+    for (uint32_t slot = 0; slot < BLOCK; slot++) spots[slot] = spot_at(aabb_centre(slot_box(&full, slot)), slot);
+    split_spots(spots, BLOCK, BLOCK / 2);
+    uint32_t sibling = take_node(broad, node->tree, node->height);
+    empty_node(node);
+    for (uint32_t i = 0; i < BLOCK; i++)
+        append_child(broad, i < BLOCK / 2 ? index : sibling, full.children[spots[i].id], slot_box(&full, spots[i].id));
+    set_slot_box(node_at(broad, node->seat / BLOCK), node->seat % BLOCK, node_box(node));
+    append_child(broad, node->seat / BLOCK, sibling, node_box(node_at(broad, sibling)));
+}
+
+static float box_girth(Aabb box) { return box.max.x - box.min.x + (box.max.y - box.min.y) + (box.max.z - box.min.z); }
+
+// Descends by least growth, and among equals by least size.
+static uint32_t choose_leaf(const Broad *broad, uint32_t index, Aabb box) {
+    const float growth_weight = 16;
+    for (const TreeNode *node; (node = node_at(broad, index))->height;) {
+        float best = FLT_MAX;
+        index = node->children[0];
+        for (uint32_t slot = 0; slot < node->count; slot++) {
+            float girth = box_girth(slot_box(node, slot));
+            float cost = growth_weight * (box_girth(aabb_union(slot_box(node, slot), box)) - girth) + girth;
+            if (cost < best) best = cost, index = node->children[slot];
+        }
+    }
+    return index;
+}
+
+void broad_release(Broad *broad, Heap *heap) {
+    ARRAY_RELEASE(heap, broad->nodes);
+    ARRAY_RELEASE(heap, broad->seats);
+    ARRAY_RELEASE(heap, broad->boxes);
+    ARRAY_RELEASE(heap, broad->spots);
+}
+
+bool broad_reserve(Broad *broad, Heap *heap, uint32_t count) {
+    return ARRAY_RESERVE(heap, broad->nodes, count / BODIES_FOR_NODE + SPARE_NODES) &&
+           ARRAY_RESERVE(heap, broad->seats, count) && ARRAY_RESERVE(heap, broad->boxes, count) &&
+           ARRAY_RESERVE(heap, broad->spots, count);
+}
+
+void broad_clear(Broad *broad) {
+    for (uint32_t kind = 0; kind < TREE_COUNT; kind++) broad->trees[kind] = (Tree){.root = NO_INDEX};
+    broad->occupied = broad->nodes_in_use = broad->nodes.count = broad->seats.count = 0;
+    broad->free_node = NO_INDEX;
+}
+
+void broad_insert(Broad *broad, TreeKind kind, uint32_t body, Aabb box) {
+    Tree *tree = &broad->trees[kind];
+    if (broad->nodes_in_use + TREE_MOST_HEIGHT + 2 > broad->nodes.capacity ||
+        (tree->count && node_at(broad, tree->root)->height == TREE_MOST_HEIGHT))
+        for (uint32_t each = 0; each < TREE_COUNT; each++) rebuild_tree(broad, each);
+    while (broad->seats.count <= body) broad->seats.items[broad->seats.count++] = NO_INDEX;
+    if (tree->count == 0) tree->root = take_node(broad, kind, 0);
+    uint32_t leaf = choose_leaf(broad, tree->root, box);
+    if (node_at(broad, leaf)->count == BLOCK) {
+        split_node(broad, leaf);
+        uint32_t again = choose_leaf(broad, node_at(broad, leaf)->seat / BLOCK, box);
+        if (node_at(broad, again)->count < BLOCK) leaf = again;
+    }
+    append_child(broad, leaf, body, box);
+    widen_ancestors(broad, leaf, box);
+    tree->count++;
+    tree->wear += WEAR_OF_INSERTION;
+    broad->occupied |= 1U << kind;
+}
+
+void broad_remove(Broad *broad, uint32_t body) {
+    uint32_t seat = broad->seats.items[body], kind = node_at(broad, seat / BLOCK)->tree;
+    while (seat != NO_INDEX) {
+        uint32_t index = seat / BLOCK;
+        TreeNode *node = node_at(broad, index);
+        uint32_t last = --node->count;
+        seat_child(broad, index, seat % BLOCK, node->children[last], slot_box(node, last));
+        set_slot_box(node, last, aabb_empty());
+        if (node->count) break;
+        seat = node->seat;
+        give_back_node(broad, index);
+    }
+    broad->trees[kind].wear++;
+    if (--broad->trees[kind].count == 0) broad->occupied &= ~(1U << kind);
+}
+
+void broad_update(Broad *broad, uint32_t body, Aabb box) {
+    uint32_t seat = broad->seats.items[body];
+    TreeNode *leaf = node_at(broad, seat / BLOCK);
+    set_slot_box(leaf, seat % BLOCK, box);
+    widen_ancestors(broad, seat / BLOCK, box);
+    broad->trees[leaf->tree].wear++;
+}
+
+void broad_tidy(Broad *broad) {
+    for (uint32_t kind = 0; kind < TREE_COUNT; kind++)
+        if (broad->trees[kind].wear > WEAR_LIMIT * broad->trees[kind].count) rebuild_tree(broad, kind);
+}

@@ -1,0 +1,17 @@
+// Cuts a set of points in two along its longest side: the step that a k-d tree repeats.
+#ifndef SPACE_SPLIT_H
+#define SPACE_SPLIT_H
+
+#include "base/vector.h"
+
+typedef struct Spot {
+    float at[3];
+    uint32_t id;
+} Spot;
+
+static inline Spot spot_at(Vec3 point, uint32_t id) { return (Spot){{point.x, point.y, point.z}, id}; }
+
+// Reorders the spots so that the first `left` lie on one side of a plane, and the rest on the other.
+INTERNAL void split_spots(Spot *spots, uint32_t count, uint32_t left);
+
+#endif
