@@ -130,7 +130,7 @@ THUD_API thud_result thud_body_set_layers(thud_world *world, thud_body body, uin
 THUD_API thud_result thud_body_set_user_data(thud_world *world, thud_body body, uint64_t user_data);
 
 /** Pushes a dynamic body at its centre of mass throughout the next step. Calls add up. Since
- * thud_world_advance() runs any number of steps, give a push made once a frame as an impulse. */
+ * thud_world_advance() runs any number of steps, call it from ::thud_world_def::before_step. */
 THUD_API thud_result thud_body_add_force(thud_world *world, thud_body body, thud_vec3 force);
 /** Likewise at a point in the world, which also turns it. */
 THUD_API thud_result thud_body_add_force_at(thud_world *world, thud_body body, thud_vec3 force, thud_vec3 point);

@@ -17,10 +17,17 @@
 #define ALWAYS_INLINE static __forceinline
 #define PRINTF_LIKE(format_at, arguments_at)
 #define PREFETCH(address) ((void)(address))
+#define UNROLL
 #else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PRINTF_LIKE(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 #define PREFETCH(address) __builtin_prefetch(address)
+// For a short loop whose arrays should live in registers.
+#ifdef __clang__
+#define UNROLL
+#else
+#define UNROLL _Pragma("GCC unroll 6")
+#endif
 #endif
 
 #define NO_INDEX UINT32_MAX

@@ -39,3 +39,24 @@ void sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count) {
     }
     if (from != keys) memcpy(keys, from, count * sizeof *keys);
 }
+
+static void sift_down(uint32_t *heap, uint32_t at, uint32_t count) {
+    uint32_t value = heap[at];
+    for (uint32_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && heap[child + 1] > heap[child];
+        if (heap[child] <= value) break;
+        heap[at] = heap[child];
+    }
+    heap[at] = value;
+}
+
+// Heapsort.
+void sort_indices(uint32_t *indices, uint32_t count) {
+    for (uint32_t at = count / 2; at-- > 0;) sift_down(indices, at, count);
+    while (count-- > 1) {
+        uint32_t largest = indices[0];
+        indices[0] = indices[count];
+        indices[count] = largest;
+        sift_down(indices, 0, count);
+    }
+}

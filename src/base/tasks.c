@@ -94,7 +94,10 @@ Tasks *tasks_create(Heap *heap, uint32_t workers, thud_jobs jobs, thud_error *er
     Tasks *tasks = heap_allocate(heap, sizeof *tasks);
     if (!tasks) return refuse_memory(error, "the world's workers"), NULL;
     *tasks = (Tasks){.workers = workers, .jobs = jobs};
-    if (workers == 1 || jobs.run) return tasks;
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+    if (!jobs.run) tasks->workers = 1;
+#endif
+    if (tasks->workers == 1 || jobs.run) return tasks;
     bool complete = false;
     tasks->crew = crew_start(heap, workers - 1, serve_loops, tasks, &complete);
     if (complete) return tasks;

@@ -4,6 +4,8 @@
 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
+#define NOGDI
+#define NOMINMAX
 #include <windows.h>
 #else
 #include <pthread.h>

@@ -41,6 +41,7 @@ static inline Vec3 v3_negate(Vec3 v) { return v3(-v.x, -v.y, -v.z); }
 static inline Vec3 v3_abs(Vec3 v) { return v3(fabsf(v.x), fabsf(v.y), fabsf(v.z)); }
 static inline Vec3 v3_min(Vec3 a, Vec3 b) { return v3(min_f(a.x, b.x), min_f(a.y, b.y), min_f(a.z, b.z)); }
 static inline Vec3 v3_max(Vec3 a, Vec3 b) { return v3(max_f(a.x, b.x), max_f(a.y, b.y), max_f(a.z, b.z)); }
+static inline Vec3 v3_clamp(Vec3 v, float limit) { return v3_max(v3_all(-limit), v3_min(v, v3_all(limit))); }
 static inline float v3_smallest(Vec3 v) { return min_f(v.x, min_f(v.y, v.z)); }
 static inline float v3_largest(Vec3 v) { return max_f(v.x, max_f(v.y, v.z)); }
 static inline float v3_axis(Vec3 v, uint32_t axis) { return axis == 0 ? v.x : axis == 1 ? v.y : v.z; }

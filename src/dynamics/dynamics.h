@@ -6,11 +6,13 @@
 #include "dynamics/workspace.h"
 #include "space/space.h"
 
+#define SLOT_OF_MOVER (1U << 31)
+
 typedef struct Dynamics {
     // One of each for every body.
     ARRAY(Rigid) rigids;
     ARRAY(Drift) drifts;
-    Indices slots; // the place in `awake` or `movers`, or NO_INDEX
+    Indices slots; // the place in `awake`, or in `movers` with SLOT_OF_MOVER, or NO_INDEX
 
     Indices awake;   // dynamic bodies, with neighbours in space near each other
     Indices movers;  // kinematic bodies and characters
@@ -52,12 +54,11 @@ INTERNAL bool dynamics_reserve(Dynamics *dynamics, Heap *heap, uint32_t count);
 
 // Takes up a body of any type that has just entered the space. `def` is NULL for a character or a wall.
 INTERNAL void dynamics_add_body(const Simulation *sim, uint32_t body, const thud_body_def *def);
-// The body is about to leave the space, or to change. What rests on it wakes, and its pairs end; its joints stay.
-INTERNAL void dynamics_detach_body(const Simulation *sim, uint32_t body);
-// The body has jumped to another place or size: what rested on it wakes, and its contacts are found anew.
+// The body is about to leave the space or to change, and must be added again if it stays. What rests on it wakes.
+INTERNAL void dynamics_remove_body(const Simulation *sim, uint32_t body, bool keep_pairs);
+// The body has jumped to another place or size, or changed its filter: what is near wakes, and its contacts are
+// found anew.
 INTERNAL void dynamics_disturb(const Simulation *sim, uint32_t body);
-// The same, for a change of filter too: the pairs that no longer meet end.
-INTERNAL void dynamics_refilter(const Simulation *sim, uint32_t body);
 INTERNAL void dynamics_describe(const Dynamics *dynamics, uint32_t body, thud_body_def *def);
 // Wakes the bodies that space_request_wake named, and takes note of their new velocities.
 INTERNAL void dynamics_heed_requests(const Simulation *sim);

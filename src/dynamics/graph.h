@@ -6,11 +6,27 @@
 #include "dynamics/tolerances.h"
 
 static inline Rigid *rigid_of(const Simulation *sim, uint32_t body) { return &sim->dynamics->rigids.items[body]; }
-static inline bool is_awake_dynamic(const Body *body) { return body->type == THUD_DYNAMIC && (body->flags & BODY_AWAKE); }
+static inline bool is_awake_dynamic(const Body *body) {
+    return body->type == THUD_DYNAMIC && (body->flags & BODY_AWAKE);
+}
 static inline bool is_asleep(const Body *body) { return body->type == THUD_DYNAMIC && !(body->flags & BODY_AWAKE); }
 static inline bool is_moving(const Body *body) { return !v3_is_zero(body->velocity) || !v3_is_zero(body->spin); }
 // For a kinematic body or a character: whether it moved in the last step, or moves in this one.
-static inline bool is_stirring(const Body *body) { return is_moving(body) || !transform_equal(&body->previous, &body->place); }
+static inline bool is_stirring(const Body *body) {
+    return is_moving(body) || !transform_equal(&body->previous, &body->place);
+}
+
+// The low three bits of `locks` are for x, y and z.
+static inline Vec3 without_locked(Vec3 v, uint32_t locks) {
+    return v3(locks & 1 ? 0 : v.x, locks & 2 ? 0 : v.y, locks & 4 ? 0 : v.z);
+}
+
+// How a body enters a link.
+static inline uint32_t link_side(const Simulation *sim, uint32_t body) {
+    uint32_t slot = body == NO_INDEX ? NO_INDEX : sim->dynamics->slots.items[body];
+    if (slot < SLOT_OF_MOVER) return slot;
+    return slot != NO_INDEX && is_moving(space_body(sim->space, body)) ? SIDE_MOVER : SIDE_STILL;
+}
 
 static inline void set_bit(Indices *bits, uint32_t index) { bits->items[index / 32] |= 1U << index % 32; }
 static inline void clear_bit(Indices *bits, uint32_t index) { bits->items[index / 32] &= ~(1U << index % 32); }
@@ -45,7 +61,7 @@ INTERNAL bool seek_pairs(const Simulation *sim);
 INTERNAL void wake_island(const Simulation *sim, uint32_t body);
 // Wakes what the kinematic bodies and characters might disturb.
 INTERNAL void stir_around_movers(const Simulation *sim);
-INTERNAL void leave_list(Dynamics *dynamics, Indices *list, uint32_t body);
+INTERNAL void leave_list(Dynamics *dynamics, uint32_t body);
 INTERNAL void join_list(Dynamics *dynamics, Indices *list, uint32_t body);
 INTERNAL void sleep_rested_islands(const Simulation *sim);
 
@@ -55,7 +71,14 @@ INTERNAL Symmetric world_inverse_inertia(const Body *body, const Rigid *rigid);
 // Foresees a dynamic body's next step from its velocity, and sees that its box holds that.
 INTERNAL void foresee_motion(const Simulation *sim, uint32_t body);
 
-INTERNAL void report_touches(const Simulation *sim);
+// Calls `visit` for each awake pair that has news, in order.
+INTERNAL void visit_news(const Simulation *sim, void (*visit)(const Simulation *sim, uint32_t pair));
+
+// Appends a link for each awake joint and each push.
+INTERNAL bool link_joints_and_pushes(const Simulation *sim);
+// Destroys the joints that bore more than they can.
+INTERNAL void break_joints(const Simulation *sim);
+
 // Tells the collision queue that a pair that is about to go has parted.
 INTERNAL void report_parting(const Simulation *sim, const Pair *pair);
 

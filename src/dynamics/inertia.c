@@ -10,8 +10,9 @@ static Symmetric invert_inertia(Symmetric *inertia) {
     double xx = inertia->xx, yy = inertia->yy, zz = inertia->zz, xy = inertia->xy, xz = inertia->xz, yz = inertia->yz;
     double x = yy * zz - yz * yz, y = xz * yz - xy * zz, z = xy * yz - xz * yy;
     double k = 1 / (xx * x + xy * y + xz * z);
-    return (Symmetric){(float)(k * x), (float)(k * (xx * zz - xz * xz)), (float)(k * (xx * yy - xy * xy)),
-                       (float)(k * y), (float)(k * z), (float)(k * (xy * xz - xx * yz))};
+    return (Symmetric){
+        (float)(k * x), (float)(k * (xx * zz - xz * xz)), (float)(k * (xx * yy - xy * xy)), (float)(k * y),
+        (float)(k * z), (float)(k * (xy * xz - xx * yz))};
 }
 
 static void measure_core(const Body *body, Rigid *rigid) {
@@ -36,8 +37,9 @@ void weigh_body(Body *body, Rigid *rigid) {
     rigid->inverse_inertia = invert_inertia(&rigid->inertia);
     measure_core(body, rigid);
     float inverse = 1 / body->mass;
-    body->inverse_mass = v3(rigid->locks & THUD_LOCK_MOVE_X ? 0 : inverse, rigid->locks & THUD_LOCK_MOVE_Y ? 0 : inverse,
-                            rigid->locks & THUD_LOCK_MOVE_Z ? 0 : inverse);
+    body->inverse_mass =
+        v3(rigid->locks & THUD_LOCK_MOVE_X ? 0 : inverse, rigid->locks & THUD_LOCK_MOVE_Y ? 0 : inverse,
+           rigid->locks & THUD_LOCK_MOVE_Z ? 0 : inverse);
     body->inverse_inertia = world_inverse_inertia(body, rigid);
 }
 

@@ -54,18 +54,22 @@ static uint32_t take_pair(Dynamics *dynamics) {
     return index;
 }
 
+static uint32_t pair_flags(const Body *a, const Body *b) {
+    if (a->type == THUD_DYNAMIC)
+        return PAIR_BOTH_DYNAMIC | ((a->flags | b->flags) & BODY_SWEEP_DYNAMIC ? PAIR_SWEPT : 0);
+    return PAIR_SWEPT | (a->type != THUD_STATIC ? PAIR_WITH_MOVER : 0) |
+           (a->type == THUD_CHARACTER ? PAIR_WITH_CHARACTER : 0);
+}
+
 void pair_create(const Simulation *sim, uint32_t a, uint32_t b) {
     Dynamics *dynamics = sim->dynamics;
     if (space_body(sim->space, b)->type != THUD_DYNAMIC ||
-        (space_body(sim->space, a)->type == THUD_DYNAMIC && rigid_of(sim, a)->outer_radius < rigid_of(sim, b)->outer_radius)) {
+        (space_body(sim->space, a)->type == THUD_DYNAMIC &&
+         rigid_of(sim, a)->outer_radius < rigid_of(sim, b)->outer_radius)) {
         uint32_t other = a;
         a = b, b = other;
     }
-    const Body *first = space_body(sim->space, a), *second = space_body(sim->space, b);
-    uint32_t flags = first->type == THUD_CHARACTER   ? PAIR_WITH_MOVER | PAIR_WITH_CHARACTER | PAIR_SWEPT
-                     : first->type == THUD_KINEMATIC ? PAIR_WITH_MOVER | PAIR_SWEPT
-                     : first->type == THUD_STATIC || ((first->flags | second->flags) & BODY_SWEEP_DYNAMIC) ? PAIR_SWEPT
-                                                                                                           : 0;
+    uint32_t flags = pair_flags(space_body(sim->space, a), space_body(sim->space, b));
     uint32_t index = take_pair(dynamics);
     dynamics->pairs.items[index] =
         (Pair){.a = a, .b = b, .contact = NO_INDEX, .flags = flags, .stamp = (uint32_t)sim->space->steps};

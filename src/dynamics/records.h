@@ -7,9 +7,10 @@
 #include "thud/joint.h"
 
 enum {
-    RIGID_SEEK_ALL = 1 << 0, // it may lack pairs with bodies that its box already overlapped
-    RIGID_SEEKING = 1 << 1,  // it is in the list of seekers
-    RIGID_CROWDED = 1 << 2   // it lies among too many others to be paired with them all
+    RIGID_SEEK_ALL = 1 << 0,   // it may lack pairs with bodies that its box already overlapped
+    RIGID_SEEKING = 1 << 1,    // it is in the list of seekers
+    RIGID_HAS_EXTRAS = 1 << 3, // damping, locks or forces, now or once
+    RIGID_CROWDED = 1 << 2     // it lies among too many others to be paired with them all
 };
 
 // One for each body. Other types than dynamic use only the lists and what the definition gave.
@@ -47,7 +48,9 @@ enum {
     PAIR_TOUCHING = 1 << 0,       // as the collision queue last heard
     PAIR_WITH_MOVER = 1 << 1,     // a is kinematic or a character
     PAIR_WITH_CHARACTER = 1 << 2, // a is a character
-    PAIR_SWEPT = 1 << 3           // b must never tunnel through a
+    PAIR_BOTH_DYNAMIC = 1 << 3,
+    PAIR_CARRIES = 1 << 4, // b bears the character a in this step
+    PAIR_SWEPT = 1 << 5    // b must never tunnel through a
 };
 
 // Two bodies whose boxes overlap. b is dynamic, and the smaller if both are.
@@ -87,14 +90,12 @@ typedef struct Contact {
 
 static inline Vec3 contact_tangent(Vec3 normal) { return v3_across(normal); }
 
-enum { CONTACT_TOUCHING = 1 << 0, CONTACT_FRESH = 1 << 1 };
-
 // The rest of a contact, kept apart so that a walk along a pair's contacts stays in the cache.
 typedef struct ContactTag {
     uint32_t next;
     uint32_t feature_a, feature_b;
     uint32_t points;
-    uint32_t flags;
+    uint32_t touching;
 } ContactTag;
 
 enum { JOINT_ROWS = 6, JOINT_DRIVES = 3 };

@@ -7,10 +7,10 @@ static void release_workspace(Workspace *work, Heap *heap) {
     ARRAY_RELEASE(heap, work->keys), ARRAY_RELEASE(heap, work->spare_keys), ARRAY_RELEASE(heap, work->spots);
     ARRAY_RELEASE(heap, work->runs), ARRAY_RELEASE(heap, work->news), ARRAY_RELEASE(heap, work->released_contacts);
     ARRAY_RELEASE(heap, work->found_links), ARRAY_RELEASE(heap, work->links), ARRAY_RELEASE(heap, work->link_starts);
-    ARRAY_RELEASE(heap, work->members), ARRAY_RELEASE(heap, work->island_facts), ARRAY_RELEASE(heap, work->leaf_members);
+    ARRAY_RELEASE(heap, work->members), ARRAY_RELEASE(heap, work->islands), ARRAY_RELEASE(heap, work->leaf_members);
     ARRAY_RELEASE(heap, work->groups), ARRAY_RELEASE(heap, work->jobs), ARRAY_RELEASE(heap, work->solo_jobs);
     ARRAY_RELEASE(heap, work->open_blocks), ARRAY_RELEASE(heap, work->memory);
-    ARRAY_RELEASE(heap, work->outcomes), ARRAY_RELEASE(heap, work->fast);
+    ARRAY_RELEASE(heap, work->outcomes);
 }
 
 void dynamics_release(Dynamics *dynamics, Heap *heap) {
@@ -36,8 +36,6 @@ static Vec3 limit_speed(Vec3 velocity, float limit) {
     return v3_within(velocity, FLT_MAX) ? v3_scale(v3_unit(v3_scale(velocity, 1 / largest)), limit) : v3_all(0);
 }
 
-static Vec3 without_locked(Vec3 v, uint32_t locks) { return v3(locks & 1 ? 0 : v.x, locks & 2 ? 0 : v.y, locks & 4 ? 0 : v.z); }
-
 void foresee_motion(const Simulation *sim, uint32_t index) {
     Body *body = space_body(sim->space, index);
     const Rigid *rigid = rigid_of(sim, index);
@@ -56,15 +54,8 @@ static bool have_seek_again(void *sim, const uint32_t *bodies, uint32_t count) {
     return true;
 }
 
-// Sleepers in the box wake in the order of their indices, which no tree can change.
-typedef struct Sleepers {
-    const Simulation *sim;
-    uint32_t lowest;
-} Sleepers;
-
-static bool find_lowest(void *context, const uint32_t *bodies, uint32_t count) {
-    Sleepers *sleepers = context;
-    for (uint32_t i = 0; i < count; i++) sleepers->lowest = min_u32(sleepers->lowest, bodies[i]);
+static bool have_wake(void *space, const uint32_t *bodies, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) space_request_wake(space, bodies[i]);
     return true;
 }
 
@@ -103,6 +94,7 @@ static Rigid *renew_rigid(Dynamics *dynamics, uint32_t index, const thud_body_de
     if (!def) return rigid;
     rigid->linear_damping = def->linear_damping, rigid->angular_damping = def->angular_damping;
     rigid->locks = def->locks;
+    if (def->locks || def->linear_damping > 0 || def->angular_damping > 0) rigid->flags |= RIGID_HAS_EXTRAS;
     rigid->given_density = def->density, rigid->given_mass = def->mass;
     rigid->given_centre = def->centre, rigid->given_inertia = def->inertia;
     return rigid;
@@ -121,15 +113,16 @@ void dynamics_add_body(const Simulation *sim, uint32_t index, const thud_body_de
     }
     seek_neighbours(sim, index);
     // A sleeper seeks nothing, so those that are awake round it must.
-    if (is_asleep(body)) space_visit_box(sim->space, IN_AWAKE | IN_KINEMATIC | IN_CHARACTERS, body->box, have_seek_again, (void *)sim);
+    if (is_asleep(body))
+        space_visit_box(sim->space, IN_AWAKE | IN_KINEMATIC | IN_CHARACTERS, body->box, have_seek_again, (void *)sim);
 }
 
-void dynamics_remove_body(const Simulation *sim, uint32_t body) {
-    Dynamics *dynamics = sim->dynamics;
+void dynamics_remove_body(const Simulation *sim, uint32_t body, bool keep_pairs) {
+    dynamics_heed_requests(sim);
     wake_neighbours(sim, body);
-    while (rigid_of(sim, body)->first_pair != NO_INDEX) pair_destroy(sim, rigid_of(sim, body)->first_pair / 2);
-    if (dynamics->slots.items[body] != NO_INDEX)
-        leave_list(dynamics, space_body(sim->space, body)->type == THUD_DYNAMIC ? &dynamics->awake : &dynamics->movers, body);
+    while (!keep_pairs && rigid_of(sim, body)->first_pair != NO_INDEX)
+        pair_destroy(sim, rigid_of(sim, body)->first_pair / 2);
+    leave_list(sim->dynamics, body);
 }
 
 void dynamics_disturb(const Simulation *sim, uint32_t index) {
@@ -148,7 +141,12 @@ void dynamics_disturb(const Simulation *sim, uint32_t index) {
     if (body->type == THUD_DYNAMIC) {
         body->inverse_inertia = world_inverse_inertia(body, rigid_of(sim, index));
         foresee_motion(sim, index);
+    } else if (body->type != THUD_PROJECTILE && !(body->flags & BODY_SENSOR)) {
+        space_visit_box(sim->space, IN_ASLEEP, body->box, have_wake, sim->space);
+        dynamics_heed_requests(sim);
     }
+    for (uint32_t end = rigid_of(sim, index)->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next)
+        set_bit(&dynamics->awake_joints, end / 2);
     seek_neighbours(sim, index);
 }
 

@@ -3,10 +3,10 @@
 #include "base/sort.h"
 #include "dynamics/graph.h"
 
-// A body whose centre lies in the boxes of more than this many dynamic bodies is in a
-// heap that no real scene makes. Pairing them all would take quadratic time, so each is paired with a few until
-// they have spread.
-enum { CROWD = 96, CROWD_PARTNERS = 6 };
+// A body whose inner ball overlaps those of more than this many others is in a heap that no real scene makes. Pairing
+// them all would take quadratic time, so each is paired with a few until they have spread.
+enum { CROWD = 12, CROWD_PARTNERS = 6 };
+static const float CROWD_NEARNESS = 0.8F; // of the distance at which the balls touch
 enum { SEEKS_IN_RUN = 64, SEEK_BUFFER = 512 };
 
 typedef struct Search {
@@ -45,7 +45,8 @@ static bool consider_partners(void *context, const uint32_t *bodies, uint32_t co
         uint32_t other = bodies[i], moved = space->moved_slots.items[other];
         // Where both moved, the lower one speaks for the two.
         if (other == seeker->body || (moved != NO_INDEX && other < seeker->body && !is_crowded(sim, other))) continue;
-        if (aabb_overlaps(&seeker->before, moved == NO_INDEX ? &space_body(space, other)->box : &space->moved.items[moved].before))
+        if (aabb_overlaps(&seeker->before,
+                          moved == NO_INDEX ? &space_body(space, other)->box : &space->moved.items[moved].before))
             continue;
         if (pair_is_wanted(sim, seeker->body, other) && pair_between(sim->dynamics, seeker->body, other) == NO_INDEX)
             seeker->keys[seeker->count++] = pair_key(seeker->body, other);
@@ -62,16 +63,30 @@ static void seek_from_moved(void *context, uint32_t begin, uint32_t end, uint32_
         Moved moved = sim->space->moved.items[i];
         const Body *body = space_body(sim->space, moved.body);
         uint32_t solid = IN_STATIC | IN_KINEMATIC | IN_CHARACTERS;
-        uint32_t trees = body->type != THUD_DYNAMIC ? IN_DYNAMIC : is_crowded(sim, moved.body) ? solid : solid | IN_DYNAMIC;
+        uint32_t trees = body->type != THUD_DYNAMIC    ? IN_DYNAMIC
+                         : is_crowded(sim, moved.body) ? solid
+                                                       : solid | IN_DYNAMIC;
         seeker.body = moved.body, seeker.before = moved.before;
         space_visit_box(sim->space, trees, body->box, consider_partners, &seeker);
     }
     flush_keys(&seeker);
 }
 
+typedef struct Census {
+    const Simulation *sim;
+    Vec3 centre;
+    float radius;
+    uint32_t count;
+} Census;
+
 static bool count_neighbours(void *context, const uint32_t *bodies, uint32_t count) {
-    (void)bodies;
-    return (*(uint32_t *)context += count) <= CROWD;
+    Census *census = context;
+    for (uint32_t i = 0; i < count; i++) {
+        float reach = 2 * min_f(census->radius, rigid_of(census->sim, bodies[i])->inner_radius);
+        float apart = v3_length(v3_sub(space_body(census->sim->space, bodies[i])->centre, census->centre));
+        census->count += apart < CROWD_NEARNESS * reach;
+    }
+    return census->count <= CROWD;
 }
 
 // Only a body that seeks all its pairs can have been put down in a crowd.
@@ -80,35 +95,31 @@ static void find_crowded(void *context, uint32_t begin, uint32_t end, uint32_t w
     Search *search = context;
     const Simulation *sim = search->sim;
     for (uint32_t i = begin; i < end; i++) {
-        uint32_t index = sim->dynamics->seekers.items[i], neighbours = 0;
+        uint32_t index = sim->dynamics->seekers.items[i];
         const Body *body = space_body(sim->space, index);
         if (body->type != THUD_DYNAMIC) continue;
-        Aabb middle = aabb_about(body->centre, v3_all(0));
-        bool crowded = !space_visit_box(sim->space, IN_DYNAMIC, middle, count_neighbours, &neighbours);
         Rigid *rigid = rigid_of(sim, index);
+        Census census = {sim, body->centre, rigid->inner_radius, 0};
+        Aabb middle = aabb_about(body->centre, v3_all(rigid->inner_radius));
+        bool crowded = !space_visit_box(sim->space, IN_DYNAMIC, middle, count_neighbours, &census);
         rigid->flags = crowded ? rigid->flags | RIGID_CROWDED : rigid->flags & ~(uint32_t)RIGID_CROWDED;
         if (crowded) shared_add(&search->crowded, 1);
     }
 }
 
 // Pairs each crowded body with the next few in a k-d order, which are its near neighbours.
-static void order_crowd(Spot *spots, uint32_t count) {
-    if (count <= CROWD_PARTNERS) return;
-    split_spots(spots, count, count / 2);
-    order_crowd(spots, count / 2);
-    order_crowd(spots + count / 2, count - count / 2);
-}
-
 static bool pair_crowd(const Simulation *sim, uint32_t crowded) {
     Dynamics *dynamics = sim->dynamics;
-    if (!ARRAY_RESERVE(sim->space->heap, dynamics->work.spots, crowded) || !pairs_reserve(sim, crowded * CROWD_PARTNERS))
+    if (!ARRAY_RESERVE(sim->space->heap, dynamics->work.spots, crowded) ||
+        !pairs_reserve(sim, crowded * CROWD_PARTNERS))
         return false;
     Spot *spots = dynamics->work.spots.items;
+    sort_indices(dynamics->seekers.items, dynamics->seekers.count);
     for (uint32_t i = 0, count = 0; i < dynamics->seekers.count; i++) {
         uint32_t body = dynamics->seekers.items[i];
         if (is_crowded(sim, body)) spots[count++] = spot_at(space_body(sim->space, body)->centre, body);
     }
-    order_crowd(spots, crowded);
+    order_spots(spots, crowded, CROWD_PARTNERS);
     for (uint32_t i = 0; i < crowded; i++) {
         for (uint32_t k = i + 1; k < min_u32(crowded, i + CROWD_PARTNERS); k++) {
             uint32_t a = spots[i].id, b = spots[k].id;

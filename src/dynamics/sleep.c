@@ -1,14 +1,18 @@
 // Islands are not stored: waking spreads along contacts and joints, and each step's plan finds the awake ones.
+#include "base/sort.h"
 #include "dynamics/graph.h"
 
 void join_list(Dynamics *dynamics, Indices *list, uint32_t body) {
-    dynamics->slots.items[body] = list->count;
+    dynamics->slots.items[body] = list->count | (list == &dynamics->movers ? SLOT_OF_MOVER : 0);
     list->items[list->count++] = body;
 }
 
-void leave_list(Dynamics *dynamics, Indices *list, uint32_t body) {
-    uint32_t slot = dynamics->slots.items[body], last = list->items[--list->count];
-    list->items[slot] = last;
+void leave_list(Dynamics *dynamics, uint32_t body) {
+    uint32_t slot = dynamics->slots.items[body];
+    if (slot == NO_INDEX) return;
+    Indices *list = slot & SLOT_OF_MOVER ? &dynamics->movers : &dynamics->awake;
+    uint32_t last = list->items[--list->count];
+    list->items[slot & ~SLOT_OF_MOVER] = last;
     dynamics->slots.items[last] = slot;
     dynamics->slots.items[body] = NO_INDEX;
 }
@@ -45,6 +49,7 @@ void dynamics_wake_all(const Simulation *sim) {
 
 void dynamics_heed_requests(const Simulation *sim) {
     Indices *requests = &sim->space->wake_requests;
+    sort_indices(requests->items, requests->count);
     for (uint32_t i = 0; i < requests->count; i++) {
         uint32_t body = requests->items[i];
         space_body(sim->space, body)->flags &= ~(uint32_t)BODY_WAKE_REQUESTED;
@@ -60,7 +65,8 @@ void stir_around_movers(const Simulation *sim) {
     for (uint32_t i = 0; i < dynamics->movers.count; i++) {
         uint32_t body = dynamics->movers.items[i];
         const Rigid *rigid = rigid_of(sim, body);
-        if ((rigid->first_pair & rigid->first_joint) == NO_INDEX || !is_stirring(space_body(sim->space, body))) continue;
+        if ((rigid->first_pair & rigid->first_joint) == NO_INDEX || !is_stirring(space_body(sim->space, body)))
+            continue;
         for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
             set_bit(&dynamics->awake_pairs, end / 2);
             if (dynamics->pairs.items[end / 2].contact != NO_INDEX) wake_island(sim, pair_partner(dynamics, end));
@@ -92,13 +98,13 @@ static void put_to_sleep(const Simulation *sim, uint32_t index) {
 void sleep_rested_islands(const Simulation *sim) {
     Dynamics *dynamics = sim->dynamics;
     const Workspace *work = &dynamics->work;
-    uint32_t *restless = work->island_facts.items, count = dynamics->awake.count, kept = 0;
-    if (count) memset(restless, 0, count * sizeof *restless);
+    uint32_t count = dynamics->awake.count, kept = 0;
     for (uint32_t slot = 0; slot < count; slot++)
-        restless[work->members.items[slot].island] |= !(work->outcomes.items[slot].flags & OUTCOME_RESTED);
+        work->islands.items[work->members.items[slot].island].restless |=
+            !(work->outcomes.items[slot].flags & OUTCOME_RESTED);
     for (uint32_t slot = 0; slot < count; slot++) {
         uint32_t body = dynamics->awake.items[slot];
-        if (!restless[work->members.items[slot].island]) {
+        if (!work->islands.items[work->members.items[slot].island].restless) {
             put_to_sleep(sim, body);
         } else if (kept++ != slot) {
             dynamics->awake.items[kept - 1] = body;

@@ -13,9 +13,12 @@
 // Metres. For the collision queue, a contact begins within the first gap and ends beyond the second.
 #define TOUCH_BEGINS 0.002F
 #define TOUCH_ENDS 0.008F
+// Metres a second. A gentler hit is no impact for the collision queue.
+#define LEAST_IMPACT_SPEED 0.25F
 // Metres. A swept body is shrunk by this, so that what it rests or slides on is not in its way.
 #define SWEEP_SHRINK 0.01F
-// A body is swept when it moves by this share of its inner radius in a step. Slower, its centre cannot cross anything.
+// A body is swept after the solver if it strayed from its foreseen path by this share of its inner radius. Nearer, its
+// centre cannot have crossed anything.
 #define FAST_SHARE 0.5F
 
 // Contacts and joints are stiff springs (Catto, "Solver2D", 2024). Their rates are shares of the substep rate, which
@@ -37,6 +40,7 @@
 
 // Metres of room round a moving body's box, and the steps of its present motion that the box also covers.
 #define RIGID_BOX_ROOM 0.06F
-#define RIGID_BOX_STEPS 3.0F
+#define RIGID_BOX_STEPS 2.0F
+#define RIGID_BOX_MOST_STRETCH 0.5F
 
 #endif

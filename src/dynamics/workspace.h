@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "space/split.h"
 
-// What the solver must run for a constraint. A block of contacts takes the kind of its first, and can hold any that
-// comes later in this list with no more sides or points.
+// What the solver must run for a constraint. Like kinds are packed together; a block of contacts runs the most
+// general kind among its own.
 typedef enum LinkKind {
     LINK_TURNING_JOINT, // hinges, welds, and ball joints with limits, motors or springs
     LINK_SLIDING_JOINT, // sliders and distance joints
@@ -30,8 +30,9 @@ typedef struct Link {
     uint32_t a, b; // places in `awake`, or SIDE_STILL or SIDE_MOVER
     uint32_t id;   // of the contact, joint or push
     uint32_t pair; // of a contact
-    uint32_t kind;
-    uint32_t seat; // its group while they are sorted; then block * BLOCK + lane within the group
+    uint16_t kind;
+    uint16_t touching; // a contact, after the last step
+    uint32_t seat;     // its group while they are sorted; then block * BLOCK + lane within the group
 } Link;
 
 // A run of pairs that one worker collides.
@@ -39,40 +40,48 @@ enum { PAIRS_IN_RUN = 128 };
 typedef struct PairRun {
     uint32_t first_pair;
     uint32_t first_link, link_count;
-    uint32_t has_news;
 } PairRun;
 
 // What the workers leave for one thread to do about a pair.
 enum { NEWS_APART = 1 << 0, NEWS_WAKE = 1 << 1, NEWS_IDLE = 1 << 2, NEWS_TOUCH = 1 << 3 };
+
+typedef enum BlockKind { JOINT_BLOCKS, POINT_JOINT_BLOCKS, CONTACT_BLOCKS, PUSH_ROWS, BLOCK_KINDS } BlockKind;
 
 // Constraints that one worker solves in a fixed order. A leaf also has the bodies; above the leaves, a group holds
 // the constraints that join its two halves.
 typedef struct Group {
     uint32_t first_member, member_count;
     uint32_t first_link, link_count;
-    uint32_t mover_count; // each SIDE_MOVER gets a private copy of its body
-    uint32_t joint_blocks, contact_blocks, push_count;
+    uint32_t mover_count;               // each SIDE_MOVER gets a private copy of its body
+    uint32_t block_counts[BLOCK_KINDS]; // pushes count singly
     // Within the job's memory.
     uint32_t first_body, body_count;
     size_t first_byte;
-    size_t byte_count;
 } Group;
 
 // Whole islands, solved from the first substep to the last in one go: a binary tree of groups, stored as a heap.
 typedef struct Job {
     uint32_t first_group, depth;
-    uint32_t member_count;
+    uint32_t weight;
     uint32_t body_count;
+    uint32_t shared; // too large for one worker
     size_t byte_count;
 } Job;
 
 // For each awake body.
 typedef struct Member {
     uint32_t island; // the lowest slot in it
-    uint32_t weight; // an estimate of the solver's work; in the lowest slot, of the whole island
+    uint32_t weight; // an estimate of the solver's work
     uint32_t group;  // its leaf
     uint32_t index;  // among the leaf's members
 } Member;
+
+typedef struct Island {
+    uint32_t weight;
+    uint32_t weight_placed;
+    uint32_t job;
+    uint32_t restless;
+} Island;
 
 enum { OUTCOME_NEW_BOX = 1 << 0, OUTCOME_FAST = 1 << 1, OUTCOME_RUNAWAY = 1 << 2, OUTCOME_RESTED = 1 << 3 };
 
@@ -91,8 +100,8 @@ typedef struct Workspace {
     Indices released_contacts;
     ARRAY(Link) found_links, links;
     ARRAY(Member) members;
-    Indices island_facts;
-    Indices leaf_members; // slots, leaf by leaf
+    ARRAY(Island) islands; // by lowest slot
+    Indices leaf_members;  // slots, leaf by leaf
     Indices link_starts;
     ARRAY(Group) groups;
     ARRAY(Job) jobs;
@@ -101,7 +110,6 @@ typedef struct Workspace {
     Bytes memory;        // the solver's bodies and blocks
     size_t worker_bytes; // each worker's share of it
     ARRAY(Outcome) outcomes;
-    Indices fast;
     Atomic broken_joints;
     uint32_t contacts_solved;
 } Workspace;

@@ -83,6 +83,11 @@ static inline uint32_t space_find(const Space *space, thud_body handle) {
     return (body->flags & BODY_ALIVE) && body->generation == handle.id >> 32 ? index : NO_INDEX;
 }
 
+// False if neither the world nor any body has asked for this kind of event.
+static inline bool space_may_want(const Space *space, thud_event_kind kind) {
+    return (space->reports.kinds | space->reports.kinds_of_bodies) & (uint32_t)kind;
+}
+
 static inline bool space_visit_box(const Space *space, uint32_t trees, Aabb box, BodyVisitor visit, void *context) {
     return !(trees & space->broad.occupied) ||
            DISPATCH(space->simd, broad_visit_box)(&space->broad, trees, box, visit, context);

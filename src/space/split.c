@@ -39,3 +39,10 @@ void split_spots(Spot *spots, uint32_t count, uint32_t left) {
             spots += front, count -= front, left -= front;
     }
 }
+
+void order_spots(Spot *spots, uint32_t count, uint32_t run) {
+    if (count <= run) return;
+    split_spots(spots, count, count / 2);
+    order_spots(spots, count / 2, run);
+    order_spots(spots + count / 2, count - count / 2, run);
+}

@@ -14,4 +14,7 @@ static inline Spot spot_at(Vec3 point, uint32_t id) { return (Spot){{point.x, po
 // Reorders the spots so that the first `left` lie on one side of a plane, and the rest on the other.
 INTERNAL void split_spots(Spot *spots, uint32_t count, uint32_t left);
 
+// Halves them again and again, down to runs of `run`, so that spots near in the array are near in space.
+INTERNAL void order_spots(Spot *spots, uint32_t count, uint32_t run);
+
 #endif

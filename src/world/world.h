@@ -29,6 +29,7 @@ typedef struct Clock {
 
 typedef struct Timing {
     bool on;
+    double mark;
     double seconds[MOST_STAGES];
 } Timing;
 
@@ -53,6 +54,9 @@ struct thud_world {
     Timing timing;
     uint64_t scene_id;
     LastError *last_error;
+    void (*before_step)(void *context, thud_world *world);
+    void *step_context;
+    bool in_before_step;
 };
 
 // Keeps the error in the world, which may be NULL, and gives its code.
@@ -61,11 +65,23 @@ INTERNAL thud_result world_refuse(const thud_world *world, thud_result code, con
 // The index behind a handle. NO_INDEX, with THUD_ERROR_HANDLE kept under the argument's name, if there is none.
 INTERNAL uint32_t world_find_body(const thud_world *world, thud_body body, const char *name);
 
+// False, with the error kept, for a NULL world or a call from within `before_step`.
+INTERNAL bool world_may_step(const thud_world *world, const char *call);
+
+static inline Simulation world_simulation(thud_world *world) {
+    const Settings *settings = &world->settings;
+    return (Simulation){&world->dynamics, &world->space, settings->step, settings->substeps, settings->sleep};
+}
+
 // Makes room for one more body of any type, or keeps the error and gives its code.
 INTERNAL thud_result world_reserve_body(thud_world *world, thud_body_type type);
+// The same for several that are static.
+INTERNAL thud_result world_reserve_bodies(thud_world *world, uint32_t more);
 // Adds a body to the space, and lets the bodies round it know. Gives its index.
 INTERNAL uint32_t world_add_body(thud_world *world, const Body *body);
-// A character jumped to another place or size, or changed its filter: what rested on it wakes, and finds it anew.
+// Takes a body out of every room. Fails only when memory runs out, and then changes nothing.
+INTERNAL thud_result world_remove_body(thud_world *world, uint32_t body);
+// A body jumped to another place or size, or changed its filter: what rested on it wakes, and finds it anew.
 INTERNAL void world_disturb(thud_world *world, uint32_t body);
 
 #endif

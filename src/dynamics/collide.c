@@ -1,0 +1,272 @@
+// Brings each awake pair's contacts up to date, and lists them for the solver. A pair is left alone while its bodies
+// have barely moved against each other: that idea is Box3D's.
+#include "dynamics/narrow.h"
+
+enum { STEPS_BETWEEN_SORTS = 32, FEW_TO_SORT = 256, UNSORTED_RUN = 32, SPARE_CONTACTS = 32 };
+
+typedef struct Collider {
+    const Simulation *sim;
+    Atomic links, taken, released;
+} Collider;
+
+static Approach foresee_pair(const Simulation *sim, const Pair *pair) {
+    const Drift *a = &sim->dynamics->drifts.items[pair->a], *b = &sim->dynamics->drifts.items[pair->b];
+    Approach approach = {v3_sub(b->next_travel, a->next_travel), 0, a->next_turn + b->next_turn};
+    if (pair->flags & PAIR_WITH_MOVER) {
+        const Body *mover = space_body(sim->space, pair->a);
+        Vec3 velocity = body_velocity_at(mover, space_body(sim->space, pair->b)->centre);
+        approach.travel = v3_add_scaled(approach.travel, velocity, -sim->step.seconds);
+        approach.turn += min_f(v3_length(mover->spin) * sim->step.seconds, 1) * rigid_of(sim, pair->b)->outer_radius;
+    }
+    approach.distance = v3_length(approach.travel);
+    return approach;
+}
+
+// The slack that is left after the last step, or a negative number if there is no telling.
+static float slack_left(const Simulation *sim, const Pair *pair) {
+    if ((pair->flags & PAIR_WITH_CHARACTER) ||
+        ((pair->flags & PAIR_WITH_MOVER) && is_stirring(space_body(sim->space, pair->a))))
+        return -1;
+    const Drift *a = &sim->dynamics->drifts.items[pair->a], *b = &sim->dynamics->drifts.items[pair->b];
+    return pair->slack - v3_length(v3_sub(b->travel, a->travel)) - (a->turn + b->turn);
+}
+
+static void release_contact(Collider *collider, uint32_t id) {
+    collider->sim->dynamics->work.released_contacts.items[shared_add(&collider->released, 1)] = id;
+}
+
+// Gives the pair exactly `count` contacts. False, with the pair as it was, if too few are free.
+static bool gather_contact_ids(Collider *collider, const Pair *pair, uint32_t count, uint32_t *ids) {
+    const Dynamics *dynamics = collider->sim->dynamics;
+    uint32_t held = 0;
+    for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) ids[held++] = id;
+    while (held > count) release_contact(collider, ids[--held]);
+    if (held == count) return true;
+    const Indices *spare = &dynamics->free_contacts;
+    uint32_t first = shared_add(&collider->taken, count - held), end = first + count - held;
+    for (uint32_t i = first; i < min_u32(end, spare->count); i++) {
+        uint32_t id = spare->items[spare->count - 1 - i];
+        if (end > spare->count)
+            release_contact(collider, id);
+        else
+            ids[held++] = id;
+    }
+    return held == count;
+}
+
+static bool renew_contacts(Collider *collider, uint32_t index, const Approach *approach) {
+    const Simulation *sim = collider->sim;
+    Dynamics *dynamics = sim->dynamics;
+    Pair pair = dynamics->pairs.items[index];
+    Manifolds found;
+    found.count = 0, found.clearance = 0;
+    bool apart = !aabb_overlaps(&space_body(sim->space, pair.a)->box, &space_body(sim->space, pair.b)->box);
+    if (!apart && !(pair.flags & PAIR_CARRIES)) find_pair_manifolds(sim, &pair, approach, &found);
+
+    Contact contacts[MOST_MANIFOLDS];
+    ContactTag tags[MOST_MANIFOLDS];
+    uint32_t ids[MOST_MANIFOLDS], touching = 0;
+    if (found.count) shape_contacts(sim, &pair, &found, contacts, tags);
+    if (!gather_contact_ids(collider, &pair, found.count, ids)) return false;
+    pair.contact = NO_INDEX;
+    for (uint32_t i = found.count; i-- > 0;) {
+        touching |= tags[i].touching;
+        tags[i].next = pair.contact;
+        pair.contact = ids[i];
+        dynamics->contacts.items[ids[i]] = contacts[i];
+        dynamics->contact_tags.items[ids[i]] = tags[i];
+    }
+    pair.slack = found.count ? min_f(KEEP_CONTACT_SHARE * rigid_of(sim, pair.b)->inner_radius, KEEP_CONTACT_MOTION)
+                             : found.clearance;
+    // A contact made for this step's motion is not kept for another's.
+    if (found.count && approach->distance + approach->turn > pair.slack) pair.slack = -1;
+    dynamics->pairs.items[index] = pair;
+    if (apart) dynamics->work.news.items[index] |= NEWS_APART;
+    if ((pair.flags & PAIR_TOUCHING) && !touching) dynamics->work.news.items[index] |= NEWS_TOUCH;
+    return true;
+}
+
+static void update_pair(Collider *collider, uint32_t index) {
+    const Simulation *sim = collider->sim;
+    Pair *pair = &sim->dynamics->pairs.items[index];
+    uint32_t stamp = (uint32_t)sim->space->steps + 1;
+    if (pair->stamp == stamp) return;
+    Approach approach = foresee_pair(sim, pair);
+    float slack = slack_left(sim, pair), needed = approach.distance + approach.turn;
+    if (slack > needed + (pair->contact == NO_INDEX ? SPECULATIVE_GAP : 0))
+        pair->slack = slack;
+    else if (!renew_contacts(collider, index, &approach))
+        return;
+    pair->stamp = stamp;
+}
+
+static uint32_t link_pair(const Simulation *sim, uint32_t index, Link *links) {
+    const Dynamics *dynamics = sim->dynamics;
+    const Pair *pair = &dynamics->pairs.items[index];
+    uint32_t b = dynamics->slots.items[pair->b], count = 0;
+    if (pair->contact == NO_INDEX && b != NO_INDEX) return 0;
+    uint32_t a = link_side(sim, pair->a);
+    if (b == NO_INDEX || (a == SIDE_STILL && (pair->flags & PAIR_BOTH_DYNAMIC))) {
+        if (pair->contact != NO_INDEX)
+            dynamics->work.news.items[index] |= NEWS_WAKE;
+        else if (a >= SIDE_MOVER)
+            dynamics->work.news.items[index] |= NEWS_IDLE;
+        return 0;
+    }
+    for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
+        const ContactTag *tag = &dynamics->contact_tags.items[id];
+        uint32_t kind =
+            (a == SIDE_STILL ? LINK_STILL_FACE : LINK_FACE) + (uint32_t)(tag->points < 3) + (tag->points < 2);
+        links[count++] = (Link){a, b, id, index, (uint16_t)kind, (uint16_t)tag->touching, 0};
+    }
+    return count;
+}
+
+static void collide_runs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    Collider *collider = context;
+    Dynamics *dynamics = collider->sim->dynamics;
+    Link links[PAIRS_IN_RUN * MOST_MANIFOLDS];
+    for (PairRun *run = dynamics->work.runs.items + begin; run < dynamics->work.runs.items + end; run++) {
+        uint32_t count = 0, end_word = min_u32((run->first_pair + PAIRS_IN_RUN) / 32, dynamics->awake_pairs.count);
+        for (uint32_t word = run->first_pair / 32; word < end_word; word++) {
+            for (uint32_t bits = dynamics->awake_pairs.items[word]; bits; bits &= bits - 1) {
+                update_pair(collider, word * 32 + lowest_bit(bits));
+                count += link_pair(collider->sim, word * 32 + lowest_bit(bits), links + count);
+            }
+        }
+        run->first_link = shared_add(&collider->links, count);
+        run->link_count = count;
+        memcpy(dynamics->work.found_links.items + run->first_link, links, count * sizeof *links);
+    }
+}
+
+static bool list_runs(const Simulation *sim) {
+    const Dynamics *dynamics = sim->dynamics;
+    Workspace *work = &sim->dynamics->work;
+    uint32_t most = dynamics->pairs.count / PAIRS_IN_RUN + 1, pairs = most * PAIRS_IN_RUN;
+    // One more run holds the joints and pushes.
+    if (!ARRAY_RESERVE(sim->space->heap, work->runs, most + 1) || !ARRAY_RESERVE(sim->space->heap, work->news, pairs))
+        return false;
+    if (work->news.count < pairs) memset(work->news.items + work->news.count, 0, pairs - work->news.count);
+    work->news.count = max_u32(work->news.count, pairs);
+    work->runs.count = 0;
+    for (uint32_t word = 0; word < dynamics->awake_pairs.count; word++) {
+        if (!dynamics->awake_pairs.items[word]) continue;
+        work->runs.items[work->runs.count++] = (PairRun){.first_pair = word * 32 / PAIRS_IN_RUN * PAIRS_IN_RUN};
+        word |= PAIRS_IN_RUN / 32 - 1;
+    }
+    return true;
+}
+
+static bool stock_contacts(const Simulation *sim, uint32_t wanted) {
+    Dynamics *dynamics = sim->dynamics;
+    Heap *heap = sim->space->heap;
+    uint32_t first = dynamics->contacts.count, more = wanted - min_u32(wanted, dynamics->free_contacts.count);
+    size_t count = (size_t)first + more;
+    if (!ARRAY_RESERVE(heap, dynamics->contacts, count) || !ARRAY_RESERVE(heap, dynamics->contact_tags, count) ||
+        !ARRAY_RESERVE(heap, dynamics->free_contacts, count) ||
+        !ARRAY_RESERVE(heap, dynamics->work.released_contacts, count) ||
+        !ARRAY_RESERVE(heap, dynamics->work.found_links, count))
+        return false;
+    for (uint32_t id = first + more; id-- > first;) {
+        dynamics->contacts.items[id] = (Contact){0};
+        dynamics->contact_tags.items[id] = (ContactTag){.next = NO_INDEX};
+        dynamics->free_contacts.items[dynamics->free_contacts.count++] = id;
+    }
+    dynamics->contacts.count = dynamics->contact_tags.count = first + more;
+    return true;
+}
+
+// Where the free contacts run out, the pairs that went without are done in another pass.
+static bool collide_awake_pairs(const Simulation *sim) {
+    Dynamics *dynamics = sim->dynamics;
+    Workspace *work = &dynamics->work;
+    Indices *spare = &dynamics->free_contacts;
+    if (!list_runs(sim)) return false;
+    work->found_links.count = 0;
+    if (work->runs.count == 0) return true;
+    for (uint32_t wanted = SPARE_CONTACTS + (dynamics->contacts.count - spare->count) / 16; wanted > 0;) {
+        if (!stock_contacts(sim, wanted)) return false;
+        Collider collider = {.sim = sim};
+        tasks_for(sim->space->tasks, work->runs.count, 1, collide_runs, &collider);
+        wanted = collider.taken.value > spare->count ? collider.taken.value - spare->count + MOST_MANIFOLDS : 0;
+        spare->count -= min_u32(collider.taken.value, spare->count);
+        memcpy(spare->items + spare->count, work->released_contacts.items, collider.released.value * sizeof(uint32_t));
+        spare->count += collider.released.value;
+        work->found_links.count = collider.links.value;
+    }
+    return true;
+}
+
+static void act_on_pair(const Simulation *sim, uint32_t index) {
+    Dynamics *dynamics = sim->dynamics;
+    const Pair *pair = &dynamics->pairs.items[index];
+    unsigned char *news = &dynamics->work.news.items[index];
+    if (*news & NEWS_APART) {
+        pair_destroy(sim, index);
+        *news = 0;
+        return;
+    }
+    bool idle = link_side(sim, pair->a) >= SIDE_MOVER && link_side(sim, pair->b) >= SIDE_MOVER;
+    if ((*news & NEWS_IDLE) && idle) clear_bit(&dynamics->awake_pairs, index);
+    if (*news & NEWS_WAKE) wake_island(sim, pair->a), wake_island(sim, pair->b);
+    *news &= NEWS_TOUCH;
+}
+
+void visit_news(const Simulation *sim, void (*visit)(const Simulation *sim, uint32_t pair)) {
+    const Workspace *work = &sim->dynamics->work;
+    for (uint32_t run = 0; run < work->runs.count && work->runs.items[run].first_pair != NO_INDEX; run++) {
+        for (uint32_t first = work->runs.items[run].first_pair, at = first; at < first + PAIRS_IN_RUN; at += 8) {
+            uint64_t eight = 0;
+            memcpy(&eight, work->news.items + at, sizeof eight);
+            for (uint32_t i = 0; eight && i < 8; i++)
+                if (work->news.items[at + i]) visit(sim, at + i);
+        }
+    }
+}
+
+static void mark_carriers(const Simulation *sim, bool carries) {
+    const Space *space = sim->space;
+    for (const Push *push = space->pushes.items; push && push < space->pushes.items + space->pushes.count; push++) {
+        uint32_t body = space_find(space, push->body), by = space_find(space, push->by);
+        uint32_t pair =
+            push->carries && body != NO_INDEX && by != NO_INDEX ? pair_between(sim->dynamics, body, by) : NO_INDEX;
+        if (pair == NO_INDEX) continue;
+        uint32_t *flags = &sim->dynamics->pairs.items[pair].flags;
+        *flags = carries ? *flags | PAIR_CARRIES : *flags & ~(uint32_t)PAIR_CARRIES;
+    }
+}
+
+// The plan cuts a large island into runs of `awake`, which have few contacts between them if each is compact.
+static bool sort_awake_bodies(const Simulation *sim) {
+    Dynamics *dynamics = sim->dynamics;
+    uint32_t count = dynamics->awake.count;
+    if (count <= FEW_TO_SORT) return true;
+    if (!ARRAY_RESERVE(sim->space->heap, dynamics->work.spots, count)) return false;
+    if (sim->space->steps % STEPS_BETWEEN_SORTS != 0) return true;
+    Spot *spots = dynamics->work.spots.items;
+    for (uint32_t i = 0; i < count; i++)
+        spots[i] = spot_at(space_body(sim->space, dynamics->awake.items[i])->centre, dynamics->awake.items[i]);
+    order_spots(spots, count, UNSORTED_RUN);
+    dynamics->awake.count = 0;
+    for (uint32_t i = 0; i < count; i++) join_list(dynamics, &dynamics->awake, spots[i].id);
+    return true;
+}
+
+bool dynamics_collide(const Simulation *sim) {
+    dynamics_heed_requests(sim);
+    if (!sort_awake_bodies(sim)) return false;
+    // Each island that wakes brings more pairs.
+    for (uint32_t awake = NO_INDEX; awake != sim->dynamics->awake.count;) {
+        stir_around_movers(sim);
+        awake = sim->dynamics->awake.count;
+        if (!seek_pairs(sim)) return false;
+        mark_carriers(sim, true);
+        bool collided = collide_awake_pairs(sim);
+        mark_carriers(sim, false);
+        if (!collided) return false;
+        visit_news(sim, act_on_pair);
+    }
+    return true;
+}

@@ -1,0 +1,179 @@
+// Reads contacts into a block, works out their masses, and applies the last step's impulses.
+#ifndef DYNAMICS_CONTACT_PREPARE_WIDE_H
+#define DYNAMICS_CONTACT_PREPARE_WIDE_H
+
+#include "dynamics/contact_rows.wide.h"
+
+static void note_contact_options(Lanes *lanes) {
+    lanes->bounces = lanes->rolls = 0;
+    for (uint32_t lane = 0; lane < lanes->count; lane++) {
+        const Contact *contact = (const Contact *)lanes->records[lane];
+        lanes->bounces |= contact->bounce > 0;
+        lanes->rolls |= contact->rolling_resistance > 0;
+    }
+    // The plainest form has no turning rows.
+    if (lanes->rolls) lanes->points = max_u32(lanes->points, 2);
+}
+
+// As contact_tangent.
+ALWAYS_INLINE Wide3 wide_contact_tangent(Wide3 n) {
+    Wide3 across = w3_select(w_greater(w_abs(n.x), w_all(0.6F)), (Wide3){n.y, w_negate(n.x), w_zero()},
+                             (Wide3){w_zero(), n.z, w_negate(n.y)});
+    return w3_scale(across, w_div(w_all(1), w3_length(across)));
+}
+
+ALWAYS_INLINE void load_contact_points(ContactBlock *block, uint32_t lane, ContactForm form) {
+    float *const *records = block->lanes.records + lane;
+    Wide4 x = GATHER(records, Contact, x), y = GATHER(records, Contact, y);
+    Wide4 gaps = GATHER(records, Contact, gaps), loads = GATHER(records, Contact, loads);
+    const Wide columns[MANIFOLD_POINTS][4] = {{x.x, y.x, gaps.x, loads.x},
+                                              {x.y, y.y, gaps.y, loads.y},
+                                              {x.z, y.z, gaps.z, loads.z},
+                                              {x.w, y.w, gaps.w, loads.w}};
+    UNROLL for (uint32_t i = 0; i < form.points; i++) {
+        const Wide *point = columns[i];
+        SET_ROW(points[i].first_gap, point[2]), SET_ROW(points[i].gap, point[2]), SET_ROW(points[i].load, point[3]);
+        if (form.points == 1) continue;
+        SET_ROW(points[i].x, point[0]), SET_ROW(points[i].y, point[1]);
+        SET_ROW(points[i].reach, w_sqrt(w_add_mul(w_mul(point[0], point[0]), point[1], point[1])));
+    }
+}
+
+ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
+    float *const *records = block->lanes.records + lane;
+    const float *const *a = block->lanes.bodies[0] + lane, *const *b = block->lanes.bodies[1] + lane;
+    Wide4 normal = GATHER(records, Contact, normal), arm = GATHER(records, Contact, arm),
+          rubs = GATHER(records, Contact, rubs);
+    w3_store(block->normal, lane, w3_of(normal));
+    w3_store(block->tangent, lane, wide_contact_tangent(w3_of(normal)));
+    w3_store(block->b.arm, lane, w3_of(arm));
+    SET_ROW(friction, normal.w), SET_ROW(rubs[0], rubs.x), SET_ROW(rubs[1], rubs.y), SET_ROW(impulse, w_zero());
+    if (form.points > 1) SET_ROW(twist, rubs.z);
+    load_contact_points(block, lane, form);
+    load_side_masses(&block->b, b, lane);
+    Wide mass_a = w_zero();
+    if (form.two_sided) {
+        Wide4 centre_a = GATHER(a, Body, centre);
+        w3_store(block->a.arm, lane, w3_add(w3_of(arm), w3_sub(w3_of(GATHER(b, Body, centre)), w3_of(centre_a))));
+        load_side_masses(&block->a, a, lane);
+        mass_a = w_add(w_add(ROW(a.inverse_mass[0]), ROW(a.inverse_mass[1])), ROW(a.inverse_mass[2]));
+    }
+    Mask yields = w_greater(mass_a, w_zero());
+    SET_ROW(rate, w_select(yields, w_all(solver->contact.rate), w_all(solver->still_contact.rate)));
+    SET_ROW(share, w_select(yields, w_all(solver->contact.share), w_all(solver->still_contact.share)));
+    if (block->lanes.bounces) {
+        Wide scale = w_sub(GATHER(b, Body, velocity).w, w_select(yields, GATHER(a, Body, velocity).w, w_zero()));
+        SET_ROW(bounce, arm.w),
+            SET_ROW(falling, w_mul(scale, w3_dot(w3_of(normal), w3_all(solver->sim->step.gravity))));
+    }
+    if (block->lanes.rolls) {
+        Wide4 rolls = GATHER(records, Contact, rolls);
+        SET_ROW(rolls[0], rolls.x), SET_ROW(rolls[1], rolls.y), SET_ROW(rolling_resistance, rolls.z);
+    }
+}
+
+// How impulses along the contact's axes and about them change its motion. `linear` and `angular` are among the axes
+// themselves; `turning[k]` is the spin, along the axes, from an impulse along axis k.
+typedef struct ContactGive {
+    WideSymmetric linear, angular;
+    Wide3 turning[3];
+} ContactGive;
+
+ALWAYS_INLINE WideSymmetric add_products(WideSymmetric sum, WideAxes left, WideAxes right) {
+    return (WideSymmetric){w_add(sum.xx, w3_dot(left.x, right.x)), w_add(sum.yy, w3_dot(left.y, right.y)),
+                           w_add(sum.zz, w3_dot(left.z, right.z)), w_add(sum.xy, w3_dot(left.x, right.y)),
+                           w_add(sum.xz, w3_dot(left.x, right.z)), w_add(sum.yz, w3_dot(left.y, right.z))};
+}
+
+ALWAYS_INLINE WideAxes ws_apply_each(WideSymmetric m, WideAxes v) {
+    return (WideAxes){ws_apply(m, v.x), ws_apply(m, v.y), ws_apply(m, v.z)};
+}
+
+ALWAYS_INLINE WideAxes levers_of(Wide3 arm, WideAxes axes) {
+    return (WideAxes){w3_cross(arm, axes.x), w3_cross(arm, axes.y), w3_cross(arm, axes.z)};
+}
+
+ALWAYS_INLINE ContactGive contact_give(const ContactBlock *block, uint32_t lane, ContactForm form, WideAxes axes) {
+    const WideSymmetric zero = {w_zero(), w_zero(), w_zero(), w_zero(), w_zero(), w_zero()};
+    Wide3 mass = ROW3(b.inverse_mass);
+    WideSymmetric inertia = side_inertia(&block->b, lane);
+    WideAxes levers = levers_of(ROW3(b.arm), axes), spins = ws_apply_each(inertia, levers);
+    WideSymmetric linear = add_products(zero, levers, spins);
+    if (form.two_sided) {
+        WideSymmetric other = side_inertia(&block->a, lane);
+        levers = levers_of(ROW3(a.arm), axes);
+        WideAxes more = ws_apply_each(other, levers);
+        linear = add_products(linear, levers, more);
+        spins = (WideAxes){w3_add(spins.x, more.x), w3_add(spins.y, more.y), w3_add(spins.z, more.z)};
+        mass = w3_add(mass, ROW3(a.inverse_mass));
+        inertia = ws_add(inertia, other);
+    }
+    linear = add_products(linear, axes, (WideAxes){w3_mul(mass, axes.x), w3_mul(mass, axes.y), w3_mul(mass, axes.z)});
+    return (ContactGive){
+        linear,
+        add_products(zero, axes, ws_apply_each(inertia, axes)),
+        {axes_apply_back(axes, spins.x), axes_apply_back(axes, spins.y), axes_apply_back(axes, spins.z)}};
+}
+
+// One mass for both directions of a plane, so that a limited impulse points against the slip itself. It is that of
+// the direction which gives most: the larger eigenvalue of the pair's matrix.
+ALWAYS_INLINE Wide plane_mass(WideSymmetric m) {
+    Wide half_difference = w_mul(w_sub(m.yy, m.zz), w_all(0.5F));
+    Wide spread = w_sqrt(w_add_mul(w_mul(half_difference, half_difference), m.yz, m.yz));
+    return w_inverse_or_zero(w_add(w_mul(w_add(m.yy, m.zz), w_all(0.5F)), spread));
+}
+
+ALWAYS_INLINE void weigh_contacts(ContactBlock *block, uint32_t lane, ContactForm form, WideAxes axes) {
+    ContactGive give = contact_give(block, lane, form, axes);
+    SET_ROW(rub_mass, plane_mass(give.linear));
+    SET_ROW(rub_from_load[0], give.linear.xy), SET_ROW(rub_from_load[1], give.linear.xz);
+    if (form.points == 1) {
+        SET_ROW(points[0].mass, w_inverse_or_zero(give.linear.xx));
+        return;
+    }
+    // In normal coordinates, the second is a turn about minus the bitangent and the third one about the tangent.
+    WideSymmetric normal = {give.linear.xx,    give.angular.zz,          give.angular.yy, w_negate(give.turning[0].z),
+                            give.turning[0].y, w_negate(give.angular.yz)};
+    UNROLL for (uint32_t i = 0; i < form.points; i++) {
+        Wide3 effect = ws_apply(normal, (Wide3){w_all(1), ROW(points[i].x), ROW(points[i].y)});
+        SET_ROW(points[i].mass, w_inverse_or_zero(at_point(block, lane, form, i, effect)));
+        UNROLL for (uint32_t k = 0; k < i; k++)
+            SET_ROW(point_from_point[i * (i - 1) / 2 + k], at_point(block, lane, form, k, effect));
+    }
+    SET_ROW(twist_mass, w_inverse_or_zero(give.angular.xx));
+    w3_store(block->twist_from_load, lane, (Wide3){give.turning[0].x, w_negate(give.angular.xz), give.angular.xy});
+    UNROLL for (uint32_t k = 0; k < 2; k++) {
+        Wide3 turning = give.turning[k + 1];
+        w3_store(block->rub_from_turn[k], lane, (Wide3){turning.x, w_negate(turning.z), turning.y});
+    }
+    if (block->lanes.rolls) SET_ROW(roll_mass, plane_mass(give.angular));
+}
+
+ALWAYS_INLINE WideTwist gather_first_twist(const Lanes *lanes, uint32_t side, uint32_t lane) {
+    const float *const *bodies = lanes->bodies[side] + lane;
+    return (WideTwist){w3_of(GATHER(bodies, Body, velocity)), w3_of(GATHER(bodies, Body, spin))};
+}
+
+ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
+    load_contacts(solver, block, lane, form);
+    WideAxes axes = contact_axes(block, lane);
+    weigh_contacts(block, lane, form, axes);
+
+    WideTwist first_b = gather_first_twist(&block->lanes, 1, lane);
+    WideTwist first_a = form.two_sided ? gather_first_twist(&block->lanes, 0, lane) : first_b;
+    Wide3 speeds = normal_coordinates(axes, relative_twist(block, lane, form, first_a, first_b));
+    Wide loads[MANIFOLD_POINTS];
+    UNROLL for (uint32_t i = 0; i < form.points; i++) {
+        SET_ROW(closing[i], w_negate(at_point(block, lane, form, i, speeds)));
+        loads[i] = ROW(points[i].load);
+    }
+
+    Wide3 pressed = sum_of_points(block, lane, form, loads), turning = w3_zero();
+    if (form.points > 1) turning = w3_add_scaled(tilting_impulse(axes, pressed), axes.x, ROW(twist));
+    if (form.points > 1 && block->lanes.rolls)
+        turning = w3_add(turning, axes_apply(axes, (Wide3){w_zero(), ROW(rolls[0]), ROW(rolls[1])}));
+    apply_contact(block, lane, form, gather_a(block, lane, form), gather_twist(&block->lanes, 1, lane),
+                  axes_apply(axes, (Wide3){pressed.x, ROW(rubs[0]), ROW(rubs[1])}), form.points > 1 ? &turning : NULL);
+}
+
+#endif

@@ -1,0 +1,93 @@
+// A speculative contact is a whole plane to the solver, so one found far ahead could stop a body that would have
+// passed by. Where that matters, a sweep decides.
+#include "dynamics/narrow.h"
+
+bool sweep_body(const Simulation *sim, uint32_t body, const Transform *place, Vec3 travel, Placed target, Hit *hit) {
+    const Body *mover = space_body(sim->space, body);
+    const Rigid *rigid = rigid_of(sim, body);
+    Vec3 half = v3_add(rigid->core_half, v3_all(rigid->rounding));
+    // Only a box or a hull can shrink unevenly and stay the same kind of shape.
+    if (mover->shape.kind != THUD_SHAPE_BOX && mover->shape.kind != THUD_SHAPE_HULL) half = v3_all(v3_smallest(half));
+    Vec3 kept = v3_max(v3_sub(v3_all(1), v3_div(v3_all(SWEEP_SHRINK), half)), v3_all(0.5F));
+    Vec3 centre = v3_add(place->position, quat_rotate(place->rotation, mover->local_centre));
+    Transform shrunk = {v3_sub(centre, quat_rotate(place->rotation, v3_mul(mover->local_centre, kept))),
+                        place->rotation, v3_mul(place->scale, kept)};
+    Sweep sweep = {{&mover->shape, &shrunk}, v3_unit(travel), v3_length(travel), 0, true};
+    if (v3_is_zero(sweep.direction) || !shape_sweep(sim->space->simd, target, &sweep, hit)) return false;
+    if (hit->distance > 0) return true;
+    Shape ball = thud_sphere(FAST_SHARE * rigid->inner_radius);
+    shrunk = thud_transform_at(centre);
+    sweep.mover.shape = &ball;
+    return shape_sweep(sim->space->simd, target, &sweep, hit);
+}
+
+// Drops the manifolds that stay out of reach, and says how far off they are.
+static void keep_those_in_reach(Manifolds *found, const Approach *approach) {
+    uint32_t kept = 0;
+    float clearance = found->count ? FLT_MAX : found->clearance;
+    for (uint32_t i = 0; i < found->count; i++) {
+        const Manifold *manifold = &found->items[i];
+        float gap = least_of(manifold->gaps, manifold->count);
+        clearance = min_f(clearance, gap);
+        if (gap + min_f(v3_dot(approach->travel, manifold->normal), 0) - approach->turn > SPECULATIVE_GAP) continue;
+        if (kept++ != i) found->items[kept - 1] = *manifold;
+    }
+    found->count = kept;
+    found->clearance = clearance;
+}
+
+static bool bears_load(const Dynamics *dynamics, const Pair *pair) {
+    for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next)
+        if (dynamics->contacts.items[id].impulse > 0) return true;
+    return false;
+}
+
+// Sweeps a little further than the shrinking took away.
+static bool will_hit(const Simulation *sim, const Pair *pair, const Approach *approach, Hit *hit) {
+    Vec3 travel = v3_scale(approach->travel, 1 + 2 * SWEEP_SHRINK / approach->distance);
+    return sweep_body(sim, pair->b, &space_body(sim->space, pair->b)->place, travel,
+                      body_placed(space_body(sim->space, pair->a)), hit);
+}
+
+// A body that only grazes another, as when it slides from one tile to the next.
+static bool is_false_alarm(const Simulation *sim, const Pair *pair, const Approach *approach,
+                           const Manifold *manifold) {
+    float gap = least_of(manifold->gaps, manifold->count), closing = -v3_dot(approach->travel, manifold->normal);
+    Hit hit;
+    return gap >= approach->turn && closing > gap && closing > TOUCH_BEGINS && !bears_load(sim->dynamics, pair) &&
+           !will_hit(sim, pair, approach, &hit);
+}
+
+// Adds the manifolds of the place where b will arrive, with the way there added to their gaps.
+static void add_manifolds_ahead(const Simulation *sim, Pair *pair, const Approach *approach, Manifolds *found) {
+    const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
+    Hit hit;
+    if (!will_hit(sim, pair, approach, &hit)) return;
+    Vec3 way = v3_scale(approach->travel, max_f(hit.distance - 2 * SWEEP_SHRINK, 0) / approach->distance);
+    Transform arrived = b->place;
+    arrived.position = v3_add(arrived.position, way);
+    Manifolds ahead;
+    DISPATCH(sim->space->simd, find_manifolds)
+    (body_placed(a), (Placed){&b->shape, &arrived}, 2 * SPECULATIVE_GAP + approach->turn, &pair->hint, &ahead);
+    if (ahead.count && shape_is_convex(&a->shape) && shape_is_convex(&b->shape)) found->count = 0;
+    found->count = min_u32(found->count, MOST_MANIFOLDS - ahead.count);
+    for (uint32_t i = 0; i < ahead.count; i++) {
+        Manifold *manifold = &ahead.items[i];
+        if (v3_dot(approach->travel, manifold->normal) >= 0) continue;
+        for (uint32_t k = 0; k < manifold->count; k++) manifold->gaps[k] -= v3_dot(way, manifold->normal);
+        found->items[found->count++] = *manifold;
+    }
+}
+
+void find_pair_manifolds(const Simulation *sim, Pair *pair, const Approach *approach, Manifolds *found) {
+    const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
+    bool swept = pair->flags & PAIR_SWEPT, fast = swept && approach->distance > MOST_FORESIGHT;
+    float foresight = approach->turn + (fast ? 0 : approach->distance);
+    float margin = SPECULATIVE_GAP + (swept ? foresight : min_f(foresight, MOST_FORESIGHT));
+    DISPATCH(sim->space->simd, find_manifolds)(body_placed(a), body_placed(b), margin, &pair->hint, found);
+    keep_those_in_reach(found, approach);
+    if (swept && found->count == 1 && !shape_has_triangles(&a->shape) && a->shape.kind != THUD_SHAPE_PLANE &&
+        is_false_alarm(sim, pair, approach, &found->items[0]))
+        found->count = 0;
+    if (fast) add_manifolds_ahead(sim, pair, approach, found);
+}

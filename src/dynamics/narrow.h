@@ -1,0 +1,38 @@
+// From two bodies to the contacts between them.
+#ifndef DYNAMICS_NARROW_H
+#define DYNAMICS_NARROW_H
+
+#include "dynamics/graph.h"
+
+// How b is foreseen to move against a in this step.
+typedef struct Approach {
+    Vec3 travel;
+    float distance;
+    float turn; // how far turning can move their surfaces
+} Approach;
+
+// Finds the manifolds that could come to bear in this step. Gaps are those of the present poses.
+INTERNAL void find_pair_manifolds(const Simulation *sim, Pair *pair, const Approach *approach, Manifolds *found);
+
+// Where a body, a little shrunk, meets a target on its way from `place`. If it starts too deep in the target for that
+// to tell, its inner ball is swept in its place.
+INTERNAL bool sweep_body(const Simulation *sim, uint32_t body, const Transform *place, Vec3 travel, Placed target,
+                         Hit *hit);
+
+// Makes the solver's records of some manifolds. They inherit the impulses of the pair's present contacts.
+INTERNAL void shape_contacts(const Simulation *sim, const Pair *pair, const Manifolds *found, Contact *contacts,
+                             ContactTag *tags);
+
+static inline Vec3 contact_point(const Contact *contact, uint32_t point) {
+    Vec3 tangent = contact_tangent(contact->normal);
+    return v3_add_scaled(v3_add_scaled(contact->arm, tangent, contact->x[point]), v3_cross(contact->normal, tangent),
+                         contact->y[point]);
+}
+
+static inline float least_of(const float *values, uint32_t count) {
+    float least = values[0];
+    for (uint32_t i = 1; i < count; i++) least = min_f(least, values[i]);
+    return least;
+}
+
+#endif

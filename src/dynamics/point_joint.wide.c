@@ -1,0 +1,102 @@
+// Plain ball joints, the commonest kind in ropes, nets and ragdolls: three rows solved as one.
+#include "dynamics/anchors.wide.h"
+
+// How an impulse at an arm moves that point: the inverse mass, less [arm]x times the inverse inertia times [arm]x.
+ALWAYS_INLINE WideSymmetric give_at_arm(const Side *side, uint32_t lane, Wide3 r) {
+    WideSymmetric m = side_inertia(side, lane);
+    Wide3 mass = W3_LOAD(side->inverse_mass, lane);
+    Wide3 x = w3_cross(r, (Wide3){m.xx, m.xy, m.xz}), y = w3_cross(r, (Wide3){m.xy, m.yy, m.yz}),
+          z = w3_cross(r, (Wide3){m.xz, m.yz, m.zz});
+    Wide3 first = w3_cross(r, (Wide3){x.x, y.x, z.x}), second = w3_cross(r, (Wide3){x.y, y.y, z.y}),
+          third = w3_cross(r, (Wide3){x.z, y.z, z.z});
+    return (WideSymmetric){
+        w_add(first.x, mass.x), w_add(second.y, mass.y), w_add(third.z, mass.z), first.y, first.z, second.z};
+}
+
+ALWAYS_INLINE void factor_point_joints(PointJointBlock *block, uint32_t lane, const Wide3 arms[2]) {
+    WideSymmetric k = ws_add(give_at_arm(&block->anchors.sides[0], lane, arms[0]),
+                             give_at_arm(&block->anchors.sides[1], lane, arms[1]));
+    Wide first = inverse_pivot(k.xx, k.xx), yx = w_mul(k.xy, first), zx = w_mul(k.xz, first);
+    Wide second = inverse_pivot(w_sub_mul(k.yy, yx, k.xy), k.yy), rest = w_sub_mul(k.yz, zx, k.xy),
+         zy = w_mul(rest, second);
+    Wide third = inverse_pivot(w_sub_mul(w_sub_mul(k.zz, zx, k.xz), zy, rest), k.zz);
+    w3_store(block->lower, lane, (Wide3){yx, zx, zy});
+    w3_store(block->pivots, lane, (Wide3){first, second, third});
+}
+
+// The impulse that would cause a velocity.
+ALWAYS_INLINE Wide3 point_joint_impulse(const PointJointBlock *block, uint32_t lane, Wide3 v) {
+    Wide3 lower = ROW3(lower);
+    v.y = w_sub_mul(v.y, lower.x, v.x);
+    v.z = w_sub_mul(w_sub_mul(v.z, lower.y, v.x), lower.z, v.y);
+    v = w3_mul(v, ROW3(pivots));
+    v.y = w_sub_mul(v.y, lower.z, v.z);
+    v.x = w_sub_mul(w_sub_mul(v.x, lower.x, v.y), lower.y, v.z);
+    return v;
+}
+
+ALWAYS_INLINE void apply_point_joints(const PointJointBlock *block, uint32_t lane, WideTwist twists[2], Wide3 impulse) {
+    apply_to_anchors(&block->anchors, lane, twists, impulse, w3_cross(ROW3(anchors.sides[0].arm), impulse),
+                     w3_cross(ROW3(anchors.sides[1].arm), impulse));
+    scatter_twist(&block->lanes, 0, lane, twists[0]);
+    scatter_twist(&block->lanes, 1, lane, twists[1]);
+}
+
+ALWAYS_INLINE void prepare_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane) {
+    load_anchors(&block->anchors, &block->lanes, lane);
+    Wide3 impulse = w3_scale(w3_of(GATHER(block->lanes.records + lane, Joint, force)), w_all(solver->seconds));
+    w3_store(block->impulse, lane, impulse);
+    WideTwist twists[2] = {gather_twist(&block->lanes, 0, lane), gather_twist(&block->lanes, 1, lane)};
+    apply_point_joints(block, lane, twists, impulse);
+}
+
+ALWAYS_INLINE void close_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane) {
+    AnchorPose pose = pose_anchors(&block->anchors, &block->lanes, lane);
+    Wide3 impulse = ROW3(impulse), shifts[2];
+    factor_point_joints(block, lane, pose.arms);
+    // The warm start came at the old arms, so move it to the new.
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        Side *end = &block->anchors.sides[side];
+        shifts[side] =
+            ws_apply(side_inertia(end, lane), w3_cross(w3_sub(pose.arms[side], W3_LOAD(end->arm, lane)), impulse));
+        w3_store(end->arm, lane, pose.arms[side]);
+    }
+    WideTwist twists[2] = {gather_twist(&block->lanes, 0, lane), gather_twist(&block->lanes, 1, lane)};
+    twists[0].angular = w3_sub(twists[0].angular, shifts[0]);
+    twists[1].angular = w3_add(twists[1].angular, shifts[1]);
+
+    Wide3 excess = w3_add_scaled(anchors_parting(&block->anchors, lane, twists), pose.apart, w_all(solver->joint.rate));
+    Wide3 next = w3_scale(w3_sub(impulse, point_joint_impulse(block, lane, excess)), w_all(solver->joint.share));
+    w3_store(block->impulse, lane, next);
+    apply_point_joints(block, lane, twists, w3_sub(next, impulse));
+}
+
+ALWAYS_INLINE void relax_point_joints(PointJointBlock *block, uint32_t lane) {
+    WideTwist twists[2] = {gather_twist(&block->lanes, 0, lane), gather_twist(&block->lanes, 1, lane)};
+    Wide3 change = w3_negate(point_joint_impulse(block, lane, anchors_parting(&block->anchors, lane, twists)));
+    w3_store(block->impulse, lane, w3_add(ROW3(impulse), change));
+    apply_point_joints(block, lane, twists, change);
+}
+
+ALWAYS_INLINE void store_point_joints(const Solver *solver, const PointJointBlock *block, uint32_t lane) {
+    float *const *records = block->lanes.records + lane;
+    SCATTER(records, Joint, force,
+            w4_of(w3_scale(ROW3(impulse), w_all(solver->rate)), GATHER(records, Joint, force).w));
+}
+
+void WIDE(solve_point_joints)(const Solver *solver, const Patch *patch) {
+    PointJointBlock *end = patch->point_joints + patch->group->block_counts[POINT_JOINT_BLOCKS];
+    for (PointJointBlock *block = patch->point_joints; block < end; block++) {
+        for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) {
+            if (solver->pass == PASS_SOLVE)
+                close_point_joints(solver, block, lane);
+            else if (solver->pass == PASS_RELAX)
+                relax_point_joints(block, lane);
+            else if (solver->pass == PASS_PREPARE)
+                prepare_point_joints(solver, block, lane);
+            else
+                store_point_joints(solver, block, lane);
+        }
+        if (solver->pass == PASS_FINISH) check_joint_loads(solver, &block->lanes);
+    }
+}

@@ -1,0 +1,193 @@
+// Bodies come, go and change, in every room at once.
+#include "dynamics/joints.h"
+#include "thud/motion.h"
+#include "world/body_def.h"
+
+static bool belongs_to_motion(uint32_t type) { return type == THUD_KINEMATIC || type == THUD_PROJECTILE; }
+
+uint32_t world_find_body(const thud_world *world, thud_body body, const char *name) {
+    uint32_t index = world ? space_find(&world->space, body) : NO_INDEX;
+    if (index == NO_INDEX)
+        world_refuse(world, THUD_ERROR_HANDLE, "%s is %s", name,
+                     body.id ? "a stale handle: what it named is destroyed, or in another world" : "a null handle");
+    return index;
+}
+
+thud_result world_reserve_bodies(thud_world *world, uint32_t more) {
+    Space *space = &world->space;
+    if (space->living + more > THUD_MAX_BODIES)
+        return world_refuse(world, THUD_ERROR_LIMIT, "the world already holds %d bodies, the most that it can",
+                            THUD_MAX_BODIES);
+    if (space_reserve(space, more) &&
+        dynamics_reserve(&world->dynamics, &world->heap, max_u32(space->bodies.count, space->living + more)))
+        return THUD_OK;
+    return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for another body");
+}
+
+static thud_result reserve_motion(thud_world *world, uint32_t type) {
+    return !belongs_to_motion(type) || motion_reserve(&world->motion, &world->heap)
+               ? THUD_OK
+               : world_refuse(world, THUD_ERROR_MEMORY, "out of memory for another moving body");
+}
+
+thud_result world_reserve_body(thud_world *world, thud_body_type type) {
+    thud_result result = world_reserve_bodies(world, 1);
+    return result ? result : reserve_motion(world, type);
+}
+
+static uint32_t add_defined_body(thud_world *world, const Body *body, const thud_body_def *def) {
+    Simulation sim = world_simulation(world);
+    uint32_t index = space_add(&world->space, body);
+    dynamics_add_body(&sim, index, def);
+    if (belongs_to_motion(body->type)) motion_add(&world->motion, &world->space, index, def);
+    return index;
+}
+
+uint32_t world_add_body(thud_world *world, const Body *body) { return add_defined_body(world, body, NULL); }
+
+void world_disturb(thud_world *world, uint32_t body) {
+    Simulation sim = world_simulation(world);
+    dynamics_disturb(&sim, body);
+}
+
+// The last thing that can fail before a body changes: room for its parting events, and a keeper for its shape.
+static thud_result prepare_parting(thud_world *world, uint32_t body, bool touches_end) {
+    uint32_t pairs = world->dynamics.rigids.items[body].pair_count;
+    if (history_keep_shape(&world->history, &world->space, body) &&
+        (!touches_end || queue_forget_body(&world->queue, &world->space, body, pairs)))
+        return THUD_OK;
+    return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for the events of a body that changes or goes");
+}
+
+thud_result world_remove_body(thud_world *world, uint32_t index) {
+    thud_result result = prepare_parting(world, index, true);
+    if (result) return result;
+    Simulation sim = world_simulation(world);
+    uint32_t type = space_body(&world->space, index)->type;
+    joints_destroy_of_body(&sim, index);
+    dynamics_remove_body(&sim, index, false);
+    if (belongs_to_motion(type)) motion_remove(&world->motion, &world->space, index);
+    if (type == THUD_CHARACTER) characters_remove(&world->characters, &world->space, index);
+    space_remove(&world->space, index);
+    return THUD_OK;
+}
+
+static thud_body create_body(thud_world *world, thud_body_def def) {
+    Body body;
+    thud_error error;
+    if (!body_from_def(world, &def, &body, &error)) return world_fail(world, &error), (thud_body){0};
+    if (world_reserve_body(world, def.type)) return (thud_body){0};
+    return space_handle(&world->space, add_defined_body(world, &body, &def));
+}
+
+thud_body thud_body_create(thud_world *world, const thud_body_def *def) {
+    if (!world || !def) return world_refuse(world, THUD_ERROR_ARGUMENT, "def is NULL"), (thud_body){0};
+    FloatMode mode = float_mode_enter();
+    thud_body body = create_body(world, *def);
+    float_mode_leave(mode);
+    return body;
+}
+
+// For calls that would break a character or a wall.
+static uint32_t find_own_body(thud_world *world, thud_body handle, bool characters_too, thud_result *result) {
+    uint32_t index = world_find_body(world, handle, "body");
+    *result = THUD_ERROR_HANDLE;
+    if (index == NO_INDEX) return NO_INDEX;
+    const Body *body = space_body(&world->space, index);
+    if (body->flags & BODY_BOUNDS)
+        *result =
+            world_refuse(world, THUD_ERROR_ARGUMENT,
+                         "body is one of the world's walls: use thud_world_set_bounds or thud_world_clear_bounds");
+    else if (body->type == THUD_CHARACTER && !characters_too)
+        *result = world_refuse(world, THUD_ERROR_ARGUMENT,
+                               "body is a character: use thud_character_set_def or thud_character_teleport");
+    else
+        return index;
+    return NO_INDEX;
+}
+
+thud_result thud_body_destroy(thud_world *world, thud_body body) {
+    thud_result result = THUD_OK;
+    uint32_t index = find_own_body(world, body, true, &result);
+    if (index == NO_INDEX) return result;
+    FloatMode mode = float_mode_enter();
+    result = world_remove_body(world, index);
+    float_mode_leave(mode);
+    return result;
+}
+
+static thud_result redefine_body(thud_world *world, uint32_t index, thud_body_def def, bool jumps) {
+    Space *space = &world->space;
+    Body body, before = *space_body(space, index);
+    thud_error error;
+    def.asleep = false;
+    if (!body_from_def(world, &def, &body, &error)) return world_fail(world, &error);
+    // Otherwise its contacts go on, and the collision queue hears of no change.
+    bool same_role = body.type == before.type && !((body.flags ^ before.flags) & (BODY_SENSOR | BODY_SWEEP_DYNAMIC));
+    bool same_room = body.type == before.type;
+    thud_result result = same_room ? THUD_OK : reserve_motion(world, body.type);
+    if (result || (result = prepare_parting(world, index, !same_role)) != THUD_OK) return result;
+
+    Simulation sim = world_simulation(world);
+    jumps |= !transform_equal(&body.place, &before.place);
+    dynamics_remove_body(&sim, index, same_role);
+    if (belongs_to_motion(before.type) && !same_room) motion_remove(&world->motion, space, index);
+    if (belongs_to_motion(before.type) && same_room && jumps) motion_interrupt(&world->motion, space, index);
+    if (same_room) body.slot = space_body(space, index)->slot;
+    space_replace(space, index, &body);
+    if (!jumps && body.type != THUD_STATIC) space_body(space, index)->previous = before.previous;
+    dynamics_add_body(&sim, index, &def);
+    if (belongs_to_motion(body.type)) (same_room ? motion_redefine : motion_add)(&world->motion, space, index, &def);
+    dynamics_disturb(&sim, index);
+    return THUD_OK;
+}
+
+static thud_result change_body(thud_world *world, thud_body body, const thud_body_def *def, bool jumps) {
+    thud_result result = THUD_OK;
+    uint32_t index = find_own_body(world, body, false, &result);
+    if (index == NO_INDEX) return result;
+    if (!def) return world_refuse(world, THUD_ERROR_ARGUMENT, "def is NULL");
+    FloatMode mode = float_mode_enter();
+    result = redefine_body(world, index, *def, jumps);
+    float_mode_leave(mode);
+    return result;
+}
+
+thud_result thud_body_set_def(thud_world *world, thud_body body, const thud_body_def *def) {
+    return change_body(world, body, def, false);
+}
+
+thud_result thud_body_set_type(thud_world *world, thud_body body, thud_body_type type) {
+    thud_body_def def = thud_body_get_def(world, body);
+    if (!def.tag) return THUD_ERROR_HANDLE;
+    def.type = type;
+    if (type == THUD_STATIC) def.velocity = def.spin = v3_all(0);
+    return change_body(world, body, &def, false);
+}
+
+thud_result thud_body_teleport(thud_world *world, thud_body body, thud_transform transform) {
+    thud_body_def def = thud_body_get_def(world, body);
+    if (!def.tag) return THUD_ERROR_HANDLE;
+    // A timed move's velocity ends with it.
+    if (def.type == THUD_KINEMATIC && thud_move_get_state(world, body).moving) def.velocity = def.spin = v3_all(0);
+    def.position = transform.position, def.rotation = transform.rotation, def.scale = transform.scale;
+    return change_body(world, body, &def, true);
+}
+
+thud_result thud_body_set_layers(thud_world *world, thud_body body, uint32_t layers, uint32_t mask) {
+    thud_result result = THUD_OK;
+    uint32_t index = find_own_body(world, body, true, &result);
+    if (index == NO_INDEX) return result;
+    FloatMode mode = float_mode_enter();
+    if (space_body(&world->space, index)->type == THUD_CHARACTER) {
+        space_body(&world->space, index)->layers = layers, space_body(&world->space, index)->mask = mask;
+        world_disturb(world, index);
+        result = THUD_OK;
+    } else {
+        thud_body_def def = thud_body_get_def(world, body);
+        def.layers = layers, def.mask = mask;
+        result = redefine_body(world, index, def, false);
+    }
+    float_mode_leave(mode);
+    return result;
+}

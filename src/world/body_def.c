@@ -1,0 +1,154 @@
+#include "world/body_def.h"
+
+#include "geometry/mass.h"
+
+// Kilograms. Between these, products of masses and speeds stay well inside a float's range.
+static const float LEAST_MASS = 1e-9F, MOST_MASS = 1e15F;
+static const float MOST_FRICTION = 1e3F, MOST_GRAVITY_SCALE = 1e3F, MOST_DAMPING = 1e4F, MOST_SLIDE = 10,
+                   MOST_INERTIA = 1e27F;
+enum { ALL_LOCKS = 63 };
+
+thud_body_def thud_body_defaults(void) {
+    return (thud_body_def){.rotation = quat_identity(),
+                           .scale = {1, 1, 1},
+                           .layers = 1,
+                           .mask = UINT32_MAX,
+                           .friction = 0.5F,
+                           .density = 1000,
+                           .mass = THUD_MASS_FROM_DENSITY,
+                           .gravity_scale = 1,
+                           .slide = 1,
+                           .can_sleep = true,
+                           .tag = DEF_TAG};
+}
+
+static bool check_body_type(const thud_body_def *def, thud_error *error) {
+    bool solid = shape_is_convex(&def->shape) || def->shape.kind == THUD_SHAPE_COMPOUND;
+    if (def->type == THUD_CHARACTER)
+        return refuse(error, THUD_ERROR_ARGUMENT, "type is THUD_CHARACTER: make characters with thud_character_create");
+    if ((uint32_t)def->type > THUD_CHARACTER)
+        return refuse(error, THUD_ERROR_ARGUMENT, "type is %d, which is no body type", (int)def->type);
+    if (def->shape.kind == THUD_SHAPE_PLANE && def->type != THUD_STATIC)
+        return refuse(error, THUD_ERROR_ARGUMENT, "shape is a plane, which only a static body can have: use a box");
+    if (def->type == THUD_STATIC && !(v3_is_zero(def->velocity) && v3_is_zero(def->spin)))
+        return refuse(error, THUD_ERROR_ARGUMENT, "%s is not zero, but a static body cannot move: make it kinematic",
+                      v3_is_zero(def->spin) ? "velocity" : "spin");
+    if (def->type < THUD_DYNAMIC) return true;
+    if (!solid)
+        return refuse(error, THUD_ERROR_ARGUMENT,
+                      "shape is a mesh or height field, which has no inside to give a %s: use a hull or a compound, or "
+                      "make the body kinematic",
+                      def->type == THUD_DYNAMIC ? "dynamic body its mass" : "projectile its mass");
+    return !def->sensor ||
+           refuse(error, THUD_ERROR_ARGUMENT, "sensor is set, but only static and kinematic bodies can be sensors");
+}
+
+static bool check_positive(float value, const char *name, thud_error *error) {
+    return (value > 0 && value <= FLT_MAX) || refuse(error, THUD_ERROR_ARGUMENT,
+                                                     "%s is %g, but must be a finite number above zero; for a body "
+                                                     "that nothing moves, make it static or kinematic",
+                                                     name, (double)value);
+}
+
+static bool check_given_inertia(Vec3 inertia, thud_error *error) {
+    if (!check_vector(inertia, MOST_INERTIA, "inertia", error)) return false;
+    return v3_is_zero(inertia) || v3_smallest(inertia) > 0 ||
+           refuse(error, THUD_ERROR_ARGUMENT,
+                  "inertia must be above zero about all three axes, or all zero to take it from the shape; to stop "
+                  "turning, use locks");
+}
+
+static bool check_body_numbers(const thud_body_def *def, thud_error *error) {
+    return check_vector(def->velocity, THUD_MAX_SPEED, "velocity", error) &&
+           check_vector(def->spin, THUD_MAX_SPIN, "spin", error) &&
+           check_range(def->friction, 0, MOST_FRICTION, "friction", error) &&
+           check_range(def->bounce, 0, 1, "bounce", error) &&
+           check_range(def->rolling_resistance, 0, MOST_FRICTION, "rolling_resistance", error) &&
+           check_positive(def->density, "density", error) && check_positive(def->mass, "mass", error) &&
+           check_point(def->centre, "centre", error) && check_given_inertia(def->inertia, error) &&
+           check_range(def->gravity_scale, -MOST_GRAVITY_SCALE, MOST_GRAVITY_SCALE, "gravity_scale", error) &&
+           check_range(def->linear_damping, 0, MOST_DAMPING, "linear_damping", error) &&
+           check_range(def->angular_damping, 0, MOST_DAMPING, "angular_damping", error) &&
+           check_range(def->slide, 0, MOST_SLIDE, "slide", error) &&
+           (def->locks <= ALL_LOCKS ||
+            refuse(error, THUD_ERROR_ARGUMENT, "locks is %u, but must be made of THUD_LOCK_ bits",
+                   (unsigned)def->locks));
+}
+
+static uint32_t flags_from_def(const thud_world *world, const thud_body_def *def) {
+    bool sleeps = def->type == THUD_DYNAMIC && def->asleep && def->can_sleep && world->settings.sleep;
+    return (def->type == THUD_STATIC || sleeps ? 0U : BODY_AWAKE) | (def->sensor ? BODY_SENSOR : 0U) |
+           (def->ladder ? BODY_LADDER : 0U) | (def->one_way ? BODY_ONE_WAY : 0U) | (def->smooth ? BODY_SMOOTH : 0U) |
+           (def->sweep_dynamic ? BODY_SWEEP_DYNAMIC : 0U) | (def->can_sleep ? BODY_CAN_SLEEP : 0U) |
+           (def->custom_centre ? BODY_CUSTOM_CENTRE : 0U);
+}
+
+static bool weigh_from_def(const thud_body_def *def, Body *body, thud_error *error) {
+    if (def->custom_centre) body->local_centre = v3_mul(def->centre, def->scale);
+    if (!check_point(body->local_centre, "centre", error)) return false;
+    if (def->type == THUD_STATIC || shape_has_triangles(&def->shape)) return true;
+    Bulk bulk = shape_bulk(&def->shape, def->scale);
+    if (!def->custom_centre) body->local_centre = bulk.centre;
+    if (def->type == THUD_KINEMATIC) return true;
+    bool given = def->mass != THUD_MASS_FROM_DENSITY;
+    body->mass = given ? def->mass : def->density * bulk.volume;
+    if (!check_range(body->mass, LEAST_MASS, MOST_MASS, given ? "mass" : "density times volume", error)) return false;
+    // A radius of gyration within the limits on size.
+    Vec3 spread = v3_scale(def->inertia, 1 / body->mass);
+    return v3_is_zero(def->inertia) ||
+           (v3_largest(spread) >= THUD_MIN_SIZE * THUD_MIN_SIZE / 16 &&
+            v3_largest(spread) <= THUD_MAX_COORDINATE * THUD_MAX_COORDINATE) ||
+           refuse(error, THUD_ERROR_ARGUMENT, "inertia is %g times the mass, which no body of an allowed size has",
+                  (double)v3_largest(spread));
+}
+
+bool body_from_def(const thud_world *world, thud_body_def *def, Body *body, thud_error *error) {
+    Transform place = {def->position, def->rotation, def->scale};
+    if (!check_tag(def->tag, "thud_body_defaults", error) || !check_transform(&place, error) ||
+        !shape_check(&def->shape, def->scale, "shape", error) || !check_body_numbers(def, error) ||
+        !check_body_type(def, error))
+        return false;
+    def->rotation = place.rotation;
+    *body = (Body){.place = place,
+                   .velocity = def->velocity,
+                   .gravity_scale = def->gravity_scale,
+                   .spin = def->spin,
+                   .friction = def->friction,
+                   .bounce = def->bounce,
+                   .rolling_resistance = def->rolling_resistance,
+                   .shape = def->shape,
+                   .type = def->type,
+                   .flags = flags_from_def(world, def),
+                   .slot = NO_INDEX,
+                   .layers = def->layers,
+                   .mask = def->mask,
+                   .material = def->material,
+                   .events = def->events,
+                   .user_data = def->user_data};
+    if (body->type == THUD_DYNAMIC && !(body->flags & BODY_AWAKE)) {
+        if (!v3_is_zero(def->velocity) || !v3_is_zero(def->spin)) body->flags |= BODY_AWAKE;
+    }
+    return weigh_from_def(def, body, error);
+}
+
+thud_body_def thud_body_get_def(const thud_world *world, thud_body handle) {
+    uint32_t index = world_find_body(world, handle, "body");
+    if (index == NO_INDEX) return (thud_body_def){0};
+    const Body *body = space_body(&world->space, index);
+    thud_body_def def = thud_body_defaults();
+    def.type = (thud_body_type)body->type, def.shape = body->shape;
+    def.position = body->place.position, def.rotation = body->place.rotation, def.scale = body->place.scale;
+    def.velocity = body->velocity, def.spin = body->spin, def.gravity_scale = body->gravity_scale;
+    def.layers = body->layers, def.mask = body->mask, def.material = body->material, def.events = body->events,
+    def.user_data = body->user_data;
+    def.friction = body->friction, def.bounce = body->bounce, def.rolling_resistance = body->rolling_resistance;
+    def.sensor = body->flags & BODY_SENSOR, def.ladder = body->flags & BODY_LADDER,
+    def.one_way = body->flags & BODY_ONE_WAY;
+    def.smooth = body->flags & BODY_SMOOTH, def.custom_centre = body->flags & BODY_CUSTOM_CENTRE;
+    def.sweep_dynamic = body->flags & BODY_SWEEP_DYNAMIC, def.can_sleep = body->flags & BODY_CAN_SLEEP;
+    def.asleep = body->type == THUD_DYNAMIC && !(body->flags & BODY_AWAKE);
+    if (body->type != THUD_CHARACTER && !(body->flags & BODY_BOUNDS)) dynamics_describe(&world->dynamics, index, &def);
+    if (body->type == THUD_KINEMATIC || body->type == THUD_PROJECTILE)
+        motion_describe(&world->motion, &world->space, index, &def);
+    return def;
+}

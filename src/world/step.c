@@ -1,0 +1,121 @@
+// The order of a step, and the clock that runs steps.
+#include "base/threads.h"
+#include "world/world.h"
+
+typedef enum Stage {
+    STAGE_COLLIDE,
+    STAGE_PLAN,
+    STAGE_SOLVE,
+    STAGE_SWEEP,
+    STAGE_SETTLE,
+    STAGE_CHARACTERS,
+    STAGE_PROJECTILES,
+    STAGE_EVENTS,
+    STAGE_COUNT
+} Stage;
+
+static const char *const STAGE_NAMES[STAGE_COUNT] = {"collide", "plan",       "solve",       "sweep",
+                                                     "settle",  "characters", "projectiles", "events"};
+
+// The share of a step by which frame times that add up to one may fall short through rounding.
+static const double STEP_ROUNDING = 1e-5;
+
+static void end_stage(Timing *timing, Stage stage) {
+    if (!timing->on) return;
+    double now = seconds_now();
+    timing->seconds[stage] = now - timing->mark;
+    timing->mark = now;
+}
+
+static thud_result run_stages(thud_world *world) {
+    Space *space = &world->space;
+    const Step *step = &world->settings.step;
+    Timing *timing = &world->timing;
+    Simulation sim = world_simulation(world);
+    if (timing->on) timing->mark = seconds_now();
+
+    motion_plan(&world->motion, space, step);
+    bool ready = dynamics_collide(&sim);
+    end_stage(timing, STAGE_COLLIDE);
+    if (!ready || !dynamics_plan(&sim))
+        return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for contacts, so the step did not run");
+    end_stage(timing, STAGE_PLAN);
+    dynamics_solve(&sim);
+    end_stage(timing, STAGE_SOLVE);
+    dynamics_sweep(&sim);
+    end_stage(timing, STAGE_SWEEP);
+    dynamics_conclude(&sim);
+    motion_commit(&world->motion, space, step);
+    end_stage(timing, STAGE_SETTLE);
+    characters_step(&world->characters, space, step);
+    end_stage(timing, STAGE_CHARACTERS);
+    projectiles_step(&world->motion, space, step);
+    dynamics_heed_requests(&sim);
+    end_stage(timing, STAGE_PROJECTILES);
+    sensors_step(&world->queue, space);
+    space->steps++;
+    queue_collect(&world->queue, space);
+    end_stage(timing, STAGE_EVENTS);
+
+    if (!space->starved) return THUD_OK;
+    space->starved = false;
+    return world_refuse(world, THUD_ERROR_MEMORY, "out of memory in a step, which ran but may have lost events");
+}
+
+static thud_result run_step(thud_world *world) {
+    if (world->before_step) {
+        world->in_before_step = true;
+        world->before_step(world->step_context, world);
+        world->in_before_step = false;
+    }
+    FloatMode mode = float_mode_enter();
+    thud_result result = run_stages(world);
+    float_mode_leave(mode);
+    return result;
+}
+
+static void begin_frame(thud_world *world) {
+    queue_begin_frame(&world->queue);
+    characters_begin_frame(&world->characters);
+}
+
+thud_result thud_world_step(thud_world *world) {
+    if (!world_may_step(world, "thud_world_step")) return THUD_ERROR_ARGUMENT;
+    begin_frame(world);
+    world->clock.blend = 1;
+    return run_step(world);
+}
+
+thud_result thud_world_advance(thud_world *world, double seconds) {
+    if (!world_may_step(world, "thud_world_advance")) return THUD_ERROR_ARGUMENT;
+    if (!(seconds >= 0 && seconds <= DBL_MAX))
+        return world_refuse(world, THUD_ERROR_ARGUMENT, "seconds is %g, but must be finite and not negative", seconds);
+    Clock *clock = &world->clock;
+    double rate = (double)world->settings.rate, most = clock->max_catch_up + 1;
+    double owed = (clock->owed + (seconds < most / rate ? seconds : most / rate)) * rate,
+           due = floor(owed + STEP_ROUNDING);
+    thud_result result = THUD_OK;
+    begin_frame(world);
+    for (uint32_t i = 0; i < min_u32((uint32_t)due, clock->max_catch_up) && result == THUD_OK; i++)
+        result = run_step(world);
+    clock->owed = (owed - due) / rate;
+    clock->blend = clamp_f((float)(owed - due), 0, 1);
+    return result;
+}
+
+uint64_t thud_world_step_count(const thud_world *world) { return world ? world->space.steps : 0; }
+float thud_world_step_seconds(const thud_world *world) { return world ? world->settings.step.seconds : 0; }
+float thud_world_blend(const thud_world *world) { return world ? world->clock.blend : 0; }
+
+thud_result thud_world_set_timing(thud_world *world, bool on) {
+    if (!world) return THUD_ERROR_ARGUMENT;
+    world->timing = (Timing){.on = on};
+    return THUD_OK;
+}
+
+size_t thud_world_stages(const thud_world *world, thud_stage *stages, size_t capacity) {
+    if (!world) return 0;
+    for (size_t i = 0; stages && i < capacity && i < STAGE_COUNT; i++)
+        stages[i] = (thud_stage){STAGE_NAMES[i], world->timing.seconds[i]};
+    return STAGE_COUNT;
+}
