@@ -40,6 +40,7 @@ static uint32_t add_defined_body(thud_world *world, const Body *body, const thud
     uint32_t index = space_add(&world->space, body);
     dynamics_add_body(&sim, index, def);
     if (belongs_to_motion(body->type)) motion_add(&world->motion, &world->space, index, def);
+    sensors_notice(&world->queue, &world->space, index);
     return index;
 }
 
@@ -48,6 +49,7 @@ uint32_t world_add_body(thud_world *world, const Body *body) { return add_define
 void world_disturb(thud_world *world, uint32_t body) {
     Simulation sim = world_simulation(world);
     dynamics_disturb(&sim, body);
+    sensors_notice(&world->queue, &world->space, body);
 }
 
 // The last thing that can fail before a body changes: room for its parting events, and a keeper for its shape.
@@ -132,13 +134,14 @@ static thud_result redefine_body(thud_world *world, uint32_t index, thud_body_de
     jumps |= !transform_equal(&body.place, &before.place);
     dynamics_remove_body(&sim, index, same_role);
     if (belongs_to_motion(before.type) && !same_room) motion_remove(&world->motion, space, index);
-    if (belongs_to_motion(before.type) && same_room && jumps) motion_interrupt(&world->motion, space, index);
+    bool steered = jumps || !v3_equal(body.velocity, before.velocity) || !v3_equal(body.spin, before.spin);
+    if (belongs_to_motion(before.type) && same_room && steered) motion_interrupt(&world->motion, space, index);
     if (same_room) body.slot = space_body(space, index)->slot;
     space_replace(space, index, &body);
     if (!jumps && body.type != THUD_STATIC) space_body(space, index)->previous = before.previous;
     dynamics_add_body(&sim, index, &def);
     if (belongs_to_motion(body.type)) (same_room ? motion_redefine : motion_add)(&world->motion, space, index, &def);
-    dynamics_disturb(&sim, index);
+    world_disturb(world, index);
     return THUD_OK;
 }
 

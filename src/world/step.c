@@ -52,7 +52,7 @@ static thud_result run_stages(thud_world *world) {
     projectiles_step(&world->motion, space, step);
     dynamics_heed_requests(&sim);
     end_stage(timing, STAGE_PROJECTILES);
-    sensors_step(&world->queue, space);
+    sensors_step(&world->queue, space, &world->motion, step);
     space->steps++;
     queue_collect(&world->queue, space);
     end_stage(timing, STAGE_EVENTS);
