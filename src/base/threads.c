@@ -57,7 +57,7 @@ static void await_crew(Crew *crew) { SleepConditionVariableSRW(&crew->woken, &cr
 static void signal_crew(Crew *crew) { WakeAllConditionVariable(&crew->woken); }
 static void yield_processor(void) { SwitchToThread(); }
 
-double seconds_now(void) {
+double wall_clock_seconds(void) {
     LARGE_INTEGER ticks, rate;
     QueryPerformanceCounter(&ticks), QueryPerformanceFrequency(&rate);
     return (double)ticks.QuadPart / (double)rate.QuadPart;
@@ -88,7 +88,7 @@ static bool start_hand(Hand *hand) {
     return started;
 }
 
-double seconds_now(void) {
+double wall_clock_seconds(void) {
     struct timespec now = {0};
     (void)timespec_get(&now, TIME_UTC);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;

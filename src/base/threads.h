@@ -19,6 +19,6 @@ INTERNAL void crew_wake(Crew *crew);
 
 // One turn of a waiting loop. After many turns it gives the processor away, in case the awaited thread needs it.
 INTERNAL void wait_briefly(uint32_t turns);
-INTERNAL double seconds_now(void);
+INTERNAL double wall_clock_seconds(void);
 
 #endif

@@ -22,7 +22,7 @@ static const double STEP_ROUNDING = 1e-5;
 
 static void end_stage(Timing *timing, Stage stage) {
     if (!timing->on) return;
-    double now = seconds_now();
+    double now = wall_clock_seconds();
     timing->seconds[stage] = now - timing->mark;
     timing->mark = now;
 }
@@ -32,7 +32,7 @@ static thud_result run_stages(thud_world *world) {
     const Step *step = &world->settings.step;
     Timing *timing = &world->timing;
     Simulation sim = world_simulation(world);
-    if (timing->on) timing->mark = seconds_now();
+    if (timing->on) timing->mark = wall_clock_seconds();
 
     motion_plan(&world->motion, space, step);
     bool ready = dynamics_collide(&sim);
