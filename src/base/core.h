@@ -20,13 +20,18 @@
 #define UNROLL
 #else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define PRINTF_LIKE(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 #define PREFETCH(address) __builtin_prefetch(address)
 // For a short loop whose arrays should live in registers.
 #ifdef __clang__
 #define UNROLL
 #else
 #define UNROLL _Pragma("GCC unroll 6")
+#endif
+// To MinGW's gcc, plain `printf` means Microsoft's old one, which lacks %zu.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(format_at, arguments_at) __attribute__((format(gnu_printf, format_at, arguments_at)))
+#else
+#define PRINTF_LIKE(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 #endif
 #endif
 
