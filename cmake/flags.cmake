@@ -17,6 +17,7 @@ else()
   # These undo an embedding project's fast-math. -fno-math-errno changes no result: a square root is one instruction.
   set(common -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wvla -Wundef $<$<BOOL:${THUD_WERROR}>:-Werror>
              -fno-fast-math -ffp-contract=off -fno-math-errno)
-  set(THUD_WARNINGS -Wconversion -Wdouble-promotion -Wmissing-prototypes)
+  # clang takes -Wdouble-promotion to mean even an assignment to a double.
+  set(THUD_WARNINGS -Wconversion -Wmissing-prototypes $<$<C_COMPILER_ID:GNU>:-Wdouble-promotion>)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${common}>")

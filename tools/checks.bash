@@ -10,7 +10,7 @@ SCRATCH=$(mktemp -d)
 trap 'rm -rf "$SCRATCH"' EXIT
 only=("$@")
 
-STRICT=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wstrict-prototypes -Wvla -Wundef -Werror)
+STRICT=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wvla -Wundef -Werror)
 
 is_chosen() {
     ((${#only[@]})) || return 0
