@@ -19,7 +19,7 @@
 #define PREFETCH(address) ((void)(address))
 #define UNROLL
 #else
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define ALWAYS_INLINE static inline __attribute__((always_inline, unused))
 #define PREFETCH(address) __builtin_prefetch(address)
 // For a short loop whose arrays should live in registers.
 #ifdef __clang__
