@@ -70,10 +70,10 @@ static inline int64_t wrap_height(const HullBuilder *builder, const WrapTriangle
     return normal[0] * (at[0] - base[0]) + normal[1] * (at[1] - base[1]) + normal[2] * (at[2] - base[2]);
 }
 
-// The builder's slack, as such a height.
-static inline int64_t wrap_slack(const HullBuilder *builder, const WrapTriangle *triangle) {
+// So many cells along each axis, as such a height.
+static inline int64_t wrap_slack(const WrapTriangle *triangle, const double cells[3]) {
     double slack = 0;
-    for (uint32_t k = 0; k < 3; k++) slack += fabs((double)triangle->normal[k]) * builder->slack[k];
+    for (uint32_t k = 0; k < 3; k++) slack += fabs((double)triangle->normal[k]) * cells[k];
     return (int64_t)slack;
 }
 

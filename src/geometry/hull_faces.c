@@ -9,7 +9,7 @@ static void clear_point_links(HullBuilder *builder, uint32_t value) {
 }
 
 static bool lies_in_plane(const HullBuilder *builder, const WrapTriangle *plane, const WrapTriangle *triangle) {
-    int64_t slack = wrap_slack(builder, plane);
+    int64_t slack = wrap_slack(plane, builder->slack);
     for (uint32_t k = 0; k < 3; k++)
         if (wrap_height(builder, plane, triangle->corners[k]) < -slack) return false;
     return true;
@@ -78,6 +78,19 @@ static bool outline_face(HullBuilder *builder, const uint32_t *region, uint32_t 
     return true;
 }
 
+// Where two faces meet like a blade, a point can be in both of their planes and still stand well out of line.
+static bool stands_out_of_line(const HullBuilder *builder, const Outline *outline, uint32_t i) {
+    const OutlineCorner *corners = builder->corners.items + outline->first;
+    Vec3 before = builder->given[corners[(i + outline->count - 1) % outline->count].point];
+    double chord[3], bulge[3], area[3], slack = 0;
+    difference_in_doubles(builder->given[corners[(i + 1) % outline->count].point], before, chord);
+    difference_in_doubles(builder->given[corners[i].point], before, bulge);
+    cross_doubles(chord, bulge, area);
+    for (uint32_t k = 0; k < 3; k++)
+        slack += builder->slack[k] * builder->slack[k] / dot_doubles(builder->to_grid[k], builder->to_grid[k]);
+    return dot_doubles(area, area) > slack * dot_doubles(chord, chord);
+}
+
 // A point that only two faces share lies along the edge between them, and is dropped unless a face needs it.
 static void drop_points_on_edges(HullBuilder *builder) {
     enum { TRUE_CORNER = 3 };
@@ -88,8 +101,11 @@ static void drop_points_on_edges(HullBuilder *builder) {
     for (uint32_t face = 0; face < builder->outlines.count; face++) {
         Outline outline = builder->outlines.items[face];
         uint32_t kept = 0;
-        for (uint32_t i = 0; i < outline.count; i++)
-            kept += points[corners[outline.first + i].point].link >= TRUE_CORNER;
+        for (uint32_t i = 0; i < outline.count; i++) {
+            uint32_t *faces = &points[corners[outline.first + i].point].link;
+            if (*faces < TRUE_CORNER && stands_out_of_line(builder, &outline, i)) *faces = TRUE_CORNER;
+            kept += *faces >= TRUE_CORNER;
+        }
         for (uint32_t i = 0; kept < 3 && i < outline.count; i++)
             points[corners[outline.first + i].point].link = TRUE_CORNER;
     }

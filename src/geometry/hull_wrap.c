@@ -1,8 +1,8 @@
 // Quickhull (Barber, Dobkin and Huhdanpaa, 1996). Its tests are exact, so what a point sees is always a disc.
 #include "geometry/hull_builder.h"
 
-// A point is left out if it is within this fraction of the slack, so that it adds little to the merging's error.
-enum { WRAP_SLACK_DIVISOR = 4 };
+// Cells: a point that is no further outside than this is left out, which bounds the vertices of a smooth cloud.
+static const double WRAP_SLACK[3] = {4, 4, 4};
 
 typedef struct Wrap {
     HullBuilder *builder;
@@ -37,7 +37,7 @@ static void assign_outside_point(Wrap *wrap, uint32_t point) {
     for (uint32_t i = 0; i < wrap->made.count; i++) {
         WrapTriangle *triangle = &builder->triangles.items[wrap->made.items[i]];
         int64_t height = wrap_height(builder, triangle, point);
-        if (height <= 0 || height <= wrap_slack(builder, triangle) / WRAP_SLACK_DIVISOR) continue;
+        if (height <= 0 || height <= wrap_slack(triangle, WRAP_SLACK)) continue;
         bool furthest = triangle->outside == NO_INDEX || height > wrap_height(builder, triangle, triangle->outside);
         uint32_t *before = furthest ? &triangle->outside : &points[triangle->outside].next_outside;
         points[point].next_outside = *before;

@@ -19,7 +19,7 @@ ALWAYS_INLINE float boxes_gap(Aabb a, Aabb b) { return v3_largest(v3_max(v3_sub(
 
 typedef struct PartSearch {
     float margin, clearance;
-    Patches patches;
+    SpotPatches patches;
 } PartSearch;
 
 static void gather_part_manifolds(PartSearch *search, Placed a, uint32_t part_a, Placed b, uint32_t part_b) {
@@ -30,7 +30,7 @@ static void gather_part_manifolds(PartSearch *search, Placed a, uint32_t part_a,
         SpotGroup group = {.normal = manifold->normal, .least = FLT_MAX, .feature_b = part_b};
         group.feature_a = part_a == NO_INDEX ? manifold->feature_a : part_a;
         for (uint32_t i = 0; i < manifold->count; i++)
-            group_add(&group, (Spot){v3_add(manifold->points[i], b.place->position), manifold->gaps[i]}, 0);
+            group_add(&group, (GapSpot){v3_add(manifold->points[i], b.place->position), manifold->gaps[i]}, 0);
         patches_add(&search->patches, &group);
     }
 }

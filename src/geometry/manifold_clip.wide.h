@@ -10,7 +10,7 @@
 // The cosine of the steepest face that can still clip: gaps measured to a steeper one are mostly noise.
 #define CLIP_LEAST_FACING 0.3F
 
-ALWAYS_INLINE uint32_t solid_face_corners(const Solid *s, uint32_t face, Spot *corners) {
+ALWAYS_INLINE uint32_t solid_face_corners(const Solid *s, uint32_t face, GapSpot *corners) {
     const uint32_t *loop = s->core->loops + s->core->faces[face].first;
     uint32_t all = s->core->faces[face].count, stride = (all - 1) / CLIP_MOST_CORNERS + 1, count = 0;
     for (uint32_t i = 0; i < all; i += stride) corners[count++].at = solid_vertex(s, loop[i]);
@@ -18,18 +18,18 @@ ALWAYS_INLINE uint32_t solid_face_corners(const Solid *s, uint32_t face, Spot *c
 }
 
 // The one or two points of a sphere or capsule that are furthest along a unit direction.
-ALWAYS_INLINE uint32_t solid_round_ends(const Solid *s, Vec3 direction, Spot *ends) {
+ALWAYS_INLINE uint32_t solid_round_ends(const Solid *s, Vec3 direction, GapSpot *ends) {
     Vec3 middle = v3_add(s->origin, solid_swelling(s, direction)), half = v3_scale(s->axes.y, s->scale.y);
     ends[0].at = v3_sub(middle, half), ends[1].at = v3_add(middle, half);
     return solid_is_ball(s) ? 1 : 2;
 }
 
-ALWAYS_INLINE Spot spot_between(Spot from, Spot to, float t) {
-    return (Spot){v3_lerp(from.at, to.at, t), from.gap + (to.gap - from.gap) * t};
+ALWAYS_INLINE GapSpot spot_between(GapSpot from, GapSpot to, float t) {
+    return (GapSpot){v3_lerp(from.at, to.at, t), from.gap + (to.gap - from.gap) * t};
 }
 
 // Keeps what is behind a plane (Sutherland and Hodgman). Two spots are a segment, not a loop.
-ALWAYS_INLINE uint32_t clip_spots(const Spot *from, uint32_t count, Vec3 out, float offset, Spot *to) {
+ALWAYS_INLINE uint32_t clip_spots(const GapSpot *from, uint32_t count, Vec3 out, float offset, GapSpot *to) {
     uint32_t kept = 0, before = count == 2 ? 0 : count - 1;
     float height_before = v3_dot(from[before].at, out) - offset;
     for (uint32_t i = 0; i < count && kept < MOST_SPOTS - 2; before = i++) {
@@ -44,7 +44,7 @@ ALWAYS_INLINE uint32_t clip_spots(const Spot *from, uint32_t count, Vec3 out, fl
 }
 
 // Fills a manifold with the best of the spots that are within the margin.
-ALWAYS_INLINE void manifold_from_spots(Manifold *manifold, Vec3 normal, Spot *spots, uint32_t count, float margin,
+ALWAYS_INLINE void manifold_from_spots(Manifold *manifold, Vec3 normal, GapSpot *spots, uint32_t count, float margin,
                                        float grain) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) spots[kept] = spots[i], kept += spots[i].gap <= margin;
@@ -54,8 +54,8 @@ ALWAYS_INLINE void manifold_from_spots(Manifold *manifold, Vec3 normal, Spot *sp
 // Clips the side of `other` that looks back along the unit `direction` by a face of `owner`, which looks along it.
 // Gives the spots on `other`, in one of the two buffers.
 static uint32_t clip_by_face(const Solid *owner, uint32_t face, const Solid *other, uint32_t other_face, Vec3 direction,
-                             float grain, Spot buffers[2][MOST_SPOTS], Spot **spots) {
-    Spot rim[CLIP_MOST_CORNERS], *from = buffers[0], *to = buffers[1];
+                             float grain, GapSpot buffers[2][MOST_SPOTS], GapSpot **spots) {
+    GapSpot rim[CLIP_MOST_CORNERS], *from = buffers[0], *to = buffers[1];
     uint32_t sides = solid_face_corners(owner, face, rim);
     uint32_t count = solid_is_round(other) ? solid_round_ends(other, v3_negate(direction), from)
                                            : solid_face_corners(other, other_face, from);
@@ -69,7 +69,7 @@ static uint32_t clip_by_face(const Solid *owner, uint32_t face, const Solid *oth
     for (uint32_t i = 0, before = sides - 1; i < sides && count; before = i++) {
         Vec3 out = v3_cross(v3_sub(rim[i].at, rim[before].at), up);
         count = clip_spots(from, count, out, v3_dot(out, rim[i].at) + grain * v3_length(out), to);
-        Spot *done = to;
+        GapSpot *done = to;
         to = from, from = done;
     }
     *spots = from;
@@ -88,7 +88,7 @@ ALWAYS_INLINE bool solid_ends_in_point(const Solid *s, Vec3 direction, float hei
 static void manifold_along_axis(const Solid *a, const Solid *b, const PairAxis *axis, float margin,
                                 Manifold *manifold) {
     Vec3 normal = axis->normal, back = v3_negate(normal);
-    Spot nearest = {axis->on_b, axis->gap};
+    GapSpot nearest = {axis->on_b, axis->gap};
     float grain = CONTACT_GRAIN * min_f(a->inner, b->inner), level = v3_dot(normal, axis->on_b);
     float band = margin - axis->gap + grain;
     manifold_set(manifold, normal, &nearest, 1);
@@ -101,7 +101,7 @@ static void manifold_along_axis(const Solid *a, const Solid *b, const PairAxis *
     Extreme face_b = solid_is_round(b) ? none : solid_face_along(b, back);
     if (max_f(face_a.height, face_b.height) < CLIP_LEAST_FACING) return;
     bool b_clips = face_b.height > face_a.height + CONTACT_GRAIN;
-    Spot buffers[2][MOST_SPOTS], *spots = NULL;
+    GapSpot buffers[2][MOST_SPOTS], *spots = NULL;
     uint32_t count = b_clips ? clip_by_face(b, face_b.index, a, face_a.index, back, grain, buffers, &spots)
                              : clip_by_face(a, face_a.index, b, face_b.index, normal, grain, buffers, &spots);
     float least = FLT_MAX;
@@ -119,7 +119,7 @@ static void manifold_on_face(const Solid *a, uint32_t face, const Solid *b, floa
     Vec3 normal = solid_face_normal(a, face);
     uint32_t face_b = solid_is_round(b) ? 0 : solid_face_along(b, v3_negate(normal)).index;
     float grain = CONTACT_GRAIN * min_f(a->inner, b->inner);
-    Spot buffers[2][MOST_SPOTS], *spots = NULL;
+    GapSpot buffers[2][MOST_SPOTS], *spots = NULL;
     uint32_t count = clip_by_face(a, face, b, face_b, normal, grain, buffers, &spots);
     manifold_from_spots(manifold, normal, spots, count, margin, grain);
 }
@@ -128,7 +128,7 @@ static void manifold_on_face(const Solid *a, uint32_t face, const Solid *b, floa
 static float manifold_on_plane(Vec3 normal, float offset, const Solid *b, float margin, Manifold *manifold) {
     Vec3 back = v3_negate(normal);
     float grain = CONTACT_GRAIN * b->inner;
-    Spot spots[MOST_SPOTS];
+    GapSpot spots[MOST_SPOTS];
     uint32_t count = 0;
     if (solid_is_round(b)) {
         count = solid_round_ends(b, back, spots);
@@ -140,7 +140,7 @@ static float manifold_on_plane(Vec3 normal, float offset, const Solid *b, float 
             if (count > MOST_SPOTS - BLOCK) count = choose_spots(spots, count, normal, grain);
             for (uint32_t bits = vertices_above(b->core, first, down, level); bits; bits &= bits - 1) {
                 Vec3 at = solid_vertex(b, first + lowest_bit(bits));
-                spots[count++] = (Spot){at, v3_dot(at, normal) - offset};
+                spots[count++] = (GapSpot){at, v3_dot(at, normal) - offset};
             }
         }
     }

@@ -25,7 +25,7 @@ typedef struct Holds {
     uint32_t count;
     float graze;
     Hold items[MOST_HOLDS];
-    Patches patches;
+    SpotPatches patches;
 } Holds;
 
 // Moves the holds to the patches, but for those that the body cannot reach without passing through another.

@@ -71,7 +71,7 @@ ALWAYS_INLINE void hold_point(MeshContact *contact, uint32_t slot, Vec3 point, f
     if (height - body->radius > contact->margin) return;
     if (height < -MESH_DEEP * body->inner && !(contact->pierced >> slot & 1)) return;
     SpotGroup *group = &face_hold(contact, slot, ahead)->group;
-    Spot spot = {v3_add(point, solid_swelling(body, v3_negate(group->normal))), height - body->radius};
+    GapSpot spot = {v3_add(point, solid_swelling(body, v3_negate(group->normal))), height - body->radius};
     group_add(group, spot, contact->grain);
 }
 
@@ -256,7 +256,7 @@ static bool hold_by_ridge(MeshContact *contact, uint32_t slot) {
     Hold *hold = start_hold(contact, slot, axis.normal, HOLD_RIDGE);
     hold->shields = true;
     for (uint32_t i = 0; i < manifold.count; i++)
-        group_add(&hold->group, (Spot){manifold.points[i], manifold.gaps[i]}, contact->grain);
+        group_add(&hold->group, (GapSpot){manifold.points[i], manifold.gaps[i]}, contact->grain);
     return true;
 }
 

@@ -30,11 +30,11 @@ static void add_rod_ends(const Rod *a, const Rod *b, float margin, Manifold *man
     float reach = a->half / fabsf(cosine), grain = CONTACT_GRAIN * min_f(a->radius, b->radius);
     float ends[] = {max_f(middle - reach, -b->half), min_f(middle + reach, b->half)};
     if (ends[1] - ends[0] < 100 * grain) return;
-    Spot spots[3] = {[2] = {manifold->points[0], manifold->gaps[0]}};
+    GapSpot spots[3] = {[2] = {manifold->points[0], manifold->gaps[0]}};
     for (uint32_t i = 0; i < 2; i++) {
         Vec3 on_b = v3_add_scaled(b->centre, b->axis, ends[i]), offset = v3_sub(on_b, a->centre);
         float distance = v3_length(v3_add_scaled(offset, a->axis, -v3_dot(offset, a->axis)));
-        spots[i] = (Spot){v3_add_scaled(on_b, manifold->normal, -b->radius), distance - a->radius - b->radius};
+        spots[i] = (GapSpot){v3_add_scaled(on_b, manifold->normal, -b->radius), distance - a->radius - b->radius};
     }
     bool middle_is_deeper = min_f(spots[0].gap, spots[1].gap) > min_f(spots[2].gap + grain, margin);
     manifold_from_spots(manifold, manifold->normal, spots, middle_is_deeper ? 3 : 2, margin, grain);
@@ -145,7 +145,7 @@ ALWAYS_INLINE bool box_face_manifold(const Solid *seer, const Solid *seen, const
     if (v3_largest(facings) < BOXES_FACE_TO_FACE && rim > min_f(v3_axis(view->gaps, axis), 0)) return false;
 
     Vec3 middle = v3_add(view->centre, down[k]), u = down[(k + 1) % 3], v = down[(k + 2) % 3];
-    Spot buffers[2][MOST_SPOTS], *spots = buffers[0];
+    GapSpot buffers[2][MOST_SPOTS], *spots = buffers[0];
     spots[0].at = v3_add(v3_add(middle, u), v), spots[1].at = v3_add(v3_sub(middle, u), v);
     spots[2].at = v3_sub(v3_sub(middle, u), v), spots[3].at = v3_sub(v3_add(middle, u), v);
     for (uint32_t i = 0; i < 4; i++) spots[i].gap = v3_dot(spots[i].at, normal) - v3_axis(seer->scale, axis);
@@ -155,7 +155,7 @@ ALWAYS_INLINE bool box_face_manifold(const Solid *seer, const Solid *seen, const
         uint32_t across = (axis + 1 + i / 2) % 3;
         Vec3 out = v3_scale(v3(across == 0, across == 1, across == 2), i % 2 ? -1.F : 1.F);
         if (v3_dot(middle, out) + v3_axis(spread, across) <= v3_axis(limits, across)) continue;
-        Spot *to = spots == buffers[0] ? buffers[1] : buffers[0];
+        GapSpot *to = spots == buffers[0] ? buffers[1] : buffers[0];
         count = clip_spots(spots, count, out, v3_axis(limits, across), to), spots = to;
     }
     manifold_from_spots(manifold, normal, spots, count, margin, grain);

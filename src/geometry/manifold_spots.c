@@ -73,7 +73,7 @@ static uint32_t keep_deepest_spot(const SpotMap *map, uint32_t chosen[MANIFOLD_P
     return count;
 }
 
-uint32_t choose_spots(Spot *spots, uint32_t count, Vec3 normal, float grain) {
+uint32_t choose_spots(GapSpot *spots, uint32_t count, Vec3 normal, float grain) {
     if (count <= 1) return count;
     Vec3 across = v3_across(normal), along = v3_cross(normal, across);
     SpotMap map;
@@ -100,17 +100,17 @@ uint32_t choose_spots(Spot *spots, uint32_t count, Vec3 normal, float grain) {
     }
     if (least < least_kept - grain / 2) kept = keep_deepest_spot(&map, chosen, kept, deepest);
 
-    Spot best[MANIFOLD_POINTS];
+    GapSpot best[MANIFOLD_POINTS];
     for (uint32_t k = 0; k < kept; k++) best[k] = spots[chosen[k]];
     for (uint32_t k = 0; k < kept; k++) spots[k] = best[k];
     return kept;
 }
 
 // NULL if all the room is taken by deeper spots that face other ways.
-static Patch *patch_for(Patches *patches, const SpotGroup *group) {
-    Patch *closest = NULL, *shallowest = patches->items;
+static SpotPatch *patch_for(SpotPatches *patches, const SpotGroup *group) {
+    SpotPatch *closest = NULL, *shallowest = patches->items;
     float agreement = CROWDED_NORMAL;
-    for (Patch *patch = patches->items; patch < patches->items + patches->count; patch++) {
+    for (SpotPatch *patch = patches->items; patch < patches->items + patches->count; patch++) {
         float cosine = v3_dot(patch->normal, group->normal);
         if (cosine > agreement) agreement = cosine, closest = patch;
         if (patch->least > shallowest->least) shallowest = patch;
@@ -118,13 +118,13 @@ static Patch *patch_for(Patches *patches, const SpotGroup *group) {
     bool full = patches->count == MOST_MANIFOLDS;
     if (closest && (full || agreement > SHARED_NORMAL)) return closest;
     if (full && shallowest->least <= group->least) return NULL;
-    Patch *patch = full ? shallowest : &patches->items[patches->count++];
+    SpotPatch *patch = full ? shallowest : &patches->items[patches->count++];
     patch->blend = v3_all(0), patch->least = FLT_MAX, patch->count = 0;
     return patch;
 }
 
-void patches_add(Patches *patches, const SpotGroup *group) {
-    Patch *patch = patch_for(patches, group);
+void patches_add(SpotPatches *patches, const SpotGroup *group) {
+    SpotPatch *patch = patch_for(patches, group);
     if (!patch) return;
     if (group->least < patch->least) {
         patch->normal = group->normal, patch->least = group->least;
@@ -138,10 +138,10 @@ void patches_add(Patches *patches, const SpotGroup *group) {
     patch->count += group->count;
 }
 
-void patches_finish(Patches *patches, const Mat3 *axes, Manifolds *found) {
+void patches_finish(SpotPatches *patches, const Mat3 *axes, Manifolds *found) {
     found->count = patches->count;
     for (uint32_t i = 0; i < patches->count; i++) {
-        Patch *patch = &patches->items[i];
+        SpotPatch *patch = &patches->items[i];
         Manifold *manifold = &found->items[i];
         Vec3 normal = v3_unit_or(patch->blend, patch->normal);
         manifold->normal = mat3_apply(axes, normal);

@@ -10,16 +10,16 @@ static const float SHARED_NORMAL = 0.99F;
 enum { MOST_SPOTS = 72, PATCH_SPOTS = 48 };
 
 // A point on b, and its gap.
-typedef struct Spot {
+typedef struct GapSpot {
     Vec3 at;
     float gap;
-} Spot;
+} GapSpot;
 
 // Moves to the front those that hold a body best, the deepest among them, and gives how many: at most four, and no
 // two closer than `grain`. `count` is from 1 to MOST_SPOTS.
-INTERNAL uint32_t choose_spots(Spot *spots, uint32_t count, Vec3 normal, float grain);
+INTERNAL uint32_t choose_spots(GapSpot *spots, uint32_t count, Vec3 normal, float grain);
 
-ALWAYS_INLINE void manifold_set(Manifold *manifold, Vec3 normal, const Spot *spots, uint32_t count) {
+ALWAYS_INLINE void manifold_set(Manifold *manifold, Vec3 normal, const GapSpot *spots, uint32_t count) {
     manifold->normal = normal, manifold->count = count;
     for (uint32_t i = 0; i < count; i++) manifold->points[i] = spots[i].at, manifold->gaps[i] = spots[i].gap;
 }
@@ -32,38 +32,38 @@ ALWAYS_INLINE void manifold_flip(Manifold *manifold) {
 }
 
 // Spots whose normals nearly agree.
-typedef struct Patch {
+typedef struct SpotPatch {
     Vec3 normal; // at the deepest
     Vec3 blend;  // of all their normals, weighted to those that touch
     float least; // gap
     uint32_t feature_a, feature_b, count;
-    Spot spots[PATCH_SPOTS];
-} Patch;
+    GapSpot spots[PATCH_SPOTS];
+} SpotPatch;
 
 // Takes any number of spots in bounded room. Set `count` to zero to start.
-typedef struct Patches {
+typedef struct SpotPatches {
     uint32_t count;
     float grain;
-    Patch items[MOST_MANIFOLDS];
-} Patches;
+    SpotPatch items[MOST_MANIFOLDS];
+} SpotPatches;
 
 // Spots that share one normal, and where they are from.
 typedef struct SpotGroup {
     Vec3 normal;
     float least;
     uint32_t feature_a, feature_b, count;
-    Spot spots[2 * MANIFOLD_POINTS];
+    GapSpot spots[2 * MANIFOLD_POINTS];
 } SpotGroup;
 
-ALWAYS_INLINE void group_add(SpotGroup *group, Spot spot, float grain) {
+ALWAYS_INLINE void group_add(SpotGroup *group, GapSpot spot, float grain) {
     if (group->count == COUNT_OF(group->spots))
         group->count = choose_spots(group->spots, group->count, group->normal, grain);
     group->spots[group->count++] = spot;
     group->least = min_f(group->least, spot.gap);
 }
 
-INTERNAL void patches_add(Patches *patches, const SpotGroup *group);
+INTERNAL void patches_add(SpotPatches *patches, const SpotGroup *group);
 // `axes` turns the spots and normals into the world's directions. Leaves the clearance alone.
-INTERNAL void patches_finish(Patches *patches, const Mat3 *axes, Manifolds *found);
+INTERNAL void patches_finish(SpotPatches *patches, const Mat3 *axes, Manifolds *found);
 
 #endif

@@ -3,9 +3,7 @@
 
 #include "geometry/mesh.h"
 
-#ifndef ROUNDS
-#define ROUNDS 1500
-#endif
+enum { ROUNDS = 3000 };
 
 enum { MOST_CORNERS = 6 * 40 * 40 };
 

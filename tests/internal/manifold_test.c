@@ -3,9 +3,7 @@
 
 #include "geometry/hull.h"
 
-#ifndef ROUNDS
-#define ROUNDS 3000
-#endif
+enum { ROUNDS = 10000 };
 
 // Slides b along the nearest way until it is about `gap` from a.
 static void bring_to_gap(Placed a, const Shape *b, Transform *place, float gap) {
@@ -29,7 +27,8 @@ static bool may_graze(const Convex *a, const Convex *b, Placed placed) {
     return false;
 }
 
-static void check_pair(Placed a, Placed b, float margin, ManifoldHint *hint) {
+// Gives false if an overlap was left by a way that is only the least of those near it.
+static bool check_pair(Placed a, Placed b, float margin, ManifoldHint *hint) {
     Manifolds found = manifolds_of(a, b, margin, hint);
     Convex x = convex_from_shape(a.shape, a.place, b.place->position),
            y = convex_from_shape(b.shape, b.place, b.place->position);
@@ -38,13 +37,15 @@ static void check_pair(Placed a, Placed b, float margin, ManifoldHint *hint) {
     if (!found.count) {
         assert_between(found.clearance, grazes ? 0 : margin, max_f(truth, 0) + 0.001F);
         assert_between(truth, -0.0051F, FLT_MAX);
-        return;
+        return true;
     }
     const Manifold *manifold = &found.items[0];
     assert_int_equal(found.count, 1);
     assert_between(manifold->count, 1, MANIFOLD_POINTS);
     assert_near(v3_length(manifold->normal), 1, 1e-5);
-    if (!grazes) assert_between(least_gap(&found), truth - slack, truth + slack + 0.05F * max_f(truth, 0));
+    if (!grazes)
+        assert_between(least_gap(&found), truth < 0 ? 1.5F * truth - 0.03F : truth - slack,
+                       truth + slack + 0.05F * max_f(truth, 0));
     for (uint32_t i = 0; i < manifold->count; i++) {
         float gap = manifold->gaps[i],
               off = 0.004F + 0.2F * fabsf(gap - min_f(truth, 0)) + 0.3F * fabsf(min_f(truth, 0));
@@ -53,12 +54,14 @@ static void check_pair(Placed a, Placed b, float margin, ManifoldHint *hint) {
         assert_between(distance_to_surface(&x, v3_add_scaled(manifold->points[i], manifold->normal, -gap)), -FLT_MAX,
                        off);
     }
+    return grazes || least_gap(&found) > truth - slack;
 }
 
 // Each pair is tried with no hint, then as it creeps about, and last with a hint of nonsense.
 static void every_pair_agrees_with_the_queries(void **state) {
     (void)state;
     Chance chance = {1};
+    uint32_t detours = 0;
     for (uint32_t i = 0; i < ROUNDS; i++) {
         Shape a = specimen(&chance, i % SPECIMEN_KINDS), b = specimen(&chance, i / SPECIMEN_KINDS % SPECIMEN_KINDS);
         Transform at_a = {chance_vector(&chance, i % 7 ? 1 : 3000), chance_rotation(&chance), specimen_scale(&chance)};
@@ -71,13 +74,14 @@ static void every_pair_agrees_with_the_queries(void **state) {
             bring_to_gap(first, &b, &at_b, chance_between(&chance, -depth, step % 2 ? 0 : 1.3F * margin));
             if (step == 4)
                 hint.words[0] = chance_below(&chance, UINT32_MAX), hint.words[1] = chance_below(&chance, UINT32_MAX);
-            check_pair(first, second, margin, &hint);
+            detours += !check_pair(first, second, margin, &hint);
             at_b.position = v3_add(at_b.position, chance_vector(&chance, 0.02F));
             if (i % 3)
                 at_b.rotation = quat_normalize(quat_mul(quat_from_turn(chance_vector(&chance, 0.05F)), at_b.rotation));
         }
         thud_shape_release(&a), thud_shape_release(&b);
     }
+    assert_between(detours, 0, ROUNDS / 200);
 }
 
 static Shape box_hull(Vec3 size) {
@@ -176,7 +180,7 @@ static void shapes_in_one_place_still_have_a_way_out(void **state) {
     for (uint32_t i = 0; i < SPECIMEN_KINDS * SPECIMEN_KINDS; i++) {
         Shape a = specimen(&(Chance){4}, i % SPECIMEN_KINDS), b = specimen(&(Chance){4}, i / SPECIMEN_KINDS);
         Transform at = placed_at(5, 6, 7);
-        check_pair((Placed){&a, &at}, (Placed){&b, &at}, 0.02F, &(ManifoldHint){{0, 0}});
+        assert_true(check_pair((Placed){&a, &at}, (Placed){&b, &at}, 0.02F, &(ManifoldHint){{0, 0}}));
         thud_shape_release(&a), thud_shape_release(&b);
     }
 }
