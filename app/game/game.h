@@ -1,0 +1,57 @@
+// The rules: walk, throw, take every gem. All that changes in play lives in the world, so one snapshot rewinds it all:
+// a gem is taken if its body is gone, and the timer is the count of steps.
+#ifndef GAME_GAME_H
+#define GAME_GAME_H
+
+#include "game/controls.h"
+#include "game/history.h"
+#include "level/level.h"
+
+#define WALK_SPEED 4.6f // Metres a second.
+#define SPRINT_SPEED 7.0f
+#define CROUCH_SPEED 2.4f
+
+typedef struct Gem {
+    const Thing *thing; // A sensor with the property "pickup".
+    thud_vec3 position;
+} Gem;
+
+// What happened in the last update, for effects.
+typedef enum NewsKind { NEWS_GEM, NEWS_BOUNCE, NEWS_LANDING } NewsKind;
+
+typedef struct News {
+    NewsKind kind;
+    thud_vec3 point;
+    float speed;
+    const Gem *gem;
+} News;
+
+typedef struct Game {
+    Level level;
+    thud_character player;
+    thud_vec3 start;
+    bool found_floor;
+    History history;
+    float rewinding_for; // Seconds that the key has been held.
+    // stb_ds arrays.
+    Gem *gems;
+    News *news;
+    thud_body *balls; // Oldest first. Found anew after a rewind, which unthrows some and brings others back.
+} Game;
+
+// `step_height` is the level's own if negative. On failure there is nothing to free.
+bool game_load(Game *game, LevelSource source, float step_height, thud_error *error);
+void game_free(Game *game);
+void game_restart(Game *game);
+// Puts the player of a fresh game where another's stands.
+void game_carry_on(Game *game, const Game *before);
+
+void game_update(Game *game, Controls controls, float seconds);
+
+size_t game_gems_taken(const Game *game);
+// The first in the level's order that is still there, or NULL.
+const Gem *game_next_gem(const Game *game);
+bool game_won(const Game *game);
+float game_seconds(const Game *game);
+
+#endif

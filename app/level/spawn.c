@@ -1,0 +1,75 @@
+#include "level/spawn.h"
+
+#include "window/numbers.h"
+
+enum { COLUMNS = 32, MOST_FLOORS = 16, WAYS = 8, PACES = 4 };
+
+#define PACE 1.2f      // Metres between the places where the floor is felt.
+#define CLEARANCE 0.1f // Metres of air under the feet at the start.
+
+static const thud_vec3 downward = {0, -1, 0};
+
+static float yaw_of_way(int way) { return (float)way * 2 * THUD_PI / WAYS; }
+
+static thud_vec3 facing(int way) { return thud_xyz(-sinf(yaw_of_way(way)), 0, -cosf(yaw_of_way(way))); }
+
+static bool has_room(const thud_world *world, const thud_character_def *character, thud_vec3 floor) {
+    thud_transform middle = thud_transform_at(raised(floor, CLEARANCE + character->height / 2));
+    return thud_overlap(world, thud_capsule(character->radius, character->height), middle, NULL, NULL, 0) == 0;
+}
+
+// Higher for a place with level floor and free air all round, and above all for one with walls in sight: a roof is as
+// flat and as free as a hall, but no one means to start on it.
+static float appeal(const thud_world *world, thud_vec3 floor, float *best_yaw) {
+    float score = 0, best_view = -1;
+    for (int way = 0; way < WAYS; way++) {
+        thud_hit wall, below;
+        thud_vec3 eye = raised(floor, 1.5f);
+        bool walled = thud_cast_ray(world, (thud_ray){eye, facing(way), INFINITY}, NULL, &wall);
+        int paces = 0;
+        while (paces < PACES && !(walled && wall.distance < (float)(paces + 1) * PACE)) {
+            thud_ray probe = {thud_add(eye, thud_scale(facing(way), (float)(paces + 1) * PACE)), downward, 2};
+            if (!thud_cast_ray(world, probe, NULL, &below) || below.distance < 1) break;
+            paces++;
+        }
+        score += (float)paces + (walled && paces > 0 ? PACES : 0);
+        float view = (float)paces * 100 + (walled ? fminf(wall.distance, 99) : 0);
+        if (view > best_view) *best_yaw = yaw_of_way(way);
+        best_view = fmaxf(best_view, view);
+    }
+    return score;
+}
+
+static bool find_marker(const Level *level, thud_character_def *character) {
+    const thud_node *node = level->model ? thud_model_find(level->model, "spawn") : NULL;
+    if (node) character->position = node->transform.position;
+    return node != NULL;
+}
+
+bool spawn_find(const Level *level, thud_character_def *character) {
+    if (find_marker(level, character)) return true;
+    thud_aabb box = level->extent;
+    thud_vec3 middle = mix_points(box.min, box.max, 0.5f);
+    float size = distance_between(box.min, box.max), best = -INFINITY;
+    character->position = thud_xyz(middle.x, box.max.y + CLEARANCE, middle.z);
+    for (int cell = 0; cell < COLUMNS * COLUMNS; cell++) {
+        int column = cell % COLUMNS, row = cell / COLUMNS;
+        thud_vec3 top = {mix(box.min.x, box.max.x, ((float)column + 0.5f) / COLUMNS), box.max.y + 1,
+                         mix(box.min.z, box.max.z, ((float)row + 0.5f) / COLUMNS)};
+        thud_hit floors[MOST_FLOORS];
+        thud_filter fixed = {.kinds = THUD_FIND_STATIC};
+        size_t count =
+            thud_cast_ray_all(level->world, (thud_ray){top, downward, INFINITY}, &fixed, floors, MOST_FLOORS);
+        for (size_t i = 0; i < count && i < MOST_FLOORS; i++) {
+            thud_vec3 floor = floors[i].point;
+            if (floors[i].normal.y < 0.8f || !has_room(level->world, character, floor)) continue;
+            // Between equals, the one nearer the middle.
+            float yaw = 0, score = appeal(level->world, floor, &yaw) - 8 * distance_between(floor, middle) / size;
+            if (score <= best) continue;
+            best = score;
+            character->position = raised(floor, CLEARANCE);
+            character->yaw = yaw;
+        }
+    }
+    return best > -INFINITY;
+}

@@ -1,0 +1,74 @@
+#include "level/watch.h"
+
+#include "window/numbers.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+// In seconds.
+#define LOOK_EVERY 0.2f
+#define RETRY_EVERY 3.0f // A broken scene may be waiting for a model that we don't know to watch.
+#define NEWS_LASTS 2.0f
+
+static uint64_t nanoseconds_of(const struct stat *status) {
+#if defined(__APPLE__)
+    return (uint64_t)status->st_mtimespec.tv_nsec;
+#elif defined(_WIN32)
+    (void)status;
+    return 0;
+#else
+    return (uint64_t)status->st_mtim.tv_nsec;
+#endif
+}
+
+static uint64_t digest_files(const Level *level) {
+    const uint64_t stir = 1099511628211U;
+    uint64_t digest = 0;
+    const char *path;
+    for (size_t i = 0; (path = level_file(level, i)) != NULL; i++) {
+        struct stat status;
+        digest *= stir;
+        if (stat(path, &status) != 0) continue;
+        digest += ((uint64_t)status.st_mtime * stir + nanoseconds_of(&status)) * stir + (uint64_t)status.st_size;
+    }
+    return digest;
+}
+
+Watch watch_start(const Level *level) {
+    uint64_t digest = digest_files(level);
+    return (Watch){.loaded = digest, .seen = digest};
+}
+
+bool watch_due(Watch *watch, const Level *level, float seconds) {
+    watch->since_load += seconds;
+    watch->since_look += seconds;
+    if (watch->since_look < LOOK_EVERY) return false;
+    watch->since_look = 0;
+    uint64_t before = watch->seen;
+    watch->seen = digest_files(level);
+    bool retry = watch->error.code != THUD_OK && level->scene && watch->since_load > RETRY_EVERY;
+    return watch->seen == before && (watch->seen != watch->loaded || retry);
+}
+
+void watch_succeeded(Watch *watch, const Level *level) {
+    *watch = watch_start(level);
+    watch->reloaded = true;
+}
+
+void watch_failed(Watch *watch, const thud_error *error) {
+    if (strcmp(error->message, watch->error.message) != 0) fprintf(stderr, "thud: %s\n", error->message);
+    watch->error = *error;
+    watch->loaded = watch->seen;
+    watch->since_load = 0;
+}
+
+float watch_draw(const Watch *watch, Overlay *overlay, float top) {
+    if (watch->error.code != THUD_OK) {
+        char text[sizeof watch->error.message + 40];
+        snprintf(text, sizeof text, "Keeping the old level. %s", watch->error.message);
+        return overlay_banner(overlay, top, INK_RED, 1, text);
+    }
+    if (!watch->reloaded || watch->since_load > NEWS_LASTS) return top;
+    return overlay_banner(overlay, top, INK_NAVY, ease(NEWS_LASTS, NEWS_LASTS / 2, watch->since_load), "Reloaded");
+}

@@ -1,0 +1,13 @@
+# Writes OUTPUT, a C file that holds the text of FILES. As bytes, since MSVC limits the length of a string.
+set(arrays "")
+set(table "")
+foreach(path IN LISTS FILES)
+  get_filename_component(name ${path} NAME)
+  string(MAKE_C_IDENTIFIER ${name} symbol)
+  file(READ ${path} hex HEX)
+  string(REGEX REPLACE "(................................)" "\\1\n" hex "${hex}")
+  string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${hex}")
+  string(APPEND arrays "static const unsigned char ${symbol}[] = {\n${bytes}0};\n")
+  string(APPEND table "    {\"${name}\", (const char *)${symbol}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"window/embedded.h\"\n${arrays}const EmbeddedFile embedded_files[] = {\n${table}    {0, 0}};\n")

@@ -1,0 +1,43 @@
+// The small change of animation.
+#ifndef WINDOW_NUMBERS_H
+#define WINDOW_NUMBERS_H
+
+#include <math.h>
+#include <thud/thud.h>
+
+static inline float clamp(float value, float low, float high) { return fminf(fmaxf(value, low), high); }
+
+static inline float mix(float from, float to, float share) { return from + (to - from) * share; }
+
+// Rises gently from 0 at `from` to 1 at `to`.
+static inline float ease(float from, float to, float value) {
+    float u = clamp((value - from) / (to - from), 0, 1);
+    return u * u * (3 - 2 * u);
+}
+
+// Closes on `target` at the same pace whatever the frame rate.
+static inline float approach(float value, float target, float rate, float seconds) {
+    return mix(target, value, expf(-rate * seconds));
+}
+
+static inline thud_vec3 mix_points(thud_vec3 from, thud_vec3 to, float share) {
+    return thud_add(from, thud_scale(thud_sub(to, from), share));
+}
+
+static inline thud_vec3 raised(thud_vec3 point, float height) { return thud_xyz(point.x, point.y + height, point.z); }
+
+static inline float distance_between(thud_vec3 a, thud_vec3 b) { return thud_length(thud_sub(a, b)); }
+
+// From 0 to 1, and unlike its neighbours: chance without a state to keep.
+static inline float scatter(uint32_t seed) {
+    seed = (seed ^ (seed >> 15) ^ 0x9e3779b9U) * 0x85ebca6bU;
+    seed = (seed ^ (seed >> 13)) * 0xc2b2ae35U;
+    return (float)((seed ^ (seed >> 16)) >> 8) / (1 << 24);
+}
+
+// One of the red (0), green (1) and blue (2) of 0xRRGGBB, from 0 to 1.
+static inline float colour_channel(uint32_t colour, int channel) {
+    return (float)((colour >> (16 - 8 * channel)) & 255) / 255;
+}
+
+#endif
