@@ -21,7 +21,7 @@ static void build_pile(Stage *stage) {
         def.rolling_resistance = i % 4 == 0 ? 0.02F : 0;
         def.angular_damping = i % 6 == 0 ? 0.5F : 0;
         def.sweep_dynamic = i % 34 == 0;
-        if (i % 7 == 0) def.scale = thud_xyz(1.3F, 0.7F, 1);
+        if (i % 7 == 0) def.scale = i % 5 == 4 ? thud_xyz(0.8F, 0.8F, 0.8F) : thud_xyz(1.3F, 0.7F, 1);
         if (i % 23 == 0) def.locks = THUD_LOCK_TURN_X | THUD_LOCK_MOVE_Z;
         def.custom_centre = i % 19 == 0;
         def.centre = thud_xyz(0.05F, -0.1F, 0);
