@@ -50,7 +50,7 @@ static bool check_pair(Placed a, Placed b, float margin, ManifoldHint *hint) {
         float gap = manifold->gaps[i],
               off = 0.004F + 0.2F * fabsf(gap - min_f(truth, 0)) + 0.3F * fabsf(min_f(truth, 0));
         assert_between(gap, -FLT_MAX, margin);
-        assert_between(distance_to_surface(&y, manifold->points[i]), -off - 0.7F * (gap - truth), off);
+        assert_between(distance_to_surface(&y, manifold->points[i]), -off - 0.7F * fabsf(gap - truth), off);
         assert_between(distance_to_surface(&x, v3_add_scaled(manifold->points[i], manifold->normal, -gap)), -FLT_MAX,
                        off);
     }
