@@ -194,7 +194,7 @@ void broad_remove(Broad *broad, uint32_t body) {
         uint32_t index = seat / BLOCK;
         TreeNode *node = node_at(broad, index);
         uint32_t last = --node->count;
-        seat_child(broad, index, seat % BLOCK, node->children[last], slot_box(node, last));
+        if (seat % BLOCK != last) seat_child(broad, index, seat % BLOCK, node->children[last], slot_box(node, last));
         set_slot_box(node, last, aabb_empty());
         if (node->count) break;
         seat = node->seat;
