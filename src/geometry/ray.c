@@ -5,77 +5,77 @@
 #include "geometry/precise.h"
 
 // The stretch of a line that lies in a convex solid, and the normal where it enters.
-typedef struct Passage {
+typedef struct Chord {
     double entry, exit;
     Precise normal;
-} Passage;
+} Chord;
 
 typedef struct OwnRay {
     Precise origin, direction;
 } OwnRay;
 
-static const Passage WHOLE_LINE = {-DBL_MAX, DBL_MAX, {0, 0, 0}}, NO_PASSAGE = {DBL_MAX, -DBL_MAX, {0, 0, 0}};
+static const Chord WHOLE_LINE = {-DBL_MAX, DBL_MAX, {0, 0, 0}}, NO_CHORD = {DBL_MAX, -DBL_MAX, {0, 0, 0}};
 
 static Vec3 direction_back(const Transform *place, Vec3 direction) {
     return v3_div(quat_unrotate(place->rotation, direction), place->scale);
 }
 
-static inline void clip_passage(Passage *passage, const OwnRay *ray, Precise normal, double offset) {
+static inline void clip_chord(Chord *chord, const OwnRay *ray, Precise normal, double offset) {
     double height = p3_dot(normal, ray->origin) - offset, rate = p3_dot(normal, ray->direction);
     if (rate == 0) {
-        if (height > 0) *passage = NO_PASSAGE;
+        if (height > 0) *chord = NO_CHORD;
         return;
     }
     double crossing = -height / rate;
-    if (rate < 0 && crossing > passage->entry) passage->entry = crossing, passage->normal = normal;
-    if (rate > 0 && crossing < passage->exit) passage->exit = crossing;
+    if (rate < 0 && crossing > chord->entry) chord->entry = crossing, chord->normal = normal;
+    if (rate > 0 && crossing < chord->exit) chord->exit = crossing;
 }
 
-static Passage pass_box(const OwnRay *ray, Vec3 size) {
-    Passage passage = WHOLE_LINE;
+static Chord pass_box(const OwnRay *ray, Vec3 size) {
+    Chord chord = WHOLE_LINE;
     for (int side = -1; side <= 1; side += 2) {
-        clip_passage(&passage, ray, (Precise){side, 0, 0}, (double)size.x / 2);
-        clip_passage(&passage, ray, (Precise){0, side, 0}, (double)size.y / 2);
-        clip_passage(&passage, ray, (Precise){0, 0, side}, (double)size.z / 2);
+        clip_chord(&chord, ray, (Precise){side, 0, 0}, (double)size.x / 2);
+        clip_chord(&chord, ray, (Precise){0, side, 0}, (double)size.y / 2);
+        clip_chord(&chord, ray, (Precise){0, 0, side}, (double)size.z / 2);
     }
-    return passage;
+    return chord;
 }
 
-static Passage pass_hull(const OwnRay *ray, const Hull *hull) {
-    Passage passage = WHOLE_LINE;
-    for (uint32_t i = 0; i < hull->face_count && passage.entry <= passage.exit; i++)
-        clip_passage(&passage, ray, p3_of(hull->faces[i].normal), (double)hull->faces[i].offset);
-    return passage;
+static Chord pass_hull(const OwnRay *ray, const Hull *hull) {
+    Chord chord = WHOLE_LINE;
+    for (uint32_t i = 0; i < hull->face_count && chord.entry <= chord.exit; i++)
+        clip_chord(&chord, ray, p3_of(hull->faces[i].normal), (double)hull->faces[i].offset);
+    return chord;
 }
 
 // Measured from the line's nearest point to the centre, which loses nothing when the origin is far away.
-static Passage pass_ball(Precise origin, Precise direction, double radius) {
+static Chord pass_ball(Precise origin, Precise direction, double radius) {
     double square = p3_square(direction);
-    if (square == 0) return p3_square(origin) <= radius * radius ? WHOLE_LINE : NO_PASSAGE;
+    if (square == 0) return p3_square(origin) <= radius * radius ? WHOLE_LINE : NO_CHORD;
     double middle = -p3_dot(origin, direction) / square;
     double spare = radius * radius - p3_square(p3_add_scaled(origin, direction, middle));
-    if (spare < 0) return NO_PASSAGE;
+    if (spare < 0) return NO_CHORD;
     double half = sqrt(spare / square);
-    return (Passage){middle - half, middle + half, p3_add_scaled(origin, direction, middle - half)};
+    return (Chord){middle - half, middle + half, p3_add_scaled(origin, direction, middle - half)};
 }
 
-static Passage pass_capsule(const OwnRay *ray, double radius, double half_length) {
+static Chord pass_capsule(const OwnRay *ray, double radius, double half_length) {
     Precise o = ray->origin, d = ray->direction;
-    Passage whole = pass_ball((Precise){o.x, 0, o.z}, (Precise){d.x, 0, d.z}, radius);
-    if (whole.entry > whole.exit) return NO_PASSAGE;
-    clip_passage(&whole, ray, (Precise){0, 1, 0}, half_length);
-    clip_passage(&whole, ray, (Precise){0, -1, 0}, half_length);
-    if (whole.entry > whole.exit) whole = NO_PASSAGE;
+    Chord whole = pass_ball((Precise){o.x, 0, o.z}, (Precise){d.x, 0, d.z}, radius);
+    if (whole.entry > whole.exit) return NO_CHORD;
+    clip_chord(&whole, ray, (Precise){0, 1, 0}, half_length);
+    clip_chord(&whole, ray, (Precise){0, -1, 0}, half_length);
+    if (whole.entry > whole.exit) whole = NO_CHORD;
     for (int end = -1; end <= 1; end += 2) {
-        Passage ball = pass_ball((Precise){o.x, o.y - end * half_length, o.z}, d, radius);
+        Chord ball = pass_ball((Precise){o.x, o.y - end * half_length, o.z}, d, radius);
         if (ball.entry < whole.entry) whole.entry = ball.entry, whole.normal = ball.normal;
         if (ball.exit > whole.exit) whole.exit = ball.exit;
     }
     return whole;
 }
 
-static Passage pass_solid(const Shape *shape, const OwnRay *ray) {
-    Passage passage = WHOLE_LINE;
+static Chord pass_solid(const Shape *shape, const OwnRay *ray) {
+    Chord chord = WHOLE_LINE;
     switch (shape->kind) {
     case THUD_SHAPE_SPHERE:
         return pass_ball(ray->origin, ray->direction, (double)shape->size.x / 2);
@@ -86,24 +86,22 @@ static Passage pass_solid(const Shape *shape, const OwnRay *ray) {
     case THUD_SHAPE_HULL:
         return pass_hull(ray, shape_hull(shape));
     default:
-        clip_passage(&passage, ray, (Precise){0, 1, 0}, 0);
-        return passage;
+        clip_chord(&chord, ray, (Precise){0, 1, 0}, 0);
+        return chord;
     }
 }
 
 // A ray that starts on the surface and leaves it has hit nothing.
 static bool ray_at_solid(const Shape *shape, const Transform *place, const thud_ray *ray, uint32_t feature, Hit *hit) {
     OwnRay own = {p3_of(transform_point_back(place, ray->origin)), p3_of(direction_back(place, ray->direction))};
-    Passage passage = pass_solid(shape, &own);
-    if (passage.entry > passage.exit || passage.exit <= 0 || passage.entry > (double)min_f(ray->length, FLT_MAX))
-        return false;
-    if (passage.entry < 0) {
+    Chord chord = pass_solid(shape, &own);
+    if (chord.entry > chord.exit || chord.exit <= 0 || chord.entry > (double)min_f(ray->length, FLT_MAX)) return false;
+    if (chord.entry < 0) {
         *hit = (Hit){ray->origin, v3_negate(ray->direction), 0, feature, true};
         return true;
     }
-    Vec3 point = p3_rounded(p3_add_scaled(p3_of(ray->origin), p3_of(ray->direction), passage.entry));
-    *hit =
-        (Hit){point, transform_normal(place, p3_rounded(passage.normal)), fabsf((float)passage.entry), feature, false};
+    Vec3 point = p3_rounded(p3_add_scaled(p3_of(ray->origin), p3_of(ray->direction), chord.entry));
+    *hit = (Hit){point, transform_normal(place, p3_rounded(chord.normal)), fabsf((float)chord.entry), feature, false};
     return true;
 }
 
