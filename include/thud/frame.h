@@ -26,6 +26,16 @@ THUD_API thud_frame thud_frame_from_transform(thud_transform transform);
 /** The transform of a frame. */
 THUD_API thud_transform thud_frame_transform(thud_frame frame);
 
+/** The turns, in this order, that bring a new frame to some heading. */
+typedef struct thud_heading {
+    float yaw;   /**< From -pi to pi; zero faces -z. */
+    float pitch; /**< From -pi/2 to pi/2. */
+    float roll;  /**< From -pi to pi; zero when it faces straight up or down. */
+} thud_heading;
+
+/** The frame's angles: a character takes this yaw and pitch to face as a spawn marker does, or to aim. */
+THUD_API thud_heading thud_frame_heading(thud_frame frame);
+
 /** Moves it so many metres along its own axes, whatever its scale. */
 THUD_API thud_result thud_frame_move(thud_frame *frame, float front, float right, float up, thud_error *error);
 /** Turns it about its own up: positive looks left. */

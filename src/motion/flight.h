@@ -1,5 +1,5 @@
-// One projectile's way through one step. flight.c walks it leg by leg, flight_search.c finds what is in the way, and
-// flight_contact.c works out what a surface does to it.
+// One projectile's way through one step. flight_legs.c walks it leg by leg, flight_search.c finds what is in the way,
+// and flight_contact.c works out what a surface does to it.
 #ifndef MOTION_FLIGHT_H
 #define MOTION_FLIGHT_H
 
@@ -21,6 +21,7 @@ typedef struct FlightContact {
     float gap;
     float unreported; // newton seconds along the normal
     bool reported;
+    bool bears; // the projectile has lain on top of it since the last step
     // For the present leg. The load and the grip are changes of the projectile's velocity.
     Vec3 surface; // the velocity of the body at the point
     Vec3 carry;   // how far the point moves
@@ -71,7 +72,7 @@ typedef struct FlightHit {
     float gap;
 } FlightHit;
 
-// flight.c
+// flight_legs.c
 INTERNAL void flight_start(Flight *flight, const Traffic *traffic, const Body *body, Projectile *state);
 INTERNAL void flight_fly(Flight *flight);
 // Follows a timed move for one step. Gives false if a hit has ended it.
@@ -85,6 +86,8 @@ INTERNAL bool flight_sweep(const Flight *flight, Vec3 travel, float end, FlightH
 INTERNAL bool flight_overlap(const Flight *flight, FlightHit *found);
 // Looks again for a surface that it lay against.
 INTERNAL bool flight_probe(const Flight *flight, uint32_t body, Vec3 normal, FlightHit *found);
+// Moves the point of a hit that it has just reached to the middle of their flat faces, if they have any.
+INTERNAL void flight_centre_hit(const Flight *flight, FlightHit *found);
 INTERNAL bool flight_overlaps_owner(const Flight *flight);
 // The contact that stands for the same surface, or NO_INDEX.
 INTERNAL uint32_t flight_find_contact(const Flight *flight, uint32_t body, Vec3 normal);

@@ -5,8 +5,11 @@ enum { PRESS_ROUNDS = 32, CLIP_ROUNDS = 16 };
 // Shares of the whole change of velocity. The rounds end when one changes less than PRESS_SETTLED, and what they leave
 // of a slip below PRESS_HELD is their own error.
 static const float PRESS_SETTLED = 1e-4F, PRESS_HELD = 0.01F;
-// Metres a second that a projectile's weight may add to a body in one step. More would bounce a far lighter one.
-static const float MOST_WEIGHT_KICK = 0.5F;
+// A projectile's weight may speed a body up by this many times its own fall, so a far lighter one is never shot out.
+static const float WEIGHT_LEAD = 2;
+// That force comes a step late. But for the weight itself, it may change the body's velocity by only this share of the
+// projectile's change, or a heavy projectile and a light body would shake each other ever harder.
+static const float MOST_LATE_RECOIL = 0.5F;
 
 static const Body *contact_body(const Flight *flight, const FlightContact *contact) {
     return space_body(flight->traffic->space, contact->body);
@@ -15,6 +18,12 @@ static const Body *contact_body(const Flight *flight, const FlightContact *conta
 // A sleeping body that is only lain on is as firm as the ground.
 static bool body_yields(const Body *body) {
     return body->type == THUD_DYNAMIC && (body->flags & (BODY_AWAKE | BODY_WAKE_REQUESTED));
+}
+
+// A body that bears a projectile is most often held up itself, which only the solver knows. So it counts as firm here,
+// and gets its share as a force in the next step.
+static bool takes_impulses(const Flight *flight, const FlightContact *contact, bool weight) {
+    return !weight && !contact->bears && body_yields(contact_body(flight, contact));
 }
 
 // A dynamic body has already been through the step, so it takes the impulse where the point has got to.
@@ -26,7 +35,6 @@ static Vec3 point_at_step_end(const Flight *flight, const FlightContact *contact
 // Takes a change of the projectile's velocity to the opposite change that it brings about in the surface's.
 static Mat3 contact_recoil(const Flight *flight, const FlightContact *contact) {
     const Body *body = contact_body(flight, contact);
-    if (!body_yields(body)) return (Mat3){0};
     Vec3 arm = v3_sub(point_at_step_end(flight, contact), body->centre), columns[3];
     for (uint32_t i = 0; i < 3; i++) {
         Vec3 impulse = v3_scale(v3(i == 0, i == 1, i == 2), flight->body->mass);
@@ -37,7 +45,6 @@ static Mat3 contact_recoil(const Flight *flight, const FlightContact *contact) {
 }
 
 static void push_back(Flight *flight, const FlightContact *contact, Vec3 change) {
-    if (!body_yields(contact_body(flight, contact))) return;
     body_apply_impulse(space_body(flight->space, contact->body), point_at_step_end(flight, contact),
                        v3_scale(change, -flight->body->mass));
 }
@@ -86,10 +93,9 @@ float flight_deflect(Flight *flight, const FlightContact *contact) {
 }
 
 // One round of sequential impulses on one contact. Gives the change of the projectile's velocity.
-static Vec3 press_on(FlightContact *contact, const Mat3 *recoil, float friction, Vec3 velocity, bool weight) {
+static Vec3 press_on(FlightContact *contact, const Mat3 *recoil, float friction, Vec3 velocity) {
     Vec3 normal = contact->normal;
-    // Whatever holds the body up takes the weight, so the body does not give way to it.
-    Vec3 sinking = weight ? v3_all(0) : mat3_apply(recoil, normal);
+    Vec3 sinking = mat3_apply(recoil, normal);
     float closing = v3_dot(v3_sub(contact->surface, velocity), normal);
     float load = max_f(contact->load + closing / (1 + v3_dot(sinking, normal)), 0);
     Vec3 change = v3_scale(normal, load - contact->load);
@@ -127,7 +133,7 @@ Vec3 flight_press(Flight *flight, Vec3 velocity, bool weight) {
         contact->surface = traffic_velocity(flight->traffic, body, flight->time, contact->point);
         contact->load = 0;
         contact->grip = v3_all(0);
-        recoils[i] = contact_recoil(flight, contact);
+        recoils[i] = takes_impulses(flight, contact, weight) ? contact_recoil(flight, contact) : (Mat3){0};
         frictions[i] = sqrtf(body->friction * flight->body->friction);
     }
     Vec3 start = velocity;
@@ -135,35 +141,52 @@ Vec3 flight_press(Flight *flight, Vec3 velocity, bool weight) {
         float most = 0;
         for (uint32_t k = 0; k < count; k++) {
             uint32_t i = order[k];
-            Vec3 change = press_on(&flight->contacts[i], &recoils[i], frictions[i], velocity, weight);
+            Vec3 change = press_on(&flight->contacts[i], &recoils[i], frictions[i], velocity);
             velocity = v3_add(velocity, change);
             most = max_f(most, v3_square(change));
         }
         if (most <= PRESS_SETTLED * PRESS_SETTLED * v3_square(v3_sub(velocity, start))) break;
-        if (count == 1 && !body_yields(contact_body(flight, &flight->contacts[0]))) break;
+        if (count == 1 && !takes_impulses(flight, &flight->contacts[0], weight)) break;
     }
     float least = PRESS_HELD * v3_length(v3_sub(velocity, start));
     for (uint32_t k = 0; k < count; k++) {
         FlightContact *contact = &flight->contacts[order[k]];
         bool may_hold = contact->holds || (count > 1 && contact->load > 0);
         contact->holds = may_hold && v3_length(v3_sub(velocity, contact->surface)) <= least;
-        if (contact->holds && !body_yields(contact_body(flight, contact))) velocity = contact->surface;
+        if (contact->holds && !takes_impulses(flight, contact, weight)) velocity = contact->surface;
     }
     return velocity;
+}
+
+static void lean_on(Flight *flight, const FlightContact *contact, Vec3 change, bool weight) {
+    Space *space = flight->space;
+    const Body *body = contact_body(flight, contact);
+    Vec3 point = point_at_step_end(flight, contact);
+    Vec3 steady = v3_scale(contact->normal, weight ? v3_dot(change, contact->normal) : 0);
+    Vec3 passing = v3_sub(change, steady);
+    float recoil = flight->body->mass * body_give(body, point, v3_unit(passing));
+    if (recoil > MOST_LATE_RECOIL) change = v3_add_scaled(steady, passing, MOST_LATE_RECOIL / recoil);
+    Vec3 direction = v3_unit(v3_negate(change));
+    float size = v3_length(change);
+    Push push = {.body = space_handle(space, contact->body),
+                 .by = space_handle(space, flight->state->body),
+                 .arm = v3_sub(point, body->centre),
+                 .direction = direction,
+                 .speed = v3_dot(body_velocity_at(body, point), direction) + WEIGHT_LEAD * size,
+                 .force = flight->body->mass * size / flight->traffic->step->seconds};
+    if (!v3_is_zero(direction) && !ARRAY_PUSH(space->heap, space->pushes, push)) space->starved = true;
 }
 
 void flight_hand_over(Flight *flight, float share, bool weight) {
     for (uint32_t i = 0; i < flight->contact_count; i++) {
         FlightContact *contact = &flight->contacts[i];
-        float load = contact->load * share;
-        contact->unreported += load * flight->body->mass;
-        if (load == 0 || !body_yields(contact_body(flight, contact))) continue;
-        if (weight) {
-            Mat3 recoil = contact_recoil(flight, contact);
-            float kick = load * v3_dot(contact->normal, mat3_apply(&recoil, contact->normal));
-            if (kick > MOST_WEIGHT_KICK) load *= MOST_WEIGHT_KICK / kick;
-        }
-        push_back(flight, contact, v3_add_scaled(v3_scale(contact->grip, share), contact->normal, load));
+        contact->unreported += contact->load * share * flight->body->mass;
+        if (contact->load == 0 || !body_yields(contact_body(flight, contact))) continue;
+        Vec3 change = v3_scale(v3_add_scaled(contact->grip, contact->normal, contact->load), share);
+        if (takes_impulses(flight, contact, weight))
+            push_back(flight, contact, change);
+        else
+            lean_on(flight, contact, change, weight);
     }
 }
 

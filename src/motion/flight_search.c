@@ -44,6 +44,26 @@ static void measure_overlap(const Flight *flight, FlightHit *found) {
     found->gap = deepest.distance;
 }
 
+// Where flat faces meet, a sweep gives any one of their common points. The one nearest the projectile's centre spins a
+// body no more than it should, and carries the projectile truly on a turntable.
+void flight_centre_hit(const Flight *flight, FlightHit *found) {
+    const Body *body = space_body(flight->traffic->space, found->body);
+    if (flight->body->shape.kind == THUD_SHAPE_SPHERE) return;
+    thud_simd simd = flight->traffic->space->simd;
+    Transform pose = traffic_pose(flight->traffic, body, flight->time);
+    Vec3 normal = found->hit.normal;
+    Vec3 centre = v3_add(flight->place.position, quat_rotate(flight->place.rotation, flight->body->local_centre));
+    Vec3 foot = v3_add_scaled(centre, normal, flight->skin - v3_dot(v3_sub(centre, found->hit.point), normal));
+    Hit theirs, own;
+    if (!shape_closest_point(simd, (Placed){&body->shape, &pose}, foot, v3_length(v3_sub(foot, found->hit.point)),
+                             &theirs) ||
+        fabsf(v3_dot(v3_sub(theirs.point, found->hit.point), normal)) > flight->skin ||
+        !shape_closest_point(simd, flight_placed(flight), theirs.point, max_f(found->gap, 0) + flight->skin, &own))
+        return;
+    found->hit.point = theirs.point;
+    found->hit.feature = theirs.feature;
+}
+
 static float sweep_candidate(void *context, uint32_t index, float length) {
     FlightSearch *search = context;
     const Traffic *traffic = search->flight->traffic;
@@ -100,6 +120,7 @@ bool flight_probe(const Flight *flight, uint32_t body, Vec3 normal, FlightHit *f
     if (!shape_sweep(flight->traffic->space->simd, (Placed){&target->shape, &pose}, &sweep, &found->hit)) return false;
     found->gap = found->hit.distance * v3_dot(normal, found->hit.normal);
     if (found->hit.distance == 0) measure_overlap(flight, found);
+    if (target->type != THUD_STATIC) flight_centre_hit(flight, found);
     return true;
 }
 

@@ -36,6 +36,13 @@ Transform thud_frame_transform(thud_frame frame) {
     return (Transform){frame.position, quat_from_axes(frame_axes(&frame)), frame.scale};
 }
 
+thud_heading thud_frame_heading(thud_frame frame) {
+    float level = sqrtf(frame.front.x * frame.front.x + frame.front.z * frame.front.z);
+    float pitch = thud_atan2(frame.front.y, level);
+    if (level < FRAME_PARALLEL) return (thud_heading){thud_atan2(-frame.right.z, frame.right.x), pitch, 0};
+    return (thud_heading){thud_atan2(-frame.front.x, -frame.front.z), pitch, thud_atan2(-frame.right.y, frame.up.y)};
+}
+
 static bool check_distance(float distance, const char *name, thud_error *error) {
     return check_range(distance, -2 * THUD_MAX_COORDINATE, 2 * THUD_MAX_COORDINATE, name, error);
 }

@@ -12,6 +12,8 @@ enum { BATCH_FLIGHTS = 64, BATCH_NOTES = 2 * BATCH_FLIGHTS };
 static const float BOX_LEAD_STEPS = 8, MOST_BOX_LEAD = 4;
 // Metres of room round the box. It also bounds what a projectile at rest counts as near.
 static const float FLIGHT_BOX_ROOM = 0.05F;
+// Metres in a step. A slower body could be missed only where it has just left, and by less than this.
+static const float LEAST_TRAIL = 0.02F;
 
 // What is left to do for a projectile when the workers are done.
 enum { CHORE_FLY = 1, CHORE_BOX = 2, CHORE_REST = 4, CHORE_RUNAWAY = 8 };
@@ -156,6 +158,18 @@ static void do_chores(const Volley *volley, Space *space, Projectile *projectile
     }
 }
 
+// A dynamic body's box looks ahead to its next step, but projectiles meet it on the way that it has just come.
+static bool cover_trails(void *context, const uint32_t *bodies, uint32_t count) {
+    Space *space = context;
+    for (uint32_t i = 0; i < count; i++) {
+        const Body *body = space_body(space, bodies[i]);
+        if (v3_within(v3_sub(body->place.position, body->previous.position), LEAST_TRAIL)) continue;
+        Aabb trail = shape_bounds(&body->shape, &body->previous);
+        if (!aabb_contains(&body->box, &trail)) space_set_box(space, bodies[i], aabb_union(body->box, trail));
+    }
+    return true;
+}
+
 void projectiles_step(Motion *motion, Space *space, const Step *step) {
     uint32_t count = motion->projectiles.count;
     bool level_changed =
@@ -163,6 +177,9 @@ void projectiles_step(Motion *motion, Space *space, const Step *step) {
     Volley volley = {{space, motion, step}, motion, level_changed};
     motion->static_version = space->static_version;
     motion->gravity = step->gravity;
+
+    if (count == 0) return;
+    space_visit_box(space, IN_AWAKE, aabb_about(v3_all(0), v3_all(PLANE_REACH)), cover_trails, space);
 
     // Without memory for the batches, each flies in turn, to the same result.
     bool batched = ARRAY_RESERVE(space->heap, motion->batches, (count + BATCH_FLIGHTS - 1) / BATCH_FLIGHTS);

@@ -3,12 +3,12 @@
 #include "world/queue.h"
 
 // Gathers the pairs whose boxes meet.
-typedef struct Search {
+typedef struct SensorSearch {
     Sensors *sensors;
     const Space *space;
     uint32_t body; // whose neighbours are sought
     bool starved;
-} Search;
+} SensorSearch;
 
 // A visitor's legs, as a run of the sorted keys.
 typedef struct LegRun {
@@ -34,7 +34,7 @@ void sensors_notice(Queue *queue, Space *space, uint32_t body) {
 }
 
 static bool keep_pairs(void *context, const uint32_t *bodies, uint32_t count) {
-    Search *search = context;
+    SensorSearch *search = context;
     const Body *own = space_body(search->space, search->body);
     for (uint32_t i = 0; i < count; i++) {
         if (!bodies_meet(own, space_body(search->space, bodies[i]))) continue;
@@ -45,12 +45,12 @@ static bool keep_pairs(void *context, const uint32_t *bodies, uint32_t count) {
     return true;
 }
 
-static void seek_sensors(Search *search, uint32_t visitor, Aabb box) {
+static void seek_sensors(SensorSearch *search, uint32_t visitor, Aabb box) {
     search->body = visitor;
     space_visit_box(search->space, IN_SENSORS, box, keep_pairs, search);
 }
 
-static void stir(Search *search, uint32_t index) {
+static void stir(SensorSearch *search, uint32_t index) {
     if (sensors_looked_at(search->sensors, index)) return;
     search->sensors->stirred.items[index / 32] |= 1U << index % 32;
     const Body *body = space_body(search->space, index);
@@ -69,7 +69,7 @@ static bool stir_each(void *context, const uint32_t *bodies, uint32_t count) {
     return true;
 }
 
-static void stir_what_moves(Search *search, const Motion *motion) {
+static void stir_what_moves(SensorSearch *search, const Motion *motion) {
     const Sensors *sensors = search->sensors;
     const Space *space = search->space;
     for (uint32_t i = 0; sensors->all_changed && i < space->bodies.count; i++) stir(search, i);
@@ -81,7 +81,7 @@ static void stir_what_moves(Search *search, const Motion *motion) {
     space_visit_box(space, IN_AWAKE | IN_CHARACTERS, everywhere, stir_each, search);
 }
 
-static void follow_legs(Search *search) {
+static void follow_legs(SensorSearch *search) {
     const Space *space = search->space;
     for (uint32_t i = 0; i < space->reports.legs.count; i++) {
         const Leg *leg = &space->reports.legs.items[i];
@@ -102,7 +102,7 @@ static bool find_pairs(Sensors *sensors, const Space *space, const Motion *motio
     sensors->stirred.count = words;
     sensors->pairs.count = sensors->legs.count = 0;
 
-    Search search = {.sensors = sensors, .space = space};
+    SensorSearch search = {.sensors = sensors, .space = space};
     stir_what_moves(&search, motion);
     follow_legs(&search);
     if (search.starved ||

@@ -13,6 +13,8 @@ enum { MOST_ARC_LEGS = 32 };
 static const float SKIN_PER_METRE = 2.4e-7F;
 // Metres a second. A gentler touch is no impact to tell the game of.
 static const float LEAST_IMPACT = 0.05F;
+// The cosine of the steepest slope that a projectile lies on top of, rather than against.
+static const float LEAST_BEARING = 0.5F;
 
 void flight_report(Space *space, const FlightNote *note) {
     report_touch(space, &note->touch);
@@ -73,6 +75,10 @@ static bool may_touch(Flight *flight, uint32_t body) {
     return !flight->given_up;
 }
 
+static Vec3 flight_gravity(const Flight *flight) {
+    return v3_scale(flight->traffic->step->gravity, flight->body->gravity_scale);
+}
+
 static void recall_contacts(Flight *flight) {
     const Projectile *state = flight->state;
     for (uint32_t i = 0; i < state->contact_count; i++) {
@@ -81,8 +87,9 @@ static void recall_contacts(Flight *flight) {
         if (body == NO_INDEX || (space_body(flight->traffic->space, body)->flags & BODY_SENSOR) ||
             !may_touch(flight, body) || !flight_probe(flight, body, state->contact_normals[i], &found))
             continue;
-        // A hard hit is left for the sweep to find, unless they overlap already.
         FlightContact contact = contact_from(flight, &found);
+        contact.bears = -v3_dot(v3_unit(flight_gravity(flight)), contact.normal) > LEAST_BEARING;
+        // A hard hit is left for the sweep to find, unless they overlap already.
         if (contact.gap < 0 || closing_speed(flight, &contact) < FLIGHT_HARD_HIT) add_contact(flight, &contact);
     }
 }
@@ -104,8 +111,9 @@ static void remember_contacts(Flight *flight) {
     }
 }
 
-static void meet(Flight *flight, const FlightHit *found) {
+static void meet(Flight *flight, FlightHit *found) {
     if (!may_touch(flight, found->body)) return;
+    flight_centre_hit(flight, found);
     FlightContact contact = contact_from(flight, found);
     float speed = max_f(closing_speed(flight, &contact), 0);
     bool hard = speed >= FLIGHT_HARD_HIT && flight->stalls < STALLS_TO_SETTLE;
@@ -185,7 +193,7 @@ static void fly_leg(Flight *flight, Vec3 gravity, float end) {
 
 static void fly_on(Flight *flight) {
     const Step *step = flight->traffic->step;
-    Vec3 gravity = v3_scale(step->gravity, flight->body->gravity_scale);
+    Vec3 gravity = flight_gravity(flight);
     float sag = v3_length(gravity) * step->seconds * step->seconds / 8;
     uint32_t legs = sag > MOST_SAG ? 1 + (uint32_t)min_f(sqrtf(sag / MOST_SAG), MOST_ARC_LEGS - 1) : 1;
     for (uint32_t leg = 1, hits = 0; leg <= legs && hits < MOST_FLIGHT_HITS && !flight->given_up;) {
