@@ -76,10 +76,7 @@ static bool renew_contacts(Collider *collider, uint32_t index, const Approach *a
         dynamics->contacts.items[ids[i]] = contacts[i];
         dynamics->contact_tags.items[ids[i]] = tags[i];
     }
-    pair.slack = found.count ? min_f(KEEP_CONTACT_SHARE * rigid_of(sim, pair.b)->inner_radius, KEEP_CONTACT_MOTION)
-                             : found.clearance;
-    // A contact made for this step's motion is not kept for another's.
-    if (found.count && approach->distance + approach->turn > pair.slack) pair.slack = -1;
+    pair.slack = found.clearance;
     dynamics->pairs.items[index] = pair;
     if (apart) dynamics->work.news.items[index] |= NEWS_APART;
     if ((pair.flags & PAIR_TOUCHING) && !touching) dynamics->work.news.items[index] |= NEWS_TOUCH;

@@ -31,13 +31,15 @@ static void bounce_contacts(const Solver *solver, ContactBlock *block, uint32_t 
         hit = m_and(hit,
                     w_less(ROW(points[i].gap), w_add_mul(w_all(TOUCH_ENDS), ROW(closing[i]), w_all(solver->seconds))));
         lack[i] = w_sub(bounce_speed(block, lane, i), at_point(block, lane, form, i, speeds));
-        mass[i] = w_select(hit, ROW(points[i].mass), w_zero());
+        mass[i] = w_select(hit, w_div(ROW(points[i].mass), w_all(solver->contact.share)), w_zero());
     }
     for (uint32_t sweep = 0; sweep < (form.points > 1 ? BOUNCE_SWEEPS : 1); sweep++) {
         for (uint32_t i = 0; i < form.points; i++) {
             Wide left = lack[i];
             for (uint32_t k = 0; k < form.points; k++)
-                if (k != i) left = w_sub_mul(left, point_coupling(block, lane, i, k), impulses[k]);
+                if (k != i)
+                    left =
+                        w_sub_mul(left, ROW(point_from_point[point_pair(max_u32(i, k), min_u32(i, k))]), impulses[k]);
             impulses[i] = w_max(w_mul(mass[i], left), w_zero());
         }
     }

@@ -58,10 +58,8 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
         load_side_masses(&block->a, a, lane);
         mass_a = w_add(w_add(ROW(a.inverse_mass[0]), ROW(a.inverse_mass[1])), ROW(a.inverse_mass[2]));
     }
-    Mask yields = w_greater(mass_a, w_zero());
-    SET_ROW(rate, w_select(yields, w_all(solver->contact.rate), w_all(solver->still_contact.rate)));
-    SET_ROW(share, w_select(yields, w_all(solver->contact.share), w_all(solver->still_contact.share)));
     if (block->lanes.bounces) {
+        Mask yields = w_greater(mass_a, w_zero());
         Wide scale = w_sub(GATHER(b, Body, velocity).w, w_select(yields, GATHER(a, Body, velocity).w, w_zero()));
         SET_ROW(bounce, arm.w),
             SET_ROW(falling, w_mul(scale, w3_dot(w3_of(normal), w3_all(solver->sim->step.gravity))));
@@ -123,23 +121,44 @@ ALWAYS_INLINE Wide plane_mass(WideSymmetric m) {
     return w_inverse_or_zero(w_add(w_mul(w_add(m.yy, m.zz), w_all(0.5F)), spread));
 }
 
-ALWAYS_INLINE void weigh_contacts(ContactBlock *block, uint32_t lane, ContactForm form, WideAxes axes) {
+// Gives the point's entry in the mass matrix.
+ALWAYS_INLINE Wide weigh_point(const Solver *solver, ContactBlock *block, uint32_t lane, uint32_t i, Wide give) {
+    Wide yield = w_mul(give, w_all(1 / solver->contact.share - 1)), soft_give = w_add(give, yield);
+    SET_ROW(points[i].yield, yield), SET_ROW(points[i].mass, w_inverse_or_zero(soft_give));
+    return soft_give;
+}
+
+// Four points have only three ways to move, but softness makes their matrix invertible.
+ALWAYS_INLINE void weigh_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form,
+                                WideSymmetric normal) {
+    UNROLL for (uint32_t i = 0; i < form.points; i++) {
+        Wide3 effect = ws_apply(normal, (Wide3){w_all(1), ROW(points[i].x), ROW(points[i].y)});
+        Wide pivot = weigh_point(solver, block, lane, i, at_point(block, lane, form, i, effect)), left[MANIFOLD_POINTS];
+        UNROLL for (uint32_t k = 0; k < i; k++) {
+            SET_ROW(point_from_point[point_pair(i, k)], left[k] = at_point(block, lane, form, k, effect));
+            UNROLL for (uint32_t m = 0; m < k; m++) left[k] = w_sub_mul(left[k], left[m], ROW(lower[point_pair(k, m)]));
+            SET_ROW(lower[point_pair(i, k)], w_mul(left[k], ROW(points[k].pivot)));
+            pivot = w_sub_mul(pivot, left[k], ROW(lower[point_pair(i, k)]));
+        }
+        // A point that is not in use is left out.
+        SET_ROW(points[i].pivot,
+                w_select(w_less(ROW(points[i].gap), w_all(NO_GAP / 2)), w_inverse_or_zero(pivot), w_zero()));
+    }
+}
+
+ALWAYS_INLINE void weigh_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form,
+                                  WideAxes axes) {
     ContactGive give = contact_give(block, lane, form, axes);
     SET_ROW(rub_mass, plane_mass(give.linear));
     SET_ROW(rub_from_load[0], give.linear.xy), SET_ROW(rub_from_load[1], give.linear.xz);
     if (form.points == 1) {
-        SET_ROW(points[0].mass, w_inverse_or_zero(give.linear.xx));
+        weigh_point(solver, block, lane, 0, give.linear.xx);
         return;
     }
     // In normal coordinates, the second is a turn about minus the bitangent and the third one about the tangent.
     WideSymmetric normal = {give.linear.xx,    give.angular.zz,          give.angular.yy, w_negate(give.turning[0].z),
                             give.turning[0].y, w_negate(give.angular.yz)};
-    UNROLL for (uint32_t i = 0; i < form.points; i++) {
-        Wide3 effect = ws_apply(normal, (Wide3){w_all(1), ROW(points[i].x), ROW(points[i].y)});
-        SET_ROW(points[i].mass, w_inverse_or_zero(at_point(block, lane, form, i, effect)));
-        UNROLL for (uint32_t k = 0; k < i; k++)
-            SET_ROW(point_from_point[i * (i - 1) / 2 + k], at_point(block, lane, form, k, effect));
-    }
+    weigh_points(solver, block, lane, form, normal);
     SET_ROW(twist_mass, w_inverse_or_zero(give.angular.xx));
     w3_store(block->twist_from_load, lane, (Wide3){give.turning[0].x, w_negate(give.angular.xz), give.angular.xy});
     UNROLL for (uint32_t k = 0; k < 2; k++) {
@@ -157,7 +176,7 @@ ALWAYS_INLINE WideTwist gather_first_twist(const Lanes *lanes, uint32_t side, ui
 ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     load_contacts(solver, block, lane, form);
     WideAxes axes = contact_axes(block, lane);
-    weigh_contacts(block, lane, form, axes);
+    weigh_contacts(solver, block, lane, form, axes);
 
     WideTwist first_b = gather_first_twist(&block->lanes, 1, lane);
     WideTwist first_a = form.two_sided ? gather_first_twist(&block->lanes, 0, lane) : first_b;

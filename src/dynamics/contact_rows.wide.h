@@ -72,10 +72,7 @@ ALWAYS_INLINE WideTwist gather_a(const ContactBlock *block, uint32_t lane, Conta
     return form.two_sided ? gather_twist(&block->lanes, 0, lane) : (WideTwist){w3_zero(), w3_zero()};
 }
 
-// How an impulse at one point changes the speed at another.
-ALWAYS_INLINE Wide point_coupling(const ContactBlock *block, uint32_t lane, uint32_t i, uint32_t k) {
-    uint32_t low = min_u32(i, k), high = max_u32(i, k);
-    return ROW(point_from_point[high * (high - 1) / 2 + low]);
-}
+// Where a table of pairs of points keeps these two.
+ALWAYS_INLINE uint32_t point_pair(uint32_t later, uint32_t earlier) { return later * (later - 1) / 2 + earlier; }
 
 #endif

@@ -2,24 +2,52 @@
 #include "dynamics/contact_finish.wide.h"
 #include "dynamics/contact_prepare.wide.h"
 
-// One Gauss-Seidel sweep over the points. Soft, it pushes overlaps apart; otherwise it only stops them growing.
+// All the points at once, as if none could lift off. `wanted` is what each would take alone. Gives the lanes in
+// which none does lift off.
+ALWAYS_INLINE Mask solve_points_together(const ContactBlock *block, uint32_t lane, ContactForm form, const Wide *wanted,
+                                         Wide *changes) {
+    UNROLL for (uint32_t i = 0; i < form.points; i++) {
+        changes[i] = wanted[i];
+        UNROLL for (uint32_t k = 0; k < i; k++) changes[i] =
+            w_sub_mul(changes[i], ROW(lower[point_pair(i, k)]), changes[k]);
+    }
+    Wide least = w_zero();
+    UNROLL for (uint32_t back = 0; back < form.points; back++) {
+        uint32_t i = form.points - 1 - back;
+        changes[i] = w_mul(changes[i], ROW(points[i].pivot));
+        UNROLL for (uint32_t k = i + 1; k < form.points; k++) changes[i] =
+            w_sub_mul(changes[i], ROW(lower[point_pair(k, i)]), changes[k]);
+        least = w_min(least, w_add(ROW(points[i].load), changes[i]));
+    }
+    return w_equal(least, w_zero());
+}
+
+// Soft, it pushes overlaps apart; otherwise it only stops them growing. Points that all bear are solved exactly,
+// which is what keeps stacks straight. The rest get a sweep of Gauss-Seidel.
 ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form, bool soft,
                                 Wide3 speeds, Wide *changes) {
+    Wide lacking[MANIFOLD_POINTS]; // the speed that each point must gain
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
-        Wide gap = ROW(points[i].gap), load = ROW(points[i].load), mass = ROW(points[i].mass), kept = load;
-        Wide allowed = w_mul(w_max(gap, w_zero()), w_all(solver->rate));
+        Wide gap = ROW(points[i].gap), least = w_mul(w_max(gap, w_zero()), w_all(-solver->rate));
         if (soft) {
-            Mask open = w_greater(gap, w_zero());
-            Wide share = w_select(open, w_all(1), ROW(share));
-            allowed = w_select(open, allowed, w_max(w_mul(gap, ROW(rate)), w_all(-MOST_PARTING_SPEED)));
-            mass = w_mul(mass, share), kept = w_mul(load, share);
+            Wide spring = w_min(w_mul(gap, w_all(-solver->contact.rate)), w_all(MOST_PARTING_SPEED));
+            least =
+                w_select(w_greater(gap, w_zero()), least, w_sub_mul(spring, ROW(points[i].load), ROW(points[i].yield)));
         }
-        Wide speed = w_add(at_point(block, lane, form, i, speeds), allowed);
-        UNROLL for (uint32_t k = 0; k < i; k++) speed = w_add_mul(speed, point_coupling(block, lane, i, k), changes[k]);
-        Wide next = w_max(w_sub_mul(kept, mass, speed), w_zero());
-        changes[i] = w_sub(next, load);
-        SET_ROW(points[i].load, next);
+        lacking[i] = w_sub(least, at_point(block, lane, form, i, speeds));
     }
+    Mask solved = w_less(w_zero(), w_zero());
+    if (form.points > 1) solved = solve_points_together(block, lane, form, lacking, changes);
+    if (form.points == 1 || m_bits(solved) != (1U << LANES) - 1) {
+        Wide swept[MANIFOLD_POINTS];
+        UNROLL for (uint32_t i = 0; i < form.points; i++) {
+            UNROLL for (uint32_t k = 0; k < i; k++) lacking[i] =
+                w_sub_mul(lacking[i], ROW(point_from_point[point_pair(i, k)]), swept[k]);
+            swept[i] = w_max(w_mul(ROW(points[i].mass), lacking[i]), w_negate(ROW(points[i].load)));
+            changes[i] = form.points > 1 ? w_select(solved, changes[i], swept[i]) : swept[i];
+        }
+    }
+    UNROLL for (uint32_t i = 0; i < form.points; i++) SET_ROW(points[i].load, w_add(ROW(points[i].load), changes[i]));
 }
 
 ALWAYS_INLINE void push_contacts_apart(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {

@@ -21,19 +21,26 @@ bool sweep_body(const Simulation *sim, uint32_t body, const Transform *place, Ve
     return shape_sweep(sim->space->simd, target, &sweep, hit);
 }
 
-// Drops the manifolds that stay out of reach, and says how far off they are.
-static void keep_those_in_reach(Manifolds *found, const Approach *approach) {
+// Drops the manifolds that stay out of reach. Gives how far off the nearest of those is.
+static float keep_those_in_reach(Manifolds *found, const Approach *approach) {
     uint32_t kept = 0;
-    float clearance = found->count ? FLT_MAX : found->clearance;
+    float nearest = FLT_MAX;
     for (uint32_t i = 0; i < found->count; i++) {
         const Manifold *manifold = &found->items[i];
         float gap = least_of(manifold->gaps, manifold->count);
-        clearance = min_f(clearance, gap);
-        if (gap + min_f(v3_dot(approach->travel, manifold->normal), 0) - approach->turn > SPECULATIVE_GAP) continue;
-        if (kept++ != i) found->items[kept - 1] = *manifold;
+        if (gap + min_f(v3_dot(approach->travel, manifold->normal), 0) - approach->turn > SPECULATIVE_GAP)
+            nearest = min_f(nearest, gap);
+        else if (kept++ != i)
+            found->items[kept - 1] = *manifold;
     }
     found->count = kept;
-    found->clearance = clearance;
+    return nearest;
+}
+
+static float keeping_motion(const Simulation *sim, const Pair *pair, uint32_t points) {
+    float radius = rigid_of(sim, pair->b)->inner_radius;
+    return points >= 3 ? min_f(KEEP_FACE_SHARE * radius, KEEP_FACE_MOTION)
+                       : min_f(KEEP_CONTACT_SHARE * radius, KEEP_CONTACT_MOTION);
 }
 
 static bool bears_load(const Dynamics *dynamics, const Pair *pair) {
@@ -84,10 +91,24 @@ void find_pair_manifolds(const Simulation *sim, Pair *pair, const Approach *appr
     bool swept = pair->flags & PAIR_SWEPT, fast = swept && approach->distance > MOST_FORESIGHT;
     float foresight = approach->turn + (fast ? 0 : approach->distance);
     float margin = SPECULATIVE_GAP + (swept ? foresight : min_f(foresight, MOST_FORESIGHT));
+    // Wide enough that no point can arrive unseen while the contact is kept.
+    margin =
+        max_f(margin,
+              keeping_motion(sim, pair,
+                             pair->contact == NO_INDEX ? 1 : sim->dynamics->contact_tags.items[pair->contact].points));
     DISPATCH(sim->space->simd, find_manifolds)(body_placed(a), body_placed(b), margin, &pair->hint, found);
-    keep_those_in_reach(found, approach);
+    if (found->count) {
+        float nearest_dropped = keep_those_in_reach(found, approach);
+        // A convex pair has no other manifold to miss.
+        bool whole = found->count == 0 && shape_is_convex(&a->shape) && shape_is_convex(&b->shape);
+        found->clearance = whole ? nearest_dropped : min_f(nearest_dropped, margin);
+    }
     if (swept && found->count == 1 && !shape_has_triangles(&a->shape) && a->shape.kind != THUD_SHAPE_PLANE &&
         is_false_alarm(sim, pair, approach, &found->items[0]))
-        found->count = 0;
+        found->count = 0, found->clearance = 0;
     if (fast) add_manifolds_ahead(sim, pair, approach, found);
+    if (found->count == 0) return;
+    // A contact made for this step's motion is not kept for another's.
+    float keep = min_f(keeping_motion(sim, pair, found->count == 1 ? found->items[0].count : 1), found->clearance);
+    found->clearance = approach->distance + approach->turn < keep ? keep : -1;
 }

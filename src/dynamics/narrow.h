@@ -12,6 +12,7 @@ typedef struct Approach {
 } Approach;
 
 // Finds the manifolds that could come to bear in this step. Gaps are those of the present poses.
+// `found->clearance` becomes the pair's slack.
 INTERNAL void find_pair_manifolds(const Simulation *sim, Pair *pair, const Approach *approach, Manifolds *found);
 
 // Where a body, a little shrunk, meets a target on its way from `place`. If it starts too deep in the target for that

@@ -100,7 +100,7 @@ void dynamics_solve(const Simulation *sim) {
                      .rate = rate,
                      .reports_impacts = space_may_want(sim->space, THUD_EVENT_IMPACT),
                      .contact = softness_of(CONTACT_RATE * rate, CONTACT_DAMPING, seconds),
-                     .still_contact = softness_of(STILL_CONTACT_RATE * rate, STILL_CONTACT_DAMPING, seconds),
+
                      .joint = softness_of(JOINT_RATE * rate, JOINT_DAMPING, seconds)};
     for (uint32_t i = 0; i < work->jobs.count; i++)
         if (work->jobs.items[i].shared) run_job(&solver, &work->jobs.items[i], work->memory.items);

@@ -53,22 +53,22 @@ typedef struct Side {
 } Side;
 
 typedef struct PointRows {
-    float load[BLOCK], gap[BLOCK], mass[BLOCK], first_gap[BLOCK];
-    float x[BLOCK], y[BLOCK], reach[BLOCK];
+    float load[BLOCK], gap[BLOCK], first_gap[BLOCK];
+    float mass[BLOCK], yield[BLOCK]; // both allow for softness: the speed that a unit load gives way by
+    float x[BLOCK], y[BLOCK], reach[BLOCK], pivot[BLOCK];
 } PointRows;
 
 // In the order of use, so that the plainest contacts touch one unbroken stretch.
 typedef struct ContactBlock {
     Lanes lanes;
-    Side b;
+    Side a, b;
     float normal[3][BLOCK], tangent[3][BLOCK];
-    float rate[BLOCK], share[BLOCK];
     float friction[BLOCK], rubs[2][BLOCK], rub_mass[BLOCK], rub_from_load[2][BLOCK];
     float impulse[BLOCK];
     PointRows points[MANIFOLD_POINTS];
-    float point_from_point[6][BLOCK];
+    float lower[6][BLOCK]; // with the pivots, the points' mass matrix as L D L^T
     float twist[BLOCK], twist_mass[BLOCK], twist_from_load[3][BLOCK], rub_from_turn[2][3][BLOCK];
-    Side a;
+    float point_from_point[6][BLOCK];
     float closing[MANIFOLD_POINTS][BLOCK];
     float bounce[BLOCK], falling[BLOCK];
     float rolling_resistance[BLOCK], rolls[2][BLOCK], roll_mass[BLOCK];
@@ -146,7 +146,7 @@ typedef enum Pass {
 typedef struct Solver {
     const Simulation *sim;
     float seconds, rate; // of a substep
-    Softness contact, still_contact, joint;
+    Softness contact, joint;
     bool reports_impacts;
     Pass pass;
     uint32_t substep;

@@ -7,9 +7,11 @@
 // Metres. The most motion that widens that gap. Faster bodies are swept, since a wide gap finds false contacts.
 #define MOST_FORESIGHT 0.25F
 // A contact is kept until its bodies have moved by this share of the smaller one's inner radius, or by this many
-// metres: less than the speculative gap, so that no point can arrive unseen.
+// metres. One of three or more points can be kept for longer, since it does not rock on a stale lever.
 #define KEEP_CONTACT_SHARE 0.03F
 #define KEEP_CONTACT_MOTION 0.01F
+#define KEEP_FACE_SHARE 0.1F
+#define KEEP_FACE_MOTION 0.05F
 // Metres. For the collision queue, a contact begins within the first gap and ends beyond the second.
 #define TOUCH_BEGINS 0.002F
 #define TOUCH_ENDS 0.008F
@@ -22,13 +24,11 @@
 #define FAST_SHARE 0.5F
 
 // Contacts and joints are stiff springs (Catto, "Solver2D", 2024). Their rates are shares of the substep rate, which
-// is what bounds a stable spring. Against something immovable a contact can be stiffer.
-#define CONTACT_RATE 0.125F
-#define CONTACT_DAMPING 10.0F
-#define STILL_CONTACT_RATE 0.25F
-#define STILL_CONTACT_DAMPING 5.0F
-#define JOINT_RATE 0.25F
-#define JOINT_DAMPING 2.0F
+// is what bounds a stable spring. At 0.3 tall stacks begin to shake, and at 0.2 twenty cubes buckle.
+#define CONTACT_RATE 0.25F
+#define CONTACT_DAMPING 7.0F
+#define JOINT_RATE 0.24F
+#define JOINT_DAMPING 3.0F
 // Metres a second. Overlapping bodies part no faster.
 #define MOST_PARTING_SPEED 3.0F
 // Metres a second. Gentler hits don't bounce, or nothing would come to rest.
