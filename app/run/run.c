@@ -1,9 +1,11 @@
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "run/run.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static int fail_with(const thud_error *error) {
     complain("%s", error->message);
@@ -28,6 +30,17 @@ static thud_result run_steps(const thud_scene *scene, const RunOptions *options,
     }
     progress_erase(&progress);
     return result;
+}
+
+// A long run should not end in the news that its save has nowhere to go.
+static int check_save_path(const char *path) {
+    struct stat status;
+    if (!stat(path, &status) && (status.st_mode & S_IFMT) == S_IFDIR)
+        return complain("%s: cannot write the file: this is a folder", path);
+    char folder[4096] = ".";
+    const char *slash = strrchr(path, '/');
+    if (slash) (void)snprintf(folder, sizeof folder, "%.*s.", (int)(slash - path + 1), path);
+    return stat(folder, &status) ? complain("%s: cannot write the file: %s", path, strerror(errno)) : 0;
 }
 
 static int run_scene(const thud_scene *scene, const RunOptions *options) {
@@ -56,6 +69,7 @@ int run_command(int argc, char **argv) {
     int status = parse_run_options(argc, argv, &options);
     if (status) return status;
     if (options.help) return fputs(RUN_USAGE, stdout) < 0;
+    if (options.save && check_save_path(options.save)) return EXIT_BAD_INPUT;
 
     thud_world_def def = thud_world_defaults();
     def.threads = options.threads;

@@ -4,7 +4,7 @@
 
 #include <assimp/cimport.h>
 
-enum { LONGEST_EXTENSION = 16, STL_HEADER = 84, STL_TRIANGLE = 50, FBX_HEADER = 27, FBX_FIRST_WIDE_VERSION = 7500 };
+enum { LONGEST_EXTENSION = 16, STL_HEADER = 84, STL_TRIANGLE = 50 };
 
 static bool has_zero_byte(const Bytes *bytes) { return strlen(bytes->data) != bytes->size; }
 
@@ -23,36 +23,6 @@ static bool check_stl(ModelFile *file) {
     const char *last = NULL;
     for (const char *next = bytes->data; (next = strstr(next, "endsolid")); next++) last = next;
     return (last && !strstr(last, "vertex")) || model_refuse(file, "the file is cut off: it lacks its \"endsolid\"");
-}
-
-// Each record starts with the offset of its end, and a record of zeros closes the list.
-static bool check_binary_fbx(const ModelFile *file) {
-    const Bytes *bytes = &file->bytes;
-    size_t width = little_endian(bytes->data + FBX_HEADER - 4, 4) >= FBX_FIRST_WIDE_VERSION ? 8 : 4;
-    for (uint64_t at = FBX_HEADER; at < bytes->size && bytes->size - at > 3 * width;) {
-        uint64_t end = little_endian(bytes->data + at, width);
-        if (!end) return true;
-        if (end <= at) break;
-        at = end;
-    }
-    return model_refuse(file, "the file is cut off or damaged: its records run past its end");
-}
-
-static bool check_fbx(ModelFile *file) {
-    if (file->bytes.size >= FBX_HEADER && !strncmp(file->bytes.data, "Kaydara FBX Binary", 18))
-        return check_binary_fbx(file);
-    if (!text_decode(&file->bytes, file->path, file->error)) return false;
-    int depth = 0;
-    for (const char *c = file->bytes.data; *c; c += *c != 0) {
-        if (*c == ';') c += strcspn(c, "\n");
-        if (*c == '"') c += 1 + strcspn(c + 1, "\"");
-        depth += (*c == '{') - (*c == '}');
-        if (depth > THUD_MAX_SCENE_DEPTH) return model_refuse(file, "the file is damaged: it nests too deep");
-        if (depth < 0) return model_refuse(file, "the file is damaged: it has a stray }");
-    }
-    // The connections come after all that they join.
-    return (!depth && strstr(file->bytes.data, "\nConnections:")) ||
-           model_refuse(file, "the file is cut off, or is no FBX file");
 }
 
 static bool check_other(const ModelFile *file) {

@@ -63,3 +63,25 @@ bool check_gltf(ModelFile *file) {
     return model_refuse(file, "the file is %s: line %d: %s", cut ? "cut off" : "no glTF JSON", problem.line,
                         problem.text);
 }
+
+// NULL if the index is missing or out of range.
+static const json_t *gltf_item(const ModelFile *file, const char *list_key, const json_t *index) {
+    const json_t *list = json_object_get(file->gltf, list_key);
+    return is_index_into(index, list) ? json_array_get(list, (size_t)json_number_value(index)) : NULL;
+}
+
+size_t gltf_triangles_of(const ModelFile *file, const json_t *node) {
+    enum { TRIANGLES = 4, STRIP = 5, FAN = 6 };
+    const json_t *primitives = json_object_get(gltf_item(file, "meshes", json_object_get(node, "mesh")), "primitives");
+    size_t triangles = 0;
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        const json_t *primitive = json_array_get(primitives, i), *corners = json_object_get(primitive, "indices");
+        const json_t *stated_mode = json_object_get(primitive, "mode");
+        if (!corners) corners = json_object_get(json_object_get(primitive, "attributes"), "POSITION");
+        double count = json_number_value(json_object_get(gltf_item(file, "accessors", corners), "count"));
+        double mode = stated_mode ? json_number_value(stated_mode) : TRIANGLES;
+        if (count < 3 || count > UINT32_MAX) continue;
+        triangles += mode == TRIANGLES ? (size_t)count / 3 : mode == STRIP || mode == FAN ? (size_t)count - 2 : 0;
+    }
+    return triangles;
+}

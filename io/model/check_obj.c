@@ -65,8 +65,10 @@ static bool check_obj_face(const ObjLine *line, size_t vertices_before, size_t v
                                 line->number, (int)(length < 40 ? length : 40), word,
                                 index < 0 ? vertices_before : vertices);
     }
-    return count >= 3 || model_refuse(line->file, "line %zu: a face has %zu corners, but needs 3; is the file cut off?",
-                                      line->number, count);
+    // Elsewhere in a file, a face without area is an exporter's leftover.
+    bool last = !line->text[strcspn(line->text, "\n")];
+    return count >= 3 || !last ||
+           model_refuse(line->file, "line %zu: a face has %zu corners, so the file is cut off", line->number, count);
 }
 
 static bool obj_line_is(const char *line, char keyword) { return line[0] == keyword && strchr(" \t\n", line[1]); }

@@ -184,7 +184,9 @@ static bool convert_own_parts(Converter *converter, const Visit *visit, Affine *
                       ? property_from_json(&model->arena, json_is_object(extras) ? extras : NULL, &node->properties)
                       : property_from_metadata(&model->arena, visit->node->mMetaData, &node->properties);
     if (!copied || !node->name) return converter_refuse_memory(converter);
-    return convert_mesh(converter, visit->node, &bake, &node->mesh);
+    if (!convert_mesh(converter, visit->node, &bake, &node->mesh)) return false;
+    return node->mesh.triangle_count >= gltf_triangles_of(converter->file, visit->gltf) ||
+           model_refuse(converter->file, "node \"%.100s\" has a triangle whose index is out of range", node->name);
 }
 
 static bool convert_node(Converter *converter, const Visit *visit) {

@@ -48,8 +48,12 @@ static inline uint64_t little_endian(const char *bytes, size_t width) {
 // turn text into the form that it expects.
 INTERNAL bool model_check(ModelFile *file);
 INTERNAL bool check_obj(ModelFile *file);
+INTERNAL bool check_fbx(ModelFile *file);
 INTERNAL bool check_ply(ModelFile *file);
 INTERNAL bool check_gltf(ModelFile *file);
+
+// How many triangles a glTF node should have: Assimp drops those with a bad index without a word.
+INTERNAL size_t gltf_triangles_of(const ModelFile *file, const json_t *node);
 
 // All triangles, with indices in range. Free it with aiReleaseImport().
 INTERNAL const struct aiScene *model_import(const ModelFile *file);

@@ -10,9 +10,9 @@ static const char *settings_fault(const thud_world *world) {
     const Settings *settings = &world->settings;
     if (!is_between(settings->rate, 1, 10000) || fabsf(settings->step.seconds * settings->rate - 1) > 1e-5F)
         return "the rate is out of range";
-    if (settings->substeps < 1 || settings->substeps > 256) return "the substeps are out of range";
+    if (settings->substeps < 1 || settings->substeps > 64) return "the substeps are out of range";
     if (!v3_within(settings->step.gravity, THUD_MAX_COORDINATE)) return "the gravity is out of range";
-    if (!(world->clock.owed >= 0 && world->clock.owed <= 2) || !is_between(world->clock.blend, 0, 1))
+    if (!(world->clock.owed >= -1 && world->clock.owed <= 2) || !is_between(world->clock.blend, 0, 1))
         return "the clock is out of range";
     for (uint32_t i = 0; i < WALL_COUNT; i++) {
         uint32_t wall = space_find(&world->space, settings->walls[i]);
@@ -233,10 +233,17 @@ bool check_loaded_state(thud_world *world, Heap *heap, thud_error *error) {
     static const struct {
         const char *part;
         const char *(*fault)(const thud_world *world);
-    } CHECKS[] = {
-        {"bodies", bodies_fault},         {"settings", settings_fault},       {"lists", changes_fault},
-        {"kinematics", kinematics_fault}, {"projectiles", projectiles_fault}, {"characters", characters_fault},
-        {"events", events_fault}};
+    } CHECKS[] = {{"bodies", bodies_fault},
+                  {"settings", settings_fault},
+                  {"lists", changes_fault},
+                  {"kinematics", kinematics_fault},
+                  {"projectiles", projectiles_fault},
+                  {"characters", characters_fault},
+                  {"events", events_fault},
+                  {"rigid bodies", rigids_fault},
+                  {"pairs", pairs_fault},
+                  {"contacts", contacts_fault},
+                  {"joints", joints_fault}};
     if (!ARRAY_RESERVE(heap, world->space.moved_slots, world->space.bodies.count))
         return refuse_memory(error, "the save");
     for (size_t i = 0; i < COUNT_OF(CHECKS); i++) {

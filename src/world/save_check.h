@@ -20,4 +20,10 @@ static inline const Body *saved_body(const Space *space, uint32_t index) {
                                                                                          : NULL;
 }
 
+// The contacts of a save lie pair by pair. This links them as it checks them.
+INTERNAL const char *contacts_fault(const thud_world *world);
+INTERNAL const char *rigids_fault(const thud_world *world);
+INTERNAL const char *pairs_fault(const thud_world *world);
+INTERNAL const char *joints_fault(const thud_world *world);
+
 #endif

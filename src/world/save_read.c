@@ -194,7 +194,9 @@ static bool make_room_for(thud_world *world, const thud_world *staged) {
     uint32_t bodies = staged->space.bodies.count;
     for (const Table *table = tables.items; table < tables.items + tables.count; table++)
         if (!table_reserve(table, world, &world->heap, table_rows(table, staged).count)) return false;
-    return space_reserve(&world->space, bodies - min_u32(bodies, world->space.living));
+    return space_reserve(&world->space, bodies - min_u32(bodies, world->space.living)) &&
+           dynamics_reserve(&world->dynamics, &world->heap, bodies) &&
+           ARRAY_RESERVE(&world->heap, world->dynamics.free_contacts, staged->dynamics.contacts.count);
 }
 
 // The meshes that this save has no use for are kept, since the next one may.
@@ -256,7 +258,8 @@ static bool read_save_head(const thud_world *world, const unsigned char *buffer,
 }
 
 thud_result thud_world_load(thud_world *world, const void *buffer, size_t size) {
-    if (!world || !buffer) return world_refuse(world, THUD_ERROR_ARGUMENT, "buffer is NULL");
+    if (!world_may_step(world, "thud_world_load")) return THUD_ERROR_ARGUMENT;
+    if (!buffer) return world_refuse(world, THUD_ERROR_ARGUMENT, "buffer is NULL");
     thud_error error;
     Loader loader = {.heap = &world->heap, .error = &error};
     FloatMode mode = float_mode_enter();

@@ -147,7 +147,8 @@ static bool restore_snapshot(thud_world *world, const unsigned char *buffer, siz
 }
 
 thud_result thud_world_restore(thud_world *world, const void *buffer, size_t size) {
-    if (!world || !buffer) return world_refuse(world, THUD_ERROR_ARGUMENT, "buffer is NULL");
+    if (!world_may_step(world, "thud_world_restore")) return THUD_ERROR_ARGUMENT;
+    if (!buffer) return world_refuse(world, THUD_ERROR_ARGUMENT, "buffer is NULL");
     thud_error error;
     return restore_snapshot(world, buffer, size, &error) ? THUD_OK : world_fail(world, &error);
 }

@@ -27,8 +27,9 @@ typedef struct Field {
 
 typedef enum TableForm {
     TABLE_ARRAY,
-    TABLE_CONTACTS, // an array that a hash or a save takes pair by pair
-    TABLE_SINGLE    // one row, which is the owner itself
+    TABLE_UNORDERED, // an array whose order depends on the broad phase, and changes no result
+    TABLE_CONTACTS,  // an array that a hash or a save takes pair by pair
+    TABLE_SINGLE     // one row, which is the owner itself
 } TableForm;
 
 typedef struct Table {

@@ -1,0 +1,181 @@
+#include "support/busy_world.h"
+#include "support/check.h"
+#include "support/save_bytes.h"
+
+#include <stdlib.h>
+
+typedef struct Save {
+    unsigned char *bytes;
+    size_t size;
+} Save;
+
+enum { SPARE_BYTES = 64 };
+
+static Save save_of(const thud_world *world) {
+    Save save = {.size = thud_world_save_size(world)};
+    save.bytes = calloc(save.size + SPARE_BYTES, 1);
+    assert_ok(thud_world_save(world, save.bytes, save.size));
+    return save;
+}
+
+static void load(thud_world *world, Save save) {
+    if (thud_world_load(world, save.bytes, save.size) != THUD_OK) fail_msg("%s", thud_world_error(world).message);
+}
+
+static void assert_refused(thud_world *world, const void *bytes, size_t size, const char *words) {
+    uint64_t hash = thud_world_hash(world);
+    assert_int_equal(thud_world_load(world, bytes, size), THUD_ERROR_DATA);
+    assert_error(thud_world_error(world), THUD_ERROR_DATA, words);
+    assert_int_equal(thud_world_hash(world), hash);
+}
+
+// The joiner has none of the hulls or compounds, and another instruction set.
+static void a_late_joiner_goes_on_the_same(void **state) {
+    (void)state;
+    thud_world_def scalar = thud_world_defaults();
+    scalar.simd = THUD_SIMD_SCALAR;
+    thud_world *host = busy_world(NULL);
+    for (int round = 0; round < 40; round++) {
+        thud_world *joiner = busy_level(&scalar);
+        Save save = save_of(host);
+        load(joiner, save);
+        Save again = save_of(joiner);
+        assert_int_equal(again.size, save.size);
+        assert_memory_equal(again.bytes, save.bytes, save.size);
+        assert_int_equal(busy_run(joiner, 5), busy_run(host, 5));
+        free(save.bytes), free(again.bytes);
+        thud_world_destroy(joiner);
+    }
+    thud_world_destroy(host);
+}
+
+static void a_save_loads_over_a_later_state_and_a_snapshot_undoes_that(void **state) {
+    (void)state;
+    thud_world *world = busy_world(NULL);
+    busy_run(world, 30);
+    Save save = save_of(world);
+    uint64_t first = busy_run(world, 60);
+    size_t size = thud_world_snapshot_size(world);
+    void *snapshot = malloc(size);
+    assert_ok(thud_world_snapshot(world, snapshot, size));
+    uint64_t second = busy_run(world, 20);
+
+    assert_ok(thud_world_load(world, save.bytes, save.size + SPARE_BYTES));
+    assert_int_equal(busy_run(world, 60), first);
+    load(world, save);
+    assert_ok(thud_world_restore(world, snapshot, size));
+    assert_int_equal(busy_run(world, 20), second);
+    free(save.bytes), free(snapshot);
+    thud_world_destroy(world);
+}
+
+static void meshes_are_referred_to(void **state) {
+    (void)state;
+    thud_world *world = busy_level(NULL);
+    Save without_door = save_of(world);
+    thud_body door = busy_add(world, THUD_KINEMATIC, busy_ground(3), thud_xyz(0, 0, 0));
+    Save with_door = save_of(world);
+    load(world, without_door);
+    assert_false(thud_body_exists(world, door));
+    load(world, with_door);
+    assert_int_equal(thud_body_get_def(world, door).shape.kind, THUD_SHAPE_MESH);
+
+    thud_world *joiner = busy_level(NULL);
+    assert_refused(joiner, with_door.bytes, with_door.size, "another scene: this world lacks its mesh");
+    thud_shape shape = busy_ground(3);
+    assert_ok(thud_world_keep_shape(joiner, shape));
+    thud_shape_release(&shape);
+    load(joiner, with_door);
+    assert_int_equal(thud_world_hash(joiner), thud_world_hash(world));
+    free(without_door.bytes), free(with_door.bytes);
+    thud_world_destroy(world);
+    thud_world_destroy(joiner);
+}
+
+static void a_bad_save_is_refused_with_the_cause(void **state) {
+    (void)state;
+    thud_world *world = busy_world(NULL);
+    Save save = save_of(world);
+    busy_run(world, 10);
+    assert_refused(world, save.bytes, 0, "empty");
+    assert_refused(world, "{\"bodies\": []}", 14, "no save");
+    for (size_t size = 1; size < save.size; size += 1 + size / 3) assert_refused(world, save.bytes, size, "cut off");
+    for (size_t at = SAVE_CHECKSUM_OFFSET; at < save.size; at += 1 + at / 9) {
+        save.bytes[at] ^= 0x10;
+        assert_refused(world, save.bytes, save.size, "damaged");
+        save.bytes[at] ^= 0x10;
+    }
+    thud_world_def def = thud_world_defaults();
+    def.scene_id = 7;
+    thud_world *other = busy_world(&def);
+    assert_refused(other, save.bytes, save.size, "another scene");
+    save.bytes[SAVE_VERSION_OFFSET] = 2;
+    assert_refused(world, save.bytes, save.size, "version 2, newer");
+
+    assert_int_equal(thud_world_save(world, save.bytes, 100), THUD_ERROR_LIMIT);
+    assert_int_equal(thud_world_load(world, NULL, 100), THUD_ERROR_ARGUMENT);
+    assert_int_equal(thud_world_save(NULL, save.bytes, save.size), THUD_ERROR_ARGUMENT);
+    free(save.bytes);
+    thud_world_destroy(world);
+    thud_world_destroy(other);
+}
+
+static void fields_are_found_by_name(void **state) {
+    (void)state;
+    thud_world *world = busy_level(NULL);
+    thud_body ball = busy_add(world, THUD_DYNAMIC, thud_sphere(1), thud_xyz(1, 2, 3));
+    Save save = save_of(world);
+    size_t at = 0;
+    while (at < save.size && memcmp(save.bytes + at, "\x09user_data", 10) != 0) at++;
+    assert_true(at < save.size);
+    save.bytes[at + 1] = 'U';
+    static const char TABLE[] = "\5later\1\0\0\0\1\0\1xu\4\1\0abcd";
+    memcpy(save.bytes + save.size, TABLE, sizeof TABLE - 1);
+    save.size += sizeof TABLE - 1;
+    save_reseal(save.bytes, save.size);
+    load(world, save);
+    assert_int_equal(thud_body_get_state(world, ball).user_data, 0);
+    assert_vec3_near(thud_body_get_state(world, ball).position, thud_xyz(1, 2, 3), 0);
+    free(save.bytes);
+    thud_world_destroy(world);
+}
+
+// The checksum is made right, as a hostile sender would.
+static void any_change_is_refused_or_plays_on(void **state) {
+    (void)state;
+    static const uint32_t WORDS[] = {0, 1, 2, 40, UINT32_MAX, 0x7FC00000, 0x7F7FFFFF, 0xBF800000};
+    thud_world *world = busy_world(NULL);
+    busy_run(world, 45);
+    Save save = save_of(world), changed = save_of(world);
+    Chance chance = {3};
+    int loaded = 0, refused = 0;
+    for (int round = 0; round < 600; round++) {
+        memcpy(changed.bytes, save.bytes, save.size);
+        size_t at = SAVE_TABLES_OFFSET + chance_below(&chance, (uint32_t)save.size - SAVE_TABLES_OFFSET - 4);
+        save_put(changed.bytes + at, WORDS[chance_below(&chance, sizeof WORDS / sizeof *WORDS)], 4);
+        save_reseal(changed.bytes, changed.size);
+        uint64_t hash = thud_world_hash(world);
+        if (thud_world_load(world, changed.bytes, changed.size) == THUD_OK) {
+            run_steps(world, 2);
+            loaded++;
+        } else {
+            assert_int_equal(thud_world_hash(world), hash);
+            refused++;
+        }
+    }
+    assert_true(loaded > 50 && refused > 50);
+    free(save.bytes), free(changed.bytes);
+    thud_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_late_joiner_goes_on_the_same),
+        cmocka_unit_test(a_save_loads_over_a_later_state_and_a_snapshot_undoes_that),
+        cmocka_unit_test(meshes_are_referred_to),
+        cmocka_unit_test(a_bad_save_is_refused_with_the_cause),
+        cmocka_unit_test(fields_are_found_by_name),
+        cmocka_unit_test(any_change_is_refused_or_plays_on),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
