@@ -24,9 +24,9 @@
 #define FAST_SHARE 0.5F
 
 // Contacts and joints are stiff springs (Catto, "Solver2D", 2024). Their rates are shares of the substep rate, which
-// is what bounds a stable spring. At 0.3 tall stacks begin to shake, and at 0.2 twenty cubes buckle.
-#define CONTACT_RATE 0.25F
-#define CONTACT_DAMPING 7.0F
+// is what bounds a stable spring. Above 0.2 a brick wall begins to shake.
+#define CONTACT_RATE 0.18F
+#define CONTACT_DAMPING 10.0F
 #define JOINT_RATE 0.24F
 #define JOINT_DAMPING 3.0F
 // Metres a second. Overlapping bodies part no faster.
