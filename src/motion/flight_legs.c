@@ -79,13 +79,20 @@ static Vec3 flight_gravity(const Flight *flight) {
     return v3_scale(flight->traffic->step->gravity, flight->body->gravity_scale);
 }
 
+// The game may have destroyed the body since the last step, or made it something that projectiles pass through.
+static bool still_solid(const Flight *flight, uint32_t index) {
+    if (index == NO_INDEX) return false;
+    const Body *body = space_body(flight->traffic->space, index);
+    return body->type != THUD_PROJECTILE && !(body->flags & BODY_SENSOR);
+}
+
 static void recall_contacts(Flight *flight) {
     const Projectile *state = flight->state;
     for (uint32_t i = 0; i < state->contact_count; i++) {
         uint32_t body = space_find(flight->traffic->space, state->contact_bodies[i]);
         FlightHit found;
-        if (body == NO_INDEX || (space_body(flight->traffic->space, body)->flags & BODY_SENSOR) ||
-            !may_touch(flight, body) || !flight_probe(flight, body, state->contact_normals[i], &found))
+        if (!still_solid(flight, body) || !may_touch(flight, body) ||
+            !flight_probe(flight, body, state->contact_normals[i], &found))
             continue;
         FlightContact contact = contact_from(flight, &found);
         contact.bears = -v3_dot(v3_unit(flight_gravity(flight)), contact.normal) > LEAST_BEARING;

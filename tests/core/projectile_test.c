@@ -160,7 +160,7 @@ static void comes_to_rest_in_any_hollow(void **state) {
 
 static void wakes_when_its_world_changes(void **state) {
     (void)state;
-    for (int change = 0; change < 10; change++) {
+    for (int change = 0; change < 12; change++) {
         thud_world *world = make_world(60, GRAVITY);
         thud_body shelf =
             add(world, body_of(change % 2 ? THUD_STATIC : THUD_KINEMATIC, thud_box(2, 1, 2), V(0, -0.5, 0)));
@@ -174,6 +174,9 @@ static void wakes_when_its_world_changes(void **state) {
         if (change / 2 == 2) assert_ok(thud_body_set_layers(world, shelf, 1, 0));
         if (change / 2 == 3) assert_ok(thud_world_set_gravity(world, V(0, GRAVITY, 0)));
         if (change / 2 == 4) assert_ok(thud_body_set_layers(world, shot, 1, 0));
+        thud_body_def ghost = body_of(THUD_PROJECTILE, thud_box(2, 1, 2), V(0, -0.5, 0));
+        ghost.gravity_scale = 0;
+        if (change / 2 == 5) assert_ok(thud_body_set_def(world, shelf, &ghost));
         assert_int_equal(count_over(world, THUD_EVENT_END, 60), 1);
         assert_near(fabsf(position_of(world, shot).y - 0.1F), GRAVITY / 2, AIR);
         thud_world_destroy(world);
