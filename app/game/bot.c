@@ -101,6 +101,13 @@ static Sight glance(const Game *game, const Leg *leg) {
     return sight;
 }
 
+// Anything loose at waist height between the bot and the leg's other body.
+static bool sees_obstacle(const Sight *sight, const Leg *leg, thud_hit *hit) {
+    thud_vec3 waist = raised(sight->self.position, 1), way = level_offset(waist, place_of(sight, leg->other));
+    thud_filter loose = {.kinds = THUD_FIND_DYNAMIC, .mask = 1};
+    return thud_cast_ray(sight->world, (thud_ray){waist, way, thud_length(way)}, &loose, hit);
+}
+
 static bool is_done(const Sight *sight, const Leg *leg) {
     bool there = thud_length(level_offset(sight->self.position, sight->goal)) < ARRIVED_WITHIN;
     bool gone = !thud_body_exists(sight->world, sight->body);
@@ -112,17 +119,15 @@ static bool is_done(const Sight *sight, const Leg *leg) {
         return there && sight->self.grounded && sight->self.ground.id == sight->body.id;
     case PUSH:
         return thud_length(level_offset(sight->goal, place_of(sight, leg->other))) < ARRIVED_WITHIN;
-    default: {
-        thud_vec3 chest = raised(sight->self.position, 0.7f), way = level_offset(chest, place_of(sight, leg->other));
-        return !sees(sight, chest, way, thud_length(way), THUD_FIND_DYNAMIC);
-    }
+    default:
+        return !sees_obstacle(sight, leg, NULL);
     }
 }
 
 // Turns the head at a human pace.
 static void look_at(Controls *controls, const Sight *sight, thud_vec3 point, float seconds) {
     thud_vec3 way = thud_sub(point, raised(sight->self.position, 1.6f));
-    float level = hypotf(way.x, way.z), share = 1 - expf(-7 * seconds);
+    float level = hypotf(way.x, way.z), share = 1 - expf(-5 * seconds);
     if (level < 0.5f) return;
     controls->turn = remainderf(atan2f(-way.x, -way.z) - sight->self.yaw, 2 * THUD_PI) * share;
     controls->tilt = (atan2f(way.y, level + 2) - sight->self.pitch) * share;
@@ -166,14 +171,22 @@ static bool must_wait(const Sight *sight, const Leg *leg) {
     return rising || sight->goal.y > sight->self.position.y + HIGHEST_JUMP;
 }
 
+// Where it is going; and as it gets there, where it goes next.
+static thud_vec3 gaze(const Sight *sight, const Leg *leg) {
+    thud_hit obstacle;
+    if (leg->deed == PELT && sees_obstacle(sight, leg, &obstacle)) return raised(obstacle.point, -0.5f);
+    thud_vec3 next = leg + 1 < route + COUNT_OF(route) ? glance(sight->game, leg + 1).goal : sight->goal;
+    float near = ease(4, 0, thud_length(level_offset(sight->self.position, sight->goal)));
+    thud_vec3 onward = thud_scale(thud_normalize(thud_sub(next, sight->goal)), 2.5f * near * near);
+    return raised(thud_add(sight->goal, onward), 1);
+}
+
 static Controls act(Bot *bot, const Sight *sight, const Leg *leg, float seconds) {
     Controls controls = {0};
-    look_at(&controls, sight, raised(sight->goal, leg->deed == LAND ? 0.8f : 1.1f), seconds);
+    look_at(&controls, sight, gaze(sight, leg), seconds);
     bot->since_throw += seconds;
     if (leg->deed == PELT) {
-        thud_vec3 chest = raised(sight->self.position, 0.7f);
-        look_at(&controls, sight, thud_add(chest, level_offset(chest, place_of(sight, leg->other))), seconds);
-        controls.throw_ball = bot->since_throw > 0.45f && fabsf(controls.turn) < 0.2f * seconds;
+        controls.throw_ball = bot->since_throw > 0.45f && fabsf(controls.turn) < 0.3f * seconds;
         if (controls.throw_ball) bot->since_throw = 0;
     } else if (leg->deed == PUSH) {
         walk_to(&controls, sight, pushing_place(sight, leg));

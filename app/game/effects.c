@@ -94,6 +94,8 @@ void effects_aim(const Effects *effects, const Game *game, Picture *picture) {
     picture->camera = thud_character_eye(game->level.world, game->player);
     picture->camera.position.y += effects->dip;
     picture->field_of_view = (68 + 6 * effects->rush) * THUD_DEGREE;
+    // A level of the player's own may well be indoors.
+    if (!arrlen(game->gems)) picture->lamp = (Halo){raised(picture->camera.position, 0.4f), 20, 0xffe9c8, 0.55f};
     picture->rewinding = effects->rewinding > 0.01f ? effects->rewinding : 0;
 }
 

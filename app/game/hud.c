@@ -32,6 +32,10 @@ static void draw_score(const Session *session, Overlay *overlay) {
     overlay_panel(overlay, (Area){MARGIN, MARGIN, count_width + overlay_text_width(small, total) + 84, 58}, 18,
                   INK_NAVY, PANEL_OPACITY);
     overlay_diamond(overlay, MARGIN + 32, y, 32 + 20 * flash, game->gems[0].thing->colour, 1);
+    float flown = ease(1, 0.3f, session->effects.gem_flash);
+    if (flown < 1)
+        overlay_diamond(overlay, mix(overlay->width / 2, MARGIN + 32, flown), mix(overlay->height * 0.6f, y, flown),
+                        mix(70, 32, flown), game->gems[0].thing->colour, ease(0, 0.15f, flown));
     overlay_text(overlay, x + count_width + 7, y + 4, small, total);
     TextStyle popping = {
         .size = 24 + 10 * flash, .colour = flash > 0.1f ? INK_GOLD : INK_WHITE, ALIGN_CENTRE, .bold = true};
@@ -127,8 +131,9 @@ static void draw_menu_screen(Session *session) {
     const Game *game = &session->game;
     if (session->stage == STAGE_PAUSED)
         overlay_panel(overlay, (Area){0, 0, overlay->width, overlay->height}, 0, INK_NAVY, 0.3f);
-    overlay_panel(overlay, (Area){MENU_LEFT - 32, overlay->height / 2 - 290, MENU_WIDTH + 64, 564}, 28, INK_NAVY,
-                  0.84f);
+    float top = overlay->height / 2 - (session->stage == STAGE_TITLE ? 280 : 250);
+    float bottom = menu_row(overlay, menu_row_count(&session->menu)).y + 24;
+    overlay_panel(overlay, (Area){MENU_LEFT - 32, top, MENU_WIDTH + 64, bottom - top}, 28, INK_NAVY, 0.84f);
     char first[80] = "", second[80] = "", time[24];
     if (session->stage == STAGE_TITLE) {
         snprintf(first, sizeof first, "Climb. Take all %zu gems.", arrlenu(game->gems));

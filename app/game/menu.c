@@ -8,7 +8,7 @@ Area menu_row(const Overlay *overlay, int row) {
     return (Area){MENU_LEFT, overlay->height / 2 - 30 + 56 * (float)row, MENU_WIDTH, 48};
 }
 
-static int row_count(const Menu *menu) {
+int menu_row_count(const Menu *menu) {
     int count = 0;
     while (menu->choices[count] != CHOICE_NONE) count++;
     return count;
@@ -25,7 +25,7 @@ static float nudged(float sensitivity, int way) {
 }
 
 Choice menu_update(Menu *menu, const Input *input, const Overlay *overlay, LookSettings *look) {
-    int count = row_count(menu);
+    int count = menu_row_count(menu);
     int down = pressed_any(input, GLFW_KEY_DOWN, GLFW_KEY_S, PAD(DPAD_DOWN), STICK_DOWN) -
                pressed_any(input, GLFW_KEY_UP, GLFW_KEY_W, PAD(DPAD_UP), STICK_UP);
     int right = pressed_any(input, GLFW_KEY_RIGHT, GLFW_KEY_D, PAD(DPAD_RIGHT), STICK_RIGHT) -
@@ -53,7 +53,7 @@ void menu_draw(const Menu *menu, LookSettings look, Overlay *overlay) {
                                          [CHOICE_RESTART] = "Restart",    [CHOICE_PLAY_AGAIN] = "Play again",
                                          [CHOICE_BOT] = "Watch the bot",  [CHOICE_SENSITIVITY] = "Sensitivity",
                                          [CHOICE_INVERT] = "Invert look", [CHOICE_QUIT] = "Quit"};
-    for (int row = 0; row < row_count(menu); row++) {
+    for (int row = 0; row < menu_row_count(menu); row++) {
         Choice choice = menu->choices[row];
         Area area = menu_row(overlay, row);
         bool selected = row == menu->selected;

@@ -26,6 +26,7 @@ typedef struct Menu {
     int selected;
 } Menu;
 
+int menu_row_count(const Menu *menu);
 // Where a row is drawn.
 Area menu_row(const Overlay *overlay, int row);
 // Changes the settings itself, and gives any other choice that was made.

@@ -26,6 +26,7 @@ struct Batch {
     int idle_frames;
 };
 
+#define SHARP_EDGE 0.95f // A cosine. Normals smoothed further than this make a bevelled wall look swollen.
 #define MOST_IDLE_FRAMES 120
 #define PLANE_WIDTH 4000.0f // Metres: out to where the haze has hidden it.
 
@@ -38,7 +39,9 @@ static Vertex *vertices_of(thud_shape shape) {
         const thud_vec3 *corners = triangles[i].corners, *normals = triangles[i].normals;
         thud_vec3 face = thud_normalize(thud_cross(thud_sub(corners[1], corners[0]), thud_sub(corners[2], corners[0])));
         for (int k = 0; k < 3; k++) {
-            Vertex vertex = {corners[k], thud_scale(normals[k], thud_dot(normals[k], face) < 0 ? -1.0f : 1.0f), face};
+            float agreement = thud_dot(normals[k], face);
+            Vertex vertex = {corners[k], thud_scale(normals[k], agreement < 0 ? -1.0f : 1.0f), face};
+            if (shape.kind == THUD_SHAPE_MESH && fabsf(agreement) < SHARP_EDGE) vertex.normal = face;
             arrput(vertices, vertex);
         }
     }

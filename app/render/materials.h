@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// shaders/common.glsl knows the last four by number.
+// shaders/common.glsl knows some by number.
 typedef enum Material {
     MATERIAL_PLAIN,
     MATERIAL_GRID,

@@ -46,6 +46,8 @@ void main() {
     along_u = rotate(rotation, axes[0]);
     along_v = rotate(rotation, axes[1]);
     colour = pow(unpack_colour(packed_colour), vec3(2.2));
+    // A bare mesh reads better with its walls and its floors told apart.
+    if (look.x == GRID && is_box == 0.0) colour *= mix(vec3(1.2, 0.8, 0.52), vec3(0.8, 0.92, 0.86), step(0.64, side * rotate(rotation, facing).y));
     finish = look.xzw;
 }
 #else
