@@ -1,11 +1,11 @@
 // Sorts pairs by their kinds, and takes compounds apart.
-#include "geometry/manifold_mesh.wide.h"
+#include "geometry/manifold_ground.wide.h"
 #include "geometry/manifold_pairs.wide.h"
 
 // Neither is a compound.
 static void find_simple_manifolds(Placed a, Placed b, float margin, ManifoldHint *hint, Manifolds *found) {
     if (shape_has_triangles(a.shape)) {
-        convex_against_mesh(a, b, margin, found);
+        if (!convex_against_ground(a, b, margin, found)) convex_against_mesh(a, b, margin, found);
         return;
     }
     Manifold *manifold = &found->items[0];

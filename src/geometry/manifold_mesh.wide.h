@@ -313,11 +313,8 @@ ALWAYS_INLINE Aabb mesh_search_box(const MeshContact *contact) {
     Aabb box = aabb_about(mat3_apply_transposed(turn, v3_mul(aabb_centre(bounds), body->scale)),
                           v3_add(mat3_apply_transposed(&spread, half), v3_all(body->radius)));
     Aabb ball = aabb_about(mat3_apply_transposed(turn, body->centre), v3_all(body->outer));
-    float room = contact->margin + 2 * FLT_EPSILON * v3_largest(v3_abs(contact->frame.origin));
-    box = aabb_grown((Aabb){v3_max(box.min, ball.min), v3_min(box.max, ball.max)}, room);
-    Vec3 low = v3_div(v3_add(box.min, contact->frame.origin), contact->frame.scale);
-    Vec3 high = v3_div(v3_add(box.max, contact->frame.origin), contact->frame.scale);
-    return (Aabb){v3_min(low, high), v3_max(low, high)};
+    box = (Aabb){v3_max(box.min, ball.min), v3_min(box.max, ball.max)};
+    return mesh_box_about(box, contact->margin, contact->frame.origin, contact->frame.scale);
 }
 
 static void convex_against_mesh(Placed a, Placed b, float margin, Manifolds *found) {

@@ -9,6 +9,8 @@
 #define CAPSULES_ALONGSIDE 0.011F
 // The cosine of the widest angle, 2.5 degrees, at which faces of boxes meet with no search for crossing edges.
 #define BOXES_FACE_TO_FACE 0.999F
+// Of the thinner box's inner radius: b's face is the axis only if it is better than a's by this much.
+#define OWN_FACE_PREFERENCE 0.004F
 // The cosine of the widest angle, a quarter of a degree, at which a normal is no different from a face's.
 #define ALREADY_UPRIGHT 0.99999F
 
@@ -176,7 +178,7 @@ static float box_against_box(const Solid *a, const Solid *b, float margin, Manif
 
     uint32_t top = largest_axis(v3_abs(axes_upward(&a->axes)));
     bool slides = slides_onto_top(b, gap, v3_axis(from_a.gaps, top));
-    bool b_clips = !slides && gap_b > gap_a + CONTACT_GRAIN * min_f(a->inner, b->inner);
+    bool b_clips = !slides && gap_b > gap_a + OWN_FACE_PREFERENCE * min_f(a->inner, b->inner);
     const BoxView *view = b_clips ? &from_b : &from_a;
     if (!box_face_manifold(b_clips ? b : a, b_clips ? a : b, view, slides ? top : largest_axis(view->gaps), margin,
                            manifold) ||

@@ -56,41 +56,64 @@ ALWAYS_INLINE Wide3 sheet_frame_point(const SheetFrame *frame, Wide3 corner) {
     return w3_add_scaled(sum, w3_all(frame->turn.z), offset.z);
 }
 
+typedef struct TrianglePlanes {
+    Wide3 normals[4]; // zero where there is no area
+    Wide offsets[4];
+    Mask behind; // the centre is on the side from which the corners run clockwise
+} TrianglePlanes;
+
+ALWAYS_INLINE TrianglePlanes triangle_planes(const Wide3 corners[3], Vec3 centre) {
+    Wide3 edges[] = {w3_sub(corners[1], corners[0]), w3_sub(corners[2], corners[1]), w3_sub(corners[0], corners[2])};
+    Wide squares[] = {w3_dot(edges[0], edges[0]), w3_dot(edges[1], edges[1]), w3_dot(edges[2], edges[2])};
+    // The two long edges of a needle are nearly parallel, so the shortest must be one of those crossed.
+    Mask first_is_shortest = w_less(squares[0], w_min(squares[1], squares[2]));
+    Wide3 area = w3_cross(edges[1], w3_select(first_is_shortest, w3_negate(edges[0]), edges[2]));
+    Wide one = w_all(1), tiny = w_all(FLT_MIN);
+    Wide3 normal = w3_scale(area, w_div(one, w_sqrt(w_max(w3_dot(area, area), tiny))));
+    TrianglePlanes planes;
+    UNROLL for (uint32_t k = 0; k < 3; k++) {
+        planes.normals[k] = w3_scale(w3_cross(edges[k], normal), w_div(one, w_sqrt(w_max(squares[k], tiny))));
+        planes.offsets[k] = w3_dot(planes.normals[k], corners[k]);
+    }
+    planes.behind = w_less(w3_dot(area, w3_sub(w3_all(centre), corners[0])), w_zero());
+    planes.normals[SHEET_FACE] = w3_select(planes.behind, w3_negate(normal), normal);
+    planes.offsets[SHEET_FACE] = w3_dot(planes.normals[SHEET_FACE], corners[0]);
+    return planes;
+}
+
 // Triangles with no area, and those that a ball of radius `reach` about the centre cannot touch, are not live.
 ALWAYS_INLINE void sheet_load(Sheet *sheet, const TriangleBlock *block, const SheetFrame *frame, Vec3 centre,
                               float reach) {
     sheet->block = block, sheet->live = sheet->back = 0;
     for (uint32_t lane = 0; lane < block->count; lane += LANES) {
-        Wide3 corners[3], edges[3];
-        Wide squares[3];
-        for (uint32_t k = 0; k < 3; k++) {
+        Wide3 corners[3];
+        UNROLL for (uint32_t k = 0; k < 3; k++) {
             corners[k] = sheet_frame_point(frame, w3_load(block->corners[k], lane));
             w3_store(sheet->corners[k], lane, corners[k]);
         }
-        for (uint32_t k = 0; k < 3; k++)
-            edges[k] = w3_sub(corners[k == 2 ? 0 : k + 1], corners[k]), squares[k] = w3_dot(edges[k], edges[k]);
-        // The two long edges of a needle are nearly parallel, so the shortest must be one of those crossed.
-        Mask first_is_shortest = w_less(squares[0], w_min(squares[1], squares[2]));
-        Wide3 area = w3_cross(edges[1], w3_select(first_is_shortest, w3_negate(edges[0]), edges[2]));
-        Wide square = w3_dot(area, area), tiny = w_all(FLT_MIN);
-        Wide3 normal = w3_scale(area, w_div(w_all(1), w_sqrt(w_max(square, tiny))));
-        Wide height = w3_dot(normal, w3_sub(w3_all(centre), corners[0])), furthest = w_abs(height);
-        for (uint32_t k = 0; k < 3; k++) {
-            Wide3 out = w3_scale(w3_cross(edges[k], normal), w_div(w_all(1), w_sqrt(w_max(squares[k], tiny))));
-            Wide offset = w3_dot(out, corners[k]);
-            w3_store(sheet->normals[k], lane, out), w_store(sheet->offsets[k] + lane, offset);
-            furthest = w_max(furthest, w_sub(w3_dot(out, w3_all(centre)), offset));
+        TrianglePlanes planes = triangle_planes(corners, centre);
+        Wide furthest = w_zero();
+        UNROLL for (uint32_t k = 0; k < 4; k++) {
+            w3_store(sheet->normals[k], lane, planes.normals[k]), w_store(sheet->offsets[k] + lane, planes.offsets[k]);
+            furthest = w_max(furthest, w_sub(w3_dot(planes.normals[k], w3_all(centre)), planes.offsets[k]));
         }
-        Mask behind = w_less(height, w_zero());
-        normal = w3_select(behind, w3_negate(normal), normal);
-        w3_store(sheet->normals[SHEET_FACE], lane, normal);
-        w_store(sheet->offsets[SHEET_FACE] + lane, w3_dot(normal, corners[0]));
-        sheet->live |= m_bits(m_and(w_greater(square, tiny), w_less_equal(furthest, w_all(reach)))) << lane;
-        sheet->back |= m_bits(behind) << lane;
+        Mask has_area = w_greater(w3_dot(planes.normals[SHEET_FACE], planes.normals[SHEET_FACE]), w_all(0.5F));
+        sheet->live |= m_bits(m_and(has_area, w_less_equal(furthest, w_all(reach)))) << lane;
+        sheet->back |= m_bits(planes.behind) << lane;
     }
     sheet->live &= (1U << block->count) - 1;
     // A mirror swaps the sides that the edge flags speak of.
     if (frame->scale.x * frame->scale.y * frame->scale.z < 0) sheet->back = ~sheet->back;
+}
+
+// From a box about a body's origin, along the mesh's directions, to one that holds it and its margin in the mesh's
+// own space.
+ALWAYS_INLINE Aabb mesh_box_about(Aabb box, float margin, Vec3 origin, Vec3 scale) {
+    box = aabb_grown(box, margin + 2 * FLT_EPSILON * v3_largest(v3_abs(origin)));
+    box = (Aabb){v3_add(box.min, origin), v3_add(box.max, origin)};
+    if (v3_equal(scale, v3_all(1))) return box;
+    Vec3 low = v3_div(box.min, scale), high = v3_div(box.max, scale);
+    return (Aabb){v3_min(low, high), v3_max(low, high)};
 }
 
 // Whether the live triangles, of which there are some, all face one way but for rounding.

@@ -1,6 +1,9 @@
 #include "geometry/manifold_spots.h"
 
-// Grains: a spot that is this much further from touching than the deepest counts for half its spread.
+// Grains: spots that are this near to being the deepest are chosen by their spread alone. If a swaying stack changed
+// its spots as it leant, that would keep it swaying.
+static const float SPOT_EVEN = 12;
+// Grains: a spot that is this much further again counts for half its spread.
 static const float SPOT_HALF_WORTH = 40;
 // Radians: the first spot is the deepest on a floor tilted by this much, so that noise does not choose among equals.
 static const float SPOT_TILT_U = 0.0018F, SPOT_TILT_V = 0.0007F;
@@ -60,16 +63,21 @@ static uint32_t spot_furthest_from_triangle(const SpotMap *map, const uint32_t c
     return best.index;
 }
 
-// Adds the deepest if the others missed it: beside them where there is room, or else in the place of the nearest.
+// Adds the deepest, which the others missed: beside them where there is room, or else in the place of the nearest.
+// It moves a spot far only if it is `much` deeper.
 static uint32_t keep_deepest_spot(const SpotMap *map, uint32_t chosen[MANIFOLD_POINTS], uint32_t count,
-                                  uint32_t deepest) {
+                                  uint32_t deepest, bool much) {
     uint32_t nearest = 0;
     float least = FLT_MAX;
     for (uint32_t k = 0; k < count; k++) {
         float u = map->u[chosen[k]] - map->u[deepest], v = map->v[chosen[k]] - map->v[deepest];
         if (u * u + v * v < least) least = u * u + v * v, nearest = k;
     }
-    chosen[count < MANIFOLD_POINTS && least > map->least_square ? count++ : nearest] = deepest;
+    bool apart = least > map->least_square;
+    if (apart && count < MANIFOLD_POINTS)
+        chosen[count++] = deepest;
+    else if (!apart || much)
+        chosen[nearest] = deepest;
     return count;
 }
 
@@ -80,17 +88,18 @@ uint32_t choose_spots(GapSpot *spots, uint32_t count, Vec3 normal, float grain) 
     map.count = count, map.least_square = SPOT_LEAST_SPREAD * SPOT_LEAST_SPREAD * grain * grain;
     uint32_t chosen[MANIFOLD_POINTS] = {0}, kept = 1, deepest = 0;
     float least = FLT_MAX, least_tilted = FLT_MAX;
+    for (uint32_t i = 0; i < count; i++)
+        deepest = spots[i].gap < least ? i : deepest, least = min_f(spots[i].gap, least);
     for (uint32_t i = 0; i < count; i++) {
         Vec3 offset = v3_sub(spots[i].at, spots[0].at);
         map.u[i] = v3_dot(offset, across), map.v[i] = v3_dot(offset, along);
-        float tilted = spots[i].gap + SPOT_TILT_U * map.u[i] + SPOT_TILT_V * map.v[i];
-        deepest = spots[i].gap < least ? i : deepest, least = min_f(spots[i].gap, least);
+        float aloof = max_f(spots[i].gap - least - SPOT_EVEN * grain, 0),
+              worth = grain / (aloof + SPOT_HALF_WORTH * grain);
+        float tilted = aloof + SPOT_TILT_U * map.u[i] + SPOT_TILT_V * map.v[i];
+        map.worth[i] = worth * worth;
         chosen[0] = tilted < least_tilted ? i : chosen[0], least_tilted = min_f(tilted, least_tilted);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        float worth = grain / (spots[i].gap - least + SPOT_HALF_WORTH * grain);
-        map.worth[i] = worth * worth;
-    }
+
     float least_kept = spots[chosen[0]].gap;
     for (; kept < min_u32(count, MANIFOLD_POINTS); kept++) {
         chosen[kept] = kept < 3 ? spot_furthest_from_segment(&map, chosen[0], chosen[kept - 1])
@@ -98,7 +107,8 @@ uint32_t choose_spots(GapSpot *spots, uint32_t count, Vec3 normal, float grain) 
         if (chosen[kept] == NO_INDEX) break;
         least_kept = min_f(least_kept, spots[chosen[kept]].gap);
     }
-    if (least < least_kept - grain / 2) kept = keep_deepest_spot(&map, chosen, kept, deepest);
+    if (least < least_kept - grain / 2)
+        kept = keep_deepest_spot(&map, chosen, kept, deepest, least < least_kept - SPOT_EVEN / 4 * grain);
 
     GapSpot best[MANIFOLD_POINTS];
     for (uint32_t k = 0; k < kept; k++) best[k] = spots[chosen[k]];
@@ -130,8 +140,8 @@ void patches_add(SpotPatches *patches, const SpotGroup *group) {
         patch->normal = group->normal, patch->least = group->least;
         patch->feature_a = group->feature_a, patch->feature_b = group->feature_b;
     }
-    float nearness = patches->grain / (max_f(group->least, 0) + 2 * patches->grain);
-    patch->blend = v3_add_scaled(patch->blend, group->normal, nearness * nearness);
+
+    patch->blend = v3_add_scaled(patch->blend, group->normal, normal_weight(group->least, patches->grain));
     if (patch->count + COUNT_OF(group->spots) > PATCH_SPOTS)
         patch->count = choose_spots(patch->spots, patch->count, patch->normal, patches->grain);
     memcpy(patch->spots + patch->count, group->spots, sizeof group->spots);

@@ -31,6 +31,12 @@ ALWAYS_INLINE void manifold_flip(Manifold *manifold) {
         manifold->points[i] = v3_add_scaled(manifold->points[i], manifold->normal, manifold->gaps[i]);
 }
 
+// How much a spot's normal counts in its manifold's: those that touch far more than those that may.
+ALWAYS_INLINE float normal_weight(float gap, float grain) {
+    float nearness = grain / (max_f(gap, 0) + 2 * grain);
+    return nearness * nearness;
+}
+
 // Spots whose normals nearly agree.
 typedef struct SpotPatch {
     Vec3 normal; // at the deepest

@@ -13,7 +13,7 @@ typedef struct Extreme {
 // With a scale, the block holds normals, and each height is a cosine.
 ALWAYS_INLINE Extreme block_extreme(const HullBlock *block, Wide3 direction, const Wide3 *inverse_scale) {
     Wide heights[BLOCK / LANES], highest = w_all(-FLT_MAX);
-    for (uint32_t i = 0; i < BLOCK / LANES; i++) {
+    UNROLL for (uint32_t i = 0; i < BLOCK / LANES; i++) {
         Wide3 v = w3_load(block->rows, i * LANES);
         if (inverse_scale) v = w3_mul(v, *inverse_scale);
         heights[i] = inverse_scale ? w_div(w3_dot(v, direction), w3_length(v)) : w3_dot(v, direction);
@@ -21,7 +21,8 @@ ALWAYS_INLINE Extreme block_extreme(const HullBlock *block, Wide3 direction, con
     }
     float height = w_largest(highest) + 0.0F; // never a negative zero
     uint32_t bits = 0;
-    for (uint32_t i = 0; i < BLOCK / LANES; i++) bits |= m_bits(w_equal(heights[i], w_all(height))) << (i * LANES);
+    UNROLL for (uint32_t i = 0; i < BLOCK / LANES; i++) bits |= m_bits(w_equal(heights[i], w_all(height)))
+                                                                << (i * LANES);
     return (Extreme){lowest_bit(bits | 1U << BLOCK) % BLOCK, height};
 }
 
@@ -63,7 +64,7 @@ ALWAYS_INLINE Extreme solid_face_along(const Solid *s, Vec3 direction) {
 // A bit for each vertex of a block that is higher than `level`. The direction is from solid_direction.
 ALWAYS_INLINE uint32_t vertices_above(const Hull *core, uint32_t first, Vec3 direction, float level) {
     uint32_t bits = 0;
-    for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
+    UNROLL for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
         Wide heights = w3_dot(w3_load(core->vertex_blocks[first / BLOCK].rows, lane), w3_all(direction));
         bits |= m_bits(w_greater(heights, w_all(level))) << lane;
     }

@@ -93,6 +93,7 @@ static void the_deepest_point_is_that_of_the_nearest_triangle(void **state) {
             // A ridge may go unseen until it is touched, but nothing is ever nearer than the truth.
             assert_between(least_gap(&found), truth.distance - 0.003F,
                            truth.distance < 0 ? truth.distance + 0.002F : FLT_MAX);
+            if (!found.count) assert_between(found.clearance, 0, truth.distance + 0.001F);
             Convex body = convex_from_shape(&b, &at, at.position);
             for (const Manifold *manifold = found.items; manifold < found.items + found.count; manifold++) {
                 assert_near(v3_length(manifold->normal), 1, 1e-5);

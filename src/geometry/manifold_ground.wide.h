@@ -1,0 +1,305 @@
+// The short way for a body on gentle ground, where a few triangles meet only at flat edges and make one manifold.
+// It takes the same kinds of point as the general way, but only those that add something.
+#ifndef GEOMETRY_MANIFOLD_GROUND_WIDE_H
+#define GEOMETRY_MANIFOLD_GROUND_WIDE_H
+
+#include "geometry/manifold_mesh.wide.h"
+#include "geometry/manifold_nearby.wide.h"
+
+#define GROUND_MOST_VERTICES (2 * BLOCK)
+// Radians: the widest angle between the first triangle and any other.
+#define GROUND_GENTLE 0.35F
+
+typedef struct Ground {
+    Solid body;
+    float vertices[3][GROUND_MOST_VERTICES];
+    Aabb bounds; // of the body
+    float margin, grain;
+    Nearby nearby;
+    uint32_t count;
+    bool crowded; // spots may lie on each other, or have been left out
+    GapSpot spots[MOST_SPOTS];
+    uint32_t slots[MOST_SPOTS]; // the triangle that holds each
+} Ground;
+
+ALWAYS_INLINE Vec3 ground_vertex(const Ground *ground, uint32_t i) {
+    return v3(ground->vertices[0][i], ground->vertices[1][i], ground->vertices[2][i]);
+}
+
+ALWAYS_INLINE void ground_place_vertices(Ground *ground) {
+    const Solid *body = &ground->body;
+    Wide3 x = w3_all(v3_scale(body->axes.x, body->scale.x)), y = w3_all(v3_scale(body->axes.y, body->scale.y));
+    Wide3 z = w3_all(v3_scale(body->axes.z, body->scale.z));
+    Wide3 low = w3_all(v3_all(FLT_MAX)), high = w3_all(v3_all(-FLT_MAX));
+    for (uint32_t i = 0; i < body->core->vertex_count; i += LANES) {
+        Wide3 own = w3_load(body->core->vertex_blocks[i / BLOCK].rows, i % BLOCK);
+        Wide3 v = w3_add_scaled(w3_add_scaled(w3_scale(x, own.x), y, own.y), z, own.z);
+        w_store(ground->vertices[0] + i, v.x), w_store(ground->vertices[1] + i, v.y),
+            w_store(ground->vertices[2] + i, v.z);
+        low = w3_min(v, low), high = w3_max(v, high);
+    }
+    ground->bounds = (Aabb){{w_smallest(low.x), w_smallest(low.y), w_smallest(low.z)},
+                            {w_largest(high.x), w_largest(high.y), w_largest(high.z)}};
+}
+
+// Takes a point of the body's core, at a height over a triangle, if it is within the margin.
+ALWAYS_INLINE void ground_add(Ground *ground, uint32_t slot, Vec3 point, float height) {
+    float radius = ground->body.radius;
+    Vec3 at = v3_add_scaled(point, nearby_normal(&ground->nearby, slot), -radius);
+    ground->spots[ground->count] = (GapSpot){at, height - radius}, ground->slots[ground->count] = slot;
+    ground->count += (height - radius <= ground->margin) & (ground->count < MOST_SPOTS - 1);
+}
+
+// A point in the wedge over a fold is over no triangle, and is held by the nearest.
+static float ground_point_in_wedge(Ground *ground, Vec3 point, const float *heights, const float *outsides,
+                                   bool wanted) {
+    float brim = FLAT_FOLD_SLOPE * (ground->body.radius + ground->margin) + ground->grain, least = FLT_MAX;
+    uint32_t nearest = 0;
+    for (uint32_t slot = 0; slot < ground->nearby.count; slot++) {
+        // Nearly the true distance, and never more than the fold could explain.
+        float outside = outsides[slot], height = heights[slot];
+        height += outside * outside / max_f(2 * height, outside / FLAT_FOLD_SLOPE);
+        if (outside <= brim && height < least) least = height, nearest = slot;
+    }
+    if (wanted) ground_add(ground, nearest, point, least);
+    return least;
+}
+
+// Gives the height of a point of the core over the ground, and takes it as a spot if it is `wanted`.
+ALWAYS_INLINE float ground_point(Ground *ground, Vec3 point, bool wanted) {
+    const Nearby *nearby = &ground->nearby;
+    float heights[NEARBY_MOST], outsides[NEARBY_MOST];
+    Wide3 at = w3_all(point);
+    uint32_t over = 0, low = 0;
+    for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
+        Wide outside = w_max(w_max(nearby_heights(nearby, 0, lane, at), nearby_heights(nearby, 1, lane, at)),
+                             nearby_heights(nearby, 2, lane, at));
+        Wide height = nearby_heights(nearby, SHEET_FACE, lane, at);
+        w_store(heights + lane, height), w_store(outsides + lane, outside);
+        over |= m_bits(w_less_equal(outside, w_zero())) << lane;
+        low |= m_bits(w_less_equal(height, w_all(ground->body.radius + ground->margin))) << lane;
+    }
+    over &= nearby->all;
+    if (!over) return low & nearby->all ? ground_point_in_wedge(ground, point, heights, outsides, wanted) : FLT_MAX;
+    float least = FLT_MAX;
+    ground->crowded |= (over & (over - 1)) != 0;
+    do {
+        least = min_f(least, heights[lowest_bit(over)]);
+        if (wanted) ground_add(ground, lowest_bit(over), point, heights[lowest_bit(over)]);
+    } while (over &= over - 1);
+    return least;
+}
+
+// Takes the place where the ground rises furthest toward an edge of the core, above a line between the edge's ends.
+ALWAYS_INLINE void ground_edge(Ground *ground, Vec3 from, Vec3 to, float from_height, float to_height) {
+    const Nearby *nearby = &ground->nearby;
+    float dips[NEARBY_MOST], times[NEARBY_MOST], heights[NEARBY_MOST];
+    // An end that is over no triangle is well clear of the ground.
+    float clear = ground->body.radius + ground->margin + 2 * FLAT_FOLD_SLOPE * ground->body.outer;
+    Wide start_line = w_all(min_f(from_height, clear)), end_line = w_all(min_f(to_height, clear)),
+         deepest = w_all(FLT_MAX);
+    for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
+        Wide enter = w_zero(), leave = w_all(1);
+        Mask crosses = lanes_below(lane, nearby->count);
+        UNROLL for (uint32_t k = 0; k < 3; k++) {
+            Wide before = nearby_heights(nearby, k, lane, w3_all(from)),
+                 after = nearby_heights(nearby, k, lane, w3_all(to));
+            Mask was_out = w_greater(before, w_zero()), is_out = w_greater(after, w_zero());
+            Wide t = w_div(w_abs(before), w_max(w_abs(w_sub(before, after)), w_all(FLT_MIN)));
+            enter = w_select(was_out, w_max(t, enter), enter), leave = w_select(is_out, w_min(t, leave), leave);
+            crosses = m_and_not(crosses, m_and(was_out, is_out));
+        }
+        Wide start = nearby_heights(nearby, SHEET_FACE, lane, w3_all(from));
+        Wide height = w_add_mul(start, w_sub(nearby_heights(nearby, SHEET_FACE, lane, w3_all(to)), start), leave);
+        crosses = m_and(crosses, m_and(w_less_equal(enter, leave), w_less(leave, w_all(1))));
+        Wide dip =
+            w_select(crosses, w_sub(height, w_add_mul(start_line, w_sub(end_line, start_line), leave)), w_all(FLT_MAX));
+        w_store(dips + lane, dip), w_store(times + lane, leave), w_store(heights + lane, height);
+        deepest = w_min(dip, deepest);
+    }
+    float dip = w_smallest(deepest);
+    if (!(dip < -2 * ground->grain)) return;
+    // Where it crosses several folds, the one that dips most need not be the nearest.
+    for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
+        for (uint32_t bits = m_bits(w_less(w_load(dips + lane), w_all(dip / 2))); bits; bits &= bits - 1) {
+            uint32_t slot = lane + lowest_bit(bits);
+            ground_add(ground, slot, v3_lerp(from, to, times[slot]), heights[slot]);
+        }
+    }
+}
+
+// Takes the ground's corners that are under a face of the body.
+ALWAYS_INLINE void ground_corners(Ground *ground) {
+    const Nearby *nearby = &ground->nearby;
+    const Solid *body = &ground->body;
+    Wide3 middle = w3_all(aabb_centre(ground->bounds));
+    Wide3 half = w3_all(v3_add_scaled(aabb_half(ground->bounds), v3_abs(nearby_normal(nearby, 0)), ground->margin));
+    uint32_t left[3] = {0, 0, 0};
+    for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
+        UNROLL for (uint32_t k = 0; k < 3; k++) {
+            Wide3 beyond = w3_sub(w3_abs(w3_sub(nearby_corners(nearby, k, lane), middle)), half);
+            left[k] |= m_bits(w_less_equal(w_max(beyond.x, w_max(beyond.y, beyond.z)), w_zero())) << lane & nearby->all;
+        }
+    }
+    while (left[0] | left[1] | left[2]) {
+        uint32_t k = left[0] ? 0 : left[1] ? 1 : 2, slot = lowest_bit(left[k]);
+        Vec3 corner = v3(nearby->corners[k][0][slot], nearby->corners[k][1][slot], nearby->corners[k][2][slot]);
+        for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
+            UNROLL for (k = 0; k < 3; k++) {
+                Wide3 other = nearby_corners(nearby, k, lane);
+                Mask same = m_and(w_equal(other.x, w_all(corner.x)), w_equal(other.y, w_all(corner.y)));
+                left[k] &= ~(m_bits(m_and(same, w_equal(other.z, w_all(corner.z)))) << lane);
+            }
+        }
+        Vec3 normal = nearby_normal(nearby, slot);
+        float height = polyhedron_entry(body, mat3_apply_transposed(&body->axes, corner),
+                                        mat3_apply_transposed(&body->axes, normal));
+        ground_add(ground, slot, v3_add_scaled(corner, normal, min_f(height, ground->margin)), height);
+    }
+}
+
+// Gives a lower bound on the gap.
+ALWAYS_INLINE float ground_polyhedron(Ground *ground, float spread) {
+    const Nearby *nearby = &ground->nearby;
+    const Hull *core = ground->body.core;
+    Wide3 up = w3_all(nearby_normal(nearby, 0));
+    Wide top = w_all(-FLT_MAX), bottom = w_all(FLT_MAX);
+    for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
+        Wide highest = w_max(w3_dot(nearby_corners(nearby, 0, lane), up), w3_dot(nearby_corners(nearby, 1, lane), up));
+        highest = w_max(highest, w3_dot(nearby_corners(nearby, 2, lane), up));
+        top = w_select(lanes_below(lane, nearby->count), w_max(highest, top), top);
+    }
+    float level = w_largest(top), levels[GROUND_MOST_VERTICES], heights[GROUND_MOST_VERTICES];
+    uint32_t low = 0;
+    for (uint32_t i = 0; i < core->vertex_count; i += LANES) {
+        Wide along = w3_dot(
+            (Wide3){w_load(ground->vertices[0] + i), w_load(ground->vertices[1] + i), w_load(ground->vertices[2] + i)},
+            up);
+        w_store(levels + i, along), bottom = w_min(along, bottom);
+        low |= m_bits(w_less_equal(along, w_all(level + ground->margin))) << i;
+    }
+    low &= (uint32_t)(((uint64_t)1 << core->vertex_count) - 1);
+    if (!low) return w_smallest(bottom) - level;
+    for (uint32_t bits = low; bits; bits &= bits - 1)
+        heights[lowest_bit(bits)] = ground_point(ground, ground_vertex(ground, lowest_bit(bits)), true);
+    if (spread < CONTACT_GRAIN / 8) return 0;
+
+    // An edge that is steeper than all the ground is nearest at an end.
+    uint32_t picked[3 * GROUND_MOST_VERTICES], count = 0, known = low;
+    float steepest = 2 * spread * ground->body.outer;
+    for (uint32_t i = 0; i < core->edge_count; i++) {
+        uint32_t from = core->edges[i].from, to = core->edges[i].to;
+        picked[count] = i, count += (low >> from | low >> to) & (fabsf(levels[from] - levels[to]) <= steepest);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const HullEdge *edge = &core->edges[picked[i]];
+        Vec3 from = ground_vertex(ground, edge->from), to = ground_vertex(ground, edge->to);
+        float rise = levels[edge->to] - levels[edge->from];
+        if (rise * rise > spread * spread * v3_square(v3_sub(to, from))) continue;
+        if (!(known >> edge->from & 1)) heights[edge->from] = ground_point(ground, from, false);
+        if (!(known >> edge->to & 1)) heights[edge->to] = ground_point(ground, to, false);
+        known |= 1U << edge->from | 1U << edge->to;
+        ground_edge(ground, from, to, heights[edge->from], heights[edge->to]);
+    }
+    if (count) ground_corners(ground);
+    return 0;
+}
+
+// Gives a lower bound on the gap of a sphere or capsule, on any ground: the furthest that it is outside some plane of
+// each triangle.
+ALWAYS_INLINE float ground_rod_clearance(const Ground *ground, Vec3 end) {
+    const Nearby *nearby = &ground->nearby;
+    Wide least = w_all(FLT_MAX);
+    for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
+        Wide most = w_zero();
+        UNROLL for (uint32_t k = 0; k < 4; k++) {
+            Wide reach = w_abs(w3_dot(nearby_normals(nearby, k, lane), w3_all(end)));
+            most = w_max(w_negate(w_add(w_load(nearby->planes[k][3] + lane), reach)), most);
+        }
+        least = w_select(lanes_below(lane, nearby->count), w_min(most, least), least);
+    }
+    return w_smallest(least) - ground->body.radius;
+}
+
+// How far the triangles' normals are from the first, at most.
+ALWAYS_INLINE float ground_spread(const Nearby *nearby) {
+    Wide3 first = w3_all(nearby_normal(nearby, 0));
+    Wide most = w_zero();
+    for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
+        Wide3 off = w3_sub(nearby_normals(nearby, SHEET_FACE, lane), first);
+        most = w_select(lanes_below(lane, nearby->count), w_max(w3_dot(off, off), most), most);
+    }
+    return sqrtf(w_largest(most));
+}
+
+// Gives false if the spots are too deep, too many or too different for one manifold.
+ALWAYS_INLINE bool ground_manifold(Ground *ground, Manifold *manifold) {
+    uint32_t deepest = 0, count = ground->count;
+    float least = FLT_MAX, agreement = 1;
+    Vec3 blend = v3_all(0), first = nearby_normal(&ground->nearby, ground->slots[0]);
+    for (uint32_t i = 0; i < count; i++) {
+        float gap = ground->spots[i].gap;
+        Vec3 normal = nearby_normal(&ground->nearby, ground->slots[i]);
+        deepest = gap < least ? i : deepest, least = min_f(gap, least);
+        blend = v3_add_scaled(blend, normal, normal_weight(gap, ground->grain));
+        agreement = min_f(agreement, v3_dot(normal, first));
+    }
+    if (agreement < SHARED_NORMAL || least < -MESH_DEEP * ground->body.inner || count == MOST_SPOTS - 1) return false;
+    Vec3 normal = count == 1 ? first : v3_unit_or(blend, first);
+    manifold->feature_a = ground->nearby.ids[ground->slots[deepest]], manifold->feature_b = NO_INDEX;
+    if (ground->crowded || count > MANIFOLD_POINTS) count = choose_spots(ground->spots, count, normal, ground->grain);
+    manifold_set(manifold, normal, ground->spots, count);
+    return true;
+}
+
+// Gives false if it takes the general way to tell.
+static bool convex_against_ground(Placed a, Placed b, float margin, Manifolds *found) {
+    Ground ground;
+    Solid *body = &ground.body;
+    Quat back = quat_inverse(a.place->rotation);
+    Vec3 origin = v3_sub(b.place->position, a.place->position), scale = a.place->scale;
+    bool turned = !quat_equal(a.place->rotation, quat_identity());
+    if (turned) origin = quat_rotate(back, origin);
+    solid_place(body, b.shape, b.place->scale,
+                mat3_from_quat(turned ? quat_mul(back, b.place->rotation) : b.place->rotation), v3_all(0));
+    if (body->stretched || body->core->vertex_count > GROUND_MOST_VERTICES) return false;
+    Vec3 end = v3_scale(body->axes.y, body->scale.y);
+    if (solid_is_round(body))
+        ground.bounds = aabb_about(v3_all(0), v3_add(v3_abs(end), v3_all(body->radius)));
+    else
+        ground_place_vertices(&ground);
+    if (!nearby_gather(&ground.nearby, shape_mesh(a.shape), mesh_box_about(ground.bounds, margin, origin, scale)))
+        return false;
+
+    found->count = 0,
+    found->clearance = margin + min_f(ground.nearby.clearance, THUD_MAX_COORDINATE) * v3_smallest(v3_abs(scale));
+    if (!ground.nearby.count) return true;
+    ground.margin = margin, ground.grain = CONTACT_GRAIN * body->inner, ground.count = 0, ground.crowded = false;
+    nearby_prepare(&ground.nearby, scale, origin, body->centre);
+    float gap = solid_is_round(body) ? ground_rod_clearance(&ground, end) : 0;
+    if (gap <= margin) {
+        float spread = ground_spread(&ground.nearby);
+        if (spread > GROUND_GENTLE || !nearby_is_flat(&ground.nearby, shape_mesh(a.shape))) return false;
+        if (!solid_is_round(body)) {
+            gap = ground_polyhedron(&ground, spread);
+        } else if (solid_is_ball(body)) {
+            ground_point(&ground, end, true);
+        } else {
+            float from = ground_point(&ground, v3_negate(end), true), to = ground_point(&ground, end, true);
+            if (fabsf(v3_dot(body->axes.y, nearby_normal(&ground.nearby, 0))) < spread)
+                ground_edge(&ground, v3_negate(end), end, from, to);
+        }
+    }
+    found->clearance = clamp_f(gap, 0, found->clearance);
+    if (!ground.count) return true;
+    Manifold *manifold = &found->items[found->count++];
+    if (!ground_manifold(&ground, manifold)) return false;
+    if (turned) {
+        manifold->normal = quat_rotate(a.place->rotation, manifold->normal);
+        for (uint32_t i = 0; i < manifold->count; i++)
+            manifold->points[i] = quat_rotate(a.place->rotation, manifold->points[i]);
+    }
+    return true;
+}
+
+#endif
