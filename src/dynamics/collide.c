@@ -1,5 +1,6 @@
 // Brings each awake pair's contacts up to date, and lists them for the solver. A pair is left alone while its bodies
 // have barely moved against each other: that idea is Box3D's.
+#include "dynamics/links.h"
 #include "dynamics/narrow.h"
 
 enum { STEPS_BETWEEN_SORTS = 32, FEW_TO_SORT = 256, UNSORTED_RUN = 32, SPARE_CONTACTS = 32 };
@@ -20,15 +21,6 @@ static Approach foresee_pair(const Simulation *sim, const Pair *pair) {
     }
     approach.distance = v3_length(approach.travel);
     return approach;
-}
-
-// The slack that is left after the last step, or a negative number if there is no telling.
-static float slack_left(const Simulation *sim, const Pair *pair) {
-    if ((pair->flags & PAIR_WITH_CHARACTER) ||
-        ((pair->flags & PAIR_WITH_MOVER) && is_stirring(space_body(sim->space, pair->a))))
-        return -1;
-    const Drift *a = &sim->dynamics->drifts.items[pair->a], *b = &sim->dynamics->drifts.items[pair->b];
-    return pair->slack - v3_length(v3_sub(b->travel, a->travel)) - (a->turn + b->turn);
 }
 
 static void release_contact(Collider *collider, uint32_t id) {
@@ -54,20 +46,23 @@ static bool gather_contact_ids(Collider *collider, const Pair *pair, uint32_t co
     return held == count;
 }
 
-static bool renew_contacts(Collider *collider, uint32_t index, const Approach *approach) {
+static void renew_contacts(Collider *collider, uint32_t index) {
     const Simulation *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
     Pair pair = dynamics->pairs.items[index];
     Manifolds found;
     found.count = 0, found.clearance = 0;
     bool apart = !aabb_overlaps(&space_body(sim->space, pair.a)->box, &space_body(sim->space, pair.b)->box);
-    if (!apart && !(pair.flags & PAIR_CARRIES)) find_pair_manifolds(sim, &pair, approach, &found);
+    if (!apart && !(pair.flags & PAIR_CARRIES)) {
+        Approach approach = foresee_pair(sim, &pair);
+        find_pair_manifolds(sim, &pair, &approach, &found);
+    }
 
     Contact contacts[MOST_MANIFOLDS];
     ContactTag tags[MOST_MANIFOLDS];
     uint32_t ids[MOST_MANIFOLDS], touching = 0;
     if (found.count) shape_contacts(sim, &pair, &found, contacts, tags);
-    if (!gather_contact_ids(collider, &pair, found.count, ids)) return false;
+    if (!gather_contact_ids(collider, &pair, found.count, ids)) return;
     pair.contact = NO_INDEX;
     for (uint32_t i = found.count; i-- > 0;) {
         touching |= tags[i].touching;
@@ -77,31 +72,53 @@ static bool renew_contacts(Collider *collider, uint32_t index, const Approach *a
         dynamics->contact_tags.items[ids[i]] = tags[i];
     }
     pair.slack = found.clearance;
+    pair.stamp = (uint32_t)sim->space->steps + 1;
     dynamics->pairs.items[index] = pair;
     if (apart) dynamics->work.news.items[index] |= NEWS_APART;
     if ((pair.flags & PAIR_TOUCHING) && !touching) dynamics->work.news.items[index] |= NEWS_TOUCH;
-    return true;
 }
 
-static void update_pair(Collider *collider, uint32_t index) {
-    const Simulation *sim = collider->sim;
-    Pair *pair = &sim->dynamics->pairs.items[index];
-    uint32_t stamp = (uint32_t)sim->space->steps + 1;
-    if (pair->stamp == stamp) return;
-    Approach approach = foresee_pair(sim, pair);
-    float slack = slack_left(sim, pair), needed = approach.distance + approach.turn;
-    if (slack > needed + (pair->contact == NO_INDEX ? SPECULATIVE_GAP : 0))
+// Takes the last step's motion off each pair's slack, and lists those that have too little left for the next.
+// No branch depends on the motion, since it could not be predicted.
+static uint32_t find_stale_pairs(const Simulation *sim, const uint32_t *indices, uint32_t count, uint32_t *stale) {
+    static const float needed_gap[2] = {0, SPECULATIVE_GAP};
+    const Drift *drifts = sim->dynamics->drifts.items;
+    Pair *pairs = sim->dynamics->pairs.items;
+    uint32_t stamp = (uint32_t)sim->space->steps + 1, found = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Pair *pair = &pairs[indices[i]];
+        if (pair->stamp == stamp) continue;
+        const Drift *a = &drifts[pair->a], *b = &drifts[pair->b];
+        float slack = pair->slack - v3_length(v3_sub(b->travel, a->travel)) - (a->turn + b->turn);
+        float needed = v3_length(v3_sub(b->next_travel, a->next_travel)) + (a->next_turn + b->next_turn);
+        if ((pair->flags & PAIR_WITH_MOVER) &&
+            ((pair->flags & PAIR_WITH_CHARACTER) || is_stirring(space_body(sim->space, pair->a))))
+            slack = -1;
+        uint32_t is_stale = !(slack > needed + needed_gap[pair->contact == NO_INDEX]);
         pair->slack = slack;
-    else if (!renew_contacts(collider, index, &approach))
-        return;
-    pair->stamp = stamp;
+        pair->stamp = stamp - is_stale;
+        stale[found] = indices[i];
+        found += is_stale;
+    }
+    return found;
+}
+
+static void prefetch_pair(const Simulation *sim, const Pair *pair) {
+    for (uint32_t side = 0; side < 2; side++) {
+        const Body *body = space_body(sim->space, side ? pair->b : pair->a);
+        PREFETCH(&body->place), PREFETCH(&body->place.scale.z), PREFETCH(&body->friction);
+        PREFETCH(&body->box), PREFETCH(&body->shape.geometry);
+    }
+    PREFETCH(&rigid_of(sim, pair->b)->inner_radius);
+    const Contact *contact = &sim->dynamics->contacts.items[pair->contact == NO_INDEX ? 0 : pair->contact];
+    PREFETCH(contact), PREFETCH(contact->gaps);
 }
 
 static uint32_t link_pair(const Simulation *sim, uint32_t index, Link *links) {
     const Dynamics *dynamics = sim->dynamics;
     const Pair *pair = &dynamics->pairs.items[index];
     uint32_t b = dynamics->slots.items[pair->b], count = 0;
-    if (pair->contact == NO_INDEX && b != NO_INDEX) return 0;
+
     uint32_t a = link_side(sim, pair->a);
     if (b == NO_INDEX || (a == SIDE_STILL && (pair->flags & PAIR_BOTH_DYNAMIC))) {
         if (pair->contact != NO_INDEX)
@@ -119,40 +136,47 @@ static uint32_t link_pair(const Simulation *sim, uint32_t index, Link *links) {
     return count;
 }
 
+static void collide_run(Collider *collider, LinkRun *run) {
+    enum { AHEAD = 2 };
+    const Simulation *sim = collider->sim;
+    Dynamics *dynamics = sim->dynamics;
+    uint32_t awake[PAIRS_IN_RUN], chosen[PAIRS_IN_RUN];
+    uint32_t awake_count = indices_in_run(&dynamics->awake_pairs, run, PAIRS_IN_RUN, awake);
+    uint32_t count = find_stale_pairs(sim, awake, awake_count, chosen);
+    for (uint32_t i = 0; i < count + AHEAD; i++) {
+        if (i < count) prefetch_pair(sim, &dynamics->pairs.items[chosen[i]]);
+        if (i >= AHEAD) renew_contacts(collider, chosen[i - AHEAD]);
+    }
+    count = 0;
+    for (uint32_t i = 0; i < awake_count; i++) {
+        const Pair *pair = &dynamics->pairs.items[awake[i]];
+        chosen[count] = awake[i];
+        count += (uint32_t)(pair->contact != NO_INDEX) | (dynamics->slots.items[pair->b] == NO_INDEX);
+    }
+    Link links[PAIRS_IN_RUN * MOST_MANIFOLDS];
+    uint32_t link_count = 0;
+    for (uint32_t i = 0; i < count; i++) link_count += link_pair(sim, chosen[i], links + link_count);
+    publish_links(&dynamics->work, &collider->links, run, links, link_count);
+}
+
 static void collide_runs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     Collider *collider = context;
-    Dynamics *dynamics = collider->sim->dynamics;
-    Link links[PAIRS_IN_RUN * MOST_MANIFOLDS];
-    for (PairRun *run = dynamics->work.runs.items + begin; run < dynamics->work.runs.items + end; run++) {
-        uint32_t count = 0, end_word = min_u32((run->first_pair + PAIRS_IN_RUN) / 32, dynamics->awake_pairs.count);
-        for (uint32_t word = run->first_pair / 32; word < end_word; word++) {
-            for (uint32_t bits = dynamics->awake_pairs.items[word]; bits; bits &= bits - 1) {
-                update_pair(collider, word * 32 + lowest_bit(bits));
-                count += link_pair(collider->sim, word * 32 + lowest_bit(bits), links + count);
-            }
-        }
-        run->first_link = shared_add(&collider->links, count);
-        run->link_count = count;
-        memcpy(dynamics->work.found_links.items + run->first_link, links, count * sizeof *links);
-    }
+    for (uint32_t run = begin; run < end; run++) collide_run(collider, &collider->sim->dynamics->work.runs.items[run]);
 }
 
-static bool list_runs(const Simulation *sim) {
+static bool list_pair_runs(const Simulation *sim) {
     const Dynamics *dynamics = sim->dynamics;
     Workspace *work = &sim->dynamics->work;
     uint32_t most = dynamics->pairs.count / PAIRS_IN_RUN + 1, pairs = most * PAIRS_IN_RUN;
-    // One more run holds the joints and pushes.
-    if (!ARRAY_RESERVE(sim->space->heap, work->runs, most + 1) || !ARRAY_RESERVE(sim->space->heap, work->news, pairs))
+
+    if (!ARRAY_RESERVE(sim->space->heap, work->runs, most) || !ARRAY_RESERVE(sim->space->heap, work->news, pairs))
         return false;
     if (work->news.count < pairs) memset(work->news.items + work->news.count, 0, pairs - work->news.count);
     work->news.count = max_u32(work->news.count, pairs);
     work->runs.count = 0;
-    for (uint32_t word = 0; word < dynamics->awake_pairs.count; word++) {
-        if (!dynamics->awake_pairs.items[word]) continue;
-        work->runs.items[work->runs.count++] = (PairRun){.first_pair = word * 32 / PAIRS_IN_RUN * PAIRS_IN_RUN};
-        word |= PAIRS_IN_RUN / 32 - 1;
-    }
+    list_runs(work, &dynamics->awake_pairs, PAIRS_IN_RUN);
+    work->pair_runs = work->runs.count;
     return true;
 }
 
@@ -180,7 +204,7 @@ static bool collide_awake_pairs(const Simulation *sim) {
     Dynamics *dynamics = sim->dynamics;
     Workspace *work = &dynamics->work;
     Indices *spare = &dynamics->free_contacts;
-    if (!list_runs(sim)) return false;
+    if (!list_pair_runs(sim)) return false;
     work->found_links.count = 0;
     if (work->runs.count == 0) return true;
     for (uint32_t wanted = SPARE_CONTACTS + (dynamics->contacts.count - spare->count) / 16; wanted > 0;) {
@@ -213,8 +237,8 @@ static void act_on_pair(const Simulation *sim, uint32_t index) {
 
 void visit_news(const Simulation *sim, void (*visit)(const Simulation *sim, uint32_t pair)) {
     const Workspace *work = &sim->dynamics->work;
-    for (uint32_t run = 0; run < work->runs.count && work->runs.items[run].first_pair != NO_INDEX; run++) {
-        for (uint32_t first = work->runs.items[run].first_pair, at = first; at < first + PAIRS_IN_RUN; at += 8) {
+    for (uint32_t run = 0; run < work->pair_runs; run++) {
+        for (uint32_t first = work->runs.items[run].first_item, at = first; at < first + PAIRS_IN_RUN; at += 8) {
             uint64_t eight = 0;
             memcpy(&eight, work->news.items + at, sizeof eight);
             for (uint32_t i = 0; eight && i < 8; i++)

@@ -74,8 +74,6 @@ INTERNAL void foresee_motion(const Simulation *sim, uint32_t body);
 // Calls `visit` for each awake pair that has news, in order.
 INTERNAL void visit_news(const Simulation *sim, void (*visit)(const Simulation *sim, uint32_t pair));
 
-// Appends a link for each awake joint and each push.
-INTERNAL bool link_joints_and_pushes(const Simulation *sim);
 // Destroys the joints that bore more than they can.
 INTERNAL void break_joints(const Simulation *sim);
 

@@ -166,32 +166,3 @@ void break_joints(const Simulation *sim) {
         }
     }
 }
-
-bool link_joints_and_pushes(const Simulation *sim) {
-    const Dynamics *dynamics = sim->dynamics;
-    const Space *space = sim->space;
-    Workspace *work = &sim->dynamics->work;
-    if (!ARRAY_RESERVE_MORE(space->heap, work->found_links, (size_t)dynamics->joint_count + space->pushes.count + 1))
-        return false;
-    Link *links = work->found_links.items + work->found_links.count;
-    uint32_t count = 0;
-    for (uint32_t word = 0; word < dynamics->awake_joints.count; word++) {
-        for (uint32_t bits = dynamics->awake_joints.items[word]; bits; bits &= bits - 1) {
-            uint32_t index = word * 32 + lowest_bit(bits);
-            const JointTag *tag = &dynamics->joint_tags.items[index];
-            links[count] = (Link){
-                .a = link_side(sim, tag->a), .b = link_side(sim, tag->b), .id = index, .kind = (uint16_t)tag->kind};
-            count += min_u32(links[count].a, links[count].b) < SIDE_MOVER;
-        }
-    }
-    for (uint32_t i = 0; i < space->pushes.count; i++) {
-        links[count] = (Link){.a = SIDE_STILL,
-                              .b = link_side(sim, space_find(space, space->pushes.items[i].body)),
-                              .id = i,
-                              .kind = LINK_PUSH};
-        count += links[count].b < SIDE_MOVER;
-    }
-    work->runs.items[work->runs.count++] = (PairRun){NO_INDEX, work->found_links.count, count};
-    work->found_links.count += count;
-    return true;
-}

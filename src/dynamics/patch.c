@@ -5,6 +5,8 @@
 // Stands in for the world at one end of a joint, and for both ends of an unused lane.
 static const Body NO_BODY = {.place = {.rotation = {0, 0, 0, 1}}};
 
+enum { BODIES_AHEAD = 6 };
+
 static size_t whole_lines(size_t bytes) { return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE; }
 
 // Where a group's joints, point joints, contacts, pushes and spare records start, and where they end.
@@ -53,7 +55,7 @@ Patch patch_of(const Job *job, const Group *group, unsigned char *memory) {
                    (void *)(memory + marks[SPARE_AT])};
 }
 
-static void load_body(const Patch *patch, uint32_t at, Vec3 velocity, Vec3 spin, Vec3 kick, Vec3 turning_kick) {
+ALWAYS_INLINE void load_body(const Patch *patch, uint32_t at, Vec3 velocity, Vec3 spin, Vec3 kick, Vec3 turning_kick) {
     velocity = v3_add(velocity, kick), spin = v3_add(spin, turning_kick);
     patch->bodies[at] = (SolverBody){.velocity = velocity, .spin = spin, .turn = quat_identity()};
     patch->forces[at] = (SolverForces){{velocity.x, velocity.y, velocity.z, 0, spin.x, spin.y, spin.z, 0},
@@ -63,12 +65,23 @@ static void load_body(const Patch *patch, uint32_t at, Vec3 velocity, Vec3 spin,
 // exp(-x), by its series in the denominator: never negative, however large x is.
 static float decay(float x) { return 1 / (1 + x * (1 + x * (0.5F + x / 6))); }
 
+// Everything that the solver will want of a body, from loading it to storing it.
+static void prefetch_body(const Simulation *sim, uint32_t index) {
+    for (size_t at = 0; at < offsetof(Body, flags) + CACHE_LINE; at += CACHE_LINE)
+        PREFETCH((const char *)space_body(sim->space, index) + at);
+    for (size_t at = 0; at < offsetof(Rigid, flags) + CACHE_LINE; at += CACHE_LINE)
+        PREFETCH((const char *)rigid_of(sim, index) + at);
+    PREFETCH(&sim->dynamics->drifts.items[index]);
+}
+
 void load_bodies(const Solver *solver, const Patch *patch) {
     const Simulation *sim = solver->sim;
     const Group *group = patch->group;
     const uint32_t *slots = sim->dynamics->work.leaf_members.items + group->first_member;
     Vec3 zero = v3_all(0);
     for (uint32_t i = 0; i < group->member_count; i++) {
+        if (i + BODIES_AHEAD < group->member_count)
+            prefetch_body(sim, sim->dynamics->awake.items[slots[i + BODIES_AHEAD]]);
         uint32_t index = sim->dynamics->awake.items[slots[i]];
         const Body *body = space_body(sim->space, index);
         Rigid *rigid = rigid_of(sim, index);
@@ -123,7 +136,7 @@ static SolverBody *member_body(const Filler *filler, uint32_t slot) {
     return filler->job_bodies + work->groups.items[member->group].first_body + member->index;
 }
 
-static void fill_side(Filler *filler, const Link *link, uint32_t side, Lanes *lanes) {
+ALWAYS_INLINE void fill_side(Filler *filler, const Link *link, uint32_t side, Lanes *lanes) {
     const Dynamics *dynamics = filler->sim->dynamics;
     const Patch *patch = filler->patch;
     uint32_t slot = side ? link->b : link->a, lane = link->seat % BLOCK;
@@ -178,6 +191,7 @@ void fill_lanes(const Solver *solver, const Patch *patch, SolverBody *bodies) {
         lanes->links[lane] = link;
         lanes->records[lane] = kind == CONTACT_BLOCKS ? (float *)&dynamics->contacts.items[link->id]
                                                       : (float *)&dynamics->joints.items[link->id];
+        PREFETCH(lanes->records[lane]), PREFETCH(lanes->records[lane] + CACHE_LINE / sizeof(float));
         fill_side(&filler, link, 0, lanes);
         fill_side(&filler, link, 1, lanes);
     }

@@ -1,14 +1,15 @@
 // Cuts the step's work into jobs. Small islands are gathered into jobs that fit the cache. A large one is halved
 // again and again (nested dissection), so that its halves meet only in a thin group of constraints. None of this
 // depends on the number of workers, so neither does the result.
-#include "dynamics/graph.h"
+#include "base/hash.h"
+#include "dynamics/links.h"
 #include "dynamics/solver.h"
 
 // In bodies plus constraints.
 enum { BATCH_WEIGHT = 512, LEAF_WEIGHT = 1024, MOST_DEPTH = 6 };
 
 #define EACH_FOUND_LINK(work, link)                                                                        \
-    for (const PairRun *run = (work)->runs.items; run < (work)->runs.items + (work)->runs.count; run++)    \
+    for (const LinkRun *run = (work)->runs.items; run < (work)->runs.items + (work)->runs.count; run++)    \
         for (Link * (link) = (work)->found_links.items + run->first_link, *end = (link) + run->link_count; \
              (link) < end; (link)++)
 
@@ -138,16 +139,35 @@ static bool share_out_jobs(const Simulation *sim) {
     return ARRAY_RESERVE(sim->space->heap, work->memory, bytes);
 }
 
+static uint64_t digest_links(const Dynamics *dynamics) {
+    uint64_t digest = dynamics->awake.count;
+    for (uint32_t i = 0; i < dynamics->work.runs.count; i++)
+        digest = hash_word(digest, dynamics->work.runs.items[i].digest);
+    return digest | 1;
+}
+
 bool dynamics_plan(const Simulation *sim) {
     Workspace *work = &sim->dynamics->work;
     uint32_t count = sim->dynamics->awake.count;
+    uint64_t planned = work->plan_digest;
     work->contacts_solved = work->found_links.count;
-    work->jobs.count = work->solo_jobs.count = 0;
-    if (count == 0) return true;
-    if (!link_joints_and_pushes(sim) || !reserve_plan(sim)) return false;
-    find_islands(work, count);
-    place_members(work, count);
-    sort_links(work);
-    tasks_for(sim->space->tasks, work->groups.count, 1, pack_groups, sim->dynamics);
-    return share_out_jobs(sim);
+    work->plan_digest = 0;
+    if (count == 0) {
+        work->jobs.count = work->solo_jobs.count = 0;
+        return true;
+    }
+    if (!link_joints_and_pushes(sim)) return false;
+    uint64_t digest = digest_links(sim->dynamics);
+    if (digest == planned) {
+        for (uint32_t slot = 0; slot < count; slot++) work->islands.items[slot].restless = false;
+    } else {
+        if (!reserve_plan(sim)) return false;
+        find_islands(work, count);
+        place_members(work, count);
+        sort_links(work);
+        tasks_for(sim->space->tasks, work->groups.count, 1, pack_groups, sim->dynamics);
+        if (!share_out_jobs(sim)) return false;
+    }
+    work->plan_digest = digest;
+    return true;
 }

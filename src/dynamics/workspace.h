@@ -1,4 +1,5 @@
-// The scratch space of one step. Nothing here outlives the step but its capacity.
+// The scratch space of one step. Only the plan outlives the step, and it is made anew unless it would come out the
+// same.
 #ifndef DYNAMICS_WORKSPACE_H
 #define DYNAMICS_WORKSPACE_H
 
@@ -35,12 +36,13 @@ typedef struct Link {
     uint32_t seat;     // its group while they are sorted; then block * BLOCK + lane within the group
 } Link;
 
-// A run of pairs that one worker collides.
+// The pairs or joints that one worker turns into links.
 enum { PAIRS_IN_RUN = 128 };
-typedef struct PairRun {
-    uint32_t first_pair;
+typedef struct LinkRun {
+    uint32_t first_item;
     uint32_t first_link, link_count;
-} PairRun;
+    uint64_t digest; // of its links
+} LinkRun;
 
 // What the workers leave for one thread to do about a pair.
 enum { NEWS_APART = 1 << 0, NEWS_WAKE = 1 << 1, NEWS_IDLE = 1 << 2, NEWS_TOUCH = 1 << 3 };
@@ -95,7 +97,8 @@ typedef ARRAY(unsigned char) Bytes;
 typedef struct Workspace {
     ARRAY(uint64_t) keys, spare_keys;
     ARRAY(Spot) spots;
-    ARRAY(PairRun) runs;
+    ARRAY(LinkRun) runs; // those of pairs come first
+    uint32_t pair_runs;
     Bytes news; // for each pair; all zero between steps
     Indices released_contacts;
     ARRAY(Link) found_links, links;
@@ -110,6 +113,7 @@ typedef struct Workspace {
     Bytes memory;        // the solver's bodies and blocks
     size_t worker_bytes; // each worker's share of it
     ARRAY(Outcome) outcomes;
+    uint64_t plan_digest; // of all that the plan was made from, or zero
     Atomic broken_joints;
     uint32_t contacts_solved;
 } Workspace;
