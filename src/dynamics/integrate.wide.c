@@ -203,8 +203,7 @@ static void store_bodies(const Solver *solver, const Patch *patch) {
 }
 
 void WIDE(move_bodies)(const Solver *solver, const Patch *patch) {
-    if (solver->pass == PASS_SOLVE)
-        advance_poses(solver, patch, patch->group->member_count + patch->group->mover_count);
-    if (solver->pass == PASS_RELAX && solver->substep + 1 < solver->sim->substeps) advance_velocities(patch);
+    if (solver->pass == PASS_MOVE) advance_poses(solver, patch, patch->group->member_count + patch->group->mover_count);
+    if (solver->pass == PASS_RELAX && solver->substep < solver->sim->substeps) advance_velocities(patch);
     if (solver->pass == PASS_FINISH) store_bodies(solver, patch);
 }

@@ -6,7 +6,7 @@
 #include "dynamics/solver.h"
 
 // In bodies plus constraints.
-enum { BATCH_WEIGHT = 512, LEAF_WEIGHT = 1024, MOST_DEPTH = 6 };
+enum { BATCH_WEIGHT = 512, LEAF_WEIGHT = 1024, MOST_DEPTH = 12 };
 
 #define EACH_FOUND_LINK(work, link)                                                                        \
     for (const LinkRun *run = (work)->runs.items; run < (work)->runs.items + (work)->runs.count; run++)    \

@@ -1,13 +1,16 @@
-// Runs the jobs. In each pass a group goes before its two halves, which can then run side by side.
+// Runs the jobs. A substep solves from the leaves of a job's tree up, moves the bodies, and relaxes from the root
+// down. So one walk of the tree does a relax and the next solve, and finds each leaf still in the cache for the second.
 #include "dynamics/graph.h"
 #include "dynamics/solver.h"
 
 typedef struct JobRun {
-    Solver solver;
+    const Solver *solver;
     const Job *job;
     unsigned char *memory;
+    // What a walk does to a group before its halves, and after them.
+    Pass down, up;
+    uint32_t substep;
     uint32_t level; // of the groups that a loop is over
-    bool with_halves;
 } JobRun;
 
 Softness softness_of(float frequency, float damping, float seconds) {
@@ -26,63 +29,80 @@ static void solve_pushes(const Patch *patch) {
     }
 }
 
-static void run_group(const JobRun *run, uint32_t node) {
-    const Solver *solver = &run->solver;
-    const Group *group = &solver->sim->dynamics->work.groups.items[run->job->first_group + node];
+static void run_group(const JobRun *run, uint32_t node, Pass pass) {
+    if (pass == PASS_NONE) return;
+    Solver solver = *run->solver;
+    solver.pass = pass, solver.substep = run->substep;
+    const Group *group = &solver.sim->dynamics->work.groups.items[run->job->first_group + node];
     Patch patch = patch_of(run->job, group, run->memory);
-    thud_simd simd = solver->sim->space->simd;
-    if (solver->pass == PASS_LOAD) {
-        load_bodies(solver, &patch);
-        return;
+    thud_simd simd = solver.sim->space->simd;
+    if (pass == PASS_LOAD) {
+        load_bodies(&solver, &patch);
+    } else if (pass != PASS_MOVE) {
+        if (pass == PASS_PREPARE) fill_lanes(&solver, &patch, (void *)run->memory);
+        if (pass == PASS_SOLVE || pass == PASS_RELAX) solve_pushes(&patch);
+        if (group->block_counts[JOINT_BLOCKS]) DISPATCH(simd, solve_joints)(&solver, &patch);
+        if (group->block_counts[POINT_JOINT_BLOCKS]) DISPATCH(simd, solve_point_joints)(&solver, &patch);
+        DISPATCH(simd, solve_contacts)(&solver, &patch);
     }
-    if (solver->pass == PASS_PREPARE) fill_lanes(solver, &patch, (void *)run->memory);
-    if (solver->pass == PASS_SOLVE || solver->pass == PASS_RELAX) solve_pushes(&patch);
-    if (group->block_counts[JOINT_BLOCKS]) DISPATCH(simd, solve_joints)(solver, &patch);
-    if (group->block_counts[POINT_JOINT_BLOCKS]) DISPATCH(simd, solve_point_joints)(solver, &patch);
-    DISPATCH(simd, solve_contacts)(solver, &patch);
-    DISPATCH(simd, move_bodies)(solver, &patch);
+    DISPATCH(simd, move_bodies)(&solver, &patch);
 }
 
-static void run_subtree(const JobRun *run, uint32_t node) {
-    run_group(run, node);
-    if (node + 1 >= 1U << run->job->depth) return;
-    run_subtree(run, 2 * node + 1);
-    run_subtree(run, 2 * node + 2);
+static void descend_group(const JobRun *run, uint32_t node) {
+    run_group(run, node, run->down);
+    // Nothing above a group touches its bodies again, so it can finish on the way down.
+    if (run->down == PASS_RELAX && run->up == PASS_NONE) run_group(run, node, PASS_FINISH);
 }
 
-static void run_level(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
+static void walk_subtree(const JobRun *run, uint32_t node) {
+    descend_group(run, node);
+    if (node + 1 < 1U << run->job->depth) {
+        walk_subtree(run, 2 * node + 1);
+        walk_subtree(run, 2 * node + 2);
+    }
+    run_group(run, node, run->up);
+}
+
+static void descend_level(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker, (void)end;
+    descend_group(context, (1U << ((JobRun *)context)->level) - 1 + begin);
+}
+
+static void walk_level(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker, (void)end;
+    walk_subtree(context, (1U << ((JobRun *)context)->level) - 1 + begin);
+}
+
+static void ascend_level(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker, (void)end;
     const JobRun *run = context;
-    for (uint32_t i = begin; i < end; i++)
-        (run->with_halves ? run_subtree : run_group)(run, (1U << run->level) - 1 + i);
+    run_group(run, (1U << run->level) - 1 + begin, run->up);
 }
 
-static void run_pass(JobRun *run, Pass pass) {
-    run->solver.pass = pass;
+static void walk_job(JobRun *run, Pass down, Pass up) {
+    run->down = down, run->up = up;
     if (!run->job->shared) {
-        run_subtree(run, 0);
+        walk_subtree(run, 0);
         return;
     }
     // Level by level until there is a subtree for each worker; or a few, where they don't divide evenly.
-    Tasks *tasks = run->solver.sim->space->tasks;
+    Tasks *tasks = run->solver->sim->space->tasks;
     uint32_t workers = tasks_worker_count(tasks), enough = workers & (workers - 1) ? 3 * workers : workers;
-    run->with_halves = false;
-    for (run->level = 0; !run->with_halves; run->level++) {
-        run->with_halves = run->level == run->job->depth || 1U << run->level >= enough;
-        tasks_for(tasks, 1U << run->level, 1, run_level, run);
-    }
+    for (run->level = 0; run->level < run->job->depth && 1U << run->level < enough; run->level++)
+        tasks_for(tasks, 1U << run->level, 1, descend_level, run);
+    tasks_for(tasks, 1U << run->level, 1, walk_level, run);
+    while (up != PASS_NONE && run->level-- > 0) tasks_for(tasks, 1U << run->level, 1, ascend_level, run);
 }
 
 static void run_job(const Solver *solver, const Job *job, unsigned char *memory) {
-    JobRun run = {.solver = *solver, .job = job};
+    JobRun run = {.solver = solver, .job = job};
     run.memory = memory;
-    run_pass(&run, PASS_LOAD);
-    run_pass(&run, PASS_PREPARE);
-    for (; run.solver.substep < solver->sim->substeps; run.solver.substep++) {
-        run_pass(&run, PASS_SOLVE);
-        run_pass(&run, PASS_RELAX);
+    walk_job(&run, PASS_LOAD, PASS_NONE);
+    walk_job(&run, PASS_PREPARE, PASS_SOLVE);
+    while (run.substep++ < solver->sim->substeps) {
+        walk_job(&run, PASS_MOVE, PASS_NONE);
+        walk_job(&run, PASS_RELAX, run.substep < solver->sim->substeps ? PASS_SOLVE : PASS_NONE);
     }
-    run_pass(&run, PASS_FINISH);
 }
 
 static void run_solo_jobs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

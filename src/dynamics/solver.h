@@ -136,9 +136,11 @@ typedef struct Patch {
 } Patch;
 
 typedef enum Pass {
+    PASS_NONE,
     PASS_LOAD,    // reads the bodies in
     PASS_PREPARE, // works out the constraints, and applies last step's impulses
-    PASS_SOLVE,   // closes errors, then moves the bodies
+    PASS_SOLVE,   // closes errors
+    PASS_MOVE,    // moves the bodies through a substep
     PASS_RELAX,   // takes out the speed that closing errors added, and applies friction
     PASS_FINISH   // bounces, and writes everything back
 } Pass;
@@ -149,7 +151,7 @@ typedef struct Solver {
     Softness contact, joint;
     bool reports_impacts;
     Pass pass;
-    uint32_t substep;
+    uint32_t substep; // how many the bodies have moved through
 } Solver;
 
 INTERNAL BlockKind block_kind_of(uint32_t link_kind);
