@@ -82,10 +82,11 @@ static void walker_open(Walker *walker, const Crowd *crowd, uint32_t slot, uint3
     walker->gravity = crowd->step->gravity.y * character->physique.gravity_scale;
     walker->height = character_height(character);
     walker->crusher = space_find(crowd->space, character->gait.crushed_by);
-    walker->landed = walker->drifted = walker->has_hold = false;
-    walker->stepped = 0;
+    walker->landed = walker->has_hold = false;
     walker->met.count = 0;
-    character->gait.crushed_by = (thud_body){0};
+    walker->engulfed = character->gait.flags & GAIT_ENGULFED;
+ character->gait.crushed_by = (thud_body){0};
+ character->gait.flags &= ~(uint32_t)GAIT_ENGULFED;
 
     Scenery *scenery = &walker->scenery;
     scenery->space = crowd->space;
@@ -136,6 +137,12 @@ static void steer_in_step(Walker *walker) {
     }
 }
 
+// For the other half of the step to judge.
+static void keep_crusher(Walker *walker) {
+    walker->gait->crushed_by = space_handle(walker->scenery.space, walker->crusher);
+    if (walker->engulfed) walker->gait->flags |= GAIT_ENGULFED;
+}
+
 // All ride first, since that can take them any distance. One that meets no other character goes straight on.
 static void ride_characters(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Crowd *crowd = context;
@@ -149,8 +156,8 @@ static void ride_characters(void *context, uint32_t begin, uint32_t end, uint32_
         ride_with_bodies(&walker, character_is_steered(character));
         if (goes_alone(crowd->characters, crowd->space, character))
             steer_in_step(&walker);
-        else if (walker.crusher != NO_INDEX)
-            character->gait.crushed_by = space_handle(crowd->space, walker.crusher);
+        else
+ keep_crusher(&walker);
         finish_in_step(&walker);
     }
 }

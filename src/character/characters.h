@@ -28,7 +28,8 @@ enum {
     GAIT_CROUCHED = 1 << 0,
     GAIT_PLACED = 1 << 1,   // the game put it here, so it may be inside something
     GAIT_RESTORED = 1 << 2, // from a snapshot, since which its ground may have moved
-    GAIT_FLAGS = (1 << 3) - 1
+    GAIT_ENGULFED = 1 << 3, // what crushes it has reached its axis, and passes through
+ GAIT_FLAGS = (1 << 4) - 1
 };
 
 // All that a character's next move depends on. Its velocity is walk + shove + drift, with `rise` upward.
@@ -55,6 +56,11 @@ typedef struct Gait {
     uint32_t spare;               // zero; it takes the place of padding
 } Gait;
 
+enum {
+    TOUCH_STRUCK = 1 << 0, // the surface has stopped it since they came together
+    TOUCH_IMPACT = 1 << 1  // it did so in the last move
+};
+
 typedef struct CharacterTouch {
     thud_body body;
     Vec3 point, normal;
@@ -63,7 +69,7 @@ typedef struct CharacterTouch {
     uint32_t material;
     float speed;     // at which they closed
     float press;     // the speed that the character would like the surface to have, away from it; zero for none
-    uint32_t impact; // it is a new hit
+    uint32_t flags;
 } CharacterTouch;
 
 typedef struct Character {

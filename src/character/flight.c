@@ -73,6 +73,11 @@ static bool find_ladder(Walker *walker, Barrier *ladder) {
         if (is_lying(walker, near.items[i].normal) || !(walker_body(walker, near.items[i].body)->flags & BODY_LADDER))
             continue;
         *ladder = near.items[i];
+        if (walker->gait->footing != THUD_ON_LADDER || is_on_face(ladder)) return true;
+        // At an edge it faces the way that it did: over the top, or off the side.
+        Vec3 facing = v3_unit(v3_level(walker->gait->ground_normal));
+        if (!is_same_surface(facing, v3_unit(v3_level(ladder->normal)))) continue;
+        ladder->normal = facing;
         return true;
     }
     return false;

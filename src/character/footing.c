@@ -70,25 +70,26 @@ static bool drop_to_foothold(Walker *walker, Vec3 from, float stride, float lowe
 }
 
 // Rolling round the edge of a cliff would drop the feet by a whole radius, and spoil a jump made at the last moment.
-static void stand_flat_at_cliff(Walker *walker, Vec3 before, Stance *stance) {
+static void stand_flat_at_cliff(Walker *walker, float height, Stance *stance) {
     float level = stance->hold.level;
-    if (stance->feet.y >= before.y || fabsf(before.y - CHARACTER_SKIN - level) > CHARACTER_SKIN) return;
-    if (fabsf(stance->hold.barrier.point.y - level) > LEVEL_ROUNDING || fabsf(level - walker->level) > LEVEL_ROUNDING)
-        return;
-    if (has_ground_below(walker, before, walker->physique->step_height + CHARACTER_SKIN)) return;
-    stance->feet = before;
+    if (stance->feet.y > height - MOVE_ROUNDING || fabsf(height - CHARACTER_SKIN - level) > LEVEL_ROUNDING) return;
+    if (fabsf(stance->hold.barrier.point.y - level) > LEVEL_ROUNDING) return;
+    if (is_on_face(&stance->hold.barrier)) return;
+    Vec3 feet = v3(stance->feet.x, height, stance->feet.z);
+    if (has_ground_below(walker, feet, walker->physique->step_height + CHARACTER_SKIN)) return;
+    Barriers near = barriers_at(walker, feet, walker->reach);
+    if (near.count == 0 || near.items[0].gap > -SUNK_DEPTH) stance->feet = feet;
 }
 
 bool settle_on_ground(Walker *walker, Vec3 from, float stride, Stance *stance) {
     const Physique *physique = walker->physique;
-    Vec3 before = stance->feet;
     float downhill = stride * steepest_grade(physique) + SUNK_DEPTH + LEVEL_ROUNDING;
     float lowest_level = walker->level - physique->step_height - LEVEL_ROUNDING;
     float lowest = min_f(lowest_level - physique->radius, from.y - downhill);
     if (!drop_to_foothold(walker, from, stride, lowest, stance)) return false;
     bool keeps_to_slope = walker->on_slope && stance->feet.y >= from.y - downhill;
     if (stance->hold.level < lowest_level && !keeps_to_slope) return false;
-    stand_flat_at_cliff(walker, before, stance);
+    stand_flat_at_cliff(walker, from.y, stance);
     return true;
 }
 

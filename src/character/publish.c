@@ -92,7 +92,7 @@ static void report_character_touches(const Character *character, Space *space) {
         Touch touch = {
             (uint32_t)own->body.id, character->body, own->feature, NO_INDEX, own->point, own->normal, own->speed, 0};
         if (i == 0 || own->body.id != own[-1].body.id) report_touch(space, &touch);
-        if (!own->impact) continue;
+        if (!(own->flags & TOUCH_IMPACT)) continue;
         report_event(space, THUD_EVENT_IMPACT, &touch);
         space_request_wake(space, touch.a);
     }

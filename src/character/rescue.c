@@ -46,17 +46,39 @@ static bool find_way_out(const Walker *walker, const Barriers *near, bool firm_o
     return find_allowed_move(&limits, v3_all(0), move) && v3_length(*move) <= MOST_LEVERAGE * deepest;
 }
 
-// With no way out, it gives way to the deepest as far as it can without going further into anything.
+// With no way out, it gives way as far as it can without going further into anything firm. Among other characters it
+// evens out the overlaps, which passes them on to the edge of a crowd.
 static Vec3 give_way(const Walker *walker, const Barriers *near) {
-    const Barrier *deepest = deepest_overlap(walker, near, true);
-    if (!deepest) deepest = deepest_overlap(walker, near, false);
-    if (!deepest) return v3_all(0);
     MoveLimits limits;
     limits.count = 0;
+    Vec3 sum = v3_all(0);
+    float overlaps = 0;
+    for (const Barrier *barrier = near->items; barrier < near->items + near->count; barrier++) {
+        float depth = depth_to_undo(walker, barrier);
+        if (is_firm(walker, barrier)) limits.items[limits.count++] = limit_at_barrier(barrier);
+        sum = v3_add_scaled(sum, barrier->normal, depth);
+        overlaps += depth > 0;
+    }
+    const Barrier *firm = deepest_overlap(walker, near, true);
+    return allowed_move(&limits, firm ? v3_scale(firm->normal, -firm->gap) : v3_scale(sum, 1 / max_f(overlaps, 1)));
+}
+
+// Pushed along the ground against a step, it goes up that as if it walked. Gives false if it has not moved.
+static bool find_step_out(Walker *walker, const Barriers *near) {
+    const Barrier *pusher = deepest_overlap(walker, near, true);
+    if (!pusher || walker->gait->footing != THUD_ON_GROUND || is_lying(walker, pusher->normal)) return false;
+    Blockers behind;
+    behind.count = 0;
     for (const Barrier *barrier = near->items; barrier < near->items + near->count; barrier++)
-        if (is_firm(walker, barrier) || !is_firm(walker, deepest))
-            limits.items[limits.count++] = limit_at_barrier(barrier);
-    return allowed_move(&limits, v3_scale(deepest->normal, depth_to_undo(walker, deepest)));
+        if (!is_lying(walker, barrier->normal) && barrier->gap < v3_dot(barrier->normal, pusher->normal) * pusher->gap)
+            note_blocker(&behind, barrier);
+    recall_footing(walker);
+    float lift = highest_tread(walker, &behind) + CHARACTER_SKIN - walker->gait->feet.y;
+    if (lift <= LEVEL_ROUNDING) return false;
+    Vec3 lifted = slide_in_air(walker, walker->gait->feet, v3(0, lift, 0), &behind);
+    walker->gait->level -= lifted.y - walker->gait->feet.y;
+    walker->gait->feet = lifted;
+    return true;
 }
 
 static bool is_pierced(const Walker *walker, const Barrier *barrier) {
@@ -65,8 +87,10 @@ static bool is_pierced(const Walker *walker, const Barrier *barrier) {
 
 // A crusher that has reached the axis goes on through: any way out of it now would cross its surface.
 static bool let_crusher_pass(Walker *walker, const Barriers *near) {
-    for (uint32_t i = 0; i < near->count && is_pierced(walker, &near->items[i]); i++) {
-        if (near->items[i].body != walker->crusher) continue;
+    for (uint32_t i = 0; i < near->count && near->items[i].gap < -CRUSHED_DEPTH; i++) {
+        if (near->items[i].body != walker->crusher || !(walker->engulfed || is_pierced(walker, &near->items[i]))) continue;
+        walker->engulfed = true;
+        walker->gait->flags |= GAIT_ENGULFED;
         scenery_ignore(&walker->scenery, walker->crusher);
         walker->gait->crushed_by = space_handle(walker->scenery.space, walker->crusher);
         return true;
@@ -122,6 +146,10 @@ void push_out_of_things(Walker *walker) {
         Vec3 move;
         bool found = (round == 0 && find_way_out(walker, &near, false, &move)) ||
                      (deepest_overlap(walker, &near, true) && find_way_out(walker, &near, true, &move));
+        if (!found && round == 0 && find_step_out(walker, &near)) {
+            near = barriers_at(walker, gait->feet, walker->reach);
+            continue;
+        }
         if (!found) move = give_way(walker, &near);
         float length = v3_length(move);
         if (length < PUSHED_DEPTH) break;

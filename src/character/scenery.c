@@ -92,14 +92,19 @@ static void cover_survey(Scenery *scenery, const Upright *capsule, float reach) 
     }
 }
 
+// Of the characters that it already overlaps only the deepest count, or a heap of them would leave no room for the level.
 static void add_solids(const Scenery *scenery, const Upright *capsule, bool faceted, Survey *survey) {
     const Workbench *bench = scenery->bench;
     float reach = survey->reach;
-    for (const NearSolid *solid = bench->solids.items; solid < bench->solids.items + bench->solids.count; solid++) {
+    Survey heap;
+    heap.count = 0, heap.reach = reach;
+    for (uint32_t i = 0; i < bench->solids.count; i++) {
+        const NearSolid *solid = &bench->solids.items[i];
         Barrier barrier;
         if ((solid->kind == SOLID_FACETED) == faceted && solid_barrier(scenery, solid, capsule, reach, &barrier))
-            survey_add(survey, &barrier);
+            survey_add(solid->kind == SOLID_CHARACTER && barrier.gap < -CRUSHED_DEPTH ? &heap : survey, &barrier);
     }
+    for (uint32_t i = 0; i < min_u32(heap.count, MOST_BARRIERS / 3); i++) survey_add(survey, &heap.barriers[i]);
 }
 
 static void take_survey(Scenery *scenery, const Upright *capsule, float reach, Survey *survey) {

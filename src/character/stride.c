@@ -25,17 +25,6 @@ static float stride_shortfall(const Stride *stride, Vec3 feet) {
     return v3_length(v3_level(v3_sub(v3_add(stride->from, stride->move), feet)));
 }
 
-// Gives -FLT_MAX if none of them is a step.
-static float highest_tread(Walker *walker, const Blockers *blockers) {
-    float highest = -FLT_MAX;
-    for (const Barrier *barrier = blockers->items; barrier < blockers->items + blockers->count; barrier++) {
-        float tread = 0;
-        if (find_tread(walker, barrier, walker->level + walker->physique->step_height, &tread))
-            highest = max_f(highest, tread);
-    }
-    return highest;
-}
-
 static bool has_overhang(const Blockers *blockers) {
     for (uint32_t i = 0; i < blockers->count; i++)
         if (blockers->items[i].normal.y < -LEAST_BEARING) return true;

@@ -6,7 +6,6 @@ static const float LEAST_IMPACT_SPEED = 0.1F;
 
 typedef struct TouchList {
     Walker *walker;
-    Vec3 velocity, wish;
     uint32_t count;
     CharacterTouch items[MOST_TOUCHES];
 } TouchList;
@@ -30,8 +29,16 @@ static void name_surface(const Body *body, CharacterTouch *touch) {
     }
 }
 
-static void list_touch(TouchList *list, const Barrier *barrier) {
-    Vec3 normal = barrier->normal;
+static uint32_t flags_of_strike(float speed) { return speed >= LEAST_IMPACT_SPEED ? TOUCH_STRUCK | TOUCH_IMPACT : TOUCH_STRUCK; }
+
+static bool was_met(const Walker *walker, const Barrier *barrier) {
+    for (const Barrier *met = walker->met.items; met < walker->met.items + walker->met.count; met++)
+        if (met->body == barrier->body && is_same_surface(met->normal, barrier->normal)) return true;
+    return false;
+}
+
+static void list_touch(TouchList *list, const Barrier *barrier, bool struck) {
+ Vec3 normal = barrier->normal;
     const Walker *walker = list->walker;
     const Character *character = walker->character;
     thud_body handle = space_handle(walker->scenery.space, barrier->body);
@@ -43,33 +50,34 @@ static void list_touch(TouchList *list, const Barrier *barrier) {
                               .feature = barrier->feature};
     const Body *body = walker_body(walker, barrier->body);
     name_surface(body, touch);
-    touch->speed = max_f(v3_dot(normal, v3_sub(surface_velocity(walker, barrier), list->velocity)), 0);
-    touch->impact = touch->speed >= LEAST_IMPACT_SPEED &&
-                    !find_like_touch(character->touches, character->touch_count, handle, normal);
+    touch->speed = max_f(v3_dot(normal, v3_sub(surface_velocity(walker, barrier), walker->arriving)), 0);
+    const CharacterTouch *before = find_like_touch(character->touches, character->touch_count, handle, normal);
+    if (before && (before->flags & TOUCH_STRUCK)) touch->flags = TOUCH_STRUCK;
+    else if (struck) touch->flags = flags_of_strike(touch->speed);
     if (body->type != THUD_DYNAMIC || is_gentle(walker, normal)) return;
     Vec3 inward = v3_negate(v3_unit(v3_level(normal)));
-    if (!is_lying(walker, normal) && v3_dot(inward, list->wish) > 0)
-        touch->press = max_f(v3_dot(inward, v3_add(list->wish, walker->gait->drift)), FLT_MIN);
+    if (!is_lying(walker, normal) && v3_dot(inward, walker->wish) > 0)
+        touch->press = max_f(v3_dot(inward, v3_add(walker->wish, walker->gait->drift)), FLT_MIN);
 }
 
-void record_touches(Walker *walker, Vec3 velocity, Vec3 wish) {
+void record_touches(Walker *walker) {
     Character *character = walker->character;
     TouchList list;
-    list.walker = walker, list.velocity = velocity, list.wish = wish, list.count = 0;
+    list.walker = walker, list.count = 0;
     if (walker->has_hold) {
-        list_touch(&list, &walker->hold.barrier);
+        list_touch(&list, &walker->hold.barrier, true);
         walker->gait->ground_material = list.items[0].material;
         CharacterTouch *ground = &list.items[0];
         // On the ground, only a landing is an impact: not each stair.
         if (walker->gait->footing == THUD_ON_GROUND) {
             ground->press = 0;
-            ground->impact = walker->landed && walker->landing_speed >= LEAST_IMPACT_SPEED;
+            ground->flags = flags_of_strike(walker->landed ? walker->landing_speed : 0);
             if (walker->landed) ground->speed = walker->landing_speed;
         }
     }
     Barriers near = barriers_at(walker, walker->gait->feet, walker->reach);
-    for (uint32_t i = 0; i < near.count && near.items[i].gap <= TOUCHING_GAP; i++) list_touch(&list, &near.items[i]);
-    for (uint32_t i = 0; i < walker->met.count; i++) list_touch(&list, &walker->met.items[i]);
+    for (uint32_t i = 0; i < near.count && near.items[i].gap <= TOUCHING_GAP; i++) list_touch(&list, &near.items[i], was_met(walker, &near.items[i]));
+    for (uint32_t i = 0; i < walker->met.count; i++) list_touch(&list, &walker->met.items[i], true);
     character->touch_count = list.count;
     for (uint32_t i = 0; i < list.count; i++) character->touches[i] = list.items[i];
 }

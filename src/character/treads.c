@@ -8,8 +8,7 @@ static const float TREAD_BALL = 1.0F / 6;
 static const float PIN_RADIUS = 0.002F;
 // Metres before an edge at which the ground at its foot is sought.
 static const float FOOT_OF_EDGE = 0.01F;
-// A barrier whose normal has at least this cosine with its face's is on that face, not at an edge.
-static const float ON_FACE_COSINE = 0.9999F;
+
 
 enum { BALL_DROPS = 10, BALL_HOPS = 10 };
 
@@ -44,15 +43,19 @@ bool is_floor(Walker *walker, const Barrier *barrier) {
     if (barrier->point.y <= walker->level + step + LEVEL_ROUNDING) return true;
     // A wide character would roll over an edge higher than its step. A slope that leads up there is another matter.
     Vec3 outward = v3_unit(v3_level(barrier->normal));
-    if (v3_is_zero(outward) || v3_dot(barrier->normal, barrier->face) > 1 - 4 * FLT_EPSILON) return true;
+    if (v3_is_zero(outward) || is_on_face(barrier)) return true;
     Vec3 foot = v3_add_scaled(barrier->point, outward, FOOT_OF_EDGE);
-    return has_ground_below(walker, foot, step + FOOT_OF_EDGE * steepest_grade(walker->physique));
+    float depth = step + FOOT_OF_EDGE * steepest_grade(walker->physique);
+    Barrier below;
+    BallFate fate = drop_ball(walker, (Upright){foot, 0, PIN_RADIUS}, depth, &below);
+    if (fate != BALL_LANDED) return fate == BALL_BURIED;
+    return v3_dot(below.normal, v3_sub(barrier->point, below.point)) <= (step + LEVEL_ROUNDING) * below.normal.y;
 }
 
 // Most of what blocks a character is a plain wall or hillside, and one look at it higher up shows that.
 static bool face_goes_on_up(Walker *walker, const Barrier *barrier, float height) {
     Vec3 normal = barrier->normal;
-    if (v3_dot(normal, barrier->face) < ON_FACE_COSINE || is_lying(walker, normal)) return false;
+    if (!is_on_face(barrier) || is_lying(walker, normal)) return false;
     Vec3 uphill = v3_add_scaled(v3(0, 1, 0), normal, -normal.y);
     Upright pin = {v3_add_scaled(barrier->point, uphill, (height - barrier->point.y) / uphill.y), 0, CHARACTER_SKIN};
     Survey survey;
@@ -74,3 +77,14 @@ bool find_tread(Walker *walker, const Barrier *barrier, float highest, float *tr
     }
     return false;
 }
+
+float highest_tread(Walker *walker, const Blockers *blockers) {
+    float highest = -FLT_MAX;
+    for (const Barrier *barrier = blockers->items; barrier < blockers->items + blockers->count; barrier++) {
+        float tread = 0;
+        if (find_tread(walker, barrier, walker->level + walker->physique->step_height, &tread))
+            highest = max_f(highest, tread);
+    }
+    return highest;
+}
+

@@ -1,6 +1,8 @@
 // A character's own move, stage by stage.
 #include "character/walker.h"
 
+// Seconds: a longer move is made in parts, so that the chord of a flight stays near its parabola.
+static const float LONGEST_MOMENT = 0.04F;
 // The ground takes this many metres a second off a shove each second.
 static const float SHOVE_WEAR = 15;
 // A jump from a ladder leaves it at this share of the jump's speed.
@@ -84,8 +86,8 @@ static bool jump_if_asked(Walker *walker, bool pressed) {
 
 static void walk_or_fly(Walker *walker, bool drifts) {
     Gait *gait = walker->gait;
-    Vec3 velocity = v3_add(gait->walk, gait->shove);
-    float aloft = 1;
+    Vec3 velocity = walker->wish;
+ float aloft = 1;
     if (gait->footing == THUD_ON_GROUND && walker->gravity <= 0) {
         recall_footing(walker);
         aloft = walk_on_ground(walker, v3_scale(velocity, walker->seconds));
@@ -117,7 +119,7 @@ static void follow_with_eye(Walker *walker) {
     gait->eye_lag = clamp_f(ease_eye(gait->eye_lag, walker->seconds), -furthest, furthest);
 }
 
-void walker_move(Walker *walker, const Steering *steering, bool drifts) {
+static void move_for_a_moment(Walker *walker, const Steering *steering, bool jump, bool drifts) {
     Gait *gait = walker->gait;
     speed_up(walker, steering_velocity(steering, gait->yaw));
     choose_reach(walker);
@@ -125,25 +127,36 @@ void walker_move(Walker *walker, const Steering *steering, bool drifts) {
     push_out_of_things(walker);
     if (gait->flags & GAIT_PLACED) find_first_footing(walker);
     crouch_or_rise(walker, steering->crouch);
-    bool jumped = jump_if_asked(walker, steering->jump);
+    bool jumped = jump_if_asked(walker, jump);
 
-    Vec3 start = gait->feet, own = v3_add(gait->walk, gait->shove), drift = gait->drift;
-    Vec3 arriving = v3_add(v3_add(own, drift), v3(0, gait->rise, 0));
+    Vec3 start = gait->feet, drift = gait->drift;
+    bool was_aloft = gait->footing != THUD_ON_GROUND;
+    walker->wish = v3_add(gait->walk, gait->shove);
+    walker->arriving = v3_add(v3_add(walker->wish, drift), v3(0, gait->rise, 0));
+    walker->stepped = 0;
+    walker->drifted = false;
     if (jumped || !climb_ladder(walker, gait->walk)) walk_or_fly(walker, drifts);
-    record_touches(walker, arriving, own);
     lose_speed_to_walls(walker);
     follow_with_eye(walker);
 
     Vec3 travel = v3_sub(v3_sub(gait->feet, start), v3(0, walker->stepped, 0));
     gait->velocity = v3_add(v3_scale(travel, 1 / walker->seconds), walker->drifted ? v3_all(0) : drift);
-    if (gait->footing == THUD_IN_AIR) gait->velocity.y = gait->rise + gait->drift.y;
-    if (walker->landed) gait->velocity.y = gait->drift.y;
-    if (walker->landed)
-        walker->character->landing_speed = max_f(walker->character->landing_speed, walker->landing_speed);
+    if (gait->footing == THUD_IN_AIR || (was_aloft && gait->footing == THUD_ON_GROUND))
+        gait->velocity.y = gait->rise + gait->drift.y;
+}
+
+void walker_move(Walker *walker, const Steering *steering, bool drifts) {
+    uint32_t moments = 1 + (uint32_t)(walker->seconds * (1 / LONGEST_MOMENT));
+    if (moments > 1) walker->seconds /= (float)moments;
+    for (uint32_t i = 0; i < moments; i++) move_for_a_moment(walker, steering, steering->jump && i == 0, drifts);
+    record_touches(walker);
+    if (walker->landed) walker->character->landing_speed = max_f(walker->character->landing_speed, walker->landing_speed);
 }
 
 void walker_look_around(Walker *walker) {
     walker->reach = reach_for_move(0);
     meet_everything(walker);
-    record_touches(walker, walker->gait->velocity, v3_all(0));
+    walker->arriving = walker->gait->velocity;
+ walker->wish = v3_all(0);
+ record_touches(walker);
 }

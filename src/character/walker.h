@@ -40,8 +40,11 @@ typedef struct Walker {
     float level;      // on the ground: as in Foothold
     bool on_slope;    // likewise: it rests on its ground at a gentle angle, rather than hanging from an edge
     uint32_t crusher; // the body that crushed it last, or NO_INDEX
+ bool engulfed; // as GAIT_ENGULFED, by that body
 
     // What has happened so far.
+ Vec3 wish; // its own level velocity, before anything blocked it
+ Vec3 arriving; // likewise all of its velocity
     bool landed, drifted, has_hold;
     float landing_speed;
     float stepped; // metres that steps took it up
@@ -73,6 +76,9 @@ static inline Barriers barriers_at(Walker *walker, Vec3 feet, float reach) {
 }
 
 static inline bool is_gentle(const Walker *walker, Vec3 normal) { return normal.y >= walker->physique->least_up; }
+
+// Rather than at an edge: the two normals agree to within their rounding.
+static inline bool is_on_face(const Barrier *barrier) { return v3_dot(barrier->normal, barrier->face) > 1 - 8 * FLT_EPSILON; }
 
 // Gentle enough to be a floor or a ceiling.
 static inline bool is_lying(const Walker *walker, Vec3 normal) { return fabsf(normal.y) >= walker->physique->least_up; }
@@ -107,6 +113,8 @@ INTERNAL Vec3 velocity_along_walls(const Walker *walker, const Blockers *blocker
 INTERNAL bool is_floor(Walker *walker, const Barrier *barrier);
 // Whether a steep barrier is the side of something with a top no higher than `highest`, and how high that is.
 INTERNAL bool find_tread(Walker *walker, const Barrier *barrier, float highest, float *tread);
+// The highest such top among them, within a step of the ground; -FLT_MAX if there is none.
+INTERNAL float highest_tread(Walker *walker, const Blockers *blockers);
 // Whether there is anything straight below a point, within `depth`.
 INTERNAL bool has_ground_below(Walker *walker, Vec3 point, float depth);
 
@@ -151,7 +159,6 @@ INTERNAL void walker_move(Walker *walker, const Steering *steering, bool drifts)
 INTERNAL void walker_look_around(Walker *walker);
 
 // touches.c
-// `velocity` is what it came with, and `wish` what it asks for.
-INTERNAL void record_touches(Walker *walker, Vec3 velocity, Vec3 wish);
+INTERNAL void record_touches(Walker *walker);
 
 #endif

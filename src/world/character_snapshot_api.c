@@ -9,10 +9,11 @@ typedef struct GaitSnapshot {
     uint64_t checksum; // of the rest
     uint32_t tag, version;
     Gait gait;
+ uint8_t zeros[168];
 } GaitSnapshot;
 
-_Static_assert(sizeof(GaitSnapshot) == 216, "a change to Gait needs a new GAIT_SNAPSHOT_VERSION");
-_Static_assert(sizeof(GaitSnapshot) <= sizeof(thud_character_snapshot), "the public struct can never grow");
+_Static_assert(sizeof(Gait) == 200, "a change to Gait needs a new GAIT_SNAPSHOT_VERSION");
+_Static_assert(sizeof(GaitSnapshot) == sizeof(thud_character_snapshot), "the public struct can never grow");
 
 static uint64_t gait_checksum(const GaitSnapshot *saved) {
     return hash_bytes(0, (const char *)saved + sizeof saved->checksum, sizeof *saved - sizeof saved->checksum);
@@ -30,7 +31,6 @@ thud_result thud_character_save(const thud_world *world, thud_character characte
         saved.gait.flags |= GAIT_RESTORED;
     }
     saved.checksum = gait_checksum(&saved);
-    *snapshot = (thud_character_snapshot){{0}};
     memcpy(snapshot->bytes, &saved, sizeof saved);
     return THUD_OK;
 }

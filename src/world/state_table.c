@@ -26,7 +26,7 @@ DEFINE_FIELDS(MOVE_FIELDS, Move, MOVE_LIST);
 DEFINE_FIELDS(PROJECTILE_FIELDS, Projectile, PROJECTILE_LIST);
 
 #define TOUCH_LIST(F, U, C, T) \
-    F(T, body) F(T, point) F(T, normal) F(T, feature) F(T, triangle) F(T, material) F(T, speed) F(T, press) F(T, impact)
+    F(T, body) F(T, point) F(T, normal) F(T, feature) F(T, triangle) F(T, material) F(T, speed) F(T, press) F(T, flags)
 #define CHARACTER_LIST(F, U, C, T) \
     F(T, gait.ground) F(T, gait.crushed_by) F(T, gait.anchor) F(T, gait.feet) F(T, gait.walk) F(T, gait.shove) \
     F(T, gait.drift) F(T, gait.rise) F(T, gait.velocity) F(T, gait.ground_point) F(T, gait.ground_normal) \
