@@ -85,8 +85,8 @@ static void walker_open(Walker *walker, const Crowd *crowd, uint32_t slot, uint3
     walker->landed = walker->has_hold = false;
     walker->met.count = 0;
     walker->engulfed = character->gait.flags & GAIT_ENGULFED;
- character->gait.crushed_by = (thud_body){0};
- character->gait.flags &= ~(uint32_t)GAIT_ENGULFED;
+    character->gait.crushed_by = (thud_body){0};
+    character->gait.flags &= ~(uint32_t)GAIT_ENGULFED;
 
     Scenery *scenery = &walker->scenery;
     scenery->space = crowd->space;
@@ -157,7 +157,7 @@ static void ride_characters(void *context, uint32_t begin, uint32_t end, uint32_
         if (goes_alone(crowd->characters, crowd->space, character))
             steer_in_step(&walker);
         else
- keep_crusher(&walker);
+            keep_crusher(&walker);
         finish_in_step(&walker);
     }
 }

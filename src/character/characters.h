@@ -29,7 +29,7 @@ enum {
     GAIT_PLACED = 1 << 1,   // the game put it here, so it may be inside something
     GAIT_RESTORED = 1 << 2, // from a snapshot, since which its ground may have moved
     GAIT_ENGULFED = 1 << 3, // what crushes it has reached its axis, and passes through
- GAIT_FLAGS = (1 << 4) - 1
+    GAIT_FLAGS = (1 << 4) - 1
 };
 
 // All that a character's next move depends on. Its velocity is walk + shove + drift, with `rise` upward.
@@ -67,8 +67,8 @@ typedef struct CharacterTouch {
     uint32_t feature; // as in Hit
     int32_t triangle;
     uint32_t material;
-    float speed;     // at which they closed
-    float press;     // the speed that the character would like the surface to have, away from it; zero for none
+    float speed; // at which they closed
+    float press; // the speed that the character would like the surface to have, away from it; zero for none
     uint32_t flags;
 } CharacterTouch;
 

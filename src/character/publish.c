@@ -1,10 +1,13 @@
 // What the rest of the world learns of a character's move: its Body, its events, and its pushes on loose bodies.
 #include "character/doings.h"
+#include "character/walker.h"
 
 // Metres of room round a character in the broad phase, so that its box changes only every several steps.
 static const float CHARACTER_BOX_ROOM = 0.4F;
 // A box with more metres than this to spare, left from a fast move, is cut down.
 static const float CHARACTER_BOX_SPARE = 4;
+// How far its feet reach, as a share of its radius.
+static const float FOOT_OF_RADIUS = 0.5F;
 // Its weight may speed up its ground by this many times what gravity would, so a light body is never shot out.
 static const float WEIGHT_HASTE = 2;
 
@@ -19,8 +22,8 @@ void wake_what_it_leaves(const Character *character, const Steering *steering, S
     const Gait *gait = &character->gait;
     bool steers = steering->move_x != 0 || steering->move_z != 0 || steering->forward != 0 || steering->right != 0;
     bool crouches = steering->crouch && !(gait->flags & GAIT_CROUCHED);
-    if (!steers && !crouches && !steering->jump && v3_is_zero(gait->velocity) && v3_is_zero(gait->shove) &&
-        gait->rise == 0)
+    if (!steers && !crouches && !steering->jump && v3_is_zero(gait->walk) && v3_is_zero(gait->shove) &&
+        gait_is_held(gait))
         return;
     for (uint32_t i = 0; i < character->touch_count; i++) {
         uint32_t body = space_find(space, character->touches[i].body);
@@ -76,6 +79,11 @@ static void weigh_on_ground(const Character *character, Space *space, const Step
     if (index == NO_INDEX || space_body(space, index)->type != THUD_DYNAMIC || !gait_is_held(gait)) return;
     const Body *ground = space_body(space, index);
     Vec3 point = v3_add(gait->anchor, v3_add(gait->feet, gait->ground_point));
+    if (ground->mass < character->physique.mass) {
+        // Feet spread the weight. All of it on the very edge would flip a light crate at each step off it.
+        Vec3 above_centre = v3(ground->centre.x, point.y, ground->centre.z);
+        point = v3_towards(point, above_centre, character->physique.radius * FOOT_OF_RADIUS);
+    }
     float sinking = max_f(-body_velocity_at(ground, point).y, 0);
     add_push(space, &(Push){.body = gait->ground,
                             .by = space_handle(space, character->body),

@@ -88,7 +88,8 @@ static bool is_pierced(const Walker *walker, const Barrier *barrier) {
 // A crusher that has reached the axis goes on through: any way out of it now would cross its surface.
 static bool let_crusher_pass(Walker *walker, const Barriers *near) {
     for (uint32_t i = 0; i < near->count && near->items[i].gap < -CRUSHED_DEPTH; i++) {
-        if (near->items[i].body != walker->crusher || !(walker->engulfed || is_pierced(walker, &near->items[i]))) continue;
+        if (near->items[i].body != walker->crusher || !(walker->engulfed || is_pierced(walker, &near->items[i])))
+            continue;
         walker->engulfed = true;
         walker->gait->flags |= GAIT_ENGULFED;
         scenery_ignore(&walker->scenery, walker->crusher);

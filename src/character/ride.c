@@ -80,7 +80,7 @@ static void plan_carry(Ride *ride, bool drifts) {
     ride->carry = travel_with_body(ground, gait->anchor, ride->point, 1);
     Vec3 velocity = v3_scale(ride->carry, 1 / walker->seconds);
     if (is_too_light(walker, ground)) {
-        gait->drift = v3_towards(v3_level(gait->drift), v3_level(velocity), LIGHT_BODY_GRIP * walker->seconds);
+        gait->drift = v3_towards(v3_level(gait->drift), v3_level(ground->velocity), LIGHT_BODY_GRIP * walker->seconds);
         ride->carry = v3(gait->drift.x * walker->seconds, ride->carry.y, gait->drift.z * walker->seconds);
         return;
     }

@@ -42,7 +42,7 @@ void scenery_open(Scenery *scenery) {
 
 static void forget_passing(Scenery *scenery) {
     scenery->passing_box = aabb_empty();
-    scenery->nearby->surveyed &= scenery->nearby->survey_is_static;
+    scenery->survey_holds = false;
 }
 
 void scenery_meet(Scenery *scenery, const Company *company) {
@@ -92,7 +92,8 @@ static void cover_survey(Scenery *scenery, const Upright *capsule, float reach) 
     }
 }
 
-// Of the characters that it already overlaps only the deepest count, or a heap of them would leave no room for the level.
+// Of the characters that it already overlaps only the deepest count, or a heap of them would leave no room for the
+// level.
 static void add_solids(const Scenery *scenery, const Upright *capsule, bool faceted, Survey *survey) {
     const Workbench *bench = scenery->bench;
     float reach = survey->reach;
@@ -133,16 +134,21 @@ static Barriers barriers_within(const Survey *survey, float reach) {
 
 Barriers scenery_barriers(Scenery *scenery, const Upright *capsule, float reach) {
     Nearby *nearby = scenery->nearby;
+    bool is_same =
+        nearby->surveyed && nearby->reach >= reach && memcmp(&nearby->capsule, capsule, sizeof *capsule) == 0;
+    if (is_same && scenery->survey_holds) return barriers_within(&nearby->survey, reach);
     cover_survey(scenery, capsule, reach);
     bool is_static = scenery->bench->passing.count == 0 && scenery->bench->solids.count == 0;
-    if (!nearby->surveyed || nearby->survey_is_static != is_static || nearby->reach < reach ||
-        memcmp(&nearby->capsule, capsule, sizeof *capsule) != 0) {
+    if (!is_same || !nearby->survey_is_static || !is_static) {
         take_survey(scenery, capsule, reach, &nearby->survey);
         nearby->surveyed = !scenery->starved;
         nearby->survey_is_static = is_static;
         nearby->capsule = *capsule;
         nearby->reach = reach;
+    } else if (scenery->company.trees & scenery->space->broad.occupied) {
+        nearby->reach = reach; // beyond this, a passing body may have come near
     }
+    scenery->survey_holds = true;
     return barriers_within(&nearby->survey, reach);
 }
 

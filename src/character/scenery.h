@@ -82,6 +82,7 @@ typedef struct Scenery {
 
     FacetRun level;
     Aabb level_box, passing_box; // what has been gathered
+    bool survey_holds;           // the Nearby's was taken, or found good, in this company
     bool starved;
 } Scenery;
 

@@ -77,13 +77,14 @@ static inline Aabb upright_bounds(const Upright *capsule, float reach) {
     return aabb_grown(axis, capsule->radius + reach);
 }
 
-static inline bool comes_before(const Barrier *a, const Barrier *b) { return a->gap < b->gap || (a->gap == b->gap && a->body < b->body); }
+static inline bool comes_before(const Barrier *a, const Barrier *b) {
+    return a->gap < b->gap || (a->gap == b->gap && a->body < b->body);
+}
 
 // Keeps the order. With no room left, the furthest barrier goes, and the reach ends where it stood.
 static inline void survey_add(Survey *survey, const Barrier *barrier) {
     uint32_t at = survey->count;
-    while (at > 0 && comes_before(barrier, &survey->barriers[at - 1]))
-        at--;
+    while (at > 0 && comes_before(barrier, &survey->barriers[at - 1])) at--;
     if (survey->count == MOST_BARRIERS) {
         survey->reach = min_f(survey->reach, max_f(barrier->gap, survey->barriers[MOST_BARRIERS - 1].gap));
         if (at == MOST_BARRIERS) return;

@@ -29,7 +29,9 @@ static void name_surface(const Body *body, CharacterTouch *touch) {
     }
 }
 
-static uint32_t flags_of_strike(float speed) { return speed >= LEAST_IMPACT_SPEED ? TOUCH_STRUCK | TOUCH_IMPACT : TOUCH_STRUCK; }
+static uint32_t flags_of_strike(float speed) {
+    return speed >= LEAST_IMPACT_SPEED ? TOUCH_STRUCK | TOUCH_IMPACT : TOUCH_STRUCK;
+}
 
 static bool was_met(const Walker *walker, const Barrier *barrier) {
     for (const Barrier *met = walker->met.items; met < walker->met.items + walker->met.count; met++)
@@ -38,7 +40,7 @@ static bool was_met(const Walker *walker, const Barrier *barrier) {
 }
 
 static void list_touch(TouchList *list, const Barrier *barrier, bool struck) {
- Vec3 normal = barrier->normal;
+    Vec3 normal = barrier->normal;
     const Walker *walker = list->walker;
     const Character *character = walker->character;
     thud_body handle = space_handle(walker->scenery.space, barrier->body);
@@ -52,8 +54,10 @@ static void list_touch(TouchList *list, const Barrier *barrier, bool struck) {
     name_surface(body, touch);
     touch->speed = max_f(v3_dot(normal, v3_sub(surface_velocity(walker, barrier), walker->arriving)), 0);
     const CharacterTouch *before = find_like_touch(character->touches, character->touch_count, handle, normal);
-    if (before && (before->flags & TOUCH_STRUCK)) touch->flags = TOUCH_STRUCK;
-    else if (struck) touch->flags = flags_of_strike(touch->speed);
+    if (before && (before->flags & TOUCH_STRUCK))
+        touch->flags = TOUCH_STRUCK;
+    else if (struck)
+        touch->flags = flags_of_strike(touch->speed);
     if (body->type != THUD_DYNAMIC || is_gentle(walker, normal)) return;
     Vec3 inward = v3_negate(v3_unit(v3_level(normal)));
     if (!is_lying(walker, normal) && v3_dot(inward, walker->wish) > 0)
@@ -76,7 +80,8 @@ void record_touches(Walker *walker) {
         }
     }
     Barriers near = barriers_at(walker, walker->gait->feet, walker->reach);
-    for (uint32_t i = 0; i < near.count && near.items[i].gap <= TOUCHING_GAP; i++) list_touch(&list, &near.items[i], was_met(walker, &near.items[i]));
+    for (uint32_t i = 0; i < near.count && near.items[i].gap <= TOUCHING_GAP; i++)
+        list_touch(&list, &near.items[i], was_met(walker, &near.items[i]));
     for (uint32_t i = 0; i < walker->met.count; i++) list_touch(&list, &walker->met.items[i], true);
     character->touch_count = list.count;
     for (uint32_t i = 0; i < list.count; i++) character->touches[i] = list.items[i];

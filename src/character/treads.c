@@ -9,6 +9,8 @@ static const float PIN_RADIUS = 0.002F;
 // Metres before an edge at which the ground at its foot is sought.
 static const float FOOT_OF_EDGE = 0.01F;
 
+// Normals with a greater cosine belong to one wall, not to one beside it.
+static const float FACING_COSINE = 0.7F;
 
 enum { BALL_DROPS = 10, BALL_HOPS = 10 };
 
@@ -52,20 +54,26 @@ bool is_floor(Walker *walker, const Barrier *barrier) {
     return v3_dot(below.normal, v3_sub(barrier->point, below.point)) <= (step + LEVEL_ROUNDING) * below.normal.y;
 }
 
-// Most of what blocks a character is a plain wall or hillside, and one look at it higher up shows that.
-static bool face_goes_on_up(Walker *walker, const Barrier *barrier, float height) {
-    Vec3 normal = barrier->normal;
-    if (!is_on_face(barrier) || is_lying(walker, normal)) return false;
-    Vec3 uphill = v3_add_scaled(v3(0, 1, 0), normal, -normal.y);
-    Upright pin = {v3_add_scaled(barrier->point, uphill, (height - barrier->point.y) / uphill.y), 0, CHARACTER_SKIN};
+// Most of what blocks a character is a wall or hillside, and one look higher up shows that: there it has not fallen
+// back from the plane of this face by enough for a tread.
+static bool face_goes_on_up(Walker *walker, const Barrier *barrier, float highest, float least_tread) {
+    Vec3 face = barrier->face;
+    if (is_lying(walker, face) || face.y < -LEAST_BEARING) return false;
+    Vec3 uphill = v3_add_scaled(v3(0, 1, 0), face, -face.y);
+    Vec3 climb = v3_scale(uphill, (highest + least_tread - barrier->point.y) / uphill.y);
+    float out = v3_length(v3_level(climb)) + least_tread;
+    Upright pin = {v3_add_scaled(v3_add(barrier->point, climb), face, out), 0, 0};
     Survey survey;
-    return scenery_probe(&walker->scenery, &pin, 0, &survey).count > 0;
+    Barriers near = scenery_probe(&walker->scenery, &pin, out + least_tread * uphill.y, &survey);
+    for (const Barrier *found = near.items; found < near.items + near.count; found++)
+        if (found->point.y > highest && v3_dot(found->normal, face) > FACING_COSINE) return true;
+    return false;
 }
 
 bool find_tread(Walker *walker, const Barrier *barrier, float highest, float *tread) {
     float radius = walker->physique->radius * TREAD_BALL;
     highest += LEVEL_ROUNDING;
-    if (barrier->point.y > highest || face_goes_on_up(walker, barrier, highest + radius)) return false;
+    if (barrier->point.y > highest || face_goes_on_up(walker, barrier, highest, radius)) return false;
     // Each hop is to above the last landing, which leads up a slanted or rounded side to its top.
     Barrier landing = *barrier;
     for (uint32_t hop = 0; hop < BALL_HOPS; hop++) {
@@ -87,4 +95,3 @@ float highest_tread(Walker *walker, const Blockers *blockers) {
     }
     return highest;
 }
-

@@ -87,7 +87,7 @@ static bool jump_if_asked(Walker *walker, bool pressed) {
 static void walk_or_fly(Walker *walker, bool drifts) {
     Gait *gait = walker->gait;
     Vec3 velocity = walker->wish;
- float aloft = 1;
+    float aloft = 1;
     if (gait->footing == THUD_ON_GROUND && walker->gravity <= 0) {
         recall_footing(walker);
         aloft = walk_on_ground(walker, v3_scale(velocity, walker->seconds));
@@ -150,13 +150,14 @@ void walker_move(Walker *walker, const Steering *steering, bool drifts) {
     if (moments > 1) walker->seconds /= (float)moments;
     for (uint32_t i = 0; i < moments; i++) move_for_a_moment(walker, steering, steering->jump && i == 0, drifts);
     record_touches(walker);
-    if (walker->landed) walker->character->landing_speed = max_f(walker->character->landing_speed, walker->landing_speed);
+    if (walker->landed)
+        walker->character->landing_speed = max_f(walker->character->landing_speed, walker->landing_speed);
 }
 
 void walker_look_around(Walker *walker) {
     walker->reach = reach_for_move(0);
     meet_everything(walker);
     walker->arriving = walker->gait->velocity;
- walker->wish = v3_all(0);
- record_touches(walker);
+    walker->wish = v3_all(0);
+    record_touches(walker);
 }

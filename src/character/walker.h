@@ -40,11 +40,11 @@ typedef struct Walker {
     float level;      // on the ground: as in Foothold
     bool on_slope;    // likewise: it rests on its ground at a gentle angle, rather than hanging from an edge
     uint32_t crusher; // the body that crushed it last, or NO_INDEX
- bool engulfed; // as GAIT_ENGULFED, by that body
+    bool engulfed;    // as GAIT_ENGULFED, by that body
 
     // What has happened so far.
- Vec3 wish; // its own level velocity, before anything blocked it
- Vec3 arriving; // likewise all of its velocity
+    Vec3 wish;     // its own level velocity, before anything blocked it
+    Vec3 arriving; // likewise all of its velocity
     bool landed, drifted, has_hold;
     float landing_speed;
     float stepped; // metres that steps took it up
@@ -78,7 +78,9 @@ static inline Barriers barriers_at(Walker *walker, Vec3 feet, float reach) {
 static inline bool is_gentle(const Walker *walker, Vec3 normal) { return normal.y >= walker->physique->least_up; }
 
 // Rather than at an edge: the two normals agree to within their rounding.
-static inline bool is_on_face(const Barrier *barrier) { return v3_dot(barrier->normal, barrier->face) > 1 - 8 * FLT_EPSILON; }
+static inline bool is_on_face(const Barrier *barrier) {
+    return v3_dot(barrier->normal, barrier->face) > 1 - 8 * FLT_EPSILON;
+}
 
 // Gentle enough to be a floor or a ceiling.
 static inline bool is_lying(const Walker *walker, Vec3 normal) { return fabsf(normal.y) >= walker->physique->least_up; }

@@ -9,7 +9,7 @@ typedef struct GaitSnapshot {
     uint64_t checksum; // of the rest
     uint32_t tag, version;
     Gait gait;
- uint8_t zeros[168];
+    uint8_t zeros[168];
 } GaitSnapshot;
 
 _Static_assert(sizeof(Gait) == 200, "a change to Gait needs a new GAIT_SNAPSHOT_VERSION");

@@ -84,10 +84,10 @@ static uint64_t file_through_doorway(uint32_t threads, thud_simd simd, bool chec
     thud_character crowd[CROWD];
     for (int i = 0; i < CROWD; i++) crowd[i] = yard_hero(&yard, -2 - (float)(i >> 3), 0, (float)(i % 8) - 3.4F);
     Chance chance = {7};
-    for (int step = 0; step < (checked ? 900 : 150); step++) {
+    for (int step = 0; step < (checked ? 1500 : 150); step++) {
         for (int i = 0; i < CROWD; i++) {
-            thud_vec3 feet = feet_of(&yard, crowd[i]),
-                      aim = thud_xyz(feet.x < 0 ? 0.5F - feet.x : 1, 0, feet.x < 0 ? -feet.z : 0);
+            thud_vec3 feet = feet_of(&yard, crowd[i]);
+            thud_vec3 aim = feet.x < 0 ? thud_xyz(0.5F - feet.x, 0, -feet.z) : thud_xyz(1, 0, 0);
             // People who jam in an arch shuffle.
             thud_input input = {.move = thud_add(thud_scale(thud_normalize(aim), 3), chance_vector(&chance, 4))};
             input.jump = !checked && chance_below(&chance, 100) == 0;
@@ -96,7 +96,7 @@ static uint64_t file_through_doorway(uint32_t threads, thud_simd simd, bool chec
         run_steps(yard.world, 1);
         if (checked && step % 4 == 0) assert_true(least_spacing(&yard, crowd, CROWD) >= 0.6F);
     }
-    for (int i = 0; i < CROWD && checked; i++) assert_between(feet_of(&yard, crowd[i]).x, 1, 60);
+    for (int i = 0; i < CROWD && checked; i++) assert_between(feet_of(&yard, crowd[i]).x, 1, 80);
     uint64_t hash = thud_world_hash(yard.world);
     yard_close(&yard);
     return hash;

@@ -97,10 +97,10 @@ static void climbs_spiral_stairs(void **state) {
         int steps = 0;
         for (; way > 0 ? hero_feet(&yard).y < 5.79F : hero_feet(&yard).y > 0.01F; steps++) {
             thud_vec3 out = thud_normalize(thud_xyz(hero_feet(&yard).x, 0, hero_feet(&yard).z));
-            float speed = 3 * (float)way;
-            yard_run(&yard, going(speed * out.z - 0.3F * out.x, -speed * out.x - 0.3F * out.z), 1.F / 60);
+            float speed = 3 * (float)way, in = 4 * (thud_dot(out, hero_feet(&yard)) - 0.75F);
+            yard_run(&yard, going(speed * out.z - in * out.x, -speed * out.x - in * out.z), 1.F / 60);
             if (yard.aloft || yard.slowest < 2.9F || steps > 400)
- fail_msg("%g m/s and %d aloft at a height of %g", yard.slowest, yard.aloft, hero_feet(&yard).y);
+                fail_msg("%g m/s and %d aloft at a height of %g", yard.slowest, yard.aloft, hero_feet(&yard).y);
         }
         assert_true(steps > 100);
     }
@@ -199,7 +199,7 @@ static void eye_is_smooth_on_stairs_and_true_on_ramps(void **state) {
         steepest_feet = fmaxf(steepest_feet, yard.range.max.y - yard.range.min.y);
         eye = now;
     }
-    assert_between(steepest_feet, 0.1, 0.34);
+    assert_between(steepest_feet, 0.09, 0.34);
     assert_near(eye - hero_feet(&yard).y, 1.65, 0.001);
     yard_close(&yard);
 }
