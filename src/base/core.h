@@ -17,10 +17,18 @@
 #define ALWAYS_INLINE static __forceinline
 #define PRINTF_LIKE(format_at, arguments_at)
 #define PREFETCH(address) ((void)(address))
+#define PREFETCH_TO_WRITE(address) ((void)(address))
 #define UNROLL
 #else
 #define ALWAYS_INLINE static inline __attribute__((always_inline, unused))
 #define PREFETCH(address) __builtin_prefetch(address)
+// Also takes the line from another core. Compilers give x86 the plain kind unless a flag says otherwise.
+#ifdef __x86_64__
+static inline void prefetch_to_write(const void *address) { __asm__ volatile("prefetchw (%0)" : : "r"(address)); }
+#define PREFETCH_TO_WRITE(address) prefetch_to_write(address)
+#else
+#define PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
+#endif
 // For a short loop whose arrays should live in registers.
 #ifdef __clang__
 #define UNROLL

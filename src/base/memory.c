@@ -47,8 +47,9 @@ void heap_release(Heap *heap, void *memory, size_t size) {
 }
 
 bool array_grow(Heap *heap, void *items, uint32_t *capacity, size_t wanted, size_t item_size) {
-    // A quarter to spare: few copies, a low peak, and room for a count that wavers from step to step.
-    uint64_t grown = (uint64_t)wanted + wanted / 4 + 8;
+    // Room for a count that wavers from step to step. A large array gets less, to keep the peak low.
+    enum { LARGE_BYTES = 2 << 20 };
+    uint64_t grown = (uint64_t)wanted + wanted / ((uint64_t)wanted * item_size < LARGE_BYTES ? 4 : 8) + 8;
     if (grown >= NO_INDEX || grown * item_size > SIZE_MAX / 2) return false;
     void *before = NULL;
     void *after = heap_allocate(heap, (size_t)grown * item_size);

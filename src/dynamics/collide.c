@@ -3,7 +3,7 @@
 #include "dynamics/links.h"
 #include "dynamics/narrow.h"
 
-enum { STEPS_BETWEEN_SORTS = 32, FEW_TO_SORT = 256, UNSORTED_RUN = 32, SPARE_CONTACTS = 32 };
+enum { SPARE_CONTACTS = 32 };
 
 typedef struct Collider {
     const Simulation *sim;
@@ -110,8 +110,10 @@ static void prefetch_pair(const Simulation *sim, const Pair *pair) {
         PREFETCH(&body->box), PREFETCH(&body->shape.geometry);
     }
     PREFETCH(&rigid_of(sim, pair->b)->inner_radius);
-    const Contact *contact = &sim->dynamics->contacts.items[pair->contact == NO_INDEX ? 0 : pair->contact];
-    PREFETCH(contact), PREFETCH(contact->gaps);
+    if (pair->contact == NO_INDEX) return;
+    const Contact *contact = &sim->dynamics->contacts.items[pair->contact];
+    PREFETCH_TO_WRITE(contact), PREFETCH_TO_WRITE(contact->gaps);
+    PREFETCH_TO_WRITE(&sim->dynamics->contact_tags.items[pair->contact]);
 }
 
 static uint32_t link_pair(const Simulation *sim, uint32_t index, Link *links) {
@@ -259,25 +261,9 @@ static void mark_carriers(const Simulation *sim, bool carries) {
     }
 }
 
-// The plan cuts a large island into runs of `awake`, which have few contacts between them if each is compact.
-static bool sort_awake_bodies(const Simulation *sim) {
-    Dynamics *dynamics = sim->dynamics;
-    uint32_t count = dynamics->awake.count;
-    if (count <= FEW_TO_SORT) return true;
-    if (!ARRAY_RESERVE(sim->space->heap, dynamics->work.spots, count)) return false;
-    if (sim->space->steps % STEPS_BETWEEN_SORTS != 0) return true;
-    Spot *spots = dynamics->work.spots.items;
-    for (uint32_t i = 0; i < count; i++)
-        spots[i] = spot_at(space_body(sim->space, dynamics->awake.items[i])->centre, dynamics->awake.items[i]);
-    order_spots(spots, count, UNSORTED_RUN);
-    dynamics->awake.count = 0;
-    for (uint32_t i = 0; i < count; i++) join_list(dynamics, &dynamics->awake, spots[i].id);
-    return true;
-}
-
 bool dynamics_collide(const Simulation *sim) {
     dynamics_heed_requests(sim);
-    if (!sort_awake_bodies(sim)) return false;
+
     // Each island that wakes brings more pairs.
     for (uint32_t awake = NO_INDEX; awake != sim->dynamics->awake.count;) {
         stir_around_movers(sim);

@@ -74,6 +74,9 @@ INTERNAL void foresee_motion(const Simulation *sim, uint32_t body);
 // Calls `visit` for each awake pair that has news, in order.
 INTERNAL void visit_news(const Simulation *sim, void (*visit)(const Simulation *sim, uint32_t pair));
 
+// The plan cuts a large island into runs of `awake`. Now and then this puts them in an order in which each run is
+// compact, and so has few constraints with the others.
+INTERNAL void sort_awake_bodies(const Simulation *sim);
 // Destroys the joints that bore more than they can.
 INTERNAL void break_joints(const Simulation *sim);
 

@@ -68,10 +68,10 @@ static float decay(float x) { return 1 / (1 + x * (1 + x * (0.5F + x / 6))); }
 // Everything that the solver will want of a body, from loading it to storing it.
 static void prefetch_body(const Simulation *sim, uint32_t index) {
     for (size_t at = 0; at < offsetof(Body, flags) + CACHE_LINE; at += CACHE_LINE)
-        PREFETCH((const char *)space_body(sim->space, index) + at);
+        PREFETCH_TO_WRITE((const char *)space_body(sim->space, index) + at);
     for (size_t at = 0; at < offsetof(Rigid, flags) + CACHE_LINE; at += CACHE_LINE)
-        PREFETCH((const char *)rigid_of(sim, index) + at);
-    PREFETCH(&sim->dynamics->drifts.items[index]);
+        PREFETCH_TO_WRITE((const char *)rigid_of(sim, index) + at);
+    PREFETCH_TO_WRITE(&sim->dynamics->drifts.items[index]);
 }
 
 void load_bodies(const Solver *solver, const Patch *patch) {
@@ -191,7 +191,7 @@ void fill_lanes(const Solver *solver, const Patch *patch, SolverBody *bodies) {
         lanes->links[lane] = link;
         lanes->records[lane] = kind == CONTACT_BLOCKS ? (float *)&dynamics->contacts.items[link->id]
                                                       : (float *)&dynamics->joints.items[link->id];
-        PREFETCH(lanes->records[lane]), PREFETCH(lanes->records[lane] + CACHE_LINE / sizeof(float));
+        PREFETCH_TO_WRITE(lanes->records[lane]), PREFETCH_TO_WRITE(lanes->records[lane] + CACHE_LINE / sizeof(float));
         fill_side(&filler, link, 0, lanes);
         fill_side(&filler, link, 1, lanes);
     }
