@@ -30,9 +30,10 @@ static void burst_gem(Effects *effects, const Game *game, const News *news) {
     thud_frame eye = thud_character_eye(game->level.world, game->player);
     thud_vec3 velocity = thud_character_get_state(game->level.world, game->player).velocity;
     velocity = raised(thud_add(thud_scale(velocity, 1.4f), thud_scale(eye.front, 3.5f)), 2.6f);
-    Spark spark = {news->point, velocity, .life = 1.1f, .size = 0.11f, .colour = news->gem->thing->colour};
-    burst(effects, spark, 50, 4);
+    Spark spark = {news->point, velocity, .life = 1.1f, .size = 0.075f, .colour = news->gem->thing->colour};
+    burst(effects, spark, 60, 4);
     spark.solid = true;
+    spark.size = 0.13f;
     burst(effects, spark, 22, 3);
     effects->gem_flash = 1;
 }
@@ -81,7 +82,7 @@ void effects_update(Effects *effects, const Game *game, float seconds) {
 void effects_firework(Effects *effects, thud_vec3 near) {
     thud_vec3 at = thud_add(near, thud_scale(chance_direction(effects), 7));
     uint32_t colour = party[(size_t)chance(effects, 0, 5)];
-    burst(effects, (Spark){at, {0, 2, 0}, .life = 1.8f, .size = 0.4f, .colour = colour}, 70, 8);
+    burst(effects, (Spark){at, {0, 2, 0}, .life = 1.8f, .size = 0.3f, .colour = colour}, 70, 8);
     burst(effects, (Spark){at, {0, 2, 0}, .life = 2.6f, .size = 0.3f, .colour = colour, .solid = true}, 30, 6);
 }
 

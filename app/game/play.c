@@ -10,8 +10,7 @@
 
 #define FRAME_SECONDS (1.0f / 60)
 #define BOT_MOST_FRAMES (60 * 600)
-#define PHOTO_GEM 12 // The picture is taken soon after this one, where the view is best.
-#define PHOTO_DELAY 0.3f
+#define PHOTO_FRAME 30 // After the first throw, when the stack is flying apart.
 
 static void play_in_window(Session *session, AppWindow *window) {
     while (session->stage != STAGE_QUIT && window_next_frame(window)) {
@@ -37,10 +36,10 @@ static bool let_bot_play(Session *session, const WindowOptions *options) {
     const Input hands_off = {0};
     const Game *game = &session->game;
     printf("A bot plays the built-in course.\n");
-    for (int frame = 0; frame < BOT_MOST_FRAMES && session->stage == STAGE_PLAYING; frame++) {
+    for (int frame = 0, since_throw = 0; frame < BOT_MOST_FRAMES && session->stage == STAGE_PLAYING; frame++) {
         session_update(session, &hands_off, FRAME_SECONDS);
         report_gems(game);
-        if (game_gems_taken(game) == PHOTO_GEM && session->effects.gem_flash > PHOTO_DELAY)
+        if (arrlen(game->balls) && ++since_throw == PHOTO_FRAME)
             session_draw(session, options->width, options->height);
     }
     char time[24];

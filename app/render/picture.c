@@ -29,9 +29,8 @@ void picture_solid(Picture *picture, Solid solid) {
 void picture_halo(Picture *picture, Halo halo) { arrput(picture->halos, halo); }
 
 void picture_line(void *picture, thud_vec3 from, thud_vec3 to, uint32_t colour) {
-    LineEnd *ends = arraddnptr(((Picture *)picture)->lines, 2);
-    ends[0] = (LineEnd){from, colour};
-    ends[1] = (LineEnd){to, colour};
+    Line line = {from, to, colour};
+    arrput(((Picture *)picture)->lines, line);
 }
 
 thud_frame camera_looking_at(thud_vec3 position, thud_vec3 target) {

@@ -24,10 +24,10 @@ typedef struct Halo {
     float strength;
 } Halo;
 
-typedef struct LineEnd {
-    thud_vec3 position;
+typedef struct Line {
+    thud_vec3 from, to;
     uint32_t colour;
-} LineEnd;
+} Line;
 
 typedef struct Picture {
     thud_frame camera;
@@ -39,7 +39,7 @@ typedef struct Picture {
     // stb_ds arrays.
     Solid *solids;
     Halo *halos;
-    LineEnd *lines;
+    Line *lines;
     Overlay overlay;
 } Picture;
 

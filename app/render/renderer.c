@@ -20,7 +20,7 @@ static const char *const pass_files[PASS_COUNT] = {"depth.glsl",   "occlusion.gl
 #define SAMPLES 4
 #define LOW_QUALITY_PIXELS (1280.0f * 720.0f) // A larger window is stretched from this many.
 
-// A list that is sent anew each frame.
+// A list that is sent anew each frame, and drawn as a quad for each item.
 typedef struct Stream {
     GLuint vertex_array, buffer;
 } Stream;
@@ -65,11 +65,11 @@ static bool paint_textures(Renderer *renderer) {
     return true;
 }
 
-static Stream stream_create(const Attribute *attributes, size_t count, size_t stride, bool per_instance) {
+static Stream stream_create(const Attribute *attributes, size_t count, size_t stride) {
     Stream stream;
     glGenVertexArrays(1, &stream.vertex_array);
     glBindVertexArray(stream.vertex_array);
-    stream.buffer = gl_attributes(0, attributes, count, stride, per_instance);
+    stream.buffer = gl_attributes(0, attributes, count, stride, true);
     return stream;
 }
 
@@ -81,11 +81,11 @@ static void stream_free(Stream *stream) {
 static void create_buffers(Renderer *renderer) {
     static const Attribute halo[] = {
         {4, offsetof(Halo, position)}, {0, offsetof(Halo, colour)}, {1, offsetof(Halo, strength)}};
-    static const Attribute line[] = {{3, offsetof(LineEnd, position)}, {0, offsetof(LineEnd, colour)}};
+    static const Attribute line[] = {{3, offsetof(Line, from)}, {3, offsetof(Line, to)}, {0, offsetof(Line, colour)}};
     static const Attribute quad[] = {{4, offsetof(Quad, area)}, {4, offsetof(Quad, cell)}, {0, offsetof(Quad, colour)}};
-    renderer->halos = stream_create(halo, COUNT_OF(halo), sizeof(Halo), true);
-    renderer->lines = stream_create(line, COUNT_OF(line), sizeof(LineEnd), false);
-    renderer->quads = stream_create(quad, COUNT_OF(quad), sizeof(Quad), true);
+    renderer->halos = stream_create(halo, COUNT_OF(halo), sizeof(Halo));
+    renderer->lines = stream_create(line, COUNT_OF(line), sizeof(Line));
+    renderer->quads = stream_create(quad, COUNT_OF(quad), sizeof(Quad));
     glGenVertexArrays(1, &renderer->no_vertices);
     glGenBuffers(1, &renderer->uniforms);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->uniforms);
@@ -223,12 +223,12 @@ static void draw_scene(const Renderer *renderer, const Picture *picture) {
     glEnable(GL_BLEND);
     use_stream(renderer, HALO, renderer->halos, picture->halos, arrlenu(picture->halos) * sizeof(Halo));
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)arrlen(picture->halos));
-    use_stream(renderer, LINE, renderer->lines, picture->lines, arrlenu(picture->lines) * sizeof(LineEnd));
+    use_stream(renderer, LINE, renderer->lines, picture->lines, arrlenu(picture->lines) * sizeof(Line));
     // Lines show faintly through solids, since contacts and joints lie inside them.
     for (int hidden = 0; hidden < 2; hidden++) {
         glDepthFunc(hidden ? GL_GREATER : GL_LEQUAL);
         glUniform1f(glGetUniformLocation(renderer->programs[LINE], "opacity"), hidden ? 0.2f : 1.0f);
-        glDrawArrays(GL_LINES, 0, (GLsizei)arrlen(picture->lines));
+        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)arrlen(picture->lines));
     }
     glDisable(GL_BLEND);
     glDepthMask(GL_TRUE);

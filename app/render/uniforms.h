@@ -25,6 +25,8 @@ typedef struct Uniforms {
     float overlay_width, overlay_height;
     float shadow_texel; // Metres.
     float rewinding;
+    float brightness; // Of solids and sky: they dim behind debug lines.
+    float padding[3];
 } Uniforms;
 
 Uniforms uniforms_for(const Picture *picture, int shadow_texels);

@@ -158,7 +158,7 @@ void testbed_draw(Testbed *testbed, int width, int height) {
     scenery_draw_debug(&testbed->level, testbed->draw_flags, orbit->target, 1.5f * orbit->distance, picture);
     if (thud_joint_exists(testbed->level.world, testbed->drag.joint)) {
         thud_vec3 held = thud_joint_get_state(testbed->level.world, testbed->drag.joint).anchor_b;
-        picture_line(picture, held, testbed->drag.target, INK_WHITE);
+        picture_halo(picture, (Halo){held, 0.01f * orbit->distance, INK_WHITE, 2.5f});
         picture_halo(picture, (Halo){testbed->drag.target, 0.015f * orbit->distance, INK_GOLD, 2.5f});
     }
     if (!testbed->hide_panels) panels_draw(testbed, &picture->overlay);

@@ -21,6 +21,7 @@ layout(std140) uniform Frame {
     vec2 overlay_size;
     float shadow_texel;
     float rewinding;
+    float brightness;
 };
 
 uniform sampler2DArray materials;
@@ -54,5 +55,5 @@ vec3 clear_sky(vec3 direction) {
 
 // From light to the screen's values: bright things roll off to white, as on film.
 vec3 develop(vec3 light) {
-    return sqrt(light * inversesqrt(0.62 + light * light) * (0.7 + 0.38 * light / (light + 0.25)));
+    return brightness * sqrt(light * inversesqrt(0.62 + light * light) * (0.7 + 0.38 * light / (light + 0.25)));
 }

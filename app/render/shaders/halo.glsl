@@ -19,6 +19,7 @@ out vec4 result;
 
 void main() {
     float share = max(1.0 - length(offset), 0.0);
-    result = light * share * share;
+    float core = share * share * share;
+    result = light * share * share + vec4(light.a * core * core * vec3(2.5), 0.0);
 }
 #endif
