@@ -73,10 +73,9 @@ static void draw_rewinding(const Session *session, Overlay *overlay) {
     overlay_panel(overlay, (Area){overlay->width / 2 - 150, y + 34, 8 + 292 * left, 8}, 4, INK_WHITE, opacity);
 }
 
-static void draw_hint(const Session *session, const Gem *next, Overlay *overlay) {
-    float top = overlay->height - 128;
+static void draw_hint(const Session *session, const Gem *next, Overlay *overlay, float top) {
     if (session->bot_plays) {
-        overlay_banner(overlay, top + 50, INK_NAVY, 1, "The bot is playing. Walk or jump to take over.");
+        overlay_banner(overlay, top, INK_NAVY, 1, "The bot is playing. Walk or jump to take over.");
     } else if (session->effects.fall_flash > 0 && next) {
         overlay_banner(overlay, top, INK_NAVY, ease(0, 0.1f, session->effects.fall_flash),
                        session->prefers_gamepad ? "Fell? Hold LT to rewind time." : "Fell? Hold R to rewind time.");
@@ -110,13 +109,14 @@ static void draw_playing(Session *session) {
     float x = overlay->width / 2, y = overlay->height / 2;
     overlay_panel(overlay, (Area){x - 3.5f, y - 3.5f, 7, 7}, 3.5f, INK_NAVY, 0.35f);
     overlay_panel(overlay, (Area){x - 2, y - 2, 4, 4}, 2, INK_WHITE, 0.9f);
+    bool learning = game_seconds(&session->game) < 15 && !session->bot_plays;
     if (next) draw_score(session, overlay);
     if (next && session->glide == 1) draw_pointer(next, &session->picture);
     if (session->picture.rewinding > 0)
         draw_rewinding(session, overlay);
     else
-        draw_hint(session, next, overlay);
-    if (game_seconds(&session->game) < 15 && !session->bot_plays) draw_bindings(session, overlay, x);
+        draw_hint(session, next, overlay, overlay->height - (learning ? 112 : 72));
+    if (learning) draw_bindings(session, overlay, x);
 }
 
 static void draw_heading(Overlay *overlay, float size, const char *heading, const char *first, const char *second) {

@@ -39,8 +39,7 @@ static bool let_bot_play(Session *session, const WindowOptions *options) {
     for (int frame = 0, since_throw = 0; frame < BOT_MOST_FRAMES && session->stage == STAGE_PLAYING; frame++) {
         session_update(session, &hands_off, FRAME_SECONDS);
         report_gems(game);
-        if (arrlen(game->balls) && ++since_throw == PHOTO_FRAME)
-            session_draw(session, options->width, options->height);
+        if (arrlen(game->balls) && ++since_throw == PHOTO_FRAME) session_draw(session, options->width, options->height);
     }
     char time[24];
     hud_format_time(game_seconds(game), time, sizeof time);

@@ -177,6 +177,7 @@ static void aim_camera(Session *session) {
     picture->field_of_view = mix(picture->field_of_view, outside_view, outside ? share : 1 - share);
     if (share == 1) return;
     thud_vec3 position = mix_points(session->leaving.position, picture->camera.position, share);
+    position.y += 2.5f * sinf(share * THUD_PI); // Over the wall, and not through it.
     thud_vec3 front = mix_points(session->leaving.front, picture->camera.front, share);
     picture->camera = camera_looking_at(position, thud_add(position, front));
 }

@@ -51,7 +51,8 @@ Uniforms uniforms_for(const Picture *picture, int shadow_texels) {
                          .haze = 0.13f / fmaxf(picture->reach, 60),
                          .overlay_width = picture->overlay.width,
                          .overlay_height = picture->overlay.height,
-                         .rewinding = picture->rewinding, .brightness = arrlen(picture->lines) ? 0.55f : 1};
+                         .rewinding = picture->rewinding,
+                         .brightness = arrlen(picture->lines) ? 0.55f : 1};
     mat4 projection;
     glm_perspective(picture->field_of_view, aspect, uniforms.near_plane, uniforms.far_plane, projection);
     camera.position = thud_xyz(0, 0, 0);
