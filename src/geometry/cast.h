@@ -27,9 +27,14 @@ typedef struct Surface {
 } Surface;
 
 INTERNAL Surface shape_surface(Placed target, uint32_t feature, Vec3 point, Vec3 normal, uint32_t body_material);
+// All of a public hit, with its body left null.
+INTERNAL void shape_describe_hit(Placed target, const Hit *hit, uint32_t body_material, thud_hit *described);
 
 // `direction` is of unit length. `hit` is written only when these give true; NULL asks only whether a ray hits.
-INTERNAL bool shape_ray(thud_simd simd, Placed target, Vec3 origin, Vec3 direction, float length, Hit *hit);
+INTERNAL bool shape_first_hit(thud_simd simd, Placed target, const thud_ray *ray, Hit *hit);
+static inline bool shape_ray(thud_simd simd, Placed target, Vec3 origin, Vec3 direction, float length, Hit *hit) {
+    return shape_first_hit(simd, target, &(thud_ray){origin, direction, length}, hit);
+}
 
 typedef void (*HitVisitor)(void *context, const Hit *hit);
 // Each solid or part entered, and each mesh surface crossed: once, however many triangles meet there.

@@ -179,7 +179,8 @@ Shape thud_height_field_create(const thud_height_field_def *def, const thud_allo
     Indices firsts = {0};
     bool going = (ARRAY_RESERVE(&heap, boxes, tiles) && ARRAY_RESERVE(&heap, firsts, tiles)) ||
                  refuse_memory(error, "the height field's tiles");
-    MeshTree tree = {.heap = &heap, .boxes = boxes.items, .items = firsts.items, .leaf_size = 1};
+    MeshTree tree = {
+        .heap = &heap, .boxes = boxes.items, .items = firsts.items, .leaf_size = 1, .item_triangles = BLOCK};
     if (going) list_tiles(def, &tree);
     going =
         going && (tree.count > 0 || refuse(error, THUD_ERROR_ARGUMENT, "holes cover every cell, leaving no surface"));

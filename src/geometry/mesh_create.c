@@ -7,6 +7,9 @@
 
 #include <stdio.h>
 
+// Half-full leaves answer queries sooner, but past this many triangles their nodes' memory matters more.
+enum { MOST_IN_SMALL_LEAVES = 400000 };
+
 thud_mesh_def thud_mesh_defaults(void) { return (thud_mesh_def){.crease_angle = 60 * THUD_DEGREE, .tag = DEF_TAG}; }
 
 static bool check_mesh_counts(const thud_mesh_def *def, thud_error *error) {
@@ -107,7 +110,8 @@ static Mesh *mesh_from_draft(const MeshDraft *draft, thud_error *error) {
         order.items[t] = t;
     }
     MeshTree tree = {
-        .heap = draft->heap, .boxes = boxes.items, .items = order.items, .count = count, .leaf_size = BLOCK};
+        .heap = draft->heap, .boxes = boxes.items, .items = order.items, .count = count, .item_triangles = 1};
+    tree.leaf_size = count <= MOST_IN_SMALL_LEAVES ? BLOCK / 2 : BLOCK;
     room = room && mesh_tree_split(&tree);
     ARRAY_RELEASE(draft->heap, boxes);
     room = (room && mesh_tree_widen(&tree)) || refuse_memory(error, "the mesh's tree");

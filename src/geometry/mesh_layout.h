@@ -76,7 +76,9 @@ static inline uint32_t leaf_id(const MeshLeaf *leaf, uint32_t slot) {
 }
 
 static inline void corners_from_rows(const float *rows, size_t stride, Vec3 corners[3]) {
-    for (size_t k = 0; k < 3; k++, rows += 3 * stride) corners[k] = v3(rows[0], rows[stride], rows[2 * stride]);
+    corners[0] = v3(rows[0], rows[stride], rows[2 * stride]);
+    corners[1] = v3(rows[3 * stride], rows[4 * stride], rows[5 * stride]);
+    corners[2] = v3(rows[6 * stride], rows[7 * stride], rows[8 * stride]);
 }
 
 static inline uint32_t mesh_triangle_edges(const Mesh *mesh, uint32_t id) {
@@ -93,8 +95,27 @@ static inline uint32_t fold_flags(Vec3 edge, Vec3 normal, Vec3 neighbour) {
     return v3_dot(normal, neighbour) > 0 ? EDGE_FLAT : EDGE_OPEN;
 }
 
+enum { PACKED_ONE = 32767, PACKED_ZERO = 32768 };
+
 INTERNAL uint32_t normal_pack(Vec3 normal);
+
+static inline Vec3 normal_unpack(uint32_t packed) {
+    float x = (float)((int32_t)(packed >> 16) - PACKED_ZERO), z = (float)((int32_t)(packed & 0xFFFF) - PACKED_ZERO);
+    float y = PACKED_ONE - fabsf(x) - fabsf(z), folded = (fabsf(y) - y) / 2;
+    Vec3 normal = v3(x - copysignf(folded, x), y, z - copysignf(folded, z));
+    return v3_scale(normal, 1 / v3_length(normal));
+}
+
 // The unit normals at the corners, on the anticlockwise side. Gives false, and writes nothing, if all are flat.
-INTERNAL bool mesh_triangle_normals(const Mesh *mesh, uint32_t id, Vec3 normals[3]);
+ALWAYS_INLINE bool mesh_triangle_normals(const Mesh *mesh, uint32_t id, Vec3 normals[3]) {
+    if (mesh->heights) {
+        field_normals(mesh, id, normals);
+        return true;
+    }
+    const uint32_t *packed = mesh->triangles[id].normals;
+    if ((packed[0] | packed[1] | packed[2]) == FLAT_NORMAL) return false;
+    normals[0] = normal_unpack(packed[0]), normals[1] = normal_unpack(packed[1]), normals[2] = normal_unpack(packed[2]);
+    return true;
+}
 
 #endif

@@ -92,7 +92,7 @@ ALWAYS_INLINE void ray_meets_leaf(const ShearedRay *ray, const MeshLeaf *leaf, u
         uint32_t sure = m_bits(w_less(outside, w_zero()));
         float distances[LANES], corners[3][3][BLOCK];
         w_store(distances, distance);
-        if (bits & ~sure) w3_store(corners[0], 0, a), w3_store(corners[1], 0, b), w3_store(corners[2], 0, c);
+        w3_store(corners[0], 0, a), w3_store(corners[1], 0, b), w3_store(corners[2], 0, c);
         for (; bits; bits &= bits - 1) {
             uint32_t i = lowest_bit(bits);
             float key = distances[i];
@@ -119,6 +119,7 @@ bool WIDE(mesh_ray)(const Mesh *mesh, const MeshRay *ray, MeshCrossing *crossing
     do {
         if (child & MESH_LEAF) {
             MeshLeaf leaf = leaf_open(mesh, child, &room);
+            if (mesh->triangles) PREFETCH(&mesh->triangles[leaf.first + leaf.count / 2]); // for the hit's description
             ray_meets_leaf(&sheared, &leaf, child, ray->start, &best);
             if (ray->any && best.child) return true;
             child = walk_resume(waiting, &count, best.key);

@@ -60,7 +60,7 @@ static void fill_bins(SplitBins *bins, const PaddedBox *boxes, uint32_t count, u
 
 // A leaf takes as long to test whether it is full or not.
 static float side_cost(const PaddedBox *box, uint32_t count, uint32_t leaf_size) {
-    uint32_t leaves = leaf_size == 1 ? count : (count + BLOCK - 1) / BLOCK;
+    uint32_t leaves = (count + leaf_size - 1) >> lowest_bit(leaf_size);
     return padded_box_area(box) * (float)leaves;
 }
 

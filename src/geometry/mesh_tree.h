@@ -23,7 +23,8 @@ typedef struct MeshTree {
     PaddedBox *boxes;
     uint32_t *items;
     uint32_t count;
-    uint32_t leaf_size; // 1 or BLOCK
+    uint32_t leaf_size;      // in items: a power of two, at most BLOCK
+    uint32_t item_triangles; // that each stands for
 
     ARRAY(MeshFork) forks;
     ARRAY(MeshNode) nodes;

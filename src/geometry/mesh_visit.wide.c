@@ -3,6 +3,7 @@
 
 ALWAYS_INLINE uint32_t box_meets_children(const MeshNode *node, Wide3 low, Wide3 high) {
     uint32_t bits = 0;
+    UNROLL
     for (uint32_t lane = 0; lane < BLOCK; lane += LANES)
         bits |= boxes_overlap_bits(w3_load(node->sides, lane), w3_load(node->sides + 3, lane), low, high) << lane;
     return bits;
@@ -11,6 +12,7 @@ ALWAYS_INLINE uint32_t box_meets_children(const MeshNode *node, Wide3 low, Wide3
 ALWAYS_INLINE void append_triangle(TriangleBlock *block, const Mesh *mesh, const MeshLeaf *leaf, uint32_t slot) {
     uint32_t at = block->count++, id = leaf_id(leaf, slot);
     const float *from = leaf->rows + slot;
+    UNROLL
     for (int k = 0; k < 3; k++, from += 3 * leaf->stride) {
         block->corners[k][0][at] = from[0];
         block->corners[k][1][at] = from[leaf->stride];
@@ -21,8 +23,10 @@ ALWAYS_INLINE void append_triangle(TriangleBlock *block, const Mesh *mesh, const
 }
 
 ALWAYS_INLINE void clear_triangle_block(TriangleBlock *block) {
-    for (uint32_t lane = 0; lane < BLOCK; lane += LANES)
+    for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
+        UNROLL
         for (int k = 0; k < 3; k++) w3_store(block->corners[k], lane, w3_all(v3_all(0)));
+    }
     memset(block->ids, 0, sizeof block->ids);
     memset(block->edges, 0, sizeof block->edges);
     block->count = 0;

@@ -79,6 +79,7 @@ ALWAYS_INLINE Mask path_meets_boxes(const WidePath *path, const MeshNode *node, 
 ALWAYS_INLINE uint32_t path_meets_children(const WidePath *path, const MeshNode *node, float start, float end,
                                            float *entries) {
     uint32_t bits = 0;
+    UNROLL
     for (uint32_t lane = 0; lane < BLOCK; lane += LANES)
         bits |= m_bits(path_meets_boxes(path, node, lane, start, end, entries)) << lane;
     return bits;

@@ -97,7 +97,7 @@ static float mean_leaf_area(const MeshTree *tree) {
 
 bool mesh_tree_widen(MeshTree *tree) {
     ARRAY(ForkCosts) costs = {0};
-    uint64_t budget = (uint64_t)tree->count * (BLOCK / tree->leaf_size) * NODE_BYTES_A_TRIANGLE / sizeof(MeshNode) + 1;
+    uint64_t budget = (uint64_t)tree->count * tree->item_triangles * NODE_BYTES_A_TRIANGLE / sizeof(MeshNode) + 1;
     float fee = mean_leaf_area(tree) + FLT_MIN;
     bool built = ARRAY_RESERVE(tree->heap, costs, tree->forks.count);
     for (int round = 0; built && round < FEE_ROUNDS; round++) {

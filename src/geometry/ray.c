@@ -126,50 +126,56 @@ static void keep_nearest_part(void *context, const Hit *hit) {
     if (hit->distance < nearest->distance) *nearest = *hit;
 }
 
-static inline MeshRay ray_in_mesh(const Transform *place, const thud_ray *ray) {
+ALWAYS_INLINE void ray_in_mesh(const Transform *place, const thud_ray *ray, MeshRay *own) {
+    own->start = 0, own->end = ray->length, own->any = false;
     if (transform_only_moves(place))
-        return (MeshRay){v3_sub(ray->origin, place->position), ray->direction, 0, ray->length, false};
-    return (MeshRay){transform_point_back(place, ray->origin), direction_back(place, ray->direction), 0, ray->length,
-                     false};
+        own->origin = v3_sub(ray->origin, place->position), own->direction = ray->direction;
+    else
+        own->origin = transform_point_back(place, ray->origin), own->direction = direction_back(place, ray->direction);
 }
 
 // The distance is found again from the plane, in doubles, as a huge triangle blurs the first one.
-static inline Hit hit_from_crossing(const Transform *place, const thud_ray *ray, const MeshRay *own,
-                                    const MeshCrossing *crossing) {
+ALWAYS_INLINE void hit_from_crossing(const Transform *place, const thud_ray *ray, const MeshRay *own,
+                                     const MeshCrossing *crossing, Hit *hit) {
     Precise area = p3_area(crossing->corners);
     double rate = p3_dot(area, p3_of(own->direction)), square = p3_square(area);
     float distance = crossing->distance;
     if (rate * rate > 1e-8 * square * (double)v3_square(own->direction))
         distance = (float)(p3_dot(area, p3_sub(p3_of(crossing->corners[0]), p3_of(own->origin))) / rate);
-    distance = min_f(max_f(distance, 0), ray->length);
-    Vec3 normal = p3_rounded(p3_scale(area, copysign(1 / sqrt(square), -rate)));
-    if (!transform_only_moves(place)) normal = transform_normal(place, normal);
-    return (Hit){v3_add_scaled(ray->origin, ray->direction, distance), normal, distance, crossing->id, false};
+    hit->distance = min_f(max_f(distance, 0), ray->length);
+    hit->point = v3_add_scaled(ray->origin, ray->direction, hit->distance);
+    hit->normal = p3_rounded(p3_scale(area, copysign(1 / sqrt(square), -rate)));
+    hit->feature = crossing->id, hit->started_inside = false;
+    if (!transform_only_moves(place)) hit->normal = transform_normal(place, hit->normal);
 }
 
-bool shape_ray(thud_simd simd, Placed target, Vec3 origin, Vec3 direction, float length, Hit *hit) {
-    thud_ray ray = {origin, direction, length};
-    if (shape_has_triangles(target.shape)) {
-        MeshRay own = ray_in_mesh(target.place, &ray);
-        MeshCrossing crossing;
-        own.any = !hit;
-        if (!DISPATCH(simd, mesh_ray)(shape_mesh(target.shape), &own, &crossing)) return false;
-        if (hit) *hit = hit_from_crossing(target.place, &ray, &own, &crossing);
-        return true;
-    }
+static bool ray_at_solids(Placed target, const thud_ray *ray, Hit *hit) {
     Hit nearest = {.distance = INFINITY};
-    shape_ray_all(simd, target, &ray, keep_nearest_part, &nearest);
+    shape_ray_all(THUD_SIMD_SCALAR, target, ray, keep_nearest_part, &nearest);
     if (nearest.distance == INFINITY) return false;
     if (hit) *hit = nearest;
     return true;
 }
 
+bool shape_first_hit(thud_simd simd, Placed target, const thud_ray *ray, Hit *hit) {
+    if (!shape_has_triangles(target.shape)) return ray_at_solids(target, ray, hit);
+    MeshRay own;
+    MeshCrossing crossing;
+    ray_in_mesh(target.place, ray, &own);
+    own.any = !hit;
+    if (!DISPATCH(simd, mesh_ray)(shape_mesh(target.shape), &own, &crossing)) return false;
+    if (hit) hit_from_crossing(target.place, ray, &own, &crossing, hit);
+    return true;
+}
+
 // Each search starts just past the last surface: further than rounding can set two triangles of it apart.
 static void ray_through_mesh(thud_simd simd, Placed target, const thud_ray *ray, HitVisitor visit, void *context) {
-    MeshRay own = ray_in_mesh(target.place, ray);
+    MeshRay own;
     MeshCrossing crossing;
+    ray_in_mesh(target.place, ray, &own);
     while (DISPATCH(simd, mesh_ray)(shape_mesh(target.shape), &own, &crossing)) {
-        Hit hit = hit_from_crossing(target.place, ray, &own, &crossing);
+        Hit hit;
+        hit_from_crossing(target.place, ray, &own, &crossing, &hit);
         visit(context, &hit);
         Vec3 size = v3_abs(own.origin);
         for (int k = 0; k < 3; k++) size = v3_max(size, v3_abs(crossing.corners[k]));

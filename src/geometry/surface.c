@@ -3,7 +3,7 @@
 #include "geometry/mesh_layout.h"
 
 // In the mesh's space, of any length, and on the side of `facing`. A point off the triangle is drawn back to it.
-static Vec3 blend_normals(const Vec3 corners[3], const Vec3 normals[3], Vec3 point, Vec3 facing) {
+ALWAYS_INLINE Vec3 blend_normals(const Vec3 corners[3], const Vec3 normals[3], Vec3 point, Vec3 facing) {
     Vec3 ab = v3_sub(corners[1], corners[0]), ac = v3_sub(corners[2], corners[0]), to = v3_sub(point, corners[0]);
     Vec3 area = v3_cross(ab, ac);
     float whole = v3_square(area), b = v3_dot(area, v3_cross(to, ac)), c = v3_dot(area, v3_cross(ab, to));
@@ -12,7 +12,7 @@ static Vec3 blend_normals(const Vec3 corners[3], const Vec3 normals[3], Vec3 poi
     return v3_scale(sum, copysignf(1 / max_f(whole, FLT_MIN), v3_dot(area, facing)));
 }
 
-static Vec3 smooth_normal_at(Placed target, uint32_t id, Vec3 point, Vec3 normal) {
+ALWAYS_INLINE Vec3 smooth_normal_at(Placed target, uint32_t id, Vec3 point, Vec3 normal) {
     const Mesh *mesh = shape_mesh(target.shape);
     const Transform *place = target.place;
     Vec3 corners[3], normals[3], smooth;
@@ -27,16 +27,26 @@ static Vec3 smooth_normal_at(Placed target, uint32_t id, Vec3 point, Vec3 normal
     return v3_dot(smooth, normal) > 0 ? smooth : normal;
 }
 
-Surface shape_surface(Placed target, uint32_t feature, Vec3 point, Vec3 normal, uint32_t body_material) {
-    Surface surface = {normal, -1, -1, body_material};
+// Member by member: a copy of what was only just written would stall the processor.
+void shape_describe_hit(Placed target, const Hit *hit, uint32_t body_material, thud_hit *described) {
+    uint32_t feature = hit->feature;
+    described->body.id = described->user_data = described->reserved[0] = described->reserved[1] = 0;
+    described->point = hit->point, described->normal = described->smooth_normal = hit->normal;
+    described->distance = hit->distance, described->started_inside = hit->started_inside;
+    described->triangle = described->part = -1, described->material = body_material;
     if (shape_has_triangles(target.shape) && feature < shape_mesh(target.shape)->count) {
-        surface.triangle = mesh_triangle_index(shape_mesh(target.shape), feature);
-        surface.material = mesh_triangle_material(shape_mesh(target.shape), feature, body_material);
-        surface.smooth_normal = smooth_normal_at(target, feature, point, normal);
+        described->triangle = mesh_triangle_index(shape_mesh(target.shape), feature);
+        described->material = mesh_triangle_material(shape_mesh(target.shape), feature, body_material);
+        described->smooth_normal = smooth_normal_at(target, feature, hit->point, hit->normal);
     } else if (target.shape->kind == THUD_SHAPE_COMPOUND && feature < shape_compound(target.shape)->count) {
         uint32_t own = shape_compound(target.shape)->parts[feature].material;
-        surface.part = (int32_t)feature;
-        surface.material = own ? own : body_material;
+        described->part = (int32_t)feature;
+        described->material = own ? own : body_material;
     }
-    return surface;
+}
+
+Surface shape_surface(Placed target, uint32_t feature, Vec3 point, Vec3 normal, uint32_t body_material) {
+    thud_hit hit;
+    shape_describe_hit(target, &(Hit){point, normal, 0, feature, false}, body_material, &hit);
+    return (Surface){hit.smooth_normal, hit.triangle, hit.part, hit.material};
 }

@@ -24,6 +24,7 @@ typedef struct WideApproach {
 ALWAYS_INLINE WideFacets facets_of(Wide3 a, Wide3 b, Wide3 c) {
     WideFacets f = {.corners = {a, b, c}, .edges = {w3_sub(b, a), w3_sub(c, b), w3_sub(a, c)}};
     Wide squares[3] = {w3_dot(f.edges[0], f.edges[0]), w3_dot(f.edges[1], f.edges[1]), w3_dot(f.edges[2], f.edges[2])};
+    UNROLL
     for (int k = 0; k < 3; k++) f.inverse_squares[k] = w_div(w_all(1), w_max(squares[k], w_all(1e-20F)));
     // The two long edges of a needle are nearly parallel, so the shortest edge must be one of those crossed.
     Mask first_is_shortest = w_less(squares[0], w_min(squares[1], squares[2]));

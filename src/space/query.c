@@ -53,21 +53,9 @@ static inline const Body *wanted_body(const Query *query, uint32_t index) {
     return filter->ignore.id == id ? NULL : body;
 }
 
-void describe_hit(Placed target, const Hit *hit, uint32_t body_material, thud_hit *described) {
-    Surface surface = shape_surface(target, hit->feature, hit->point, hit->normal, body_material);
-    *described = (thud_hit){.point = hit->point,
-                            .normal = hit->normal,
-                            .smooth_normal = surface.smooth_normal,
-                            .distance = hit->distance,
-                            .triangle = surface.triangle,
-                            .part = surface.part,
-                            .material = surface.material,
-                            .started_inside = hit->started_inside};
-}
-
 static inline void describe_body_hit(const Space *space, uint32_t index, const Hit *hit, thud_hit *described) {
     const Body *body = space_body(space, index);
-    describe_hit(body_placed(body), hit, body->material, described);
+    shape_describe_hit(body_placed(body), hit, body->material, described);
     described->body = space_handle(space, index), described->user_data = body->user_data;
 }
 
@@ -86,35 +74,32 @@ static inline bool report_best_hit(const Query *query, thud_hit *hit) {
     return query->body != NO_INDEX;
 }
 
-// Widened by the rounding in a body's box.
-static inline Path path_for_query(Vec3 origin, Vec3 direction, Vec3 half, float length) {
-    float rounding = 4 * FLT_EPSILON * (v3_largest(v3_abs(origin)) + 10);
-    return (Path){origin, direction, v3_add(half, v3_all(rounding)), min_f(length, FLT_MAX)};
-}
-
 static float ray_at_body(void *context, uint32_t index, float length) {
     Query *query = context;
     const Body *body = wanted_body(query, index);
-    Hit hit;
-    if (!body ||
-        !shape_ray(query->space->simd, body_placed(body), query->ray->origin, query->ray->direction, length, &hit))
-        return length;
-    keep_best_hit(query, index, &hit);
+    if (!body) return length;
+    // Most rays hit one body at most, and need no copies.
+    if (query->body == NO_INDEX) {
+        if (!shape_first_hit(query->space->simd, body_placed(body), query->ray, &query->best)) return length;
+        query->body = index;
+    } else {
+        Hit hit;
+        if (shape_ray(query->space->simd, body_placed(body), query->ray->origin, query->ray->direction, length, &hit))
+            keep_best_hit(query, index, &hit);
+    }
     return still_worth_searching(query, length);
 }
 
 static float any_ray_at_body(void *context, uint32_t index, float length) {
     Query *query = context;
     const Body *body = wanted_body(query, index);
-    if (!body ||
-        !shape_ray(query->space->simd, body_placed(body), query->ray->origin, query->ray->direction, length, NULL))
-        return length;
+    if (!body || !shape_first_hit(query->space->simd, body_placed(body), query->ray, NULL)) return length;
     query->body = index;
     return -1;
 }
 
 static inline void follow_ray(Query *query, const thud_ray *ray, PathVisitor visit) {
-    Path path = path_for_query(ray->origin, ray->direction, v3_all(0), ray->length);
+    Path path = {ray->origin, ray->direction, v3_all(0), min_f(ray->length, FLT_MAX)};
     query->ray = ray;
     space_visit_path(query->space, query_trees(query), &path, visit, query);
 }
@@ -140,7 +125,7 @@ bool query_sweep(const Space *space, const Sweep *sweep, const thud_filter *filt
     start_query(&query, space, filter);
     query.sweep = sweep;
     Aabb box = aabb_grown(shape_bounds(sweep->mover.shape, sweep->mover.place), sweep->skin);
-    Path path = path_for_query(aabb_centre(box), sweep->direction, aabb_half(box), sweep->length);
+    Path path = {aabb_centre(box), sweep->direction, aabb_half(box), sweep->length};
     space_visit_path(space, query_trees(&query), &path, sweep_at_body, &query);
     return report_best_hit(&query, hit);
 }

@@ -13,9 +13,6 @@ typedef struct HitList {
 // Metres: shapes overlap if they are this far into each other, so that ones set flush do not.
 #define LEAST_OVERLAP 1e-5F
 
-// `body` is left null.
-INTERNAL void describe_hit(Placed target, const Hit *hit, uint32_t body_material, thud_hit *described);
-
 // Each writes `hit` only if it gives true. `filter` and `hit` may be NULL.
 INTERNAL bool query_ray(const Space *space, const thud_ray *ray, const thud_filter *filter, thud_hit *hit);
 INTERNAL bool query_sweep(const Space *space, const Sweep *sweep, const thud_filter *filter, thud_hit *hit);

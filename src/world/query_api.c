@@ -4,7 +4,12 @@
 
 enum { ALL_FIND_KINDS = THUD_FIND_SOLID | THUD_FIND_SENSORS | THUD_FIND_BOUNDS };
 
-static const thud_hit MISSED = {.triangle = -1, .part = -1};
+// In halves: compilers clear a whole one with a string instruction, which takes a tenth as long as the ray did.
+static inline void describe_miss(thud_hit *hit) {
+    memset(hit, 0, offsetof(thud_hit, triangle));
+    hit->triangle = hit->part = -1;
+    memset((char *)hit + offsetof(thud_hit, material), 0, sizeof *hit - offsetof(thud_hit, material));
+}
 
 static inline bool check_query_filter(const thud_filter *filter, thud_error *error) {
     if (!filter) return true;
@@ -63,7 +68,7 @@ static inline bool query_may_run(const thud_world *world, bool passed, const thu
 
 static inline bool end_query(FloatMode mode, bool found, thud_hit *hit) {
     float_mode_leave(mode);
-    if (!found && hit) *hit = MISSED;
+    if (!found && hit) describe_miss(hit);
     return found;
 }
 
@@ -105,7 +110,7 @@ size_t thud_cast_rays(const thud_world *world, const thud_ray *rays, size_t coun
         if (good && query_ray(&world->space, &ray, filter, hits ? &hits[i] : NULL))
             found++;
         else if (hits)
-            hits[i] = MISSED;
+            describe_miss(&hits[i]);
     }
     float_mode_leave(mode);
     return found;
@@ -162,14 +167,14 @@ static bool start_lone_query(LoneQuery *query, const Shape *target, Transform *p
 }
 
 static bool end_lone_query(const LoneQuery *query, bool found, thud_hit *hit) {
-    if (found && hit) describe_hit(query->target, &query->hit, 0, hit);
+    if (found && hit) shape_describe_hit(query->target, &query->hit, 0, hit);
     return end_query(query->mode, found, hit);
 }
 
 bool thud_shape_cast_ray(Shape target, Transform place, thud_ray ray, thud_hit *hit, thud_error *error) {
     LoneQuery query;
     bool found = start_lone_query(&query, &target, &place, error) && check_query_ray(&ray, error) &&
-                 shape_ray(query.simd, query.target, ray.origin, ray.direction, ray.length, hit ? &query.hit : NULL);
+                 shape_first_hit(query.simd, query.target, &ray, hit ? &query.hit : NULL);
     return end_lone_query(&query, found, hit);
 }
 
