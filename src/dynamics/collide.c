@@ -12,7 +12,7 @@ typedef struct Collider {
 
 static Approach foresee_pair(const Simulation *sim, const Pair *pair) {
     const Drift *a = &sim->dynamics->drifts.items[pair->a], *b = &sim->dynamics->drifts.items[pair->b];
-    Approach approach = {v3_sub(b->next_travel, a->next_travel), 0, a->next_turn + b->next_turn};
+    Approach approach = {v3_sub(b->next_travel, a->next_travel), 0, a->next_turn + b->next_turn, MOST_MANIFOLDS, 0};
     if (pair->flags & PAIR_WITH_MOVER) {
         const Body *mover = space_body(sim->space, pair->a);
         Vec3 velocity = body_velocity_at(mover, space_body(sim->space, pair->b)->centre);
@@ -53,10 +53,8 @@ static void renew_contacts(Collider *collider, uint32_t index) {
     Manifolds found;
     found.count = 0, found.clearance = 0;
     bool apart = !aabb_overlaps(&space_body(sim->space, pair.a)->box, &space_body(sim->space, pair.b)->box);
-    if (!apart && !(pair.flags & PAIR_CARRIES)) {
-        Approach approach = foresee_pair(sim, &pair);
-        find_pair_manifolds(sim, &pair, &approach, &found);
-    }
+    Approach approach = foresee_pair(sim, &pair);
+    if (!apart && !(pair.flags & PAIR_CARRIES)) find_pair_manifolds(sim, &pair, &approach, &found);
 
     Contact contacts[MOST_MANIFOLDS];
     ContactTag tags[MOST_MANIFOLDS];
@@ -65,6 +63,7 @@ static void renew_contacts(Collider *collider, uint32_t index) {
     if (!gather_contact_ids(collider, &pair, found.count, ids)) return;
     pair.contact = NO_INDEX;
     for (uint32_t i = found.count; i-- > 0;) {
+        if (i >= approach.first_ahead) contacts[i].closing_speed = -approach.share_ahead * sim->step.seconds;
         touching |= tags[i].touching;
         tags[i].next = pair.contact;
         pair.contact = ids[i];

@@ -2,9 +2,6 @@
 // whole load when points come and go, and needs no names for features.
 #include "dynamics/narrow.h"
 
-// The cosine of the widest angle between normals that still counts as the same contact.
-static const float LEAST_LIKENESS = 0.8F;
-
 // Friction acts at the middle, so points that don't yet touch must not pull it their way.
 static Vec3 middle_of(const Manifold *manifold) {
     float least = least_of(manifold->gaps, manifold->count), total = 0;
@@ -68,7 +65,7 @@ static uint32_t find_heir(const Contact *old, const Contact *contacts, uint32_t 
     for (uint32_t i = 0; i < count; i++) {
         float likeness = v3_dot(old->normal, contacts[i].normal);
         float score = likeness * size * size - v3_square(v3_sub(old->arm, contacts[i].arm));
-        if (likeness > LEAST_LIKENESS && score > best) best = score, heir = i;
+        if (likeness > LEAST_CONTACT_LIKENESS && score > best) best = score, heir = i;
     }
     return heir;
 }

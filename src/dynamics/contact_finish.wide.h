@@ -3,6 +3,7 @@
 #define DYNAMICS_CONTACT_FINISH_WIDE_H
 
 #include "dynamics/contact_rows.wide.h"
+#include "dynamics/narrow.h"
 
 // Enough for the four corners of a box that lands flat to leave together.
 enum { BOUNCE_SWEEPS = 12 };
@@ -52,6 +53,15 @@ static void bounce_contacts(const Solver *solver, ContactBlock *block, uint32_t 
     for (uint32_t k = 0; k < 2; k++) SET_ROW(rubs[k], w_select(left, w_zero(), ROW(rubs[k])));
 }
 
+// A body that something far heavier presses into the level must be swept, or it could be pressed through.
+static void note_sunken_body(const Simulation *sim, const Link *link) {
+    Dynamics *dynamics = sim->dynamics;
+    if (link->a < SIDE_MOVER) return;
+    float radius = dynamics->rigids.items[dynamics->awake.items[link->b]].inner_radius;
+    if (least_of(dynamics->contacts.items[link->id].gaps, MANIFOLD_POINTS) < -FAST_SHARE * radius)
+        dynamics->work.outcomes.items[link->b].flags |= OUTCOME_FAST;
+}
+
 ALWAYS_INLINE void store_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     float *const *records = block->lanes.records + lane;
     Wide gaps[MANIFOLD_POINTS], loads[MANIFOLD_POINTS], least = w_all(NO_GAP), closing = w_zero();
@@ -77,6 +87,8 @@ ALWAYS_INLINE void store_contacts(const Solver *solver, ContactBlock *block, uin
     for (uint32_t i = 0; i < count; i++) touched |= (uint32_t)block->lanes.links[lane + i]->touching << i;
     uint32_t touches =
         pressed | m_bits(w_less(least, w_all(TOUCH_BEGINS))) | (touched & m_bits(w_less(least, w_all(TOUCH_ENDS))));
+    for (uint32_t sunk = m_bits(w_less(least, w_all(-TOUCH_BEGINS))) & ((1U << count) - 1); sunk; sunk &= sunk - 1)
+        note_sunken_body(solver->sim, block->lanes.links[lane + lowest_bit(sunk)]);
     uint32_t news = touches ^ touched;
     if (solver->reports_impacts) news |= pressed & m_bits(w_greater(closing, w_all(LEAST_IMPACT_SPEED)));
     for (news &= (1U << count) - 1; news; news &= news - 1) {

@@ -5,11 +5,12 @@
 #include "dynamics/contact_rows.wide.h"
 
 static void note_contact_options(Lanes *lanes) {
-    lanes->bounces = lanes->rolls = 0;
+    lanes->bounces = lanes->rolls = lanes->looks_ahead = 0;
     for (uint32_t lane = 0; lane < lanes->count; lane++) {
         const Contact *contact = (const Contact *)lanes->records[lane];
         lanes->bounces |= contact->bounce > 0;
         lanes->rolls |= contact->rolling_resistance > 0;
+        lanes->looks_ahead |= contact->closing_speed < 0;
     }
     // The plainest form has no turning rows.
     if (lanes->rolls) lanes->points = max_u32(lanes->points, 2);
@@ -53,8 +54,12 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
     load_side_masses(&block->b, b, lane);
     Wide mass_a = w_zero();
     if (form.two_sided) {
-        Wide4 centre_a = GATHER(a, Body, centre);
-        w3_store(block->a.arm, lane, w3_add(w3_of(arm), w3_sub(w3_of(GATHER(b, Body, centre)), w3_of(centre_a))));
+        Wide3 offset = w3_sub(w3_of(GATHER(b, Body, centre)), w3_of(GATHER(a, Body, centre)));
+        if (block->lanes.looks_ahead) {
+            Wide3 closing = w3_sub(w3_of(GATHER(a, Body, velocity)), w3_of(GATHER(b, Body, velocity)));
+            offset = w3_add_scaled(offset, closing, w_min(GATHER(records, Contact, rolls).w, w_zero()));
+        }
+        w3_store(block->a.arm, lane, w3_add(w3_of(arm), offset));
         load_side_masses(&block->a, a, lane);
         mass_a = w_add(w_add(ROW(a.inverse_mass[0]), ROW(a.inverse_mass[1])), ROW(a.inverse_mass[2]));
     }

@@ -45,19 +45,37 @@ typedef struct BodyRows {
     float *solver[LANES], *bodies[LANES], *rigids[LANES], *drifts[LANES], *outcomes[LANES];
 } BodyRows;
 
-// Euler's equations by the implicit midpoint rule: the momentum turns in the body's own axes and keeps its length.
-// Two rounds find the midpoint, and what error is left may only take energy away.
-ALWAYS_INLINE Wide3 precess(Wide3 spin, WideAxes axes, WideSymmetric inertia, WideSymmetric inverse, float seconds) {
-    Wide3 own = axes_apply_back(axes, spin), momentum = ws_apply(inertia, own), gained = w3_zero(), change = w3_zero();
-    UNROLL for (uint32_t round = 0; round < 2; round++) {
-        Wide3 half = w3_scale(w3_add_scaled(own, change, w_all(0.5F)), w_all(-seconds / 2)),
-              swept = w3_cross(half, momentum);
-        gained = w3_scale(w3_add(swept, w3_cross(half, swept)), w_div(w_all(2), w_add(w_all(1), w3_dot(half, half))));
-        change = ws_apply(inverse, gained);
-    }
-    Wide before = w3_dot(own, momentum), after = w3_dot(w3_add(own, change), w3_add(momentum, gained));
+// One step of Newton's method towards the change of spin that solves Euler's equations by the implicit midpoint
+// rule, which keeps both the energy and the length of the momentum.
+ALWAYS_INLINE Wide3 refine_precession(Wide3 spin, Wide3 change, WideSymmetric inertia, float seconds) {
+    Wide3 middle = w3_add_scaled(spin, change, w_all(0.5F)), half = w3_scale(middle, w_all(seconds / 2));
+    Wide3 momentum = ws_apply(inertia, middle), m = w3_scale(momentum, w_all(seconds / 2));
+    Wide3 excess = w3_add_scaled(ws_apply(inertia, change), w3_cross(middle, momentum), w_all(seconds));
+    Wide3 x = {inertia.xx, inertia.xy, inertia.xz}, y = {inertia.xy, inertia.yy, inertia.yz},
+          z = {inertia.xz, inertia.yz, inertia.zz};
+    x = w3_add(w3_add(x, w3_cross(half, x)), (Wide3){w_zero(), w_negate(m.z), m.y});
+    y = w3_add(w3_add(y, w3_cross(half, y)), (Wide3){m.z, w_zero(), w_negate(m.x)});
+    z = w3_add(w3_add(z, w3_cross(half, z)), (Wide3){w_negate(m.y), m.x, w_zero()});
+    WideAxes adjugate = {w3_cross(y, z), w3_cross(z, x), w3_cross(x, y)};
+    return w3_sub(change, w3_scale(axes_apply_back(adjugate, excess), w_inverse_or_zero(w3_dot(x, adjugate.x))));
+}
+
+// Gyroscopic motion. What error is left may only take energy away.
+ALWAYS_INLINE Wide3 precess(const BodyRows *rows, Wide3 spin, WideAxes axes, float seconds) {
+    Mask turning = w_greater(w3_dot(spin, spin), w_all(LEAST_PRECESSING_SPIN * LEAST_PRECESSING_SPIN));
+    if (!m_bits(turning)) return spin;
+    WideSymmetric m = ws_gather((const float *const *)rows->rigids, FLOAT_AT(Rigid, inertia));
+    // Only the ratios of the moments matter, and their cubes must not overflow.
+    Wide k = w_div(w_all(1), w_add(w_add(m.xx, m.yy), m.zz));
+    WideSymmetric inertia = {w_mul(m.xx, k), w_mul(m.yy, k), w_mul(m.zz, k),
+                             w_mul(m.xy, k), w_mul(m.xz, k), w_mul(m.yz, k)};
+    Wide3 own = axes_apply_back(axes, spin), change = w3_zero();
+    for (uint32_t round = 0; round < 2; round++) change = refine_precession(own, change, inertia, seconds);
+    Wide3 next = w3_add(own, change);
+    Wide before = w3_dot(own, ws_apply(inertia, own)), after = w3_dot(next, ws_apply(inertia, next));
     Wide scale = w_select(w_greater(after, w_mul(before, w_all(1.000001F))), w_sqrt(w_div(before, after)), w_all(1));
-    return w3_scale(w3_add(spin, axes_apply(axes, change)), scale);
+    Mask converged = w_less(after, w_add(before, before));
+    return w3_select(m_and(turning, converged), w3_scale(w3_add(spin, axes_apply(axes, change)), scale), spin);
 }
 
 ALWAYS_INLINE void store_world_inertia(const BodyRows *rows, WideAxes axes, WideSymmetric inverse, Wide mass) {
@@ -101,12 +119,13 @@ ALWAYS_INLINE uint32_t refit_boxes(const BodyRows *rows, WideAxes axes, Wide3 ce
     return ~m_bits(fits);
 }
 
-// The lanes that went far from the path on which their contacts were sought.
+// The lanes that went far from the path on which their contacts were sought, or beyond where they were.
 ALWAYS_INLINE uint32_t strayed_lanes(Wide3 travel, Wide3 foreseen, Wide inner_radius) {
     Wide along =
         w_clamp(w_mul(w3_dot(travel, foreseen), w_inverse_or_zero(w3_dot(foreseen, foreseen))), w_zero(), w_all(1));
     Wide3 aside = w3_sub(travel, w3_scale(foreseen, along));
-    return m_bits(w_greater(w3_length(aside), w_mul(inner_radius, w_all(FAST_SHARE))));
+    return m_bits(m_or(w_greater(w3_length(aside), w_mul(inner_radius, w_all(FAST_SHARE))),
+                       w_greater(w3_length(travel), w_all(MOST_FORESIGHT))));
 }
 
 // A bit for each lane.
@@ -156,9 +175,8 @@ ALWAYS_INLINE LaneOutcomes store_body_lanes(const Solver *solver, const BodyRows
     SCATTER(rows->bodies, Body, centre, w4_of(centre, start.w));
 
     WideSymmetric inverse = ws_gather((const float *const *)rows->rigids, FLOAT_AT(Rigid, inverse_inertia));
-    WideSymmetric inertia = ws_gather((const float *const *)rows->rigids, FLOAT_AT(Rigid, inertia));
     store_world_inertia(rows, axes, inverse, start.w);
-    twist.angular = precess(twist.angular, axes, inertia, inverse, solver->sim->step.seconds);
+    twist.angular = precess(rows, twist.angular, axes, solver->sim->step.seconds);
     SCATTER(rows->bodies, Body, velocity, w4_of(twist.linear, GATHER(rows->bodies, Body, velocity).w));
     SCATTER(rows->bodies, Body, spin, w4_of(twist.angular, GATHER(rows->bodies, Body, spin).w));
 
@@ -171,7 +189,7 @@ static void store_outcome(const Simulation *sim, const BodyRows *rows, uint32_t 
     Body *body = (Body *)rows->bodies[lane];
     const Rigid *rigid = (const Rigid *)rows->rigids[lane];
     uint32_t runaway = outcomes.runaway >> lane & 1, may_sleep = sim->sleep && (body->flags & BODY_CAN_SLEEP);
-    ((Outcome *)rows->outcomes[lane])->flags =
+    ((Outcome *)rows->outcomes[lane])->flags |=
         (outcomes.new_box >> lane & 1) * OUTCOME_NEW_BOX | (outcomes.strayed >> lane & 1) * OUTCOME_FAST |
         runaway * OUTCOME_RUNAWAY | (runaway | (outcomes.rested >> lane & may_sleep)) * OUTCOME_RESTED;
     if (!(rigid->locks & THUD_LOCK_TURN)) return;

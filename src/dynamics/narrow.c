@@ -43,41 +43,70 @@ static float keeping_motion(const Simulation *sim, const Pair *pair, uint32_t po
                        : min_f(KEEP_CONTACT_SHARE * radius, KEEP_CONTACT_MOTION);
 }
 
-static bool bears_load(const Dynamics *dynamics, const Pair *pair) {
-    for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next)
-        if (dynamics->contacts.items[id].impulse > 0) return true;
-    return false;
-}
-
-// Sweeps a little further than the shrinking took away.
-static bool will_hit(const Simulation *sim, const Pair *pair, const Approach *approach, Hit *hit) {
-    Vec3 travel = v3_scale(approach->travel, 1 + 2 * SWEEP_SHRINK / approach->distance);
+// Sweeps further than the step, by enough for the shrunken body to reach a plane that it closes on at this slant.
+static bool will_hit(const Simulation *sim, const Pair *pair, const Approach *approach, float slant, Hit *hit) {
+    Vec3 travel = v3_scale(approach->travel, 1 + 2 * SWEEP_SHRINK / (slant * approach->distance));
     return sweep_body(sim, pair->b, &space_body(sim->space, pair->b)->place, travel,
                       body_placed(space_body(sim->space, pair->a)), hit);
 }
 
-// A body that only grazes another, as when it slides from one tile to the next.
-static bool is_false_alarm(const Simulation *sim, const Pair *pair, const Approach *approach,
-                           const Manifold *manifold) {
+static bool bears_load(const Dynamics *dynamics, const Pair *pair, Vec3 normal) {
+    for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
+        const Contact *contact = &dynamics->contacts.items[id];
+        if (contact->impulse > 0 && v3_dot(contact->normal, normal) > LEAST_CONTACT_LIKENESS) return true;
+    }
+    return false;
+}
+
+// How steeply b closes on a manifold that would stop it but might be a false alarm; zero for any other.
+static float doubtful_slant(const Simulation *sim, const Pair *pair, const Approach *approach,
+                            const Manifold *manifold) {
     float gap = least_of(manifold->gaps, manifold->count), closing = -v3_dot(approach->travel, manifold->normal);
+    if (closing <= max_f(gap, LEAST_DOUBTFUL_CLOSING) || closing < LEAST_DOUBTFUL_SLANT * approach->distance) return 0;
+    if (gap < -SWEEP_SHRINK / 2 || approach->turn > max_f(gap, TOUCH_BEGINS)) return 0;
+    // A separate block of the level may be the next tile of the floor, and its side no wall at all.
+    const Shape *shape = &space_body(sim->space, pair->a)->shape;
+    if (shape->kind == THUD_SHAPE_PLANE) return 0;
+    if ((pair->flags & PAIR_BOTH_DYNAMIC) || shape_has_triangles(shape)) {
+        // Otherwise the hit is real if even the sharpest such shapes would meet.
+        float radius = rigid_of(sim, pair->b)->inner_radius + rigid_of(sim, pair->a)->inner_radius;
+        float aside = approach->distance * approach->distance - closing * closing,
+              left = max_f(radius + gap - closing, 0);
+        if (gap <= 0 || aside < 2 * radius * TOUCH_ENDS || left * left + aside < radius * radius) return 0;
+    }
+    return bears_load(sim->dynamics, pair, manifold->normal) ? 0 : closing / approach->distance;
+}
+
+// Drops the manifolds that b would only graze. Gives whether there were any.
+static bool drop_false_alarms(const Simulation *sim, const Pair *pair, const Approach *approach, Manifolds *found) {
+    uint32_t doubtful = 0, kept = 0;
+    float least_slant = 1;
+    for (uint32_t i = 0; i < found->count; i++) {
+        float slant = doubtful_slant(sim, pair, approach, &found->items[i]);
+        if (slant > 0) doubtful |= 1U << i, least_slant = min_f(least_slant, slant);
+    }
     Hit hit;
-    return gap >= approach->turn && closing > gap && closing > TOUCH_BEGINS && !bears_load(sim->dynamics, pair) &&
-           !will_hit(sim, pair, approach, &hit);
+    if (!doubtful || will_hit(sim, pair, approach, least_slant, &hit)) return false;
+    for (uint32_t i = 0; i < found->count; i++)
+        if (!(doubtful >> i & 1)) found->items[kept++] = found->items[i];
+    found->count = kept;
+    return true;
 }
 
 // Adds the manifolds of the place where b will arrive, with the way there added to their gaps.
-static void add_manifolds_ahead(const Simulation *sim, Pair *pair, const Approach *approach, Manifolds *found) {
+static void add_manifolds_ahead(const Simulation *sim, Pair *pair, Approach *approach, Manifolds *found) {
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     Hit hit;
-    if (!will_hit(sim, pair, approach, &hit)) return;
-    Vec3 way = v3_scale(approach->travel, max_f(hit.distance - 2 * SWEEP_SHRINK, 0) / approach->distance);
+    if (!will_hit(sim, pair, approach, 1, &hit)) return;
+    approach->share_ahead = max_f(hit.distance - 2 * SWEEP_SHRINK, 0) / approach->distance;
+    Vec3 way = v3_scale(approach->travel, approach->share_ahead);
     Transform arrived = b->place;
     arrived.position = v3_add(arrived.position, way);
     Manifolds ahead;
     DISPATCH(sim->space->simd, find_manifolds)
     (body_placed(a), (Placed){&b->shape, &arrived}, 2 * SPECULATIVE_GAP + approach->turn, &pair->hint, &ahead);
     if (ahead.count && shape_is_convex(&a->shape) && shape_is_convex(&b->shape)) found->count = 0;
-    found->count = min_u32(found->count, MOST_MANIFOLDS - ahead.count);
+    approach->first_ahead = found->count = min_u32(found->count, MOST_MANIFOLDS - ahead.count);
     for (uint32_t i = 0; i < ahead.count; i++) {
         Manifold *manifold = &ahead.items[i];
         if (v3_dot(approach->travel, manifold->normal) >= 0) continue;
@@ -86,7 +115,7 @@ static void add_manifolds_ahead(const Simulation *sim, Pair *pair, const Approac
     }
 }
 
-void find_pair_manifolds(const Simulation *sim, Pair *pair, const Approach *approach, Manifolds *found) {
+void find_pair_manifolds(const Simulation *sim, Pair *pair, Approach *approach, Manifolds *found) {
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     bool swept = pair->flags & PAIR_SWEPT, fast = swept && approach->distance > MOST_FORESIGHT;
     float foresight = approach->turn + (fast ? 0 : approach->distance);
@@ -103,9 +132,7 @@ void find_pair_manifolds(const Simulation *sim, Pair *pair, const Approach *appr
         bool whole = found->count == 0 && shape_is_convex(&a->shape) && shape_is_convex(&b->shape);
         found->clearance = whole ? nearest_dropped : min_f(nearest_dropped, margin);
     }
-    if (swept && found->count == 1 && !shape_has_triangles(&a->shape) && a->shape.kind != THUD_SHAPE_PLANE &&
-        is_false_alarm(sim, pair, approach, &found->items[0]))
-        found->count = 0, found->clearance = 0;
+    if (drop_false_alarms(sim, pair, approach, found)) found->clearance = 0;
     if (fast) add_manifolds_ahead(sim, pair, approach, found);
     if (found->count == 0) return;
     // A contact made for this step's motion is not kept for another's.

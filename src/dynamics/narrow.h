@@ -9,11 +9,14 @@ typedef struct Approach {
     Vec3 travel;
     float distance;
     float turn; // how far turning can move their surfaces
+    // Found by the search: the manifolds from this one on lie this share of the travel ahead.
+    uint32_t first_ahead;
+    float share_ahead;
 } Approach;
 
 // Finds the manifolds that could come to bear in this step. Gaps are those of the present poses.
 // `found->clearance` becomes the pair's slack.
-INTERNAL void find_pair_manifolds(const Simulation *sim, Pair *pair, const Approach *approach, Manifolds *found);
+INTERNAL void find_pair_manifolds(const Simulation *sim, Pair *pair, Approach *approach, Manifolds *found);
 
 // Where a body, a little shrunk, meets a target on its way from `place`. If it starts too deep in the target for that
 // to tell, its inner ball is swept in its place.

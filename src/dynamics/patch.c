@@ -85,6 +85,7 @@ void load_bodies(const Solver *solver, const Patch *patch) {
         uint32_t index = sim->dynamics->awake.items[slots[i]];
         const Body *body = space_body(sim->space, index);
         Rigid *rigid = rigid_of(sim, index);
+        sim->dynamics->work.outcomes.items[slots[i]].flags = 0;
         Vec3 velocity = body->velocity, spin = body->spin, turning_kick = zero;
         Vec3 kick = v3_scale(sim->step.gravity, body->gravity_scale * solver->seconds);
         if (rigid->flags & RIGID_HAS_EXTRAS) {

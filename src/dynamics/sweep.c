@@ -25,8 +25,7 @@ static bool sweep_against(void *context, const uint32_t *bodies, uint32_t count)
         bool dynamic = other->type == THUD_DYNAMIC;
         Vec3 travel = v3_sub(strayed->travel, dynamic ? sim->dynamics->drifts.items[bodies[i]].travel : carried);
         Hit hit;
-        if (v3_length(travel) < FAST_SHARE * rigid_of(sim, strayed->body)->inner_radius ||
-            !sweep_body(sim, strayed->body, &strayed->start, travel,
+        if (!sweep_body(sim, strayed->body, &strayed->start, travel,
                         (Placed){&other->shape, dynamic ? &other->previous : &other->place}, &hit))
             continue;
         float share = hit.distance / v3_length(travel);

@@ -12,6 +12,11 @@
 #define KEEP_CONTACT_MOTION 0.01F
 #define KEEP_FACE_SHARE 0.1F
 #define KEEP_FACE_MOTION 0.05F
+// The cosine of the widest angle between normals that still counts as the same contact.
+#define LEAST_CONTACT_LIKENESS 0.8F
+// A contact that closes by less than this many metres in a step, or this share of the body's motion, is taken on trust.
+#define LEAST_DOUBTFUL_CLOSING 0.0002F
+#define LEAST_DOUBTFUL_SLANT 0.02F
 // Metres. For the collision queue, a contact begins within the first gap and ends beyond the second.
 #define TOUCH_BEGINS 0.002F
 #define TOUCH_ENDS 0.008F
@@ -19,8 +24,8 @@
 #define LEAST_IMPACT_SPEED 0.25F
 // Metres. A swept body is shrunk by this, so that what it rests or slides on is not in its way.
 #define SWEEP_SHRINK 0.01F
-// A body is swept after the solver if it strayed from its foreseen path by this share of its inner radius. Nearer, its
-// centre cannot have crossed anything.
+// A body is swept after the solver if it strayed from its foreseen path, or sank into the level, by this share of its
+// inner radius. Short of that, its centre cannot have crossed anything.
 #define FAST_SHARE 0.5F
 
 // Contacts and joints are stiff springs (Catto, "Solver2D", 2024). Their rates are shares of the substep rate, which
@@ -33,6 +38,9 @@
 #define MOST_PARTING_SPEED 3.0F
 // Metres a second. Gentler hits don't bounce, or nothing would come to rest.
 #define LEAST_BOUNCE_SPEED 1.0F
+
+// Radians a second. Gyroscopic torque grows with the square of the spin, and below this it is lost in rounding.
+#define LEAST_PRECESSING_SPIN 0.02F
 
 // An island sleeps when no point of it has moved faster than this many metres a second for this many seconds.
 #define REST_SPEED 0.03F
