@@ -6,7 +6,10 @@ if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
   endif()
-  set(CMAKE_C_FLAGS_RELEASE "-O2 -g -DNDEBUG")
+  if(NOT THUD_ONE_FILE AND NOT MSVC)
+    # A developer's build is for debugging and profiling too.
+    set(CMAKE_C_FLAGS_RELEASE "-O2 -g -DNDEBUG")
+  endif()
 endif()
 
 # THUD_WARNINGS is the stricter set, for the libraries and the command.

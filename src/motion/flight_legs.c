@@ -14,7 +14,7 @@ static const float SKIN_PER_METRE = 2.4e-7F;
 // Metres a second. A gentler touch is no impact to tell the game of.
 static const float LEAST_IMPACT = 0.05F;
 // The cosine of the steepest slope that a projectile lies on top of, rather than against.
-static const float LEAST_BEARING = 0.5F;
+static const float LEAST_LYING_COSINE = 0.5F;
 
 void flight_report(Space *space, const FlightNote *note) {
     report_touch(space, &note->touch);
@@ -95,7 +95,7 @@ static void recall_contacts(Flight *flight) {
             !flight_probe(flight, body, state->contact_normals[i], &found))
             continue;
         FlightContact contact = contact_from(flight, &found);
-        contact.bears = -v3_dot(v3_unit(flight_gravity(flight)), contact.normal) > LEAST_BEARING;
+        contact.bears = -v3_dot(v3_unit(flight_gravity(flight)), contact.normal) > LEAST_LYING_COSINE;
         // A hard hit is left for the sweep to find, unless they overlap already.
         if (contact.gap < 0 || closing_speed(flight, &contact) < FLIGHT_HARD_HIT) add_contact(flight, &contact);
     }
