@@ -80,9 +80,11 @@ void store_joint_impulses(const Solver *solver, const JointBlock *block) {
             if (block->locked[first_driven + d][lane] == 0)
                 joint->impulses[first_driven + d] = drive.motor + drive.spring + drive.low - drive.high;
         }
-        Vec3 impulse = lane_vector(block->applied[0], lane), arm = lane_vector(block->anchors.sides[1].arm, lane);
-        joint->force = v3_scale(impulse, solver->rate);
-        joint->torque = v3_scale(v3_sub(lane_vector(block->applied[2], lane), v3_cross(arm, impulse)), solver->rate);
+        Vec3 sums[2] = {v3_all(0), v3_all(0)};
+        for (uint32_t row = 0; row < JOINT_ROWS; row++)
+            sums[row / 3] =
+                v3_add_scaled(sums[row / 3], lane_vector(block->axes[row], lane), joint->impulses[row] * solver->rate);
+        joint->force = sums[0], joint->torque = sums[1];
         joint->coordinate = block->drives[0].coordinate[lane];
     }
 }

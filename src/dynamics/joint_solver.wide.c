@@ -3,20 +3,21 @@
 #include "dynamics/joint_rows.wide.h"
 #include "dynamics/tolerances.h"
 
-// Applies the impulses along the rows, less what this substep has had of them already.
-ALWAYS_INLINE void apply_joint_rows(JointBlock *block, uint32_t lane, WideTwist twists[2]) {
-    Wide rows[JOINT_ROWS];
-    UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) rows[i] = ROW(impulses[i]);
+// Applies impulses along the rows. With `in_all`, they are the whole of this substep's, and only the rest is applied.
+ALWAYS_INLINE void apply_joint_rows(JointBlock *block, uint32_t lane, WideTwist twists[2], const Wide rows[JOINT_ROWS],
+                                    bool in_all) {
     Wide3 impulse =
         axes_apply((WideAxes){ROW3(axes[0]), ROW3(axes[1]), ROW3(axes[2])}, (Wide3){rows[0], rows[1], rows[2]});
     Wide3 turning =
         axes_apply((WideAxes){ROW3(axes[3]), ROW3(axes[4]), ROW3(axes[5])}, (Wide3){rows[3], rows[4], rows[5]});
-    Wide3 on_a = w3_add(w3_cross(ROW3(anchors.sides[0].arm), impulse), turning);
-    Wide3 on_b = w3_add(w3_cross(ROW3(anchors.sides[1].arm), impulse), turning);
-    apply_to_anchors(&block->anchors, lane, twists, w3_sub(impulse, ROW3(applied[0])), w3_sub(on_a, ROW3(applied[1])),
-                     w3_sub(on_b, ROW3(applied[2])));
-    w3_store(block->applied[0], lane, impulse), w3_store(block->applied[1], lane, on_a),
-        w3_store(block->applied[2], lane, on_b);
+    Wide3 parts[3] = {impulse, w3_add(w3_cross(ROW3(anchors.sides[0].arm), impulse), turning),
+                      w3_add(w3_cross(ROW3(anchors.sides[1].arm), impulse), turning)};
+    UNROLL for (uint32_t i = 0; i < 3; i++) {
+        Wide3 applied = ROW3(applied[i]);
+        w3_store(block->applied[i], lane, in_all ? parts[i] : w3_add(applied, parts[i]));
+        if (in_all) parts[i] = w3_sub(parts[i], applied);
+    }
+    apply_to_anchors(&block->anchors, lane, twists, parts[0], parts[1], parts[2]);
 }
 
 // `gap` and `speed` count away from the limit. Gives the new impulse.
@@ -51,7 +52,7 @@ ALWAYS_INLINE Wide solve_drive(const Solver *solver, Softness softness, JointBlo
     return change;
 }
 
-ALWAYS_INLINE void solve_joint_rows(const Solver *solver, JointBlock *block, uint32_t lane, const WideTwist twists[2]) {
+ALWAYS_INLINE void solve_joint_rows(const Solver *solver, JointBlock *block, uint32_t lane, WideTwist twists[2]) {
     Softness softness = solver->pass == PASS_SOLVE ? solver->joint : (Softness){0, 1};
     Wide3 parting = anchors_parting(&block->anchors, lane, twists),
           turning = w3_sub(twists[1].angular, twists[0].angular);
@@ -76,6 +77,7 @@ ALWAYS_INLINE void solve_joint_rows(const Solver *solver, JointBlock *block, uin
         changes[row] = w_add(changes[row], change);
     }
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) SET_ROW(impulses[i], w_add(ROW(impulses[i]), changes[i]));
+    apply_joint_rows(block, lane, twists, changes, false);
 }
 
 static void load_joints(JointBlock *block, uint32_t lane) {
@@ -93,15 +95,15 @@ static void load_joints(JointBlock *block, uint32_t lane) {
 
 static void run_joint_lanes(const Solver *solver, JointBlock *block, uint32_t lane) {
     if (solver->pass == PASS_PREPARE) load_joints(block, lane);
-    bool moved = solver->pass == PASS_PREPARE || (solver->pass == PASS_SOLVE && solver->substep > 0);
-    if (moved) refresh_joint_rows(block, lane);
+    if (solver->pass != PASS_SOLVE) refresh_joint_rows(block, lane);
     WideTwist twists[2] = {gather_twist(&block->lanes, 0, lane), gather_twist(&block->lanes, 1, lane)};
-    // The warm start came along the old rows, so move it to the new.
-    if (moved) apply_joint_rows(block, lane, twists);
-    if (solver->pass != PASS_PREPARE) {
-        solve_joint_rows(solver, block, lane, twists);
-        apply_joint_rows(block, lane, twists);
+    if (solver->pass != PASS_RELAX) {
+        // The warm start is missing, or came along the rows as they were.
+        Wide impulses[JOINT_ROWS];
+        UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) impulses[i] = ROW(impulses[i]);
+        apply_joint_rows(block, lane, twists, impulses, true);
     }
+    if (solver->pass != PASS_PREPARE) solve_joint_rows(solver, block, lane, twists);
     scatter_twist(&block->lanes, 0, lane, twists[0]);
     scatter_twist(&block->lanes, 1, lane, twists[1]);
 }

@@ -74,6 +74,25 @@ static void prefetch_body(const Simulation *sim, uint32_t index) {
     PREFETCH_TO_WRITE(&sim->dynamics->drifts.items[index]);
 }
 
+// A light link between taut joints snaps back and forth faster than a substep can follow, and the chain would fly
+// apart. Such a body gets just enough more inertia for this step (Andrews and others, "Geometric Stiffness for
+// Real-time Constrained Multibody Dynamics", 2017).
+static void steady_taut_body(const Solver *solver, Body *body, const Rigid *rigid) {
+    const Dynamics *dynamics = solver->sim->dynamics;
+    float stiffness = 0;
+    for (uint32_t end = rigid->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next) {
+        const Joint *joint = &dynamics->joints.items[end / 2];
+        Vec3 arm = v3_sub(end & 1 ? joint->anchor_b : joint->anchor_a, body->local_centre);
+        const Symmetric *give = &rigid->inverse_inertia;
+        float across = (give->xx + give->yy + give->zz) * v3_square(arm) - v3_dot(arm, symmetric_apply(give, arm));
+        if (across > 0) stiffness += across * sqrtf(v3_square(joint->force) / v3_square(arm));
+    }
+    float excess = stiffness * solver->seconds * solver->seconds / (body->mass * MOST_TAUTNESS);
+    if (!(excess > 1)) return;
+    Symmetric *m = &body->inverse_inertia;
+    *m = (Symmetric){m->xx / excess, m->yy / excess, m->zz / excess, m->xy / excess, m->xz / excess, m->yz / excess};
+}
+
 void load_bodies(const Solver *solver, const Patch *patch) {
     const Simulation *sim = solver->sim;
     const Group *group = patch->group;
@@ -83,8 +102,9 @@ void load_bodies(const Solver *solver, const Patch *patch) {
         if (i + BODIES_AHEAD < group->member_count)
             prefetch_body(sim, sim->dynamics->awake.items[slots[i + BODIES_AHEAD]]);
         uint32_t index = sim->dynamics->awake.items[slots[i]];
-        const Body *body = space_body(sim->space, index);
+        Body *body = space_body(sim->space, index);
         Rigid *rigid = rigid_of(sim, index);
+        if (rigid->first_joint != NO_INDEX) steady_taut_body(solver, body, rigid);
         sim->dynamics->work.outcomes.items[slots[i]].flags = 0;
         Vec3 velocity = body->velocity, spin = body->spin, turning_kick = zero;
         Vec3 kick = v3_scale(sim->step.gravity, body->gravity_scale * solver->seconds);

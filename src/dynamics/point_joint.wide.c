@@ -42,40 +42,42 @@ ALWAYS_INLINE void apply_point_joints(const PointJointBlock *block, uint32_t lan
     scatter_twist(&block->lanes, 1, lane, twists[1]);
 }
 
-ALWAYS_INLINE void prepare_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane) {
-    load_anchors(&block->anchors, &block->lanes, lane);
-    Wide3 impulse = w3_scale(w3_of(GATHER(block->lanes.records + lane, Joint, force)), w_all(solver->seconds));
-    w3_store(block->impulse, lane, impulse);
-    WideTwist twists[2] = {gather_twist(&block->lanes, 0, lane), gather_twist(&block->lanes, 1, lane)};
-    apply_point_joints(block, lane, twists, impulse);
-}
-
-ALWAYS_INLINE void close_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane) {
+// Follows the bodies to their present poses. The next warm start will still come at the old arms, so it owes a turn.
+ALWAYS_INLINE void refresh_point_joints(PointJointBlock *block, uint32_t lane) {
     AnchorPose pose = pose_anchors(&block->anchors, &block->lanes, lane);
-    Wide3 impulse = ROW3(impulse), shifts[2];
+    w3_store(block->apart, lane, pose.apart);
     factor_point_joints(block, lane, pose.arms);
-    // The warm start came at the old arms, so move it to the new.
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         Side *end = &block->anchors.sides[side];
-        shifts[side] =
-            ws_apply(side_inertia(end, lane), w3_cross(w3_sub(pose.arms[side], W3_LOAD(end->arm, lane)), impulse));
+        w3_store(block->owed[side], lane,
+                 ws_apply(side_inertia(end, lane),
+                          w3_cross(w3_sub(pose.arms[side], W3_LOAD(end->arm, lane)), ROW3(impulse))));
         w3_store(end->arm, lane, pose.arms[side]);
     }
-    WideTwist twists[2] = {gather_twist(&block->lanes, 0, lane), gather_twist(&block->lanes, 1, lane)};
-    twists[0].angular = w3_sub(twists[0].angular, shifts[0]);
-    twists[1].angular = w3_add(twists[1].angular, shifts[1]);
+}
 
-    Wide3 excess = w3_add_scaled(anchors_parting(&block->anchors, lane, twists), pose.apart, w_all(solver->joint.rate));
-    Wide3 next = w3_scale(w3_sub(impulse, point_joint_impulse(block, lane, excess)), w_all(solver->joint.share));
+ALWAYS_INLINE void solve_point_joint_rows(const Solver *solver, PointJointBlock *block, uint32_t lane, Pass pass) {
+    WideTwist twists[2] = {gather_twist(&block->lanes, 0, lane), gather_twist(&block->lanes, 1, lane)};
+    Wide3 impulse = ROW3(impulse), next;
+    if (pass == PASS_PREPARE) {
+        next = impulse, impulse = w3_zero();
+    } else if (pass == PASS_SOLVE) {
+        twists[0].angular = w3_sub(twists[0].angular, ROW3(owed[0]));
+        twists[1].angular = w3_add(twists[1].angular, ROW3(owed[1]));
+        Wide3 excess =
+            w3_add_scaled(anchors_parting(&block->anchors, lane, twists), ROW3(apart), w_all(solver->joint.rate));
+        next = w3_scale(w3_sub(impulse, point_joint_impulse(block, lane, excess)), w_all(solver->joint.share));
+    } else {
+        next = w3_sub(impulse, point_joint_impulse(block, lane, anchors_parting(&block->anchors, lane, twists)));
+    }
     w3_store(block->impulse, lane, next);
     apply_point_joints(block, lane, twists, w3_sub(next, impulse));
 }
 
-ALWAYS_INLINE void relax_point_joints(PointJointBlock *block, uint32_t lane) {
-    WideTwist twists[2] = {gather_twist(&block->lanes, 0, lane), gather_twist(&block->lanes, 1, lane)};
-    Wide3 change = w3_negate(point_joint_impulse(block, lane, anchors_parting(&block->anchors, lane, twists)));
-    w3_store(block->impulse, lane, w3_add(ROW3(impulse), change));
-    apply_point_joints(block, lane, twists, change);
+ALWAYS_INLINE void load_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane) {
+    load_anchors(&block->anchors, &block->lanes, lane);
+    w3_store(block->impulse, lane,
+             w3_scale(w3_of(GATHER(block->lanes.records + lane, Joint, force)), w_all(solver->seconds)));
 }
 
 ALWAYS_INLINE void store_point_joints(const Solver *solver, const PointJointBlock *block, uint32_t lane) {
@@ -88,14 +90,12 @@ void WIDE(solve_point_joints)(const Solver *solver, const Patch *patch) {
     PointJointBlock *end = patch->point_joints + patch->group->block_counts[POINT_JOINT_BLOCKS];
     for (PointJointBlock *block = patch->point_joints; block < end; block++) {
         for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) {
-            if (solver->pass == PASS_SOLVE)
-                close_point_joints(solver, block, lane);
-            else if (solver->pass == PASS_RELAX)
-                relax_point_joints(block, lane);
-            else if (solver->pass == PASS_PREPARE)
-                prepare_point_joints(solver, block, lane);
-            else
+            if (solver->pass == PASS_PREPARE) load_point_joints(solver, block, lane);
+            if (solver->pass == PASS_PREPARE || solver->pass == PASS_RELAX) refresh_point_joints(block, lane);
+            if (solver->pass == PASS_FINISH)
                 store_point_joints(solver, block, lane);
+            else
+                solve_point_joint_rows(solver, block, lane, solver->pass);
         }
         if (solver->pass == PASS_FINISH) check_joint_loads(solver, &block->lanes);
     }

@@ -84,7 +84,8 @@ typedef struct Anchors {
 typedef struct PointJointBlock {
     Lanes lanes;
     Anchors anchors;
-    float impulse[3][BLOCK];
+    float impulse[3][BLOCK], apart[3][BLOCK];
+    float owed[2][3][BLOCK];                 // the spin that each side's warm start lacks
     float lower[3][BLOCK], pivots[3][BLOCK]; // the mass matrix as L D L^T, with D inverted
 } PointJointBlock;
 

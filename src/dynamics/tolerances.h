@@ -34,6 +34,8 @@
 #define CONTACT_DAMPING 10.0F
 #define JOINT_RATE 0.24F
 #define JOINT_DAMPING 3.0F
+// The square of the radians that a body may snap through in a substep, summed over two axes, before it is steadied.
+#define MOST_TAUTNESS 1.0F
 // Metres a second. Overlapping bodies part no faster.
 #define MOST_PARTING_SPEED 3.0F
 // Metres a second. Gentler hits don't bounce, or nothing would come to rest.
