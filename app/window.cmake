@@ -29,4 +29,8 @@ target_include_directories(thud_window PUBLIC ${here})
 target_include_directories(thud_window SYSTEM PUBLIC ${CGLM_FOLDER} ${STB_FOLDER})
 target_compile_definitions(thud_window PUBLIC GLFW_INCLUDE_NONE)
 target_compile_options(thud_window PRIVATE ${THUD_WARNINGS})
+if(NOT MSVC)
+  # stb shifts into the sign bit on purpose.
+  set_source_files_properties(${here}/window/stb.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)
+endif()
 target_link_libraries(thud_window PUBLIC thud_io thud PkgConfig::WINDOW)

@@ -137,7 +137,8 @@ static void throw_ball(Game *game) {
 }
 
 static void take_gem(Game *game, thud_body sensor) {
-    for (const Gem *gem = game->gems; gem < game->gems + arrlen(game->gems); gem++) {
+    for (size_t i = 0; i < arrlenu(game->gems); i++) {
+        const Gem *gem = &game->gems[i];
         if (gem->thing->body.id != sensor.id || !thud_body_exists(game->level.world, sensor)) continue;
         News news = {.kind = NEWS_GEM, .point = thud_body_transform(game->level.world, sensor).position, .gem = gem};
         arrput(game->news, news);
@@ -158,7 +159,8 @@ static void bounce_ball(Game *game, thud_body body, const thud_event *event) {
 
 static void read_events(Game *game) {
     thud_events events = thud_world_events(game->level.world);
-    for (const thud_event *event = events.items; event < events.items + events.count; event++) {
+    for (size_t i = 0; i < events.count; i++) {
+        const thud_event *event = &events.items[i];
         if (event->kind != THUD_EVENT_BEGIN) continue;
         if (event->sensor && event->b.id == game->player.body.id) take_gem(game, event->a);
         if (!event->sensor) bounce_ball(game, event->b, event);

@@ -13,8 +13,9 @@
 #define PHOTO_FRAME 30 // After the first throw, when the stack is flying apart.
 
 static void play_in_window(Session *session, AppWindow *window) {
-    while (session->stage != STAGE_QUIT && window_next_frame(window)) {
+    while (window_next_frame(window)) {
         session_update(session, &window->input, window->seconds);
+        if (session->stage == STAGE_QUIT) return;
         session_draw(session, window->width, window->height);
         char title[100];
         session_title(session, title, sizeof title);
@@ -23,7 +24,8 @@ static void play_in_window(Session *session, AppWindow *window) {
 }
 
 static void report_gems(const Game *game) {
-    for (const News *news = game->news; news < game->news + arrlen(game->news); news++) {
+    for (size_t i = 0; i < arrlenu(game->news); i++) {
+        const News *news = &game->news[i];
         if (news->kind != NEWS_GEM) continue;
         char time[24];
         hud_format_time(game_seconds(game), time, sizeof time);

@@ -23,9 +23,10 @@ static const struct {
 static bool seen_from_outside(Stage stage) { return stage == STAGE_TITLE || stage == STAGE_WON; }
 
 static void enter(Session *session, Stage stage) {
-    Choice bot = bot_knows(&session->game) ? CHOICE_BOT : CHOICE_NONE;
+
     Menu title = {.choices = {CHOICE_PLAY, CHOICE_SENSITIVITY, CHOICE_INVERT, CHOICE_QUIT}};
-    if (bot) title = (Menu){.choices = {CHOICE_PLAY, bot, CHOICE_SENSITIVITY, CHOICE_INVERT, CHOICE_QUIT}};
+    if (bot_knows(&session->game))
+        title = (Menu){.choices = {CHOICE_PLAY, CHOICE_BOT, CHOICE_SENSITIVITY, CHOICE_INVERT, CHOICE_QUIT}};
     Menu paused = {.choices = {CHOICE_RESUME, CHOICE_RESTART, CHOICE_SENSITIVITY, CHOICE_INVERT, CHOICE_QUIT}};
     Menu won = {.choices = {CHOICE_PLAY_AGAIN, CHOICE_QUIT}};
     session->menu = stage == STAGE_TITLE ? title : stage == STAGE_PAUSED ? paused : won;

@@ -38,6 +38,6 @@ void main() {
         float rise = dot(offset, normal) * inversesqrt(squared) - 0.12;
         hidden += max(rise, 0.0) * max(1.0 - squared / (2.5 * RADIUS * RADIUS), 0.0);
     }
-    result = vec2(max(1.0 - 2.6 * hidden / float(TAPS), 0.15), here.z);
+    result = vec2(max(1.0 - 2.6 * hidden / float(TAPS), 0.15), min(here.z, 6e4)); // A half float holds no more.
 }
 #endif
