@@ -52,7 +52,7 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
     if (form.points > 1) SET_ROW(twist, rubs.z);
     load_contact_points(block, lane, form);
     load_side_masses(&block->b, b, lane);
-    Wide mass_a = w_zero();
+
     if (form.two_sided) {
         Wide3 offset = w3_sub(w3_of(GATHER(b, Body, centre)), w3_of(GATHER(a, Body, centre)));
         if (block->lanes.looks_ahead) {
@@ -61,10 +61,9 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
         }
         w3_store(block->a.arm, lane, w3_add(w3_of(arm), offset));
         load_side_masses(&block->a, a, lane);
-        mass_a = w_add(w_add(ROW(a.inverse_mass[0]), ROW(a.inverse_mass[1])), ROW(a.inverse_mass[2]));
     }
     if (block->lanes.bounces) {
-        Mask yields = w_greater(mass_a, w_zero());
+        Mask yields = a_yields(block, lane, form);
         Wide scale = w_sub(GATHER(b, Body, velocity).w, w_select(yields, GATHER(a, Body, velocity).w, w_zero()));
         SET_ROW(bounce, arm.w),
             SET_ROW(falling, w_mul(scale, w3_dot(w3_of(normal), w3_all(solver->sim->step.gravity))));

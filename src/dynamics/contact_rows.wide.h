@@ -72,6 +72,19 @@ ALWAYS_INLINE WideTwist gather_a(const ContactBlock *block, uint32_t lane, Conta
     return form.two_sided ? gather_twist(&block->lanes, 0, lane) : (WideTwist){w3_zero(), w3_zero()};
 }
 
+// Whether a is dynamic.
+ALWAYS_INLINE Mask a_yields(const ContactBlock *block, uint32_t lane, ContactForm form) {
+    Wide3 give = form.two_sided ? ROW3(a.inverse_mass) : w3_zero();
+    return w_greater(w_add(w_add(give.x, give.y), give.z), w_zero());
+}
+
+// Shortens the pair (x, y) to `limit`, so that friction is the same in every direction.
+ALWAYS_INLINE void limit_pair(Wide *x, Wide *y, Wide limit) {
+    Wide length = w_sqrt(w_add_mul(w_mul(*x, *x), *y, *y));
+    Wide scale = w_min(w_div(limit, w_max(length, w_all(1e-18F))), w_all(1));
+    *x = w_mul(*x, scale), *y = w_mul(*y, scale);
+}
+
 // Where a table of pairs of points keeps these two.
 ALWAYS_INLINE uint32_t point_pair(uint32_t later, uint32_t earlier) { return later * (later - 1) / 2 + earlier; }
 

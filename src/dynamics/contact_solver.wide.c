@@ -1,6 +1,7 @@
 // The passes over contacts.
-#include "dynamics/contact_finish.wide.h"
+#include "dynamics/contact_bounce.wide.h"
 #include "dynamics/contact_prepare.wide.h"
+#include "dynamics/contact_store.wide.h"
 
 // All the points at once, as if none could lift off. `wanted` is what each would take alone. Gives the lanes in
 // which none does lift off.
@@ -34,7 +35,12 @@ ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint3
             least =
                 w_select(w_greater(gap, w_zero()), least, w_sub_mul(spring, ROW(points[i].load), ROW(points[i].yield)));
         }
-        lacking[i] = w_sub(least, at_point(block, lane, form, i, speeds));
+        Wide speed = at_point(block, lane, form, i, speeds);
+        // What is about to bounce keeps its speed until it does.
+        if (!soft && block->lanes.bounces)
+            least = w_select(m_and(is_bouncing(block, lane, w_negate(speed)), w_greater(gap, w_zero())), w_all(-NO_GAP),
+                             least);
+        lacking[i] = w_sub(least, speed);
     }
     Mask solved = w_less(w_zero(), w_zero());
     if (form.points > 1) solved = solve_points_together(block, lane, form, lacking, changes);
@@ -71,13 +77,6 @@ ALWAYS_INLINE void update_gaps(ContactBlock *block, uint32_t lane, ContactForm f
     Wide3 opening = normal_coordinates(contact_axes(block, lane), relative_twist(block, lane, form, a, b));
     UNROLL for (uint32_t i = 0; i < form.points; i++)
         SET_ROW(points[i].gap, w_add(ROW(points[i].first_gap), at_point(block, lane, form, i, opening)));
-}
-
-// Shortens the pair (x, y) to `limit`, so that friction is the same in every direction.
-ALWAYS_INLINE void limit_pair(Wide *x, Wide *y, Wide limit) {
-    Wide length = w_sqrt(w_add_mul(w_mul(*x, *x), *y, *y));
-    Wide scale = w_min(w_div(limit, w_max(length, w_all(1e-18F))), w_all(1));
-    *x = w_mul(*x, scale), *y = w_mul(*y, scale);
 }
 
 ALWAYS_INLINE Wide solve_twist(ContactBlock *block, uint32_t lane, ContactForm form, Wide speed, Wide total_load) {
@@ -157,13 +156,12 @@ ALWAYS_INLINE void run_contact_sides(const Solver *solver, ContactBlock *block, 
 }
 
 void WIDE(solve_contacts)(const Solver *solver, const Patch *patch) {
+    if (solver->pass == PASS_SOLVE) bounce_patch(solver, patch);
     ContactBlock *end = patch->contacts + patch->group->block_counts[CONTACT_BLOCKS];
     for (ContactBlock *block = patch->contacts; block < end; block++) {
         Lanes *lanes = &block->lanes;
         if (solver->pass == PASS_PREPARE) note_contact_options(lanes);
         ContactForm form = {lanes->points, lanes->two_sided};
-        if (solver->pass == PASS_FINISH && lanes->bounces)
-            for (uint32_t lane = 0; lane < lanes->count; lane += LANES) bounce_contacts(solver, block, lane, form);
         if (form.points == 1)
             run_contact_sides(solver, block, 1);
         else if (form.points == 2)

@@ -143,7 +143,7 @@ typedef enum Pass {
     PASS_SOLVE,   // closes errors
     PASS_MOVE,    // moves the bodies through a substep
     PASS_RELAX,   // takes out the speed that closing errors added, and applies friction
-    PASS_FINISH   // bounces, and writes everything back
+    PASS_FINISH   // writes everything back
 } Pass;
 
 typedef struct Solver {
