@@ -8,6 +8,9 @@ static const float REACH_FOR_SLOPES = 1.25F;
 // A move longer than this many metres takes several surveys, so that each stays small.
 static const float LONG_REACH = 1;
 
+// A floor and a ceiling whose angle has a smaller squared sine are parallel.
+static const float PARALLEL_SQUARE = 1e-8F;
+
 enum { SLIDE_TURNS = 8, MOST_SLIDE_LEGS = 256 };
 
 float reach_for_move(float length) {
@@ -44,9 +47,13 @@ static MoveLimit limit_at_wall(const Barrier *barrier) {
 Vec3 velocity_along_walls(const Walker *walker, const Blockers *blockers, Vec3 velocity) {
     MoveLimits walls;
     walls.count = 0;
-    for (const Barrier *barrier = blockers->items; barrier < blockers->items + blockers->count; barrier++)
-        if (!is_lying(walker, barrier->normal))
-            walls.items[walls.count++] = (MoveLimit){limit_at_wall(barrier).normal, 0};
+    for (const Barrier *barrier = blockers->items; barrier < blockers->items + blockers->count; barrier++) {
+        if (is_lying(walker, barrier->normal)) continue;
+        // Behind a crate that it pushes, it keeps the crate's speed.
+        Vec3 normal = limit_at_wall(barrier).normal,
+             retreat = v3_sub(surface_velocity(walker, barrier), walker->gait->drift);
+        walls.items[walls.count++] = (MoveLimit){normal, min_f(v3_dot(normal, retreat), 0)};
+    }
     return allowed_move(&walls, velocity);
 }
 
@@ -58,10 +65,24 @@ typedef struct SlideLeg {
     Blockers *blockers;
 } SlideLeg;
 
+// Where a floor rises to meet a ceiling, the two together are a wall.
+static void add_pinches(const SlideLeg *leg, const Barrier *ceiling, Vec3 level, MoveLimits *walls) {
+    for (uint32_t bits = leg->floors; bits && walls->count < MOST_BARRIERS; bits &= bits - 1) {
+        const Barrier *floor = &leg->near.items[lowest_bit(bits)];
+        float weight = -ceiling->normal.y / floor->normal.y;
+        Barrier pinch = {.normal = v3_add_scaled(ceiling->normal, floor->normal, weight),
+                         .gap = max_f(ceiling->gap, 0) + weight * max_f(floor->gap, 0)};
+        if (v3_square(v3_level(pinch.normal)) < PARALLEL_SQUARE) continue;
+        walls->items[walls->count] = limit_at_wall(&pinch);
+        if (move_breaks(&walls->items[walls->count++], level)) note_blocker(leg->blockers, ceiling);
+    }
+}
+
 static Vec3 turn_along_walls(Walker *walker, SlideLeg *leg, Vec3 level) {
     MoveLimits walls;
     walls.count = 0;
     leg->floors = 0;
+    uint32_t ceilings = 0;
     for (uint32_t i = 0; i < leg->near.count; i++) {
         const Barrier *barrier = &leg->near.items[i];
         bool heeded = barrier->gap <= leg->heeded;
@@ -71,7 +92,9 @@ static Vec3 turn_along_walls(Walker *walker, SlideLeg *leg, Vec3 level) {
             walls.items[walls.count] = limit_at_wall(barrier);
             if (move_breaks(&walls.items[walls.count++], level)) note_blocker(leg->blockers, barrier);
         }
+        if (heeded && barrier->normal.y < -LEAST_BEARING) ceilings |= 1U << i;
     }
+    for (; ceilings; ceilings &= ceilings - 1) add_pinches(leg, &leg->near.items[lowest_bit(ceilings)], level, &walls);
     return allowed_move(&walls, level);
 }
 
@@ -123,6 +146,8 @@ static Vec3 slide_along(Walker *walker, Vec3 feet, Vec3 wish, bool walking, Bloc
         feet = v3_add_scaled(feet, move, share);
         if (share == 1) break;
         wish = v3_scale(wish, 1 - share);
+        // Hemmed in by more barriers than a survey holds, it feels its way in shorter legs.
+        legs += leg.near.reach < reach && legs < MOST_SLIDE_LEGS;
     }
     return feet;
 }

@@ -86,7 +86,7 @@ static bool jump_if_asked(Walker *walker, bool pressed) {
 
 static void walk_or_fly(Walker *walker, bool drifts) {
     Gait *gait = walker->gait;
-    Vec3 velocity = walker->wish;
+    Vec3 velocity = v3_add(gait->walk, gait->shove);
     float aloft = 1;
     if (gait->footing == THUD_ON_GROUND && walker->gravity <= 0) {
         recall_footing(walker);
@@ -121,7 +121,8 @@ static void follow_with_eye(Walker *walker) {
 
 static void move_for_a_moment(Walker *walker, const Steering *steering, bool jump, bool drifts) {
     Gait *gait = walker->gait;
-    speed_up(walker, steering_velocity(steering, gait->yaw));
+    Vec3 wish = steering_velocity(steering, gait->yaw);
+    speed_up(walker, wish);
     choose_reach(walker);
     meet_everything(walker);
     push_out_of_things(walker);
@@ -131,11 +132,11 @@ static void move_for_a_moment(Walker *walker, const Steering *steering, bool jum
 
     Vec3 start = gait->feet, drift = gait->drift;
     bool was_aloft = gait->footing != THUD_ON_GROUND;
-    walker->wish = v3_add(gait->walk, gait->shove);
-    walker->arriving = v3_add(v3_add(walker->wish, drift), v3(0, gait->rise, 0));
+    walker->wish = v3_add(wish, gait->shove);
+    walker->arriving = v3_add(v3_add(v3_add(gait->walk, gait->shove), drift), v3(0, gait->rise, 0));
     walker->stepped = 0;
     walker->drifted = false;
-    if (jumped || !climb_ladder(walker, gait->walk)) walk_or_fly(walker, drifts);
+    if (jumped || !climb_ladder(walker, wish)) walk_or_fly(walker, drifts);
     lose_speed_to_walls(walker);
     follow_with_eye(walker);
 

@@ -43,8 +43,8 @@ typedef struct Walker {
     bool engulfed;    // as GAIT_ENGULFED, by that body
 
     // What has happened so far.
-    Vec3 wish;     // its own level velocity, before anything blocked it
-    Vec3 arriving; // likewise all of its velocity
+    Vec3 wish;     // the level velocity that it is after
+    Vec3 arriving; // the velocity that it had before anything blocked it
     bool landed, drifted, has_hold;
     float landing_speed;
     float stepped; // metres that steps took it up

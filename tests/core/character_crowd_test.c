@@ -84,11 +84,12 @@ static uint64_t file_through_doorway(uint32_t threads, thud_simd simd, bool chec
     thud_character crowd[CROWD];
     for (int i = 0; i < CROWD; i++) crowd[i] = yard_hero(&yard, -2 - (float)(i >> 3), 0, (float)(i % 8) - 3.4F);
     Chance chance = {7};
-    for (int step = 0; step < (checked ? 1500 : 150); step++) {
+    for (int step = 0; step < (checked ? 1200 : 150); step++) {
         for (int i = 0; i < CROWD; i++) {
             thud_vec3 feet = feet_of(&yard, crowd[i]);
             thud_vec3 aim = feet.x < 0 ? thud_xyz(0.5F - feet.x, 0, -feet.z) : thud_xyz(1, 0, 0);
-            // People who jam in an arch shuffle.
+            // Characters do not shove each other, so an arch in the doorway holds until they step back.
+            if (step % 100 >= 90) aim = thud_scale(aim, -1);
             thud_input input = {.move = thud_add(thud_scale(thud_normalize(aim), 3), chance_vector(&chance, 4))};
             input.jump = !checked && chance_below(&chance, 100) == 0;
             assert_ok(thud_character_steer(yard.world, crowd[i], input));

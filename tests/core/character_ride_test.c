@@ -188,6 +188,20 @@ static void pushes_with_exactly_its_strength(void **state) {
     }
 }
 
+static void pushes_smoothly_with_limited_acceleration(void **state) {
+    (void)state;
+    Yard yard = yard_with_floor(false);
+    add_crate(&yard, thud_xyz(1.6F, 1, 1.6F), thud_xyz(2, 0.5F, 0), 20);
+    thud_character_def def = thud_character_defaults();
+    def.ground_acceleration = 50;
+    yard_character(&yard, def, thud_xyz(0, 0, 0));
+    yard_run(&yard, going(4, 0), 1);
+    yard_run(&yard, going(4, 0), 1);
+    assert_near(yard.slowest, 4, 0.1);
+    assert_near(yard.fastest, 4, 0.1);
+    yard_close(&yard);
+}
+
 static void weighs_on_a_crate_and_lets_it_sleep(void **state) {
     (void)state;
     Yard yard = yard_with_floor(false);
@@ -254,6 +268,7 @@ int main(void) {
         cmocka_unit_test(is_pushed_up_stairs_and_slopes),
         cmocka_unit_test(is_crushed_but_never_pushed_through_the_level),
         cmocka_unit_test(pushes_with_exactly_its_strength),
+        cmocka_unit_test(pushes_smoothly_with_limited_acceleration),
         cmocka_unit_test(weighs_on_a_crate_and_lets_it_sleep),
         cmocka_unit_test(sinks_a_floating_raft_by_its_weight),
         cmocka_unit_test(is_not_launched_by_a_crate_shot_from_under_it),

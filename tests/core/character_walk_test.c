@@ -215,6 +215,21 @@ static void stops_under_a_sloping_ceiling(void **state) {
     yard_close(&yard);
 }
 
+static void rests_where_a_ramp_meets_a_beam_beside_a_wall(void **state) {
+    (void)state;
+    Yard yard = yard_with_floor(true);
+    yard_profile(&yard, (float[]){0, 0, 8, 4}, 2);
+    yard_block(&yard, thud_xyz(-9, 0, 0.31F), thud_xyz(9, 9, 1));
+    thud_body_def beam = def_of(thud_capsule(0.05F, 4), thud_xyz(3, 3.2F, 0));
+    beam.rotation = thud_quat_about(thud_xyz(1, 0, -0.4F), THUD_PI / 2);
+    yard_add(&yard, beam);
+    yard_hero(&yard, -1, 0, 0);
+    assert_between(yard_run(&yard, going(5, 7), 1.5F).x, 2, 3);
+    yard_run(&yard, going(5, 7), 1);
+    assert_near(yard.travel, 0, 1e-4);
+    yard_close(&yard);
+}
+
 static void creeps_as_exactly_far_from_the_origin(void **state) {
     (void)state;
     Yard yard = yard_at_rate(240);
@@ -273,6 +288,7 @@ int main(void) {
         cmocka_unit_test(slides_down_a_steep_slope_without_friction),
         cmocka_unit_test(walks_along_a_crease_and_jumps_out),
         cmocka_unit_test(stops_under_a_sloping_ceiling),
+        cmocka_unit_test(rests_where_a_ramp_meets_a_beam_beside_a_wall),
         cmocka_unit_test(creeps_as_exactly_far_from_the_origin),
         cmocka_unit_test(finds_its_way_out_of_where_it_was_put),
         cmocka_unit_test(sees_the_level_change_round_it),
