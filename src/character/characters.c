@@ -84,6 +84,10 @@ static void walker_open(Walker *walker, const Crowd *crowd, uint32_t slot, uint3
     walker->crusher = space_find(crowd->space, character->gait.crushed_by);
     walker->landed = walker->has_hold = false;
     walker->met.count = 0;
+    const PartyLink *link = crowd->parties ? &crowd->parties[slot] : NULL;
+    walker->alone =
+        link ? link->leader == slot && link->next == NO_INDEX : goes_alone(crowd->characters, crowd->space, character);
+    walker->heaped = link && link->heaped;
     walker->engulfed = character->gait.flags & GAIT_ENGULFED;
     character->gait.crushed_by = (thud_body){0};
     character->gait.flags &= ~(uint32_t)GAIT_ENGULFED;
@@ -154,7 +158,7 @@ static void ride_characters(void *context, uint32_t begin, uint32_t end, uint32_
         Walker walker;
         walker_open(&walker, crowd, slot, worker);
         ride_with_bodies(&walker, character_is_steered(character));
-        if (goes_alone(crowd->characters, crowd->space, character))
+        if (walker.alone)
             steer_in_step(&walker);
         else
             keep_crusher(&walker);

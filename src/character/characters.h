@@ -90,6 +90,7 @@ typedef struct Character {
 // Characters that may meet in a step form a party, which moves in order on one thread.
 typedef struct PartyLink {
     uint32_t leader, next;
+    bool heaped; // it is inside so many others that it is a party of one
 } PartyLink;
 
 // All zero is empty.

@@ -23,6 +23,8 @@ static bool land_in_passing(Walker *walker, const Blockers *blockers, float stri
         if (!is_gentle(walker, floor->normal) || closing_speed_down(walker, floor, walker->gait->rise) <= 0) continue;
         Stance stance = {.feet = walker->gait->feet};
         walker->level = floor->point.y;
+        walker->underfoot = floor->point;
+        walker->grade = v3_all(0);
         walker->on_slope = true;
         if (!settle_on_ground(walker, stance.feet, stride, &stance)) {
             walker->gait->rise += closing_speed_down(walker, floor, walker->gait->rise);

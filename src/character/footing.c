@@ -6,6 +6,9 @@ static const float HOLDING_CREASE = 0.2F;
 // Metres that settling may add to a stride, in sliding off something steep.
 static const float SETTLING_DRIFT = 0.01F;
 
+// In radii, from the centre of its lower end.
+static const float FLAT_FOOT_REACH = 1.3F;
+
 enum { SETTLING_DROPS = 14 };
 
 static void limits_of_resting(const Barriers *near, MoveLimits *limits) {
@@ -43,7 +46,9 @@ static bool find_foothold(Walker *walker, const Barriers *near, Foothold *hold) 
     if (is_floor(walker, flattest)) return true;
     for (uint32_t i = 0; i < near->count && near->items[i].gap <= RESTING_GAP; i++) {
         const Barrier *barrier = &near->items[i];
-        float highest = min_f(walker->level, barrier->point.y) + walker->physique->step_height, tread = 0;
+        float highest =
+            min_f(highest_step_at(walker, barrier->point), barrier->point.y + walker->physique->step_height);
+        float tread = 0;
         if (barrier->normal.y < LEAST_BEARING || !find_tread(walker, barrier, highest, &tread)) continue;
         *hold = (Foothold){*barrier, tread};
         return true;
@@ -76,6 +81,9 @@ static void stand_flat_at_cliff(Walker *walker, float height, Stance *stance) {
     if (fabsf(stance->hold.barrier.point.y - level) > LEVEL_ROUNDING) return;
     if (is_on_face(&stance->hold.barrier)) return;
     Vec3 feet = v3(stance->feet.x, height, stance->feet.z);
+    // It is never further from what bears it than a step, and a little.
+    float radius = walker->physique->radius, furthest = radius * FLAT_FOOT_REACH + walker->physique->step_height;
+    if (v3_length(v3_sub(v3_add(feet, v3(0, radius, 0)), stance->hold.barrier.point)) > furthest) return;
     if (has_ground_below(walker, feet, walker->physique->step_height + CHARACTER_SKIN)) return;
     Barriers near = barriers_at(walker, feet, walker->reach);
     if (near.count == 0 || near.items[0].gap > -SUNK_DEPTH) stance->feet = feet;
@@ -129,6 +137,10 @@ void recall_footing(Walker *walker) {
     const Gait *gait = walker->gait;
     float radius = walker->physique->radius;
     walker->level = gait->feet.y + gait->level;
+    walker->underfoot = v3_add(gait->feet, gait->ground_point);
+    walker->grade = is_gentle(walker, gait->ground_normal)
+                        ? v3_scale(v3_level(gait->ground_normal), -1 / gait->ground_normal.y)
+                        : v3_all(0);
     walker->on_slope =
         v3_square(v3_level(gait->ground_point)) <= (radius + TOUCHING_GAP) * (radius + TOUCHING_GAP) *
                                                        (1 - walker->physique->least_up * walker->physique->least_up);

@@ -3,6 +3,8 @@
 #include "character/doings.h"
 #include "character/walker.h"
 
+enum { HEAP_OF_CHARACTERS = 48 };
+
 // Round all that its own move can reach.
 static Aabb reach_of_step(const Character *character, const Step *step) {
     const Gait *gait = &character->gait;
@@ -30,12 +32,40 @@ typedef struct Muster {
     const Body *self;
 } Muster;
 
+typedef struct HeapCount {
+    const Characters *characters;
+    const Space *space;
+    const Character *self;
+    uint32_t overlaps;
+} HeapCount;
+
+static bool count_overlaps(void *context, const uint32_t *bodies, uint32_t count) {
+    HeapCount *heap = context;
+    Aabb own = character_bounds(heap->self);
+    for (uint32_t i = 0; i < count; i++) {
+        const Body *other = space_body(heap->space, bodies[i]);
+        Aabb bounds = character_bounds(&heap->characters->all.items[other->slot]);
+        heap->overlaps +=
+            aabb_overlaps(&own, &bounds) && characters_block(space_body(heap->space, heap->self->body), other);
+    }
+    return heap->overlaps < HEAP_OF_CHARACTERS;
+}
+
+// Thousands put at one point would take the square of their number to look at each other.
+static bool is_heaped(const Characters *characters, const Space *space, const Character *character) {
+    HeapCount heap = {characters, space, character, 0};
+    return characters->all.count > HEAP_OF_CHARACTERS &&
+           !space_visit_box(space, IN_CHARACTERS, character_bounds(character), count_overlaps, &heap);
+}
+
 // The lowest slot leads, whatever the order in which they are joined.
 static bool join_parties(void *context, const uint32_t *bodies, uint32_t count) {
     const Muster *muster = context;
     for (uint32_t i = 0; i < count; i++) {
         const Body *other = space_body(muster->space, bodies[i]);
-        if (other->slot < muster->self->slot || !characters_block(muster->self, other)) continue;
+        if (other->slot < muster->self->slot || muster->parties[other->slot].heaped ||
+            !characters_block(muster->self, other))
+            continue;
         uint32_t a = party_leader(muster->parties, muster->self->slot), b = party_leader(muster->parties, other->slot);
         muster->parties[max_u32(a, b)].leader = min_u32(a, b);
     }
@@ -49,14 +79,17 @@ bool form_parties(Characters *characters, Space *space, const Step *step) {
     for (uint32_t slot = 0; slot < count; slot++) {
         const Character *character = &characters->all.items[slot];
         bool alone = goes_alone(characters, space, character);
-        parties[slot] = (PartyLink){alone ? NO_INDEX : slot, NO_INDEX};
+        parties[slot] = (PartyLink){alone ? NO_INDEX : slot, NO_INDEX, false};
         if (!alone) fit_character_box(space, character->body, reach_of_step(character, step));
         any |= !alone;
     }
     if (!any) return false;
 
+    for (uint32_t slot = 0; slot < count; slot++)
+        parties[slot].heaped =
+            parties[slot].leader != NO_INDEX && is_heaped(characters, space, &characters->all.items[slot]);
     for (uint32_t slot = 0; slot < count; slot++) {
-        if (parties[slot].leader == NO_INDEX) continue;
+        if (parties[slot].leader == NO_INDEX || parties[slot].heaped) continue;
         Muster muster = {space, parties, space_body(space, characters->all.items[slot].body)};
         space_visit_box(space, IN_CHARACTERS, muster.self->box, join_parties, &muster);
     }

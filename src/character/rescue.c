@@ -8,7 +8,7 @@ static const float YIELD_OF_RADIUS = 0.5F;
 // Each ring of places tried for a buried character is this much wider than the last.
 static const float SEARCH_GROWTH = 1.4F;
 
-enum { RESCUE_ROUNDS = 6, SEARCH_RINGS = 14 };
+enum { RESCUE_ROUNDS = 6, SEARCH_RINGS = 14, HEAP_PACES = 61 };
 
 static bool is_firm(const Walker *walker, const Barrier *barrier) {
     return walker_body(walker, barrier->body)->type <= THUD_KINEMATIC;
@@ -160,6 +160,15 @@ void push_out_of_things(Walker *walker) {
     if (is_buried_at(walker, gait->feet, gait->flags & GAIT_PLACED)) search_for_room(walker);
     near = barriers_at(walker, gait->feet, 0);
     note_crush(walker, &near);
+}
+
+void leave_heap(Walker *walker) {
+    // Each at its own pace, spread as for an even disc.
+    uint32_t body = walker->character->body;
+    float pace = sqrtf((float)(body % HEAP_PACES + 1) / HEAP_PACES) * walker->physique->radius * YIELD_OF_RADIUS;
+    Blockers blockers;
+    blockers.count = 0;
+    walker->gait->feet = slide_in_air(walker, walker->gait->feet, v3_scale(own_way_out(body), pace), &blockers);
 }
 
 bool has_room_to_stand(Walker *walker) {

@@ -113,6 +113,9 @@ INTERNAL void gather_passing(Scenery *scenery, Aabb box);
 INTERNAL bool solid_barrier(const Scenery *scenery, const NearSolid *solid, const Upright *capsule, float reach,
                             Barrier *barrier);
 
+// A level direction, by which characters that start at one point each leave it differently.
+INTERNAL Vec3 own_way_out(uint32_t body);
+
 static inline Transform place_from(Transform place, Vec3 anchor) {
     place.position = v3_sub(place.position, anchor);
     return place;

@@ -4,6 +4,11 @@
 // Radians: turning by this again and again never comes back to the same heading.
 static const float GOLDEN_ANGLE = 2.39996323F;
 
+Vec3 own_way_out(uint32_t body) {
+    float heading = GOLDEN_ANGLE * (float)(body % 1024);
+    return v3(thud_cos(heading), 0, thud_sin(heading));
+}
+
 static Barrier barrier_from_plane(const Convex *plane, const Upright *capsule) {
     Vec3 normal = plane->axes.y, end = v3_add(capsule->low, v3(0, normal.y < 0 ? capsule->length : 0, 0));
     float distance = v3_dot(normal, v3_sub(end, plane->position));
@@ -18,11 +23,7 @@ static Barrier barrier_from_character(const Convex *other, const Upright *capsul
     Vec3 on_self =
         v3(capsule->low.x, clamp_f(on_other.y, capsule->low.y, capsule->low.y + capsule->length), capsule->low.z);
     Vec3 away = v3_sub(on_self, on_other), normal = v3_unit(away);
-    // Characters that start at one point each leave it their own way.
-    if (v3_is_zero(normal)) {
-        float heading = GOLDEN_ANGLE * (float)(self % 1024);
-        normal = v3(thud_cos(heading), 0, thud_sin(heading));
-    }
+    if (v3_is_zero(normal)) normal = own_way_out(self);
     return (Barrier){.normal = normal,
                      .gap = v3_length(away) - other->radius - capsule->radius,
                      .point = v3_add_scaled(on_other, normal, other->radius)};

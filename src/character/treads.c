@@ -42,7 +42,7 @@ bool has_ground_below(Walker *walker, Vec3 point, float depth) {
 bool is_floor(Walker *walker, const Barrier *barrier) {
     float step = walker->physique->step_height;
     if (!is_gentle(walker, barrier->normal)) return false;
-    if (barrier->point.y <= walker->level + step + LEVEL_ROUNDING) return true;
+    if (barrier->point.y <= highest_step_at(walker, barrier->point) + LEVEL_ROUNDING) return true;
     // A wide character would roll over an edge higher than its step. A slope that leads up there is another matter.
     Vec3 outward = v3_unit(v3_level(barrier->normal));
     if (v3_is_zero(outward) || is_on_face(barrier)) return true;
@@ -90,7 +90,7 @@ float highest_tread(Walker *walker, const Blockers *blockers) {
     float highest = -FLT_MAX;
     for (const Barrier *barrier = blockers->items; barrier < blockers->items + blockers->count; barrier++) {
         float tread = 0;
-        if (find_tread(walker, barrier, walker->level + walker->physique->step_height, &tread))
+        if (find_tread(walker, barrier, highest_step_at(walker, barrier->point), &tread))
             highest = max_f(highest, tread);
     }
     return highest;

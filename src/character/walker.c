@@ -30,8 +30,7 @@ Vec3 steering_velocity(const Steering *steering, float yaw) {
 }
 
 static void meet_everything(Walker *walker) {
-    bool ghost = walker_body(walker, walker->character->body)->flags & BODY_GHOST;
-    Company company = walker_company(walker, IN_KINEMATIC | IN_DYNAMIC | (ghost ? 0 : IN_CHARACTERS));
+    Company company = walker_company(walker, IN_KINEMATIC | IN_DYNAMIC | (walker->alone ? 0 : IN_CHARACTERS));
     scenery_meet(&walker->scenery, &company);
 }
 
@@ -126,6 +125,7 @@ static void move_for_a_moment(Walker *walker, const Steering *steering, bool jum
     choose_reach(walker);
     meet_everything(walker);
     push_out_of_things(walker);
+    if (walker->heaped) leave_heap(walker);
     if (gait->flags & GAIT_PLACED) find_first_footing(walker);
     crouch_or_rise(walker, steering->crouch);
     bool jumped = jump_if_asked(walker, jump);

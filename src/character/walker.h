@@ -36,11 +36,14 @@ typedef struct Walker {
     Scenery scenery;
     float seconds, gravity;
     float height;
-    float reach;      // of its surveys
-    float level;      // on the ground: as in Foothold
-    bool on_slope;    // likewise: it rests on its ground at a gentle angle, rather than hanging from an edge
-    uint32_t crusher; // the body that crushed it last, or NO_INDEX
-    bool engulfed;    // as GAIT_ENGULFED, by that body
+    float reach;           // of its surveys
+    float level;           // on the ground: as in Foothold
+    Vec3 underfoot, grade; // likewise: where it touches, and the metres that the ground rises for each along x and z
+    bool on_slope;         // likewise: it rests on its ground at a gentle angle, rather than hanging from an edge
+    uint32_t crusher;      // the body that crushed it last, or NO_INDEX
+    bool engulfed;         // as GAIT_ENGULFED, by that body
+    bool alone;            // no other character is in its way
+    bool heaped;           // as in PartyLink
 
     // What has happened so far.
     Vec3 wish;     // the level velocity that it is after
@@ -93,6 +96,12 @@ static inline float steepest_grade(const Physique *physique) {
     return sqrtf(1 - physique->least_up * physique->least_up) / physique->least_up;
 }
 
+// The highest top that it can step onto at a place: a step at the head of a ramp is measured from the ramp.
+static inline float highest_step_at(const Walker *walker, Vec3 point) {
+    float ramp = max_f(v3_dot(walker->grade, v3_sub(point, walker->underfoot)), 0);
+    return walker->level + ramp + walker->physique->step_height;
+}
+
 static inline Vec3 surface_velocity(const Walker *walker, const Barrier *barrier) {
     const Body *body = walker_body(walker, barrier->body);
     return body->type == THUD_STATIC ? v3_all(0) : body_velocity_at(body, v3_add(walker->gait->anchor, barrier->point));
@@ -127,7 +136,7 @@ INTERNAL thud_footing find_landing(Walker *walker, const Barriers *near, Foothol
 INTERNAL bool settle_on_ground(Walker *walker, Vec3 from, float stride, Stance *stance);
 INTERNAL void take_footing(Walker *walker, thud_footing footing, const Foothold *hold);
 INTERNAL void lose_footing(Walker *walker);
-// Sets `level` and `on_slope` from the gait.
+// Sets the walker's idea of its ground from the gait.
 INTERNAL void recall_footing(Walker *walker);
 
 // stride.c
@@ -142,6 +151,8 @@ INTERNAL bool climb_ladder(Walker *walker, Vec3 wish);
 
 // rescue.c
 INTERNAL void push_out_of_things(Walker *walker);
+// For one so deep in a heap of others that it cannot look at them all.
+INTERNAL void leave_heap(Walker *walker);
 INTERNAL bool has_room_to_stand(Walker *walker);
 
 // ride.c

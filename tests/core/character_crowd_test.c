@@ -72,6 +72,24 @@ static void many_put_at_one_point_part_and_come_to_rest(void **state) {
     yard_close(&yard);
 }
 
+static void hundreds_put_at_one_point_spread_out_inside_their_room(void **state) {
+    (void)state;
+    enum { HUNDREDS = 400 };
+    Yard yard = yard_with_floor(true);
+    yard_profile(&yard, (float[]){1, -1, 1, 9}, 2);
+    static thud_character crowd[HUNDREDS];
+    for (int i = 0; i < HUNDREDS; i++) crowd[i] = yard_hero(&yard, 0, 0, 0);
+    yard_wait(&yard, 0.5F);
+    float spread = 0;
+    for (int i = 0; i < HUNDREDS; i++) {
+        thud_vec3 feet = feet_of(&yard, crowd[i]);
+        assert_true(feet.x <= 0.7F && feet.y >= 0);
+        spread += thud_length(feet) / HUNDREDS;
+    }
+    assert_between(spread, 1.5, 6);
+    yard_close(&yard);
+}
+
 // Forty head for one doorway, with jumps now and then. Gives the hash at the end.
 static uint64_t file_through_doorway(uint32_t threads, thud_simd simd, bool checked) {
     thud_world_def def = thud_world_defaults();
@@ -144,6 +162,7 @@ int main(void) {
         cmocka_unit_test(passes_a_ghost_and_one_on_another_layer),
         cmocka_unit_test(stands_on_the_head_of_another),
         cmocka_unit_test(many_put_at_one_point_part_and_come_to_rest),
+        cmocka_unit_test(hundreds_put_at_one_point_spread_out_inside_their_room),
         cmocka_unit_test(a_crowd_files_through_a_doorway_without_overlap),
         cmocka_unit_test(a_crowd_is_the_same_on_any_threads_and_instruction_set),
         cmocka_unit_test(a_wall_pushes_one_into_another_and_both_along),

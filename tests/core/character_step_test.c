@@ -36,6 +36,19 @@ static void step_height_is_exact_at_any_speed_and_angle(void **state) {
         check_step(BUILDS[i / 12], speeds[i / 4 % 3], i & 2 ? DEGREES(75) : 0, i & 1, (i / 4) & 1);
 }
 
+static void a_step_at_the_head_of_a_ramp_is_measured_from_the_ramp(void **state) {
+    (void)state;
+    for (int i = 0; i < 8; i++) {
+        Yard yard = yard_with_floor(false);
+        float ramp = i & 2 ? 1 : 2, top = ramp + (i & 1 ? 0.345F : 0.36F), speed = i & 4 ? 1 : 8;
+        yard_profile(&yard, (float[]){1, 0, 3, ramp, 3, top, 9, top}, 4);
+        yard_hero(&yard, 0, 0, 0);
+        assert_int_equal(yard_run(&yard, going(speed, 0), 4 / speed).x > 3.99F, i & 1);
+        assert_int_equal(yard.aloft, 0);
+        yard_close(&yard);
+    }
+}
+
 static void follows_down_only_what_it_could_step_up(void **state) {
     (void)state;
     for (int i = 0; i < 2 * BUILD_COUNT; i++) {
@@ -207,6 +220,7 @@ static void eye_is_smooth_on_stairs_and_true_on_ramps(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(step_height_is_exact_at_any_speed_and_angle),
+        cmocka_unit_test(a_step_at_the_head_of_a_ramp_is_measured_from_the_ramp),
         cmocka_unit_test(follows_down_only_what_it_could_step_up),
         cmocka_unit_test(takes_stairs_both_ways_at_full_speed),
         cmocka_unit_test(stands_still_anywhere_on_a_stair),
