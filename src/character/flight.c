@@ -10,10 +10,15 @@ static float closing_speed_down(const Walker *walker, const Barrier *barrier, fl
     return surface_velocity(walker, barrier).y - walker->gait->drift.y - rise;
 }
 
+static bool can_lift(const Walker *walker, const Body *body) {
+    return body->type == THUD_DYNAMIC && body->mass * fabsf(walker->gravity) < walker->physique->strength;
+}
+
 static void bump_head(Walker *walker, const Blockers *blockers) {
     for (const Barrier *barrier = blockers->items; barrier < blockers->items + blockers->count; barrier++) {
         float closing = -closing_speed_down(walker, barrier, walker->gait->rise);
-        if (barrier->normal.y < 0 && closing > 0) walker->gait->rise -= closing * barrier->normal.y * barrier->normal.y;
+        if (barrier->normal.y < 0 && closing > 0 && !can_lift(walker, walker_body(walker, barrier->body)))
+            walker->gait->rise -= closing * barrier->normal.y * barrier->normal.y;
     }
 }
 

@@ -60,12 +60,13 @@ static void press_on_bodies(const Character *character, Space *space, float shar
         Vec3 point = touch->point, centre = space_body(space, index)->centre;
         // Along its straight side it may push at any height, and takes the one that tips the body least.
         float feet = character_position(character).y, radius = character->physique.radius;
-        if (point.y >= feet + radius / 2)
+        bool overhead = touch->normal.y <= -character->physique.least_up;
+        if (!overhead && point.y >= feet + radius / 2)
             point.y = clamp_f(centre.y, feet + radius / 2, feet + character_height(character) - radius);
         add_push(space, &(Push){.body = touch->body,
                                 .by = space_handle(space, character->body),
                                 .arm = v3_sub(point, centre),
-                                .direction = v3_unit(v3(-touch->normal.x, 0, -touch->normal.z)),
+                                .direction = v3_negate(overhead ? touch->normal : v3_unit(v3_level(touch->normal))),
                                 .speed = touch->press,
                                 .force = character->physique.strength * share_of_step / (float)pressed});
         space_request_wake(space, index);

@@ -64,6 +64,14 @@ typedef struct Ride {
     bool has_company;
 } Ride;
 
+// As far as it slides or turns on the level. One that rolls or tips under the character's weight goes from under it:
+// carrying it along would speed both up without end.
+static Vec3 velocity_of_light_ground(const Body *ground, Vec3 point) {
+    Vec3 arm = v3_sub(point, ground->centre);
+    Vec3 sliding = v3_level(v3_add(ground->velocity, v3_cross(v3(0, ground->spin.y, 0), arm)));
+    return v3_towards(sliding, v3_all(0), v3_length(v3_level(ground->spin)) * fabsf(arm.y));
+}
+
 static void plan_carry(Ride *ride, bool drifts) {
     Walker *walker = ride->walker;
     Gait *gait = walker->gait;
@@ -80,7 +88,9 @@ static void plan_carry(Ride *ride, bool drifts) {
     ride->carry = travel_with_body(ground, gait->anchor, ride->point, 1);
     Vec3 velocity = v3_scale(ride->carry, 1 / walker->seconds);
     if (is_too_light(walker, ground)) {
-        gait->drift = v3_towards(v3_level(gait->drift), v3_level(ground->velocity), LIGHT_BODY_GRIP * walker->seconds);
+        gait->drift =
+            v3_towards(v3_level(gait->drift), velocity_of_light_ground(ground, v3_add(gait->anchor, ride->point)),
+                       LIGHT_BODY_GRIP * walker->seconds);
         ride->carry = v3(gait->drift.x * walker->seconds, ride->carry.y, gait->drift.z * walker->seconds);
         return;
     }

@@ -60,7 +60,9 @@ static void list_touch(TouchList *list, const Barrier *barrier, bool struck) {
         touch->flags = flags_of_strike(touch->speed);
     if (body->type != THUD_DYNAMIC || is_gentle(walker, normal)) return;
     Vec3 inward = v3_negate(v3_unit(v3_level(normal)));
-    if (!is_lying(walker, normal) && v3_dot(inward, walker->wish) > 0)
+    if (is_lying(walker, normal))
+        touch->press = walker->gait->rise > 0 ? max_f(-normal.y * (walker->gait->rise + walker->gait->drift.y), 0) : 0;
+    else if (v3_dot(inward, walker->wish) > 0)
         touch->press = max_f(v3_dot(inward, v3_add(walker->wish, walker->gait->drift)), FLT_MIN);
 }
 

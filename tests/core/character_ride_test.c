@@ -241,6 +241,36 @@ static void is_not_launched_by_a_crate_shot_from_under_it(void **state) {
     yard_close(&yard);
 }
 
+static void falls_off_a_light_ball_and_is_not_swept_away_on_it(void **state) {
+    (void)state;
+    for (int i = 0; i < 3; i++) {
+        Yard yard = yard_with_floor(false);
+        thud_body_def def = def_of(thud_sphere(0.5F), thud_xyz(0, 0.5F, 0));
+        def.type = THUD_DYNAMIC;
+        def.mass = i == 0 ? 0.2F : i == 1 ? 5 : 50;
+        thud_body ball = yard_add(&yard, def);
+        yard_hero(&yard, 0.05F, 1.2F, 0);
+        yard_wait(&yard, 0.5F);
+        assert_between(yard_run(&yard, going(1, 0), 3).y, 0, AIR);
+        assert_between(yard.fastest, 1, 4);
+        assert_between(thud_length(thud_body_get_state(yard.world, ball).velocity), 0, 6);
+        yard_close(&yard);
+    }
+}
+
+static void jumps_under_a_crate_only_if_it_can_lift_it(void **state) {
+    (void)state;
+    for (int light = 0; light < 2; light++) {
+        Yard yard = yard_with_floor(false);
+        add_crate(&yard, thud_xyz(1, 1, 1), thud_xyz(0, 2.31F, 0), light ? 2 : 200);
+        yard_hero(&yard, 0, 0, 0);
+        yard_wait(&yard, 0.2F);
+        yard_run(&yard, jumping(0, 0), 1);
+        assert_near(yard.range.max.y, light * JUMP_HEIGHT, 0.2);
+        yard_close(&yard);
+    }
+}
+
 static void bears_a_crate_on_its_head_and_walks_out_from_under_it(void **state) {
     (void)state;
     Yard yard = yard_with_floor(true);
@@ -272,6 +302,8 @@ int main(void) {
         cmocka_unit_test(weighs_on_a_crate_and_lets_it_sleep),
         cmocka_unit_test(sinks_a_floating_raft_by_its_weight),
         cmocka_unit_test(is_not_launched_by_a_crate_shot_from_under_it),
+        cmocka_unit_test(falls_off_a_light_ball_and_is_not_swept_away_on_it),
+        cmocka_unit_test(jumps_under_a_crate_only_if_it_can_lift_it),
         cmocka_unit_test(bears_a_crate_on_its_head_and_walks_out_from_under_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
