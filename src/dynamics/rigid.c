@@ -59,10 +59,20 @@ static bool have_wake(void *space, const uint32_t *bodies, uint32_t count) {
     return true;
 }
 
+// One that was made asleep has no pairs yet to say what it rests on.
+static bool have_unpaired_wake(void *context, const uint32_t *bodies, uint32_t count) {
+    const Simulation *sim = context;
+    for (uint32_t i = 0; i < count; i++)
+        if (rigid_of(sim, bodies[i])->flags & RIGID_SEEK_ALL) space_request_wake(sim->space, bodies[i]);
+    return true;
+}
+
+static bool is_obstacle(const Body *body) { return body->type != THUD_PROJECTILE && !(body->flags & BODY_SENSOR); }
+
 // A static body looks for nothing itself, so that a level of any size costs a step nothing.
 static void seek_neighbours(const Simulation *sim, uint32_t index) {
     const Body *body = space_body(sim->space, index);
-    if (body->type == THUD_PROJECTILE || (body->flags & BODY_SENSOR)) return;
+    if (!is_obstacle(body)) return;
     if (body->type != THUD_STATIC) {
         seek_again(sim, index);
     } else {
@@ -118,6 +128,10 @@ void dynamics_add_body(const Simulation *sim, uint32_t index, const thud_body_de
 }
 
 void dynamics_remove_body(const Simulation *sim, uint32_t body, bool keep_pairs) {
+    const Body *leaving = space_body(sim->space, body);
+    if (is_obstacle(leaving))
+        space_visit_box(sim->space, IN_ASLEEP, aabb_grown(leaving->box, SPECULATIVE_GAP), have_unpaired_wake,
+                        (void *)sim);
     dynamics_heed_requests(sim);
     wake_neighbours(sim, body);
     while (!keep_pairs && rigid_of(sim, body)->first_pair != NO_INDEX)
@@ -141,7 +155,7 @@ void dynamics_disturb(const Simulation *sim, uint32_t index) {
     if (body->type == THUD_DYNAMIC) {
         body->inverse_inertia = world_inverse_inertia(body, rigid_of(sim, index));
         foresee_motion(sim, index);
-    } else if (body->type != THUD_PROJECTILE && !(body->flags & BODY_SENSOR)) {
+    } else if (is_obstacle(body)) {
         space_visit_box(sim->space, IN_ASLEEP, body->box, have_wake, sim->space);
         dynamics_heed_requests(sim);
     }

@@ -55,7 +55,8 @@ void world_disturb(thud_world *world, uint32_t body) {
 // The last thing that can fail before a body changes: room for its parting events, and a keeper for its shape.
 static thud_result prepare_parting(thud_world *world, uint32_t body, bool touches_end) {
     uint32_t pairs = world->dynamics.rigids.items[body].pair_count;
-    if (history_keep_shape(&world->history, &world->space, body) &&
+    if (ARRAY_RESERVE_MORE(&world->heap, world->space.reports.pending, pairs) &&
+        history_keep_shape(&world->history, &world->space, body) &&
         (!touches_end || queue_forget_body(&world->queue, &world->space, body, pairs)))
         return THUD_OK;
     return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for the events of a body that changes or goes");
@@ -118,12 +119,26 @@ thud_result thud_body_destroy(thud_world *world, thud_body body) {
     return result;
 }
 
+// Forces that were added for the next step outlast a change that leaves the body dynamic.
+static void readd_to_dynamics(thud_world *world, uint32_t index, const thud_body_def *def) {
+    Simulation sim = world_simulation(world);
+    Rigid *rigid = &world->dynamics.rigids.items[index];
+    Vec3 force = rigid->force, torque = rigid->torque;
+    dynamics_add_body(&sim, index, def);
+    if (def->type != THUD_DYNAMIC || (v3_is_zero(force) && v3_is_zero(torque))) return;
+    rigid->force = force, rigid->torque = torque;
+    rigid->flags |= RIGID_HAS_EXTRAS;
+}
+
 static thud_result redefine_body(thud_world *world, uint32_t index, thud_body_def def, bool jumps) {
     Space *space = &world->space;
     Body body, before = *space_body(space, index);
     thud_error error;
     def.asleep = false;
     if (!body_from_def(world, &def, &body, &error)) return world_fail(world, &error);
+    if (body.type == THUD_PROJECTILE && world->dynamics.rigids.items[index].first_joint != NO_INDEX)
+        return world_refuse(world, THUD_ERROR_ARGUMENT,
+                            "type is THUD_PROJECTILE, which no joint can hold: destroy the body's joints first");
     // Otherwise its contacts go on, and the collision queue hears of no change.
     bool same_role = body.type == before.type && !((body.flags ^ before.flags) & (BODY_SENSOR | BODY_SWEEP_DYNAMIC));
     bool same_room = body.type == before.type;
@@ -134,12 +149,13 @@ static thud_result redefine_body(thud_world *world, uint32_t index, thud_body_de
     jumps |= !transform_equal(&body.place, &before.place);
     dynamics_remove_body(&sim, index, same_role);
     if (belongs_to_motion(before.type) && !same_room) motion_remove(&world->motion, space, index);
-    bool steered = jumps || !v3_equal(body.velocity, before.velocity) || !v3_equal(body.spin, before.spin);
+    bool steered = jumps || !v3_equal(body.velocity, v3_clamp(before.velocity, THUD_MAX_SPEED)) ||
+                   !v3_equal(body.spin, v3_clamp(before.spin, THUD_MAX_SPIN));
     if (belongs_to_motion(before.type) && same_room && steered) motion_interrupt(&world->motion, space, index);
     if (same_room) body.slot = space_body(space, index)->slot;
     space_replace(space, index, &body);
     if (!jumps && body.type != THUD_STATIC) space_body(space, index)->previous = before.previous;
-    dynamics_add_body(&sim, index, &def);
+    readd_to_dynamics(world, index, &def);
     if (belongs_to_motion(body.type)) (same_room ? motion_redefine : motion_add)(&world->motion, space, index, &def);
     world_disturb(world, index);
     return THUD_OK;

@@ -76,7 +76,8 @@ static bool check_body_numbers(const thud_body_def *def, thud_error *error) {
 }
 
 static uint32_t flags_from_def(const thud_world *world, const thud_body_def *def) {
-    bool sleeps = def->type == THUD_DYNAMIC && def->asleep && def->can_sleep && world->settings.sleep;
+    bool sleeps = def->type == THUD_DYNAMIC && def->asleep && def->can_sleep && world->settings.sleep &&
+                  v3_is_zero(def->velocity) && v3_is_zero(def->spin);
     return (def->type == THUD_STATIC || sleeps ? 0U : BODY_AWAKE) | (def->sensor ? BODY_SENSOR : 0U) |
            (def->ladder ? BODY_LADDER : 0U) | (def->one_way ? BODY_ONE_WAY : 0U) | (def->smooth ? BODY_SMOOTH : 0U) |
            (def->sweep_dynamic ? BODY_SWEEP_DYNAMIC : 0U) | (def->can_sleep ? BODY_CAN_SLEEP : 0U) |
@@ -125,9 +126,6 @@ bool body_from_def(const thud_world *world, thud_body_def *def, Body *body, thud
                    .material = def->material,
                    .events = def->events,
                    .user_data = def->user_data};
-    if (body->type == THUD_DYNAMIC && !(body->flags & BODY_AWAKE)) {
-        if (!v3_is_zero(def->velocity) || !v3_is_zero(def->spin)) body->flags |= BODY_AWAKE;
-    }
     return weigh_from_def(def, body, error);
 }
 
@@ -138,7 +136,9 @@ thud_body_def thud_body_get_def(const thud_world *world, thud_body handle) {
     thud_body_def def = thud_body_defaults();
     def.type = (thud_body_type)body->type, def.shape = body->shape;
     def.position = body->place.position, def.rotation = body->place.rotation, def.scale = body->place.scale;
-    def.velocity = body->velocity, def.spin = body->spin, def.gravity_scale = body->gravity_scale;
+    // A step can leave them a little past the limits, and this definition must be one that thud_body_set_def takes.
+    def.velocity = v3_clamp(body->velocity, THUD_MAX_SPEED), def.spin = v3_clamp(body->spin, THUD_MAX_SPIN);
+    def.gravity_scale = body->gravity_scale;
     def.layers = body->layers, def.mask = body->mask, def.material = body->material, def.events = body->events,
     def.user_data = body->user_data;
     def.friction = body->friction, def.bounce = body->bounce, def.rolling_resistance = body->rolling_resistance;

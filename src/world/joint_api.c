@@ -67,7 +67,8 @@ static thud_joint create_joint(thud_world *world, thud_joint_def def) {
     } else if (world->dynamics.joint_count == THUD_MAX_BODIES) {
         world_refuse(world, THUD_ERROR_LIMIT, "the world already holds %d joints, the most that it can",
                      THUD_MAX_BODIES);
-    } else if (!joints_reserve(&world->dynamics, &world->heap)) {
+    } else if (!joints_reserve(&world->dynamics, &world->heap) ||
+               !ARRAY_RESERVE_MORE(&world->heap, world->space.reports.pending, 1)) { // a touch between them ends
         world_refuse(world, THUD_ERROR_MEMORY, "out of memory for another joint");
     } else {
         Simulation sim = world_simulation(world);

@@ -47,8 +47,21 @@ thud_result thud_world_set_bounds(thud_world *world, float min_x, float min_z, f
     return THUD_OK;
 }
 
+// So that all four go, or none.
+static bool reserve_for_taking_down(thud_world *world) {
+    size_t pairs = 0;
+    for (uint32_t i = 0; i < WALL_COUNT; i++) {
+        uint32_t index = space_find(&world->space, world->settings.walls[i]);
+        if (index != NO_INDEX) pairs += world->dynamics.rigids.items[index].pair_count;
+    }
+    return ARRAY_RESERVE_MORE(&world->heap, world->space.reports.pending, pairs) &&
+           ARRAY_RESERVE_MORE(&world->heap, world->queue.departed, WALL_COUNT);
+}
+
 thud_result thud_world_clear_bounds(thud_world *world) {
     if (!world) return THUD_ERROR_ARGUMENT;
+    if (!reserve_for_taking_down(world))
+        return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for the events of walls that go");
     thud_result result = THUD_OK;
     FloatMode mode = float_mode_enter();
     for (uint32_t i = 0; i < WALL_COUNT && result == THUD_OK; i++) {
