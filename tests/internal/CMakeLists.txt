@@ -14,6 +14,8 @@ foreach(source IN LISTS tests)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(${name} PRIVATE ${library} cmocka ${system_libraries})
+  # The world's tests read its structs, but call no internal function.
+  target_link_libraries(${name} PRIVATE $<IF:$<STREQUAL:${name},world_lists_test>,thud,${library}> cmocka
+                                        ${system_libraries})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()

@@ -1,0 +1,161 @@
+// Memory may run out at any allocation, a steady step needs none, and a heap of bodies needs no more than its share.
+#include "support/bodies.h"
+#include "support/busy_world.h"
+#include "support/ledger.h"
+#include "support/monkey_checks.h"
+
+enum { TRIAL_CALLS = 160 };
+
+// Gives false once the trial has too few allocations to reach the one that is refused.
+static bool play_with_refusals(uint32_t seed, uint32_t first, uint32_t count) {
+    Ledger ledger = {0};
+    Monkey *monkey = monkey_create(seed, ledger_world_def(&ledger));
+    ledger.refuse_from = ledger.calls + first, ledger.refuse_count = count;
+    uint64_t hash = 0;
+    while (monkey->calls < TRIAL_CALLS) {
+        // No call makes so many allocations, and hashing is slow.
+        bool near = ledger.calls + 40 > ledger.refuse_from && ledger.refusals < count;
+        uint32_t refusals = ledger.refusals;
+        if (near && !hash) hash = thud_world_hash(monkey->world);
+        thud_result result = near ? monkey_call_checked(monkey, &hash) : monkey_call(monkey);
+        monkey_assert(monkey, (result == THUD_ERROR_MEMORY) == (ledger.refusals > refusals));
+        if (result != THUD_ERROR_MEMORY) continue;
+        assert_error(thud_world_error(monkey->world), THUD_ERROR_MEMORY, "memory");
+    }
+    ledger.refuse_count = 0;
+    check_bodies_and_joints(monkey);
+    monkey_assert(monkey, thud_world_stats(monkey->world).bytes == ledger.bytes);
+    monkey_clear(monkey);
+    monkey_destroy(monkey);
+    assert_int_equal(ledger.bytes, 0);
+    return ledger.refusals > 0;
+}
+
+static void try_refusals(uint32_t seed) {
+    uint32_t first = 1;
+    while (play_with_refusals(seed, first, 1)) first++;
+    assert_true(first > 40);
+    for (uint32_t from = 1; from < first; from += 7) play_with_refusals(seed, from, 12);
+}
+
+static void each_refusal_is_reported_and_the_world_goes_on(void **state) {
+    (void)state;
+    for_each_seed(2, try_refusals);
+}
+
+static void a_world_is_made_whole_or_not_at_all(void **state) {
+    (void)state;
+    thud_world *world = NULL;
+    for (uint32_t refused = 1; !world; refused++) {
+        Ledger ledger = {.refuse_from = refused, .refuse_count = 1};
+        thud_world_def def = ledger_world_def(&ledger);
+        def.threads = 3;
+        thud_error error;
+        world = thud_world_create(&def, &error);
+        assert_int_equal(world == NULL, ledger.refusals);
+        if (!world) assert_error(error, THUD_ERROR_MEMORY, "memory");
+        thud_world_destroy(world);
+        assert_int_equal(ledger.bytes, 0);
+    }
+}
+
+static void a_shape_is_made_whole_or_not_at_all(void **state) {
+    (void)state;
+    for (uint32_t refused = 1, refusals = 1; refusals; refused++) {
+        Ledger ledger = {.refuse_from = refused, .refuse_count = 1};
+        thud_allocator allocator = ledger_allocator(&ledger);
+        thud_shape props[PROP_COUNT];
+        make_props(props, &allocator);
+        bool all_made = true;
+        for (int i = 0; i < PROP_COUNT; i++) all_made &= props[i].kind != THUD_SHAPE_NONE;
+        for (int i = 0; i < PROP_COUNT; i++) thud_shape_release(&props[i]);
+        refusals = ledger.refusals;
+        assert_int_equal(all_made, refusals == 0);
+        assert_int_equal(ledger.bytes, 0);
+    }
+}
+
+static void a_load_is_whole_or_changes_nothing(void **state) {
+    (void)state;
+    thud_world *source = busy_world(NULL);
+    busy_run(source, 30);
+    size_t size = thud_world_save_size(source);
+    void *save = malloc(size);
+    assert_ok(thud_world_save(source, save, size));
+    for (uint32_t refused = 1, refusals = 1; refusals; refused++) {
+        Ledger ledger = {0};
+        thud_world_def def = ledger_world_def(&ledger);
+        thud_world *world = busy_level(&def);
+        uint64_t hash = thud_world_hash(world);
+        ledger.refuse_from = ledger.calls + refused, ledger.refuse_count = 1;
+        thud_result result = thud_world_load(world, save, size);
+        refusals = ledger.refusals, ledger.refuse_count = 0;
+        assert_int_equal(result, refusals ? THUD_ERROR_MEMORY : THUD_OK);
+        assert_int_equal(thud_world_hash(world), refusals ? hash : thud_world_hash(source));
+        run_steps(world, 1);
+        thud_world_destroy(world);
+        assert_int_equal(ledger.bytes, 0);
+    }
+    thud_world_destroy(source), free(save);
+}
+
+static void a_steady_step_allocates_nothing(void **state) {
+    (void)state;
+    for (uint32_t threads = 1; threads <= 2; threads++) {
+        Ledger ledger = {0};
+        thud_world_def def = ledger_world_def(&ledger);
+        def.threads = threads, def.sleep = false;
+        thud_world *world = busy_world(&def);
+        for (int i = 0; i < 300; i++) {
+            int column = i % 10, row = i / 10 % 10, layer = i / 100;
+            add_body(world, body_def(THUD_DYNAMIC, thud_box(0.3F, 0.3F, 0.3F), 4 + 0.4F * (float)column,
+                                     0.3F + 0.31F * (float)layer, -4 + 0.4F * (float)row));
+        }
+        run_steps(world, 400);
+        uint32_t calls = ledger.calls;
+        run_steps(world, 200);
+        assert_int_equal(ledger.calls, calls);
+        assert_true(thud_world_stats(world).contacts > 300);
+        thud_world_destroy(world);
+    }
+}
+
+// Gives the peak of bytes for each body.
+static size_t heap_bodies_up(thud_body_type type, thud_shape shape, int count, int steps) {
+    Ledger ledger = {0};
+    thud_world_def def = ledger_world_def(&ledger);
+    def.gravity = ZERO;
+    thud_world *world = thud_world_create(&def, NULL);
+    thud_body *bodies = malloc((size_t)count * sizeof *bodies);
+    for (int i = 0; i < count; i++) bodies[i] = add_body(world, body_def(type, shape, 0, 0, 0));
+    run_steps(world, steps);
+    float farthest = 0;
+    for (int i = 0; i < count; i++) {
+        assert_between(thud_length(velocity_of(world, bodies[i])), 0, 10);
+        farthest = fmaxf(farthest, thud_length(position_of(world, bodies[i])));
+    }
+    assert_true((farthest > 0.05F) == (type == THUD_DYNAMIC));
+    for (int i = 0; i < count; i++) assert_ok(thud_body_destroy(world, bodies[i]));
+    thud_world_destroy(world), free(bodies);
+    return ledger.peak / (size_t)count;
+}
+
+static void ten_thousand_bodies_at_one_point_take_memory_in_proportion(void **state) {
+    (void)state;
+    for (thud_body_type type = THUD_STATIC; type <= THUD_PROJECTILE; type++) {
+        size_t few = heap_bodies_up(type, thud_sphere(0.5F), 1000, 6);
+        assert_between((double)heap_bodies_up(type, thud_sphere(0.5F), 10000, 6), 0, 1.3 * (double)few);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_refusal_is_reported_and_the_world_goes_on),
+        cmocka_unit_test(a_world_is_made_whole_or_not_at_all),
+        cmocka_unit_test(a_shape_is_made_whole_or_not_at_all),
+        cmocka_unit_test(a_load_is_whole_or_changes_nothing),
+        cmocka_unit_test(a_steady_step_allocates_nothing),
+        cmocka_unit_test(ten_thousand_bodies_at_one_point_take_memory_in_proportion),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
