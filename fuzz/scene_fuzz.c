@@ -5,16 +5,19 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-// A scene may name any path, and the fuzzer's are not meant to be opened: none of these can name a model.
-static bool names_a_file(const uint8_t *data, size_t size) {
-    for (size_t i = 0; i + 1 < size; i++)
-        if (data[i] == '\\' ? data[i + 1] == 'u' || data[i + 1] == '\\' : data[i] == '/' && i && data[i - 1] == '"')
-            return true;
+// The fuzzer's paths are not meant to be opened. Relative ones lead into a folder that is not there, and this finds the
+// others, in UTF-16 too.
+static bool may_hold_absolute_path(const uint8_t *data, size_t size) {
+    uint8_t before = 0;
+    for (size_t i = 0; i < size; i++) {
+        if (before == '"' && (data[i] == '/' || data[i] == '\\')) return true;
+        if (data[i]) before = data[i];
+    }
     return false;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (names_a_file(data, size)) return -1;
+    if (may_hold_absolute_path(data, size)) return -1;
     thud_error error = {0};
     thud_scene *scene = thud_scene_parse(size ? data : (const uint8_t *)"", size, "no such folder/scene", NULL, &error);
     if (!scene) {

@@ -3,6 +3,7 @@
  *
  * Paths are UTF-8. `def` and `error` may be NULL. A message starts with the file's name, and has its
  * control characters escaped. Pointers that a scene or model gives stay valid until it is destroyed.
+ * Load models, and scenes that name them, on one thread at a time: Assimp keeps its last error in a global.
  */
 #ifndef THUD_IO_H
 #define THUD_IO_H

@@ -132,6 +132,7 @@ const struct aiScene *model_import(const ModelFile *file) {
     if (!imported && importing.companion.code)
         file_refuse(file->error, importing.companion.code, file->path, "it needs %s", importing.companion.message);
     else if (!imported)
-        model_refuse(file, "the file is damaged, or is not what its extension says: %s", aiGetErrorString());
+        model_refuse(file, "the file is damaged, or is not what its extension says: %s",
+                     aiGetErrorString() ? aiGetErrorString() : "Assimp gave no cause");
     return imported;
 }

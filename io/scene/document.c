@@ -59,7 +59,12 @@ static const char *syntax_hint(const json_error_t *problem) {
         return "; the file is cut off, or lacks a closing bracket";
     case json_error_invalid_utf8:
         return "; save the file as UTF-8";
+    case json_error_null_character:
+    case json_error_null_byte_in_key:
+        return "; text can't hold a zero character";
     default:
+        if (strstr(problem->text, "'NaN'") || strstr(problem->text, "'Infinity'")) return "; a number must be finite";
+        if (problem->line == 1 && problem->column <= 1) return "; a scene is a JSON object, which starts with {";
         return strstr(problem->text, "invalid escape") ? "; write a backslash twice, or use / in a path" : "";
     }
 }

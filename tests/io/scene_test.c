@@ -126,6 +126,8 @@ static const char *const FAULTS[][2] = {
     {"{\n\"bodies\": [", "line 2, column 11: ']' expected near end of file; the file is cut off"},
     {"{}\n/* never", "line 2: a comment is never closed"},
     {"{\"bodies\": [,]}", "line 1"},
+    {"v 0 0 0\n", "a scene is a JSON object"},
+    {"{\"rate\": NaN}", "a number must be finite"},
     {"[1, 2]", "the scene is a list of 2, but must be an object"},
     {JSON({"thud": 2, "wormholes": []}), "thud is 2, but Thud"},
     {JSON({"rate": 60, "rate": 30}), "duplicate"},
