@@ -16,7 +16,7 @@ typedef struct SnapshotHead {
     uint64_t checksum; // of the head above it, and of all that follows the head
 } SnapshotHead;
 
-static size_t in_blocks(size_t size) { return (size + SUMMED_BLOCK - 1) / SUMMED_BLOCK * SUMMED_BLOCK; }
+static size_t in_chunks(size_t size) { return (size + SUMMED_CHUNK - 1) / SUMMED_CHUNK * SUMMED_CHUNK; }
 
 static size_t snapshot_bytes_of(const Table *table, uint32_t count) {
     if (table->form != TABLE_SINGLE) return (size_t)count * table->row_size;
@@ -28,29 +28,38 @@ static size_t snapshot_bytes_of(const Table *table, uint32_t count) {
 size_t thud_world_snapshot_size(const thud_world *world) {
     if (!world) return 0;
     Tables tables = world_tables();
-    size_t size = in_blocks(sizeof(SnapshotHead));
+    size_t size = in_chunks(sizeof(SnapshotHead));
     for (const Table *table = tables.items; table < tables.items + tables.count; table++)
-        size += in_blocks(snapshot_bytes_of(table, table_rows(table, world).count));
+        size += in_chunks(snapshot_bytes_of(table, table_rows(table, world).count));
     return size;
 }
 
-static uint64_t snapshot_checksum(const thud_world *world, const SnapshotHead *head, const unsigned char *buffer) {
-    size_t start = in_blocks(sizeof *head);
-    uint64_t rest = DISPATCH(world->space.simd, checksum_blocks)(buffer + start, (size_t)head->size - start);
-    return hash_bytes(rest, head, offsetof(SnapshotHead, checksum));
+static uint64_t seal_of(const SnapshotHead *head, const Checksum *rest) {
+    return hash_bytes(hash_bytes(0, rest, sizeof *rest), head, offsetof(SnapshotHead, checksum));
 }
 
-static unsigned char *copy_table_out(const Table *table, const thud_world *world, unsigned char *to) {
+static bool seal_is_whole(const thud_world *world, const SnapshotHead *head, const unsigned char *buffer) {
+    size_t start = in_chunks(sizeof *head);
+    if (head->size < start || head->size % SUMMED_CHUNK) return false;
+    Checksum rest = {{0}, {0}};
+    DISPATCH(world->space.simd, checksum_take_in)(&rest, buffer + start, (size_t)head->size - start);
+    return head->checksum == seal_of(head, &rest);
+}
+
+static unsigned char *copy_table_out(const Table *table, const thud_world *world, unsigned char *to, Checksum *sum) {
     Rows rows = table_rows(table, world);
-    size_t size = snapshot_bytes_of(table, rows.count);
+    size_t size = snapshot_bytes_of(table, rows.count), summed = 0;
     if (table->form == TABLE_SINGLE) {
         for (size_t i = 0, at = 0; i < table->field_count; at += table->fields[i++].size)
             memcpy(to + at, rows.items + table->fields[i].offset, table->fields[i].size);
     } else if (size) {
-        memcpy(to, rows.items, size);
+        summed = size - size % SUMMED_CHUNK;
+        DISPATCH(world->space.simd, checksum_copy)(sum, to, rows.items, summed);
+        memcpy(to + summed, rows.items + summed, size - summed);
     }
-    memset(to + size, 0, in_blocks(size) - size);
-    return to + in_blocks(size);
+    memset(to + size, 0, in_chunks(size) - size);
+    DISPATCH(world->space.simd, checksum_take_in)(sum, to + summed, in_chunks(size) - summed);
+    return to + in_chunks(size);
 }
 
 static const unsigned char *copy_table_in(const Table *table, thud_world *world, const unsigned char *from,
@@ -65,7 +74,7 @@ static const unsigned char *copy_table_in(const Table *table, thud_world *world,
     }
     rows.count = count;
     table_set_rows(table, world, rows);
-    return from + in_blocks(size);
+    return from + in_chunks(size);
 }
 
 thud_result thud_world_snapshot(thud_world *world, void *buffer, size_t capacity) {
@@ -80,13 +89,14 @@ thud_result thud_world_snapshot(thud_world *world, void *buffer, size_t capacity
         .identity = world->history.identity, .serial = world->history.taken, .step = world->space.steps, .size = size};
     memcpy(head.magic, SNAPSHOT_MAGIC, sizeof head.magic);
     Tables tables = world_tables();
-    unsigned char *next = (unsigned char *)buffer + in_blocks(sizeof head);
+    Checksum rest = {{0}, {0}};
+    unsigned char *next = (unsigned char *)buffer + in_chunks(sizeof head);
     for (uint32_t i = 0; i < tables.count; i++) {
         head.counts[i] = table_rows(&tables.items[i], world).count;
-        next = copy_table_out(&tables.items[i], world, next);
+        next = copy_table_out(&tables.items[i], world, next, &rest);
     }
-    head.checksum = snapshot_checksum(world, &head, buffer);
-    memset(buffer, 0, in_blocks(sizeof head));
+    head.checksum = seal_of(&head, &rest);
+    memset(buffer, 0, in_chunks(sizeof head));
     memcpy(buffer, &head, sizeof head);
     return THUD_OK;
 }
@@ -99,8 +109,7 @@ static bool read_snapshot_head(const thud_world *world, const unsigned char *buf
     if (size >= sizeof *head) memcpy(head, buffer, sizeof *head);
     if (size < sizeof *head || size < head->size)
         return refuse(error, THUD_ERROR_DATA, "size is %zu bytes, so the snapshot is cut off", size);
-    if (head->size < in_blocks(sizeof *head) || head->size % SUMMED_BLOCK ||
-        head->checksum != snapshot_checksum(world, head, buffer))
+    if (!seal_is_whole(world, head, buffer))
         return refuse(error, THUD_ERROR_DATA, "buffer holds a damaged snapshot: its checksum is wrong");
     if (head->identity != history->identity)
         return refuse(error, THUD_ERROR_DATA,
@@ -134,8 +143,8 @@ static bool restore_snapshot(thud_world *world, const unsigned char *buffer, siz
     for (uint32_t i = 0; i < tables.count; i++)
         if (!table_reserve(&tables.items[i], world, &world->heap, head.counts[i]))
             return refuse_memory(error, "the restored state");
-    const unsigned char *next = buffer + in_blocks(sizeof head);
-    const unsigned char *bodies = next + in_blocks(snapshot_bytes_of(&tables.items[SINGLES_TABLE], 1));
+    const unsigned char *next = buffer + in_chunks(sizeof head);
+    const unsigned char *bodies = next + in_chunks(snapshot_bytes_of(&tables.items[SINGLES_TABLE], 1));
     if (!check_shapes_live(world, bodies, head.counts[BODIES_TABLE], error)) return false;
     if (!state_keep_leaving_shapes(world, bodies, head.counts[BODIES_TABLE]))
         return refuse_memory(error, "the shapes that other snapshots need");
