@@ -86,7 +86,7 @@ static inline Vec3 quat_unrotate(Quat q, Vec3 v) { return quat_rotate(quat_inver
 // The turn by |v| radians about v, and back again the short way.
 INTERNAL Quat quat_from_turn(Vec3 turn);
 INTERNAL Vec3 quat_to_turn(Quat q);
-INTERNAL Quat quat_from_axes(Mat3 axes);
+INTERNAL Quat quat_from_axes(Mat3 m);
 
 static inline Mat3 mat3_from_quat(Quat q) {
     float x = q.x + q.x, y = q.y + q.y, z = q.z + q.z;

@@ -141,7 +141,7 @@ static void collide_run(Collider *collider, LinkRun *run) {
     enum { AHEAD = 2 };
     const Simulation *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
-    uint32_t awake[PAIRS_IN_RUN], chosen[PAIRS_IN_RUN];
+    uint32_t awake[PAIRS_IN_RUN], chosen[PAIRS_IN_RUN] = {0};
     uint32_t awake_count = indices_in_run(&dynamics->awake_pairs, run, PAIRS_IN_RUN, awake);
     uint32_t count = find_stale_pairs(sim, awake, awake_count, chosen);
     for (uint32_t i = 0; i < count + AHEAD; i++) {
