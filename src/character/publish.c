@@ -81,9 +81,11 @@ static void weigh_on_ground(const Character *character, Space *space, const Step
     const Body *ground = space_body(space, index);
     Vec3 point = v3_add(gait->anchor, v3_add(gait->feet, gait->ground_point));
     if (ground->mass < character->physique.mass) {
-        // Feet spread the weight. All of it on the very edge would flip a light crate at each step off it.
+        // Feet spread the weight. All of it on the very edge would flip a light crate at each step off it, and any of
+        // it off the centre would shoot out a ball.
         Vec3 above_centre = v3(ground->centre.x, point.y, ground->centre.z);
-        point = v3_towards(point, above_centre, character->physique.radius * FOOT_OF_RADIUS);
+        float foot = character->physique.radius * FOOT_OF_RADIUS;
+        point = shape_is_round(&ground->shape) ? above_centre : v3_towards(point, above_centre, foot);
     }
     float sinking = max_f(-body_velocity_at(ground, point).y, 0);
     add_push(space, &(Push){.body = gait->ground,

@@ -5,6 +5,8 @@
 static const float MOST_LEVERAGE = 4;
 // Other characters and loose bodies ease it aside by at most this share of its radius in a move.
 static const float YIELD_OF_RADIUS = 0.5F;
+// And a body lighter than it by at most this many metres a second.
+static const float LIGHT_BODY_SHOVE = 2.5F;
 // Each ring of places tried for a buried character is this much wider than the last.
 static const float SEARCH_GROWTH = 1.4F;
 
@@ -22,6 +24,8 @@ static float depth_to_undo(const Walker *walker, const Barrier *barrier) {
     if (type == THUD_KINEMATIC) return depth;
     if (type == THUD_DYNAMIC) depth -= LEANING_DEPTH;
     if (depth <= SUNK_DEPTH) return 0;
+    if (is_too_light(walker, walker_body(walker, barrier->body)))
+        depth = min_f(depth, LIGHT_BODY_SHOVE * walker->seconds);
     return type == THUD_STATIC ? depth : min_f(depth, walker->physique->radius * YIELD_OF_RADIUS);
 }
 

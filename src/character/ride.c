@@ -91,6 +91,7 @@ static void plan_carry(Ride *ride, bool drifts) {
         gait->drift =
             v3_towards(v3_level(gait->drift), velocity_of_light_ground(ground, v3_add(gait->anchor, ride->point)),
                        LIGHT_BODY_GRIP * walker->seconds);
+        if (shape_is_round(&ground->shape)) ride->carry.y = ground->place.position.y - ground->previous.position.y;
         ride->carry = v3(gait->drift.x * walker->seconds, ride->carry.y, gait->drift.z * walker->seconds);
         return;
     }

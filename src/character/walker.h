@@ -63,6 +63,10 @@ static inline Vec3 v3_towards(Vec3 from, Vec3 to, float most) {
     return distance <= most ? to : v3_lerp(from, to, most / distance);
 }
 
+static inline bool shape_is_round(const Shape *s) {
+    return s->kind == THUD_SHAPE_SPHERE || s->kind == THUD_SHAPE_CAPSULE;
+}
+
 static inline const Body *walker_body(const Walker *walker, uint32_t index) {
     return space_body(walker->scenery.space, index);
 }

@@ -241,7 +241,7 @@ static void is_not_launched_by_a_crate_shot_from_under_it(void **state) {
     yard_close(&yard);
 }
 
-static void falls_off_a_light_ball_and_is_not_swept_away_on_it(void **state) {
+static void walks_off_a_light_ball_and_is_not_swept_away_on_it(void **state) {
     (void)state;
     for (int i = 0; i < 3; i++) {
         Yard yard = yard_with_floor(false);
@@ -302,7 +302,7 @@ int main(void) {
         cmocka_unit_test(weighs_on_a_crate_and_lets_it_sleep),
         cmocka_unit_test(sinks_a_floating_raft_by_its_weight),
         cmocka_unit_test(is_not_launched_by_a_crate_shot_from_under_it),
-        cmocka_unit_test(falls_off_a_light_ball_and_is_not_swept_away_on_it),
+        cmocka_unit_test(walks_off_a_light_ball_and_is_not_swept_away_on_it),
         cmocka_unit_test(jumps_under_a_crate_only_if_it_can_lift_it),
         cmocka_unit_test(bears_a_crate_on_its_head_and_walks_out_from_under_it),
     };
