@@ -1,11 +1,12 @@
 #include "bench.h"
+#include "counted.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
-static double seconds_now(void) {
+static double seconds_now(const Bench *bench) {
+    if (bench->cpu_time) return (double)clock() / CLOCKS_PER_SEC;
     struct timespec now;
     bench_require(timespec_get(&now, TIME_UTC) != 0, "there is no clock");
     return (double)(now.tv_sec % 1000000) + (double)now.tv_nsec * 1e-9;
@@ -43,9 +44,9 @@ void bench_race(Bench *bench, const char *work, Rival *rivals, size_t count, dou
     for (size_t lap = 0; lap < laps; lap++) {
         for (size_t i = 0; i < count; i++) {
             if (rivals[i].before_lap) rivals[i].before_lap(rivals[i].context);
-            double start = seconds_now();
+            double start = seconds_now(bench);
             rivals[i].lap(rivals[i].context);
-            times[i * laps + lap] = seconds_now() - start;
+            times[i * laps + lap] = seconds_now(bench) - start;
         }
     }
     for (size_t i = 0; i < count; i++) {
@@ -112,26 +113,19 @@ thud_world *bench_world(const thud_world_def *def) {
     return world;
 }
 
-// What malloc gave is noted just before the aligned block.
-static void *allocate_counted(void *context, size_t size, size_t alignment) {
+static void *allocate_tallied(void *context, size_t size, size_t alignment) {
     Tally *tally = context;
-    char *given = malloc(size + alignment + sizeof given);
-    if (!given) return NULL;
-    char *aligned = given + sizeof given + (0 - (uintptr_t)(given + sizeof given)) % alignment;
-    memcpy(aligned - sizeof given, (const void *)&given, sizeof given);
     tally->allocations++, tally->bytes += size;
     if (tally->bytes > tally->peak) tally->peak = tally->bytes;
-    return aligned;
+    return counted_allocate(size, alignment);
 }
 
-static void release_counted(void *context, void *memory, size_t size) {
-    void *given = NULL;
-    memcpy((void *)&given, (char *)memory - sizeof given, sizeof given);
+static void release_tallied(void *context, void *memory, size_t size) {
     ((Tally *)context)->bytes -= size;
-    free(given);
+    counted_release(memory);
 }
 
-thud_allocator bench_allocator(Tally *tally) { return (thud_allocator){allocate_counted, release_counted, tally}; }
+thud_allocator bench_allocator(Tally *tally) { return (thud_allocator){allocate_tallied, release_tallied, tally}; }
 
 float bench_chance(uint64_t *state, float low, float high) {
     *state = *state * 6364136223846793005U + 1442695040888963407U;

@@ -18,6 +18,8 @@ typedef struct Bench {
     thud_simd simd;
     int laps;
     int missed_targets;
+    float size;    // scales the number of bodies
+    bool cpu_time; // counts the time of all threads, not the clock's: steadier on a busy machine
 } Bench;
 
 typedef struct Rival {

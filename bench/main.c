@@ -18,7 +18,9 @@ static const struct {
 };
 
 static void print_usage(FILE *to) {
-    (void)fputs("usage: thud_bench [SECTION...] [--laps N] [--simd LEVEL] [--model FILE [--scale S]]\nsections:", to);
+    (void)fputs("usage: thud_bench [SECTION...] [--laps N] [--size S] [--simd LEVEL] [--clock wall|cpu]\n"
+                "                  [--model FILE [--scale S]]\nsections:",
+                to);
     for (size_t i = 0; i < BENCH_COUNT(SECTIONS); i++) (void)fprintf(to, " %s", SECTIONS[i].name);
     (void)fputs("\n", to);
 }
@@ -31,6 +33,11 @@ static bool read_option(Bench *bench, const char *option, const char *value) {
         bench->model = value;
     } else if (strcmp(option, "--scale") == 0 && positive) {
         bench->model_scale = (float)number;
+    } else if (strcmp(option, "--size") == 0 && positive) {
+        bench->size = (float)number;
+    } else if (strcmp(option, "--clock") == 0) {
+        bench->cpu_time = strcmp(value, "cpu") == 0;
+        return bench->cpu_time || strcmp(value, "wall") == 0;
     } else if (strcmp(option, "--laps") == 0 && positive && number >= 1) {
         bench->laps = (int)number;
     } else if (strcmp(option, "--simd") == 0) {
@@ -50,7 +57,7 @@ static bool choose_section(const char *name, bool *chosen) {
 }
 
 int main(int count, char **words) {
-    Bench bench = {.model_scale = 1, .laps = 7};
+    Bench bench = {.model_scale = 1, .laps = 7, .size = 1};
     bool chosen[BENCH_COUNT(SECTIONS)] = {false}, all = true;
     for (int i = 1; i < count; i++) {
         if (strcmp(words[i], "--help") == 0) {
@@ -68,8 +75,8 @@ int main(int count, char **words) {
         }
     }
 
-    printf("Thud %s, instruction set %s. Best of %d laps; the spread is how much slower the median lap was.\n\n",
-           thud_version(), thud_simd_name(bench.simd), bench.laps);
+    printf("Thud %s, instruction set %s. Best lap by %s time; the spread is how much slower the median lap was.\n\n",
+           thud_version(), thud_simd_name(bench.simd), bench.cpu_time ? "processor" : "wall");
     bench_print_heading();
     for (size_t i = 0; i < BENCH_COUNT(SECTIONS); i++) {
         bench.section = SECTIONS[i].name;

@@ -1,7 +1,7 @@
 // Box3D's closest-hit rays, through a world.
+#include "box3d_setup.h"
 #include "ray_engine.h"
 
-#include <box3d/box3d.h>
 #include <stdlib.h>
 
 typedef struct MeshWorld {
@@ -12,16 +12,10 @@ typedef struct MeshWorld {
 static void *create_world(const Bench *bench, const Level *level) {
     (void)bench;
     MeshWorld *world = bench_allocate(1, sizeof *world);
-    b3MeshDef mesh = {.vertices = (b3Vec3 *)level->vertices,
-                      .indices = (int32_t *)level->indices,
-                      .vertexCount = (int)level->vertex_count,
-                      .triangleCount = (int)level->triangle_count,
-                      .identifyEdges = true};
     b3WorldDef settings = b3DefaultWorldDef();
     b3BodyDef body = b3DefaultBodyDef();
     b3ShapeDef shape = b3DefaultShapeDef();
-    world->mesh = b3CreateMesh(&mesh, NULL, 0);
-    bench_require(world->mesh != NULL, "Box3D refused the level");
+    world->mesh = box3d_mesh(level);
     world->id = b3CreateWorld(&settings);
     b3CreateMeshShape(b3CreateBody(world->id, &body), &shape, world->mesh, (b3Vec3){1, 1, 1});
     return world;

@@ -5,25 +5,14 @@
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/RayCast.h>
-#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 
 namespace {
 
 void *create_world(const Bench *, const Level *level) {
     jolt_start();
-    JPH::VertexList vertices(level->vertex_count);
-    JPH::IndexedTriangleList triangles(level->triangle_count);
-    for (size_t i = 0; i < vertices.size(); i++)
-        vertices[i] = JPH::Float3(level->vertices[i].x, level->vertices[i].y, level->vertices[i].z);
-    for (size_t i = 0; i < triangles.size(); i++)
-        triangles[i] =
-            JPH::IndexedTriangle(level->indices[3 * i], level->indices[3 * i + 1], level->indices[3 * i + 2], 0);
-    JPH::Shape::ShapeResult mesh = JPH::MeshShapeSettings(std::move(vertices), std::move(triangles)).Create();
-    bench_require(mesh.IsValid(), "Jolt refused the level");
-
     auto *world = new JoltWorld(16, 16);
-    JPH::BodyCreationSettings body(mesh.Get(), JPH::RVec3::sZero(), JPH::Quat::sIdentity(), JPH::EMotionType::Static,
-                                   JoltWorld::STILL);
+    JPH::BodyCreationSettings body(jolt_mesh(level), JPH::RVec3::sZero(), JPH::Quat::sIdentity(),
+                                   JPH::EMotionType::Static, JoltWorld::STILL);
     world->system.GetBodyInterface().CreateAndAddBody(body, JPH::EActivation::DontActivate);
     world->system.OptimizeBroadPhase();
     return world;

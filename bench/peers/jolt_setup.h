@@ -2,12 +2,16 @@
 #ifndef BENCH_PEERS_JOLT_SETUP_H
 #define BENCH_PEERS_JOLT_SETUP_H
 
+#include "counted.h"
+#include "level.h"
+
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
@@ -16,9 +20,30 @@
 // Call it before making any of Jolt's objects.
 inline void jolt_start() {
     if (JPH::Factory::sInstance) return;
-    if (!JPH::Allocate) JPH::RegisterDefaultAllocator();
+    JPH::Allocate = [](size_t size) { return counted_allocate(size, 16); };
+    JPH::Reallocate = [](void *before, size_t old_size, size_t size) {
+        void *after = JPH::Allocate(size);
+        if (before) memcpy(after, before, std::min(old_size, size));
+        counted_release(before);
+        return after;
+    };
+    JPH::AlignedAllocate = counted_allocate;
+    JPH::Free = JPH::AlignedFree = counted_release;
     JPH::Factory::sInstance = new JPH::Factory;
     JPH::RegisterTypes();
+}
+
+inline JPH::ShapeRefC jolt_mesh(const Level *level) {
+    JPH::VertexList vertices(level->vertex_count);
+    JPH::IndexedTriangleList triangles(level->triangle_count);
+    for (size_t i = 0; i < vertices.size(); i++)
+        vertices[i] = JPH::Float3(level->vertices[i].x, level->vertices[i].y, level->vertices[i].z);
+    for (size_t i = 0; i < triangles.size(); i++)
+        triangles[i] =
+            JPH::IndexedTriangle(level->indices[3 * i], level->indices[3 * i + 1], level->indices[3 * i + 2], 0);
+    JPH::Shape::ShapeResult mesh = JPH::MeshShapeSettings(std::move(vertices), std::move(triangles)).Create();
+    bench_require(mesh.IsValid(), "Jolt refused the level");
+    return mesh.Get().GetPtr();
 }
 
 struct JoltWorld {

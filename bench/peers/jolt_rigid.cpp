@@ -1,0 +1,130 @@
+// Jolt with its default settings, one collision step and its own thread pool.
+#include "jolt_setup.h"
+#include "rigid_scene.h"
+
+#include <Jolt/Core/JobSystemThreadPool.h>
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Constraints/HingeConstraint.h>
+#include <Jolt/Physics/Constraints/PointConstraint.h>
+
+#include <vector>
+
+namespace {
+
+// Jolt's scratch is reserved whole, so only what it reaches is held against it.
+struct WatchedScratch : JPH::TempAllocator {
+    static constexpr size_t RESERVED = size_t{256} << 20;
+    JPH::TempAllocatorImpl stack{RESERVED};
+    size_t most_used = 0;
+
+    void *Allocate(JPH::uint size) override {
+        void *memory = stack.Allocate(size);
+        most_used = std::max<size_t>(most_used, stack.GetUsage());
+        return memory;
+    }
+    void Free(void *memory, JPH::uint size) override { stack.Free(memory, size); }
+};
+
+struct RigidWorld : JoltWorld {
+    WatchedScratch scratch;
+    JPH::JobSystemThreadPool jobs;
+    std::vector<JPH::Body *> bodies;
+
+    RigidWorld(unsigned count, int threads)
+        : JoltWorld(count, 1024 + 8 * count), jobs(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, threads - 1) {}
+};
+
+JPH::Vec3 vector(thud_vec3 v) { return {v.x, v.y, v.z}; }
+
+JPH::ShapeRefC shape_of_form(const RigidScene *scene, const Form &form) {
+    JPH::Array<JPH::Vec3> points;
+    switch (form.kind) {
+    case FORM_BOX:
+        return new JPH::BoxShape(vector(form.size) / 2);
+    case FORM_SPHERE:
+        return new JPH::SphereShape(form.size.x / 2);
+    case FORM_CAPSULE:
+        return new JPH::CapsuleShape((form.size.y - form.size.x) / 2, form.size.x / 2);
+    case FORM_ROCK:
+        for (thud_vec3 point : form.points) points.push_back(vector(point));
+        return JPH::ConvexHullShapeSettings(points).Create().Get().GetPtr();
+    default:
+        return jolt_mesh(&scene->ground);
+    }
+}
+
+JPH::Constraint *joint_of_link(const Link &link, JPH::Body &a, JPH::Body &b) {
+    JPH::PointConstraintSettings ball;
+    JPH::HingeConstraintSettings hinge;
+    ball.mPoint1 = ball.mPoint2 = hinge.mPoint1 = hinge.mPoint2 = JPH::RVec3(vector(link.anchor));
+    hinge.mHingeAxis1 = hinge.mHingeAxis2 = JPH::Vec3::sAxisX();
+    hinge.mNormalAxis1 = hinge.mNormalAxis2 = JPH::Vec3::sAxisY();
+    hinge.mLimitsMin = -LINK_BEND, hinge.mLimitsMax = LINK_BEND;
+    return link.hinge ? hinge.Create(a, b) : ball.Create(a, b);
+}
+
+// Keeps joined bodies from colliding, as the other engines do by default. A body's subgroup is its parent's number.
+struct ParentFilter : JPH::GroupFilter {
+    bool CanCollide(const JPH::CollisionGroup &a, const JPH::CollisionGroup &b) const override {
+        return a.GetGroupID() != b.GetSubGroupID() && b.GetGroupID() != a.GetSubGroupID();
+    }
+};
+
+void add_links(RigidWorld *world, const RigidScene *scene) {
+    JPH::Ref<ParentFilter> filter = new ParentFilter;
+    for (size_t i = 0; i < scene->link_count; i++) {
+        const Link &link = scene->links[i];
+        JPH::Body &a = *world->bodies[link.a], &b = *world->bodies[link.b];
+        a.GetCollisionGroup().SetGroupFilter(filter);
+        a.GetCollisionGroup().SetGroupID(JPH::uint32(link.a));
+        b.SetCollisionGroup(JPH::CollisionGroup(filter, JPH::uint32(link.b), JPH::uint32(link.a)));
+        world->system.AddConstraint(joint_of_link(link, a, b));
+    }
+}
+
+void *create_world(const Bench *, const RigidScene *scene, int threads) {
+    jolt_start();
+    auto *world = new RigidWorld(unsigned(scene->piece_count), threads);
+    JPH::BodyInterface &bodies = world->system.GetBodyInterface();
+    JPH::ShapeRefC shapes[MOST_FORMS];
+    for (size_t i = 0; i < scene->form_count; i++) shapes[i] = shape_of_form(scene, scene->forms[i]);
+    for (size_t i = 0; i < scene->piece_count; i++) {
+        const Piece &piece = scene->pieces[i];
+        bool still = piece.state == PIECE_STATIC;
+        JPH::Quat rotation(piece.rotation.x, piece.rotation.y, piece.rotation.z, piece.rotation.w);
+        JPH::BodyCreationSettings def(shapes[piece.form], JPH::RVec3(vector(piece.position)), rotation,
+                                      still ? JPH::EMotionType::Static : JPH::EMotionType::Dynamic,
+                                      still ? JoltWorld::STILL : JoltWorld::MOVING);
+        def.mLinearVelocity = vector(piece.velocity), def.mFriction = 0.5F, def.mAllowSleeping = false;
+        def.mLinearDamping = def.mAngularDamping = 0;
+        world->bodies.push_back(bodies.CreateBody(def));
+        bodies.AddBody(world->bodies.back()->GetID(), JPH::EActivation::Activate);
+    }
+    add_links(world, scene);
+    world->system.OptimizeBroadPhase();
+    return world;
+}
+
+void step_world(void *context) {
+    auto *world = static_cast<RigidWorld *>(context);
+    JPH::EPhysicsUpdateError error = world->system.Update(1.0F / STEPS_A_SECOND, 1, &world->scratch, &world->jobs);
+    bench_require(error == JPH::EPhysicsUpdateError::None, "Jolt ran out of room for contacts");
+}
+
+float height_of(void *world, size_t piece) {
+    return float(static_cast<RigidWorld *>(world)->bodies[piece]->GetPosition().GetY());
+}
+
+size_t destroy_world(void *context) {
+    std::unique_ptr<RigidWorld> world(static_cast<RigidWorld *>(context));
+    return WatchedScratch::RESERVED - world->scratch.most_used;
+}
+
+} // namespace
+
+const RigidEngine JOLT_RIGID = {"Jolt", true, create_world, step_world, height_of, destroy_world};

@@ -1,0 +1,91 @@
+// Rigid-body scenes as plain data, and what the benchmark asks of each engine that plays them.
+#ifndef BENCH_RIGID_SCENE_H
+#define BENCH_RIGID_SCENE_H
+
+#include "level.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { ROCK_POINTS = 16, MOST_FORMS = 12, STEPS_A_SECOND = 60 };
+
+typedef enum FormKind { FORM_BOX, FORM_SPHERE, FORM_CAPSULE, FORM_ROCK, FORM_GROUND } FormKind;
+
+// A shape that pieces share. FORM_GROUND is the scene's mesh.
+typedef struct Form {
+    FormKind kind;
+    thud_vec3 size; // as in thud_shape
+    thud_vec3 points[ROCK_POINTS];
+} Form;
+
+typedef enum PieceState { PIECE_MOVING, PIECE_STATIC, PIECE_ASLEEP } PieceState;
+
+// A body of density 1000 and friction 0.5, with no damping. One that starts moving never sleeps.
+typedef struct Piece {
+    size_t form;
+    PieceState state;
+    thud_vec3 position, velocity;
+    thud_quat rotation;
+} Piece;
+
+// A ball joint, or a hinge about x that bends by up to LINK_BEND either way. Linked pieces start unturned.
+typedef struct Link {
+    size_t a, b;
+    thud_vec3 anchor;
+    bool hinge;
+} Link;
+#define LINK_BEND 1.1F
+
+typedef struct RigidScene {
+    const char *name;
+    int steps;
+    Form forms[MOST_FORMS];
+    Level ground;
+    Piece *pieces;
+    Link *links;
+    size_t form_count, piece_count, link_count, piece_room, link_room;
+} RigidScene;
+
+// The number of bodies is in proportion to `size`, and is a few thousand at 1.
+RigidScene scene_walls(float size);    // many small stacks of boxes
+RigidScene scene_pyramid(float size);  // one large stack
+RigidScene scene_pile(float size);     // mixed shapes poured into a bin
+RigidScene scene_terrain(float size);  // mixed shapes rolling on a mesh
+RigidScene scene_net(float size);      // a curtain of ball joints
+RigidScene scene_ragdolls(float size); // jointed figures falling on a mesh
+// Adds boxes that float well clear of the rest.
+void scene_add_bystanders(RigidScene *scene, size_t count, PieceState state);
+void scene_free(RigidScene *scene);
+
+typedef struct RigidEngine {
+    const char *name;
+    bool has_threads;
+    // Takes all its memory from counted_allocate().
+    void *(*create)(const Bench *bench, const RigidScene *scene, int threads);
+    void (*step)(void *world);
+    float (*height_of)(void *world, size_t piece);
+    // Gives how many of the bytes that it took were scratch that it never touched.
+    size_t (*destroy)(void *world);
+} RigidEngine;
+
+extern const RigidEngine THUD_RIGID, JOLT_RIGID, BOX3D_RIGID, BULLET_RIGID;
+
+// One engine's laps of one scene, each from the start.
+typedef struct RigidRun {
+    const Bench *bench;
+    const RigidEngine *engine;
+    const RigidScene *scene;
+    int threads;
+    int untimed_steps;
+    double peak_bytes, mean_height; // results
+} RigidRun;
+
+// Times the runs in turn, and fills in `rivals`, whose names are already set.
+void rigid_race(Bench *bench, const char *work, RigidRun *runs, Rival *rivals, size_t count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
