@@ -28,14 +28,20 @@ ALWAYS_INLINE GapSpot spot_between(GapSpot from, GapSpot to, float t) {
     return (GapSpot){v3_lerp(from.at, to.at, t), from.gap + (to.gap - from.gap) * t};
 }
 
-// Keeps what is behind a plane (Sutherland and Hodgman). Two spots are a segment, not a loop.
+// Where a height that changes steadily passes zero, if it does.
+ALWAYS_INLINE float crossing_time(float before, float after) {
+    return fabsf(before) / (fabsf(before) + fabsf(after) + FLT_MIN);
+}
+
+// Keeps the part of a loop that is behind a plane (Sutherland and Hodgman). It works out a crossing for every edge,
+// which costs less than a wrong guess at a branch.
 ALWAYS_INLINE uint32_t clip_spots(const GapSpot *from, uint32_t count, Vec3 out, float offset, GapSpot *to) {
-    uint32_t kept = 0, before = count == 2 ? 0 : count - 1;
+    uint32_t kept = 0, before = count - 1;
     float height_before = v3_dot(from[before].at, out) - offset;
     for (uint32_t i = 0; i < count && kept < MOST_SPOTS - 2; before = i++) {
         float height = v3_dot(from[i].at, out) - offset;
-        if ((height > 0) != (height_before > 0))
-            to[kept++] = spot_between(from[before], from[i], height_before / (height_before - height));
+        to[kept] = spot_between(from[before], from[i], crossing_time(height_before, height));
+        kept += (height > 0) != (height_before > 0);
         to[kept] = from[i];
         kept += !(height > 0);
         height_before = height;
@@ -51,37 +57,85 @@ ALWAYS_INLINE void manifold_from_spots(Manifold *manifold, Vec3 normal, GapSpot 
     manifold_set(manifold, normal, spots, kept > MANIFOLD_POINTS ? choose_spots(spots, kept, normal, grain) : kept);
 }
 
+// A face of one solid, ready to clip another as seen along the normal.
+typedef struct Stencil {
+    GapSpot rim[CLIP_MOST_CORNERS];
+    uint32_t sides;
+    Vec3 slope; // dotted with an offset from the rim, this gives a gap
+    Vec3 up;    // an edge of the rim, crossed with this, points outward
+    float grain;
+} Stencil;
+
+// The face looks along the unit `direction`.
+ALWAYS_INLINE void stencil_from_face(Stencil *stencil, const Solid *owner, uint32_t face, Vec3 direction, float grain) {
+    const GapSpot *rim = stencil->rim;
+    uint32_t sides = stencil->sides = solid_face_corners(owner, face, stencil->rim);
+    // From the corners rather than the face's normal, since a mirror turns the loop round.
+    Vec3 area = v3_cross(v3_sub(rim[sides / 2].at, rim[0].at), v3_sub(rim[sides * 3 / 4].at, rim[sides / 4].at));
+    Vec3 normal = solid_face_normal(owner, face);
+    stencil->slope = v3_scale(normal, 1 / v3_dot(normal, direction));
+    stencil->up = v3_scale(direction, copysignf(1, v3_dot(area, normal))), stencil->grain = grain;
+}
+
+// The plane on the edge between two corners, a grain further out.
+ALWAYS_INLINE Vec3 stencil_side(const Stencil *stencil, uint32_t from, uint32_t to, float *offset) {
+    Vec3 out = v3_cross(v3_sub(stencil->rim[to].at, stencil->rim[from].at), stencil->up);
+    *offset = v3_dot(out, stencil->rim[to].at) + stencil->grain * v3_largest(v3_abs(out));
+    return out;
+}
+
+// For one point, or the segment between two (Liang and Barsky).
+ALWAYS_INLINE uint32_t stencil_clip_ends(const Stencil *stencil, GapSpot *ends, uint32_t count) {
+    GapSpot from = ends[0], to = ends[count - 1];
+    float enter = 0, leave = 1, offset = 0;
+    bool misses = false;
+    for (uint32_t i = 0, before = stencil->sides - 1; i < stencil->sides; before = i++) {
+        Vec3 out = stencil_side(stencil, before, i, &offset);
+        float start = v3_dot(from.at, out) - offset, end = v3_dot(to.at, out) - offset, t = crossing_time(start, end);
+        enter = max_f(enter, t * (float)(start > 0)), leave = min_f(leave, t + (float)(end <= 0));
+        misses |= min_f(start, end) > 0;
+    }
+    ends[0] = spot_between(from, to, enter), ends[1] = spot_between(from, to, leave);
+    return misses | (enter > leave) ? 0 : count;
+}
+
 // Clips the side of `other` that looks back along the unit `direction` by a face of `owner`, which looks along it.
 // Gives the spots on `other`, in one of the two buffers.
 static uint32_t clip_by_face(const Solid *owner, uint32_t face, const Solid *other, uint32_t other_face, Vec3 direction,
                              float grain, GapSpot buffers[2][MOST_SPOTS], GapSpot **spots) {
-    GapSpot rim[CLIP_MOST_CORNERS], *from = buffers[0], *to = buffers[1];
-    uint32_t sides = solid_face_corners(owner, face, rim);
+    Stencil stencil;
+    stencil_from_face(&stencil, owner, face, direction, grain);
+    GapSpot *from = *spots = buffers[0], *to = buffers[1];
     uint32_t count = solid_is_round(other) ? solid_round_ends(other, v3_negate(direction), from)
                                            : solid_face_corners(other, other_face, from);
-    Vec3 normal = solid_face_normal(owner, face), inside = v3_lerp(rim[0].at, rim[sides / 2].at, 0.5F);
-    Vec3 slope = v3_scale(normal, 1 / v3_dot(normal, direction));
-    for (uint32_t i = 0; i < count; i++) from[i].gap = v3_dot(v3_sub(from[i].at, rim[0].at), slope);
-
-    // A mirror turns the loop round.
-    Vec3 area = v3_cross(v3_sub(rim[(sides / 2 + sides) / 2].at, inside), v3_sub(rim[0].at, inside));
-    Vec3 up = v3_scale(direction, v3_dot(area, normal) < 0 ? -1.F : 1.F);
-    for (uint32_t i = 0, before = sides - 1; i < sides && count; before = i++) {
-        Vec3 out = v3_cross(v3_sub(rim[i].at, rim[before].at), up);
-        count = clip_spots(from, count, out, v3_dot(out, rim[i].at) + grain * v3_length(out), to);
-        GapSpot *done = to;
-        to = from, from = done;
+    for (uint32_t i = 0; i < count; i++) from[i].gap = v3_dot(v3_sub(from[i].at, stencil.rim[0].at), stencil.slope);
+    if (solid_is_round(other)) return stencil_clip_ends(&stencil, from, count);
+    for (uint32_t i = 0, before = stencil.sides - 1; i < stencil.sides && count; before = i++) {
+        float offset = 0;
+        Vec3 out = stencil_side(&stencil, before, i, &offset);
+        count = clip_spots(from, count, out, offset, to);
+        *spots = to, to = from, from = *spots;
     }
-    *spots = from;
     return count;
 }
 
-// Whether a solid reaches along a direction with just one vertex, all the others falling short by over `band`.
-ALWAYS_INLINE bool solid_ends_in_point(const Solid *s, Vec3 direction, float height, float band) {
-    if (s->core->vertex_count > BLOCK) return false;
-    uint32_t near =
-        vertices_above(s->core, 0, solid_direction(s, direction), height - band - v3_dot(s->origin, direction));
-    return !(near & (near - 1));
+// A bit for each vertex that reaches along a direction to within `band` of `height`. All, if there are many.
+ALWAYS_INLINE uint32_t vertices_within(const Solid *s, Vec3 direction, float height, float band) {
+    if (s->core->vertex_count > BLOCK) return UINT32_MAX;
+    return vertices_above(s->core, 0, solid_direction(s, direction), height - band - v3_dot(s->origin, direction));
+}
+
+// Whether only a corner comes within the margin, or only two edges that cross at more than 30 degrees.
+ALWAYS_INLINE bool meet_in_one_point(const Solid *a, const Solid *b, const PairAxis *axis, float band) {
+    float level = v3_dot(axis->normal, axis->on_b);
+    uint32_t near_a = vertices_within(a, axis->normal, level - axis->gap - a->radius, band);
+    uint32_t near_b = vertices_within(b, v3_negate(axis->normal), -level - b->radius, band);
+    uint32_t more_a = near_a & (near_a - 1), more_b = near_b & (near_b - 1);
+    if (!more_a | !more_b) return true;
+    if ((more_a & (more_a - 1)) | (more_b & (more_b - 1))) return false;
+    Vec3 edge_a = v3_sub(solid_vertex(a, lowest_bit(near_a)), solid_vertex(a, lowest_bit(more_a)));
+    Vec3 edge_b = v3_sub(solid_vertex(b, lowest_bit(near_b)), solid_vertex(b, lowest_bit(more_b)));
+    return 4 * v3_square(v3_cross(edge_a, edge_b)) > v3_square(edge_a) * v3_square(edge_b);
 }
 
 // The manifold along an axis whose gap is within the margin.
@@ -89,12 +143,9 @@ static void manifold_along_axis(const Solid *a, const Solid *b, const PairAxis *
                                 Manifold *manifold) {
     Vec3 normal = axis->normal, back = v3_negate(normal);
     GapSpot nearest = {axis->on_b, axis->gap};
-    float grain = CONTACT_GRAIN * min_f(a->inner, b->inner), level = v3_dot(normal, axis->on_b);
-    float band = margin - axis->gap + grain;
+    float grain = CONTACT_GRAIN * min_f(a->inner, b->inner);
     manifold_set(manifold, normal, &nearest, 1);
-    if (solid_is_ball(a) || solid_is_ball(b) || solid_ends_in_point(b, back, -level - b->radius, band) ||
-        solid_ends_in_point(a, normal, level - axis->gap - a->radius, band))
-        return;
+    if (solid_is_ball(a) || solid_is_ball(b) || meet_in_one_point(a, b, axis, margin - axis->gap + grain)) return;
 
     Extreme none = {0, -1};
     Extreme face_a = solid_is_round(a) ? none : solid_face_along(a, normal);
