@@ -5,7 +5,7 @@
 // Neither is a compound.
 static void find_simple_manifolds(Placed a, Placed b, float margin, ManifoldHint *hint, Manifolds *found) {
     if (shape_has_triangles(a.shape)) {
-        if (!convex_against_ground(a, b, margin, found)) convex_against_mesh(a, b, margin, found);
+        convex_against_mesh(a, b, margin, found);
         return;
     }
     Manifold *manifold = &found->items[0];
@@ -25,7 +25,12 @@ typedef struct PartSearch {
 static void gather_part_manifolds(PartSearch *search, Placed a, uint32_t part_a, Placed b, uint32_t part_b) {
     Manifolds found;
     find_simple_manifolds(a, b, search->margin, &(ManifoldHint){{0, 0}}, &found);
-    if (!found.count) search->clearance = min_f(search->clearance, found.clearance);
+    if (!found.count) {
+        search->clearance = min_f(search->clearance, found.clearance);
+        return;
+    }
+    float thickness = v3_smallest(v3_abs(v3_mul(b.shape->size, b.place->scale)));
+    search->patches.grain = min_f(search->patches.grain, CONTACT_GRAIN * thickness / 2);
     for (const Manifold *manifold = found.items; manifold < found.items + found.count; manifold++) {
         SpotGroup group = {.normal = manifold->normal, .least = FLT_MAX, .feature_b = part_b};
         group.feature_a = part_a == NO_INDEX ? manifold->feature_a : part_a;
@@ -62,7 +67,7 @@ static void find_compound_manifolds(Placed a, Placed b, float margin, Manifolds 
     a.place = &place_a, b.place = &place_b;
     PartSearch search;
     search.margin = margin, search.clearance = FLT_MAX, search.patches.count = 0;
-    search.patches.grain = CONTACT_GRAIN * v3_smallest(v3_abs(v3_mul(b.shape->size, place_b.scale))) / 2;
+    search.patches.grain = FLT_MAX;
     if (b.shape->kind == THUD_SHAPE_COMPOUND) {
         const Compound *compound = shape_compound(b.shape);
         bool bounded = a.shape->kind != THUD_SHAPE_PLANE;

@@ -4,7 +4,6 @@
 #define GEOMETRY_MANIFOLD_GROUND_WIDE_H
 
 #include "geometry/manifold_mesh.wide.h"
-#include "geometry/manifold_nearby.wide.h"
 
 #define GROUND_MOST_VERTICES (2 * BLOCK)
 // Radians: the widest angle between the first triangle and any other.
@@ -16,6 +15,7 @@ typedef struct Ground {
     Aabb bounds; // of the body
     float margin, grain;
     Nearby nearby;
+    Vec3 up; // the first live triangle's normal
     uint32_t count;
     bool crowded; // spots may lie on each other, or have been left out
     GapSpot spots[MOST_SPOTS];
@@ -26,8 +26,15 @@ ALWAYS_INLINE Vec3 ground_vertex(const Ground *ground, uint32_t i) {
     return v3(ground->vertices[0][i], ground->vertices[1][i], ground->vertices[2][i]);
 }
 
-ALWAYS_INLINE void ground_place_vertices(Ground *ground) {
+// Works out the bounds, and a polyhedron's vertices. Gives false for a body that only the general way can take.
+ALWAYS_INLINE bool ground_place_body(Ground *ground) {
     const Solid *body = &ground->body;
+    if (solid_is_round(body)) {
+        ground->bounds =
+            aabb_about(v3_all(0), v3_add_scaled(v3_all(body->radius), v3_abs(body->axes.y), body->scale.y));
+        return !body->stretched;
+    }
+    if (body->core->vertex_count > GROUND_MOST_VERTICES) return false;
     Wide3 x = w3_all(v3_scale(body->axes.x, body->scale.x)), y = w3_all(v3_scale(body->axes.y, body->scale.y));
     Wide3 z = w3_all(v3_scale(body->axes.z, body->scale.z));
     Wide3 low = w3_all(v3_all(FLT_MAX)), high = w3_all(v3_all(-FLT_MAX));
@@ -40,6 +47,41 @@ ALWAYS_INLINE void ground_place_vertices(Ground *ground) {
     }
     ground->bounds = (Aabb){{w_smallest(low.x), w_smallest(low.y), w_smallest(low.z)},
                             {w_largest(high.x), w_largest(high.y), w_largest(high.z)}};
+    return true;
+}
+
+// Bounds the gap to each triangle by how far the body is outside one of its planes, and gives the least.
+ALWAYS_INLINE float ground_sift(Ground *ground) {
+    Nearby *nearby = &ground->nearby;
+    const Solid *body = &ground->body;
+    Wide3 end = w3_all(v3_scale(body->axes.y, body->scale.y)), centre = w3_all(body->centre);
+    Wide least = w_all(FLT_MAX);
+    nearby->live = 0;
+    for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
+        Wide3 normal = nearby_normals(nearby, SHEET_FACE, lane);
+        Wide gap = w_zero();
+        if (solid_is_round(body)) {
+            UNROLL for (uint32_t k = 0; k < 4; k++) {
+                Wide reach = w_add(w_abs(w3_dot(nearby_normals(nearby, k, lane), end)), w_all(body->radius));
+                gap = w_max(w_negate(w_add(w_load(nearby->planes[k][3] + lane), reach)), gap);
+            }
+        } else {
+            Wide lowest = w_all(FLT_MAX);
+            for (uint32_t i = 0; i < body->core->vertex_count; i++)
+                lowest = w_min(w3_dot(normal, w3_all(ground_vertex(ground, i))), lowest);
+            gap = w_max(w_sub(lowest, w_load(nearby->planes[SHEET_FACE][3] + lane)), gap);
+            UNROLL for (uint32_t k = 0; k < 3; k++) gap =
+                w_max(w_sub(nearby_heights(nearby, k, lane, centre), w_all(body->outer)), gap);
+        }
+        gap = w_select(m_and(lanes_below(lane, nearby->count), has_area(normal)), gap, w_all(FLT_MAX));
+        w_store(nearby->gaps + lane, gap), least = w_min(gap, least);
+        nearby->live |= m_bits(w_less_equal(gap, w_all(ground->margin))) << lane;
+    }
+    return w_smallest(least);
+}
+
+ALWAYS_INLINE Mask ground_lanes(const Ground *ground, uint32_t lane) {
+    return w_less_equal(w_load(ground->nearby.gaps + lane), w_all(ground->margin));
 }
 
 // Takes a point of the body's core, at a height over a triangle, if it is within the margin.
@@ -53,9 +95,10 @@ ALWAYS_INLINE void ground_add(Ground *ground, uint32_t slot, Vec3 point, float h
 // A point in the wedge over a fold is over no triangle, and is held by the nearest.
 static float ground_point_in_wedge(Ground *ground, Vec3 point, const float *heights, const float *outsides,
                                    bool wanted) {
-    float brim = FLAT_FOLD_SLOPE * (ground->body.radius + ground->margin) + ground->grain, least = FLT_MAX;
+    float brim = solid_brim(&ground->body, ground->margin), least = FLT_MAX;
     uint32_t nearest = 0;
-    for (uint32_t slot = 0; slot < ground->nearby.count; slot++) {
+    for (uint32_t bits = ground->nearby.live; bits; bits &= bits - 1) {
+        uint32_t slot = lowest_bit(bits);
         // Nearly the true distance, and never more than the fold could explain.
         float outside = outsides[slot], height = heights[slot];
         height += outside * outside / max_f(2 * height, outside / FLAT_FOLD_SLOPE);
@@ -79,8 +122,8 @@ ALWAYS_INLINE float ground_point(Ground *ground, Vec3 point, bool wanted) {
         over |= m_bits(w_less_equal(outside, w_zero())) << lane;
         low |= m_bits(w_less_equal(height, w_all(ground->body.radius + ground->margin))) << lane;
     }
-    over &= nearby->all;
-    if (!over) return low & nearby->all ? ground_point_in_wedge(ground, point, heights, outsides, wanted) : FLT_MAX;
+    over &= nearby->live;
+    if (!over) return low & nearby->live ? ground_point_in_wedge(ground, point, heights, outsides, wanted) : FLT_MAX;
     float least = FLT_MAX;
     ground->crowded |= (over & (over - 1)) != 0;
     do {
@@ -100,7 +143,7 @@ ALWAYS_INLINE void ground_edge(Ground *ground, Vec3 from, Vec3 to, float from_he
          deepest = w_all(FLT_MAX);
     for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
         Wide enter = w_zero(), leave = w_all(1);
-        Mask crosses = lanes_below(lane, nearby->count);
+        Mask crosses = ground_lanes(ground, lane);
         UNROLL for (uint32_t k = 0; k < 3; k++) {
             Wide before = nearby_heights(nearby, k, lane, w3_all(from)),
                  after = nearby_heights(nearby, k, lane, w3_all(to));
@@ -133,12 +176,13 @@ ALWAYS_INLINE void ground_corners(Ground *ground) {
     const Nearby *nearby = &ground->nearby;
     const Solid *body = &ground->body;
     Wide3 middle = w3_all(aabb_centre(ground->bounds));
-    Wide3 half = w3_all(v3_add_scaled(aabb_half(ground->bounds), v3_abs(nearby_normal(nearby, 0)), ground->margin));
+    Wide3 half = w3_all(v3_add_scaled(aabb_half(ground->bounds), v3_abs(ground->up), ground->margin));
     uint32_t left[3] = {0, 0, 0};
     for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
         UNROLL for (uint32_t k = 0; k < 3; k++) {
             Wide3 beyond = w3_sub(w3_abs(w3_sub(nearby_corners(nearby, k, lane), middle)), half);
-            left[k] |= m_bits(w_less_equal(w_max(beyond.x, w_max(beyond.y, beyond.z)), w_zero())) << lane & nearby->all;
+            left[k] |=
+                m_bits(w_less_equal(w_max(beyond.x, w_max(beyond.y, beyond.z)), w_zero())) << lane & nearby->live;
         }
     }
     while (left[0] | left[1] | left[2]) {
@@ -158,16 +202,15 @@ ALWAYS_INLINE void ground_corners(Ground *ground) {
     }
 }
 
-// Gives a lower bound on the gap.
-ALWAYS_INLINE float ground_polyhedron(Ground *ground, float spread) {
+ALWAYS_INLINE void ground_polyhedron(Ground *ground, float spread) {
     const Nearby *nearby = &ground->nearby;
     const Hull *core = ground->body.core;
-    Wide3 up = w3_all(nearby_normal(nearby, 0));
-    Wide top = w_all(-FLT_MAX), bottom = w_all(FLT_MAX);
+    Wide3 up = w3_all(ground->up);
+    Wide top = w_all(-FLT_MAX);
     for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
         Wide highest = w_max(w3_dot(nearby_corners(nearby, 0, lane), up), w3_dot(nearby_corners(nearby, 1, lane), up));
         highest = w_max(highest, w3_dot(nearby_corners(nearby, 2, lane), up));
-        top = w_select(lanes_below(lane, nearby->count), w_max(highest, top), top);
+        top = w_select(ground_lanes(ground, lane), w_max(highest, top), top);
     }
     float level = w_largest(top), levels[GROUND_MOST_VERTICES], heights[GROUND_MOST_VERTICES];
     uint32_t low = 0;
@@ -175,14 +218,14 @@ ALWAYS_INLINE float ground_polyhedron(Ground *ground, float spread) {
         Wide along = w3_dot(
             (Wide3){w_load(ground->vertices[0] + i), w_load(ground->vertices[1] + i), w_load(ground->vertices[2] + i)},
             up);
-        w_store(levels + i, along), bottom = w_min(along, bottom);
+        w_store(levels + i, along);
         low |= m_bits(w_less_equal(along, w_all(level + ground->margin))) << i;
     }
     low &= (uint32_t)(((uint64_t)1 << core->vertex_count) - 1);
-    if (!low) return w_smallest(bottom) - level;
+
     for (uint32_t bits = low; bits; bits &= bits - 1)
         heights[lowest_bit(bits)] = ground_point(ground, ground_vertex(ground, lowest_bit(bits)), true);
-    if (spread < CONTACT_GRAIN / 8) return 0;
+    if (spread < CONTACT_GRAIN / 8) return;
 
     // An edge that is steeper than all the ground is nearest at an end.
     uint32_t picked[3 * GROUND_MOST_VERTICES], count = 0, known = low;
@@ -202,32 +245,16 @@ ALWAYS_INLINE float ground_polyhedron(Ground *ground, float spread) {
         ground_edge(ground, from, to, heights[edge->from], heights[edge->to]);
     }
     if (count) ground_corners(ground);
-    return 0;
-}
-
-// Gives a lower bound on the gap of a sphere or capsule, on any ground: the furthest that it is outside some plane of
-// each triangle.
-ALWAYS_INLINE float ground_rod_clearance(const Ground *ground, Vec3 end) {
-    const Nearby *nearby = &ground->nearby;
-    Wide least = w_all(FLT_MAX);
-    for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
-        Wide most = w_zero();
-        UNROLL for (uint32_t k = 0; k < 4; k++) {
-            Wide reach = w_abs(w3_dot(nearby_normals(nearby, k, lane), w3_all(end)));
-            most = w_max(w_negate(w_add(w_load(nearby->planes[k][3] + lane), reach)), most);
-        }
-        least = w_select(lanes_below(lane, nearby->count), w_min(most, least), least);
-    }
-    return w_smallest(least) - ground->body.radius;
 }
 
 // How far the triangles' normals are from the first, at most.
-ALWAYS_INLINE float ground_spread(const Nearby *nearby) {
-    Wide3 first = w3_all(nearby_normal(nearby, 0));
+ALWAYS_INLINE float ground_spread(const Ground *ground) {
+    const Nearby *nearby = &ground->nearby;
+    Wide3 first = w3_all(ground->up);
     Wide most = w_zero();
     for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
         Wide3 off = w3_sub(nearby_normals(nearby, SHEET_FACE, lane), first);
-        most = w_select(lanes_below(lane, nearby->count), w_max(w3_dot(off, off), most), most);
+        most = w_select(ground_lanes(ground, lane), w_max(w3_dot(off, off), most), most);
     }
     return sqrtf(w_largest(most));
 }
@@ -252,54 +279,75 @@ ALWAYS_INLINE bool ground_manifold(Ground *ground, Manifold *manifold) {
     return true;
 }
 
-// Gives false if it takes the general way to tell.
-static bool convex_against_ground(Placed a, Placed b, float margin, Manifolds *found) {
-    Ground ground;
-    Solid *body = &ground.body;
-    Quat back = quat_inverse(a.place->rotation);
-    Vec3 origin = v3_sub(b.place->position, a.place->position), scale = a.place->scale;
-    bool turned = !quat_equal(a.place->rotation, quat_identity());
-    if (turned) origin = quat_rotate(back, origin);
-    solid_place(body, b.shape, b.place->scale,
-                mat3_from_quat(turned ? quat_mul(back, b.place->rotation) : b.place->rotation), v3_all(0));
-    if (body->stretched || body->core->vertex_count > GROUND_MOST_VERTICES) return false;
+ALWAYS_INLINE void ground_rod(Ground *ground, float spread) {
+    const Solid *body = &ground->body;
     Vec3 end = v3_scale(body->axes.y, body->scale.y);
-    if (solid_is_round(body))
-        ground.bounds = aabb_about(v3_all(0), v3_add(v3_abs(end), v3_all(body->radius)));
-    else
-        ground_place_vertices(&ground);
-    if (!nearby_gather(&ground.nearby, shape_mesh(a.shape), mesh_box_about(ground.bounds, margin, origin, scale)))
-        return false;
+    float to = ground_point(ground, end, true);
+    if (solid_is_ball(body)) return;
+    float from = ground_point(ground, v3_negate(end), true);
+    if (fabsf(v3_dot(body->axes.y, ground->up)) < spread) ground_edge(ground, v3_negate(end), end, from, to);
+}
 
-    found->count = 0,
-    found->clearance = margin + min_f(ground.nearby.clearance, THUD_MAX_COORDINATE) * v3_smallest(v3_abs(scale));
-    if (!ground.nearby.count) return true;
-    ground.margin = margin, ground.grain = CONTACT_GRAIN * body->inner, ground.count = 0, ground.crowded = false;
-    nearby_prepare(&ground.nearby, scale, origin, body->centre);
-    float gap = solid_is_round(body) ? ground_rod_clearance(&ground, end) : 0;
-    if (gap <= margin) {
-        float spread = ground_spread(&ground.nearby);
-        if (spread > GROUND_GENTLE || !nearby_is_flat(&ground.nearby, shape_mesh(a.shape))) return false;
-        if (!solid_is_round(body)) {
-            gap = ground_polyhedron(&ground, spread);
-        } else if (solid_is_ball(body)) {
-            ground_point(&ground, end, true);
-        } else {
-            float from = ground_point(&ground, v3_negate(end), true), to = ground_point(&ground, end, true);
-            if (fabsf(v3_dot(body->axes.y, nearby_normal(&ground.nearby, 0))) < spread)
-                ground_edge(&ground, v3_negate(end), end, from, to);
+// Whether the body could reach no ridge, and no hollow edge between live triangles.
+ALWAYS_INLINE bool ground_is_smooth(const Ground *ground, const Mesh *mesh, float spread) {
+    const Nearby *nearby = &ground->nearby;
+    for (uint32_t bits = nearby->live; bits; bits &= bits - 1) {
+        uint32_t slot = lowest_bit(bits), flags = mesh_triangle_edges(mesh, nearby->ids[slot]);
+        if (flags == EDGE_FLAT) continue;
+        uint32_t sharp = ridges_seen(flags, nearby->back >> slot & 1);
+        if (spread > FLAT_FOLD) sharp = ridges_seen(flags, 0) | ridges_seen(flags, 1);
+        for (; sharp; sharp &= sharp - 1) {
+            const float(*side)[NEARBY_ROW] = nearby->planes[lowest_bit(sharp)];
+            float reach = solid_reach(&ground->body, v3(side[0][slot], side[1][slot], side[2][slot]));
+            if (reach + ground->margin > side[3][slot]) return false;
         }
     }
-    found->clearance = clamp_f(gap, 0, found->clearance);
-    if (!ground.count) return true;
-    Manifold *manifold = &found->items[found->count++];
-    if (!ground_manifold(&ground, manifold)) return false;
-    if (turned) {
+    return true;
+}
+
+// Gives false if it takes the general way to tell. The manifold is left in the mesh's directions.
+ALWAYS_INLINE bool ground_holds(Ground *ground, const Mesh *mesh, Manifolds *found) {
+    ground->up = nearby_normal(&ground->nearby, lowest_bit(ground->nearby.live));
+    ground->grain = CONTACT_GRAIN * ground->body.inner, ground->count = 0, ground->crowded = false;
+    float spread = ground_spread(ground);
+    if (spread > GROUND_GENTLE || !ground_is_smooth(ground, mesh, spread)) return false;
+    if (solid_is_round(&ground->body))
+        ground_rod(ground, spread);
+    else
+        ground_polyhedron(ground, spread);
+    found->count = ground->count > 0;
+    return !ground->count || ground_manifold(ground, found->items);
+}
+
+static void convex_against_mesh(Placed a, Placed b, float margin, Manifolds *found) {
+    Ground ground;
+    Solid *body = &ground.body;
+    const Mesh *mesh = shape_mesh(a.shape);
+    Quat rotation = b.place->rotation, back = quat_inverse(a.place->rotation);
+    Vec3 origin = v3_sub(b.place->position, a.place->position), scale = a.place->scale;
+    bool turned = !quat_equal(back, quat_identity());
+    if (turned) origin = quat_rotate(back, origin), rotation = quat_mul(back, rotation);
+    solid_place(body, b.shape, b.place->scale, mat3_from_quat(rotation), v3_all(0));
+    if (!ground_place_body(&ground) ||
+        !nearby_gather(&ground.nearby, mesh, mesh_box_about(ground.bounds, margin, origin, scale))) {
+        convex_against_whole_mesh(a, b, margin, found);
+        return;
+    }
+    found->count = 0;
+    found->clearance = margin + min_f(ground.nearby.clearance, THUD_MAX_COORDINATE) * v3_smallest(v3_abs(scale));
+    if (!ground.nearby.count) return;
+    ground.margin = margin;
+    nearby_prepare(&ground.nearby, scale, origin, body->centre);
+    found->clearance = min_f(ground_sift(&ground), found->clearance);
+    if (!ground.nearby.live) return;
+    if (!ground_holds(&ground, mesh, found)) {
+        convex_against_nearby(a, b, margin, &ground.nearby, found);
+    } else if (turned && found->count) {
+        Manifold *manifold = found->items;
         manifold->normal = quat_rotate(a.place->rotation, manifold->normal);
         for (uint32_t i = 0; i < manifold->count; i++)
             manifold->points[i] = quat_rotate(a.place->rotation, manifold->points[i]);
     }
-    return true;
 }
 
 #endif

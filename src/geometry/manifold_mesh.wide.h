@@ -8,7 +8,7 @@
 
 #include "geometry/manifold_clip.wide.h"
 #include "geometry/manifold_holds.h"
-#include "geometry/manifold_sheet.wide.h"
+#include "geometry/manifold_nearby.wide.h"
 #include "geometry/mesh_cast.h"
 
 // The tangent of the sharpest fold that a mesh calls flat, with a little to spare.
@@ -22,10 +22,10 @@
 #define MESH_CACHED_VERTICES 64
 
 typedef struct MeshContact {
-    Solid body; // unturned, at the origin
+    Solid body;    // unturned, at the origin
+    Quat rotation; // from there to the world
     SheetFrame frame;
-    float margin, grain;
-    float brim; // how far past a flat edge a triangle holds, to cover the wedge over a gentle fold
+    float margin, grain, brim;
     Sheet sheet;
     Hold *held[2][BLOCK]; // each triangle's hold, and its hold on what is past a hollow edge
     uint32_t has_held[2]; // a bit for each of those that there is
@@ -34,6 +34,11 @@ typedef struct MeshContact {
     bool visited;         // by an earlier block
     Holds holds;
 } MeshContact;
+
+// How far past a flat edge a triangle holds, to cover the wedge over a gentle fold.
+ALWAYS_INLINE float solid_brim(const Solid *body, float margin) {
+    return FLAT_FOLD_SLOPE * (body->radius + margin) + CONTACT_GRAIN * body->inner;
+}
 
 ALWAYS_INLINE Vec3 body_vertex(const MeshContact *contact, uint32_t index) {
     return v3_mul(contact->body.core->vertices[index], contact->body.scale);
@@ -317,25 +322,48 @@ ALWAYS_INLINE Aabb mesh_search_box(const MeshContact *contact) {
     return mesh_box_about(box, contact->margin, contact->frame.origin, contact->frame.scale);
 }
 
-static void convex_against_mesh(Placed a, Placed b, float margin, Manifolds *found) {
-    MeshContact contact;
-    Solid *body = &contact.body;
+// The frame is left for the caller to move and scale.
+static void start_mesh_contact(MeshContact *contact, Placed a, Placed b, float margin) {
+    Solid *body = &contact->body;
     solid_place(body, b.shape, b.place->scale, mat3_from_quat(quat_identity()), v3_all(0));
-    Quat rotation = solid_is_ball(body) && !body->stretched ? a.place->rotation : b.place->rotation;
-    contact.frame =
-        (SheetFrame){a.place->scale, quat_unrotate(a.place->rotation, v3_sub(b.place->position, a.place->position)),
-                     mat3_from_quat(quat_mul(quat_inverse(rotation), a.place->rotation))};
-    contact.margin = margin, contact.visited = false;
-    contact.grain = contact.holds.patches.grain = CONTACT_GRAIN * body->inner;
+    // A ball's own turn would only add rounding.
+    contact->rotation = solid_is_ball(body) && !body->stretched ? a.place->rotation : b.place->rotation;
+    Mat3 turn = mat3_from_quat(quat_mul(quat_inverse(contact->rotation), a.place->rotation));
+    contact->frame = (SheetFrame){v3_all(1), v3_all(0), turn, scale_mirrors(a.place->scale)};
+    contact->margin = margin, contact->visited = false;
+    contact->grain = contact->holds.patches.grain = CONTACT_GRAIN * body->inner;
+    contact->brim = solid_brim(body, margin);
+    contact->holds.graze = solid_graze(body), contact->holds.count = contact->holds.patches.count = 0;
+}
 
-    contact.brim = FLAT_FOLD_SLOPE * (body->radius + margin) + contact.grain;
-    contact.holds.graze = solid_graze(body), contact.holds.count = contact.holds.patches.count = 0;
+static void finish_mesh_contact(MeshContact *contact, Manifolds *found) {
+    holds_settle(&contact->holds);
+    Mat3 axes = mat3_from_quat(contact->rotation);
+    patches_finish(&contact->holds.patches, &axes, found);
+}
+
+// For any number of triangles.
+static void convex_against_whole_mesh(Placed a, Placed b, float margin, Manifolds *found) {
+    MeshContact contact;
+    start_mesh_contact(&contact, a, b, margin);
+    contact.frame.scale = a.place->scale;
+    contact.frame.origin = quat_unrotate(a.place->rotation, v3_sub(b.place->position, a.place->position));
     Aabb box = mesh_search_box(&contact);
     WIDE(mesh_visit_box)(shape_mesh(a.shape), &box, hold_by_triangles, &contact);
-    holds_settle(&contact.holds);
-    Mat3 axes = mat3_from_quat(rotation);
-    patches_finish(&contact.holds.patches, &axes, found);
+    finish_mesh_contact(&contact, found);
     found->clearance = 0;
+}
+
+// For those that are already gathered.
+static void convex_against_nearby(Placed a, Placed b, float margin, const Nearby *nearby, Manifolds *found) {
+    MeshContact contact;
+    start_mesh_contact(&contact, a, b, margin);
+    for (uint32_t left = nearby->live; left;) {
+        TriangleBlock block;
+        nearby_fill_block(nearby, shape_mesh(a.shape), &left, &block);
+        hold_by_triangles(&contact, &block);
+    }
+    finish_mesh_contact(&contact, found);
 }
 
 #endif

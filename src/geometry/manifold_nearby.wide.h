@@ -13,7 +13,9 @@ typedef struct Nearby {
     float corners[3][3][NEARBY_ROW];
     float planes[4][4][NEARBY_ROW]; // numbered as in a Sheet: a normal, then an offset
     uint32_t ids[NEARBY_MOST];
-    uint32_t count, all; // `all` has a bit for each
+    float gaps[NEARBY_ROW]; // no more than the distance from the body to each; FLT_MAX past the last
+    uint32_t count;
+    uint32_t live, back; // a bit for each that may be within the margin, and for each that the body is behind
 
     float clearance; // from the search box to the rest of the mesh, in the mesh's units
 } Nearby;
@@ -77,14 +79,8 @@ ALWAYS_INLINE bool nearby_gather(Nearby *nearby, const Mesh *mesh, Aabb box) {
         }
         if (!count) break;
     }
-    nearby->clearance = w_smallest(clearance), nearby->all = (uint32_t)(((uint64_t)1 << nearby->count) - 1);
+    nearby->clearance = w_smallest(clearance);
     return true;
-}
-
-ALWAYS_INLINE bool nearby_is_flat(const Nearby *nearby, const Mesh *mesh) {
-    uint32_t edges = EDGE_FLAT;
-    for (uint32_t slot = 0; slot < nearby->count; slot++) edges |= mesh_triangle_edges(mesh, nearby->ids[slot]);
-    return edges == EDGE_FLAT;
 }
 
 ALWAYS_INLINE Wide3 nearby_corners(const Nearby *nearby, uint32_t k, uint32_t lane) {
@@ -113,6 +109,7 @@ ALWAYS_INLINE void nearby_store(float (*rows)[NEARBY_ROW], uint32_t lane, Wide3 
 // Moves the corners to the body's origin, and works out the planes.
 ALWAYS_INLINE void nearby_prepare(Nearby *nearby, Vec3 scale, Vec3 origin, Vec3 centre) {
     UNROLL for (uint32_t k = 0; k < 3; k++) nearby_store(nearby->corners[k], nearby->count, w3_all(v3_all(0)));
+    uint32_t back = 0;
     for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
         Wide3 corners[3];
         UNROLL for (uint32_t k = 0; k < 3; k++) {
@@ -124,6 +121,23 @@ ALWAYS_INLINE void nearby_prepare(Nearby *nearby, Vec3 scale, Vec3 origin, Vec3 
             nearby_store(nearby->planes[k], lane, planes.normals[k]);
             w_store(nearby->planes[k][3] + lane, planes.offsets[k]);
         }
+        back |= m_bits(planes.behind) << lane;
+    }
+    nearby->back = scale_mirrors(scale) ? ~back : back;
+}
+
+// Moves up to a block of the live triangles out of `left`, for the general way.
+ALWAYS_INLINE void nearby_fill_block(const Nearby *nearby, const Mesh *mesh, uint32_t *left, TriangleBlock *block) {
+    for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
+        UNROLL for (uint32_t k = 0; k < 3; k++) w3_store(block->corners[k], lane, w3_all(v3_all(0)));
+    }
+    for (block->count = 0; *left && block->count < BLOCK; *left &= *left - 1, block->count++) {
+        uint32_t slot = lowest_bit(*left), at = block->count;
+        UNROLL for (uint32_t k = 0; k < 3; k++) {
+            UNROLL for (uint32_t axis = 0; axis < 3; axis++) block->corners[k][axis][at] =
+                nearby->corners[k][axis][slot];
+        }
+        block->ids[at] = nearby->ids[slot], block->edges[at] = (uint8_t)mesh_triangle_edges(mesh, nearby->ids[slot]);
     }
 }
 

@@ -10,10 +10,13 @@
 #define SHEET_FACE 3
 #define SHEET_ALL ((1U << BLOCK) - 1)
 
+ALWAYS_INLINE bool scale_mirrors(Vec3 scale) { return scale.x * scale.y * scale.z < 0; }
+
 // From a mesh's own space to the body's.
 typedef struct SheetFrame {
     Vec3 scale, origin;
     Mat3 turn;
+    bool mirrored; // which swaps the sides that the edge flags speak of
 } SheetFrame;
 
 typedef struct Sheet {
@@ -40,10 +43,15 @@ ALWAYS_INLINE Wide sheet_heights(const Sheet *sheet, uint32_t plane, uint32_t la
     return w_sub(w3_dot(w3_load(sheet->normals[plane], lane), point), w_load(sheet->offsets[plane] + lane));
 }
 
-// A bit for each edge that is a ridge as seen from the body's side, or from the other.
+// From a triangle's flags, a bit for each edge that is a ridge as seen from the front, or from the back.
+ALWAYS_INLINE uint32_t ridges_seen(uint32_t flags, uint32_t from_back) {
+    flags >>= from_back;
+    return (flags & 1) | (flags >> 1 & 2) | (flags >> 2 & 4);
+}
+
+// The same from the body's side, or from the other.
 ALWAYS_INLINE uint32_t sheet_ridges(const Sheet *sheet, uint32_t slot, bool from_behind) {
-    uint32_t bits = (uint32_t)sheet->block->edges[slot] >> ((sheet->back >> slot & 1) ^ from_behind);
-    return (bits & 1) | (bits >> 1 & 2) | (bits >> 2 & 4);
+    return ridges_seen(sheet->block->edges[slot], (sheet->back >> slot & 1) ^ from_behind);
 }
 
 ALWAYS_INLINE uint32_t sheet_hollows(const Sheet *sheet, uint32_t slot) {
@@ -81,6 +89,8 @@ ALWAYS_INLINE TrianglePlanes triangle_planes(const Wide3 corners[3], Vec3 centre
     return planes;
 }
 
+ALWAYS_INLINE Mask has_area(Wide3 normal) { return w_greater(w3_dot(normal, normal), w_all(0.5F)); }
+
 // Triangles with no area, and those that a ball of radius `reach` about the centre cannot touch, are not live.
 ALWAYS_INLINE void sheet_load(Sheet *sheet, const TriangleBlock *block, const SheetFrame *frame, Vec3 centre,
                               float reach) {
@@ -97,13 +107,13 @@ ALWAYS_INLINE void sheet_load(Sheet *sheet, const TriangleBlock *block, const Sh
             w3_store(sheet->normals[k], lane, planes.normals[k]), w_store(sheet->offsets[k] + lane, planes.offsets[k]);
             furthest = w_max(furthest, w_sub(w3_dot(planes.normals[k], w3_all(centre)), planes.offsets[k]));
         }
-        Mask has_area = w_greater(w3_dot(planes.normals[SHEET_FACE], planes.normals[SHEET_FACE]), w_all(0.5F));
-        sheet->live |= m_bits(m_and(has_area, w_less_equal(furthest, w_all(reach)))) << lane;
+
+        sheet->live |= m_bits(m_and(has_area(planes.normals[SHEET_FACE]), w_less_equal(furthest, w_all(reach))))
+                       << lane;
         sheet->back |= m_bits(planes.behind) << lane;
     }
     sheet->live &= (1U << block->count) - 1;
-    // A mirror swaps the sides that the edge flags speak of.
-    if (frame->scale.x * frame->scale.y * frame->scale.z < 0) sheet->back = ~sheet->back;
+    if (frame->mirrored) sheet->back = ~sheet->back;
 }
 
 // From a box about a body's origin, along the mesh's directions, to one that holds it and its margin in the mesh's

@@ -5,16 +5,6 @@
 
 enum { ROUNDS = 10000 };
 
-// Slides b along the nearest way until it is about `gap` from a.
-static void bring_to_gap(Placed a, const Shape *b, Transform *place, float gap) {
-    for (int i = 0; i < 2; i++) {
-        Convex x = convex_from_shape(a.shape, a.place, place->position),
-               y = convex_from_shape(b, place, place->position);
-        Separation separation = true_separation(&x, &y);
-        place->position = v3_add_scaled(place->position, separation.normal, gap - separation.distance);
-    }
-}
-
 // Whether b is so nearly level with an upward face of a that it may be let slide onto it.
 static bool may_graze(const Convex *a, const Convex *b, Placed placed) {
     const Hull *hull = placed.shape->kind == THUD_SHAPE_HULL ? shape_hull(placed.shape) : NULL;
@@ -82,13 +72,6 @@ static void every_pair_agrees_with_the_queries(void **state) {
         thud_shape_release(&a), thud_shape_release(&b);
     }
     assert_between(detours, 0, ROUNDS / 200);
-}
-
-static Shape box_hull(Vec3 size) {
-    Vec3 corners[8];
-    for (int i = 0; i < 8; i++)
-        corners[i] = v3_mul(size, v3(i & 1 ? 0.5F : -0.5F, i & 2 ? 0.5F : -0.5F, i & 4 ? 0.5F : -0.5F));
-    return thud_hull_create(corners, 8, NULL, NULL);
 }
 
 // The same four points must come back however the pair trembles, or a stack loses its warm start.

@@ -82,4 +82,21 @@ static inline float distance_to_surface(const Convex *convex, Vec3 point) {
 
 static inline Transform placed_at(float x, float y, float z) { return thud_transform_at(v3(x, y, z)); }
 
+// Slides b along the nearest way until it is about `gap` from a.
+static inline void bring_to_gap(Placed a, const Shape *b, Transform *place, float gap) {
+    for (int i = 0; i < 2; i++) {
+        Convex x = convex_from_shape(a.shape, a.place, place->position),
+               y = convex_from_shape(b, place, place->position);
+        Separation separation = true_separation(&x, &y);
+        place->position = v3_add_scaled(place->position, separation.normal, gap - separation.distance);
+    }
+}
+
+static inline Shape box_hull(Vec3 size) {
+    Vec3 corners[8];
+    for (int i = 0; i < 8; i++)
+        corners[i] = v3_mul(size, v3(i & 1 ? 0.5F : -0.5F, i & 2 ? 0.5F : -0.5F, i & 4 ? 0.5F : -0.5F));
+    return thud_hull_create(corners, 8, NULL, NULL);
+}
+
 #endif
