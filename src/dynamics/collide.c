@@ -12,7 +12,8 @@ typedef struct Collider {
 
 static Approach foresee_pair(const Simulation *sim, const Pair *pair) {
     const Drift *a = &sim->dynamics->drifts.items[pair->a], *b = &sim->dynamics->drifts.items[pair->b];
-    Approach approach = {v3_sub(b->next_travel, a->next_travel), 0, a->next_turn + b->next_turn, MOST_MANIFOLDS, 0};
+    Approach approach = {
+        v3_sub(b->next_travel, a->next_travel), 0, a->next_turn + b->next_turn, MOST_MANIFOLDS, {0, 0, 0}};
     if (pair->flags & PAIR_WITH_MOVER) {
         const Body *mover = space_body(sim->space, pair->a);
         Vec3 velocity = body_velocity_at(mover, space_body(sim->space, pair->b)->centre);
@@ -59,11 +60,10 @@ static void renew_contacts(Collider *collider, uint32_t index) {
     Contact contacts[MOST_MANIFOLDS];
     ContactTag tags[MOST_MANIFOLDS];
     uint32_t ids[MOST_MANIFOLDS], touching = 0;
-    if (found.count) shape_contacts(sim, &pair, &found, contacts, tags);
+    if (found.count) shape_contacts(sim, &pair, &approach, &found, contacts, tags);
     if (!gather_contact_ids(collider, &pair, found.count, ids)) return;
     pair.contact = NO_INDEX;
     for (uint32_t i = found.count; i-- > 0;) {
-        if (i >= approach.first_ahead) contacts[i].closing_speed = -approach.share_ahead * sim->step.seconds;
         touching |= tags[i].touching;
         tags[i].next = pair.contact;
         pair.contact = ids[i];

@@ -70,8 +70,35 @@ static uint32_t find_heir(const Contact *old, const Contact *contacts, uint32_t 
     return heir;
 }
 
-void shape_contacts(const Simulation *sim, const Pair *pair, const Manifolds *found, Contact *contacts,
-                    ContactTag *tags) {
+// Springy contacts let a tall stack lean, and the lean would load them further until it buckled. So a face between
+// two bodies that has hardly moved keeps its old levers and normal, and takes only the new gaps.
+static bool keep_standing_face(const Simulation *sim, const Pair *pair, Contact *contact, ContactTag *tag) {
+    if (!(pair->flags & PAIR_BOTH_DYNAMIC) || pair->contact == NO_INDEX) return false;
+    const ContactTag *old_tag = &sim->dynamics->contact_tags.items[pair->contact];
+    Contact kept = sim->dynamics->contacts.items[pair->contact];
+    float reach = KEEP_CONTACT_SHARE * rigid_of(sim, pair->b)->inner_radius;
+    if (!old_tag->touching || old_tag->next != NO_INDEX || old_tag->points != tag->points ||
+        v3_length(v3_sub(kept.normal, contact->normal)) > KEEP_CONTACT_SHARE ||
+        v3_length(v3_sub(v3_sub(kept.arm_a, kept.arm), v3_sub(contact->arm_a, contact->arm))) > 2 * reach)
+        return false;
+    Vec3 points[MANIFOLD_POINTS];
+    for (uint32_t k = 0; k < tag->points; k++) points[k] = contact_point(contact, k);
+    for (uint32_t i = 0; i < tag->points; i++) {
+        Vec3 point = contact_point(&kept, i);
+        uint32_t k = 0;
+        while (k < tag->points && v3_square(v3_sub(points[k], point)) > 4 * reach * reach) k++;
+        if (k == tag->points) return false;
+        kept.gaps[i] = contact->gaps[k];
+    }
+    kept.friction = contact->friction, kept.bounce = contact->bounce,
+    kept.rolling_resistance = contact->rolling_resistance;
+    *contact = kept;
+    tag->touching = true;
+    return true;
+}
+
+void shape_contacts(const Simulation *sim, const Pair *pair, const Approach *approach, const Manifolds *found,
+                    Contact *contacts, ContactTag *tags) {
     const Dynamics *dynamics = sim->dynamics;
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     Vec3 centre = v3_is_zero(b->local_centre) ? v3_all(0) : quat_rotate(b->place.rotation, b->local_centre);
@@ -83,7 +110,10 @@ void shape_contacts(const Simulation *sim, const Pair *pair, const Manifolds *fo
                                 .rolling_resistance = max_f(a->rolling_resistance, b->rolling_resistance)};
         tags[i] = (ContactTag){NO_INDEX, manifold->feature_a, manifold->feature_b, manifold->count, false};
         lay_out_points(manifold, centre, &contacts[i]);
+        contacts[i].arm_a = v3_add(contacts[i].arm, v3_sub(b->centre, a->centre));
+        if (i >= approach->first_ahead) contacts[i].arm_a = v3_add(contacts[i].arm_a, approach->way_ahead);
     }
+    if (found->count == 1 && tags[0].points >= 3 && keep_standing_face(sim, pair, contacts, tags)) return;
     for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
         const Contact *old = &dynamics->contacts.items[id];
         const ContactTag *old_tag = &dynamics->contact_tags.items[id];

@@ -5,12 +5,11 @@
 #include "dynamics/contact_rows.wide.h"
 
 static void note_contact_options(Lanes *lanes) {
-    lanes->bounces = lanes->rolls = lanes->looks_ahead = 0;
+    lanes->bounces = lanes->rolls = 0;
     for (uint32_t lane = 0; lane < lanes->count; lane++) {
         const Contact *contact = (const Contact *)lanes->records[lane];
         lanes->bounces |= contact->bounce > 0;
         lanes->rolls |= contact->rolling_resistance > 0;
-        lanes->looks_ahead |= contact->closing_speed < 0;
     }
     // The plainest form has no turning rows.
     if (lanes->rolls) lanes->points = max_u32(lanes->points, 2);
@@ -54,12 +53,8 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
     load_side_masses(&block->b, b, lane);
 
     if (form.two_sided) {
-        Wide3 offset = w3_sub(w3_of(GATHER(b, Body, centre)), w3_of(GATHER(a, Body, centre)));
-        if (block->lanes.looks_ahead) {
-            Wide3 closing = w3_sub(w3_of(GATHER(a, Body, velocity)), w3_of(GATHER(b, Body, velocity)));
-            offset = w3_add_scaled(offset, closing, w_min(GATHER(records, Contact, rolls).w, w_zero()));
-        }
-        w3_store(block->a.arm, lane, w3_add(w3_of(arm), offset));
+        Wide4 row = GATHER(records, Contact, closing_speed);
+        w3_store(block->a.arm, lane, (Wide3){row.y, row.z, row.w});
         load_side_masses(&block->a, a, lane);
     }
     if (block->lanes.bounces) {

@@ -98,8 +98,8 @@ static void add_manifolds_ahead(const Simulation *sim, Pair *pair, Approach *app
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     Hit hit;
     if (!will_hit(sim, pair, approach, 1, &hit)) return;
-    approach->share_ahead = max_f(hit.distance - 2 * SWEEP_SHRINK, 0) / approach->distance;
-    Vec3 way = v3_scale(approach->travel, approach->share_ahead);
+    Vec3 way = approach->way_ahead =
+        v3_scale(approach->travel, max_f(hit.distance - 2 * SWEEP_SHRINK, 0) / approach->distance);
     Transform arrived = b->place;
     arrived.position = v3_add(arrived.position, way);
     Manifolds ahead;

@@ -9,9 +9,9 @@ typedef struct Approach {
     Vec3 travel;
     float distance;
     float turn; // how far turning can move their surfaces
-    // Found by the search: the manifolds from this one on lie this share of the travel ahead.
+    // Found by the search: the manifolds from this one on are those of b moved by this much.
     uint32_t first_ahead;
-    float share_ahead;
+    Vec3 way_ahead;
 } Approach;
 
 // Finds the manifolds that could come to bear in this step. Gaps are those of the present poses.
@@ -24,8 +24,8 @@ INTERNAL bool sweep_body(const Simulation *sim, uint32_t body, const Transform *
                          Hit *hit);
 
 // Makes the solver's records of some manifolds. They inherit the impulses of the pair's present contacts.
-INTERNAL void shape_contacts(const Simulation *sim, const Pair *pair, const Manifolds *found, Contact *contacts,
-                             ContactTag *tags);
+INTERNAL void shape_contacts(const Simulation *sim, const Pair *pair, const Approach *approach, const Manifolds *found,
+                             Contact *contacts, ContactTag *tags);
 
 static inline Vec3 contact_point(const Contact *contact, uint32_t point) {
     Vec3 tangent = contact_tangent(contact->normal);

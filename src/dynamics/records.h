@@ -85,8 +85,8 @@ typedef struct Contact {
     float impulse;                // along the normal, over the whole last step
     float rolls[2];               // about the tangents
     float rolling_resistance;
-    // At the start of the last step. A new contact has none; one found ahead has minus the seconds until b is there.
-    float closing_speed;
+    float closing_speed; // at the start of the last step
+    Vec3 arm_a;          // from a's centre to the middle
 } Contact;
 
 static inline Vec3 contact_tangent(Vec3 normal) { return v3_across(normal); }

@@ -38,8 +38,8 @@ typedef struct Lanes {
     uint32_t kind;      // of a joint block
     uint32_t points;    // the most of any contact; in a joint block, the rows that are driven
     uint32_t two_sided; // some a side is not still
-    uint32_t bounces, rolls, looks_ahead;
-    uint32_t padding[9];
+    uint32_t bounces, rolls;
+    uint32_t padding[10];
     float *solver_bodies[2][BLOCK];
     const float *bodies[2][BLOCK];
     float *records[BLOCK];

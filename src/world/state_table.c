@@ -65,7 +65,7 @@ DEFINE_FIELDS(END_FIELDS, End, END_LIST);
 
 #define CONTACT_LIST(F, U, C, T) \
     F(T, normal) F(T, friction) F(T, arm) F(T, bounce) F(T, x) F(T, y) F(T, gaps) F(T, loads) F(T, rubs) F(T, twist) \
-    F(T, impulse) F(T, rolls) F(T, rolling_resistance) F(T, closing_speed)
+    F(T, impulse) F(T, rolls) F(T, rolling_resistance) F(T, closing_speed) F(T, arm_a)
 DEFINE_FIELDS(CONTACT_FIELDS, Contact, CONTACT_LIST);
 
 #define CONTACT_TAG_LIST(F, U, C, T) C(T, next) F(T, feature_a) F(T, feature_b) F(T, points) F(T, touching)
