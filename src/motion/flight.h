@@ -21,6 +21,7 @@ typedef struct FlightContact {
     float gap;
     float unreported; // newton seconds along the normal
     bool reported;
+    bool moves; // the body does, in this step
     bool bears; // the projectile has lain on top of it since the last step
     // For the present leg. The load and the grip are changes of the projectile's velocity.
     Vec3 surface; // the velocity of the body at the point

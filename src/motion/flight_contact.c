@@ -5,6 +5,8 @@ enum { PRESS_ROUNDS = 32, CLIP_ROUNDS = 16 };
 // Shares of the whole change of velocity. The rounds end when one changes less than PRESS_SETTLED, and what they leave
 // of a slip below PRESS_HELD is their own error.
 static const float PRESS_SETTLED = 1e-4F, PRESS_HELD = 0.01F;
+// A share of the velocity itself. Smaller changes are rounding, and never die down.
+static const float PRESS_ROUNDING = 2e-6F;
 // A projectile's weight may speed a body up by this many times its own fall, so a far lighter one is never shot out.
 static const float WEIGHT_LEAD = 2;
 // That force comes a step late. But for the weight itself, it may change the body's velocity by only this share of the
@@ -92,70 +94,98 @@ float flight_deflect(Flight *flight, const FlightContact *contact) {
     return flight->body->mass * v3_dot(change, contact->normal);
 }
 
-// One round of sequential impulses on one contact. Gives the change of the projectile's velocity.
-static Vec3 press_on(FlightContact *contact, const Mat3 *recoil, float friction, Vec3 velocity) {
-    Vec3 normal = contact->normal;
-    Vec3 sinking = mat3_apply(recoil, normal);
-    float closing = v3_dot(v3_sub(contact->surface, velocity), normal);
-    float load = max_f(contact->load + closing / (1 + v3_dot(sinking, normal)), 0);
-    Vec3 change = v3_scale(normal, load - contact->load);
-    contact->surface = v3_add_scaled(contact->surface, sinking, contact->load - load);
-    contact->load = load;
+// What the rounds need of one contact.
+typedef struct Pressing {
+    FlightContact *contact;
+    float friction;
+    bool gives; // without this, `recoil` is not set
+    Mat3 recoil;
+} Pressing;
 
-    Vec3 slip = v3_sub(v3_add(velocity, change), contact->surface);
-    slip = v3_add_scaled(slip, normal, -v3_dot(slip, normal));
-    Vec3 way = v3_unit(slip);
-    Vec3 grip = v3_add_scaled(contact->grip, slip, -1 / (1 + v3_dot(way, mat3_apply(recoil, way))));
-    float needed = v3_length(grip), most = friction * load;
-    contact->holds = load > 0 && needed <= most;
-    if (needed > most) grip = v3_scale(grip, most / needed);
-    Vec3 added = v3_sub(grip, contact->grip);
-    contact->surface = v3_sub(contact->surface, mat3_apply(recoil, added));
-    contact->grip = grip;
-    return v3_add(change, added);
+// Changes the surface's velocity too. Gives the change of the projectile's.
+static Vec3 press_along_normal(const Pressing *pressing, Vec3 velocity) {
+    FlightContact *contact = pressing->contact;
+    Vec3 sinking = pressing->gives ? mat3_apply(&pressing->recoil, contact->normal) : v3_all(0);
+    float wanted = v3_dot(v3_sub(contact->surface, velocity), contact->normal);
+    if (pressing->gives) wanted /= 1 + v3_dot(sinking, contact->normal);
+    float added = max_f(wanted, -contact->load);
+    contact->surface = v3_add_scaled(contact->surface, sinking, -added);
+    contact->load += added;
+    return v3_scale(contact->normal, added);
 }
 
-// Static bodies have the last word, so that nothing presses a projectile through the level.
+// Likewise, by Coulomb's law.
+static Vec3 press_across(const Pressing *pressing, Vec3 velocity) {
+    FlightContact *contact = pressing->contact;
+    Vec3 slip = v3_sub(velocity, contact->surface);
+    slip = v3_add_scaled(slip, contact->normal, -v3_dot(slip, contact->normal));
+    if (pressing->gives) {
+        Vec3 way = v3_unit(slip);
+        slip = v3_scale(slip, 1 / (1 + v3_dot(way, mat3_apply(&pressing->recoil, way))));
+    }
+    Vec3 grip = v3_sub(contact->grip, slip);
+    float needed = v3_length(grip), most = pressing->friction * contact->load;
+    contact->holds = contact->load > 0 && needed <= most;
+    if (needed > most) grip = v3_scale(grip, most / needed);
+    Vec3 added = v3_sub(grip, contact->grip);
+    if (pressing->gives) contact->surface = v3_sub(contact->surface, mat3_apply(&pressing->recoil, added));
+    contact->grip = grip;
+    return added;
+}
+
+// Bodies that stand still have the last word, so that nothing presses a projectile through the level.
 static void order_contacts(const Flight *flight, uint32_t order[MOST_FLIGHT_CONTACTS]) {
     uint32_t first = 0, last = flight->contact_count;
-    for (uint32_t i = 0; i < flight->contact_count; i++)
-        order[traffic_moves(contact_body(flight, &flight->contacts[i])) ? first++ : --last] = i;
+    for (uint32_t i = 0; i < flight->contact_count; i++) order[flight->contacts[i].moves ? first++ : --last] = i;
+}
+
+// Sequential impulses.
+static Vec3 press_in_rounds(const Pressing *pressings, uint32_t count, Vec3 start) {
+    Vec3 velocity = start;
+    for (uint32_t round = 0; round < PRESS_ROUNDS; round++) {
+        float most = 0;
+        for (const Pressing *pressing = pressings; pressing < pressings + count; pressing++) {
+            Vec3 change = press_along_normal(pressing, velocity);
+            if (pressing->friction > 0) change = v3_add(change, press_across(pressing, v3_add(velocity, change)));
+            velocity = v3_add(velocity, change);
+            most = max_f(most, v3_square(change));
+        }
+        float settled = PRESS_SETTLED * PRESS_SETTLED * v3_square(v3_sub(velocity, start));
+        if ((count == 1 && !pressings->gives) || most <= settled + PRESS_ROUNDING * PRESS_ROUNDING * v3_square(start))
+            break;
+    }
+    return velocity;
 }
 
 Vec3 flight_press(Flight *flight, Vec3 velocity, bool weight) {
     uint32_t order[MOST_FLIGHT_CONTACTS] = {0}, count = flight->contact_count;
-    Mat3 recoils[MOST_FLIGHT_CONTACTS];
-    float frictions[MOST_FLIGHT_CONTACTS];
+    Pressing pressings[MOST_FLIGHT_CONTACTS];
+    bool closing = false;
     order_contacts(flight, order);
-    for (uint32_t i = 0; i < count; i++) {
-        FlightContact *contact = &flight->contacts[i];
+    for (uint32_t k = 0; k < count; k++) {
+        FlightContact *contact = pressings[k].contact = &flight->contacts[order[k]];
         const Body *body = contact_body(flight, contact);
-        contact->surface = traffic_velocity(flight->traffic, body, flight->time, contact->point);
+        if (body->type != THUD_STATIC)
+            contact->surface = traffic_velocity(flight->traffic, body, flight->time, contact->point);
         contact->load = 0;
         contact->grip = v3_all(0);
-        recoils[i] = takes_impulses(flight, contact, weight) ? contact_recoil(flight, contact) : (Mat3){0};
-        frictions[i] = sqrtf(body->friction * flight->body->friction);
+        contact->holds = false;
+        closing |= v3_dot(v3_sub(contact->surface, velocity), contact->normal) > 0;
+        pressings[k].friction = sqrtf(body->friction * flight->body->friction);
+        pressings[k].gives = takes_impulses(flight, contact, weight);
+        if (pressings[k].gives) pressings[k].recoil = contact_recoil(flight, contact);
     }
-    Vec3 start = velocity;
-    for (uint32_t round = 0; round < PRESS_ROUNDS; round++) {
-        float most = 0;
-        for (uint32_t k = 0; k < count; k++) {
-            uint32_t i = order[k];
-            Vec3 change = press_on(&flight->contacts[i], &recoils[i], frictions[i], velocity);
-            velocity = v3_add(velocity, change);
-            most = max_f(most, v3_square(change));
-        }
-        if (most <= PRESS_SETTLED * PRESS_SETTLED * v3_square(v3_sub(velocity, start))) break;
-        if (count == 1 && !takes_impulses(flight, &flight->contacts[0], weight)) break;
-    }
-    float least = PRESS_HELD * v3_length(v3_sub(velocity, start));
+    if (!closing) return velocity;
+
+    Vec3 result = press_in_rounds(pressings, count, velocity);
+    float least = PRESS_HELD * PRESS_HELD * v3_square(v3_sub(result, velocity));
     for (uint32_t k = 0; k < count; k++) {
-        FlightContact *contact = &flight->contacts[order[k]];
+        FlightContact *contact = pressings[k].contact;
         bool may_hold = contact->holds || (count > 1 && contact->load > 0);
-        contact->holds = may_hold && v3_length(v3_sub(velocity, contact->surface)) <= least;
-        if (contact->holds && !takes_impulses(flight, contact, weight)) velocity = contact->surface;
+        contact->holds = may_hold && v3_square(v3_sub(result, contact->surface)) <= least;
+        if (contact->holds && !pressings[k].gives) result = contact->surface;
     }
-    return velocity;
+    return result;
 }
 
 static void lean_on(Flight *flight, const FlightContact *contact, Vec3 change, bool weight) {

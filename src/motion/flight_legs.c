@@ -62,6 +62,7 @@ static FlightContact contact_from(const Flight *flight, const FlightHit *found) 
                            .point = found->hit.point,
                            .normal = found->hit.normal,
                            .gap = found->gap,
+                           .moves = traffic_moves(body),
                            .surface = traffic_velocity(flight->traffic, body, flight->time, found->hit.point)};
 }
 
@@ -137,8 +138,7 @@ static void meet(Flight *flight, FlightHit *found) {
     flight->leg.from = flight->place.position;
     flight->leg.start = flight->time;
     add_contact(flight, &contact);
-    if (flight->stalls >= STALLS_TO_YIELD && traffic_moves(space_body(flight->traffic->space, contact.body)))
-        flight->ignored = contact.body;
+    if (flight->stalls >= STALLS_TO_YIELD && contact.moves) flight->ignored = contact.body;
 }
 
 static void advance(Flight *flight, Vec3 travel, float end, float share) {
