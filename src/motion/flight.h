@@ -3,6 +3,7 @@
 #ifndef MOTION_FLIGHT_H
 #define MOTION_FLIGHT_H
 
+#include "motion/corner.h"
 #include "motion/passage.h"
 
 // Metres. A sweep stops one skin short of a surface, and a projectile then lies two skins off, so that sweeps along
@@ -13,7 +14,7 @@
 // Metres a second: 1, less rounding. From here up a hit deflects by the rule; below, friction acts.
 #define FLIGHT_HARD_HIT 0.9999F
 
-enum { MOST_FLIGHT_CONTACTS = 4 };
+enum { MOST_FLIGHT_CONTACTS = CORNER_SIDES };
 
 typedef struct FlightContact {
     uint32_t body, feature;
@@ -86,7 +87,7 @@ INTERNAL bool flight_sweep(const Flight *flight, Vec3 travel, float end, FlightH
 // The deepest overlap where it is now.
 INTERNAL bool flight_overlap(const Flight *flight, FlightHit *found);
 // Looks again for a surface that it lay against.
-INTERNAL bool flight_probe(const Flight *flight, uint32_t body, Vec3 normal, FlightHit *found);
+INTERNAL bool flight_probe(const Flight *flight, uint32_t body, uint32_t feature, Vec3 normal, FlightHit *found);
 // Moves the point of a hit that it has just reached to the middle of their flat faces, if they have any.
 INTERNAL void flight_centre_hit(const Flight *flight, FlightHit *found);
 INTERNAL bool flight_overlaps_owner(const Flight *flight);

@@ -1,6 +1,6 @@
 #include "motion/flight.h"
 
-enum { PRESS_ROUNDS = 32, CLIP_ROUNDS = 16 };
+enum { PRESS_ROUNDS = 16, CLIP_ROUNDS = 4 };
 
 // Shares of the whole change of velocity. The rounds end when one changes less than PRESS_SETTLED, and what they leave
 // of a slip below PRESS_HELD is their own error.
@@ -139,9 +139,27 @@ static void order_contacts(const Flight *flight, uint32_t order[MOST_FLIGHT_CONT
     for (uint32_t i = 0; i < flight->contact_count; i++) order[flight->contacts[i].moves ? first++ : --last] = i;
 }
 
-// Sequential impulses.
+// Adds the loads that would stop the projectile without friction, if the contacts are firm and leave room.
+static bool press_at_once(const Pressing *pressings, uint32_t count, Vec3 *velocity) {
+    Corner corner = {.count = count};
+    float loads[CORNER_SIDES];
+    for (uint32_t i = 0; i < count; i++) {
+        if (pressings[i].gives) return false;
+        corner.normals[i] = pressings[i].contact->normal;
+        corner.lacks[i] = v3_dot(v3_sub(pressings[i].contact->surface, *velocity), corner.normals[i]);
+    }
+    if (!corner_solve(&corner, loads)) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        pressings[i].contact->load += loads[i];
+        *velocity = v3_add_scaled(*velocity, corner.normals[i], loads[i]);
+    }
+    return true;
+}
+
+// Sequential impulses, which start from the exact answer without friction, and end clear of every contact.
 static Vec3 press_in_rounds(const Pressing *pressings, uint32_t count, Vec3 start) {
     Vec3 velocity = start;
+    bool exact = count > 1 && press_at_once(pressings, count, &velocity);
     for (uint32_t round = 0; round < PRESS_ROUNDS; round++) {
         float most = 0;
         for (const Pressing *pressing = pressings; pressing < pressings + count; pressing++) {
@@ -154,6 +172,7 @@ static Vec3 press_in_rounds(const Pressing *pressings, uint32_t count, Vec3 star
         if ((count == 1 && !pressings->gives) || most <= settled + PRESS_ROUNDING * PRESS_ROUNDING * v3_square(start))
             break;
     }
+    if (exact) press_at_once(pressings, count, &velocity);
     return velocity;
 }
 
@@ -230,22 +249,33 @@ static float parting(const FlightContact *contact, Vec3 travel) {
     return v3_dot(v3_sub(travel, contact->carry), contact->normal);
 }
 
-// Gives false if the contacts leave no room. A `tight` travel gives up its distance and only goes no nearer.
+// A `tight` travel gives up its distance, and only goes no nearer.
+static float lack_of_room(const Flight *flight, const FlightContact *contact, Vec3 travel, bool tight) {
+    float wished = wished_parting(flight, contact);
+    return (tight ? min_f(wished, 0) : wished) - parting(contact, travel);
+}
+
+// Gives false if the contacts leave no room.
 static bool push_clear(const Flight *flight, Vec3 *travel, bool tight) {
+    Corner corner = {.count = flight->contact_count};
+    float amounts[CORNER_SIDES];
+    for (uint32_t i = 0; i < corner.count; i++) {
+        corner.normals[i] = flight->contacts[i].normal;
+        corner.lacks[i] = lack_of_room(flight, &flight->contacts[i], *travel, tight);
+    }
+    if (!corner_solve(&corner, amounts)) return false;
+    for (uint32_t i = 0; i < corner.count; i++) *travel = v3_add_scaled(*travel, corner.normals[i], amounts[i]);
+    return true;
+}
+
+static Vec3 squeeze_travel(const Flight *flight, Vec3 travel) {
     uint32_t order[MOST_FLIGHT_CONTACTS] = {0};
     order_contacts(flight, order);
-    for (uint32_t round = 0; round < CLIP_ROUNDS; round++) {
-        float worst = 0;
-        for (uint32_t k = 0; k < flight->contact_count; k++) {
-            const FlightContact *contact = &flight->contacts[order[k]];
-            float wished = wished_parting(flight, contact);
-            float lack = (tight ? min_f(wished, 0) : wished) - parting(contact, *travel);
-            if (lack > 0) *travel = v3_add_scaled(*travel, contact->normal, lack);
-            worst = max_f(worst, lack);
-        }
-        if (flight->contact_count == 1 || worst < flight->skin / 16) return true;
+    for (uint32_t i = 0; i < CLIP_ROUNDS * flight->contact_count; i++) {
+        const FlightContact *contact = &flight->contacts[order[i % flight->contact_count]];
+        travel = v3_add_scaled(travel, contact->normal, max_f(lack_of_room(flight, contact, travel, true), 0));
     }
-    return false;
+    return travel;
 }
 
 Vec3 flight_clip(const Flight *flight, Vec3 travel) {
@@ -258,8 +288,6 @@ Vec3 flight_clip(const Flight *flight, Vec3 travel) {
         travel = v3_add_scaled(travel, contact->normal,
                                min_f(wished_parting(flight, contact) - parting(contact, travel), 0));
     }
-    Vec3 roomy = travel;
-    if (push_clear(flight, &roomy, false)) return roomy;
-    push_clear(flight, &travel, true);
-    return travel;
+    return push_clear(flight, &travel, false) || push_clear(flight, &travel, true) ? travel
+                                                                                   : squeeze_travel(flight, travel);
 }

@@ -93,7 +93,7 @@ static void recall_contacts(Flight *flight) {
         uint32_t body = space_find(flight->traffic->space, state->contact_bodies[i]);
         FlightHit found;
         if (!still_solid(flight, body) || !may_touch(flight, body) ||
-            !flight_probe(flight, body, state->contact_normals[i], &found))
+            !flight_probe(flight, body, state->contact_features[i], state->contact_normals[i], &found))
             continue;
         FlightContact contact = contact_from(flight, &found);
         contact.bears = -v3_dot(v3_unit(flight_gravity(flight)), contact.normal) > LEAST_LYING_COSINE;
@@ -107,6 +107,7 @@ static void remember_contacts(Flight *flight) {
     if (state->contact_count == 0 && flight->contact_count == 0) return;
     memset(state->contact_normals, 0, sizeof state->contact_normals);
     memset(state->contact_bodies, 0, sizeof state->contact_bodies);
+    memset(state->contact_features, 0, sizeof state->contact_features);
     state->contact_count = 0;
     for (uint32_t i = 0; i < flight->contact_count; i++) {
         FlightContact *contact = &flight->contacts[i];
@@ -114,6 +115,7 @@ static void remember_contacts(Flight *flight) {
         bool leaves =
             -closing_speed(flight, contact) * flight->traffic->step->seconds > FLIGHT_TOUCH_SKINS * flight->skin;
         if (state->contact_count == KEPT_CONTACTS || (leaves && contact->load == 0 && contact->gap >= 0)) continue;
+        state->contact_features[state->contact_count] = contact->feature;
         state->contact_normals[state->contact_count] = contact->normal;
         state->contact_bodies[state->contact_count++] = space_handle(flight->traffic->space, contact->body);
     }

@@ -1,9 +1,13 @@
+#include "geometry/convex.h"
+#include "geometry/mesh_layout.h"
 #include "motion/flight.h"
 
 enum { FLIGHT_TREES = IN_STATIC | IN_KINEMATIC | IN_DYNAMIC | IN_CHARACTERS };
 
 // The cosine of about two degrees: two normals of one body that are nearer than this stand for one surface.
 static const float SAME_SURFACE = 0.9995F;
+// The cosine within which a normal is a triangle's own, but for rounding.
+static const float SAME_FACE = 0.9999995F;
 
 typedef struct FlightSearch {
     const Flight *flight;
@@ -111,12 +115,36 @@ bool flight_overlap(const Flight *flight, FlightHit *found) {
     return found->body != NO_INDEX;
 }
 
-bool flight_probe(const Flight *flight, uint32_t body, Vec3 normal, FlightHit *found) {
+// What slides over a level is mostly still above the same triangle, which spares a search of the mesh.
+static bool probe_triangle(const Flight *flight, const Body *target, uint32_t id, Vec3 normal, FlightHit *found) {
+    if (!shape_has_triangles(&target->shape) || id >= shape_mesh(&target->shape)->count) return false;
+    Transform place = target->place;
+    place.position = v3_sub(place.position, flight->place.position);
+    Vec3 corners[3], edges[3];
+    mesh_triangle_corners(shape_mesh(&target->shape), id, corners);
+    for (uint32_t k = 0; k < 3; k++) corners[k] = transform_point(&place, corners[k]);
+    for (uint32_t k = 0; k < 3; k++) edges[k] = v3_sub(corners[(k + 1) % 3], corners[k]);
+    Vec3 area = v3_cross(edges[0], edges[1]);
+    if (fabsf(v3_dot(v3_unit(area), normal)) < SAME_FACE) return false;
+
+    Convex own = convex_from_shape(&flight->body->shape, &flight->place, flight->place.position);
+    Vec3 lowest = convex_support(&own, v3_negate(normal));
+    for (uint32_t k = 0; k < 3; k++)
+        if (v3_dot(v3_cross(edges[k], v3_sub(lowest, corners[k])), area) < 0) return false;
+    found->gap = v3_dot(v3_sub(lowest, corners[0]), area) / v3_dot(normal, area);
+    Vec3 point = v3_add(flight->place.position, v3_add_scaled(lowest, normal, -found->gap));
+    found->hit = (Hit){point, normal, found->gap, id, false};
+    return found->gap > 0 && found->gap <= FLIGHT_TOUCH_SKINS * flight->skin;
+}
+
+bool flight_probe(const Flight *flight, uint32_t body, uint32_t feature, Vec3 normal, FlightHit *found) {
     if (!flight_minds(flight, body)) return false;
     const Body *target = space_body(flight->traffic->space, body);
+    *found = (FlightHit){.body = body};
+    bool simple = target->type == THUD_STATIC && shape_is_convex(&flight->body->shape);
+    if (simple && probe_triangle(flight, target, feature, normal, found)) return true;
     Transform pose = traffic_pose(flight->traffic, target, flight->time);
     Sweep sweep = {flight_placed(flight), v3_negate(normal), FLIGHT_TOUCH_SKINS * flight->skin, 0, true};
-    *found = (FlightHit){.body = body};
     if (!shape_sweep(flight->traffic->space->simd, (Placed){&target->shape, &pose}, &sweep, &found->hit)) return false;
     found->gap = found->hit.distance * v3_dot(normal, found->hit.normal);
     if (found->hit.distance == 0) measure_overlap(flight, found);

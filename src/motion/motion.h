@@ -21,6 +21,8 @@ typedef struct Projectile {
     uint32_t contact_count;
     Vec3 contact_normals[KEPT_CONTACTS];
     thud_body contact_bodies[KEPT_CONTACTS];
+    uint32_t contact_features[KEPT_CONTACTS]; // only a guess at where to look first
+    uint32_t spare;
 } Projectile;
 
 static inline bool projectile_rests(const Projectile *projectile) { return projectile->calm_steps >= CALM_STEPS; }

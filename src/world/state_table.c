@@ -22,7 +22,8 @@ DEFINE_FIELDS(MOVE_FIELDS, Move, MOVE_LIST);
 
 #define PROJECTILE_LIST(F, U, C, T) \
     F(T, body) F(T, calm_steps) F(T, static_digest) F(T, other_digest) F(T, owner) F(T, course) F(T, slide) \
-    F(T, linear_damping) F(T, angular_damping) F(T, contact_count) F(T, contact_normals) F(T, contact_bodies)
+    F(T, linear_damping) F(T, angular_damping) F(T, contact_count) F(T, contact_normals) F(T, contact_bodies) \
+    F(T, contact_features) F(T, spare)
 DEFINE_FIELDS(PROJECTILE_FIELDS, Projectile, PROJECTILE_LIST);
 
 #define TOUCH_LIST(F, U, C, T) \

@@ -158,6 +158,27 @@ static void comes_to_rest_in_any_hollow(void **state) {
     }
 }
 
+static void slides_along_and_rests_in_any_groove(void **state) {
+    (void)state;
+    const float slopes[] = {0.03F, 0.3F, 3, 20};
+    for (uint32_t i = 0; i < 8; i++) {
+        float rise = 10 * slopes[i % 4], speed = i < 4 ? 3 : 0;
+        thud_vec3 groove[] = {V(0, 0, -20), V(0, 0, 20), V(10, rise, 0), V(0, 0, -20), V(0, 0, 20), V(-10, rise, 0)};
+        thud_world *world = make_world(60, GRAVITY);
+        add(world, body_of(THUD_STATIC, mesh_of(groove, NULL, 2), V(0, 0, 0)));
+        float height = 0.1F * sqrtf(1 + slopes[i % 4] * slopes[i % 4]);
+        thud_body_def def = shot_of(thud_sphere(0.1F), V(0, height * 1.02F, 0), V(0, 0, speed), 0);
+        def.friction = 0;
+        thud_body shot = add(world, def);
+        run_seconds(world, 2);
+        assert_vec3_near(position_of(world, shot), V(0, height, 2 * speed), 0.01 + height / 50);
+        // In the shallowest, nothing damps its rocking, which is worth less than a millimetre of height.
+        assert_vec3_near(velocity_of(world, shot), def.velocity, i % 4 < 1 ? 0.1 : 0.01);
+        if (i % 4 >= 1) assert_int_equal(thud_body_get_state(world, shot).awake, speed > 0);
+        thud_world_destroy(world);
+    }
+}
+
 static void wakes_when_its_world_changes(void **state) {
     (void)state;
     for (int change = 0; change < 12; change++) {
@@ -285,6 +306,7 @@ int main(void) {
         cmocka_unit_test(skids_as_far_as_friction_lets_it),
         cmocka_unit_test(holds_or_slides_on_a_slope),
         cmocka_unit_test(comes_to_rest_in_any_hollow),
+        cmocka_unit_test(slides_along_and_rests_in_any_groove),
         cmocka_unit_test(wakes_when_its_world_changes),
         cmocka_unit_test(a_smooth_normal_rounds_a_coarse_ball),
         cmocka_unit_test(a_smooth_normal_never_aims_into_the_surface),

@@ -1,6 +1,8 @@
 // Projectiles among things that move.
 #include "support/motion_kit.h"
 
+#include <stdlib.h>
+
 static void a_bat_of_any_speed_hits(void **state) {
     (void)state;
     const float speeds[] = {2, 60, 3000};
@@ -205,10 +207,33 @@ static void rests_on_a_loose_crate_and_lets_it_sleep(void **state) {
     }
 }
 
-static thud_world *make_hailstorm(uint32_t threads) {
+typedef struct Budget {
+    size_t allocations;
+    bool refuses;
+} Budget;
+
+static void *budget_allocate(void *context, size_t size, size_t alignment) {
+    Budget *budget = context;
+    budget->allocations++;
+    char *start = budget->refuses ? NULL : malloc(size + alignment + sizeof start);
+    if (!start) return NULL;
+    char *memory = start + sizeof start + (alignment - (uintptr_t)(start + sizeof start) % alignment) % alignment;
+    memcpy(memory - sizeof start, &start, sizeof start);
+    return memory;
+}
+
+static void budget_release(void *context, void *memory, size_t size) {
+    (void)context, (void)size;
+    char *start;
+    memcpy(&start, (char *)memory - sizeof start, sizeof start);
+    free(start);
+}
+
+static thud_world *make_hailstorm(uint32_t threads, int crates, Budget *budget) {
     Chance chance = {2};
     thud_world_def world_def = thud_world_defaults();
     world_def.threads = threads;
+    if (budget) world_def.allocator = (thud_allocator){budget_allocate, budget_release, budget};
     world_def.events = THUD_EVENTS_ALL;
     thud_world *world = thud_world_create(&world_def, NULL);
     add(world, body_of(THUD_STATIC, box_mesh(8, 8, 8), V(0, 0, 0)));
@@ -217,7 +242,7 @@ static thud_world *make_hailstorm(uint32_t threads) {
     add(world, blade);
     blade.sensor = true, blade.position.y = 0;
     add(world, blade);
-    for (int i = 0; i < 5; i++) add_crate(world, 20, chance_vector(&chance, 3));
+    for (int i = 0; i < crates; i++) add_crate(world, 20, chance_vector(&chance, 3));
     for (int i = 0; i < 300; i++) {
         thud_vec3 position = chance_vector(&chance, 3);
         thud_body_def def = shot_of(thud_sphere(0.05F), position, chance_vector(&chance, 10), 0.3F);
@@ -238,11 +263,51 @@ static void assert_same_step(thud_world *one, thud_world *other) {
 
 static void threads_change_nothing(void **state) {
     (void)state;
-    thud_world *one = make_hailstorm(1), *three = make_hailstorm(3);
+    thud_world *one = make_hailstorm(1, 5, NULL), *three = make_hailstorm(3, 5, NULL);
     for (int step = 0; step < 150; step++) assert_same_step(one, three);
     assert_int_equal(thud_world_hash(one), thud_world_hash(three));
     thud_world_destroy(one);
     thud_world_destroy(three);
+}
+
+static void a_save_at_any_step_changes_nothing(void **state) {
+    (void)state;
+    thud_world *one = make_hailstorm(1, 5, NULL), *other = make_hailstorm(1, 5, NULL);
+    for (int step = 0; step < 200; step++) {
+        assert_same_step(one, other);
+        if (step % 7) continue;
+        size_t size = thud_world_save_size(one);
+        void *save = malloc(size);
+        assert_ok(thud_world_save(one, save, size));
+        assert_ok(thud_world_load(other, save, size));
+        free(save);
+    }
+    assert_int_equal(thud_world_hash(one), thud_world_hash(other));
+    thud_world_destroy(one);
+    thud_world_destroy(other);
+}
+
+static void they_fly_the_same_with_no_memory_to_spare(void **state) {
+    (void)state;
+    Budget budget = {0};
+    thud_world *one = make_hailstorm(1, 0, NULL), *starved = make_hailstorm(1, 0, &budget);
+    int open[2] = {0}, failures = 0;
+    run_steps(one, 1);
+    run_steps(starved, 1);
+    for (int step = 0; step < 300; step++) {
+        open[0] += count_events(one, THUD_EVENT_BEGIN) - count_events(one, THUD_EVENT_END);
+        open[1] += count_events(starved, THUD_EVENT_BEGIN) - count_events(starved, THUD_EVENT_END);
+        budget.refuses = step < 100;
+        if (step == 250) budget.allocations = 0;
+        run_steps(one, 1);
+        failures += thud_world_step(starved) == THUD_ERROR_MEMORY;
+    }
+    assert_between(failures, 1, 100);
+    assert_int_equal(budget.allocations, 0);
+    assert_int_equal(open[0], open[1]);
+    assert_int_equal(thud_world_hash(one), thud_world_hash(starved));
+    thud_world_destroy(one);
+    thud_world_destroy(starved);
 }
 
 int main(void) {
@@ -258,6 +323,8 @@ int main(void) {
         cmocka_unit_test(a_volley_keeps_momentum_and_adds_no_energy),
         cmocka_unit_test(rests_on_a_loose_crate_and_lets_it_sleep),
         cmocka_unit_test(threads_change_nothing),
+        cmocka_unit_test(a_save_at_any_step_changes_nothing),
+        cmocka_unit_test(they_fly_the_same_with_no_memory_to_spare),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
