@@ -74,6 +74,10 @@ typedef struct FlightHit {
     float gap;
 } FlightHit;
 
+static inline Vec3 flight_gravity(const Flight *flight) {
+    return v3_scale(flight->traffic->step->gravity, flight->body->gravity_scale);
+}
+
 // flight_legs.c
 INTERNAL void flight_start(Flight *flight, const Traffic *traffic, const Body *body, Projectile *state);
 INTERNAL void flight_fly(Flight *flight);
@@ -101,6 +105,9 @@ INTERNAL float flight_deflect(Flight *flight, const FlightContact *contact);
 INTERNAL Vec3 flight_press(Flight *flight, Vec3 velocity, bool weight);
 // Hands the bodies this share of what the last flight_press found.
 INTERNAL void flight_hand_over(Flight *flight, float share, bool weight);
+// Sliding from one slope onto the next, it comes lower than it will lie there. This takes back the speed that it gained
+// so, or it would rock ever higher in a smooth valley.
+INTERNAL void flight_pay_for_lift(Flight *flight, const FlightContact *next, Vec3 last_normal);
 // The travel nearest to the wished one that keeps its distance from every contact.
 INTERNAL Vec3 flight_clip(const Flight *flight, Vec3 travel);
 

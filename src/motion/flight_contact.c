@@ -12,6 +12,8 @@ static const float WEIGHT_LEAD = 2;
 // That force comes a step late. But for the weight itself, it may change the body's velocity by only this share of the
 // projectile's change, or a heavy projectile and a light body would shake each other ever harder.
 static const float MOST_LATE_RECOIL = 0.5F;
+// Radians. Two normals that are nearer differ only by rounding.
+static const float LEAST_FOLD = 1e-3F;
 
 static const Body *contact_body(const Flight *flight, const FlightContact *contact) {
     return space_body(flight->traffic->space, contact->body);
@@ -243,6 +245,16 @@ void flight_hand_over(Flight *flight, float share, bool weight) {
 static float wished_parting(const Flight *flight, const FlightContact *contact) {
     float error = FLIGHT_LYING_SKINS * flight->skin - contact->gap;
     return fabsf(error) > flight->skin / 2 ? error : 0;
+}
+
+void flight_pay_for_lift(Flight *flight, const FlightContact *next, Vec3 last_normal) {
+    float owed = -2 * wished_parting(flight, next) * v3_dot(flight_gravity(flight), next->normal);
+    Vec3 fold = v3_add_scaled(next->normal, last_normal, -v3_dot(next->normal, last_normal));
+    if (owed <= 0 || next->gap > FLIGHT_LYING_SKINS * flight->skin || v3_length(fold) < LEAST_FOLD) return;
+    Vec3 across = v3_unit(fold);
+    float speed = v3_dot(v3_sub(next->surface, flight->velocity), across);
+    if (speed > 0)
+        flight->velocity = v3_add_scaled(flight->velocity, across, speed - sqrtf(max_f(speed * speed - owed, 0)));
 }
 
 static float parting(const FlightContact *contact, Vec3 travel) {

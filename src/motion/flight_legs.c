@@ -76,10 +76,6 @@ static bool may_touch(Flight *flight, uint32_t body) {
     return !flight->given_up;
 }
 
-static Vec3 flight_gravity(const Flight *flight) {
-    return v3_scale(flight->traffic->step->gravity, flight->body->gravity_scale);
-}
-
 // The game may have destroyed the body since the last step, or made it something that projectiles pass through.
 static bool still_solid(const Flight *flight, uint32_t index) {
     if (index == NO_INDEX) return false;
@@ -97,6 +93,7 @@ static void recall_contacts(Flight *flight) {
             continue;
         FlightContact contact = contact_from(flight, &found);
         contact.bears = -v3_dot(v3_unit(flight_gravity(flight)), contact.normal) > LEAST_LYING_COSINE;
+        if (contact.gap > 0) flight_pay_for_lift(flight, &contact, state->contact_normals[i]);
         // A hard hit is left for the sweep to find, unless they overlap already.
         if (contact.gap < 0 || closing_speed(flight, &contact) < FLIGHT_HARD_HIT) add_contact(flight, &contact);
     }
@@ -133,6 +130,8 @@ static void meet(Flight *flight, FlightHit *found) {
         // It leaves on a new path, where sweeps find again whatever is still in the way.
         while (flight->contact_count > 0) drop_contact(flight, 0);
         contact.unreported = flight_deflect(flight, &contact);
+    } else if (flight->contact_count > 0 && found->share > 0) {
+        flight_pay_for_lift(flight, &contact, flight->contacts[flight->contact_count - 1].normal);
     }
     flight->leg.to = flight->place.position;
     flight->leg.end = flight->time;

@@ -172,9 +172,9 @@ static void slides_along_and_rests_in_any_groove(void **state) {
         thud_body shot = add(world, def);
         run_seconds(world, 2);
         assert_vec3_near(position_of(world, shot), V(0, height, 2 * speed), 0.01 + height / 50);
-        // In the shallowest, nothing damps its rocking, which is worth less than a millimetre of height.
-        assert_vec3_near(velocity_of(world, shot), def.velocity, i % 4 < 1 ? 0.1 : 0.01);
-        if (i % 4 >= 1) assert_int_equal(thud_body_get_state(world, shot).awake, speed > 0);
+        // Nothing damps its rocking in the shallowest, but that must stay under half a millimetre's worth of height.
+        assert_vec3_near(velocity_of(world, shot), def.velocity, i % 4 ? 0.01 : 0.1);
+        if (i % 4) assert_int_equal(thud_body_get_state(world, shot).awake, speed > 0);
         thud_world_destroy(world);
     }
 }
