@@ -84,11 +84,12 @@ ALWAYS_INLINE void ray_meets_leaf(const ShearedRay *ray, const MeshLeaf *leaf, u
         Wide outside = w_min(w_negate(w_min(w_min(u, v), w)), w_max(w_max(u, v), w));
         Mask close = w_less_equal(outside, w_mul(ray->loosest, w_add(sheared_span(a, b), sheared_span(b, c))));
         uint32_t bits = m_bits(close) & leaf_lanes(leaf, lane);
-        if (!bits) continue;
 
         Wide depth = w_add_mul(w_add_mul(w_mul(u, a.z), v, b.z), w, c.z);
         Wide distance = w_div(w_mul(depth, ray->rate), w_add(w_add(u, v), w));
         bits &= m_bits(m_and(w_greater_equal(distance, w_all(start)), w_less_equal(distance, w_all(best->key))));
+        if (!bits) continue;
+
         uint32_t sure = m_bits(w_less(outside, w_zero()));
         float distances[LANES], corners[3][3][BLOCK];
         w_store(distances, distance);
@@ -107,6 +108,13 @@ ALWAYS_INLINE void ray_meets_leaf(const ShearedRay *ray, const MeshLeaf *leaf, u
     }
 }
 
+ALWAYS_INLINE void prefetch_descriptions(const Mesh *mesh, const MeshLeaf *leaf) {
+    if (!mesh->triangles) return;
+    PREFETCH(&mesh->triangles[leaf->first + leaf->count / 4]);
+    PREFETCH(&mesh->triangles[leaf->first + leaf->count * 3 / 4]);
+    PREFETCH(&mesh->seats[leaf->first]);
+}
+
 bool WIDE(mesh_ray)(const Mesh *mesh, const MeshRay *ray, MeshCrossing *crossing) {
     Vec3 rates = path_rates(ray->direction);
     WidePath path = wide_path(ray->origin, ray->origin, rates);
@@ -119,7 +127,7 @@ bool WIDE(mesh_ray)(const Mesh *mesh, const MeshRay *ray, MeshCrossing *crossing
     do {
         if (child & MESH_LEAF) {
             MeshLeaf leaf = leaf_open(mesh, child, &room);
-            if (mesh->triangles) PREFETCH(&mesh->triangles[leaf.first + leaf.count / 2]); // for the hit's description
+            if (!ray->any) prefetch_descriptions(mesh, &leaf);
             ray_meets_leaf(&sheared, &leaf, child, ray->start, &best);
             if (ray->any && best.child) return true;
             child = walk_resume(waiting, &count, best.key);
@@ -127,7 +135,8 @@ bool WIDE(mesh_ray)(const Mesh *mesh, const MeshRay *ray, MeshCrossing *crossing
             float entries[BLOCK];
             const MeshNode *node = &mesh->nodes[child];
             uint32_t bits = path_meets_children(&path, node, ray->start, best.key, entries);
-            child = bits ? walk_descend(waiting, &count, node, bits, entries) : walk_resume(waiting, &count, best.key);
+            child = bits ? walk_descend(waiting, &count, node, bits, entries, false)
+                         : walk_resume(waiting, &count, best.key);
         }
     } while (child != WALK_OVER);
     if (!best.child) return false;

@@ -21,16 +21,17 @@ ALWAYS_INLINE uint32_t walk_resume(const WalkEntry *waiting, size_t *count, floa
     return WALK_OVER;
 }
 
-// Gives the nearest of the children in `bits`, which is not zero, and leaves the others waiting in order.
+// Gives the nearest of the children in `bits`, which is not zero, and leaves the others waiting. Sorting
+// those pays only where a leaf costs more than a ray's does.
 ALWAYS_INLINE uint32_t walk_descend(WalkEntry *waiting, size_t *count, const MeshNode *node, uint32_t bits,
-                                    const float *keys) {
+                                    const float *keys, bool sorted) {
     uint32_t nearest = lowest_bit(bits);
     size_t base = *count;
     for (bits &= bits - 1; bits; bits &= bits - 1) {
         uint32_t other = lowest_bit(bits), swap = (nearest ^ other) & (0U - (keys[other] < keys[nearest]));
         nearest ^= swap, other ^= swap;
         size_t at = (*count)++;
-        for (; at > base && waiting[at - 1].key < keys[other]; at--) waiting[at] = waiting[at - 1];
+        for (; sorted && at > base && waiting[at - 1].key < keys[other]; at--) waiting[at] = waiting[at - 1];
         waiting[at] = (WalkEntry){keys[other], node->children[other]};
     }
     return node->children[nearest];

@@ -98,16 +98,27 @@ static float any_ray_at_body(void *context, uint32_t index, float length) {
     return -1;
 }
 
-static inline void follow_ray(Query *query, const thud_ray *ray, PathVisitor visit) {
-    Path path = {ray->origin, ray->direction, v3_all(0), min_f(ray->length, FLT_MAX)};
+ALWAYS_INLINE void follow_ray(Query *query, const thud_ray *ray, PathVisitor visit) {
+    const Broad *broad = &query->space->broad;
+    uint32_t trees = query_trees(query) & broad->occupied;
+    float length = min_f(ray->length, FLT_MAX);
     query->ray = ray;
-    space_visit_path(query->space, query_trees(query), &path, visit, query);
+    // A level that is one body needs no search, and cuts the ray short for all the other trees.
+    if ((trees & 1U << TREE_STATIC) && broad->trees[TREE_STATIC].count == 1) {
+        const TreeNode *root = &broad->nodes.items[broad->trees[TREE_STATIC].root];
+        if (root->height == 0) length = visit(query, root->children[0], length), trees &= ~(1U << TREE_STATIC);
+    }
+    if (trees && length >= 0)
+        space_visit_path(query->space, trees, &(Path){ray->origin, ray->direction, v3_all(0), length}, visit, query);
 }
 
 bool query_ray(const Space *space, const thud_ray *ray, const thud_filter *filter, thud_hit *hit) {
     Query query;
     start_query(&query, space, filter);
-    follow_ray(&query, ray, hit ? ray_at_body : any_ray_at_body);
+    if (hit)
+        follow_ray(&query, ray, ray_at_body);
+    else
+        follow_ray(&query, ray, any_ray_at_body);
     return report_best_hit(&query, hit);
 }
 
