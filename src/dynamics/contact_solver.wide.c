@@ -136,23 +136,25 @@ static void resist_rolling(ContactBlock *block, uint32_t lane, ContactForm form)
     apply_contact(block, lane, form, a, b, w3_zero(), &turning);
 }
 
-ALWAYS_INLINE void run_contact_block(const Solver *solver, ContactBlock *block, ContactForm form) {
+ALWAYS_INLINE void run_contact_pass(const Solver *solver, ContactBlock *block, ContactForm form) {
     uint32_t count = block->lanes.count;
     if (solver->pass == PASS_SOLVE)
         for (uint32_t lane = 0; lane < count; lane += LANES) push_contacts_apart(solver, block, lane, form);
-    else if (solver->pass == PASS_RELAX)
-        for (uint32_t lane = 0; lane < count; lane += LANES) relax_contacts(solver, block, lane, form);
-    else if (solver->pass == PASS_PREPARE)
-        for (uint32_t lane = 0; lane < count; lane += LANES) prepare_contacts(solver, block, lane, form);
     else
-        for (uint32_t lane = 0; lane < count; lane += LANES) store_contacts(solver, block, lane, form);
+        for (uint32_t lane = 0; lane < count; lane += LANES) relax_contacts(solver, block, lane, form);
 }
 
+// Only the passes of each substep are worth compiling for both kinds of side.
 ALWAYS_INLINE void run_contact_sides(const Solver *solver, ContactBlock *block, uint32_t points) {
-    if (block->lanes.two_sided)
-        run_contact_block(solver, block, (ContactForm){points, true});
+    ContactForm form = {points, block->lanes.two_sided};
+    if (solver->pass == PASS_PREPARE)
+        for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) prepare_contacts(solver, block, lane, form);
+    else if (solver->pass == PASS_FINISH)
+        for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) store_contacts(solver, block, lane, form);
+    else if (form.two_sided)
+        run_contact_pass(solver, block, (ContactForm){points, true});
     else
-        run_contact_block(solver, block, (ContactForm){points, false});
+        run_contact_pass(solver, block, (ContactForm){points, false});
 }
 
 void WIDE(solve_contacts)(const Solver *solver, const Patch *patch) {
