@@ -6,7 +6,7 @@ static const float HOLDING_CREASE = 0.2F;
 // Metres that settling may add to a stride, in sliding off something steep.
 static const float SETTLING_DRIFT = 0.01F;
 
-// In radii, from the centre of its lower end.
+// Standing flat, it is no further from the edge than a step and this many radii from the centre of its lower end.
 static const float FLAT_FOOT_REACH = 1.3F;
 
 enum { SETTLING_DROPS = 14 };
@@ -81,7 +81,6 @@ static void stand_flat_at_cliff(Walker *walker, float height, Stance *stance) {
     if (fabsf(stance->hold.barrier.point.y - level) > LEVEL_ROUNDING) return;
     if (is_on_face(&stance->hold.barrier)) return;
     Vec3 feet = v3(stance->feet.x, height, stance->feet.z);
-    // It is never further from what bears it than a step, and a little.
     float radius = walker->physique->radius, furthest = radius * FLAT_FOOT_REACH + walker->physique->step_height;
     if (v3_length(v3_sub(v3_add(feet, v3(0, radius, 0)), stance->hold.barrier.point)) > furthest) return;
     if (has_ground_below(walker, feet, walker->physique->step_height + CHARACTER_SKIN)) return;
@@ -135,13 +134,11 @@ void lose_footing(Walker *walker) {
 
 void recall_footing(Walker *walker) {
     const Gait *gait = walker->gait;
-    float radius = walker->physique->radius;
+    float reach = walker->physique->radius + TOUCHING_GAP, least_up = walker->physique->least_up;
     walker->level = gait->feet.y + gait->level;
     walker->underfoot = v3_add(gait->feet, gait->ground_point);
     walker->grade = is_gentle(walker, gait->ground_normal)
                         ? v3_scale(v3_level(gait->ground_normal), -1 / gait->ground_normal.y)
                         : v3_all(0);
-    walker->on_slope =
-        v3_square(v3_level(gait->ground_point)) <= (radius + TOUCHING_GAP) * (radius + TOUCHING_GAP) *
-                                                       (1 - walker->physique->least_up * walker->physique->least_up);
+    walker->on_slope = v3_square(v3_level(gait->ground_point)) <= reach * reach * (1 - least_up * least_up);
 }

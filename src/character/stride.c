@@ -78,7 +78,13 @@ static bool take_stride(Walker *walker, Vec3 move, float length) {
     for (uint32_t i = 0; i < stride.blockers.count; i++) note_blocker(&walker->met, &stride.blockers.items[i]);
 
     gait->feet = stride.end.feet;
-    if (!stride.settled && !settle_on_ground(walker, stride.from, length, &stride.end)) {
+    if (!stride.settled) stride.settled = settle_on_ground(walker, stride.from, length, &stride.end);
+    // Settling can slide it back behind where it began. It stays instead, or it would shake between the two.
+    if (stride.settled && v3_dot(v3_sub(stride.end.feet, stride.from), move) < 0) {
+        stride.end.feet = stride.from;
+        stride.settled = settle_on_ground(walker, stride.from, 0, &stride.end);
+    }
+    if (!stride.settled) {
         lose_footing(walker);
         return false;
     }

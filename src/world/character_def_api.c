@@ -35,16 +35,19 @@ static bool check_character_size(const thud_character_def *def, thud_error *erro
            check_range(def->step_height, 0, def->height, "step_height", error);
 }
 
+// The likely mistake is degrees.
+static bool check_max_slope(float slope, thud_error *error) {
+    return (slope >= 0 && slope <= THUD_PI / 2 + FLT_EPSILON) ||
+           refuse(error, THUD_ERROR_ARGUMENT,
+                  "max_slope is %g radians (%g degrees), but must be from 0 to a right angle", (double)slope,
+                  (double)(slope * 180 / THUD_PI));
+}
+
 static bool check_character_def(const thud_character_def *def, thud_error *error) {
     return check_given(def, "def", error) && check_tag(def->tag, "thud_character_defaults", error) &&
            check_point(def->position, "position", error) &&
            check_range(def->yaw, -THUD_MAX_COORDINATE, THUD_MAX_COORDINATE, "yaw", error) &&
-           check_character_size(def, error) &&
-           (def->max_slope >= 0 && def->max_slope <= THUD_PI / 2 + FLT_EPSILON
-                ? true
-                : refuse(error, THUD_ERROR_ARGUMENT,
-                         "max_slope is %g radians (%g degrees), but must be from 0 to a right angle",
-                         (double)def->max_slope, (double)(def->max_slope * 180 / THUD_PI))) &&
+           check_character_size(def, error) && check_max_slope(def->max_slope, error) &&
            check_range(def->jump_speed, 0, THUD_MAX_SPEED, "jump_speed", error) &&
            check_range(def->gravity_scale, -MOST_CHARACTER_GRAVITY_SCALE, MOST_CHARACTER_GRAVITY_SCALE, "gravity_scale",
                        error) &&

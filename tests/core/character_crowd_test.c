@@ -102,12 +102,15 @@ static uint64_t file_through_doorway(uint32_t threads, thud_simd simd, bool chec
     thud_character crowd[CROWD];
     for (int i = 0; i < CROWD; i++) crowd[i] = yard_hero(&yard, -2 - (float)(i >> 3), 0, (float)(i % 8) - 3.4F);
     Chance chance = {7};
-    for (int step = 0; step < (checked ? 1200 : 150); step++) {
+    int through = 0;
+    for (int step = 0; step < (checked ? 3000 : 150) && through < CROWD; step++) {
+        through = 0;
         for (int i = 0; i < CROWD; i++) {
             thud_vec3 feet = feet_of(&yard, crowd[i]);
-            thud_vec3 aim = feet.x < 0 ? thud_xyz(0.5F - feet.x, 0, -feet.z) : thud_xyz(1, 0, 0);
+            thud_vec3 aim = feet.x < 0 ? thud_xyz(0.5F - feet.x, 0, -feet.z) : thud_xyz(feet.x < 20 ? 1 : -1, 0, 0);
+            through += feet.x > 1;
             // Characters do not shove each other, so an arch in the doorway holds until they step back.
-            if (step % 100 >= 90) aim = thud_scale(aim, -1);
+            if (step % 100 >= 90 && feet.x < 0) aim = thud_scale(aim, -1);
             thud_input input = {.move = thud_add(thud_scale(thud_normalize(aim), 3), chance_vector(&chance, 4))};
             input.jump = !checked && chance_below(&chance, 100) == 0;
             assert_ok(thud_character_steer(yard.world, crowd[i], input));
@@ -115,7 +118,7 @@ static uint64_t file_through_doorway(uint32_t threads, thud_simd simd, bool chec
         run_steps(yard.world, 1);
         if (checked && step % 4 == 0) assert_true(least_spacing(&yard, crowd, CROWD) >= 0.6F);
     }
-    for (int i = 0; i < CROWD && checked; i++) assert_between(feet_of(&yard, crowd[i]).x, 1, 80);
+    if (checked) assert_int_equal(through, CROWD);
     uint64_t hash = thud_world_hash(yard.world);
     yard_close(&yard);
     return hash;
