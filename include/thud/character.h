@@ -12,14 +12,14 @@
 typedef struct thud_character_def {
     thud_vec3 position;  /**< Of the feet. Inside a wall or floor, it finds its way out. */
     float yaw;           /**< About +y; zero faces -z. */
-    float radius;        /**< Default 0.3. */
-    float height;        /**< Default 1.8. */
-    float crouch_height; /**< Default 1. */
+    float radius;        /**< From 0.05 to 1,000. It keeps 5 mm of air beyond this. Default 0.3. */
+    float height;        /**< At least twice the radius. Default 1.8. */
+    float crouch_height; /**< Kept between twice the radius and the height. Default 1. */
     float eye_depth;     /**< How far the eye is below the top of the head. Default 0.15. */
     float step_height;   /**< The highest ledge that it walks up, exactly, and follows down. Default 0.35. */
-    float max_slope;     /**< The steepest ground that it stands on. Default 50 degrees. */
+    float max_slope;     /**< Radians: the steepest ground that it stands on. Default 50 degrees. */
     float jump_speed;    /**< Upward, relative to the ground that it leaves. Default 5. */
-    float gravity_scale; /**< Default 1. */
+    float gravity_scale; /**< Of the y of the world's gravity, which is all that it feels. Default 1. */
     float mass;          /**< The weight that it puts on bodies. Default 80. */
     float strength;      /**< The most newtons that it pushes with. Default 500. */
 
@@ -68,7 +68,8 @@ THUD_API thud_result thud_character_steer(thud_world *world, thud_character char
 THUD_API thud_result thud_character_turn(thud_world *world, thud_character character, float yaw, float pitch);
 /** Sets the view at once. */
 THUD_API thud_result thud_character_look(thud_world *world, thud_character character, float yaw, float pitch);
-/** Moves it now, by its own time step, as a server does for each packet. The next world step leaves it alone. */
+/** Moves it now, by its own time step of up to 10 seconds, as a server does for each packet. The next world step
+ * only lets its ground carry it and kinematic bodies push it. */
 THUD_API thud_result thud_character_move(thud_world *world, thud_character character, thud_input input, float seconds);
 /** Puts its feet somewhere at once, at rest. */
 THUD_API thud_result thud_character_teleport(thud_world *world, thud_character character, thud_vec3 position);
@@ -116,7 +117,7 @@ typedef struct thud_touch {
     uint64_t reserved[2]; /**< Zero. */
 } thud_touch;
 
-/** Writes up to `capacity` surfaces that it touches, and gives how many there are. */
+/** Writes up to `capacity` surfaces that it touched in its last move, ground first, and gives how many: 12 at most. */
 THUD_API size_t thud_character_touches(const thud_world *world, thud_character character, thud_touch *touches,
                                        size_t capacity);
 
@@ -128,7 +129,8 @@ typedef struct thud_character_snapshot {
 /** Saves one character's state. */
 THUD_API thud_result thud_character_save(const thud_world *world, thud_character character,
                                          thud_character_snapshot *snapshot);
-/** Puts one character back in a saved state, leaving the rest of the world alone. */
+/** Puts one character back in a saved state, leaving the rest of the world alone. If its ground has moved since, its
+ * next move starts from the same spot on that ground. */
 THUD_API thud_result thud_character_restore(thud_world *world, thud_character character,
                                             const thud_character_snapshot *snapshot);
 /** thud_character_move() for a move that was already made once: it trips no sensor and shoves no body. */
