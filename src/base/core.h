@@ -12,6 +12,15 @@
 #define INTERNAL
 #endif
 
+// With a sanitizer's checks in them, the fully inlined kernels would take minutes to compile.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define NO_FORCED_INLINING
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define NO_FORCED_INLINING
+#endif
+#endif
+
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define ALWAYS_INLINE static __forceinline
@@ -20,7 +29,11 @@
 #define PREFETCH_TO_WRITE(address) ((void)(address))
 #define UNROLL
 #else
+#ifdef NO_FORCED_INLINING
+#define ALWAYS_INLINE static inline __attribute__((unused))
+#else
 #define ALWAYS_INLINE static inline __attribute__((always_inline, unused))
+#endif
 #define PREFETCH(address) __builtin_prefetch(address)
 // Also takes the line from another core. Compilers give x86 the plain kind unless a flag says otherwise.
 #ifdef __x86_64__

@@ -96,7 +96,7 @@ ALWAYS_INLINE uint32_t stencil_clip_ends(const Stencil *stencil, GapSpot *ends, 
         misses |= min_f(start, end) > 0;
     }
     ends[0] = spot_between(from, to, enter), ends[1] = spot_between(from, to, leave);
-    return misses | (enter > leave) ? 0 : count;
+    return (misses | (enter > leave)) ? 0 : count;
 }
 
 // Clips the side of `other` that looks back along the unit `direction` by a face of `owner`, which looks along it.
