@@ -148,6 +148,7 @@ void session_update(Session *session, const Input *input, float seconds) {
         play(session, input, seconds);
         return;
     }
+    session->effects.rewinding = 0;
     if (seen_from_outside(session->stage)) idle(session, seconds);
     choose(session, input);
 }

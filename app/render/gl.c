@@ -15,15 +15,22 @@ static void attach_stage(GLuint program, GLenum stage, const char *file, bool hi
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, COUNT_OF(sources), sources, NULL);
     glCompileShader(shader);
-    GLint compiled;
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (!compiled) {
-        char log[2048];
-        glGetShaderInfoLog(shader, sizeof log, NULL, log);
-        fprintf(stderr, "thud: %s: %s\n", file, log);
-    }
     glAttachShader(program, shader);
     glDeleteShader(shader);
+}
+
+static void print_logs(GLuint program, const char *file) {
+    char log[2048];
+    GLuint stages[2];
+    GLsizei count = 0;
+    glGetAttachedShaders(program, 2, &count, stages);
+    for (GLsizei i = 0; i <= count; i++) {
+        if (i < count)
+            glGetShaderInfoLog(stages[i], sizeof log, NULL, log);
+        else
+            glGetProgramInfoLog(program, sizeof log, NULL, log);
+        if (log[0]) fprintf(stderr, "thud: %s: %s\n", file, log);
+    }
 }
 
 GLuint gl_program(const char *file, bool high_quality) {
@@ -37,9 +44,7 @@ GLuint gl_program(const char *file, bool high_quality) {
     GLint linked;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (!linked) {
-        char log[2048];
-        glGetProgramInfoLog(program, sizeof log, NULL, log);
-        fprintf(stderr, "thud: %s: %s\n", file, log);
+        print_logs(program, file);
         glDeleteProgram(program);
         return 0;
     }
