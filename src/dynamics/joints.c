@@ -2,6 +2,9 @@
 
 #include "dynamics/graph.h"
 
+// Newton seconds. The square of a larger one would overflow.
+static const float MOST_REPORTED_IMPULSE = 1e18F;
+
 static Transform place_of_end(const Space *space, uint32_t body) {
     return body == NO_INDEX ? transform_identity() : space_body(space, body)->place;
 }
@@ -153,14 +156,8 @@ void break_joints(const Simulation *sim) {
             if (!joint_is_overloaded(&dynamics->joints.items[index])) continue;
             const JointTag *tag = &dynamics->joint_tags.items[index];
             thud_joint_state state = joint_describe(dynamics, sim->space, index);
-            Touch touch = {tag->a,
-                           tag->b,
-                           NO_INDEX,
-                           NO_INDEX,
-                           state.anchor_b,
-                           v3_unit(state.force),
-                           0,
-                           v3_length(state.force) * sim->step.seconds};
+            Vec3 impulse = v3_clamp(v3_scale(state.force, sim->step.seconds), MOST_REPORTED_IMPULSE);
+            Touch touch = {tag->a, tag->b, NO_INDEX, NO_INDEX, state.anchor_b, v3_unit(impulse), 0, v3_length(impulse)};
             report_joint_broke(sim->space, joint_handle(dynamics, index), &touch);
             joint_destroy(sim, index);
         }
