@@ -110,10 +110,35 @@ uint32_t choose_spots(GapSpot *spots, uint32_t count, Vec3 normal, float grain) 
     if (least < least_kept - grain / 2)
         kept = keep_deepest_spot(&map, chosen, kept, deepest, least < least_kept - SPOT_EVEN / 4 * grain);
 
-    GapSpot best[MANIFOLD_POINTS];
-    for (uint32_t k = 0; k < kept; k++) best[k] = spots[chosen[k]];
-    for (uint32_t k = 0; k < kept; k++) spots[k] = best[k];
+    for (uint32_t k = 0; k < kept; k++) {
+        GapSpot displaced = spots[k];
+        spots[k] = spots[chosen[k]], spots[chosen[k]] = displaced;
+        for (uint32_t later = k + 1; later < MANIFOLD_POINTS; later++)
+            chosen[later] = chosen[later] == k ? chosen[k] : chosen[later];
+    }
     return kept;
+}
+
+// The best so far may not be best once more have come, so it also keeps the outermost in eight directions, which
+// include every corner of a box.
+static void make_room_in_patch(SpotPatch *patch, float grain) {
+    GapSpot *spots = patch->spots;
+    uint32_t kept = choose_spots(spots, patch->count, patch->normal, grain);
+    Vec3 across = v3_across(patch->normal), along = v3_cross(patch->normal, across);
+    const Vec3 directions[] = {across, along, v3_add(across, along), v3_sub(across, along)};
+    for (uint32_t k = 0; k < 2 * COUNT_OF(directions); k++) {
+        Vec3 out = v3_scale(directions[k / 2], k % 2 ? -1.F : 1.F);
+        uint32_t best = 0;
+        float furthest = -FLT_MAX;
+        for (uint32_t i = 0; i < patch->count; i++) {
+            float reach = v3_dot(spots[i].at, out) - spots[i].gap;
+            if (reach > furthest) furthest = reach, best = i;
+        }
+        if (best < kept) continue;
+        GapSpot displaced = spots[kept];
+        spots[kept++] = spots[best], spots[best] = displaced;
+    }
+    patch->count = kept;
 }
 
 // NULL if all the room is taken by deeper spots that face other ways.
@@ -142,8 +167,7 @@ void patches_add(SpotPatches *patches, const SpotGroup *group) {
     }
 
     patch->blend = v3_add_scaled(patch->blend, group->normal, normal_weight(group->least, patches->grain));
-    if (patch->count + COUNT_OF(group->spots) > PATCH_SPOTS)
-        patch->count = choose_spots(patch->spots, patch->count, patch->normal, patches->grain);
+    if (patch->count + COUNT_OF(group->spots) > PATCH_SPOTS) make_room_in_patch(patch, patches->grain);
     memcpy(patch->spots + patch->count, group->spots, sizeof group->spots);
     patch->count += group->count;
 }
