@@ -68,7 +68,7 @@ await titled "paused"
 echo "The menu follows a resize, for drawing and for the mouse"
 xdotool windowsize "$window" 800 576
 await pixel_is 280 284 $gold
-xdotool mousemove 280 462 # "Quit".
+xdotool mousemove 200 462 # On "Quit", with the cursor clear of the pixel that is read.
 await pixel_is 280 462 $gold
 xdotool click 1
 expect_clean_exit
