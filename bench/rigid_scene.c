@@ -143,9 +143,10 @@ RigidScene scene_net(float size) {
 // Two pieces that hang from `top`.
 static void add_limb(RigidScene *scene, size_t trunk, size_t form, thud_vec3 top) {
     float length = scene->forms[form].size.y + 0.02F;
-    for (int lower = 0; lower < 2; lower++, top.y -= length) {
+    for (int lower = 0; lower < 2; lower++) {
         add_link(scene, (Link){lower ? scene->piece_count - 1 : trunk, scene->piece_count, top, lower});
         add_piece(scene, form, PIECE_MOVING, thud_xyz(top.x, top.y - length / 2, top.z));
+        top.y -= length;
     }
 }
 

@@ -2,7 +2,7 @@
  * Rays, sweeps, overlaps and closest points: against a world, or against one shape with no world.
  *
  * A query with a bad argument finds nothing, and leaves the cause in thud_world_error() or `error`.
- * `filter`, `hit` and `error` may be NULL.
+ * `filter`, `hit` and `error` may be NULL. A mesh is a surface, so nothing is inside one.
  */
 #ifndef THUD_QUERY_H
 #define THUD_QUERY_H
@@ -45,7 +45,7 @@ typedef struct thud_hit {
     thud_vec3 point;         /**< On the surface that was found. */
     thud_vec3 normal;        /**< Out of that surface, towards the query. */
     thud_vec3 smooth_normal; /**< The same, interpolated from a mesh's vertex normals. */
-    float distance;          /**< Along the path or to the point; for an overlap, minus its depth. */
+    float distance;          /**< Along the path, or to the point (negative inside); minus an overlap's depth. */
     int32_t triangle;        /**< Of a mesh or height field, or -1. */
     int32_t part;            /**< Of a compound, or -1. */
     uint32_t material;       /**< The triangle's or part's, or else the body's. */
@@ -68,8 +68,8 @@ THUD_API size_t thud_cast_rays(const thud_world *world, const thud_ray *rays, si
 /** The first thing that a convex shape or a compound meets, moved by `travel` without turning. */
 THUD_API bool thud_sweep(const thud_world *world, thud_shape shape, thud_transform start, thud_vec3 travel,
                          const thud_filter *filter, thud_hit *hit);
-/** One hit for each body that a convex shape or a compound overlaps. Writes up to `capacity`, and gives how many
- * there are in all. */
+/** One hit for each body that a convex shape or a compound overlaps. Writes the deepest `capacity` in order, and
+ * gives how many there are in all. */
 THUD_API size_t thud_overlap(const thud_world *world, thud_shape shape, thud_transform transform,
                              const thud_filter *filter, thud_hit *hits, size_t capacity);
 /** The nearest surface within `reach` of a point. */

@@ -13,6 +13,7 @@ typedef struct FieldCell {
 } FieldCell;
 
 static FieldCell cell_of(const Mesh *field, uint32_t id) {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a field has at least two columns.
     return (FieldCell){id / 2 % (field->columns - 1), id / 2 / (field->columns - 1)};
 }
 

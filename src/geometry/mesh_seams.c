@@ -55,12 +55,14 @@ static bool edge_is_seam(const Mesh *mesh, Seam *seam, Vec3 from, Vec3 to) {
     seam->start = v3_add_scaled(from, v3_cross(seam->along, seam->normal), seam->width);
     // The neighbour may narrow towards the edge's ends.
     float margin = min_f(4 * seam->width, length / 3);
-    for (seam->at = margin; seam->looks_left-- > 0; seam->at = seam->covered + seam->width) {
+    seam->at = margin;
+    while (seam->looks_left-- > 0) {
         Aabb probe = aabb_about(v3_add_scaled(seam->start, seam->along, seam->at), v3_all(seam->thickness));
         seam->covered = 0;
         mesh_visit(mesh->geometry.simd, mesh, probe, extend_seam, seam);
         if (seam->covered <= 0 || seam->covered < seam->at - seam->width / 2) return false;
-        if (seam->covered + seam->width >= length - margin) return true;
+        seam->at = seam->covered + seam->width;
+        if (seam->at >= length - margin) return true;
     }
     return false;
 }

@@ -20,7 +20,7 @@ typedef struct TripleSet {
 static bool triple_set_start(TripleSet *set, size_t most) {
     set->slots.count = (uint32_t)(2 * most);
     if (!ARRAY_RESERVE(set->draft->heap, set->slots, set->slots.count)) return false;
-    memset(set->slots.items, 0xFF, set->slots.count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < set->slots.count; i++) set->slots.items[i] = NO_INDEX;
     return true;
 }
 

@@ -99,7 +99,7 @@ bool mesh_tree_widen(MeshTree *tree) {
     ARRAY(ForkCosts) costs = {0};
     uint64_t budget = (uint64_t)tree->count * tree->item_triangles * NODE_BYTES_A_TRIANGLE / sizeof(MeshNode) + 1;
     float fee = mean_leaf_area(tree) + FLT_MIN;
-    bool built = ARRAY_RESERVE(tree->heap, costs, tree->forks.count);
+    bool built = array_grow(tree->heap, &costs.items, &costs.capacity, tree->forks.count, sizeof(ForkCosts));
     for (int round = 0; built && round < FEE_ROUNDS; round++) {
         cost_forks(tree, costs.items, fee);
         built = emit_nodes(tree, costs.items);
