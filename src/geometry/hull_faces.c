@@ -140,9 +140,9 @@ bool hull_merge_faces(HullBuilder *builder) {
     Indices region = {0};
     bool ok = ARRAY_RESERVE(heap, order, 2 * most) && ARRAY_RESERVE(heap, region, most) &&
               ARRAY_RESERVE(heap, builder->outlines, most) && ARRAY_RESERVE(heap, builder->corners, 3 * most);
-    if (ok) {
+    if (ok && order.items && region.items) {
         const WrapTriangle *triangles = builder->triangles.items;
-        for (uint32_t i = 0; i < most && order.items; i++)
+        for (uint32_t i = 0; i < most; i++)
             if (!triangles[i].removed) order.items[order.count++] = largest_first_key(&triangles[i], i);
         sort_keys(order.items, order.items + most, order.count);
         for (uint32_t i = 0; i < order.count; i++) {

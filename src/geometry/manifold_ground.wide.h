@@ -228,11 +228,13 @@ ALWAYS_INLINE void ground_polyhedron(Ground *ground, float spread) {
     if (spread < CONTACT_GRAIN / 8) return;
 
     // An edge that is steeper than all the ground is nearest at an end.
-    uint32_t picked[3 * GROUND_MOST_VERTICES], count = 0, known = low;
+    uint8_t picked[3 * GROUND_MOST_VERTICES] = {0};
+    uint32_t count = 0, known = low;
     float steepest = 2 * spread * ground->body.outer;
     for (uint32_t i = 0; i < core->edge_count; i++) {
         uint32_t from = core->edges[i].from, to = core->edges[i].to;
-        picked[count] = i, count += (low >> from | low >> to) & (fabsf(levels[from] - levels[to]) <= steepest);
+        picked[count] = (uint8_t)i;
+        count += (low >> from | low >> to) & (fabsf(levels[from] - levels[to]) <= steepest);
     }
     for (uint32_t i = 0; i < count; i++) {
         const HullEdge *edge = &core->edges[picked[i]];

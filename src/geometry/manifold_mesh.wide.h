@@ -298,9 +298,11 @@ static bool hold_by_triangles(void *context, const TriangleBlock *block) {
     contact->sharp &= sheet->live;
     for (uint32_t bits = contact->body.stretched ? sheet->live : contact->sharp; bits; bits &= bits - 1)
         if (hold_by_ridge(contact, lowest_bit(bits))) sheet->live &= ~(1U << lowest_bit(bits));
-    // Where all that is near is one plane, the body's own vertices are enough.
-    bool plane = !contact->visited && block->count < BLOCK && !contact->sharp && sheet_is_one_plane(sheet);
+    bool only_block = !contact->visited && block->count < BLOCK;
     contact->visited = true;
+    if (!sheet->live) return true;
+    // Where all that is near is one plane, the body's own vertices are enough.
+    bool plane = only_block && !contact->sharp && sheet_is_one_plane(sheet);
     hold_vertices_and_edges(contact, !plane && !solid_is_ball(&contact->body));
     if (!plane && !solid_is_round(&contact->body)) hold_corners(contact);
     mark_shields(contact);

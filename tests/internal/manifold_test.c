@@ -71,7 +71,7 @@ static void every_pair_agrees_with_the_queries(void **state) {
         }
         thud_shape_release(&a), thud_shape_release(&b);
     }
-    assert_between(detours, 0, ROUNDS / 200);
+    assert_between(detours, 0, ROUNDS / 200.0);
 }
 
 // The same four points must come back however the pair trembles, or a stack loses its warm start.
@@ -102,7 +102,7 @@ static void stacked_boxes_keep_four_steady_points(void **state) {
             last = *now;
         }
     }
-    assert_between(moved, 0, tried / 100);
+    assert_between(moved, 0, tried / 100.0);
     thud_shape_release(&cubes[1]);
 }
 
