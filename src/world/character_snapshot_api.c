@@ -38,16 +38,18 @@ thud_result thud_character_save(const thud_world *world, thud_character characte
 bool gait_is_sound(const Gait *gait) {
     Transform place = gait->ground_place;
     Vec3 angles = v3(gait->yaw, gait->pitch, 0), times = v3(gait->coyote_left, gait->jump_left, 0);
-    Vec3 heights = v3(gait->level, gait->eye_height, gait->eye_lag);
+    Vec3 heights = v3(0, gait->eye_height, gait->eye_lag);
+    // Buried in a huge solid, it has its ground on that far-off surface.
+    float far_off = 4 * THUD_MAX_COORDINATE;
     // The sum of a few speeds, each within the limit; or a kinematic body's, at the rim.
     float speed = THUD_MAX_SPIN * THUD_MAX_COORDINATE, size = 4 * MOST_CHARACTER_SIZE;
     return v3_within(gait->anchor, 2 * THUD_MAX_COORDINATE) && v3_within(gait->feet, size) &&
            v3_within(gait->walk, 4 * THUD_MAX_SPEED) && v3_within(gait->shove, 4 * THUD_MAX_SPEED) &&
            v3_within(gait->drift, speed) && fabsf(gait->rise) <= THUD_MAX_SPEED && v3_within(gait->velocity, FLT_MAX) &&
-           v3_within(gait->ground_point, size) && v3_within(gait->ground_normal, 2) && v3_within(heights, size) &&
-           v3_within(angles, 2 * THUD_PI) && v3_within(times, MOST_CHARACTER_SECONDS) &&
-           gait->footing <= THUD_ON_LADDER && gait->flags <= GAIT_FLAGS && check_transform(&place, NULL) &&
-           quat_equal(place.rotation, gait->ground_place.rotation);
+           v3_within(gait->ground_point, far_off) && fabsf(gait->level) <= far_off &&
+           v3_within(gait->ground_normal, 2) && v3_within(heights, size) && v3_within(angles, 2 * THUD_PI) &&
+           v3_within(times, MOST_CHARACTER_SECONDS) && gait->footing <= THUD_ON_LADDER && gait->flags <= GAIT_FLAGS &&
+           check_transform(&place, NULL) && quat_equal(place.rotation, gait->ground_place.rotation);
 }
 
 thud_result thud_character_restore(thud_world *world, thud_character character,

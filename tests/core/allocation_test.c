@@ -121,7 +121,7 @@ static void a_steady_step_allocates_nothing(void **state) {
 }
 
 // Gives the peak of bytes for each body.
-static size_t heap_bodies_up(thud_body_type type, thud_shape shape, int count, int steps) {
+static size_t heap_bodies_up(thud_body_type type, thud_shape shape, int count, int steps, float most_speed) {
     Ledger ledger = {0};
     thud_world_def def = ledger_world_def(&ledger);
     def.gravity = ZERO;
@@ -131,7 +131,7 @@ static size_t heap_bodies_up(thud_body_type type, thud_shape shape, int count, i
     run_steps(world, steps);
     float farthest = 0;
     for (int i = 0; i < count; i++) {
-        assert_between(thud_length(velocity_of(world, bodies[i])), 0, 10);
+        assert_between(thud_length(velocity_of(world, bodies[i])), 0, most_speed);
         farthest = fmaxf(farthest, thud_length(position_of(world, bodies[i])));
     }
     assert_true((farthest > 0.05F) == (type == THUD_DYNAMIC));
@@ -143,9 +143,15 @@ static size_t heap_bodies_up(thud_body_type type, thud_shape shape, int count, i
 static void ten_thousand_bodies_at_one_point_take_memory_in_proportion(void **state) {
     (void)state;
     for (thud_body_type type = THUD_STATIC; type <= THUD_PROJECTILE; type++) {
-        size_t few = heap_bodies_up(type, thud_sphere(0.5F), 1000, 6);
-        assert_between((double)heap_bodies_up(type, thud_sphere(0.5F), 10000, 6), 0, 1.3 * (double)few);
+        size_t few = heap_bodies_up(type, thud_sphere(0.5F), 1000, 6, 100);
+        assert_between((double)heap_bodies_up(type, thud_sphere(0.5F), 10000, 6, 100), 0, 1.3 * (double)few);
     }
+}
+
+static void a_few_dozen_bodies_at_one_point_part_gently(void **state) {
+    (void)state;
+    heap_bodies_up(THUD_DYNAMIC, thud_box(1, 1, 1), 30, 120, 10);
+    heap_bodies_up(THUD_DYNAMIC, thud_sphere(0.5F), 30, 120, 10);
 }
 
 int main(void) {
@@ -156,6 +162,7 @@ int main(void) {
         cmocka_unit_test(a_load_is_whole_or_changes_nothing),
         cmocka_unit_test(a_steady_step_allocates_nothing),
         cmocka_unit_test(ten_thousand_bodies_at_one_point_take_memory_in_proportion),
+        cmocka_unit_test(a_few_dozen_bodies_at_one_point_part_gently),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -155,6 +155,8 @@ static void a_lively_box_never_rises_above_its_drop(void **state) {
             run_steps(world, 1);
             thud_body_state now = thud_body_get_state(world, box);
             float energy = kinetic_energy(now, box_inertia(1, def.shape.size)) + GRAVITY * now.centre.y;
+            // What free flight keeps, since a substep moves by the speed at its end.
+            energy -= GRAVITY * now.velocity.y * STEP_SECONDS / 8;
             worst = fmaxf(worst, energy / (3 * GRAVITY));
         }
         thud_world_destroy(world);
