@@ -6,35 +6,51 @@
 
 enum { TRIAL_CALLS = 160 };
 
-// Gives false once the trial has too few allocations to reach the one that is refused.
-static bool play_with_refusals(uint32_t seed, uint32_t first, uint32_t count) {
+typedef struct Trial {
+    bool refused, reported;
+    uint64_t digest;
+} Trial;
+
+static Trial play_with_refusals(uint32_t seed, uint32_t first, uint32_t count) {
     Ledger ledger = {0};
     Monkey *monkey = monkey_create(seed, ledger_world_def(&ledger));
     ledger.refuse_from = ledger.calls + first, ledger.refuse_count = count;
     uint64_t hash = 0;
+    bool reported = false;
     while (monkey->calls < TRIAL_CALLS) {
-        // No call makes so many allocations, and hashing is slow.
-        bool near = ledger.calls + 40 > ledger.refuse_from && ledger.refusals < count;
-        uint32_t refusals = ledger.refusals;
-        if (near && !hash) hash = thud_world_hash(monkey->world);
-        thud_result result = near ? monkey_call_checked(monkey, &hash) : monkey_call(monkey);
-        monkey_assert(monkey, (result == THUD_ERROR_MEMORY) == (ledger.refusals > refusals));
+        // Hashing is slow, so the checks start shortly before the refusal.
+        bool soon = ledger.calls + 40 > ledger.refuse_from && ledger.refusals < count;
+        if (soon && !hash) hash = thud_world_hash(monkey->world);
+        thud_result result = soon ? monkey_call_checked(monkey, &hash) : monkey_call(monkey);
         if (result != THUD_ERROR_MEMORY) continue;
         assert_error(thud_world_error(monkey->world), THUD_ERROR_MEMORY, "memory");
+        reported = true;
     }
     ledger.refuse_count = 0;
+    // What a character's move by hand had no room to report counts towards the next step.
+    thud_result result = thud_world_step(monkey->world);
+    reported |= result == THUD_ERROR_MEMORY, monkey->loses_events |= result == THUD_ERROR_MEMORY;
+    check_events(monkey);
     check_bodies_and_joints(monkey);
+    Trial trial = {ledger.refusals > 0, reported, monkey->digest + thud_world_hash(monkey->world)};
     monkey_assert(monkey, thud_world_stats(monkey->world).bytes == ledger.bytes);
     monkey_clear(monkey);
     monkey_destroy(monkey);
     assert_int_equal(ledger.bytes, 0);
-    return ledger.refusals > 0;
+    return trial;
 }
 
+// A refusal may go unreported only where the world found another way to the very same result.
 static void try_refusals(uint32_t seed) {
-    uint32_t first = 1;
-    while (play_with_refusals(seed, first, 1)) first++;
-    assert_true(first > 40);
+    Trial plenty = play_with_refusals(seed, 0, 0), trial = {.refused = true};
+    uint32_t first = 1, reported = 0;
+    for (; trial.refused; first++) {
+        trial = play_with_refusals(seed, first, 1);
+        reported += trial.reported;
+        if (!trial.reported && trial.digest != plenty.digest)
+            fail_msg("seed %u: refusal %u changed the result in silence", (unsigned)seed, (unsigned)first);
+    }
+    assert_true(!plenty.reported && reported > 40);
     for (uint32_t from = 1; from < first; from += 7) play_with_refusals(seed, from, 12);
 }
 

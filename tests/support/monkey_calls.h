@@ -205,8 +205,8 @@ static inline thud_result call_query(Monkey *monkey) {
     found += thud_overlap(world, shape, place, &filter, NULL, 0);
     found += thud_closest_point(world, place.position, ray.length, &filter, &hits[3]);
     for (uint32_t i = 0; i < LENGTH_OF(hits); i++) monkey->digest = monkey->digest * 31 + hits[i].body.id + found;
-    if (one_in(monkey, 8)) thud_world_draw(world, &(thud_draw){.line = draw_nothing, .flags = THUD_DRAW_ALL});
-    return THUD_OK;
+    if (!one_in(monkey, 8)) return THUD_OK;
+    return thud_world_draw(world, &(thud_draw){.line = draw_nothing, .flags = THUD_DRAW_ALL});
 }
 
 static inline thud_result call_step(Monkey *monkey) {

@@ -137,7 +137,6 @@ static inline thud_result monkey_call_checked(Monkey *monkey, uint64_t *hash) {
     thud_result result = monkey_call(monkey);
     uint64_t before = *hash;
     *hash = thud_world_hash(monkey->world);
-    monkey->digest = monkey->digest * 31 + *hash;
     bool stepped = result == THUD_ERROR_MEMORY && strcmp(monkey->last_call, "step") == 0;
     if ((result != THUD_OK && !stepped) || strcmp(monkey->last_call, "query") == 0)
         monkey_assert(monkey, *hash == before);
