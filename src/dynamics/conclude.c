@@ -79,6 +79,27 @@ static void mark_lasting_touches(const Simulation *sim) {
     }
 }
 
+// The solver has stopped the body. What its contacts and joints carried may not be finite, and must not carry on.
+static void calm_runaway(const Simulation *sim, uint32_t body) {
+    Dynamics *dynamics = sim->dynamics;
+    for (uint32_t end = rigid_of(sim, body)->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
+        Pair *pair = &dynamics->pairs.items[end / 2];
+        pair->slack = -1;
+        for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
+            Contact *contact = &dynamics->contacts.items[id];
+            *contact = (Contact){.normal = contact->normal, .arm = contact->arm};
+        }
+    }
+    for (uint32_t end = rigid_of(sim, body)->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next) {
+        Joint *joint = &dynamics->joints.items[end / 2];
+        memset(joint->impulses, 0, sizeof joint->impulses);
+        memset(joint->drives, 0, sizeof joint->drives);
+        joint->force = joint->torque = v3_all(0);
+        joint->coordinate = 0;
+    }
+    report_lone_event(sim->space, THUD_EVENT_RUNAWAY, body);
+}
+
 void dynamics_conclude(const Simulation *sim) {
     Dynamics *dynamics = sim->dynamics;
     uint32_t seen = 0;
@@ -87,13 +108,7 @@ void dynamics_conclude(const Simulation *sim) {
         uint32_t body = dynamics->awake.items[slot];
         seen |= outcome->flags;
         if (outcome->flags & OUTCOME_NEW_BOX) space_set_box(sim->space, body, outcome->box);
-        if (outcome->flags & OUTCOME_RUNAWAY)
-            report_event(sim->space, THUD_EVENT_RUNAWAY,
-                         &(Touch){.a = body,
-                                  .b = NO_INDEX,
-                                  .feature_a = NO_INDEX,
-                                  .feature_b = NO_INDEX,
-                                  .point = space_body(sim->space, body)->centre});
+        if (outcome->flags & OUTCOME_RUNAWAY) calm_runaway(sim, body);
     }
     mark_lasting_touches(sim);
     visit_news(sim, report_pair);

@@ -158,10 +158,11 @@ ALWAYS_INLINE LaneOutcomes store_body_lanes(const Solver *solver, const BodyRows
     Wide3 travel = w3_of(GATHER(rows->solver, SolverBody, travel));
     Wide4 turn = GATHER(rows->solver, SolverBody, turn), start = GATHER(rows->bodies, Body, centre);
     Wide3 local_centre = w3_of(GATHER(rows->bodies, Body, local_centre));
-    // Both tests fail for NaN.
-    Wide size = w_add(w3_dot(twist.linear, twist.linear), w_add(w3_dot(twist.angular, twist.angular), w_abs(turn.w)));
+    // Each test fails for NaN. A turn that overflowed was normalised to zero.
+    Wide size = w_add(w3_dot(twist.linear, twist.linear), w3_dot(twist.angular, twist.angular));
     Wide3 most = w3_each(w_sub(w_all(THUD_MAX_COORDINATE), w3_length(local_centre)));
-    Mask sane = m_and(w_less(size, w_all(1e30F)), w3_all_less_equal(w3_abs(w3_add(w3_of(start), travel)), most));
+    Mask sane = m_and(w_less(size, w_all(1e20F)), w3_all_less_equal(w3_abs(w3_add(w3_of(start), travel)), most));
+    sane = m_and(sane, w_greater(w_add_mul(w3_dot(w3_of(turn), w3_of(turn)), turn.w, turn.w), w_all(0.5F)));
     travel = w3_select(sane, travel, w3_zero());
     turn = w4_of(w3_select(sane, w3_of(turn), w3_zero()), w_select(sane, turn.w, w_all(1)));
     twist.linear = within_speed(w3_select(sane, twist.linear, w3_zero()), THUD_MAX_SPEED);
@@ -176,7 +177,7 @@ ALWAYS_INLINE LaneOutcomes store_body_lanes(const Solver *solver, const BodyRows
 
     WideSymmetric inverse = ws_gather((const float *const *)rows->rigids, FLOAT_AT(Rigid, inverse_inertia));
     store_world_inertia(rows, axes, inverse, start.w);
-    twist.angular = precess(rows, twist.angular, axes, solver->sim->step.seconds);
+    twist.angular = within_speed(precess(rows, twist.angular, axes, solver->sim->step.seconds), THUD_MAX_SPIN);
     SCATTER(rows->bodies, Body, velocity, w4_of(twist.linear, GATHER(rows->bodies, Body, velocity).w));
     SCATTER(rows->bodies, Body, spin, w4_of(twist.angular, GATHER(rows->bodies, Body, spin).w));
 
@@ -195,7 +196,7 @@ static void store_outcome(const Simulation *sim, const BodyRows *rows, uint32_t 
     if (!(rigid->locks & THUD_LOCK_TURN)) return;
     // What holds an axis also bears the gyroscopic torque.
     body->inverse_inertia = world_inverse_inertia(body, rigid);
-    body->spin = runaway ? v3_all(0) : ((const SolverBody *)rows->solver[lane])->spin;
+    body->spin = runaway ? v3_all(0) : v3_clamp(((const SolverBody *)rows->solver[lane])->spin, THUD_MAX_SPIN);
 }
 
 static void store_bodies(const Solver *solver, const Patch *patch) {

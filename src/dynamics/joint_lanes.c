@@ -32,7 +32,9 @@ static void load_drive(const Solver *solver, const JointTag *tag, const Joint *j
     rows->motor_speed[lane] = d == 0 ? joint->motor_speed : 0;
     rows->most_motor[lane] = joint->motor_strength * solver->seconds;
     rows->target[lane] = d == 0 ? joint->spring_target : 0;
-    rows->low_limit[lane] = limited ? joint->low : -NO_LIMIT;
+    // A rope's ends may pass each other, which a limit of zero along the line between them would stop.
+    bool is_rope = tag->type == THUD_JOINT_DISTANCE && joint->low == 0;
+    rows->low_limit[lane] = limited && !is_rope ? joint->low : -NO_LIMIT;
     rows->high_limit[lane] = limited ? joint->high : coned ? joint->cone_angle : NO_LIMIT;
 }
 
