@@ -87,7 +87,7 @@ static void calm_runaway(const Simulation *sim, uint32_t body) {
         pair->slack = -1;
         for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
             Contact *contact = &dynamics->contacts.items[id];
-            *contact = (Contact){.normal = contact->normal, .arm = contact->arm};
+            *contact = (Contact){.normal = contact->normal, .arm = contact->arm, .arm_a = contact->arm_a};
         }
     }
     for (uint32_t end = rigid_of(sim, body)->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next) {

@@ -61,7 +61,7 @@ ALWAYS_INLINE Wide3 refine_precession(Wide3 spin, Wide3 change, WideSymmetric in
 }
 
 // Gyroscopic motion. What error is left may only take energy away.
-ALWAYS_INLINE Wide3 precess(const BodyRows *rows, Wide3 spin, WideAxes axes, float seconds) {
+ALWAYS_INLINE Wide3 precess(const BodyRows *rows, Wide3 spin, Wide4 turn, WideAxes axes, float seconds) {
     Mask turning = w_greater(w3_dot(spin, spin), w_all(LEAST_PRECESSING_SPIN * LEAST_PRECESSING_SPIN));
     if (!m_bits(turning)) return spin;
     WideSymmetric m = ws_gather((const float *const *)rows->rigids, FLOAT_AT(Rigid, inertia));
@@ -73,7 +73,10 @@ ALWAYS_INLINE Wide3 precess(const BodyRows *rows, Wide3 spin, WideAxes axes, flo
     for (uint32_t round = 0; round < 2; round++) change = refine_precession(own, change, inertia, seconds);
     Wide3 next = w3_add(own, change);
     Wide before = w3_dot(own, ws_apply(inertia, own)), after = w3_dot(next, ws_apply(inertia, next));
-    Wide scale = w_select(w_greater(after, w_mul(before, w_all(1.000001F))), w_sqrt(w_div(before, after)), w_all(1));
+    // The solver weighed each blow by the inertia as it stood before `turn`, and so allowed only this much energy.
+    Wide3 unturned = axes_apply_back(axes, wq_rotate(turn, spin));
+    Wide allowed = w_min(before, w3_dot(unturned, ws_apply(inertia, unturned)));
+    Wide scale = w_select(w_greater(after, w_mul(allowed, w_all(1.000001F))), w_sqrt(w_div(allowed, after)), w_all(1));
     Mask converged = w_less(after, w_add(before, before));
     return w3_select(m_and(turning, converged), w3_scale(w3_add(spin, axes_apply(axes, change)), scale), spin);
 }
@@ -177,7 +180,7 @@ ALWAYS_INLINE LaneOutcomes store_body_lanes(const Solver *solver, const BodyRows
 
     WideSymmetric inverse = ws_gather((const float *const *)rows->rigids, FLOAT_AT(Rigid, inverse_inertia));
     store_world_inertia(rows, axes, inverse, start.w);
-    twist.angular = within_speed(precess(rows, twist.angular, axes, solver->sim->step.seconds), THUD_MAX_SPIN);
+    twist.angular = within_speed(precess(rows, twist.angular, turn, axes, solver->sim->step.seconds), THUD_MAX_SPIN);
     SCATTER(rows->bodies, Body, velocity, w4_of(twist.linear, GATHER(rows->bodies, Body, velocity).w));
     SCATTER(rows->bodies, Body, spin, w4_of(twist.angular, GATHER(rows->bodies, Body, spin).w));
 

@@ -33,7 +33,9 @@ ALWAYS_INLINE Wide solve_drive(const Solver *solver, Softness softness, JointBlo
                                Wide speed) {
     Wide mass = ROW(drives[d].mass), give = w_inverse_or_zero(mass), at = ROW(drives[d].coordinate);
 
-    Wide pull = w_add_mul(speed, w_sub(at, ROW(drives[d].target)), ROW(spring_rate));
+    // The spring looks one substep ahead. In relaxing, the bodies have moved already, and a second look would damp it.
+    Wide start = solver->pass == PASS_SOLVE ? at : w_sub_mul(at, speed, w_all(solver->seconds));
+    Wide pull = w_add_mul(speed, w_sub(start, ROW(drives[d].target)), ROW(spring_rate));
     Wide spring = w_mul(w_sub_mul(ROW(drives[d].spring), mass, pull), ROW(spring_share));
     Wide change = w_sub(spring, ROW(drives[d].spring));
 

@@ -62,7 +62,10 @@ static bool bears_load(const Dynamics *dynamics, const Pair *pair, Vec3 normal) 
 static float doubtful_slant(const Simulation *sim, const Pair *pair, const Approach *approach,
                             const Manifold *manifold) {
     float gap = least_of(manifold->gaps, manifold->count), closing = -v3_dot(approach->travel, manifold->normal);
-    if (closing <= max_f(gap, LEAST_DOUBTFUL_CLOSING) || closing < LEAST_DOUBTFUL_SLANT * approach->distance) return 0;
+    // The last substep also stops what would arrive in the one after it.
+    float reach = closing + closing / (float)sim->substeps;
+    if (reach <= gap || closing <= LEAST_DOUBTFUL_CLOSING || closing < LEAST_DOUBTFUL_SLANT * approach->distance)
+        return 0;
     if (gap < -SWEEP_SHRINK / 2 || approach->turn > max_f(gap, TOUCH_BEGINS)) return 0;
     // A separate block of the level may be the next tile of the floor, and its side no wall at all.
     const Shape *shape = &space_body(sim->space, pair->a)->shape;
