@@ -48,6 +48,20 @@ static void keep_bounce_once(const Patch *patch, const Lanes *lanes, uint32_t si
     }
 }
 
+// Points close together are slow to converge, and impulses that overshoot on the whole would add energy.
+static void trim_overshoot(const ContactBlock *block, uint32_t lane, uint32_t points, const Wide *lack,
+                           const Wide *mass, Wide *impulses) {
+    Wide wanted = w_zero(), caused = w_zero();
+    for (uint32_t i = 0; i < points; i++) {
+        Wide speed = w_mul(impulses[i], w_inverse_or_zero(mass[i]));
+        for (uint32_t k = 0; k < i; k++)
+            speed = w_add_mul(speed, ROW(point_from_point[point_pair(i, k)]), w_add(impulses[k], impulses[k]));
+        wanted = w_add_mul(wanted, impulses[i], lack[i]), caused = w_add_mul(caused, impulses[i], speed);
+    }
+    Wide share = w_clamp(w_mul(wanted, w_inverse_or_zero(caused)), w_zero(), w_all(1));
+    for (uint32_t i = 0; i < points; i++) impulses[i] = w_mul(impulses[i], share);
+}
+
 // Gives whether any lane bounced.
 static bool bounce_lanes(const Solver *solver, const Patch *patch, ContactBlock *block, uint32_t lane,
                          ContactForm form) {
@@ -76,6 +90,7 @@ static bool bounce_lanes(const Solver *solver, const Patch *patch, ContactBlock 
             impulses[i] = w_max(w_mul(mass[i], left), w_zero());
         }
     }
+    if (form.points > 1) trim_overshoot(block, lane, form.points, lack, mass, impulses);
     Mask hit = w_greater(total, w_zero());
     total = w_zero();
     for (uint32_t i = 0; i < form.points; i++) total = w_add(total, impulses[i]);
