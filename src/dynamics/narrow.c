@@ -2,6 +2,11 @@
 // passed by. Where that matters, a sweep decides.
 #include "dynamics/narrow.h"
 
+// A body is in a heap if it has more pairs than this, and is nearer to another than this share of the distance at which
+// their inner balls touch. The solver then sees no more than this many metres of their overlap.
+enum { HEAP_PAIRS = 3 };
+static const float HEAP_NEARNESS = 0.92F, HEAP_DEPTH = 0.03F, HEAP_MASS_RATIO = 8;
+
 bool sweep_body(const Simulation *sim, uint32_t body, const Transform *place, Vec3 travel, Placed target, Hit *hit) {
     const Body *mover = space_body(sim->space, body);
     const Rigid *rigid = rigid_of(sim, body);
@@ -118,6 +123,22 @@ static void add_manifolds_ahead(const Simulation *sim, Pair *pair, Approach *app
     }
 }
 
+// Parting speeds add up along a chain of overlaps, so in a heap each pair must part more slowly than it would alone.
+static void ease_heaped_pair(const Simulation *sim, const Pair *pair, Manifolds *found) {
+    const Rigid *a = rigid_of(sim, pair->a), *b = rigid_of(sim, pair->b);
+    if (!(pair->flags & PAIR_BOTH_DYNAMIC) || b->pair_count <= HEAP_PAIRS) return;
+    const Body *first = space_body(sim->space, pair->a), *second = space_body(sim->space, pair->b);
+    if (v3_length(v3_sub(first->centre, second->centre)) > HEAP_NEARNESS * (a->inner_radius + b->inner_radius)) return;
+    // A far heavier body may have pressed its way in, and must meet the contact's whole strength.
+    if (max_f(first->mass, second->mass) > HEAP_MASS_RATIO * min_f(first->mass, second->mass)) return;
+    for (uint32_t i = 0; i < found->count; i++) {
+        Manifold *manifold = &found->items[i];
+        float lift = max_f(-least_of(manifold->gaps, manifold->count) - HEAP_DEPTH, 0);
+        for (uint32_t k = 0; k < manifold->count; k++)
+            manifold->gaps[k] = min_f(manifold->gaps[k] + lift, max_f(manifold->gaps[k], 0));
+    }
+}
+
 void find_pair_manifolds(const Simulation *sim, Pair *pair, Approach *approach, Manifolds *found) {
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     bool swept = pair->flags & PAIR_SWEPT, fast = swept && approach->distance > MOST_FORESIGHT;
@@ -138,6 +159,7 @@ void find_pair_manifolds(const Simulation *sim, Pair *pair, Approach *approach, 
     if (drop_false_alarms(sim, pair, approach, found)) found->clearance = 0;
     if (fast) add_manifolds_ahead(sim, pair, approach, found);
     if (found->count == 0) return;
+    ease_heaped_pair(sim, pair, found);
     // A contact made for this step's motion is not kept for another's.
     float keep = min_f(keeping_motion(sim, pair, found->count == 1 ? found->items[0].count : 1), found->clearance);
     found->clearance = approach->distance + approach->turn < keep ? keep : -1;
