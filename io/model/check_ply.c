@@ -44,7 +44,8 @@ static bool read_ply_declaration(Ply *ply, char words[4][32]) {
         ply->elements[ply->element_count++].count = strtoull(words[2], NULL, 10);
         return true;
     }
-    if (strcmp(words[0], "property") != 0) return true; // a comment, which old exporters leave unmarked
+    if (strcmp(words[0], "property") != 0) // old exporters leave their opening comment unmarked
+        return !ply->element_count || !strcmp(words[0], "comment") || !strcmp(words[0], "obj_info");
     if (!ply->element_count) return false;
     PlyElement *element = &ply->elements[ply->element_count - 1];
     bool list = !strcmp(words[1], "list");

@@ -90,17 +90,32 @@ static void close_for_assimp(struct aiFileIO *io, struct aiFile *handle) {
     free(file);
 }
 
-// Triangulating trusts the indices.
+// Triangulating trusts the indices, takes quadratic time in a face's corners, and aborts on a mesh that is marked as
+// having polygons but has none.
+static bool prepare_faces(const ModelFile *file, struct aiMesh *mesh) {
+    mesh->mPrimitiveTypes = aiPrimitiveType_TRIANGLE;
+    for (unsigned f = 0; mesh->mFaces && f < mesh->mNumFaces; f++) {
+        const struct aiFace *face = &mesh->mFaces[f];
+        if (!face->mNumIndices) return model_refuse(file, "the file is damaged: face %u has no corners", f);
+        if (face->mNumIndices > THUD_MAX_FACE_CORNERS)
+            return file_refuse(file->error, THUD_ERROR_LIMIT, file->path,
+                               "a face has %u corners, but the limit is %d: export it as triangles", face->mNumIndices,
+                               THUD_MAX_FACE_CORNERS);
+        if (face->mNumIndices > 3) mesh->mPrimitiveTypes |= aiPrimitiveType_POLYGON;
+        for (unsigned c = 0; c < face->mNumIndices; c++)
+            if (face->mIndices[c] >= mesh->mNumVertices)
+                return model_refuse(file, "face %u has the index %u, but its mesh has %u vertices", f,
+                                    face->mIndices[c], mesh->mNumVertices);
+    }
+    return true;
+}
+
 static bool check_imported(const ModelFile *file, const struct aiScene *imported) {
     if (!imported->mRootNode) return model_refuse(file, "the model has no triangles");
     for (unsigned m = 0; m < imported->mNumMeshes; m++) {
-        const struct aiMesh *mesh = imported->mMeshes[m];
+        struct aiMesh *mesh = imported->mMeshes[m];
         if (!mesh || (mesh->mNumVertices && !mesh->mVertices)) return model_refuse(file, "mesh %u is damaged", m);
-        for (unsigned f = 0; mesh->mFaces && f < mesh->mNumFaces; f++)
-            for (unsigned c = 0; c < mesh->mFaces[f].mNumIndices; c++)
-                if (mesh->mFaces[f].mIndices[c] >= mesh->mNumVertices)
-                    return model_refuse(file, "face %u has the index %u, but its mesh has %u vertices", f,
-                                        mesh->mFaces[f].mIndices[c], mesh->mNumVertices);
+        if (!prepare_faces(file, mesh)) return false;
     }
     return true;
 }

@@ -193,6 +193,9 @@ static void a_wrong_file_is_refused_with_the_cause(void **state) {
         {"index.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
                       "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
                       "0 0 0\n1 0 0\n0 0 1\n4 0 1 2 7000000\n", "index 7000000"},
+        {"bare.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+                     "element face 2\nproperty list uchar int vertex_indices\nend_header\n"
+                     "0 0 0\n1 0 0\n0 0 1\n3 0 1 2\n0\n", "face 1 has no corners"},
         {"index.gltf", GLTF_WITH(JSON("scenes": [{"nodes": [0]}], "nodes": [{"mesh": 1}])), "out of range"},
         {"loop.gltf", GLTF_WITH(JSON("scenes": [{"nodes": [0]}], "nodes": [{"children": [0]}])), "two parents"},
     };
