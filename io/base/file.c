@@ -97,7 +97,7 @@ bool file_replace(const char *path, const void *bytes, size_t size, thud_error *
 char *path_beside(Arena *arena, const char *file, const char *relative) {
     bool absolute = relative[0] == '/' || relative[0] == '\\' || (relative[0] && relative[1] == ':');
     size_t folder = absolute ? 0 : strlen(file), length = strlen(relative);
-    while (folder && file[folder - 1] != '/' && file[folder - 1] != SYSTEM_SLASH) folder--;
+    while (folder && !strchr(SYSTEM_SLASHES, file[folder - 1])) folder--;
     char *path = arena_allocate(arena, folder + length + 1, 1);
     if (!path) return NULL;
     for (size_t i = 0; i < folder; i++) path[i] = file[i];

@@ -7,9 +7,9 @@
 #include <stdio.h>
 
 #ifdef _WIN32
-#define SYSTEM_SLASH '\\'
+#define SYSTEM_SLASHES "/\\"
 #else
-#define SYSTEM_SLASH '/'
+#define SYSTEM_SLASHES "/"
 #endif
 
 typedef struct FileFacts {

@@ -105,12 +105,11 @@ static bool append_mesh(const Converter *converter, const struct aiMesh *mesh, c
             out->indices[3 * out->triangle_count + c] = (uint32_t)out->vertex_count + mesh->mFaces[i].mIndices[c];
         out->materials[out->triangle_count++] = known ? converter->material_ids[mesh->mMaterialIndex] : 0;
     }
-    out->has_normals &= mesh->mNormals != NULL;
     for (unsigned i = 0; i < mesh->mNumVertices; i++, out->vertex_count++) {
         thud_vec3 vertex = affine_point(bake, from_assimp(mesh->mVertices[i]));
         if (!isfinite(vertex.x) || !isfinite(vertex.y) || !isfinite(vertex.z)) return false;
         out->vertices[out->vertex_count] = vertex;
-        if (out->has_normals) out->normals[out->vertex_count] = affine_normal(bake, from_assimp(mesh->mNormals[i]));
+        if (mesh->mNormals) out->normals[out->vertex_count] = affine_normal(bake, from_assimp(mesh->mNormals[i]));
         out->has_normals &= thud_length(out->normals[out->vertex_count]) > 0;
     }
     return true;

@@ -96,7 +96,7 @@ static bool read_model_mesh(const Reader *reader, const Value *mesh, Arena *scra
     if (form->node && !form->node->mesh.triangle_count) return value_refuse(&node, " has no triangles of its own");
 
     size_t count = json_array_size(without.json);
-    const thud_node **skipped = arena_allocate(scratch, count, sizeof *skipped);
+    const thud_node **skipped = arena_allocate(scratch, count, sizeof(const thud_node *));
     if (!skipped) return value_refuse_memory(mesh);
     for (size_t i = 0; i < count; i++) {
         Value name = value_item(&without, i);

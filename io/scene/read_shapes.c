@@ -100,7 +100,7 @@ static bool read_shared_form(Reader *reader, const Value *value, thud_shape_kind
     char digest[sizeof "0123456789abcdef"];
     (void)snprintf(digest, sizeof digest, "%016" PRIx64, document_digest(value->json));
     const json_t *index = json_object_get(reader->form_digests, digest);
-    const SharedForm *known = index ? &reader->forms[json_integer_value(index)] : NULL;
+    const SharedForm *known = index && reader->forms ? &reader->forms[json_integer_value(index)] : NULL;
     if (known && !strcmp(known->key, value->key) && json_equal(known->json, value->json)) {
         *form = known->form;
         return true;

@@ -15,10 +15,10 @@ static int compare_handles(const void *first, const void *second) {
 }
 
 static bool index_scene(thud_scene *scene) {
-    scene->by_handle = arena_allocate(&scene->arena, scene->entity_count, sizeof *scene->by_handle);
+    scene->by_handle = arena_allocate(&scene->arena, scene->entity_count, sizeof(const thud_entity *));
     if (!scene->by_handle) return false;
     for (size_t i = 0; i < scene->entity_count; i++) scene->by_handle[i] = &scene->entities[i];
-    qsort(scene->by_handle, scene->entity_count, sizeof *scene->by_handle, compare_handles);
+    qsort(scene->by_handle, scene->entity_count, sizeof(const thud_entity *), compare_handles);
     return timeline_arrange(&scene->timeline, &scene->arena, scene->entity_count);
 }
 
@@ -102,7 +102,7 @@ const thud_entity *thud_scene_entity_of(const thud_scene *scene, thud_body body)
     if (!scene) return NULL;
     const thud_entity *wanted = &(thud_entity){.body = body};
     const thud_entity *const *found =
-        bsearch(&wanted, scene->by_handle, scene->entity_count, sizeof *scene->by_handle, compare_handles);
+        bsearch(&wanted, scene->by_handle, scene->entity_count, sizeof(const thud_entity *), compare_handles);
     return found ? *found : NULL;
 }
 

@@ -11,7 +11,7 @@ static int compare_cues(const void *first, const void *second) {
 // Writes what still holds into each input, so that playing one needs no memory of those before it. A repeat starts
 // from the same empty input as the first round.
 static bool hold_inputs(Timeline *timeline, size_t entity_count) {
-    const Cue **latest = calloc(entity_count + 1, sizeof *latest);
+    const Cue **latest = calloc(entity_count + 1, sizeof(const Cue *));
     if (!latest) return false;
     for (size_t i = 0; i < timeline->cue_count; i++) {
         Cue *cue = &timeline->cues[i];

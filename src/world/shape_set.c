@@ -27,8 +27,7 @@ SetShape *shape_set_find(const ShapeSet *set, uint64_t key) {
 }
 
 SetShape *shape_set_add(ShapeSet *set, Heap *heap, uint64_t key, Shape shape) {
-    SetShape *entry = shape_set_find(set, key);
-    if (entry) return entry;
+    if (set->table.count && *shape_slot(set, key) != NO_INDEX) return shape_set_find(set, key);
     if (!ARRAY_RESERVE_MORE(heap, set->entries, 1)) return NULL;
     if (2 * (set->entries.count + 1) > set->table.count) {
         uint32_t size = max_u32(2 * set->table.count, 16);
@@ -37,7 +36,7 @@ SetShape *shape_set_add(ShapeSet *set, Heap *heap, uint64_t key, Shape shape) {
         index_shapes(set);
     }
     *shape_slot(set, key) = set->entries.count;
-    entry = &set->entries.items[set->entries.count++];
+    SetShape *entry = &set->entries.items[set->entries.count++];
     *entry = (SetShape){.key = key, .shape = thud_shape_retain(shape)};
     return entry;
 }
