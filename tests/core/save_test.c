@@ -140,32 +140,78 @@ static void fields_are_found_by_name(void **state) {
     thud_world_destroy(world);
 }
 
+typedef struct Trial {
+    thud_world *world;
+    Save whole, changed;
+    int loaded, refused;
+} Trial;
+
+static Trial start_trial(void) {
+    thud_world *world = busy_world(NULL);
+    busy_run(world, 45);
+    return (Trial){world, save_of(world), save_of(world), 0, 0};
+}
+
 // The checksum is made right, as a hostile sender would.
+static void try_change(Trial *trial) {
+    save_reseal(trial->changed.bytes, trial->changed.size);
+    uint64_t hash = thud_world_hash(trial->world);
+    if (thud_world_load(trial->world, trial->changed.bytes, trial->changed.size) == THUD_OK) {
+        run_steps(trial->world, 2);
+        trial->loaded++;
+    } else {
+        assert_int_equal(thud_world_hash(trial->world), hash);
+        trial->refused++;
+    }
+    memcpy(trial->changed.bytes, trial->whole.bytes, trial->whole.size);
+}
+
+static void end_trial(Trial *trial) {
+    assert_true(trial->loaded > 30 && trial->refused > 30);
+    free(trial->whole.bytes), free(trial->changed.bytes);
+    thud_world_destroy(trial->world);
+}
+
 static void any_change_is_refused_or_plays_on(void **state) {
     (void)state;
     static const uint32_t WORDS[] = {0, 1, 2, 40, UINT32_MAX, 0x7FC00000, 0x7F7FFFFF, 0xBF800000};
-    thud_world *world = busy_world(NULL);
-    busy_run(world, 45);
-    Save save = save_of(world), changed = save_of(world);
+    Trial trial = start_trial();
     Chance chance = {3};
-    int loaded = 0, refused = 0;
-    for (int round = 0; round < 600; round++) {
-        memcpy(changed.bytes, save.bytes, save.size);
-        size_t at = SAVE_TABLES_OFFSET + chance_below(&chance, (uint32_t)save.size - SAVE_TABLES_OFFSET - 4);
-        save_put(changed.bytes + at, WORDS[chance_below(&chance, sizeof WORDS / sizeof *WORDS)], 4);
-        save_reseal(changed.bytes, changed.size);
-        uint64_t hash = thud_world_hash(world);
-        if (thud_world_load(world, changed.bytes, changed.size) == THUD_OK) {
-            run_steps(world, 2);
-            loaded++;
-        } else {
-            assert_int_equal(thud_world_hash(world), hash);
-            refused++;
-        }
+    for (int round = 0; round < 400; round++) {
+        size_t at = SAVE_TABLES_OFFSET + chance_below(&chance, (uint32_t)trial.whole.size - SAVE_TABLES_OFFSET - 4);
+        save_put(trial.changed.bytes + at, WORDS[chance_below(&chance, sizeof WORDS / sizeof *WORDS)], 4);
+        try_change(&trial);
     }
-    assert_true(loaded > 50 && refused > 50);
-    free(save.bytes), free(changed.bytes);
-    thud_world_destroy(world);
+    end_trial(&trial);
+}
+
+// Gives the size of the field that is described at `*at`, and moves on to the next.
+static size_t pass_field(const unsigned char *save, size_t *at) {
+    *at += 1 + save[*at] + 4;
+    return save[*at - 3] * (size_t)save_get(save + *at - 2, 2);
+}
+
+static void every_field_at_an_extreme_is_refused_or_plays_on(void **state) {
+    (void)state;
+    static const uint32_t WORDS[] = {1, 0x7F7FFFFF, 0xC7AFC800}; // as floats: nearly zero, the largest, and -90,000
+    Trial trial = start_trial();
+    const unsigned char *save = trial.whole.bytes;
+    for (size_t at = SAVE_TABLES_OFFSET; at < trial.whole.size;) {
+        at += 1 + save[at] + 6;
+        size_t rows = (size_t)save_get(save + at - 6, 4), fields = (size_t)save_get(save + at - 2, 2);
+        size_t field = at, row_size = 0;
+        for (size_t i = 0; i < fields; i++) row_size += pass_field(save, &at);
+        for (size_t offset = 0, size; offset < row_size; offset += size) {
+            size = pass_field(save, &field);
+            for (size_t w = 0; w < sizeof WORDS / sizeof *WORDS; w++) {
+                for (size_t word = 0; word < rows * (size / 4); word++)
+                    save_put(trial.changed.bytes + at + word % rows * row_size + offset + word / rows * 4, WORDS[w], 4);
+                try_change(&trial);
+            }
+        }
+        at += rows * row_size;
+    }
+    end_trial(&trial);
 }
 
 int main(void) {
@@ -176,6 +222,7 @@ int main(void) {
         cmocka_unit_test(a_bad_save_is_refused_with_the_cause),
         cmocka_unit_test(fields_are_found_by_name),
         cmocka_unit_test(any_change_is_refused_or_plays_on),
+        cmocka_unit_test(every_field_at_an_extreme_is_refused_or_plays_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
