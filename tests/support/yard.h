@@ -154,7 +154,8 @@ static inline void yard_send(Yard *yard, thud_body body, thud_vec3 travel, float
 static inline int count_events(const Yard *yard, thud_event_kind kind, thud_body a, thud_event *first) {
     thud_events events = thud_world_events(yard->world);
     int count = 0;
-    for (const thud_event *event = events.items; event < events.items + events.count; event++) {
+    for (size_t i = 0; i < events.count; i++) {
+        const thud_event *event = &events.items[i];
         if (event->kind != kind || event->a.id != a.id) continue;
         if (count++ == 0 && first) *first = *event;
     }
