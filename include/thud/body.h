@@ -45,10 +45,9 @@ typedef struct thud_body_def {
     uint32_t events;    /**< ::thud_event_kind bits to queue for this body, beyond the world's. */
     uint64_t user_data; /**< The game's own: an index, or a pointer cast through `uintptr_t`. */
 
-    float friction; /**< Coulomb coefficient; a pair uses the geometric mean. Default 0.5. */
-    float bounce;   /**< Restitution, 0 to 1; a pair uses the larger. Hits under 1 m/s don't bounce. */
-    float
-        rolling_resistance; /**< Metres: the torque against rolling for each newton of load. A pair uses the larger. */
+    float friction;           /**< Coulomb coefficient; a pair uses the geometric mean. Default 0.5. */
+    float bounce;             /**< Restitution from 1 m/s up, 0 to 1. A pair uses the larger, a projectile its own. */
+    float rolling_resistance; /**< Metres: torque against rolling for each newton of load. A pair uses the larger. */
 
     float density;         /**< Kilograms a cubic metre. Default 1000. */
     float mass;            /**< Kilograms. Default ::THUD_MASS_FROM_DENSITY. */
@@ -120,7 +119,8 @@ THUD_API thud_transform thud_body_draw_transform(const thud_world *world, thud_b
 /** The velocity of the body's material at a point in the world. */
 THUD_API thud_vec3 thud_body_velocity_at(const thud_world *world, thud_body body, thud_vec3 point);
 
-/** Puts a body somewhere at once, pushing nothing on the way. It ends a timed move. Not for characters. */
+/** Puts a body somewhere at once, pushing nothing on the way. It keeps its velocity, but a timed move ends. The
+ * transform sets its rotation and scale too: start from thud_body_transform() to keep them. Not for characters. */
 THUD_API thud_result thud_body_teleport(thud_world *world, thud_body body, thud_transform transform);
 /** Sets the velocity and spin of a kinematic or dynamic body or a projectile. It ends a timed move. */
 THUD_API thud_result thud_body_set_velocity(thud_world *world, thud_body body, thud_vec3 velocity, thud_vec3 spin);

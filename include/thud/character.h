@@ -1,7 +1,8 @@
 /** @file
  * The first-person character: an upright capsule that walks, climbs, jumps and rides.
  *
- * Its position is its feet. Destroy it with `thud_body_destroy(world, character.body)`.
+ * Its position is its feet, but the `thud_body_` functions give the middle of its capsule. Destroy it with
+ * `thud_body_destroy(world, character.body)`.
  */
 #ifndef THUD_CHARACTER_H
 #define THUD_CHARACTER_H
@@ -17,7 +18,7 @@ typedef struct thud_character_def {
     float crouch_height; /**< Kept between twice the radius and the height. Default 1. */
     float eye_depth;     /**< How far the eye is below the top of the head. Default 0.15. */
     float step_height;   /**< The highest ledge that it walks up, exactly, and follows down. Default 0.35. */
-    float max_slope;     /**< Radians: the steepest ground that it stands on. Default 50 degrees. */
+    float max_slope;     /**< Radians: the steepest ground that it stands on, 85 degrees at most. Default 50 degrees. */
     float jump_speed;    /**< Upward, relative to the ground that it leaves. Default 5. */
     float gravity_scale; /**< Of the y of the world's gravity, which is all that it feels. Default 1. */
     float mass;          /**< The weight that it puts on bodies. Default 80. */
@@ -56,7 +57,7 @@ typedef struct thud_input {
     thud_vec3 move;       /**< The wished velocity in the world, relative to the ground; y is ignored. */
     float forward;        /**< Adds a wish relative to the yaw: -1 to 1, as from keys or a stick. */
     float right;          /**< Likewise. The two together are cut to length one, so diagonals are no faster. */
-    float speed;          /**< Metres a second that full `forward` or `right` asks for. */
+    float speed;          /**< Metres a second that full `forward` or `right` asks for. They do nothing without it. */
     bool jump;            /**< Kept until a step has seen it. */
     bool crouch;          /**< It rises again when this is false and there is room. */
     uint32_t reserved[5]; /**< Zero. */

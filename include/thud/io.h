@@ -63,7 +63,8 @@ typedef struct thud_model_def {
 /** The nodes and materials of an OBJ, glTF, GLB, FBX, STL or PLY file. */
 typedef struct thud_model thud_model;
 
-/** An object in a model, or an empty marker such as a spawn point. */
+/** An object in a model, or an empty marker such as a spawn point. OBJ, STL and PLY files have no transforms, so
+ * their nodes all stand at the origin. */
 typedef struct thud_node {
     const char *name;               /**< As the artist gave it; may be empty. */
     const struct thud_node *parent; /**< NULL for the root. */
@@ -127,7 +128,7 @@ THUD_API const char *thud_scene_file(const thud_scene *scene, size_t index);
 THUD_API const thud_entity *thud_scene_entity(const thud_scene *scene, size_t index);
 /** The entity behind a body from a hit or an event; NULL if the scene did not make it. */
 THUD_API const thud_entity *thud_scene_entity_of(const thud_scene *scene, thud_body body);
-/** The body or character of that name; null if there is none. */
+/** The body or character of that name; null if there is none. A destroyed one still gives its old handle. */
 THUD_API thud_body thud_scene_find(const thud_scene *scene, const char *name);
 /** The joint of that name; null if there is none. */
 THUD_API thud_joint thud_scene_find_joint(const thud_scene *scene, const char *name);

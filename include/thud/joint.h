@@ -1,5 +1,7 @@
 /** @file
  * Joints between bodies. Points and axes are given in the world, as the bodies stand at creation.
+ *
+ * Angles follow the right-hand rule about `axis`. No joint holds a character or a projectile.
  */
 #ifndef THUD_JOINT_H
 #define THUD_JOINT_H

@@ -23,10 +23,10 @@ typedef struct thud_move_def {
     bool to_rotation;   /**< Whether `rotation` is a target, reached the short way. */
     bool to_scale;      /**< Whether `scale` is a target. */
     bool about_pivot;   /**< Whether turns swing the body about `pivot`, as a door does. */
-    thud_vec3 position; /**< In the world. */
-    thud_quat rotation; /**< In the world. */
-    thud_vec3 scale;    /**< Along its own axes. */
-    thud_vec3 pivot;    /**< In the world. */
+    thud_vec3 position; /**< In the world. Ignored without `to_position`. */
+    thud_quat rotation; /**< In the world. Ignored without `to_rotation`. */
+    thud_vec3 scale;    /**< Along its own axes. Ignored without `to_scale`. */
+    thud_vec3 pivot;    /**< In the world. Ignored without `about_pivot`. */
 
     float front; /**< Metres along its own front, as it stands at the start. */
     float right; /**< Likewise. */

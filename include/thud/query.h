@@ -35,7 +35,7 @@ typedef struct thud_filter {
 typedef struct thud_ray {
     thud_vec3 origin;    /**< Where it starts. */
     thud_vec3 direction; /**< Of any length but zero. */
-    float length;        /**< Metres; INFINITY is allowed. */
+    float length;        /**< Metres; INFINITY is allowed. Left at zero, the ray goes nowhere. */
 } thud_ray;
 
 /** What a query found. */

@@ -16,7 +16,7 @@
  * what can't change the simulation: user data, events, and the time towards the next step. */
 THUD_API uint64_t thud_world_hash(const thud_world *world);
 
-/** The bytes that a snapshot needs now. */
+/** The bytes that a snapshot needs now. It changes with the bodies, contacts and events, so ask each time. */
 THUD_API size_t thud_world_snapshot_size(const thud_world *world);
 /** Writes a snapshot. From now on the world keeps the shapes in it alive: see thud_world_forget_snapshots(). */
 THUD_API thud_result thud_world_snapshot(thud_world *world, void *buffer, size_t capacity);
