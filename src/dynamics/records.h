@@ -7,10 +7,10 @@
 #include "thud/joint.h"
 
 enum {
-    RIGID_SEEK_ALL = 1 << 0,   // it may lack pairs with bodies that its box already overlapped
-    RIGID_SEEKING = 1 << 1,    // it is in the list of seekers
-    RIGID_HAS_EXTRAS = 1 << 3, // damping, locks or forces, now or once
-    RIGID_CROWDED = 1 << 2     // it lies among too many others to be paired with them all
+    RIGID_SEEK_ALL = 1 << 0,  // it may lack pairs with bodies that its box already overlapped
+    RIGID_SEEKING = 1 << 1,   // it is in the list of seekers
+    RIGID_CROWDED = 1 << 2,   // it lies among too many others to be paired with them all
+    RIGID_HAS_EXTRAS = 1 << 3 // damping, locks or forces, now or once
 };
 
 // One for each body. Other types than dynamic use only the lists and what the definition gave.

@@ -6,8 +6,9 @@
 
 #define SAVE_MAGIC "THUDSAVE"
 enum { SAVE_VERSION = 1 };
-// The head is the same in every version. The checksum covers all that follows it.
-enum { SAVE_VERSION_AT = 8, SAVE_SIZE_AT = 16, SAVE_CHECKSUM_AT = 24, SAVE_SCENE_AT = 32, SAVE_HEAD_SIZE = 40 };
+// The head is the same in every version: the magic, version, size, checksum and scene, of 8 bytes each. The checksum
+// covers all that follows it.
+enum { SAVE_VERSION_AT = 8, SAVE_SCENE_AT = 32, SAVE_HEAD_SIZE = 40 };
 
 // The next `count` points make a hull, or the next `count` parts a compound.
 typedef struct Recipe {
@@ -25,7 +26,7 @@ typedef struct Catalogue {
 
 // Hulls, points, compounds and parts, in that order.
 INTERNAL Tables catalogue_tables(void);
-enum { POINTS_TABLE = 1, PARTS_TABLE = 3 };
+enum { PARTS_TABLE = 3 };
 INTERNAL void catalogue_release(Catalogue *catalogue, Heap *heap);
 // For saving. False if memory runs out.
 INTERNAL bool catalogue_describe(Catalogue *catalogue, const Space *space);
