@@ -132,9 +132,10 @@ static void a_joint_breaks_only_above_its_threshold(void **state) {
                                        add_body(world, weight), thud_xyz(0, 1, 0));
         def.break_force = i == 1 ? 0 : 100, def.break_torque = i == 1 ? 200 : 0;
         thud_joint joint = add_joint(world, def);
-        float load = 0;
+        int load = 0;
         for (; load < 200 && thud_joint_exists(world, joint); load++) {
-            assert_ok(thud_body_add_force(world, def.b, i < 2 ? thud_xyz(0, -load, 0) : thud_xyz(load, 0, 0)));
+            assert_ok(thud_body_add_force(world, def.b,
+                                          thud_scale(i < 2 ? thud_xyz(0, -1, 0) : thud_xyz(1, 0, 0), (float)load)));
             run_steps(world, 1);
         }
         assert_near(load, 102, 3);
