@@ -81,7 +81,7 @@ static bool build_form(Reader *reader, const Value *value, thud_shape_kind kind,
 
 // Takes the form's reference, even when memory runs out.
 static bool keep_form(Reader *reader, const char *digest, SharedForm shared) {
-    if (reader->form_count == reader->form_capacity) {
+    if (!reader->forms || reader->form_count == reader->form_capacity) {
         size_t capacity = 2 * reader->form_capacity + 16;
         SharedForm *grown = realloc(reader->forms, capacity * sizeof *grown);
         if (!grown) {
@@ -100,7 +100,7 @@ static bool read_shared_form(Reader *reader, const Value *value, thud_shape_kind
     char digest[sizeof "0123456789abcdef"];
     (void)snprintf(digest, sizeof digest, "%016" PRIx64, document_digest(value->json));
     const json_t *index = json_object_get(reader->form_digests, digest);
-    const SharedForm *known = index && reader->forms ? &reader->forms[json_integer_value(index)] : NULL;
+    const SharedForm *known = index ? &reader->forms[json_integer_value(index)] : NULL;
     if (known && !strcmp(known->key, value->key) && json_equal(known->json, value->json)) {
         *form = known->form;
         return true;
