@@ -95,7 +95,7 @@ void projectiles_section(Bench *bench) {
         Rival rivals[] = {
             {.name = "a projectile's step", .context = &range, .lap = step_lap, .before_lap = rewind_range},
             {.name = "a ray of 200 m", .context = &bare, .lap = cast_lap}};
-        bench_race(bench, salvo->name, rivals, BENCH_COUNT(rivals), SHOTS * LAP_STEPS, "each");
+        bench_race(bench, salvo->name, rivals, BENCH_COUNT(rivals), SHOTS * LAP_STEPS, "shot");
         bench_at_most(bench, salvo->name, "cost in ray casts", rivals[0].best / rivals[1].best, 4);
         bench_at_most(bench, salvo->name, "allocations in all timed steps", (double)range.allocations, 0);
         thud_world_destroy(range.world);

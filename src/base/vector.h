@@ -28,6 +28,9 @@ static inline float min_f(float a, float b) { return a < b ? a : b; }
 static inline float max_f(float a, float b) { return a > b ? a : b; }
 static inline float clamp_f(float value, float low, float high) { return max_f(low, min_f(value, high)); }
 
+// exp(-x), by its series in the denominator: near enough for one step's damping, and never negative.
+static inline float decay_f(float x) { return 1 / (1 + x * (1 + x * (0.5F + x / 6))); }
+
 static inline Vec3 v3(float x, float y, float z) { return (Vec3){x, y, z}; }
 static inline Vec3 v3_all(float value) { return v3(value, value, value); }
 static inline Vec3 v3_add(Vec3 a, Vec3 b) { return v3(a.x + b.x, a.y + b.y, a.z + b.z); }

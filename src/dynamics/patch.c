@@ -62,9 +62,6 @@ ALWAYS_INLINE void load_body(const Patch *patch, uint32_t at, Vec3 velocity, Vec
                                        {kick.x, kick.y, kick.z, 0, turning_kick.x, turning_kick.y, turning_kick.z, 0}};
 }
 
-// exp(-x), by its series in the denominator: never negative, however large x is.
-static float decay(float x) { return 1 / (1 + x * (1 + x * (0.5F + x / 6))); }
-
 // Everything that the solver will want of a body, from loading it to storing it.
 static void prefetch_body(const Simulation *sim, uint32_t index) {
     for (size_t at = 0; at < offsetof(Body, flags) + CACHE_LINE; at += CACHE_LINE)
@@ -114,8 +111,8 @@ void load_bodies(const Solver *solver, const Patch *patch) {
             kick = v3_clamp(kick, THUD_MAX_SPEED);
             turning_kick = v3_scale(symmetric_apply(&body->inverse_inertia, rigid->torque), solver->seconds);
             turning_kick = v3_clamp(turning_kick, THUD_MAX_SPIN);
-            velocity = v3_scale(velocity, decay(rigid->linear_damping * sim->step.seconds));
-            spin = v3_scale(spin, decay(rigid->angular_damping * sim->step.seconds));
+            velocity = v3_scale(velocity, decay_f(rigid->linear_damping * sim->step.seconds));
+            spin = v3_scale(spin, decay_f(rigid->angular_damping * sim->step.seconds));
             rigid->force = rigid->torque = zero;
         }
         load_body(patch, i, velocity, spin, kick, turning_kick);

@@ -251,18 +251,15 @@ static bool reshape(Flight *flight, Quat rotation, Vec3 scale, FlightHit *found)
     return flight_overlap(flight, found);
 }
 
-// exp(-x), near enough for the damping of one step, and never below zero.
-static float flight_decay(float x) { return 1 / (1 + x * (1 + x * (0.5F + x / 6))); }
-
 void flight_fly(Flight *flight) {
     float seconds = flight->traffic->step->seconds;
     const Projectile *state = flight->state;
     if (state->linear_damping > 0)
-        flight->velocity = v3_scale(flight->velocity, flight_decay(state->linear_damping * seconds));
+        flight->velocity = v3_scale(flight->velocity, decay_f(state->linear_damping * seconds));
     FlightHit found;
     bool swung_in = false;
     if (!v3_is_zero(flight->spin)) {
-        flight->spin = v3_scale(flight->spin, flight_decay(state->angular_damping * seconds));
+        flight->spin = v3_scale(flight->spin, decay_f(state->angular_damping * seconds));
         Quat before = flight->place.rotation;
         Quat after = quat_normalize(quat_mul(quat_from_turn(v3_scale(flight->spin, seconds)), before));
         Vec3 centre = flight->body->local_centre;

@@ -7,8 +7,8 @@
 #include "space/broad.h"
 #include "space/reports.h"
 
-// A character presses on a dynamic body throughout the next step: as hard as it takes to bring the point up to
-// `speed` along `direction`, but with no more than `force`.
+// A character or a resting projectile presses on a dynamic body throughout the next step: as hard as it takes to
+// bring the point up to `speed` along `direction`, but with no more than `force`.
 typedef struct Push {
     thud_body body, by;
     Vec3 arm; // from the body's centre to the point
