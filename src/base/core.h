@@ -68,6 +68,15 @@ enum { DEF_TAG = 0x54687564 };
 static inline uint32_t min_u32(uint32_t a, uint32_t b) { return a < b ? a : b; }
 static inline uint32_t max_u32(uint32_t a, uint32_t b) { return a > b ? a : b; }
 
+// On WebAssembly and Arm, clang turns a compare and select into a min or max instruction, which gives a zero another
+// sign. It can't if it doesn't see where the condition came from.
+static inline bool as_written(uint32_t condition) {
+#if defined(__clang__) && !defined(__x86_64__)
+    __asm__("" : "+r"(condition));
+#endif
+    return condition;
+}
+
 // `bits` must not be zero.
 static inline uint32_t lowest_bit(uint32_t bits) {
 #if defined(_MSC_VER) && !defined(__clang__)

@@ -24,8 +24,8 @@ typedef struct Symmetric {
 } Symmetric;
 
 // By compare and select, as the wide versions are: fminf treats zeros and NaN differently from place to place.
-static inline float min_f(float a, float b) { return a < b ? a : b; }
-static inline float max_f(float a, float b) { return a > b ? a : b; }
+static inline float min_f(float a, float b) { return as_written(a < b) ? a : b; }
+static inline float max_f(float a, float b) { return as_written(a > b) ? a : b; }
 static inline float clamp_f(float value, float low, float high) { return max_f(low, min_f(value, high)); }
 
 // exp(-x), by its series in the denominator: near enough for one step's damping, and never negative.

@@ -21,8 +21,8 @@ ALWAYS_INLINE Wide w_add(Wide a, Wide b) { return a + b; }
 ALWAYS_INLINE Wide w_sub(Wide a, Wide b) { return a - b; }
 ALWAYS_INLINE Wide w_mul(Wide a, Wide b) { return a * b; }
 ALWAYS_INLINE Wide w_div(Wide a, Wide b) { return a / b; }
-ALWAYS_INLINE Wide w_min(Wide a, Wide b) { return a < b ? a : b; }
-ALWAYS_INLINE Wide w_max(Wide a, Wide b) { return a > b ? a : b; }
+ALWAYS_INLINE Wide w_min(Wide a, Wide b) { return min_f(a, b); }
+ALWAYS_INLINE Wide w_max(Wide a, Wide b) { return max_f(a, b); }
 ALWAYS_INLINE Wide w_sqrt(Wide a) { return sqrtf(a); }
 ALWAYS_INLINE Wide w_abs(Wide a) { return fabsf(a); }
 ALWAYS_INLINE Wide w_negate(Wide a) { return -a; }
