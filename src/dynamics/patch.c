@@ -178,10 +178,10 @@ ALWAYS_INLINE void fill_side(Filler *filler, const Link *link, uint32_t side, La
 }
 
 static void fill_unused_lanes(const Patch *patch, BlockKind kind, Lanes *lanes) {
+    lanes->still_body = (float *)&patch->bodies[patch->group->body_count - 1];
     for (uint32_t lane = lanes->count; lane < BLOCK; lane++) {
         lanes->bodies[0][lane] = lanes->bodies[1][lane] = (const float *)&NO_BODY;
-        lanes->solver_bodies[0][lane] = lanes->solver_bodies[1][lane] =
-            (float *)&patch->bodies[patch->group->body_count - 1];
+        lanes->solver_bodies[0][lane] = lanes->solver_bodies[1][lane] = lanes->still_body;
         lanes->records[lane] = kind == CONTACT_BLOCKS ? (float *)&patch->spare->contact : (float *)&patch->spare->joint;
     }
 }

@@ -94,6 +94,8 @@ ALWAYS_INLINE void scatter_twist(const Lanes *lanes, uint32_t side, uint32_t lan
     float *const *rows = lanes->solver_bodies[side] + lane;
     SCATTER(rows, SolverBody, velocity, w4_of(twist.linear, twist.linear.z));
     SCATTER(rows, SolverBody, spin, w4_of(twist.angular, twist.angular.z));
+    // An impulse that is not finite moves even a body of no give, and all islands share this one.
+    memset(lanes->still_body, 0, TWIST_FLOATS * sizeof(float));
 }
 
 ALWAYS_INLINE Wide3 twist_at(WideTwist twist, Wide3 arm) { return w3_add(twist.linear, w3_cross(twist.angular, arm)); }

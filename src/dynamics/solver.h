@@ -39,7 +39,10 @@ typedef struct Lanes {
     uint32_t points;    // the most of any contact; in a joint block, the rows that are driven
     uint32_t two_sided; // some a side is not still
     uint32_t bounces, rolls;
-    uint32_t padding[10];
+    union {
+        float *still_body; // stands for every side that nothing moves
+        uint32_t padding[10];
+    };
     float *solver_bodies[2][BLOCK];
     const float *bodies[2][BLOCK];
     float *records[BLOCK];

@@ -104,6 +104,7 @@ static void try_threads(uint32_t seed) {
 static void threads_and_instruction_sets_agree(void **state) {
     (void)state;
     for_each_seed(4, try_threads);
+    try_threads(119); // joints to the world blow up beside another island
 }
 
 int main(void) {
