@@ -23,8 +23,15 @@ ALWAYS_INLINE Wide w_add(Wide a, Wide b) { return vaddq_f32(a, b); }
 ALWAYS_INLINE Wide w_sub(Wide a, Wide b) { return vsubq_f32(a, b); }
 ALWAYS_INLINE Wide w_mul(Wide a, Wide b) { return vmulq_f32(a, b); }
 ALWAYS_INLINE Wide w_div(Wide a, Wide b) { return vdivq_f32(a, b); }
-ALWAYS_INLINE Wide w_min(Wide a, Wide b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
-ALWAYS_INLINE Wide w_max(Wide a, Wide b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+// For the reason given at as_written.
+ALWAYS_INLINE Mask m_as_written(Mask mask) {
+#ifdef __clang__
+    __asm__("" : "+w"(mask));
+#endif
+    return mask;
+}
+ALWAYS_INLINE Wide w_min(Wide a, Wide b) { return vbslq_f32(m_as_written(vcltq_f32(a, b)), a, b); }
+ALWAYS_INLINE Wide w_max(Wide a, Wide b) { return vbslq_f32(m_as_written(vcgtq_f32(a, b)), a, b); }
 ALWAYS_INLINE Wide w_sqrt(Wide a) { return vsqrtq_f32(a); }
 ALWAYS_INLINE Wide w_abs(Wide a) { return vabsq_f32(a); }
 ALWAYS_INLINE Wide w_negate(Wide a) { return vnegq_f32(a); }
@@ -35,7 +42,8 @@ ALWAYS_INLINE Mask m_and(Mask a, Mask b) { return vandq_u32(a, b); }
 ALWAYS_INLINE Mask m_or(Mask a, Mask b) { return vorrq_u32(a, b); }
 ALWAYS_INLINE Mask m_and_not(Mask a, Mask b) { return vbicq_u32(a, b); }
 ALWAYS_INLINE uint32_t m_bits(Mask mask) {
-    return vaddvq_u32(vandq_u32(mask, vld1q_u32((const uint32_t[]){1, 2, 4, 8})));
+    static const uint32_t bits[LANES] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(mask, vld1q_u32(bits)));
 }
 ALWAYS_INLINE Wide w_select(Mask mask, Wide yes, Wide no) { return vbslq_f32(mask, yes, no); }
 ALWAYS_INLINE float w_smallest(Wide a) { return vminvq_f32(a); }
