@@ -53,12 +53,12 @@ INTERNAL void dynamics_release(Dynamics *dynamics, Heap *heap);
 INTERNAL bool dynamics_reserve(Dynamics *dynamics, Heap *heap, uint32_t count);
 
 // Takes up a body of any type that has just entered the space. `def` is NULL for a character or a wall.
-INTERNAL void dynamics_add_body(const Simulation *sim, uint32_t body, const thud_body_def *def);
+INTERNAL void dynamics_add_body(const Simulation *sim, uint32_t index, const thud_body_def *def);
 // The body is about to leave the space or to change, and must be added again if it stays. What rests on it wakes.
 INTERNAL void dynamics_remove_body(const Simulation *sim, uint32_t body, bool keep_pairs);
 // The body has jumped to another place or size, or changed its filter: what is near wakes, and its contacts are
 // found anew.
-INTERNAL void dynamics_disturb(const Simulation *sim, uint32_t body);
+INTERNAL void dynamics_disturb(const Simulation *sim, uint32_t index);
 INTERNAL void dynamics_describe(const Dynamics *dynamics, uint32_t body, thud_body_def *def);
 // Wakes the bodies that space_request_wake named, and takes note of their new velocities.
 INTERNAL void dynamics_heed_requests(const Simulation *sim);

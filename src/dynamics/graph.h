@@ -69,7 +69,7 @@ INTERNAL void sleep_rested_islands(const Simulation *sim);
 INTERNAL void weigh_body(Body *body, Rigid *rigid);
 INTERNAL Symmetric world_inverse_inertia(const Body *body, const Rigid *rigid);
 // Foresees a dynamic body's next step from its velocity, and sees that its box holds that.
-INTERNAL void foresee_motion(const Simulation *sim, uint32_t body);
+INTERNAL void foresee_motion(const Simulation *sim, uint32_t index);
 
 // Calls `visit` for each awake pair that has news, in order.
 INTERNAL void visit_news(const Simulation *sim, void (*visit)(const Simulation *sim, uint32_t pair));

@@ -80,7 +80,7 @@ INTERNAL thud_result world_reserve_bodies(thud_world *world, uint32_t more);
 // Adds a body to the space, and lets the bodies round it know. Gives its index.
 INTERNAL uint32_t world_add_body(thud_world *world, const Body *body);
 // Takes a body out of every room. Fails only when memory runs out, and then changes nothing.
-INTERNAL thud_result world_remove_body(thud_world *world, uint32_t body);
+INTERNAL thud_result world_remove_body(thud_world *world, uint32_t index);
 // A body jumped to another place or size, or changed its filter: what rested on it wakes, and finds it anew.
 INTERNAL void world_disturb(thud_world *world, uint32_t body);
 
