@@ -146,7 +146,7 @@ static void check_crush(thud_vec3 low, thud_vec3 high, thud_vec3 travel, float s
     yard_send(&yard, press, travel, seconds);
     yard_wait(&yard, seconds + 0.1F);
     assert_true(hero_state(&yard).crushed_by.id == press.id);
-    thud_event event;
+    thud_event event = {0};
     assert_int_equal(count_events(&yard, THUD_EVENT_CRUSHED, press, &event), 1);
     assert_true(event.b.id == yard.hero.body.id);
     assert_true(yard.range.min.y >= 0 && yard.range.max.y <= 0.7F && yard.range.max.x <= 0.7F);
