@@ -213,7 +213,7 @@ static bool check_hull_points(const Vec3 *points, size_t count, thud_error *erro
 }
 
 static Hull *build_hull(HullBuilder *builder, uint32_t count, thud_error *error) {
-    if (ARRAY_RESERVE(&builder->heap, builder->points, count)) {
+    if (hull_order_points(builder, count) && ARRAY_RESERVE(&builder->heap, builder->points, count)) {
         builder->points.count = count;
         if (!fit_hull_grid(builder, error)) return NULL;
         if (hull_wrap(builder) && hull_merge_faces(builder)) return pack_hull(builder, error);
@@ -225,6 +225,7 @@ static Hull *build_hull(HullBuilder *builder, uint32_t count, thud_error *error)
 static Shape hull_from_points(const Vec3 *points, uint32_t count, const thud_allocator *allocator, thud_error *error) {
     HullBuilder builder = {.heap = heap_from(allocator), .given = points};
     Hull *hull = build_hull(&builder, count, error);
+    ARRAY_RELEASE(&builder.heap, builder.ordered);
     ARRAY_RELEASE(&builder.heap, builder.points);
     ARRAY_RELEASE(&builder.heap, builder.triangles);
     ARRAY_RELEASE(&builder.heap, builder.outlines);

@@ -39,6 +39,7 @@ typedef struct HullBuilder {
     double to_grid[3][3]; // rows: the grid's axes, in cells a metre
     double slack[3];      // cells along each axis: a point that is this near to a face lies in it
     uint32_t start[4];    // a fat tetrahedron
+    ARRAY(Vec3) ordered;  // what `given` points to, for a large cloud
     ARRAY(GridPoint) points;
     ARRAY(WrapTriangle) triangles;
     ARRAY(Outline) outlines;
@@ -46,6 +47,7 @@ typedef struct HullBuilder {
 } HullBuilder;
 
 // Each of these gives false if memory runs out.
+INTERNAL bool hull_order_points(HullBuilder *builder, uint32_t count);
 // From the points to triangles.
 INTERNAL bool hull_wrap(HullBuilder *builder);
 // From the triangles to outlines and their corners.

@@ -1,4 +1,4 @@
-#include "support/check.h"
+#include "support/ledger.h"
 
 #include "geometry/mass.h"
 
@@ -113,6 +113,7 @@ static void awkward_clouds_give_sound_hulls_that_can_be_built_again(void **state
     const float noises[] = {0, 1e-7F, 1e-6F, 1e-5F, 3e-5F, 1e-4F, 1e-3F};
     for (uint32_t i = 0; i < 420; i++) {
         size_t count = 40 + chance_below(&chance, i % 8 ? 100 : 1500);
+        if (i % 31 == 1) count += 6000; // enough to be put in order first
         Quat rotation = i % 3 ? chance_rotation(&chance) : quat_identity();
         for (size_t k = 0; k < count; k++)
             points[k] = quat_rotate(rotation, awkward_point(&chance, i % 6, noises[i % 7]));
@@ -135,6 +136,21 @@ static void a_huge_ball_of_points_has_the_bulk_of_a_ball(void **state) {
     assert_near(bulk.inertia.yy, 0.4 * 4, 0.002);
     assert_between(bulk.inner_radius, 1.99, 2);
     thud_shape_release(&shape);
+}
+
+// Points on a sphere are the worst case: each is a vertex.
+static void memory_grows_no_faster_than_the_points(void **state) {
+    (void)state;
+    Chance chance = {5};
+    for (size_t i = 0; i < MOST_POINTS; i++) points[i] = awkward_point(&chance, 1, 0);
+    for (size_t count = MOST_POINTS / 1000; count <= MOST_POINTS; count *= 10) {
+        Ledger ledger = {0};
+        thud_allocator allocator = ledger_allocator(&ledger);
+        Shape shape = thud_hull_create(points, count, &allocator, NULL);
+        assert_in_range(shape_hull(&shape)->vertex_count, count / 2, count);
+        assert_in_range(ledger.peak, 1, 700 * count);
+        thud_shape_release(&shape);
+    }
 }
 
 static void assert_refused(const Vec3 *given, size_t count, thud_result code, const char *words) {
@@ -183,13 +199,14 @@ static void rationed_release(void *context, void *memory, size_t size) {
 static void each_allocation_may_fail(void **state) {
     (void)state;
     Chance chance = {6};
-    for (size_t i = 0; i < 300; i++) points[i] = chance_vector(&chance, 1);
+    enum { COUNT = 5000 };
+    for (size_t i = 0; i < COUNT; i++) points[i] = chance_vector(&chance, 1);
     bool built = false;
     for (int allowed = 0; !built; allowed++) {
         Ration ration = {allowed, 0};
         thud_error error = {0};
         Shape shape =
-            thud_hull_create(points, 300, &(thud_allocator){rationed_allocate, rationed_release, &ration}, &error);
+            thud_hull_create(points, COUNT, &(thud_allocator){rationed_allocate, rationed_release, &ration}, &error);
         built = shape.geometry;
         assert_true(built == (ration.left >= 0));
         if (!built) assert_error(error, THUD_ERROR_MEMORY, "out of memory");
@@ -204,6 +221,7 @@ int main(void) {
         cmocka_unit_test(level_faces_are_exactly_level),
         cmocka_unit_test(awkward_clouds_give_sound_hulls_that_can_be_built_again),
         cmocka_unit_test(a_huge_ball_of_points_has_the_bulk_of_a_ball),
+        cmocka_unit_test(memory_grows_no_faster_than_the_points),
         cmocka_unit_test(clouds_without_volume_are_refused),
         cmocka_unit_test(each_allocation_may_fail),
     };
