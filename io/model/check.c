@@ -34,14 +34,21 @@ static bool check_other(const ModelFile *file) {
     return model_refuse(file, "the extension names no model format: use .glb, .gltf, .obj, .fbx, .stl or .ply");
 }
 
+static const struct {
+    const char *extension;
+    ModelFormat format;
+    bool (*check)(ModelFile *file);
+} FORMATS_CHECKED[] = {{".obj", FORMAT_OBJ, check_obj},  {".gltf", FORMAT_GLTF, check_gltf},
+                       {".glb", FORMAT_GLB, check_gltf}, {".fbx", FORMAT_FBX, check_fbx},
+                       {".stl", FORMAT_STL, check_stl},  {".ply", FORMAT_PLY, check_ply}};
+
+bool path_names_model(const char *path) {
+    for (size_t i = 0; i < LENGTH_OF(FORMATS_CHECKED); i++)
+        if (path_has_extension(path, FORMATS_CHECKED[i].extension)) return true;
+    return false;
+}
+
 bool model_check(ModelFile *file) {
-    static const struct {
-        const char *extension;
-        ModelFormat format;
-        bool (*check)(ModelFile *file);
-    } FORMATS_CHECKED[] = {{".obj", FORMAT_OBJ, check_obj},  {".gltf", FORMAT_GLTF, check_gltf},
-                           {".glb", FORMAT_GLB, check_gltf}, {".fbx", FORMAT_FBX, check_fbx},
-                           {".stl", FORMAT_STL, check_stl},  {".ply", FORMAT_PLY, check_ply}};
     if (!file->bytes.size) return model_refuse(file, "the file is empty");
     if (!strncmp(file->bytes.data, "version https://git-lfs", 23))
         return model_refuse(file, "the file is a Git LFS pointer: fetch the model with git lfs pull");

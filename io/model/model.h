@@ -44,6 +44,9 @@ static inline uint64_t little_endian(const char *bytes, size_t width) {
     return number;
 }
 
+// By its extension, for the formats that the manual names.
+INTERNAL bool path_names_model(const char *path);
+
 // Assimp reads some damaged files in part and without a word, and crashes on others. These refuse them first, and
 // turn text into the form that it expects.
 INTERNAL bool model_check(ModelFile *file);

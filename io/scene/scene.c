@@ -1,6 +1,7 @@
 // What a game asks of a scene.
 #include "scene/scene.h"
 
+#include "model/model.h"
 #include "scene/document.h"
 
 static void before_scene_step(void *context, thud_world *world) {
@@ -49,12 +50,28 @@ static thud_scene *scene_from_text(Bytes text, const char *path, const thud_worl
     return NULL;
 }
 
+// Thud's other files would be refused anyway, but for their syntax.
+static bool check_is_scene_file(const Bytes *bytes, const char *path, thud_error *error) {
+    if (!strncmp(bytes->data, "THUDSAVE", strlen("THUDSAVE")))
+        return file_refuse(
+            error, THUD_ERROR_DATA, path,
+            "this is a save, not a scene: open the scene that it came from, and load the save into that");
+    return !path_names_model(path) ||
+           file_refuse(
+               error, THUD_ERROR_DATA, path,
+               "this is a model, not a scene: walk through it with `thud play`, or name it in a .json file, as in "
+               "{\"bodies\": [{\"mesh\": \"level%s\"}]}",
+               strrchr(path, '.'));
+}
+
 thud_scene *thud_scene_load(const char *path, const thud_world_def *def, thud_error *error) {
     Bytes text;
-    if (!path)
+    if (!path) {
         file_refuse(error, THUD_ERROR_ARGUMENT, NULL, "path is NULL");
-    else if (file_read(path, NAMED_BY_USER, &text, error))
-        return scene_from_text(text, path, def, error);
+    } else if (file_read(path, NAMED_BY_USER, &text, error)) {
+        if (check_is_scene_file(&text, path, error)) return scene_from_text(text, path, def, error);
+        free(text.data);
+    }
     return NULL;
 }
 

@@ -5,6 +5,8 @@
 #include "world/state.h"
 
 #define SAVE_MAGIC "THUDSAVE"
+// A snapshot starts with as many other letters, so that one can be told for the other.
+#define SNAPSHOT_MAGIC "THUDSNAP"
 enum { SAVE_VERSION = 1 };
 // The head is the same in every version: the magic, version, size, checksum and scene, of 8 bytes each. The checksum
 // covers all that follows it.

@@ -234,6 +234,10 @@ static bool take_staged_state(thud_world *world, const thud_world *staged) {
 static bool read_save_head(const thud_world *world, const unsigned char *buffer, size_t size, Cursor *sections,
                            thud_error *error) {
     if (!size) return refuse(error, THUD_ERROR_DATA, "the save is empty");
+    if (size >= SAVE_VERSION_AT && !memcmp(buffer, SNAPSHOT_MAGIC, SAVE_VERSION_AT))
+        return refuse(error, THUD_ERROR_DATA,
+                      "this is a snapshot, not a save: give it to thud_world_restore() on the world that it came from, "
+                      "or write a save with thud_world_save()");
     if (memcmp(buffer, SAVE_MAGIC, size < SAVE_VERSION_AT ? size : SAVE_VERSION_AT) != 0)
         return refuse(error, THUD_ERROR_DATA, "this is no save: it does not start with \"" SAVE_MAGIC "\"");
     if (size < SAVE_HEAD_SIZE) return refuse(error, THUD_ERROR_DATA, "the save is cut off after %zu bytes", size);

@@ -3,11 +3,9 @@
 
 #include "base/hash.h"
 #include "world/checksum.h"
-#include "world/state.h"
+#include "world/save.h"
 
 #include <inttypes.h>
-
-static const char SNAPSHOT_MAGIC[8] = {'T', 'H', 'U', 'D', 'S', 'N', 'A', 'P'};
 
 typedef struct SnapshotHead {
     char magic[8];
@@ -104,7 +102,7 @@ thud_result thud_world_snapshot(thud_world *world, void *buffer, size_t capacity
 static bool read_snapshot_head(const thud_world *world, const unsigned char *buffer, size_t size, SnapshotHead *head,
                                thud_error *error) {
     const History *history = &world->history;
-    if (size < sizeof SNAPSHOT_MAGIC || memcmp(buffer, SNAPSHOT_MAGIC, sizeof SNAPSHOT_MAGIC) != 0)
+    if (size < sizeof head->magic || memcmp(buffer, SNAPSHOT_MAGIC, sizeof head->magic) != 0)
         return refuse(error, THUD_ERROR_DATA, "buffer holds no snapshot; a save goes to thud_world_load()");
     if (size >= sizeof *head) memcpy(head, buffer, sizeof *head);
     if (size < sizeof *head || size < head->size)

@@ -99,6 +99,11 @@ static void a_bad_save_is_refused_with_the_cause(void **state) {
     busy_run(world, 10);
     assert_refused(world, save.bytes, 0, "empty");
     assert_refused(world, "{\"bodies\": []}", 14, "no save");
+    size_t snapshot_size = thud_world_snapshot_size(world);
+    void *snapshot = malloc(snapshot_size);
+    assert_ok(thud_world_snapshot(world, snapshot, snapshot_size));
+    assert_refused(world, snapshot, snapshot_size, "a snapshot, not a save: give it to thud_world_restore()");
+    free(snapshot);
     for (size_t size = 1; size < save.size; size += 1 + size / 3) assert_refused(world, save.bytes, size, "cut off");
     for (size_t at = SAVE_CHECKSUM_OFFSET; at < save.size; at += 1 + at / 9) {
         save.bytes[at] ^= 0x10;

@@ -151,6 +151,11 @@ static void bad_input_gets_one_message_and_status_2(void **state) {
         "this processor lacks");
     assert_refused(THUD("run", "no\nwhere.json", "--steps", "1"), "no\\u000awhere.json: cannot open");
     assert_refused(THUD("run", "scene.json", "--steps", "1", "--load", "scene.json"), "scene.json: this is no save");
+    assert_refused(THUD("run", write_text("level.OBJ", "v 0 0 0\n"), "--steps", "1"),
+                   "level.OBJ: this is a model, not a scene");
+    assert_refused(THUD("run", write_text("level.gltf", "{}"), "--steps", "1"), "this is a model");
+    json_decref(lines_of(THUD("run", "scene.json", "--steps", "1", "--save", "state")));
+    assert_refused(THUD("run", "state", "--steps", "1"), "state: this is a save, not a scene");
     assert_refused(THUD("run", "scene.json", "--steps", "9", "--every", "1", "--save", "no/folder"),
                    "no/folder: cannot");
 }
