@@ -18,8 +18,8 @@ thud_aabb body_bounds(const thud_world *world, thud_body body) {
     return thud_shape_bounds(thud_body_get_def(world, body).shape, thud_body_transform(world, body));
 }
 
-static bool is_scene_file(const char *path) {
-    const char *dot = strrchr(path, '.'), *wanted = ".json";
+bool has_extension(const char *path, const char *wanted) {
+    const char *dot = strrchr(path, '.');
     while (dot && *dot && tolower((unsigned char)*dot) == *wanted) dot++, wanted++;
     return dot && !*dot && !*wanted;
 }
@@ -95,10 +95,8 @@ static thud_aabb measure(const Level *level) {
     for (size_t i = 0; i < arrlenu(level->things); i++) {
         if (thud_body_get_def(level->world, level->things[i].body).shape.kind == THUD_SHAPE_PLANE) continue;
         thud_aabb box = body_bounds(level->world, level->things[i].body);
-        if (first) all = box;
+        all = first ? box : box_round_both(all, box);
         first = false;
-        all.min = thud_xyz(fminf(all.min.x, box.min.x), fminf(all.min.y, box.min.y), fminf(all.min.z, box.min.z));
-        all.max = thud_xyz(fmaxf(all.max.x, box.max.x), fmaxf(all.max.y, box.max.y), fmaxf(all.max.z, box.max.z));
     }
     return all;
 }
@@ -106,7 +104,8 @@ static thud_aabb measure(const Level *level) {
 bool level_load(Level *level, LevelSource source, thud_error *error) {
     const char *text = built_in_scene(source.path);
     *level = (Level){.source = source, .built_in = text != NULL};
-    bool loaded = text || is_scene_file(source.path) ? load_scene(level, text, error) : load_model(level, error);
+    bool loaded =
+        text || has_extension(source.path, ".json") ? load_scene(level, text, error) : load_model(level, error);
     if (loaded)
         level->extent = measure(level);
     else

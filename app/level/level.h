@@ -40,6 +40,8 @@ const char *level_file(const Level *level, size_t index);
 // Writes advice and gives true if the level is a model of an unlikely size, or seems to lie on its side.
 bool level_size_warning(const Level *level, char *warning, size_t capacity);
 
+// In any case. `wanted` is in lower case, with its dot.
+bool has_extension(const char *path, const char *wanted);
 // The box round a body as it stands.
 thud_aabb body_bounds(const thud_world *world, thud_body body);
 

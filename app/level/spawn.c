@@ -40,31 +40,25 @@ static float appeal(const thud_world *world, thud_vec3 floor, float *best_yaw) {
     return score;
 }
 
-static bool find_marker(const Level *level, thud_character_def *character) {
-    const thud_node *node = level->model ? thud_model_find(level->model, "spawn") : NULL;
-    if (node) character->position = node->transform.position;
-    return node != NULL;
-}
-
-bool spawn_find(const Level *level, thud_character_def *character) {
-    if (find_marker(level, character)) return true;
-    thud_aabb box = level->extent;
+// Tries the floors within a box, or up to `below` metres under it, that have at least so much appeal.
+static bool search_box(const thud_world *world, thud_aabb box, float below, float least_appeal,
+                       thud_character_def *character) {
     thud_vec3 middle = mix_points(box.min, box.max, 0.5f);
     float size = distance_between(box.min, box.max), best = -INFINITY;
-    character->position = thud_xyz(middle.x, box.max.y + CLEARANCE, middle.z);
     for (int cell = 0; cell < COLUMNS * COLUMNS; cell++) {
         int column = cell % COLUMNS, row = cell / COLUMNS;
-        thud_vec3 top = {mix(box.min.x, box.max.x, ((float)column + 0.5f) / COLUMNS), box.max.y + 1,
+        thud_vec3 top = {mix(box.min.x, box.max.x, ((float)column + 0.5f) / COLUMNS), box.max.y + CLEARANCE,
                          mix(box.min.z, box.max.z, ((float)row + 0.5f) / COLUMNS)};
+        thud_ray drop = {top, downward, top.y - box.min.y + below};
         thud_hit floors[MOST_FLOORS];
-        thud_filter fixed = {.kinds = THUD_FIND_STATIC};
-        size_t count =
-            thud_cast_ray_all(level->world, (thud_ray){top, downward, INFINITY}, &fixed, floors, MOST_FLOORS);
+        size_t count = thud_cast_ray_all(world, drop, &(thud_filter){.kinds = THUD_FIND_STATIC}, floors, MOST_FLOORS);
         for (size_t i = 0; i < count && i < MOST_FLOORS; i++) {
             thud_vec3 floor = floors[i].point;
-            if (floors[i].normal.y < 0.8f || !has_room(level->world, character, floor)) continue;
+            if (floors[i].normal.y < 0.8f || !has_room(world, character, floor)) continue;
+            float yaw = 0, score = appeal(world, floor, &yaw);
+            if (score < least_appeal) continue;
             // Between equals, the one nearer the middle.
-            float yaw = 0, score = appeal(level->world, floor, &yaw) - 8 * distance_between(floor, middle) / size;
+            score -= 8 * distance_between(floor, middle) / size;
             if (score <= best) continue;
             best = score;
             character->position = raised(floor, CLEARANCE);
@@ -72,4 +66,49 @@ bool spawn_find(const Level *level, thud_character_def *character) {
         }
     }
     return best > -INFINITY;
+}
+
+static thud_vec3 above(thud_aabb box) {
+    thud_vec3 middle = mix_points(box.min, box.max, 0.5f);
+    return thud_xyz(middle.x, box.max.y + CLEARANCE, middle.z);
+}
+
+static thud_aabb bounds_of_node(const thud_node *node) {
+    thud_vec3 first = thud_transform_point(node->transform, node->mesh.vertices[0]);
+    thud_aabb box = {first, first};
+    for (size_t i = 1; i < node->mesh.vertex_count; i++) {
+        thud_vec3 point = thud_transform_point(node->transform, node->mesh.vertices[i]);
+        box = box_round_both(box, (thud_aabb){point, point});
+    }
+    return box;
+}
+
+// The node's triangles are part of the level. They may be a pad to stand on, a room to stand in, or a block to stand
+// beside, since nothing could walk from inside it.
+static void start_at_geometry(const thud_world *world, const thud_node *node, thud_character_def *character) {
+    thud_aabb box = bounds_of_node(node);
+    thud_aabb around = {thud_sub(box.min, thud_xyz(PACE, 0, PACE)), thud_add(box.max, thud_xyz(PACE, 0, PACE))};
+    if (!search_box(world, box, CLEARANCE, 1, character) && !search_box(world, around, character->height, 1, character))
+        character->position = above(box);
+}
+
+static bool find_marker(const Level *level, thud_character_def *character) {
+    const thud_node *node = thud_model_find(level->model, "spawn");
+    if (!node) return false;
+    if (node->mesh.triangle_count) {
+        start_at_geometry(level->world, node, character);
+        return true;
+    }
+    // An OBJ has no transforms, so its empty nodes mark nothing.
+    if (has_extension(level->source.path, ".obj")) return false;
+    character->position = node->transform.position;
+    character->yaw = thud_frame_heading(thud_frame_from_transform(node->transform)).yaw;
+    return true;
+}
+
+bool spawn_find(const Level *level, thud_character_def *character) {
+    if (find_marker(level, character)) return true;
+    character->position = above(level->extent);
+    // A plane is not in the extent, and may lie anywhere below it.
+    return search_box(level->world, level->extent, INFINITY, 0, character);
 }

@@ -28,6 +28,11 @@ static inline thud_vec3 raised(thud_vec3 point, float height) { return thud_xyz(
 
 static inline float distance_between(thud_vec3 a, thud_vec3 b) { return thud_length(thud_sub(a, b)); }
 
+static inline thud_aabb box_round_both(thud_aabb a, thud_aabb b) {
+    return (thud_aabb){{fminf(a.min.x, b.min.x), fminf(a.min.y, b.min.y), fminf(a.min.z, b.min.z)},
+                       {fmaxf(a.max.x, b.max.x), fmaxf(a.max.y, b.max.y), fmaxf(a.max.z, b.max.z)}};
+}
+
 // From 0 to 1, and unlike its neighbours: chance without a state to keep.
 static inline float scatter(uint32_t seed) {
     seed = (seed ^ (seed >> 15) ^ 0x9e3779b9U) * 0x85ebca6bU;

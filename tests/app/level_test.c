@@ -1,16 +1,20 @@
 // Walking one's own level: finding a floor, warnings of size, and reloading as the files change.
 #include "app/sitting.h"
 
-// A closed box with its floor at y, as OBJ text.
-static void write_room(const char *path, float width, float height, float depth, float y) {
-    char text[1024];
-    int length = 0;
+// A closed box, as OBJ text.
+static void print_box(FILE *file, const char *name, thud_aabb box) {
+    fprintf(file, "o %s\n", name);
     for (int i = 0; i < 8; i++)
-        length += snprintf(text + length, sizeof text - (size_t)length, "v %g %g %g\n", i & 1 ? width : 0,
-                           i & 2 ? y + height : y, i & 4 ? depth : 0);
-    snprintf(text + length, sizeof text - (size_t)length,
-             "f 1 2 6 5\nf 3 4 8 7\nf 1 2 4 3\nf 5 6 8 7\nf 1 3 7 5\nf 2 4 8 6\n");
-    write_file(path, text);
+        fprintf(file, "v %g %g %g\n", i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.y : box.min.y,
+                i & 4 ? box.max.z : box.min.z);
+    fputs("f -8 -7 -3 -4\nf -6 -5 -1 -2\nf -8 -7 -5 -6\nf -4 -3 -1 -2\nf -8 -6 -2 -4\nf -7 -5 -1 -3\n", file);
+}
+
+static void write_room(const char *path, float width, float height, float depth, float y) {
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    print_box(file, "room", (thud_aabb){{0, y, 0}, {width, y + height, depth}});
+    fclose(file);
 }
 
 static void assert_stands_at(Sitting *sitting, float y) {
@@ -36,6 +40,60 @@ static void a_model_starts_on_its_floor_and_not_its_roof(void **state) {
     assert_vec3_near(player_of(&sitting).position, start, 0.03f); // Back from the fall.
     session_free(&sitting.session);
     remove("room.obj");
+}
+
+// Gives where the player comes to stand, in a hall whose floor is at y = 10.
+static thud_vec3 start_by_marker(const thud_aabb *marker) {
+    FILE *file = fopen("marked.obj", "w");
+    assert_non_null(file);
+    print_box(file, "hall", (thud_aabb){{10, 10, 10}, {70, 16, 70}});
+    if (marker)
+        print_box(file, "spawn", *marker);
+    else
+        fputs("o spawn\n", file);
+    fclose(file);
+    Sitting sitting;
+    sit(&sitting, "marked.obj");
+    pass_seconds(&sitting, 1.5f);
+    assert_true(player_of(&sitting).grounded);
+    thud_vec3 start = player_of(&sitting).position;
+    hold(&sitting, GLFW_KEY_W, 1);
+    assert_true(thud_length(thud_sub(player_of(&sitting).position, start)) > 2);
+    session_free(&sitting.session);
+    remove("marked.obj");
+    return start;
+}
+
+static void an_obj_starts_at_the_triangles_named_spawn(void **state) {
+    (void)state;
+    thud_aabb pad = {{19, 10, 59}, {21, 10.2f, 61}}, block = {{19.5f, 10, 59.5f}, {20.5f, 12, 60.5f}},
+              floating = {{19.9f, 11, 59.9f}, {20.1f, 11.2f, 60.1f}}, room = {{96, 0, 96}, {104, 3, 104}};
+    assert_vec3_near(start_by_marker(&pad), thud_xyz(20, 10.2f, 60), 1);
+    assert_vec3_near(start_by_marker(&block), thud_xyz(20, 10, 60), 2.5f);
+    assert_vec3_near(start_by_marker(&floating), thud_xyz(20, 10, 60), 2);
+    thud_vec3 inside = start_by_marker(&room);
+    assert_vec3_near(inside, thud_xyz(100, 0, 100), 4);
+    assert_near(inside.y, 0, 0.03);
+    assert_near(start_by_marker(NULL).y, 10, 0.03);
+}
+
+static void an_empty_node_gives_the_place_and_the_heading(void **state) {
+    (void)state;
+    // One triangle, from (0, 0, 0) to 16 m along x and along z, and a marker that is turned a quarter to the left.
+    write_file("marked.gltf",
+               "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0, 1]}], \"nodes\": [{\"mesh\": 0},"
+               "{\"name\": \"spawn\", \"translation\": [3, 0, 4], \"rotation\": [0, 0.7071068, 0, 0.7071068]}],"
+               "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],"
+               "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3, \"type\": \"VEC3\"}],"
+               "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 36}], \"buffers\": [{\"byteLength\": 36, \"uri\":"
+               "\"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIBBAACAQQAAAAAAAAAA\"}]}");
+    Sitting sitting;
+    sit(&sitting, "marked.gltf");
+    assert_stands_at(&sitting, 0);
+    assert_vec3_near(player_of(&sitting).position, thud_xyz(3, 0, 4), 0.03f);
+    assert_near(player_of(&sitting).yaw, THUD_PI / 2, 1e-4);
+    session_free(&sitting.session);
+    remove("marked.gltf");
 }
 
 static void assert_advice(const char *advice, float scale, thud_up up) {
@@ -115,6 +173,8 @@ static void a_model_reloads_alone_or_in_a_scene(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_starts_on_its_floor_and_not_its_roof),
+        cmocka_unit_test(an_obj_starts_at_the_triangles_named_spawn),
+        cmocka_unit_test(an_empty_node_gives_the_place_and_the_heading),
         cmocka_unit_test(an_unlikely_size_gets_advice_that_works),
         cmocka_unit_test(a_scene_reloads_and_outlives_a_broken_file),
         cmocka_unit_test(a_model_reloads_alone_or_in_a_scene),
