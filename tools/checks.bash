@@ -48,6 +48,22 @@ extract_programs() {
     awk -v prefix="$2" '/^```/ { file = $0 == "```c" ? prefix "-" ++count ".c" : ""; next } file { print >file }' "$1"
 }
 
+# links_lead_somewhere FOLDER: each link in its pages names a file that is there, and a heading that the file has.
+links_lead_somewhere() {
+    local page target heading file broken=0
+    cd "$1"
+    while IFS=':#' read -r page target heading; do
+        file=$(dirname "$page")/${target:-$(basename "$page")}
+        if [[ ! -e $file ]]; then
+            fail "$page links to $target, which is missing" || broken=1
+        elif [[ $heading ]] &&
+            ! sed -nE '/^#+ /{s/^#+ //; s/[^[:alnum:] _-]//g; s/ /-/g; p}' "$file" | grep -icx -- "$heading" >/dev/null; then
+            fail "$page links to $target#$heading, which is no heading" || broken=1
+        fi
+    done < <(grep -oE '\]\([^):]+\)' ./*.md docs/*.md | sed -E 's/\]\(|\)$//g')
+    ((!broken))
+}
+
 # Writes thud.c and the hashes that every other build must print.
 prepare_reference() {
     cmake -D OUTPUT="$SCRATCH" -P cmake/two_files.cmake &&
