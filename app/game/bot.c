@@ -105,7 +105,7 @@ static Sight glance(const Game *game, const Leg *leg) {
 static bool sees_obstacle(const Sight *sight, const Leg *leg, thud_hit *hit) {
     thud_vec3 waist = raised(sight->self.position, 1), way = level_offset(waist, place_of(sight, leg->other));
     thud_filter loose = {.kinds = THUD_FIND_DYNAMIC, .mask = 1};
-    return thud_cast_ray(sight->world, (thud_ray){waist, way, thud_length(way)}, &loose, hit);
+    return thud_cast_ray(sight->world, thud_ray_between(waist, thud_add(waist, way)), &loose, hit);
 }
 
 static bool is_done(const Sight *sight, const Leg *leg) {

@@ -192,8 +192,8 @@ void session_draw(Session *session, int width, int height) {
     aim_camera(session);
     scenery_draw(&session->scenery, &game->level, game->player.body, picture);
     effects_draw(&session->effects, game, &session->scenery, picture);
-    scenery_draw_debug(&game->level, debug_modes[session->debug_mode].flags, picture->camera.position, DEBUG_REACH,
-                       picture);
+    scenery_draw_debug(&game->level, game->player.body, debug_modes[session->debug_mode].flags,
+                       picture->camera.position, DEBUG_REACH, picture);
     hud_draw(session, debug_modes[session->debug_mode].name);
 }
 

@@ -61,7 +61,9 @@ void scenery_draw(const Scenery *scenery, const Level *level, thud_body unseen, 
     }
 }
 
-void scenery_draw_debug(const Level *level, uint32_t flags, thud_vec3 centre, float reach, Picture *picture) {
-    thud_draw draw = {.line = picture_line, .context = picture, .flags = flags, .centre = centre, .reach = reach};
+void scenery_draw_debug(const Level *level, thud_body unseen, uint32_t flags, thud_vec3 centre, float reach,
+                        Picture *picture) {
+    thud_draw draw = {
+        .line = picture_line, .context = picture, .flags = flags, .centre = centre, .reach = reach, .ignore = unseen};
     if (flags) thud_world_draw(level->world, &draw);
 }

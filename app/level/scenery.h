@@ -16,6 +16,7 @@ void scenery_free(Scenery *scenery);
 // The picture's camera and clock must be set. `unseen` is left out: the character whose eyes these are.
 void scenery_draw(const Scenery *scenery, const Level *level, thud_body unseen, Picture *picture);
 // Adds the engine's own lines for the ::thud_draw_flag bits, within `reach` metres of a point.
-void scenery_draw_debug(const Level *level, uint32_t flags, thud_vec3 centre, float reach, Picture *picture);
+void scenery_draw_debug(const Level *level, thud_body unseen, uint32_t flags, thud_vec3 centre, float reach,
+                        Picture *picture);
 
 #endif

@@ -155,7 +155,8 @@ void testbed_draw(Testbed *testbed, int width, int height) {
     picture->reach = 2.4f * orbit->distance;
     picture->seconds = testbed->seconds;
     scenery_draw(&testbed->scenery, &testbed->level, (thud_body){0}, picture);
-    scenery_draw_debug(&testbed->level, testbed->draw_flags, orbit->target, 1.5f * orbit->distance, picture);
+    scenery_draw_debug(&testbed->level, (thud_body){0}, testbed->draw_flags, orbit->target, 1.5f * orbit->distance,
+                       picture);
     if (thud_joint_exists(testbed->level.world, testbed->drag.joint)) {
         thud_vec3 held = thud_joint_get_state(testbed->level.world, testbed->drag.joint).anchor_b;
         picture_halo(picture, (Halo){held, 0.01f * orbit->distance, INK_WHITE, 2.5f});

@@ -120,14 +120,12 @@ static void explode(Game *game, thud_vec3 centre) {
     size_t count = thud_overlap(game->world, thud_sphere(BLAST_RADIUS), thud_transform_at(centre),
                                 &(thud_filter){.kinds = THUD_FIND_CHARACTERS}, hits, MOST_BLASTED);
     for (size_t i = 0; i < count && i < MOST_BLASTED; i++) {
-        thud_vec3 away = thud_sub(thud_body_get_state(game->world, hits[i].body).centre, centre);
-        float distance = thud_length(away);
+        thud_ray sight = thud_ray_between(centre, thud_body_get_state(game->world, hits[i].body).centre);
         thud_filter cover = {.kinds = THUD_FIND_STATIC | THUD_FIND_KINEMATIC};
-        if (distance == 0 || distance > BLAST_RADIUS) continue;
-        if (thud_cast_ray_any(game->world, (thud_ray){centre, away, distance}, &cover)) continue;
-        float speed = BLAST_SPEED * (1 - distance / BLAST_RADIUS);
+        if (sight.length > BLAST_RADIUS || thud_cast_ray_any(game->world, sight, &cover)) continue;
+        float speed = BLAST_SPEED * (1 - sight.length / BLAST_RADIUS);
         thud_character_push(game->world, thud_character_of(game->world, hits[i].body),
-                            thud_scale(away, speed / distance));
+                            thud_scale(thud_normalize(sight.direction), speed));
         printf("the blast throws someone at %.1f m/s\n", speed);
         game->knockbacks++;
     }

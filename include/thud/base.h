@@ -4,7 +4,8 @@
  * Three rules hold throughout the API.
  * - A call that fails changes nothing, and says why in a ::thud_error.
  * - A definition (`thud_..._def`) starts from its `thud_..._defaults()` function.
- * - Structs grow into their `reserved` members, so their size never changes. Leave those alone.
+ * - Structs grow into their `reserved` members, so their size never changes. A call refuses one in which
+ *   they are not zero.
  */
 #ifndef THUD_BASE_H
 #define THUD_BASE_H

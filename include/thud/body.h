@@ -29,7 +29,8 @@ typedef enum thud_lock {
     THUD_LOCK_TURN = 56    /**< No turning at all. */
 } thud_lock;
 
-/** How to make a body, or to change one: see thud_body_get_def(). */
+/** How to make a body, or to change one: see thud_body_get_def(). Since a body can change its type, a member that
+ * only other types use is no error. */
 typedef struct thud_body_def {
     thud_body_type type; /**< Default ::THUD_STATIC. */
     thud_shape shape;    /**< Required. */
@@ -51,7 +52,7 @@ typedef struct thud_body_def {
 
     float density;         /**< Kilograms a cubic metre. Default 1000. */
     float mass;            /**< Kilograms. Default ::THUD_MASS_FROM_DENSITY. */
-    thud_vec3 centre;      /**< With `custom_centre`: the centre of mass in the shape's space, before scaling. */
+    thud_vec3 centre;      /**< The centre of mass in the shape's space, before scaling. Needs `custom_centre`. */
     thud_vec3 inertia;     /**< Moments about the body's axes through its centre; zero takes them from the shape. */
     float gravity_scale;   /**< Default 1. */
     float linear_damping;  /**< Speed decays as exp(-damping * seconds). Default 0. */
@@ -68,7 +69,7 @@ typedef struct thud_body_def {
     bool custom_centre;    /**< Take `centre` in place of the shape's own centre of mass. */
     bool sweep_dynamic;    /**< Never tunnel through other dynamic bodies either. Costs more. */
     bool can_sleep;        /**< Default true. */
-    bool asleep;           /**< A dynamic body starts asleep. */
+    bool asleep;           /**< A dynamic body starts asleep, if it may sleep and has no velocity or spin. */
     uint32_t tag;          /**< Set by thud_body_defaults(). */
     uint64_t reserved[16]; /**< Zero. */
 } thud_body_def;

@@ -26,6 +26,7 @@ typedef struct thud_draw {
     uint32_t flags;       /**< ::thud_draw_flag bits. */
     thud_vec3 centre;     /**< With `reach`, keeps a large level's lines to those near the camera. */
     float reach;          /**< Metres from `centre`; zero is everywhere. */
+    thud_body ignore;     /**< Leaves out this body's shape, box and path: the player's own, in first person. */
     uint64_t reserved[4]; /**< Zero. */
 } thud_draw;
 

@@ -20,7 +20,7 @@ typedef enum thud_joint_type {
 
 /** The range of a joint's coordinate. */
 typedef struct thud_joint_limits {
-    bool enabled; /**< Default false. */
+    bool enabled; /**< Default false, and then `low` and `high` must be zero. */
     float low;    /**< Radians or metres. */
     float high;   /**< At least `low`. */
 } thud_joint_limits;
@@ -44,12 +44,12 @@ typedef struct thud_joint_def {
     thud_body a;              /**< The parent; null for the world itself. */
     thud_body b;              /**< The child. The joint acts while either is dynamic. */
     thud_vec3 anchor;         /**< Where they are joined; for a distance joint, the end on a. */
-    thud_vec3 anchor_b;       /**< For a distance joint, the end on b. */
+    thud_vec3 anchor_b;       /**< Distance joints only: the end on b. */
     thud_vec3 axis;           /**< Default (0, 1, 0). */
     thud_joint_limits limits; /**< Default: none. */
     thud_joint_motor motor;   /**< Default: off. */
     thud_joint_spring spring; /**< Default: off. */
-    float cone_angle;         /**< Ball joints: how far b's copy of `axis` may lean from a's. Default pi: freely. */
+    float cone_angle;         /**< Ball joints only: how far b's copy of `axis` may lean from a's. Default pi. */
     float break_force;        /**< Above these newtons it is destroyed, with an event. Zero is never. */
     float break_torque;       /**< Likewise in newton metres. */
     uint64_t user_data;       /**< The game's own. */

@@ -13,7 +13,8 @@ typedef enum thud_ease {
     THUD_EASE_SMOOTH = 1  /**< Starting and stopping gently: 3u^2 - 2u^3. */
 } thud_ease;
 
-/** A timed move. The target is the present pose, changed by whichever fields are set. */
+/** A timed move. The target is the present pose, changed by whichever members are set. One that needs a flag is
+ * refused if it differs from its default while the flag is false. */
 typedef struct thud_move_def {
     float seconds;  /**< How long it takes. Zero arrives in the next step. */
     float elapsed;  /**< Starts this many seconds in: the body is put that far along at once. */
@@ -23,10 +24,10 @@ typedef struct thud_move_def {
     bool to_rotation;   /**< Whether `rotation` is a target, reached the short way. */
     bool to_scale;      /**< Whether `scale` is a target. */
     bool about_pivot;   /**< Whether turns swing the body about `pivot`, as a door does. */
-    thud_vec3 position; /**< In the world. Ignored without `to_position`. */
-    thud_quat rotation; /**< In the world. Ignored without `to_rotation`. */
-    thud_vec3 scale;    /**< Along its own axes. Ignored without `to_scale`. */
-    thud_vec3 pivot;    /**< In the world. Ignored without `about_pivot`. */
+    thud_vec3 position; /**< In the world. Needs `to_position`. */
+    thud_quat rotation; /**< In the world. Needs `to_rotation`. */
+    thud_vec3 scale;    /**< Along its own axes. Needs `to_scale`. */
+    thud_vec3 pivot;    /**< In the world. Needs `about_pivot`. */
 
     float front; /**< Metres along its own front, as it stands at the start. */
     float right; /**< Likewise. */

@@ -38,6 +38,9 @@ typedef struct thud_ray {
     float length;        /**< Metres; INFINITY is allowed. Left at zero, the ray goes nowhere. */
 } thud_ray;
 
+/** The ray that starts at one point and ends at another: a line of sight. The points may be the same. */
+THUD_API thud_ray thud_ray_between(thud_vec3 from, thud_vec3 to);
+
 /** What a query found. */
 typedef struct thud_hit {
     thud_body body;          /**< Null for a miss, and for a query with no world. */

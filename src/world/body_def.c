@@ -1,6 +1,7 @@
 #include "world/body_def.h"
 
 #include "geometry/mass.h"
+#include "world/unused_api.h"
 
 // Kilograms. Between these, products of masses and speeds stay well inside a float's range.
 static const float LEAST_MASS = 1e-9F, MOST_MASS = 1e15F;
@@ -65,11 +66,13 @@ static bool check_body_numbers(const thud_body_def *def, thud_error *error) {
            check_range(def->bounce, 0, 1, "bounce", error) &&
            check_range(def->rolling_resistance, 0, MOST_FRICTION, "rolling_resistance", error) &&
            check_positive(def->density, "density", error) && check_positive(def->mass, "mass", error) &&
-           check_point(def->centre, "centre", error) && check_given_inertia(def->inertia, error) &&
+           (def->custom_centre ? check_point(def->centre, "centre", error)
+                               : check_left_alone(v3_is_zero(def->centre), "centre", "custom_centre", error)) &&
+           check_given_inertia(def->inertia, error) &&
            check_range(def->gravity_scale, -MOST_GRAVITY_SCALE, MOST_GRAVITY_SCALE, "gravity_scale", error) &&
            check_range(def->linear_damping, 0, MOST_DAMPING, "linear_damping", error) &&
            check_range(def->angular_damping, 0, MOST_DAMPING, "angular_damping", error) &&
-           check_range(def->slide, 0, MOST_SLIDE, "slide", error) &&
+           check_range(def->slide, 0, MOST_SLIDE, "slide", error) && check_event_kinds(def->events, "events", error) &&
            (def->locks <= ALL_LOCKS ||
             refuse(error, THUD_ERROR_ARGUMENT, "locks is %u, but must be made of THUD_LOCK_ bits",
                    (unsigned)def->locks));
@@ -105,7 +108,8 @@ static bool weigh_from_def(const thud_body_def *def, Body *body, thud_error *err
 
 bool body_from_def(const thud_world *world, thud_body_def *def, Body *body, thud_error *error) {
     Transform place = {def->position, def->rotation, def->scale};
-    if (!check_tag(def->tag, "thud_body_defaults", error) || !check_transform(&place, error) ||
+    if (!check_tag(def->tag, "thud_body_defaults", error) ||
+        !check_reserved(def->reserved, sizeof def->reserved, "reserved", error) || !check_transform(&place, error) ||
         !shape_check(&def->shape, def->scale, "shape", error) || !check_body_numbers(def, error) ||
         !check_body_type(def, error))
         return false;
@@ -148,6 +152,9 @@ thud_body_def thud_body_get_def(const thud_world *world, thud_body handle) {
     def.sweep_dynamic = body->flags & BODY_SWEEP_DYNAMIC, def.can_sleep = body->flags & BODY_CAN_SLEEP;
     def.asleep = body->type == THUD_DYNAMIC && !(body->flags & BODY_AWAKE);
     if (body->type != THUD_CHARACTER && !(body->flags & BODY_BOUNDS)) dynamics_describe(&world->dynamics, index, &def);
+    // Likewise for what a save may hold.
+    def.events &= THUD_EVENTS_ALL;
+    if (!def.custom_centre) def.centre = v3_all(0);
     if (body->type == THUD_KINEMATIC || body->type == THUD_PROJECTILE)
         motion_describe(&world->motion, &world->space, index, &def);
     return def;

@@ -1,6 +1,8 @@
 // Steering a character, and asking after it.
 #include "world/character_api.h"
 
+#include "world/unused_api.h"
+
 static const float LEAST_MOVE_SECONDS = 1e-6F;
 
 Character *world_find_character(const thud_world *world, thud_character character) {
@@ -27,7 +29,8 @@ static bool check_input(const thud_input *input, thud_error *error) {
     return check_vector(input->move, THUD_MAX_SPEED, "input.move", error) &&
            check_range(input->forward, -THUD_MAX_SPEED, THUD_MAX_SPEED, "input.forward", error) &&
            check_range(input->right, -THUD_MAX_SPEED, THUD_MAX_SPEED, "input.right", error) &&
-           check_range(input->speed, 0, THUD_MAX_SPEED, "input.speed", error);
+           check_range(input->speed, 0, THUD_MAX_SPEED, "input.speed", error) &&
+           check_reserved(input->reserved, sizeof input->reserved, "input.reserved", error);
 }
 
 static Steering steering_from_input(const thud_input *input) {

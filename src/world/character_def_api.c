@@ -1,5 +1,6 @@
 // Making a character, and changing its settings.
 #include "world/character_api.h"
+#include "world/unused_api.h"
 
 // Radians. Ground steeper than this would be too near a wall to follow.
 static const float STEEPEST_MAX_SLOPE = THUD_PI * 85 / 180;
@@ -45,7 +46,8 @@ static bool check_max_slope(float slope, thud_error *error) {
 
 static bool check_character_def(const thud_character_def *def, thud_error *error) {
     return check_given(def, "def", error) && check_tag(def->tag, "thud_character_defaults", error) &&
-           check_point(def->position, "position", error) &&
+           check_reserved(def->reserved, sizeof def->reserved, "reserved", error) &&
+           check_event_kinds(def->events, "events", error) && check_point(def->position, "position", error) &&
            check_range(def->yaw, -THUD_MAX_COORDINATE, THUD_MAX_COORDINATE, "yaw", error) &&
            check_character_size(def, error) && check_max_slope(def->max_slope, error) &&
            check_range(def->jump_speed, 0, THUD_MAX_SPEED, "jump_speed", error) &&

@@ -1,5 +1,6 @@
 #include "thud/joint.h"
 #include "world/draw.h"
+#include "world/unused_api.h"
 #include "world/world.h"
 
 enum { DRAW_OF_SHAPES = THUD_DRAW_SHAPES | THUD_DRAW_NORMALS | THUD_DRAW_SMOOTH_NORMALS };
@@ -11,7 +12,11 @@ static bool check_draw(const thud_draw *draw, thud_error *error) {
     if (!check_given(draw, "draw", error)) return false;
     if (!draw->line)
         return refuse(error, THUD_ERROR_ARGUMENT, "draw.line is NULL, but must be the function that draws");
-    return check_range(draw->reach, 0, INFINITY, "draw.reach", error) &&
+    if (draw->flags & ~(uint32_t)THUD_DRAW_ALL)
+        return refuse(error, THUD_ERROR_ARGUMENT, "draw.flags is 0x%X, but may hold only THUD_DRAW_ bits",
+                      (unsigned)draw->flags);
+    return check_reserved(draw->reserved, sizeof draw->reserved, "draw.reserved", error) &&
+           check_range(draw->reach, 0, INFINITY, "draw.reach", error) &&
            check_vector(draw->centre, PLANE_REACH, "draw.centre", error);
 }
 
@@ -44,8 +49,10 @@ static void draw_walls(const thud_world *world, const thud_draw *draw) {
 static void draw_bodies(const Space *space, const thud_draw *draw) {
     Aabb region = draw_region(draw);
     Transform unmoved = transform_identity();
+    uint32_t ignored = space_find(space, draw->ignore);
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         const Body *body = space_body(space, i);
+        if (i == ignored) continue;
         if (!(body->flags & BODY_ALIVE) || (body->flags & BODY_BOUNDS) || !aabb_overlaps(&body->box, &region)) continue;
         if (draw->flags & DRAW_OF_SHAPES) draw_placed(draw, body_placed(body), draw->flags, body_colour(body));
         if ((draw->flags & THUD_DRAW_BOUNDS) && body->shape.kind != THUD_SHAPE_PLANE)
@@ -56,12 +63,15 @@ static void draw_bodies(const Space *space, const thud_draw *draw) {
 static void draw_paths(const thud_world *world, const thud_draw *draw) {
     const Space *space = &world->space;
     const Legs *legs = &world->queue.last_legs;
-    for (uint32_t i = 0; i < legs->count; i++) draw_line(draw, legs->items[i].from, legs->items[i].to, DRAW_YELLOW);
+    for (uint32_t i = 0; i < legs->count; i++)
+        if (legs->items[i].body.id != draw->ignore.id)
+            draw_line(draw, legs->items[i].from, legs->items[i].to, DRAW_YELLOW);
+    uint32_t ignored = space_find(space, draw->ignore);
     // Only a bent path has legs, so each is also drawn straight from end to end.
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         const Body *body = space_body(space, i);
         bool swept = (body->flags & BODY_ALIVE) && (body->type == THUD_PROJECTILE || body->type == THUD_CHARACTER);
-        if (swept && !v3_equal(body->previous.position, body->place.position))
+        if (swept && i != ignored && !v3_equal(body->previous.position, body->place.position))
             draw_line(draw, body->previous.position, body->place.position, DRAW_WHITE);
     }
 }

@@ -1,3 +1,4 @@
+#include "world/unused_api.h"
 #include "world/world.h"
 
 thud_events thud_world_events(const thud_world *world) {
@@ -6,9 +7,8 @@ thud_events thud_world_events(const thud_world *world) {
 
 thud_result thud_world_set_events(thud_world *world, uint32_t kinds) {
     if (!world) return THUD_ERROR_ARGUMENT;
-    if (kinds & ~THUD_EVENTS_ALL)
-        return world_refuse(world, THUD_ERROR_ARGUMENT, "kinds is 0x%X, but may hold only thud_event_kind bits",
-                            (unsigned)kinds);
+    thud_error error;
+    if (!check_event_kinds(kinds, "kinds", &error)) return world_fail(world, &error);
     world->space.reports.kinds = kinds;
     return THUD_OK;
 }

@@ -1,4 +1,5 @@
 #include "dynamics/joints.h"
+#include "world/unused_api.h"
 #include "world/world.h"
 
 static const float MOST_JOINT_FORCE = 1e20F, MOST_SPRING_FREQUENCY = 1e4F, MOST_SPRING_DAMPING = 1e3F;
@@ -13,7 +14,10 @@ static bool check_has_coordinate(uint32_t type, bool used, const char *name, thu
 }
 
 static bool check_limits(uint32_t type, const thud_joint_limits *limits, thud_error *error) {
-    if (!limits || !limits->enabled) return true;
+    if (!limits) return true;
+    if (!limits->enabled)
+        return check_left_alone(limits->low == 0, "limits.low", "limits.enabled", error) &&
+               check_left_alone(limits->high == 0, "limits.high", "limits.enabled", error);
     float most = type == THUD_JOINT_BALL ? THUD_PI : THUD_MAX_COORDINATE;
     return check_has_coordinate(type, true, "limits", error) &&
            check_range(limits->low, type == THUD_JOINT_DISTANCE ? 0 : -most, most, "limits.low", error) &&
@@ -33,8 +37,18 @@ static bool check_spring(uint32_t type, const thud_joint_spring *spring, thud_er
                        check_has_coordinate(type, spring->frequency > 0, "spring", error));
 }
 
+static bool check_members_suit_type(const thud_joint_def *def, thud_error *error) {
+    if (def->type != THUD_JOINT_DISTANCE && !v3_is_zero(def->anchor_b))
+        return refuse(error, THUD_ERROR_ARGUMENT,
+                      "anchor_b is set, but type is not THUD_JOINT_DISTANCE: other joints hold both bodies at anchor");
+    return def->type == THUD_JOINT_BALL || def->cone_angle == THUD_PI ||
+           refuse(error, THUD_ERROR_ARGUMENT, "cone_angle is set, but type is not THUD_JOINT_BALL: use limits");
+}
+
 static bool check_joint_def(thud_joint_def *def, thud_error *error) {
-    if (!check_tag(def->tag, "thud_joint_defaults", error)) return false;
+    if (!check_tag(def->tag, "thud_joint_defaults", error) ||
+        !check_reserved(def->reserved, sizeof def->reserved, "reserved", error))
+        return false;
     if ((uint32_t)def->type > THUD_JOINT_FIXED)
         return refuse(error, THUD_ERROR_ARGUMENT, "type is %d, which is no joint type", (int)def->type);
     if (def->a.id && def->a.id == def->b.id)
@@ -43,7 +57,7 @@ static bool check_joint_def(thud_joint_def *def, thud_error *error) {
     return check_point(def->anchor, "anchor", error) && check_point(def->anchor_b, "anchor_b", error) &&
            check_direction(&def->axis, "axis", error) && check_limits(def->type, &def->limits, error) &&
            check_motor(def->type, &def->motor, error) && check_spring(def->type, &def->spring, error) &&
-           check_range(def->cone_angle, 0, THUD_PI, "cone_angle", error) &&
+           check_range(def->cone_angle, 0, THUD_PI, "cone_angle", error) && check_members_suit_type(def, error) &&
            check_range(def->break_force, 0, MOST_JOINT_FORCE, "break_force", error) &&
            check_range(def->break_torque, 0, MOST_JOINT_FORCE, "break_torque", error);
 }

@@ -1,3 +1,4 @@
+#include "world/unused_api.h"
 #include "world/world.h"
 
 // Seconds: about three years.
@@ -34,9 +35,21 @@ static bool check_target_scale(const Body *body, Vec3 scale, thud_error *error) 
     return shape_check(&body->shape, scale, "scale", error);
 }
 
+static bool check_move_flags(const thud_move_def *def, thud_error *error) {
+    thud_move_def usual = thud_move_defaults();
+    return (def->to_position ||
+            check_left_alone(v3_equal(def->position, usual.position), "position", "to_position", error)) &&
+           (def->to_rotation ||
+            check_left_alone(quat_equal(def->rotation, usual.rotation), "rotation", "to_rotation", error)) &&
+           (def->to_scale || check_left_alone(v3_equal(def->scale, usual.scale), "scale", "to_scale", error)) &&
+           (def->about_pivot || check_left_alone(v3_equal(def->pivot, usual.pivot), "pivot", "about_pivot", error));
+}
+
 // Normalises the rotation and the axis.
 static bool check_move_def(const Body *body, thud_move_def *def, thud_error *error) {
-    if (!check_tag(def->tag, "thud_move_defaults", error)) return false;
+    if (!check_tag(def->tag, "thud_move_defaults", error) ||
+        !check_reserved(def->reserved, sizeof def->reserved, "reserved", error) || !check_move_flags(def, error))
+        return false;
     if (def->ease != THUD_EASE_STEADY && def->ease != THUD_EASE_SMOOTH)
         return refuse(error, THUD_ERROR_ARGUMENT, "ease is %d, which is no thud_ease", (int)def->ease);
     thud_steering own = {def->front, def->right, def->up, def->yaw, def->pitch, def->roll};

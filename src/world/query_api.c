@@ -1,5 +1,6 @@
 // Checks the arguments of queries, with a world and without one.
 #include "space/query.h"
+#include "world/unused_api.h"
 #include "world/world.h"
 
 enum { ALL_FIND_KINDS = THUD_FIND_SOLID | THUD_FIND_SENSORS | THUD_FIND_BOUNDS };
@@ -17,6 +18,7 @@ static inline bool check_query_filter(const thud_filter *filter, thud_error *err
         return refuse(error, THUD_ERROR_ARGUMENT,
                       "filter.kinds is %lu, which holds bits that are not THUD_FIND_ values",
                       (unsigned long)filter->kinds);
+    if (!check_reserved(filter->reserved, sizeof filter->reserved, "filter.reserved", error)) return false;
     return filter->ignore_more_count == 0 || check_given(filter->ignore_more, "filter.ignore_more", error);
 }
 
@@ -70,6 +72,16 @@ static inline bool end_query(FloatMode mode, bool found, thud_hit *hit) {
     float_mode_leave(mode);
     if (!found && hit) describe_miss(hit);
     return found;
+}
+
+thud_ray thud_ray_between(Vec3 from, Vec3 to) {
+    FloatMode mode = float_mode_enter();
+    thud_ray ray = {from, thud_sub(to, from), 0};
+    ray.length = thud_length(ray.direction);
+    float_mode_leave(mode);
+    // Even a ray that goes nowhere needs a direction.
+    if (ray.length == 0) ray.direction = v3(0, 0, -1);
+    return ray;
 }
 
 bool thud_cast_ray(const thud_world *world, thud_ray ray, const thud_filter *filter, thud_hit *hit) {

@@ -76,6 +76,30 @@ static void each_flag_draws_its_own_lines(void **state) {
     thud_world_destroy(world);
 }
 
+static void an_ignored_body_leaves_no_line(void **state) {
+    (void)state;
+    thud_world *world = make_world(60, 0);
+    add(world, body_of(THUD_STATIC, thud_box(20, 1, 20), V(0, -0.5, 0)));
+    uint32_t flags = THUD_DRAW_SHAPES | THUD_DRAW_BOUNDS | THUD_DRAW_SWEEPS;
+    int without = sketch_of(world, flags, 0).count;
+    thud_body shot = add(world, shot_of(thud_sphere(0.1F), V(0, 1.1, 0), V(120, -120, 0), 1));
+    run_steps(world, 1);
+    assert_true(sketch_of(world, flags, 0).count > without);
+
+    Sketch sketch = {0};
+    thud_draw draw = {.line = take_line, .context = &sketch, .flags = flags, .ignore = shot};
+    assert_ok(thud_world_draw(world, &draw));
+    assert_int_equal(sketch.count, without);
+
+    // A stale handle hides nothing, even the body that takes its place.
+    assert_ok(thud_body_destroy(world, shot));
+    add(world, body_of(THUD_STATIC, thud_box(1, 1, 1), V(0, 5, 0)));
+    sketch.count = 0;
+    assert_ok(thud_world_draw(world, &draw));
+    assert_int_equal(sketch.count, 2 * without);
+    thud_world_destroy(world);
+}
+
 static void rays_and_sweeps_stop_at_their_hits(void **state) {
     (void)state;
     thud_world *world = make_world(60, 0);
@@ -116,9 +140,8 @@ static void bad_input_draws_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_shape_fills_its_bounds),
-        cmocka_unit_test(each_flag_draws_its_own_lines),
-        cmocka_unit_test(rays_and_sweeps_stop_at_their_hits),
+        cmocka_unit_test(every_shape_fills_its_bounds),   cmocka_unit_test(each_flag_draws_its_own_lines),
+        cmocka_unit_test(an_ignored_body_leaves_no_line), cmocka_unit_test(rays_and_sweeps_stop_at_their_hits),
         cmocka_unit_test(bad_input_draws_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

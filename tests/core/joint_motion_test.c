@@ -34,7 +34,7 @@ static void a_pendulum_keeps_its_period(void **state) {
         thud_world *world = thud_world_create(NULL, NULL);
         thud_body_def bob = ball_def(0.4F, 2 * thud_sin(0.2F), -2 * thud_cos(0.2F), 0);
         thud_joint_def def = joint_def(types[i], (thud_body){0}, add_body(world, bob), thud_xyz(0, 0, 1));
-        def.anchor_b = bob.position;
+        if (def.type == THUD_JOINT_DISTANCE) def.anchor_b = bob.position;
         add_joint(world, def);
         // On a rod to its centre the bob need not turn.
         double length = types[i] == THUD_JOINT_DISTANCE ? 2 : 2 + 0.4 * 0.4 * 0.4 / 2;
@@ -73,7 +73,8 @@ static void a_joint_reports_the_load_that_it_bears(void **state) {
         thud_body_def weight = crate_def(cantilever ? 1 : 0, cantilever ? 0 : -2, 0);
         weight.mass = 10;
         thud_joint_def def = joint_def(type, (thud_body){0}, add_body(world, weight), thud_xyz(1, 0, 0));
-        def.anchor_b = weight.position, def.user_data = 5;
+        if (type == THUD_JOINT_DISTANCE) def.anchor_b = weight.position;
+        def.user_data = 5;
         thud_joint joint = add_joint(world, def);
         run_steps(world, 120);
         thud_joint_state held = thud_joint_get_state(world, joint);
@@ -95,7 +96,7 @@ static void joined_bodies_keep_their_momentum(void **state) {
         def.velocity = thud_xyz(1, 2, -1), def.spin = thud_xyz(1, 0, 2), def.mass = 3000;
         thud_body a = add_body(world, crate_def(-1, 0, 0)), b = add_body(world, def);
         thud_joint_def join = joint_def(type, a, b, thud_xyz(0, 1, 0));
-        join.anchor_b = def.position;
+        if (type == THUD_JOINT_DISTANCE) join.anchor_b = def.position;
         thud_joint joint = add_joint(world, join);
         run_steps(world, 120);
         assert_vec3_near(thud_add(velocity_of(world, a), thud_scale(velocity_of(world, b), 3)), thud_xyz(3, 6, -3),

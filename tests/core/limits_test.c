@@ -42,6 +42,7 @@ static void a_bodys_numbers_have_their_ranges(void **state) {
     for (size_t i = 0; i < TRIES * (sizeof ranges / sizeof *ranges); i++) {
         thud_world *world = world_with_floor();
         thud_body_def def = crate_def(0, 0.5F, 0);
+        def.custom_centre = true;
         put_try(&def, &ranges[i / TRIES], (int)(i % TRIES));
         uint64_t hash = thud_world_hash(world);
         thud_body body = thud_body_create(world, &def);

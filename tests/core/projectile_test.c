@@ -287,7 +287,7 @@ static void turning_or_growing_never_buries_it(void **state) {
         thud_move_def def = thud_move_defaults();
         def.seconds = 1;
         def.pitch = grows ? 0 : 1.5F;
-        def.to_scale = grows, def.scale = V(1, 30, 1);
+        if (grows) def.to_scale = true, def.scale = V(1, 30, 1);
         start(world, ship, def);
         await_event(world, THUD_EVENT_BEGIN, 40);
         assert_false(thud_move_get_state(world, ship).moving);

@@ -190,6 +190,25 @@ static void filters_choose_by_kind_layer_and_handle(void **state) {
     thud_world_destroy(world);
 }
 
+static void a_ray_between_two_points_sees_only_what_lies_between(void **state) {
+    (void)state;
+    thud_world *world = thud_world_create(NULL, NULL);
+    thud_body_def ball = thud_body_defaults();
+    ball.shape = thud_sphere(1);
+    add_placed(world, ball, unmoved());
+    thud_vec3 from = {3, 4, 12};
+    thud_hit hit;
+    assert_true(thud_cast_ray(world, thud_ray_between(from, thud_scale(from, 0.99F / 13)), NULL, &hit));
+    assert_near(hit.distance, 12, 1e-4);
+    assert_false(thud_cast_ray_any(world, thud_ray_between(from, thud_scale(from, 1.01F / 13)), NULL));
+    assert_false(thud_cast_ray_any(world, thud_ray_between(from, from), NULL));
+    assert_true(thud_cast_ray(world, thud_ray_between(ball.position, ball.position), NULL, &hit) && hit.started_inside);
+    assert_int_equal(thud_world_error(world).code, THUD_OK);
+    assert_false(thud_cast_ray_any(world, thud_ray_between(from, thud_xyz(0, NAN, 0)), NULL));
+    assert_error(thud_world_error(world), THUD_ERROR_ARGUMENT, "ray.direction");
+    thud_world_destroy(world);
+}
+
 static void bad_queries_find_nothing_and_say_why(void **state) {
     (void)state;
     thud_world *world = thud_world_create(NULL, NULL);
@@ -235,6 +254,7 @@ int main(void) {
         cmocka_unit_test(lists_and_batches_agree_with_single_rays),
         cmocka_unit_test(a_surface_is_crossed_once_however_many_triangles_meet_there),
         cmocka_unit_test(filters_choose_by_kind_layer_and_handle),
+        cmocka_unit_test(a_ray_between_two_points_sees_only_what_lies_between),
         cmocka_unit_test(bad_queries_find_nothing_and_say_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,7 +24,7 @@ static void build_pile(Stage *stage) {
         if (i % 7 == 0) def.scale = i % 5 == 4 ? thud_xyz(0.8F, 0.8F, 0.8F) : thud_xyz(1.3F, 0.7F, 1);
         if (i % 23 == 0) def.locks = THUD_LOCK_TURN_X | THUD_LOCK_MOVE_Z;
         def.custom_centre = i % 19 == 0;
-        def.centre = thud_xyz(0.05F, -0.1F, 0);
+        def.centre = def.custom_centre ? thud_xyz(0.05F, -0.1F, 0) : thud_xyz(0, 0, 0);
         add_owner(stage, def);
     }
     // Its speed dies away through the denormal numbers, which a host's flush-to-zero mode would lose.
@@ -82,7 +82,7 @@ static thud_joint_def joint_between(thud_body a, thud_body b, thud_vec3 anchor, 
     def.a = a;
     def.b = b;
     def.anchor = anchor;
-    def.anchor_b = thud_add(anchor, thud_xyz(0.4F, 0, 0));
+    if (type == THUD_JOINT_DISTANCE) def.anchor_b = thud_add(anchor, thud_xyz(0.4F, 0, 0));
     def.axis = type == THUD_JOINT_HINGE ? thud_xyz(0, 0.1F, 1) : thud_xyz(1, 0, 0);
     if (type == THUD_JOINT_FIXED) return def;
     if (type == THUD_JOINT_BALL && option == 1) def.cone_angle = 0.5F;

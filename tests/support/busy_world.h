@@ -53,12 +53,14 @@ static inline void busy_add_chain(thud_world *world) {
     for (int type = THUD_JOINT_BALL; type <= THUD_JOINT_FIXED; type++) {
         joint.type = (thud_joint_type)type;
         joint.anchor = thud_xyz((float)type - 6.5F, 3, -6);
-        joint.anchor_b = thud_xyz((float)type - 6, 3, -6);
+        thud_vec3 end = thud_xyz((float)type - 6, 3, -6);
+        joint.anchor_b = type == THUD_JOINT_DISTANCE ? end : thud_xyz(0, 0, 0);
         joint.axis = thud_xyz(0, 0, 1);
-        joint.limits = (thud_joint_limits){type == THUD_JOINT_HINGE || type == THUD_JOINT_SLIDER, -0.3F, 0.3F};
+        bool limited = type == THUD_JOINT_HINGE || type == THUD_JOINT_SLIDER;
+        joint.limits = limited ? (thud_joint_limits){true, -0.3F, 0.3F} : (thud_joint_limits){0};
         joint.motor = (thud_joint_motor){0, type == THUD_JOINT_HINGE ? 2.F : 0.F};
         joint.a = joint.b;
-        joint.b = busy_add(world, THUD_DYNAMIC, thud_box(0.8F, 0.2F, 0.2F), joint.anchor_b);
+        joint.b = busy_add(world, THUD_DYNAMIC, thud_box(0.8F, 0.2F, 0.2F), end);
         thud_joint_create(world, &joint);
     }
 }

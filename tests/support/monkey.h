@@ -174,6 +174,7 @@ static inline void vary_character(Monkey *monkey, thud_character_def *def) {
 
 static inline thud_joint_limits any_limits(Monkey *monkey) {
     thud_joint_limits limits = {one_in(monkey, 2), 0, 0};
+    if (!limits.enabled && !goes_wild(monkey)) return limits;
     limits.low = now_and_then(monkey, 0, -1, 0.5F), limits.high = any_float(monkey, 0.4F, 2);
     return limits;
 }

@@ -98,8 +98,10 @@ static inline thud_result call_move(Monkey *monkey) {
     def.seconds = any_float(monkey, 0, 1), def.elapsed = now_and_then(monkey, 0, 0, 0.5F);
     def.ease = (thud_ease)any_below(monkey, goes_wild(monkey) ? 3 : 2);
     def.to_position = one_in(monkey, 2), def.to_rotation = one_in(monkey, 3), def.to_scale = one_in(monkey, 4);
-    def.position = target.position, def.rotation = target.rotation, def.scale = target.scale;
-    def.about_pivot = one_in(monkey, 4), def.pivot = any_point(monkey);
+    if (def.to_position || goes_wild(monkey)) def.position = target.position;
+    if (def.to_rotation) def.rotation = target.rotation;
+    if (def.to_scale) def.scale = target.scale;
+    if (one_in(monkey, 4)) def.about_pivot = true, def.pivot = any_point(monkey);
     if (one_in(monkey, 3)) def.front = along.x, def.right = along.y, def.up = along.z;
     if (one_in(monkey, 3)) def.yaw = about.x, def.pitch = about.y, def.roll = about.z;
     if (one_in(monkey, 4)) def.axis = along, def.angle = about.x;
@@ -112,11 +114,12 @@ static inline thud_result call_create_joint(Monkey *monkey, thud_joint *slot) {
     if (!one_in(monkey, 4)) def.a = any_body(monkey);
     def.b = one_in(monkey, 4) ? any_body(monkey) : any_body_of(monkey, THUD_DYNAMIC);
     def.anchor = thud_add(thud_body_transform(monkey->world, def.b).position, any_vector(monkey, 1));
-    def.anchor_b = thud_add(def.anchor, any_vector(monkey, 1)), def.axis = any_vector(monkey, 1);
+    if (def.type == THUD_JOINT_DISTANCE) def.anchor_b = thud_add(def.anchor, any_vector(monkey, 1));
+    if (def.type == THUD_JOINT_BALL) def.cone_angle = now_and_then(monkey, THUD_PI, 0, 2);
+    def.axis = any_vector(monkey, 1), def.collide = one_in(monkey, 3);
     if (one_in(monkey, 2)) def.limits = any_limits(monkey);
     if (one_in(monkey, 3)) def.motor = any_motor(monkey);
     if (one_in(monkey, 3)) def.spring = any_spring(monkey);
-    def.cone_angle = now_and_then(monkey, THUD_PI, 0, 2), def.collide = one_in(monkey, 3);
     def.break_force = now_and_then(monkey, 0, 0, 1e4F), def.break_torque = now_and_then(monkey, 0, 0, 1e4F);
     *slot = thud_joint_create(monkey->world, or_null(monkey, &def));
     return result_of_creating(monkey, slot->id);
