@@ -11,7 +11,7 @@ static const char USAGE[] = "Thud, a 3D game physics engine.\n"
                             "\n"
                             "Usage:\n"
                             "  thud play [SCENE or MODEL]   walk through a level, or play the built-in course\n"
-                            "  thud view SCENE              watch a scene, pause it and drag its bodies\n"
+                            "  thud view [SCENE or MODEL]   watch a scene, pause it and drag its bodies\n"
                             "  thud run SCENE --steps N     simulate without a window, and print JSON Lines\n"
                             "  thud --version               print the version\n"
                             "  thud --help                  print this\n"
@@ -33,6 +33,11 @@ int main(int argc, char **argv) {
         return EXIT_BAD_INPUT;
     }
     const char *command = argv[1];
+    if (argc == 3 && !strcmp(command, "help") && strcmp(argv[2], "help") != 0) {
+        static char help[] = "--help";
+        command = argv[1] = argv[2];
+        argv[2] = help;
+    }
     if (!strcmp(command, "run")) return run_command(argc - 1, argv + 1);
     if (!strcmp(command, "play") || !strcmp(command, "view")) return window_command(argc - 1, argv + 1);
     if (!strcmp(command, "--help") || !strcmp(command, "-h") || !strcmp(command, "help"))

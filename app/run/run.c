@@ -43,9 +43,23 @@ static int check_save_path(const char *path) {
     return stat(folder, &status) ? complain("%s: cannot write the file: %s", path, strerror(errno)) : 0;
 }
 
+// Such as `--save scene.json`. Windows numbers no files, so there only the same spelling is noticed.
+static int check_save_spares_inputs(const thud_scene *scene, const char *path) {
+    struct stat save, input;
+    if (stat(path, &save)) return 0;
+    const char *file;
+    for (size_t i = 0; (file = thud_scene_file(scene, i)); i++)
+        if (!strcmp(file, path) ||
+            (save.st_ino && !stat(file, &input) && input.st_ino == save.st_ino && input.st_dev == save.st_dev))
+            return complain("%s: --save would write over this file of the scene: give the save a name of its own",
+                            path);
+    return 0;
+}
+
 static int run_scene(const thud_scene *scene, const RunOptions *options) {
     thud_world *world = thud_scene_world(scene);
     thud_error error;
+    if (options->save && check_save_spares_inputs(scene, options->save)) return EXIT_BAD_INPUT;
     if (options->load && thud_world_load_file(world, options->load, &error) != THUD_OK) return fail_with(&error);
     if (options->contacts) thud_world_set_events(world, THUD_EVENT_BEGIN | THUD_EVENT_STAY | THUD_EVENT_END);
     double seconds = 0;

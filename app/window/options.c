@@ -35,7 +35,7 @@ static const struct {
     [SIZE] = {"--size", "WxH", NULL, "a size from 160x120 to 8192x8192", "of the window or picture; default 1280x720"},
     [QUALITY] = {"--quality", "Q", NULL, "low or high", "low or high; default high, but low without a graphics card"},
     [DEBUG] = {"--debug", NULL, NULL, NULL, "start with debug drawing on"},
-    [PICTURE] = {"--picture", "FILE", NULL, "a file's name", "open no window, and save a PNG picture"},
+    [PICTURE] = {"--picture", "FILE", NULL, "a name that ends in .png", "open no window, and save a PNG picture"},
     [HELP] = {"--help", NULL, NULL, NULL, "show this"},
 };
 
@@ -89,7 +89,7 @@ static bool read_flag(WindowOptions *options, Flag flag, const char *value) {
         return options->quality == QUALITY_LOW || strcmp(value, "high") == 0;
     case PICTURE:
         options->picture = value;
-        return value[0] != 0;
+        return has_extension(value, ".png"); // or `--picture level.obj` would write over the level
     case BOT:
         return options->bot = true;
     case DEBUG:
@@ -106,24 +106,37 @@ static bool refuse(const char *command, const char *argument, const char *cause,
     return false;
 }
 
+// Takes "--flag", "--flag value" or "--flag=value" from argv[*at].
+static bool take_flag(WindowOptions *options, char **argv, int *at) {
+    const char *command = argv[0], *given = strcmp(argv[*at], "-h") == 0 ? "--help" : argv[*at];
+    size_t length = strcspn(given, "=");
+    for (size_t flag = 0; flag < COUNT_OF(flags); flag++) {
+        const char *name = flags[flag].name;
+        if (strlen(name) != length || strncmp(name, given, length) != 0 || !flag_suits(flag, command)) continue;
+        if (!flags[flag].value && given[length]) return refuse(command, given, "it takes no value", "");
+        const char *value = given[length] ? given + length + 1 : flags[flag].value ? argv[++*at] : "";
+        if (!value) return refuse(command, name, "it needs ", flags[flag].wanted);
+        if (read_flag(options, (Flag)flag, value)) return true;
+        char cause[40];
+        snprintf(cause, sizeof cause, "%s needs ", name);
+        return refuse(command, value, cause, flags[flag].wanted);
+    }
+    return refuse(command, given, "no such option", "");
+}
+
 bool window_options_read(WindowOptions *options, int argc, char **argv) {
     const char *command = argv[0];
     *options = window_options_defaults();
+    bool only_files = false;
     for (int i = 1; i < argc; i++) {
-        if (argv[i][0] != '-') {
+        if (only_files || argv[i][0] != '-') {
             if (options->source.path) return refuse(command, argv[i], "only one level opens at a time", "");
             options->source.path = argv[i];
-            continue;
+        } else if (strcmp(argv[i], "--") == 0) {
+            only_files = true;
+        } else if (!take_flag(options, argv, &i)) {
+            return false;
         }
-        const char *name = strcmp(argv[i], "-h") == 0 ? "--help" : argv[i];
-        size_t flag = 0;
-        while (flag < COUNT_OF(flags) && !(strcmp(flags[flag].name, name) == 0 && flag_suits(flag, command))) flag++;
-        if (flag == COUNT_OF(flags)) return refuse(command, name, "no such option", "");
-        if (flags[flag].value && ++i == argc) return refuse(command, name, "it needs ", flags[flag].wanted);
-        if (read_flag(options, (Flag)flag, argv[i])) continue;
-        char cause[40];
-        snprintf(cause, sizeof cause, "%s needs ", name);
-        return refuse(command, argv[i], cause, flags[flag].wanted);
     }
     if (options->bot && options->source.path)
         return refuse(command, options->source.path, "--bot knows only the built-in course", "");
@@ -135,7 +148,8 @@ void window_options_print_help(const char *command) {
            strcmp(command, "play") == 0
                ? "Walks through a level in first person; with none, plays the built-in course.\n"
                  "Without a display, a bot plays the course and a picture is saved."
-               : "Shows a scene in the testbed. Built in: pyramid, dominoes, seesaw, bridge, ragdolls, course.");
+               : "Shows a level in the testbed; with none, the pyramid.\n"
+                 "Built in: pyramid, dominoes, seesaw, bridge, ragdolls, course.");
     for (size_t flag = 0; flag < COUNT_OF(flags); flag++) {
         char usage[40];
         snprintf(usage, sizeof usage, "%s %s", flags[flag].name, flags[flag].value ? flags[flag].value : "");

@@ -31,7 +31,7 @@ expect_picture() {
 
 expect 0 out "took 20 of 20 gems" play --size 320x180
 expect_picture thud-play.png
-expect 0 out "Saved a picture" view bridge --steps 60 --size 320x180 --picture bridge.png
+expect 0 out "Saved a picture" view --steps=60 --size 320x180 --picture=bridge.png -- bridge
 expect_picture bridge.png
 # With no OpenGL driver either, the picture is traced.
 __EGL_VENDOR_LIBRARY_FILENAMES=none.json expect 0 out "on the ground" play course --size 320x180 --picture traced.png
@@ -45,6 +45,8 @@ expect 2 err "missing.json" view missing.json
 expect 2 err "--scale needs a number" play level.obj --scale nan
 expect 2 err "--up needs x, y or z" play level.obj --up w
 expect 2 err "it needs a size" play --size
+expect 2 err "ends in .png" play --picture level.obj
+expect 2 err "takes no value" play --debug=no
 expect 2 err "no such option" view --bot
 expect 2 err "are for a model" play course --scale 2
 expect 2 err "only the built-in course" play level.obj --bot

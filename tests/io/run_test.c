@@ -155,6 +155,7 @@ static void bad_input_gets_one_message_and_status_2(void **state) {
                    "level.OBJ: this is a model, not a scene");
     assert_refused(THUD("run", write_text("level.gltf", "{}"), "--steps", "1"), "this is a model");
     json_decref(lines_of(THUD("run", "scene.json", "--steps", "1", "--save", "state")));
+    assert_refused(THUD("run", "scene.json", "--steps", "1", "--save", "./scene.json"), "would write over");
     assert_refused(THUD("run", "state", "--steps", "1"), "state: this is a save, not a scene");
     assert_refused(THUD("run", "scene.json", "--steps", "9", "--every", "1", "--save", "no/folder"),
                    "no/folder: cannot");
@@ -164,6 +165,7 @@ static void it_tells_its_use_and_version(void **state) {
     (void)state;
     assert_non_null(strstr(THUD("--help")->out, "thud run SCENE"));
     assert_non_null(strstr(THUD("run", "--help")->out, "--contacts"));
+    assert_non_null(strstr(THUD("help", "run")->out, "--contacts"));
     assert_non_null(strstr(THUD("--version")->out, thud_version()));
 }
 
