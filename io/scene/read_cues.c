@@ -58,6 +58,7 @@ static bool read_move(const Value *entry, thud_move_def *move) {
     Value advance = value_member(entry, "advance");
     float along[3] = {0};
     if (!value_read_keys(entry, MOVE_KEYS, move) || !value_require(entry, "over") ||
+        (value_has(entry, "axis") && !value_require(entry, "angle")) ||
         (advance.json && !value_read_floats(&advance, 3, along)))
         return false;
     move->front = along[0], move->right = along[1], move->up = along[2];

@@ -161,6 +161,7 @@ static const char *const FAULTS[][2] = {
      "bodies[0].mesh.triangles[0][2] is 3, but must be a whole number from 0 to 2"},
     {BODY("mesh": {"vertices": [[0, 0, 0]], "triangles": [], "normals": []}), "bodies[0].mesh.normals is a list of 0"},
     {BODY("mesh": {"file": "hut.obj", "node": "rof"}), "did you mean \"roof\"?"},
+    {MOVE("over": 1, "axis": [1, 0, 0]), "\"angle\""},
     {MOVE("over": -1), "bodies[0].moves[0].over is -1"},
     {MOVE("at": -1, "over": 1), "bodies[0].moves[0].at is -1"},
     {MOVE("at": 1), "bodies[0].moves[0] lacks the key \"over\""},
