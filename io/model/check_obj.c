@@ -1,4 +1,4 @@
-// Assimp skips an OBJ line that is indented or too short, which silently shifts every later index.
+// Assimp skips an OBJ vertex that is indented, too short or spelt ".5", which silently shifts every later index.
 #include "base/text.h"
 #include "model/model.h"
 
@@ -44,14 +44,31 @@ static bool next_obj_word(const char **word, size_t *length) {
     return *length > 0;
 }
 
+static size_t skip_digits(const char **text) {
+    size_t count = strspn(*text, "0123456789");
+    *text += count;
+    return count;
+}
+
+static bool is_obj_number(const char *word, size_t length) {
+    const char *next = word + (*word == '+' || *word == '-');
+    size_t digits = skip_digits(&next);
+    if (*next == '.') next++, digits += skip_digits(&next);
+    if (*next == 'e' || *next == 'E') {
+        next += next[1] == '+' || next[1] == '-' ? 2 : 1;
+        if (!skip_digits(&next)) return false;
+    }
+    return digits && next == word + length;
+}
+
 static bool check_obj_vertex(const ObjLine *line) {
     size_t count = 0, length = 0;
     for (const char *word = line->text; next_obj_word(&word, &length); count++)
-        if (strspn(word, "0123456789+-.eE") < length || strcspn(word, "0123456789") >= length)
+        if (!is_obj_number(word, length))
             return model_refuse(line->file, "line %zu: \"%.*s\" is not a finite number", line->number,
                                 (int)(length < 40 ? length : 40), word);
-    // With a weight, a colour, or both.
-    return count == 3 || count == 4 || count == 6 ||
+    // With a weight, or a colour of three or four numbers.
+    return count == 3 || count == 4 || count == 6 || count == 7 ||
            model_refuse(line->file, "line %zu: a vertex has %zu numbers, but needs 3%s", line->number, count,
                         count < 3 ? "; is the file cut off?" : "");
 }
@@ -77,6 +94,49 @@ static const char *next_obj_line(const char *line) {
     return line + (*line != 0);
 }
 
+// With no `data`, it only counts.
+static void append_obj_text(Bytes *out, const char *text, size_t length) {
+    if (out->data) memcpy(out->data + out->size, text, length);
+    out->size += length;
+}
+
+static void write_plain_vertex(Bytes *out, const char *numbers) {
+    size_t count = 0, length = 0;
+    for (const char *word = numbers; next_obj_word(&word, &length);) count++;
+    append_obj_text(out, "v", 1);
+    length = 0;
+    for (size_t left = count == 4 ? 4 : 3; left && next_obj_word(&numbers, &length); left--) {
+        append_obj_text(out, " 0", *numbers == '.' ? 2 : 1);
+        append_obj_text(out, numbers, length);
+    }
+    append_obj_text(out, "\n", 1);
+}
+
+// Colours and texture coordinates mean nothing to collision, so no way of writing them may fail the model.
+static void write_plain_obj(Bytes *out, const char *text) {
+    for (const char *next; *text; text = next) {
+        next = next_obj_line(text);
+        if (obj_line_is(text, 'v'))
+            write_plain_vertex(out, text + 1);
+        else if (*text == 'v' && obj_line_is(text + 1, 't'))
+            append_obj_text(out, "vt 0 0\n", strlen("vt 0 0\n"));
+        else
+            append_obj_text(out, text, (size_t)(next - text));
+    }
+}
+
+static bool make_obj_plain(ModelFile *file) {
+    Bytes counted = {0};
+    write_plain_obj(&counted, file->bytes.data);
+    Bytes plain = {malloc(counted.size + 1), 0};
+    if (!plain.data) return file_refuse_memory(file->error, file->path);
+    write_plain_obj(&plain, file->bytes.data);
+    plain.data[plain.size] = 0;
+    free(file->bytes.data);
+    file->bytes = plain;
+    return true;
+}
+
 bool check_obj(ModelFile *file) {
     if (!text_decode(&file->bytes, file->path, file->error)) return false;
     if (strlen(file->bytes.data) != file->bytes.size)
@@ -90,5 +150,5 @@ bool check_obj(ModelFile *file) {
         if (obj_line_is(text, 'f') && !check_obj_face(&line, vertices_before, vertices)) return false;
         vertices_before += obj_line_is(text, 'v'), faces += obj_line_is(text, 'f');
     }
-    return faces || model_refuse(file, "the model has no triangles: no line starts with \"f\"");
+    return faces ? make_obj_plain(file) : model_refuse(file, "the model has no triangles: no line starts with \"f\"");
 }

@@ -191,6 +191,7 @@ static void a_wrong_file_is_refused_with_the_cause(void **state) {
         {"lfs.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS"},
         {"nan.obj", "v 0 0 0\nv nan 0 0\nv 0 0 1\nf 1 2 3\n", "line 2: \"nan\" is not a finite number"},
         {"comma.obj", "v 0 0 0\nv 1,5 0 0\nv 0 0 1\nf 1 2 3\n", "line 2: \"1,5\""},
+        {"joined.obj", "v 0 0 0\nv 1.0-2.0 0 0\nv 0 0 1\nf 1 2 3\n", "line 2: \"1.0-2.0\""},
         {"huge.obj", "v 0 0 0\nv 1e99 0 0\nv 0 0 1\nf 1 2 3\n", "not finite"},
         {"index.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 4\n", "line 4: a face has the index 4"},
         {"index.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"

@@ -79,6 +79,9 @@ static void forms_of_obj_change_nothing(void **state) {
         "mtllib gone.mtl\nv -9 2 -9\nv -9 2 9\nv 9 2 9\nv 9 2 -9\nvt 0 0\nf -4/1 -3/1 -2/1 -1/1\n",
         "  v -9 2 -9 # first\n\tv\t-9\t2\t9\n\n# more\nv 9.0 +2 9e0  \nv 9 2 \\\n-9\n f 1 2 3 # one\nf 1 3 4\n",
         "v -9 2 -9 1 0 0\nv -9 2 9 1 0 0\nv 9 2 9 1 0 0\nv 9 2 -9 1 0 0\ns off\nf 1 2 3\nl 1 3\nf 1 3 4\n",
+        "v -9 2 -9 1 0 0 1\nv -9 2 9 .5 0 0 1\nv 18 4 18 2\nv 9 2 -9 1 0 0 1\nf 1 2 3 4\n",
+        "v .5 .5 .5\nv -.9e1 .2e1 -9.\nv -9 2 9\nv .9E+1 2 9\nv 9 2 -9\nv 0 0 0\nf 2 3 4 5\n",
+        "v -9 2 -9\nv -9 2 9\nv 9 2 9\nv 9 2 -9\nvt 1\nvt nan nan\nvt 1.#QNAN -1.#IND\nvt .5 .5\nf 1/1 2/2 3/3 4/4\n",
     };
     for (size_t i = 0; i < sizeof FORMS / sizeof *FORMS; i++) {
         thud_model *model = open_model(write_text("form.obj", FORMS[i]), NULL);
