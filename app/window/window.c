@@ -23,9 +23,8 @@ static void on_scroll(GLFWwindow *glfw, double x, double y) {
     owner(glfw)->input.scroll += (float)y;
 }
 
-static void on_focus(GLFWwindow *glfw, int focused) {
-    if (!focused) owner(glfw)->input.lost_focus = true;
-}
+// The last word counts: X11 takes the focus away and gives it back as a window opens under the pointer.
+static void on_focus(GLFWwindow *glfw, int focused) { owner(glfw)->input.lost_focus = !focused; }
 
 static bool give_up(thud_error *error, const char *what) {
     const char *cause = NULL;
@@ -116,6 +115,7 @@ bool window_next_frame(AppWindow *window) {
         glfwGetFramebufferSize(window->glfw, &window->width, &window->height);
         if (window->width > 0 && window->height > 0) break;
         glfwWaitEvents(); // Minimised.
+        window->input.lost_focus = true;
     }
     read_cursor(window);
     read_gamepad(&window->input);

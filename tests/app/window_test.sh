@@ -94,6 +94,18 @@ await titled "paused"
 xdotool key Up Return
 expect_clean_exit
 
+echo "A level with no gems starts at once, and pauses when another window takes the focus"
+write_level '{"sphere": 1, "position": [0, 9, 0]}'
+xdotool mousemove 100 100
+open_window play level.json
+await titled "playing"
+sleep 0.5
+titled "playing" || fail "it paused by itself"
+xdotool windowfocus "$(xdotool search --maxdepth 0 '' 2>/dev/null)"
+await titled "paused"
+xdotool windowfocus "$window" key Up Return
+expect_clean_exit
+
 echo "The testbed steps"
 open_window view seesaw --steps 5
 await titled "seesaw, paused at step 5$"
