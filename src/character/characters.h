@@ -53,7 +53,7 @@ typedef struct Gait {
     float eye_height;             // eases towards the top of the head
     float eye_lag;                // what the eye has yet to follow of steps up and down
     Transform ground_place;       // with GAIT_RESTORED: where the ground was
-    uint32_t spare;               // zero; it takes the place of padding
+    float sinking;                // how fast it would be going down if its ground could not pull it
 } Gait;
 
 enum {

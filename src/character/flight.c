@@ -50,6 +50,8 @@ void fly_through_air(Walker *walker, Vec3 velocity, float seconds) {
     blockers.count = 0;
     gait->feet = slide_in_air(walker, gait->feet, move, &blockers);
     gait->rise += walker->gravity * seconds;
+    // What it hit, it met half way on average; what it only came near, at the end.
+    walker->arriving.y += walker->gravity * (blockers.count > 0 ? seconds / 2 : seconds);
     bump_head(walker, &blockers);
     for (uint32_t i = 0; i < blockers.count; i++) note_blocker(&walker->met, &blockers.items[i]);
 

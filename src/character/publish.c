@@ -73,11 +73,14 @@ static void press_on_bodies(const Character *character, Space *space, float shar
     }
 }
 
-static void weigh_on_ground(const Character *character, Space *space, const Step *step) {
-    const Gait *gait = &character->gait;
+static void weigh_on_ground(Character *character, Space *space, const Step *step) {
+    Gait *gait = &character->gait;
     uint32_t index = space_find(space, gait->ground);
     float gravity = -step->gravity.y * character->physique.gravity_scale;
-    if (index == NO_INDEX || space_body(space, index)->type != THUD_DYNAMIC || !gait_is_held(gait)) return;
+    if (index == NO_INDEX || space_body(space, index)->type != THUD_DYNAMIC || !gait_is_held(gait)) {
+        gait->sinking = clamp_f(-gait->velocity.y, 0, THUD_MAX_SPEED);
+        return;
+    }
     const Body *ground = space_body(space, index);
     Vec3 point = v3_add(gait->anchor, v3_add(gait->feet, gait->ground_point));
     if (ground->mass < character->physique.mass) {
@@ -87,12 +90,14 @@ static void weigh_on_ground(const Character *character, Space *space, const Step
         float foot = character->physique.radius * FOOT_OF_RADIUS;
         point = shape_is_round(&ground->shape) ? above_centre : v3_towards(point, above_centre, foot);
     }
-    float sinking = max_f(-body_velocity_at(ground, point).y, 0);
+    // It cannot weigh on ground that drops away faster than it falls.
+    float fastest = clamp_f(gait->sinking + gravity * step->seconds, 0, THUD_MAX_SPEED);
+    gait->sinking = clamp_f(-body_velocity_at(ground, point).y, 0, fastest);
     add_push(space, &(Push){.body = gait->ground,
                             .by = space_handle(space, character->body),
                             .arm = v3_sub(point, ground->centre),
                             .direction = v3(0, -1, 0),
-                            .speed = sinking + WEIGHT_HASTE * gravity * step->seconds,
+                            .speed = gait->sinking + WEIGHT_HASTE * gravity * step->seconds,
                             .force = character->physique.mass * max_f(gravity, 0),
                             .carries = true});
 }

@@ -72,6 +72,19 @@ static Vec3 velocity_of_light_ground(const Body *ground, Vec3 point) {
     return v3_towards(sliding, v3_all(0), v3_length(v3_level(ground->spin)) * fabsf(arm.y));
 }
 
+// One that was just put on a platform stands on it before that moves, or a lift would drop away from under it.
+static void board_platform(Walker *walker) {
+    Company company = walker_company(walker, IN_KINEMATIC);
+    company.moment = 0, company.early = true;
+    scenery_meet(&walker->scenery, &company);
+    Barriers near = barriers_at(walker, walker->gait->feet, RESTING_GAP);
+    Foothold hold;
+    if (walker->gait->rise > 0 || find_landing(walker, &near, &hold) != THUD_ON_GROUND) return;
+    if (near.items[0].gap < -CRUSHED_DEPTH || !has_moved(walker_body(walker, hold.barrier.body))) return;
+    take_footing(walker, THUD_ON_GROUND, &hold);
+    walker->has_hold = false;
+}
+
 static void plan_carry(Ride *ride, bool drifts) {
     Walker *walker = ride->walker;
     Gait *gait = walker->gait;
@@ -131,6 +144,7 @@ void ride_with_bodies(Walker *walker, bool drifts) {
     Gait *gait = walker->gait;
     const Space *space = walker->scenery.space;
     Ride ride = {.walker = walker, .point = riding_point(walker->character)};
+    if ((gait->flags & GAIT_PLACED) && (space->broad.occupied & IN_KINEMATIC)) board_platform(walker);
     plan_carry(&ride, drifts);
     if (v3_is_zero(ride.carry) && !(space->broad.occupied & IN_KINEMATIC)) return;
     Company company = walker_company(walker, 0);

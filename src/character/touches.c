@@ -39,6 +39,13 @@ static bool was_met(const Walker *walker, const Barrier *barrier) {
     return false;
 }
 
+// Another character's body moves only with its ground, as the solver needs it to.
+static Vec3 velocity_of_touched(const Walker *walker, const Barrier *barrier) {
+    const Body *body = walker_body(walker, barrier->body);
+    if (body->type != THUD_CHARACTER) return surface_velocity(walker, barrier);
+    return walker->scenery.characters->all.items[body->slot].gait.velocity;
+}
+
 static void list_touch(TouchList *list, const Barrier *barrier, bool struck) {
     Vec3 normal = barrier->normal;
     const Walker *walker = list->walker;
@@ -52,7 +59,7 @@ static void list_touch(TouchList *list, const Barrier *barrier, bool struck) {
                               .feature = barrier->feature};
     const Body *body = walker_body(walker, barrier->body);
     name_surface(body, touch);
-    touch->speed = max_f(v3_dot(normal, v3_sub(surface_velocity(walker, barrier), walker->arriving)), 0);
+    touch->speed = max_f(v3_dot(normal, v3_sub(velocity_of_touched(walker, barrier), walker->arriving)), 0);
     const CharacterTouch *before = find_like_touch(character->touches, character->touch_count, handle, normal);
     if (before && (before->flags & TOUCH_STRUCK))
         touch->flags = TOUCH_STRUCK;

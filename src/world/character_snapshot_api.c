@@ -49,7 +49,8 @@ bool gait_is_sound(const Gait *gait) {
            v3_within(gait->ground_point, far_off) && fabsf(gait->level) <= far_off &&
            v3_within(gait->ground_normal, 2) && v3_within(heights, size) && v3_within(angles, 2 * THUD_PI) &&
            v3_within(times, MOST_CHARACTER_SECONDS) && gait->footing <= THUD_ON_LADDER && gait->flags <= GAIT_FLAGS &&
-           check_transform(&place, NULL) && quat_equal(place.rotation, gait->ground_place.rotation);
+           fabsf(gait->sinking) <= THUD_MAX_SPEED && check_transform(&place, NULL) &&
+           quat_equal(place.rotation, gait->ground_place.rotation);
 }
 
 thud_result thud_character_restore(thud_world *world, thud_character character,

@@ -33,7 +33,7 @@ DEFINE_FIELDS(PROJECTILE_FIELDS, Projectile, PROJECTILE_LIST);
     F(T, gait.drift) F(T, gait.rise) F(T, gait.velocity) F(T, gait.ground_point) F(T, gait.ground_normal) \
     F(T, gait.level) F(T, gait.ground_material) F(T, gait.footing) F(T, gait.flags) F(T, gait.yaw) F(T, gait.pitch) \
     F(T, gait.coyote_left) F(T, gait.jump_left) F(T, gait.eye_height) F(T, gait.eye_lag) F(T, gait.ground_place) \
-    F(T, gait.spare) \
+    F(T, gait.sinking) \
     F(T, physique.radius) F(T, physique.height) F(T, physique.crouch_height) F(T, physique.eye_depth) \
     F(T, physique.step_height) F(T, physique.max_slope) F(T, physique.least_up) F(T, physique.jump_speed) \
     F(T, physique.gravity_scale) F(T, physique.mass) F(T, physique.strength) F(T, physique.ground_acceleration) \

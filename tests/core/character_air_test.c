@@ -235,6 +235,22 @@ static void is_picked_up_by_a_rising_one_way_platform(void **state) {
     yard_close(&yard);
 }
 
+// It may end a step near enough to touch, and land only in the next.
+static void its_touch_begins_at_the_speed_of_its_fall(void **state) {
+    (void)state;
+    for (int i = 0; i < 100; i++) {
+        Yard yard = yard_at_rate(30);
+        thud_body floor = yard_floor(&yard);
+        float height = 1 + 0.003F * (float)i;
+        yard_hero(&yard, 0, height, 0);
+        thud_event begin = {0};
+        for (int left = 30; left > 0 && !count_events(&yard, THUD_EVENT_BEGIN, floor, &begin); left--)
+            run_steps(yard.world, 1);
+        assert_near(begin.speed, sqrt(2 * YARD_GRAVITY * (double)height), 0.04);
+        yard_close(&yard);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(follows_the_parabola_at_any_rate),
@@ -251,6 +267,7 @@ int main(void) {
         cmocka_unit_test(leaves_a_ladder_by_jumping_or_sideways),
         cmocka_unit_test(passes_a_one_way_platform_but_from_above),
         cmocka_unit_test(is_picked_up_by_a_rising_one_way_platform),
+        cmocka_unit_test(its_touch_begins_at_the_speed_of_its_fall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

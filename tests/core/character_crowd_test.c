@@ -159,6 +159,22 @@ static void the_others_go_on_when_one_is_destroyed(void **state) {
     yard_close(&yard);
 }
 
+static void two_meet_at_the_sum_of_their_speeds(void **state) {
+    (void)state;
+    for (int i = 0; i < 20; i++) {
+        Yard yard = yard_with_floor(false);
+        yard_hero(&yard, 0, 0, 0);
+        thud_character other = yard_hero(&yard, 2 + 0.005F * (float)i, 0, 0);
+        assert_ok(thud_character_steer(yard.world, yard.hero, going(3, 0)));
+        assert_ok(thud_character_steer(yard.world, other, going(-2, 0)));
+        thud_event begin = {0};
+        for (int left = 30; left > 0 && !count_events(&yard, THUD_EVENT_BEGIN, yard.hero.body, &begin); left--)
+            run_steps(yard.world, 1);
+        assert_near(begin.speed, 5, 0.01);
+        yard_close(&yard);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_that_meet_head_on_stop_without_shaking),
@@ -170,6 +186,7 @@ int main(void) {
         cmocka_unit_test(a_crowd_is_the_same_on_any_threads_and_instruction_set),
         cmocka_unit_test(a_wall_pushes_one_into_another_and_both_along),
         cmocka_unit_test(the_others_go_on_when_one_is_destroyed),
+        cmocka_unit_test(two_meet_at_the_sum_of_their_speeds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -287,6 +287,34 @@ static void bears_a_crate_on_its_head_and_walks_out_from_under_it(void **state) 
     yard_close(&yard);
 }
 
+static void rides_a_platform_that_moves_from_the_first_step(void **state) {
+    (void)state;
+    Chance chance = {2};
+    for (int i = 0; i < 20; i++) {
+        Yard yard = yard_at_rate(60);
+        yard.meshes = i % 2;
+        thud_body lift = add_deck(&yard, 1);
+        yard_hero(&yard, 0.5F, 0.005F, 0);
+        yard_send(&yard, lift, chance_vector(&chance, 20), 1);
+        assert_rides(&yard, lift, 30);
+        yard_close(&yard);
+    }
+}
+
+static void falls_with_its_ground_no_faster_than_gravity(void **state) {
+    (void)state;
+    for (int i = 0; i < 6; i++) {
+        Yard yard = yard_at_rate(i % 2 ? 60 : 240);
+        thud_body crate = add_crate(&yard, thud_xyz(2, 0.4F, 2), thud_xyz(0, -0.2F, 0), (float[]){5, 80, 900}[i / 2]);
+        yard_hero(&yard, 0, 0, 0);
+        yard_wait(&yard, 2);
+        double ahead = 3 * YARD_GRAVITY / (double)yard.rate;
+        assert_near(thud_body_get_state(yard.world, crate).velocity.y, -2 * YARD_GRAVITY, ahead);
+        assert_near(hero_feet(&yard).y, -2 * YARD_GRAVITY, 2 * ahead);
+        yard_close(&yard);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rides_a_lift_however_it_starts_and_stops),
@@ -305,6 +333,8 @@ int main(void) {
         cmocka_unit_test(walks_off_a_light_ball_and_is_not_swept_away_on_it),
         cmocka_unit_test(jumps_under_a_crate_only_if_it_can_lift_it),
         cmocka_unit_test(bears_a_crate_on_its_head_and_walks_out_from_under_it),
+        cmocka_unit_test(rides_a_platform_that_moves_from_the_first_step),
+        cmocka_unit_test(falls_with_its_ground_no_faster_than_gravity),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
