@@ -28,6 +28,24 @@ static bool may_shield(const Holds *holds, const Hold *shield, const Hold *hold)
     return shield->group.least <= max_f(hold->group.least, 0) + holds->graze;
 }
 
+// The sides and rim of a floor that the body is level with must not trip it on its way there from the tile before.
+// A polyhedron passes the sides, and a round body sinks a little into the rim before that holds it.
+static void give_way_at_rims(const Holds *holds, Hold *hold) {
+    if (hold->give > 0 || (holds->round && hold->kind != HOLD_RIDGE)) return;
+    float give = 0;
+    for (const Hold *floor = holds->items; floor < holds->items + holds->count; floor++) {
+        Vec3 up = floor->group.normal;
+        if (floor->give <= give || hold_span(hold, up).high > hold_span(floor, up).high + holds->graze) continue;
+        // A side that it is already in must hold it, unless the floor does.
+        bool passes = v3_dot(up, hold->group.normal) < LEDGE_FACING && (hold->group.least > 0 || floor->group.count);
+        if (holds->round || passes) give = floor->give;
+    }
+    if (give == 0) return;
+    hold->group.least += give;
+    for (uint32_t i = 0; i < hold->group.count; i++) hold->group.spots[i].gap += give;
+    if (!holds->round || hold->group.least > 0) hold->kind = HOLD_DROPPED;
+}
+
 // A triangle that lies wholly behind a plane that holds the body cannot be reached. This is what keeps the far side
 // of a ridge, a seam that is not welded, or the wall under a ledge from standing in the way.
 static bool hold_is_reachable(const Holds *holds, const Hold *hold) {
@@ -51,12 +69,14 @@ static bool hold_is_reachable(const Holds *holds, const Hold *hold) {
 }
 
 void holds_settle(Holds *holds) {
+    for (Hold *hold = holds->items; hold < holds->items + holds->count; hold++)
+        if (hold->group.count) give_way_at_rims(holds, hold);
     bool all_agree = true;
     for (const Hold *hold = holds->items; hold < holds->items + holds->count; hold++)
         all_agree &=
             hold->kind >= HOLD_HOLLOW && v3_dot(hold->group.normal, holds->items->group.normal) > SHARED_NORMAL;
     for (Hold *hold = holds->items; hold < holds->items + holds->count; hold++) {
-        if (!hold->group.count) continue;
+        if (!hold->group.count || hold->kind == HOLD_DROPPED) continue;
         if (all_agree || hold_is_reachable(holds, hold))
             patches_add(&holds->patches, &hold->group);
         else

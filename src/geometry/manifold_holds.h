@@ -19,11 +19,13 @@ typedef struct Hold {
     Vec3 corners[3];
     HoldKind kind;
     bool shields; // the body is in front of the plane with the group's normal that touches the triangle
+    float give;   // above zero for a floor that the body is level with, and would slide onto: as in rim_give
 } Hold;
 
 typedef struct Holds {
     uint32_t count;
     float graze;
+    bool round; // the body is
     Hold items[MOST_HOLDS];
     SpotPatches patches;
 } Holds;

@@ -19,6 +19,8 @@
 // own.
 #define RIDGE_IS_FACE 0.9999F
 #define RIDGE_IS_FACE_SLOPE 0.015F
+// The least y of the normal of a floor.
+#define FLOOR_FACING 0.7F
 #define MESH_CACHED_VERTICES 64
 
 typedef struct MeshContact {
@@ -30,7 +32,9 @@ typedef struct MeshContact {
     Hold *held[2][BLOCK]; // each triangle's hold, and its hold on what is past a hollow edge
     uint32_t has_held[2]; // a bit for each of those that there is
     uint32_t sharp;       // a bit for each triangle with an edge that is not flat,
-    uint32_t pierced;     // and for each that is known to run through the body
+    uint32_t pierced;     // for each that is known to run through the body,
+    uint32_t measured;    // for each that `apart` speaks of,
+    uint32_t apart;       // and for each of those that does not touch the body
     bool visited;         // by an earlier block
     Holds holds;
 } MeshContact;
@@ -49,7 +53,7 @@ static Hold *start_hold(MeshContact *contact, uint32_t slot, Vec3 normal, HoldKi
     hold->group.normal = normal, hold->group.least = FLT_MAX, hold->group.count = 0;
     hold->group.feature_a = contact->sheet.block->ids[slot], hold->group.feature_b = NO_INDEX;
     for (uint32_t k = 0; k < 3; k++) hold->corners[k] = sheet_corner(&contact->sheet, k, slot);
-    hold->kind = kind, hold->shields = false;
+    hold->kind = kind, hold->shields = false, hold->give = 0;
     return hold;
 }
 
@@ -70,11 +74,23 @@ static PairAxis triangle_axis(const MeshContact *contact, uint32_t slot, Solid *
     return find_pair_axis(triangle, &contact->body, contact->margin, &(ManifoldHint){{0, 0}});
 }
 
+// A body that leans over a ledge, with its centre below the top, seems to have come through the top from underneath.
+static bool only_leans_over(MeshContact *contact, uint32_t slot) {
+    if (!(contact->sharp >> slot & 1)) return false;
+    if (!(contact->measured >> slot & 1)) {
+        Solid triangle;
+        contact->apart |= (uint32_t)(triangle_axis(contact, slot, &triangle).gap > 0) << slot;
+        contact->measured |= 1U << slot;
+    }
+    return contact->apart >> slot & 1;
+}
+
 // Takes a point of the body's core, at a height over a triangle.
 ALWAYS_INLINE void hold_point(MeshContact *contact, uint32_t slot, Vec3 point, float height, bool ahead) {
     const Solid *body = &contact->body;
     if (height - body->radius > contact->margin) return;
     if (height < -MESH_DEEP * body->inner && !(contact->pierced >> slot & 1)) return;
+    if (height - body->radius < -contact->holds.graze && only_leans_over(contact, slot)) return;
     SpotGroup *group = &face_hold(contact, slot, ahead)->group;
     GapSpot spot = {v3_add(point, solid_swelling(body, v3_negate(group->normal))), height - body->radius};
     group_add(group, spot, contact->grain);
@@ -226,6 +242,10 @@ static bool normal_leaves_ridge(const MeshContact *contact, uint32_t slot, Vec3 
     return (top & ends ? top & ends : top | ends) & sheet_ridges(&contact->sheet, slot, from_behind);
 }
 
+ALWAYS_INLINE float give_of_floor(const MeshContact *contact, Vec3 normal, float gap) {
+    return quat_rotate(contact->rotation, normal).y > FLOOR_FACING ? rim_give(contact->holds.graze, gap) : 0;
+}
+
 // Gives true if the triangle holds the body by a ridge or not at all, rather than by its face.
 static bool hold_by_ridge(MeshContact *contact, uint32_t slot) {
     const Sheet *sheet = &contact->sheet;
@@ -256,6 +276,8 @@ static bool hold_by_ridge(MeshContact *contact, uint32_t slot) {
     if (grazes || (deep && (from_behind || !past))) return false;
     if (!on_fold && (facing > RIDGE_IS_FACE || !normal_leaves_ridge(contact, slot, axis.normal, from_behind)))
         return false;
+    float give = give_of_floor(contact, face, gap);
+    if (give > 0) start_hold(contact, slot, face, HOLD_FACE)->give = give;
     Manifold manifold;
     manifold_along_axis(&triangle, body, &axis, contact->margin, &manifold);
     Hold *hold = start_hold(contact, slot, axis.normal, HOLD_RIDGE);
@@ -274,6 +296,7 @@ static void mark_shields(MeshContact *contact) {
         float gap = -solid_extreme(&contact->body, v3_negate(hold->group.normal)).height -
                     sheet->offsets[SHEET_FACE][slot] - contact->body.radius;
         hold->shields = gap > min_f(hold->group.least, 0) - contact->holds.graze;
+        if (contact->sharp >> slot & 1) hold->give = give_of_floor(contact, hold->group.normal, gap);
     }
 }
 
@@ -294,6 +317,7 @@ static bool hold_by_triangles(void *context, const TriangleBlock *block) {
     if (contact->body.stretched) allow_for_stretch(sheet, &contact->body);
     if (contact->holds.count > MOST_HOLDS - 2 * BLOCK) holds_settle(&contact->holds);
     contact->has_held[0] = contact->has_held[1] = contact->sharp = contact->pierced = 0;
+    contact->measured = contact->apart = 0;
     for (uint32_t slot = 0; slot < block->count; slot++) contact->sharp |= (uint32_t)(block->edges[slot] != 0) << slot;
     contact->sharp &= sheet->live;
     for (uint32_t bits = contact->body.stretched ? sheet->live : contact->sharp; bits; bits &= bits - 1)
@@ -335,6 +359,7 @@ static void start_mesh_contact(MeshContact *contact, Placed a, Placed b, float m
     contact->margin = margin, contact->visited = false;
     contact->grain = contact->holds.patches.grain = CONTACT_GRAIN * body->inner;
     contact->brim = solid_brim(body, margin);
+    contact->holds.round = solid_is_round(body);
     contact->holds.graze = solid_graze(body), contact->holds.count = contact->holds.patches.count = 0;
 }
 

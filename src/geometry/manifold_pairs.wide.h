@@ -85,9 +85,11 @@ ALWAYS_INLINE float box_against_ball(const Solid *box, const Solid *ball, bool b
         normal = mat3_apply(&box->axes, v3_scale(v3_mul(outside, scale_signs(local)), 1 / distance));
         uint32_t top = largest_axis(v3_abs(axes_upward(&box->axes)));
         float over = v3_axis(beyond, top), gap = distance - ball->radius;
-        if (ball_is_b && slides_onto_top(ball, gap, over - ball->radius) &&
-            distance > over + CONTACT_GRAIN * GRAZE_DEPTH)
-            return manifold->count = 0, gap;
+        if (ball_is_b && distance > over + CONTACT_GRAIN * GRAZE_DEPTH) {
+            float give = rim_give(solid_graze(ball), over - ball->radius);
+            if (slides_onto_top(ball, gap + give, over - ball->radius)) return manifold->count = 0, max_f(gap, 0);
+            distance += give;
+        }
     } else {
         normal = box_face_toward(box, largest_axis(beyond), local), distance = v3_largest(beyond);
     }
@@ -98,14 +100,19 @@ ALWAYS_INLINE float box_against_ball(const Solid *box, const Solid *ball, bool b
 static float solid_against_solid(const Solid *a, const Solid *b, float margin, ManifoldHint *hint, Manifold *manifold) {
     PairAxis axis = find_pair_axis(a, b, margin, hint);
     if (axis.gap > margin) return manifold->count = 0, axis.gap;
-    if (!solid_is_round(a) && axis.gap > -solid_graze(b) && b->centre.y > a->centre.y) {
+    if (!solid_is_round(a) && b->centre.y > a->centre.y) {
         uint32_t top = solid_face_along(a, v3(0, 1, 0)).index;
         Vec3 up = solid_face_normal(a, top);
-        float level = v3_dot(up, solid_vertex(a, a->core->loops[a->core->faces[top].first]));
-        if (v3_dot(up, axis.normal) < ALREADY_UPRIGHT &&
-            slides_onto_top(b, axis.gap, -solid_reach(b, v3_negate(up)) - level)) {
-            manifold_on_face(a, top, b, margin, manifold);
-            if (manifold->count || !solid_is_round(b) || axis.gap > 0) return max_f(axis.gap, 0);
+        if (v3_dot(up, axis.normal) < ALREADY_UPRIGHT) {
+            float level = v3_dot(up, solid_vertex(a, a->core->loops[a->core->faces[top].first]));
+            float over = -solid_reach(b, v3_negate(up)) - level;
+            float give = solid_is_round(b) ? rim_give(solid_graze(b), over) : 0;
+            // This also mends an axis through a's side that was kept from before b slid onto it.
+            if (slides_onto_top(b, axis.gap + give, over)) {
+                manifold_on_face(a, top, b, margin, manifold);
+                return max_f(axis.gap, 0);
+            }
+            axis.gap += give;
         }
     }
     manifold_along_axis(a, b, &axis, margin, manifold);

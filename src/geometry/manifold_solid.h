@@ -10,6 +10,9 @@
 static const float GRAZE_DEPTH = 0.005F;
 // The same for a small body, as a part of its inner radius.
 static const float GRAZE_PART = 0.1F;
+// Of that depth: how far a round body sinks into such a rim before it is held there. This too is more than it rests in
+// the face beside the rim.
+static const float RIM_GIVE = 0.2F;
 // Of a body's inner radius: lengths that differ by less are the same to a contact.
 static const float CONTACT_GRAIN = 0.001F;
 
@@ -56,6 +59,12 @@ ALWAYS_INLINE Vec3 solid_swelling(const Solid *s, Vec3 direction) {
 ALWAYS_INLINE bool solid_is_round(const Solid *s) { return s->core->face_count == 0; }
 ALWAYS_INLINE bool solid_is_ball(const Solid *s) { return s->scale.y == 0; }
 ALWAYS_INLINE float solid_graze(const Solid *s) { return min_f(GRAZE_DEPTH, GRAZE_PART * s->inner); }
+
+// What is added to a round body's gap from the rim of a face whose plane it is this far over. It fades out with the
+// graze, so that a ball in a groove can rest.
+ALWAYS_INLINE float rim_give(float graze, float gap_over_face) {
+    return RIM_GIVE * max_f(graze - fabsf(gap_over_face), 0);
+}
 
 ALWAYS_INLINE void solid_place(Solid *s, const Shape *shape, Vec3 scale, Mat3 axes, Vec3 origin) {
     Vec3 size = v3_abs(scale);

@@ -9,6 +9,10 @@ static const float SPOT_HALF_WORTH = 40;
 static const float SPOT_TILT_U = 0.0018F, SPOT_TILT_V = 0.0007F;
 // Grains: a spot must widen the manifold by this much to be worth solving.
 static const float SPOT_LEAST_SPREAD = 8;
+// A spot bulges if it is this many grains deeper than a triangle of others, and outside it by no more than this share.
+static const float SPOT_LEAST_BULGE = 3, SPOT_NEARLY_OVER = 0.25F;
+// Grains, on each axis: spots that are nearer are one point of the body.
+static const float TWIN_SPOTS = 2;
 // The cosine of the widest angle, 25 degrees, across which normals are merged when there is no room for another.
 static const float CROWDED_NORMAL = 0.9F;
 
@@ -81,6 +85,48 @@ static uint32_t keep_deepest_spot(const SpotMap *map, uint32_t chosen[MANIFOLD_P
     return count;
 }
 
+// Whether a spot is over a triangle of others, or nearly, and is deeper than their plane.
+static bool spot_bulges(const SpotMap *map, const GapSpot *spots, const uint32_t corners[3], uint32_t spot,
+                        float grain) {
+    float area = 0, shares[3];
+    for (uint32_t k = 0; k < 3; k++) {
+        uint32_t from = corners[(k + 1) % 3], to = corners[(k + 2) % 3];
+        shares[k] = (map->u[from] - map->u[spot]) * (map->v[to] - map->v[spot]) -
+                    (map->v[from] - map->v[spot]) * (map->u[to] - map->u[spot]);
+        area += shares[k];
+    }
+    if (fabsf(area) < map->least_square) return false;
+    float plane = 0;
+    for (uint32_t k = 0; k < 3; k++) {
+        if (shares[k] / area < -SPOT_NEARLY_OVER) return false;
+        plane += shares[k] / area * spots[corners[k]].gap;
+    }
+    return spots[spot].gap < plane - SPOT_LEAST_BULGE * grain;
+}
+
+// On a curved side, a spot between the chosen ones touches before the furthest of them does, and so takes its place.
+// Left out, it would sink in and be pushed back at each rock of the body, which would never come to rest.
+static void prefer_bulging_spot(const SpotMap *map, const GapSpot *spots, uint32_t chosen[MANIFOLD_POINTS],
+                                float grain) {
+    uint32_t furthest = 0;
+    for (uint32_t k = 1; k < MANIFOLD_POINTS; k++)
+        if (spots[chosen[k]].gap > spots[chosen[furthest]].gap) furthest = k;
+    uint32_t far = chosen[furthest], others[3];
+    for (uint32_t k = 0; k < 3; k++) others[k] = chosen[(furthest + 1 + k) % MANIFOLD_POINTS];
+    float least = spots[far].gap - SPOT_LEAST_BULGE * grain;
+    for (uint32_t i = 0; i < map->count; i++) {
+        if (spots[i].gap >= least) continue;
+        bool apart = true, bulges = false;
+        for (uint32_t k = 0; k < 3; k++) {
+            float u = map->u[others[k]] - map->u[i], v = map->v[others[k]] - map->v[i];
+            apart &= u * u + v * v > map->least_square;
+        }
+        for (uint32_t k = 0; k < 3 && apart && !bulges; k++)
+            bulges = spot_bulges(map, spots, (uint32_t[]){far, others[k], others[(k + 1) % 3]}, i, grain);
+        if (bulges) chosen[furthest] = i, least = spots[i].gap;
+    }
+}
+
 uint32_t choose_spots(GapSpot *spots, uint32_t count, Vec3 normal, float grain) {
     if (count <= 1) return count;
     Vec3 across = v3_across(normal), along = v3_cross(normal, across);
@@ -109,6 +155,7 @@ uint32_t choose_spots(GapSpot *spots, uint32_t count, Vec3 normal, float grain) 
     }
     if (least < least_kept - grain / 2)
         kept = keep_deepest_spot(&map, chosen, kept, deepest, least < least_kept - SPOT_EVEN / 4 * grain);
+    if (kept == MANIFOLD_POINTS && count > MANIFOLD_POINTS) prefer_bulging_spot(&map, spots, chosen, grain);
 
     for (uint32_t k = 0; k < kept; k++) {
         GapSpot displaced = spots[k];
@@ -172,6 +219,15 @@ void patches_add(SpotPatches *patches, const SpotGroup *group) {
     patch->count += group->count;
 }
 
+// A point near a flat edge is also held by the triangle beside it, from further off. The choice may have taken that.
+static GapSpot deepest_twin(const SpotPatch *patch, uint32_t chosen, uint32_t first_unchosen, float grain) {
+    GapSpot deepest = patch->spots[chosen];
+    for (const GapSpot *spot = patch->spots + first_unchosen; spot < patch->spots + patch->count; spot++)
+        if (spot->gap < deepest.gap && v3_within(v3_sub(spot->at, patch->spots[chosen].at), TWIN_SPOTS * grain))
+            deepest = *spot;
+    return deepest;
+}
+
 void patches_finish(SpotPatches *patches, const Mat3 *axes, Manifolds *found) {
     found->count = patches->count;
     for (uint32_t i = 0; i < patches->count; i++) {
@@ -180,8 +236,10 @@ void patches_finish(SpotPatches *patches, const Mat3 *axes, Manifolds *found) {
         Vec3 normal = v3_unit_or(patch->blend, patch->normal);
         manifold->normal = mat3_apply(axes, normal);
         manifold->count = choose_spots(patch->spots, patch->count, normal, patches->grain);
-        for (uint32_t k = 0; k < manifold->count; k++)
-            manifold->points[k] = mat3_apply(axes, patch->spots[k].at), manifold->gaps[k] = patch->spots[k].gap;
+        for (uint32_t k = 0; k < manifold->count; k++) {
+            GapSpot spot = deepest_twin(patch, k, manifold->count, patches->grain);
+            manifold->points[k] = mat3_apply(axes, spot.at), manifold->gaps[k] = spot.gap;
+        }
         manifold->feature_a = patch->feature_a, manifold->feature_b = patch->feature_b;
     }
 }

@@ -220,6 +220,25 @@ static void a_plank_lies_across_a_ridge_on_two_points(void **state) {
     thud_shape_release(&mesh);
 }
 
+static void a_body_that_leans_over_a_ledge_is_not_in_its_top(void **state) {
+    (void)state;
+    Chance chance = {7};
+    const Vec3 line[] = {{0, -2, 0}, {0, 0, 0}, {3, 0, 0}};
+    Shape mesh = profile(&chance, line, 3), block = thud_box(3, 2, 6);
+    Transform block_at = placed_at(1.5F, -1, 0);
+    for (uint32_t i = 0; i < ROUNDS; i++) {
+        Shape b = specimen(&chance, i % 2 ? BOX : ROCK);
+        Transform at = placed_at(-1, chance_between(&chance, -0.3F, 0), 0);
+        at.rotation = thud_quat_about(chance_vector(&chance, 1), chance_between(&chance, 0, 3));
+        float gap = chance_between(&chance, 0.006F, 0.03F);
+        bring_to_gap((Placed){&block, &block_at}, &b, &at, gap);
+        Manifolds found = fresh_manifolds(mesh, placed_at(0, 0, 0), b, at, 0.02F);
+        assert_true(least_gap(&found) > -0.0051F);
+        thud_shape_release(&b);
+    }
+    thud_shape_release(&mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_deepest_point_is_that_of_the_nearest_triangle),
@@ -228,6 +247,7 @@ int main(void) {
         cmocka_unit_test(a_wall_or_ramp_is_seen_before_it_is_reached),
         cmocka_unit_test(a_sunken_body_leaves_by_the_side_that_its_centre_is_on),
         cmocka_unit_test(a_plank_lies_across_a_ridge_on_two_points),
+        cmocka_unit_test(a_body_that_leans_over_a_ledge_is_not_in_its_top),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
