@@ -293,8 +293,10 @@ static Vec3 squeeze_travel(const Flight *flight, Vec3 travel) {
 Vec3 flight_clip(const Flight *flight, Vec3 travel) {
     for (uint32_t i = 0; i < flight->contact_count; i++)
         if (flight->contacts[i].holds) travel = flight->contacts[i].carry;
-    // What it presses on, it stays on: over a hump, or on a lift that speeds up downwards.
-    for (uint32_t i = 0; i < flight->contact_count; i++) {
+    // What it presses on, it stays on: over a hump, or on a lift that speeds up downwards. Held in a corner, it may be
+    // unable to close every gap, and would creep for ever in trying.
+    bool lodged = flight->held && flight->contact_count > 1;
+    for (uint32_t i = 0; i < flight->contact_count && !lodged; i++) {
         const FlightContact *contact = &flight->contacts[i];
         if (contact->load == 0) continue;
         travel = v3_add_scaled(travel, contact->normal,

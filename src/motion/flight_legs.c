@@ -48,10 +48,19 @@ static void drop_contact(Flight *flight, uint32_t i) {
     for (; i < flight->contact_count; i++) flight->contacts[i] = flight->contacts[i + 1];
 }
 
+// The one to do without. If it forgot one that holds it, it would slip and meet that again at every step.
+static uint32_t idlest_contact(const Flight *flight) {
+    const FlightContact *idlest = flight->contacts;
+    for (const FlightContact *contact = idlest + 1; contact < flight->contacts + flight->contact_count; contact++)
+        if (contact->load < idlest->load || (contact->load == idlest->load && contact->gap > idlest->gap))
+            idlest = contact;
+    return (uint32_t)(idlest - flight->contacts);
+}
+
 static void add_contact(Flight *flight, const FlightContact *contact) {
     uint32_t same = flight_find_contact(flight, contact->body, contact->normal);
     if (same != NO_INDEX || flight->contact_count == MOST_FLIGHT_CONTACTS)
-        drop_contact(flight, same != NO_INDEX ? same : 0);
+        drop_contact(flight, same != NO_INDEX ? same : idlest_contact(flight));
     flight->contacts[flight->contact_count++] = *contact;
 }
 
@@ -106,12 +115,14 @@ static void remember_contacts(Flight *flight) {
     memset(state->contact_bodies, 0, sizeof state->contact_bodies);
     memset(state->contact_features, 0, sizeof state->contact_features);
     state->contact_count = 0;
+    _Static_assert(MOST_FLIGHT_CONTACTS == KEPT_CONTACTS + 1, "at most one contact is forgotten");
+    uint32_t forgotten = flight->contact_count > KEPT_CONTACTS ? idlest_contact(flight) : NO_INDEX;
     for (uint32_t i = 0; i < flight->contact_count; i++) {
         FlightContact *contact = &flight->contacts[i];
         settle_account(flight, contact);
         bool leaves =
             -closing_speed(flight, contact) * flight->traffic->step->seconds > FLIGHT_TOUCH_SKINS * flight->skin;
-        if (state->contact_count == KEPT_CONTACTS || (leaves && contact->load == 0 && contact->gap >= 0)) continue;
+        if (i == forgotten || (leaves && contact->load == 0 && contact->gap >= 0)) continue;
         state->contact_features[state->contact_count] = contact->feature;
         state->contact_normals[state->contact_count] = contact->normal;
         state->contact_bodies[state->contact_count++] = space_handle(flight->traffic->space, contact->body);

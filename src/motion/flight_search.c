@@ -115,14 +115,20 @@ bool flight_overlap(const Flight *flight, FlightHit *found) {
     return found->body != NO_INDEX;
 }
 
-// What slides over a level is mostly still above the same triangle, which spares a search of the mesh.
-static bool probe_triangle(const Flight *flight, const Body *target, uint32_t id, Vec3 normal, FlightHit *found) {
+// From the projectile's origin. Gives false unless it is a triangle of the level, and the projectile is convex.
+static bool recall_triangle(const Flight *flight, const Body *target, uint32_t id, Vec3 corners[3]) {
+    if (target->type != THUD_STATIC || !shape_is_convex(&flight->body->shape)) return false;
     if (!shape_has_triangles(&target->shape) || id >= shape_mesh(&target->shape)->count) return false;
     Transform place = target->place;
     place.position = v3_sub(place.position, flight->place.position);
-    Vec3 corners[3], edges[3];
     mesh_triangle_corners(shape_mesh(&target->shape), id, corners);
     for (uint32_t k = 0; k < 3; k++) corners[k] = transform_point(&place, corners[k]);
+    return true;
+}
+
+// What slides over a level is mostly still above the same triangle, which spares a search of the mesh.
+static bool probe_triangle(const Flight *flight, const Vec3 corners[3], uint32_t id, Vec3 normal, FlightHit *found) {
+    Vec3 edges[3];
     for (uint32_t k = 0; k < 3; k++) edges[k] = v3_sub(corners[(k + 1) % 3], corners[k]);
     Vec3 area = v3_cross(edges[0], edges[1]);
     if (fabsf(v3_dot(v3_unit(area), normal)) < SAME_FACE) return false;
@@ -137,18 +143,36 @@ static bool probe_triangle(const Flight *flight, const Body *target, uint32_t id
     return found->gap > 0 && found->gap <= FLIGHT_TOUCH_SKINS * flight->skin;
 }
 
+// In a shallow valley, a sweep towards one side can find the other. Forgetting the first, it would rock between them.
+static void prefer_triangle(const Flight *flight, const Vec3 corners[3], uint32_t id, Vec3 normal, FlightHit *found) {
+    Convex triangle = convex_from_corners(corners, 3, 0);
+    Convex own = convex_from_shape(&flight->body->shape, &flight->place, flight->place.position);
+    Separation apart;
+    float reach = FLIGHT_TOUCH_SKINS * flight->skin;
+    if (!convex_separation(&triangle, &own, reach, &apart)) return;
+    float gap = v3_dot(v3_sub(convex_support(&own, v3_negate(normal)), convex_support(&triangle, normal)), normal);
+    // Over a ridge, the other side is the further one.
+    bool lies_on_it = gap > found->gap || v3_dot(apart.normal, normal) > SAME_SURFACE;
+    if (gap <= 0 || !lies_on_it) return;
+    found->gap = gap;
+    found->hit = (Hit){v3_add(flight->place.position, apart.on_a), normal, gap, id, false};
+}
+
 bool flight_probe(const Flight *flight, uint32_t body, uint32_t feature, Vec3 normal, FlightHit *found) {
     if (!flight_minds(flight, body)) return false;
     const Body *target = space_body(flight->traffic->space, body);
     *found = (FlightHit){.body = body};
-    bool simple = target->type == THUD_STATIC && shape_is_convex(&flight->body->shape);
-    if (simple && probe_triangle(flight, target, feature, normal, found)) return true;
+    Vec3 corners[3];
+    bool simple = recall_triangle(flight, target, feature, corners);
+    if (simple && probe_triangle(flight, corners, feature, normal, found)) return true;
     Transform pose = traffic_pose(flight->traffic, target, flight->time);
     Sweep sweep = {flight_placed(flight), v3_negate(normal), FLIGHT_TOUCH_SKINS * flight->skin, 0, true};
     if (!shape_sweep(flight->traffic->space->simd, (Placed){&target->shape, &pose}, &sweep, &found->hit)) return false;
     found->gap = found->hit.distance * v3_dot(normal, found->hit.normal);
     if (found->hit.distance == 0) measure_overlap(flight, found);
     if (target->type != THUD_STATIC) flight_centre_hit(flight, found);
+    if (simple && found->gap > 0 && v3_dot(found->hit.normal, normal) <= SAME_SURFACE)
+        prefer_triangle(flight, corners, feature, normal, found);
     return true;
 }
 

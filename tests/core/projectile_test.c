@@ -296,6 +296,41 @@ static void turning_or_growing_never_buries_it(void **state) {
     }
 }
 
+static void assert_all_come_to_rest(thud_shape shape, float roughness) {
+    enum { SIDE = 60, SHOTS = 1200 };
+    Chance chance = {1};
+    static float heights[SIDE + 1][SIDE + 1];
+    static thud_vec3 vertices[6 * SIDE * SIDE];
+    static const int corners[6][2] = {{0, 0}, {0, 1}, {1, 1}, {0, 0}, {1, 1}, {1, 0}};
+    for (int x = 0; x <= SIDE; x++)
+        for (int z = 0; z <= SIDE; z++) heights[x][z] = chance_between(&chance, 0, roughness);
+    for (int i = 0; i < 6 * SIDE * SIDE; i++) {
+        int x = i / 6 / SIDE + corners[i % 6][0], z = i / 6 % SIDE + corners[i % 6][1];
+        vertices[i] = V(0.15F * (float)x, heights[x][z], 0.15F * (float)z);
+    }
+    thud_world *world = make_world(60, GRAVITY);
+    add(world,
+        body_of(THUD_STATIC, mesh_of(vertices, NULL, sizeof vertices / sizeof *vertices / 3), V(-4.5, -4, -4.5)));
+    thud_body shots[SHOTS];
+    for (int i = 0; i < SHOTS; i++) {
+        thud_vec3 start = chance_vector(&chance, 3);
+        thud_body_def def = shot_of(shape, start, V(0, 0, 0), 0);
+        def.rotation = chance_rotation(&chance);
+        def.friction = 0.1F, def.slide = 0.5F;
+        shots[i] = add(world, def);
+    }
+    run_seconds(world, 10);
+    for (int i = 0; i < SHOTS; i++) assert_false(thud_body_get_state(world, shots[i]).awake);
+    thud_world_destroy(world);
+}
+
+// Some end against more faces than a projectile remembers, and some across a shallow valley.
+static void comes_to_rest_in_any_pit(void **state) {
+    (void)state;
+    assert_all_come_to_rest(thud_sphere(0.1F), 0.4F);
+    assert_all_come_to_rest(thud_box(0.2F, 0.1F, 0.15F), 0.15F);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(follows_the_parabola_at_any_rate),
@@ -313,6 +348,7 @@ int main(void) {
         cmocka_unit_test(the_bounds_hold_it_in),
         cmocka_unit_test(a_hit_ends_a_timed_move),
         cmocka_unit_test(turning_or_growing_never_buries_it),
+        cmocka_unit_test(comes_to_rest_in_any_pit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
