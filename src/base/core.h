@@ -26,8 +26,10 @@
 #define ALWAYS_INLINE static __forceinline
 #define PRINTF_LIKE(format_at, arguments_at)
 #define PREFETCH(address) ((void)(address))
+#define PREFETCH_FOR_LATER(address) ((void)(address))
 #define PREFETCH_TO_WRITE(address) ((void)(address))
 #define UNROLL
+#define UNROLL_FULLY
 #else
 #ifdef NO_FORCED_INLINING
 #define ALWAYS_INLINE static inline __attribute__((unused))
@@ -35,6 +37,8 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline, unused))
 #endif
 #define PREFETCH(address) __builtin_prefetch(address)
+// Into an outer cache only.
+#define PREFETCH_FOR_LATER(address) __builtin_prefetch(address, 0, 1)
 // Also takes the line from another core. Compilers give x86 the plain kind unless a flag says otherwise.
 #ifdef __x86_64__
 static inline void prefetch_to_write(const void *address) { __asm__ volatile("prefetchw (%0)" : : "r"(address)); }
@@ -45,8 +49,10 @@ static inline void prefetch_to_write(const void *address) { __asm__ volatile("pr
 // For a short loop whose arrays should live in registers.
 #ifdef __clang__
 #define UNROLL
+#define UNROLL_FULLY
 #else
 #define UNROLL _Pragma("GCC unroll 6")
+#define UNROLL_FULLY _Pragma("GCC unroll 64")
 #endif
 // To MinGW's gcc, plain `printf` means Microsoft's old one, which lacks %zu.
 #if defined(__MINGW32__) && !defined(__clang__)
@@ -58,9 +64,26 @@ static inline void prefetch_to_write(const void *address) { __asm__ volatile("pr
 
 #define NO_INDEX UINT32_MAX
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define SWAP(Type, a, b)    \
+    do {                    \
+        Type swapped = (a); \
+        (a) = (b);          \
+        (b) = swapped;      \
+    } while (0)
 
 // The slots in a block of wide data, at every register width.
 enum { BLOCK = 16, CACHE_LINE = 64 };
+
+// Every cache line that holds a byte of the record from `first` to `last`.
+ALWAYS_INLINE void prefetch_bytes(const void *record, size_t first, size_t last, bool to_write) {
+    UNROLL for (size_t at = first; at < last + CACHE_LINE; at += CACHE_LINE) {
+        const char *byte = (const char *)record + (at < last ? at : last);
+        if (to_write)
+            PREFETCH_TO_WRITE(byte);
+        else
+            PREFETCH(byte);
+    }
+}
 
 // Shows that a definition came from its defaults function.
 enum { DEF_TAG = 0x54687564 };

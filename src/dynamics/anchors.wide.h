@@ -2,7 +2,7 @@
 #ifndef DYNAMICS_ANCHORS_WIDE_H
 #define DYNAMICS_ANCHORS_WIDE_H
 
-#include "dynamics/rigid_math.wide.h"
+#include "dynamics/fetch.wide.h"
 
 typedef struct AnchorPose {
     Wide4 turns[2];

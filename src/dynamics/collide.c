@@ -3,7 +3,7 @@
 #include "dynamics/links.h"
 #include "dynamics/narrow.h"
 
-enum { SPARE_CONTACTS = 32 };
+enum { SPARE_CONTACTS = 32, DRIFTS_AHEAD = 12 };
 
 typedef struct Collider {
     const Simulation *sim;
@@ -62,17 +62,18 @@ static void renew_contacts(Collider *collider, uint32_t index) {
     uint32_t ids[MOST_MANIFOLDS], touching = 0;
     if (found.count) shape_contacts(sim, &pair, &approach, &found, contacts, tags);
     if (!gather_contact_ids(collider, &pair, found.count, ids)) return;
-    pair.contact = NO_INDEX;
+    uint32_t first = NO_INDEX;
     for (uint32_t i = found.count; i-- > 0;) {
         touching |= tags[i].touching;
-        tags[i].next = pair.contact;
-        pair.contact = ids[i];
         dynamics->contacts.items[ids[i]] = contacts[i];
         dynamics->contact_tags.items[ids[i]] = tags[i];
+        dynamics->contact_tags.items[ids[i]].next = first;
+        first = ids[i];
     }
-    pair.slack = found.clearance;
-    pair.stamp = (uint32_t)sim->space->steps + 1;
-    dynamics->pairs.items[index] = pair;
+    // Member by member: a copy of what was only just written would stall the processor.
+    Pair *kept = &dynamics->pairs.items[index];
+    kept->contact = first, kept->slack = found.clearance, kept->stamp = (uint32_t)sim->space->steps + 1;
+    kept->hint = pair.hint;
     if (apart) dynamics->work.news.items[index] |= NEWS_APART;
     if ((pair.flags & PAIR_TOUCHING) && !touching) dynamics->work.news.items[index] |= NEWS_TOUCH;
 }
@@ -86,6 +87,8 @@ static uint32_t find_stale_pairs(const Simulation *sim, const uint32_t *indices,
     uint32_t stamp = (uint32_t)sim->space->steps + 1, found = 0;
     for (uint32_t i = 0; i < count; i++) {
         Pair *pair = &pairs[indices[i]];
+        const Pair *later = &pairs[indices[min_u32(i + DRIFTS_AHEAD, count - 1)]];
+        PREFETCH(&drifts[later->a]), PREFETCH(&drifts[later->b]), PREFETCH_FOR_LATER(pair + PAIRS_IN_RUN);
         if (pair->stamp == stamp) continue;
         const Drift *a = &drifts[pair->a], *b = &drifts[pair->b];
         float slack = pair->slack - v3_length(v3_sub(b->travel, a->travel)) - (a->turn + b->turn);
@@ -111,7 +114,7 @@ static void prefetch_pair(const Simulation *sim, const Pair *pair) {
     PREFETCH(&rigid_of(sim, pair->b)->inner_radius);
     if (pair->contact == NO_INDEX) return;
     const Contact *contact = &sim->dynamics->contacts.items[pair->contact];
-    PREFETCH_TO_WRITE(contact), PREFETCH_TO_WRITE(contact->gaps);
+    prefetch_bytes(contact, 0, sizeof *contact - 1, true);
     PREFETCH_TO_WRITE(&sim->dynamics->contact_tags.items[pair->contact]);
 }
 
@@ -138,7 +141,7 @@ static uint32_t link_pair(const Simulation *sim, uint32_t index, Link *links) {
 }
 
 static void collide_run(Collider *collider, LinkRun *run) {
-    enum { AHEAD = 2 };
+    enum { AHEAD = 4 };
     const Simulation *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
     uint32_t awake[PAIRS_IN_RUN], chosen[PAIRS_IN_RUN] = {0};

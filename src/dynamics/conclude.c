@@ -113,7 +113,7 @@ void dynamics_conclude(const Simulation *sim) {
     mark_lasting_touches(sim);
     visit_news(sim, report_pair);
     if (seen & OUTCOME_RESTED) sleep_rested_islands(sim);
-    sort_awake_bodies(sim);
+    tidy_awake_records(sim);
     break_joints(sim);
 }
 

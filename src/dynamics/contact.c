@@ -109,6 +109,8 @@ void shape_contacts(const Simulation *sim, const Pair *pair, const Approach *app
                                 .bounce = max_f(a->bounce, b->bounce),
                                 .rolling_resistance = max_f(a->rolling_resistance, b->rolling_resistance)};
         tags[i] = (ContactTag){NO_INDEX, manifold->feature_a, manifold->feature_b, manifold->count, false};
+        // The solver's form for a single point has no turning rows.
+        if (contacts[i].rolling_resistance > 0) tags[i].points = max_u32(manifold->count, 2);
         lay_out_points(manifold, centre, &contacts[i]);
         contacts[i].arm_a = v3_add(contacts[i].arm, v3_sub(b->centre, a->centre));
         if (i >= approach->first_ahead) contacts[i].arm_a = v3_add(contacts[i].arm_a, approach->way_ahead);
@@ -122,7 +124,7 @@ void shape_contacts(const Simulation *sim, const Pair *pair, const Approach *app
             find_heir(old, contacts, found->count, found->count > 1 ? rigid_of(sim, pair->b)->outer_radius : 0);
         if (heir == NO_INDEX) continue;
         tags[heir].touching = true;
-        inherit_loads(old, old_tag->points, &contacts[heir], tags[heir].points);
+        inherit_loads(old, old_tag->points, &contacts[heir], found->items[heir].count);
         inherit_friction(old, &contacts[heir]);
     }
 }

@@ -75,7 +75,7 @@ static bool bounce_lanes(const Solver *solver, const Patch *patch, ContactBlock 
         lack[i] = w_add(closing, leaving_speed(solver, block, lane, closing, gap));
         mass[i] = w_select(hit, w_div(ROW(points[i].mass), w_all(solver->contact.share)), w_zero());
         until = w_select(hit, w_min(w_div(gap, closing), until), until);
-        SET_ROW(closing[i], w_select(hit, w_max(closing, ROW(closing[i])), ROW(closing[i])));
+        SET_ROW(points[i].closing, w_select(hit, w_max(closing, ROW(points[i].closing)), ROW(points[i].closing)));
         total = w_add(total, mass[i]);
     }
     uint32_t hits = m_bits(w_greater(total, w_zero()));
@@ -111,11 +111,10 @@ static bool bounce_lanes(const Solver *solver, const Patch *patch, ContactBlock 
 }
 
 static void bounce_patch(const Solver *solver, const Patch *patch) {
-    ContactBlock *end = patch->contacts + patch->group->block_counts[CONTACT_BLOCKS];
     bool bounced = true;
     for (uint32_t round = 0; bounced && round < BOUNCE_ROUNDS; round++) {
         bounced = false;
-        for (ContactBlock *block = patch->contacts; block < end; block++) {
+        for (ContactBlock *block = patch->contacts; block < patch->contacts_end; block = contact_block_after(block)) {
             ContactForm form = {block->lanes.points, block->lanes.two_sided};
             for (uint32_t lane = 0; block->lanes.bounces && lane < block->lanes.count; lane += LANES)
                 bounced |= bounce_lanes(solver, patch, block, lane, form);

@@ -11,8 +11,8 @@ static void note_contact_options(Lanes *lanes) {
         lanes->bounces |= contact->bounce > 0;
         lanes->rolls |= contact->rolling_resistance > 0;
     }
-    // The plainest form has no turning rows.
-    if (lanes->rolls) lanes->points = max_u32(lanes->points, 2);
+    // Only a save that was tampered with has a single point that resists rolling.
+    if (lanes->points == 1) lanes->rolls = 0;
 }
 
 // As contact_tangent.
@@ -172,20 +172,31 @@ ALWAYS_INLINE WideTwist gather_first_twist(const Lanes *lanes, uint32_t side, ui
     return (WideTwist){w3_of(GATHER(bodies, Body, velocity)), w3_of(GATHER(bodies, Body, spin))};
 }
 
-ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
+ALWAYS_INLINE void fetch_next_contacts(const Solver *solver, const ContactBlock *block, const Lanes *next,
+                                       uint32_t lane, ContactForm form, uint32_t part) {
+    fetch_contact_rows(solver, block, lane, form, part);
+    fetch_sources(next, 0, offsetof(Contact, arm_a), offsetof(Body, velocity), lane, part);
+}
+
+ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, const Lanes *next, uint32_t lane,
+                                    ContactForm form) {
+    fetch_next_contacts(solver, block, next, lane, form, 0);
     load_contacts(solver, block, lane, form);
     WideAxes axes = contact_axes(block, lane);
+    fetch_next_contacts(solver, block, next, lane, form, 1);
     weigh_contacts(solver, block, lane, form, axes);
+    fetch_next_contacts(solver, block, next, lane, form, 2);
 
     WideTwist first_b = gather_first_twist(&block->lanes, 1, lane);
     WideTwist first_a = form.two_sided ? gather_first_twist(&block->lanes, 0, lane) : first_b;
     Wide3 speeds = normal_coordinates(axes, relative_twist(block, lane, form, first_a, first_b));
     Wide loads[MANIFOLD_POINTS];
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
-        SET_ROW(closing[i], w_negate(at_point(block, lane, form, i, speeds)));
+        SET_ROW(points[i].closing, w_negate(at_point(block, lane, form, i, speeds)));
         loads[i] = ROW(points[i].load);
     }
 
+    fetch_next_contacts(solver, block, next, lane, form, 3);
     Wide3 pressed = sum_of_points(block, lane, form, loads), turning = w3_zero();
     if (form.points > 1) turning = w3_add_scaled(tilting_impulse(axes, pressed), axes.x, ROW(twist));
     if (form.points > 1 && block->lanes.rolls)

@@ -4,7 +4,7 @@
 #ifndef DYNAMICS_CONTACT_ROWS_WIDE_H
 #define DYNAMICS_CONTACT_ROWS_WIDE_H
 
-#include "dynamics/rigid_math.wide.h"
+#include "dynamics/fetch.wide.h"
 #include "dynamics/tolerances.h"
 
 // Which parts of a block are in use. The passes are compiled for each combination.
@@ -12,6 +12,11 @@ typedef struct ContactForm {
     uint32_t points;
     bool two_sided;
 } ContactForm;
+
+ALWAYS_INLINE void fetch_contact_rows(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form,
+                                      uint32_t part) {
+    fetch_later_blocks(solver, &block->lanes, contact_block_bytes(form.points), lane, part);
+}
 
 // x is the normal, y the tangent and z the bitangent.
 ALWAYS_INLINE WideAxes contact_axes(const ContactBlock *block, uint32_t lane) {
@@ -38,6 +43,7 @@ ALWAYS_INLINE Wide at_point(const ContactBlock *block, uint32_t lane, ContactFor
 
 // The normal coordinates of impulses at the points.
 ALWAYS_INLINE Wide3 sum_of_points(const ContactBlock *block, uint32_t lane, ContactForm form, const Wide *impulses) {
+    if (form.points == 1) return (Wide3){impulses[0], w_zero(), w_zero()};
     Wide3 sum = {impulses[0], w_mul(impulses[0], ROW(points[0].x)), w_mul(impulses[0], ROW(points[0].y))};
     UNROLL for (uint32_t i = 1; i < form.points; i++) sum =
         w3_add(sum, (Wide3){impulses[i], w_mul(impulses[i], ROW(points[i].x)), w_mul(impulses[i], ROW(points[i].y))});

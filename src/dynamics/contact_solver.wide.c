@@ -59,8 +59,10 @@ ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint3
 ALWAYS_INLINE void push_contacts_apart(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     WideTwist a = gather_a(block, lane, form), b = gather_twist(&block->lanes, 1, lane);
     Wide changes[MANIFOLD_POINTS];
+    fetch_contact_rows(solver, block, lane, form, 0), fetch_contact_rows(solver, block, lane, form, 1);
     solve_points(solver, block, lane, form, true,
                  normal_coordinates(contact_axes(block, lane), relative_twist(block, lane, form, a, b)), changes);
+    fetch_contact_rows(solver, block, lane, form, 2), fetch_contact_rows(solver, block, lane, form, 3);
     apply_loads(block, lane, form, a, b, changes);
 }
 
@@ -96,11 +98,14 @@ ALWAYS_INLINE Wide total_load_of(const ContactBlock *block, uint32_t lane, Conta
 }
 
 ALWAYS_INLINE void relax_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
+    fetch_contact_rows(solver, block, lane, form, 0);
     update_gaps(block, lane, form);
+    fetch_contact_rows(solver, block, lane, form, 1);
     WideTwist a = gather_a(block, lane, form), b = gather_twist(&block->lanes, 1, lane);
     WideTwist relative = relative_twist(block, lane, form, a, b);
     WideAxes axes = contact_axes(block, lane);
     Wide changes[MANIFOLD_POINTS];
+    fetch_contact_rows(solver, block, lane, form, 2);
     solve_points(solver, block, lane, form, false, normal_coordinates(axes, relative), changes);
     Wide3 pressed = sum_of_points(block, lane, form, changes), turning = w3_zero();
     Wide total = total_load_of(block, lane, form);
@@ -115,6 +120,7 @@ ALWAYS_INLINE void relax_contacts(const Solver *solver, ContactBlock *block, uin
         slip_y = w_add(slip_y, w3_dot(ROW3(rub_from_turn[1]), turned));
         turning = w3_add_scaled(tilting_impulse(axes, pressed), axes.x, turned.x);
     }
+    fetch_contact_rows(solver, block, lane, form, 3);
     Wide rub_x = ROW(rubs[0]), rub_y = ROW(rubs[1]);
     Wide next_x = w_sub_mul(rub_x, ROW(rub_mass), slip_x), next_y = w_sub_mul(rub_y, ROW(rub_mass), slip_y);
     limit_pair(&next_x, &next_y, w_mul(total, ROW(friction)));
@@ -145,10 +151,11 @@ ALWAYS_INLINE void run_contact_pass(const Solver *solver, ContactBlock *block, C
 }
 
 // Only the passes of each substep are worth compiling for both kinds of side.
-ALWAYS_INLINE void run_contact_sides(const Solver *solver, ContactBlock *block, uint32_t points) {
+ALWAYS_INLINE void run_contact_sides(const Solver *solver, ContactBlock *block, const Lanes *next, uint32_t points) {
     ContactForm form = {points, block->lanes.two_sided};
     if (solver->pass == PASS_PREPARE)
-        for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) prepare_contacts(solver, block, lane, form);
+        for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES)
+            prepare_contacts(solver, block, next, lane, form);
     else if (solver->pass == PASS_FINISH)
         for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) store_contacts(solver, block, lane, form);
     else if (form.two_sided)
@@ -159,17 +166,19 @@ ALWAYS_INLINE void run_contact_sides(const Solver *solver, ContactBlock *block, 
 
 void WIDE(solve_contacts)(const Solver *solver, const Patch *patch) {
     if (solver->pass == PASS_SOLVE) bounce_patch(solver, patch);
-    ContactBlock *end = patch->contacts + patch->group->block_counts[CONTACT_BLOCKS];
-    for (ContactBlock *block = patch->contacts; block < end; block++) {
+    for (ContactBlock *block = patch->contacts, *after; block < patch->contacts_end; block = after) {
+        after = contact_block_after(block);
         Lanes *lanes = &block->lanes;
+        const Lanes *next = after < patch->contacts_end ? &after->lanes : lanes;
         if (solver->pass == PASS_PREPARE) note_contact_options(lanes);
         ContactForm form = {lanes->points, lanes->two_sided};
         if (form.points == 1)
-            run_contact_sides(solver, block, 1);
+            run_contact_sides(solver, block, next, 1);
         else if (form.points == 2)
-            run_contact_sides(solver, block, 2);
+            run_contact_sides(solver, block, next, 2);
         else
-            run_contact_sides(solver, block, MANIFOLD_POINTS);
+            run_contact_sides(solver, block, next, MANIFOLD_POINTS);
+        fetch_results(solver, lanes, offsetof(Contact, gaps), offsetof(Contact, closing_speed));
         if (solver->pass == PASS_RELAX && lanes->rolls)
             for (uint32_t lane = 0; lane < lanes->count; lane += LANES) resist_rolling(block, lane, form);
     }

@@ -7,7 +7,7 @@
 
 // A point that the solver stopped, even if something else has since lifted it.
 ALWAYS_INLINE Mask point_was_hit(const Solver *solver, const ContactBlock *block, uint32_t lane, uint32_t i) {
-    Wide reach = w_mul(w_max(ROW(closing[i]), w_zero()), w_all(solver->sim->step.seconds + solver->seconds));
+    Wide reach = w_mul(w_max(ROW(points[i].closing), w_zero()), w_all(solver->sim->step.seconds + solver->seconds));
     return w_less(ROW(points[i].first_gap), w_add(reach, w_all(TOUCH_ENDS)));
 }
 
@@ -28,7 +28,7 @@ ALWAYS_INLINE void store_contacts(const Solver *solver, ContactBlock *block, uin
         loads[i] = i < form.points ? ROW(points[i].load) : w_zero();
         least = w_min(least, gaps[i]);
         if (i < form.points)
-            closing = w_max(closing, w_select(point_was_hit(solver, block, lane, i), ROW(closing[i]), w_zero()));
+            closing = w_max(closing, w_select(point_was_hit(solver, block, lane, i), ROW(points[i].closing), w_zero()));
     }
     Wide impulse = ROW(impulse);
     Wide4 rolls = {w_zero(), w_zero(), w_zero(), closing};

@@ -28,6 +28,7 @@ static inline uint32_t link_side(const Simulation *sim, uint32_t body) {
     return slot != NO_INDEX && is_moving(space_body(sim->space, body)) ? SIDE_MOVER : SIDE_STILL;
 }
 
+static inline bool has_bit(const Indices *bits, uint32_t index) { return bits->items[index / 32] >> index % 32 & 1; }
 static inline void set_bit(Indices *bits, uint32_t index) { bits->items[index / 32] |= 1U << index % 32; }
 static inline void clear_bit(Indices *bits, uint32_t index) { bits->items[index / 32] &= ~(1U << index % 32); }
 
@@ -74,9 +75,9 @@ INTERNAL void foresee_motion(const Simulation *sim, uint32_t index);
 // Calls `visit` for each awake pair that has news, in order.
 INTERNAL void visit_news(const Simulation *sim, void (*visit)(const Simulation *sim, uint32_t pair));
 
-// The plan cuts a large island into runs of `awake`. Now and then this puts them in an order in which each run is
-// compact, and so has few constraints with the others.
-INTERNAL void sort_awake_bodies(const Simulation *sim);
+// Now and then, puts what is awake in order of position. It changes the indices of pairs and contacts.
+INTERNAL bool tidy_reserve(const Simulation *sim);
+INTERNAL void tidy_awake_records(const Simulation *sim);
 // Destroys the joints that bore more than they can.
 INTERNAL void break_joints(const Simulation *sim);
 

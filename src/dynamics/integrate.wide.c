@@ -202,6 +202,12 @@ static void store_outcome(const Simulation *sim, const BodyRows *rows, uint32_t 
     body->spin = runaway ? v3_all(0) : v3_clamp(((const SolverBody *)rows->solver[lane])->spin, THUD_MAX_SPIN);
 }
 
+static void fetch_body_to_store(const Simulation *sim, uint32_t index) {
+    prefetch_bytes(space_body(sim->space, index), 0, offsetof(Body, flags), true);
+    prefetch_bytes(rigid_of(sim, index), offsetof(Rigid, inertia), offsetof(Rigid, locks), true);
+    PREFETCH_TO_WRITE(&sim->dynamics->drifts.items[index]);
+}
+
 static void store_bodies(const Solver *solver, const Patch *patch) {
     const Simulation *sim = solver->sim;
     Dynamics *dynamics = sim->dynamics;
@@ -212,6 +218,8 @@ static void store_bodies(const Solver *solver, const Patch *patch) {
         BodyRows rows;
         for (uint32_t lane = 0; lane < LANES; lane++) {
             uint32_t member = first + min_u32(lane, count - 1), index = dynamics->awake.items[slots[member]];
+            if (member + LANES < patch->group->member_count)
+                fetch_body_to_store(sim, dynamics->awake.items[slots[member + LANES]]);
             Body *body = space_body(sim->space, index);
             body->previous = body->place;
             rows.solver[lane] = (float *)&patch->bodies[member], rows.bodies[lane] = (float *)body;

@@ -95,9 +95,17 @@ static void load_joints(JointBlock *block, uint32_t lane) {
     for (uint32_t i = 0; i < 3; i++) w3_store(block->applied[i], lane, w3_zero());
 }
 
-static void run_joint_lanes(const Solver *solver, JointBlock *block, uint32_t lane) {
+ALWAYS_INLINE void fetch_next_joints(const Solver *solver, const JointBlock *block, const Lanes *next, uint32_t lane,
+                                     uint32_t part) {
+    fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, part);
+    if (solver->pass == PASS_PREPARE) fetch_sources(next, 0, sizeof(Joint) - 1, 0, lane, part);
+}
+
+static void run_joint_lanes(const Solver *solver, JointBlock *block, const Lanes *next, uint32_t lane) {
+    fetch_next_joints(solver, block, next, lane, 0);
     if (solver->pass == PASS_PREPARE) load_joints(block, lane);
     if (solver->pass != PASS_SOLVE) refresh_joint_rows(block, lane);
+    fetch_next_joints(solver, block, next, lane, 1);
     WideTwist twists[2] = {gather_twist(&block->lanes, 0, lane), gather_twist(&block->lanes, 1, lane)};
     if (solver->pass != PASS_RELAX) {
         // The warm start is missing, or came along the rows as they were.
@@ -105,19 +113,24 @@ static void run_joint_lanes(const Solver *solver, JointBlock *block, uint32_t la
         UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) impulses[i] = ROW(impulses[i]);
         apply_joint_rows(block, lane, twists, impulses, true);
     }
+    fetch_next_joints(solver, block, next, lane, 2);
     if (solver->pass != PASS_PREPARE) solve_joint_rows(solver, block, lane, twists);
+    fetch_next_joints(solver, block, next, lane, 3);
     scatter_twist(&block->lanes, 0, lane, twists[0]);
     scatter_twist(&block->lanes, 1, lane, twists[1]);
 }
 
 void WIDE(solve_joints)(const Solver *solver, const Patch *patch) {
-    for (JointBlock *block = patch->joints; block < patch->joints + patch->group->block_counts[JOINT_BLOCKS]; block++) {
+    JointBlock *end = patch->joints + patch->group->block_counts[JOINT_BLOCKS];
+    for (JointBlock *block = patch->joints; block < end; block++) {
         if (solver->pass == PASS_FINISH) {
             store_joint_impulses(solver, block);
             check_joint_loads(solver, &block->lanes);
             continue;
         }
         if (solver->pass == PASS_PREPARE) load_joint_settings(solver, block);
-        for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) run_joint_lanes(solver, block, lane);
+        fetch_results(solver, &block->lanes, 0, sizeof(Joint) - 1);
+        for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES)
+            run_joint_lanes(solver, block, &block[block + 1 < end].lanes, lane);
     }
 }

@@ -6,13 +6,14 @@
 enum { OPEN_BLOCKS = 32 };
 
 typedef struct OpenBlock {
-    uint32_t number, lanes;
+    uint32_t line, lanes;
     uint32_t bodies[2 * BLOCK];
 } OpenBlock;
 
 typedef struct Packer {
     uint32_t *blocks_of_body; // a bit for each open block that it is in
     uint32_t open;
+    uint32_t single; // the open blocks that are too short for a contact of several points
     OpenBlock blocks[OPEN_BLOCKS];
 } Packer;
 
@@ -33,16 +34,24 @@ static void close_blocks(Packer *packer) {
     while (packer->open) close_block(packer, lowest_bit(packer->open));
 }
 
-static uint32_t seat_link(Packer *packer, const Link *link, uint32_t *block_count) {
+static uint32_t open_block(Packer *packer, const Link *link, Group *group) {
+    BlockKind kind = block_kind_of(link->kind);
+    if (packer->open == UINT32_MAX) close_block(packer, group->block_counts[kind] % OPEN_BLOCKS);
+    uint32_t bit = ~packer->open & (packer->open + 1);
+    packer->open |= bit;
+    packer->single = points_of_link(link) == 1 ? packer->single | bit : packer->single & ~bit;
+    packer->blocks[lowest_bit(bit)].line = group->lines[kind];
+    packer->blocks[lowest_bit(bit)].lanes = 0;
+    group->block_counts[kind]++;
+    group->lines[kind] += (uint32_t)(block_bytes(kind, points_of_link(link)) / CACHE_LINE);
+    return bit;
+}
+
+static uint32_t seat_link(Packer *packer, const Link *link, Group *group) {
     uint32_t b = min_u32(link->a, link->b), a = max_u32(link->a, link->b) >= SIDE_MOVER ? b : max_u32(link->a, link->b);
     uint32_t fitting = packer->open & ~(packer->blocks_of_body[a] | packer->blocks_of_body[b]);
-    if (!fitting) {
-        if (packer->open == UINT32_MAX) close_block(packer, *block_count % OPEN_BLOCKS);
-        fitting = ~packer->open & (packer->open + 1);
-        packer->open |= fitting;
-        packer->blocks[lowest_bit(fitting)].number = (*block_count)++;
-        packer->blocks[lowest_bit(fitting)].lanes = 0;
-    }
+    if (points_of_link(link) > 1) fitting &= ~packer->single;
+    if (!fitting) fitting = open_block(packer, link, group);
     uint32_t which = lowest_bit(fitting);
     OpenBlock *block = &packer->blocks[which];
     size_t lane = block->lanes++;
@@ -50,7 +59,7 @@ static uint32_t seat_link(Packer *packer, const Link *link, uint32_t *block_coun
     packer->blocks_of_body[a] |= 1U << which;
     packer->blocks_of_body[b] |= 1U << which;
     if (block->lanes == BLOCK) close_block(packer, which);
-    return block->number * BLOCK + (uint32_t)lane;
+    return block->line * BLOCK + (uint32_t)lane;
 }
 
 void pack_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -58,7 +67,7 @@ void pack_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     Workspace *work = &dynamics->work;
     Packer packer;
     packer.blocks_of_body = work->open_blocks.items + (size_t)worker * dynamics->awake.count;
-    packer.open = 0;
+    packer.open = packer.single = 0;
     for (Group *group = work->groups.items + begin; group < work->groups.items + end; group++) {
         Group packed = *group;
         uint32_t last_kind = 0;
@@ -67,8 +76,7 @@ void pack_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
             // Kinds of contact may share a block, but kinds of joint may not.
             if (link->kind != last_kind && last_kind < LINK_FACE) close_blocks(&packer);
             last_kind = link->kind;
-            uint32_t *count = &packed.block_counts[block_kind_of(link->kind)];
-            link->seat = link->kind == LINK_PUSH ? (*count)++ : seat_link(&packer, link, count);
+            link->seat = link->kind == LINK_PUSH ? packed.block_counts[PUSH_ROWS]++ : seat_link(&packer, link, &packed);
             packed.mover_count += link->a == SIDE_MOVER || link->b == SIDE_MOVER;
         }
         close_blocks(&packer);

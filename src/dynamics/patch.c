@@ -5,7 +5,7 @@
 // Stands in for the world at one end of a joint, and for both ends of an unused lane.
 static const Body NO_BODY = {.place = {.rotation = {0, 0, 0, 1}}};
 
-enum { BODIES_AHEAD = 6 };
+enum { BODIES_AHEAD = 8 };
 
 static size_t whole_lines(size_t bytes) { return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE; }
 
@@ -13,11 +13,10 @@ static size_t whole_lines(size_t bytes) { return (bytes + CACHE_LINE - 1) / CACH
 enum { SPARE_AT = BLOCK_KINDS, GROUP_END, GROUP_MARKS };
 
 static void mark_group(const Group *group, size_t marks[GROUP_MARKS]) {
-    const size_t sizes[BLOCK_KINDS] = {sizeof(JointBlock), sizeof(PointJointBlock), sizeof(ContactBlock),
-                                       sizeof(PushRow)};
     marks[0] = group->first_byte;
-    for (uint32_t kind = 0; kind < BLOCK_KINDS; kind++)
-        marks[kind + 1] = marks[kind] + whole_lines(group->block_counts[kind] * sizes[kind]);
+    for (uint32_t kind = 0; kind < PUSH_ROWS; kind++)
+        marks[kind + 1] = marks[kind] + (size_t)group->lines[kind] * CACHE_LINE;
+    marks[SPARE_AT] = marks[PUSH_ROWS] + whole_lines(group->block_counts[PUSH_ROWS] * sizeof(PushRow));
     marks[GROUP_END] = marks[SPARE_AT] + whole_lines(sizeof(SpareRecords));
 }
 
@@ -52,6 +51,7 @@ Patch patch_of(const Job *job, const Group *group, unsigned char *memory) {
                    (void *)(memory + marks[POINT_JOINT_BLOCKS]),
                    (void *)(memory + marks[CONTACT_BLOCKS]),
                    (void *)(memory + marks[PUSH_ROWS]),
+                   (void *)(memory + marks[PUSH_ROWS]),
                    (void *)(memory + marks[SPARE_AT])};
 }
 
@@ -60,15 +60,6 @@ ALWAYS_INLINE void load_body(const Patch *patch, uint32_t at, Vec3 velocity, Vec
     patch->bodies[at] = (SolverBody){.velocity = velocity, .spin = spin, .turn = quat_identity()};
     patch->forces[at] = (SolverForces){{velocity.x, velocity.y, velocity.z, 0, spin.x, spin.y, spin.z, 0},
                                        {kick.x, kick.y, kick.z, 0, turning_kick.x, turning_kick.y, turning_kick.z, 0}};
-}
-
-// Everything that the solver will want of a body, from loading it to storing it.
-static void prefetch_body(const Simulation *sim, uint32_t index) {
-    for (size_t at = 0; at < offsetof(Body, flags) + CACHE_LINE; at += CACHE_LINE)
-        PREFETCH_TO_WRITE((const char *)space_body(sim->space, index) + at);
-    for (size_t at = 0; at < offsetof(Rigid, flags) + CACHE_LINE; at += CACHE_LINE)
-        PREFETCH_TO_WRITE((const char *)rigid_of(sim, index) + at);
-    PREFETCH_TO_WRITE(&sim->dynamics->drifts.items[index]);
 }
 
 // A light link between taut joints snaps back and forth faster than a substep can follow, and the chain would fly
@@ -90,14 +81,28 @@ static void steady_taut_body(const Solver *solver, Body *body, const Rigid *rigi
     *m = (Symmetric){m->xx / excess, m->yy / excess, m->zz / excess, m->xy / excess, m->xz / excess, m->yz / excess};
 }
 
+// A body is fetched in two stages, since only its record says where its joints are.
+ALWAYS_INLINE void fetch_bodies_to_load(const Simulation *sim, const uint32_t *slots, uint32_t left) {
+    const Dynamics *dynamics = sim->dynamics;
+    if (left > 2 * BODIES_AHEAD) {
+        uint32_t index = dynamics->awake.items[slots[(size_t)2 * BODIES_AHEAD]];
+        prefetch_bytes(space_body(sim->space, index), offsetof(Body, mass), offsetof(Body, local_centre.z), false);
+        prefetch_bytes(rigid_of(sim, index), offsetof(Rigid, flags), offsetof(Rigid, first_joint), false);
+    }
+    if (left <= BODIES_AHEAD || dynamics->joint_count == 0) return;
+    const Rigid *rigid = rigid_of(sim, dynamics->awake.items[slots[BODIES_AHEAD]]);
+    PREFETCH(&rigid->inverse_inertia), PREFETCH(&rigid->inverse_inertia.yz);
+    for (uint32_t end = rigid->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next)
+        prefetch_bytes(&dynamics->joints.items[end / 2], offsetof(Joint, anchor_a), offsetof(Joint, force.z), false);
+}
+
 void load_bodies(const Solver *solver, const Patch *patch) {
     const Simulation *sim = solver->sim;
     const Group *group = patch->group;
     const uint32_t *slots = sim->dynamics->work.leaf_members.items + group->first_member;
     Vec3 zero = v3_all(0);
     for (uint32_t i = 0; i < group->member_count; i++) {
-        if (i + BODIES_AHEAD < group->member_count)
-            prefetch_body(sim, sim->dynamics->awake.items[slots[i + BODIES_AHEAD]]);
+        fetch_bodies_to_load(sim, slots + i, group->member_count - i);
         uint32_t index = sim->dynamics->awake.items[slots[i]];
         Body *body = space_body(sim->space, index);
         Rigid *rigid = rigid_of(sim, index);
@@ -120,10 +125,11 @@ void load_bodies(const Solver *solver, const Patch *patch) {
     for (uint32_t i = group->member_count; i < group->body_count; i++) load_body(patch, i, zero, zero, zero, zero);
 }
 
-static Lanes *lanes_at(const Patch *patch, BlockKind kind, uint32_t block) {
-    return kind == CONTACT_BLOCKS ? &patch->contacts[block].lanes
-           : kind == JOINT_BLOCKS ? &patch->joints[block].lanes
-                                  : &patch->point_joints[block].lanes;
+static Lanes *lanes_at(const Patch *patch, BlockKind kind, size_t line) {
+    void *first = kind == CONTACT_BLOCKS ? (void *)patch->contacts
+                  : kind == JOINT_BLOCKS ? (void *)patch->joints
+                                         : (void *)patch->point_joints;
+    return (void *)((char *)first + line * CACHE_LINE);
 }
 
 static void fill_push(const Solver *solver, const Link *link, SolverBody *solver_body, PushRow *row) {
@@ -187,7 +193,6 @@ static void fill_unused_lanes(const Patch *patch, BlockKind kind, Lanes *lanes) 
 }
 
 void fill_lanes(const Solver *solver, const Patch *patch, SolverBody *bodies) {
-    static const uint32_t points_of_kind[LINK_KINDS] = {0, 0, 0, 4, 2, 1, 4, 2, 1, 0};
     Dynamics *dynamics = solver->sim->dynamics;
     const Group *group = patch->group;
     Filler filler = {solver->sim, patch, bodies, group->member_count};
@@ -204,16 +209,22 @@ void fill_lanes(const Solver *solver, const Patch *patch, SolverBody *bodies) {
         uint32_t lane = link->seat % BLOCK;
         if (lane == 0) lanes->kind = link->kind, lanes->points = lanes->two_sided = 0;
         lanes->count = lane + 1;
-        lanes->points = max_u32(lanes->points, points_of_kind[link->kind]);
+        lanes->points = max_u32(lanes->points, points_of_link(link));
         lanes->two_sided |= link->a != SIDE_STILL;
         lanes->links[lane] = link;
         lanes->records[lane] = kind == CONTACT_BLOCKS ? (float *)&dynamics->contacts.items[link->id]
                                                       : (float *)&dynamics->joints.items[link->id];
-        PREFETCH_TO_WRITE(lanes->records[lane]), PREFETCH_TO_WRITE(lanes->records[lane] + CACHE_LINE / sizeof(float));
+        // Blocks are opened in order, and the next is most often of this one's size.
+        if (lane < sizeof(Lanes) / CACHE_LINE)
+            PREFETCH_TO_WRITE((char *)lanes + 2 * block_bytes(kind, lanes->points) + (size_t)lane * CACHE_LINE);
         fill_side(&filler, link, 0, lanes);
         fill_side(&filler, link, 1, lanes);
     }
-    for (uint32_t kind = 0; kind < PUSH_ROWS; kind++)
-        for (uint32_t block = 0; block < group->block_counts[kind]; block++)
-            fill_unused_lanes(patch, (BlockKind)kind, lanes_at(patch, (BlockKind)kind, block));
+    for (BlockKind kind = JOINT_BLOCKS; kind < PUSH_ROWS; kind++) {
+        for (size_t line = 0; line < group->lines[kind];) {
+            Lanes *lanes = lanes_at(patch, kind, line);
+            fill_unused_lanes(patch, kind, lanes);
+            line += block_bytes(kind, lanes->points) / CACHE_LINE;
+        }
+    }
 }

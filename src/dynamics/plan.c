@@ -7,7 +7,6 @@
 
 // In bodies plus constraints.
 enum { BATCH_WEIGHT = 512, LEAF_WEIGHT = 1024, MOST_DEPTH = 12 };
-enum { STEPS_BETWEEN_SORTS = 32, UNSORTED_RUN = 32 };
 
 #define EACH_FOUND_LINK(work, link)                                                                        \
     for (const LinkRun *run = (work)->runs.items; run < (work)->runs.items + (work)->runs.count; run++)    \
@@ -113,11 +112,11 @@ static bool reserve_plan(const Simulation *sim) {
     if (work->open_blocks.count < masks)
         memset(work->open_blocks.items, 0, work->open_blocks.capacity * sizeof(uint32_t));
     work->open_blocks.count = work->open_blocks.capacity;
-    return ARRAY_RESERVE(heap, work->members, bodies) && ARRAY_RESERVE(heap, work->spots, bodies) &&
-           ARRAY_RESERVE(heap, work->islands, bodies) && ARRAY_RESERVE(heap, work->leaf_members, bodies) &&
-           ARRAY_RESERVE(heap, work->outcomes, bodies) && ARRAY_RESERVE(heap, work->links, links) &&
-           ARRAY_RESERVE(heap, work->groups, groups) && ARRAY_RESERVE(heap, work->jobs, groups) &&
-           ARRAY_RESERVE(heap, work->solo_jobs, groups) && ARRAY_RESERVE(heap, work->link_starts, groups * LINK_KINDS);
+    return ARRAY_RESERVE(heap, work->members, bodies) && ARRAY_RESERVE(heap, work->islands, bodies) &&
+           ARRAY_RESERVE(heap, work->leaf_members, bodies) && ARRAY_RESERVE(heap, work->outcomes, bodies) &&
+           ARRAY_RESERVE(heap, work->links, links) && ARRAY_RESERVE(heap, work->groups, groups) &&
+           ARRAY_RESERVE(heap, work->jobs, groups) && ARRAY_RESERVE(heap, work->solo_jobs, groups) &&
+           ARRAY_RESERVE(heap, work->link_starts, groups * LINK_KINDS);
 }
 
 // A job that would leave the other workers idle is shared among them. Each of the rest runs in its worker's memory.
@@ -140,19 +139,6 @@ static bool share_out_jobs(const Simulation *sim) {
     return ARRAY_RESERVE(sim->space->heap, work->memory, bytes);
 }
 
-void sort_awake_bodies(const Simulation *sim) {
-    Dynamics *dynamics = sim->dynamics;
-    const Workspace *work = &dynamics->work;
-    if (sim->space->steps % STEPS_BETWEEN_SORTS != 0 || work->groups.count == work->jobs.count) return;
-    uint32_t count = dynamics->awake.count;
-    Spot *spots = work->spots.items;
-    for (uint32_t i = 0; i < count; i++)
-        spots[i] = spot_at(space_body(sim->space, dynamics->awake.items[i])->centre, dynamics->awake.items[i]);
-    order_spots(spots, count, UNSORTED_RUN);
-    dynamics->awake.count = 0;
-    for (uint32_t i = 0; i < count; i++) join_list(dynamics, &dynamics->awake, spots[i].id);
-}
-
 static uint64_t digest_links(const Dynamics *dynamics) {
     uint64_t digest = dynamics->awake.count;
     for (uint32_t i = 0; i < dynamics->work.runs.count; i++)
@@ -170,7 +156,7 @@ bool dynamics_plan(const Simulation *sim) {
         work->jobs.count = work->solo_jobs.count = work->groups.count = 0;
         return true;
     }
-    if (!link_joints_and_pushes(sim)) return false;
+    if (!link_joints_and_pushes(sim) || !tidy_reserve(sim)) return false;
     uint64_t digest = digest_links(sim->dynamics);
     if (digest == planned) {
         for (uint32_t slot = 0; slot < count; slot++) work->islands.items[slot].restless = false;

@@ -86,17 +86,35 @@ ALWAYS_INLINE void store_point_joints(const Solver *solver, const PointJointBloc
             w4_of(w3_scale(ROW3(impulse), w_all(solver->rate)), GATHER(records, Joint, force).w));
 }
 
+ALWAYS_INLINE void fetch_next_point_joints(const Solver *solver, const PointJointBlock *block, const Lanes *next,
+                                           uint32_t lane, uint32_t part) {
+    fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, part);
+    if (solver->pass == PASS_PREPARE)
+        fetch_sources(next, offsetof(Joint, anchor_a), offsetof(Joint, force), 0, lane, part);
+}
+
+ALWAYS_INLINE void run_point_joint_lanes(const Solver *solver, PointJointBlock *block, const Lanes *next,
+                                         uint32_t lane) {
+    fetch_next_point_joints(solver, block, next, lane, 0);
+    if (solver->pass == PASS_PREPARE) load_point_joints(solver, block, lane);
+    fetch_next_point_joints(solver, block, next, lane, 1);
+    if (solver->pass != PASS_SOLVE) refresh_point_joints(block, lane);
+    fetch_next_point_joints(solver, block, next, lane, 2);
+    solve_point_joint_rows(solver, block, lane, solver->pass);
+    fetch_next_point_joints(solver, block, next, lane, 3);
+}
+
 void WIDE(solve_point_joints)(const Solver *solver, const Patch *patch) {
     PointJointBlock *end = patch->point_joints + patch->group->block_counts[POINT_JOINT_BLOCKS];
     for (PointJointBlock *block = patch->point_joints; block < end; block++) {
+        const Lanes *next = &block[block + 1 < end].lanes;
         for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) {
-            if (solver->pass == PASS_PREPARE) load_point_joints(solver, block, lane);
-            if (solver->pass == PASS_PREPARE || solver->pass == PASS_RELAX) refresh_point_joints(block, lane);
             if (solver->pass == PASS_FINISH)
                 store_point_joints(solver, block, lane);
             else
-                solve_point_joint_rows(solver, block, lane, solver->pass);
+                run_point_joint_lanes(solver, block, next, lane);
         }
+        fetch_results(solver, &block->lanes, offsetof(Joint, force), offsetof(Joint, break_torque));
         if (solver->pass == PASS_FINISH) check_joint_loads(solver, &block->lanes);
     }
 }

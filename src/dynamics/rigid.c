@@ -10,7 +10,8 @@ static void release_workspace(Workspace *work, Heap *heap) {
     ARRAY_RELEASE(heap, work->members), ARRAY_RELEASE(heap, work->islands), ARRAY_RELEASE(heap, work->leaf_members);
     ARRAY_RELEASE(heap, work->groups), ARRAY_RELEASE(heap, work->jobs), ARRAY_RELEASE(heap, work->solo_jobs);
     ARRAY_RELEASE(heap, work->open_blocks), ARRAY_RELEASE(heap, work->memory);
-    ARRAY_RELEASE(heap, work->outcomes);
+    ARRAY_RELEASE(heap, work->outcomes), ARRAY_RELEASE(heap, work->tallies);
+    ARRAY_RELEASE(heap, work->places), ARRAY_RELEASE(heap, work->moves);
 }
 
 void dynamics_release(Dynamics *dynamics, Heap *heap) {

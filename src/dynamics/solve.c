@@ -3,6 +3,9 @@
 #include "dynamics/graph.h"
 #include "dynamics/solver.h"
 
+// A job of no more than this stays in one core's cache.
+enum { CACHED_JOB_BYTES = 1 << 19 };
+
 typedef struct JobRun {
     const Solver *solver;
     const Job *job;
@@ -10,7 +13,8 @@ typedef struct JobRun {
     // What a walk does to a group before its halves, and after them.
     Pass down, up;
     uint32_t substep;
-    uint32_t level; // of the groups that a loop is over
+    uint32_t backwards; // halves are independent, so each walk can start with what the last one left in the cache
+    uint32_t level;     // of the groups that a loop is over
 } JobRun;
 
 Softness softness_of(float frequency, float damping, float seconds) {
@@ -34,6 +38,7 @@ static void run_group(const JobRun *run, uint32_t node, Pass pass) {
     Solver solver = *run->solver;
     solver.pass = pass, solver.substep = run->substep;
     const Group *group = &solver.sim->dynamics->work.groups.items[run->job->first_group + node];
+    solver.cold = run->job->byte_count > CACHED_JOB_BYTES && (pass != PASS_SOLVE || group->member_count == 0);
     Patch patch = patch_of(run->job, group, run->memory);
     thud_simd simd = solver.sim->space->simd;
     if (pass == PASS_LOAD) {
@@ -57,8 +62,8 @@ static void descend_group(const JobRun *run, uint32_t node) {
 static void walk_subtree(const JobRun *run, uint32_t node) {
     descend_group(run, node);
     if (node + 1 < 1U << run->job->depth) {
-        walk_subtree(run, 2 * node + 1);
-        walk_subtree(run, 2 * node + 2);
+        walk_subtree(run, 2 * node + 1 + run->backwards);
+        walk_subtree(run, 2 * node + 2 - run->backwards);
     }
     run_group(run, node, run->up);
 }
@@ -81,6 +86,7 @@ static void ascend_level(void *context, uint32_t begin, uint32_t end, uint32_t w
 
 static void walk_job(JobRun *run, Pass down, Pass up) {
     run->down = down, run->up = up;
+    run->backwards ^= down != PASS_MOVE;
     if (!run->job->shared) {
         walk_subtree(run, 0);
         return;

@@ -56,26 +56,38 @@ typedef struct Side {
 } Side;
 
 typedef struct PointRows {
-    float load[BLOCK], gap[BLOCK], first_gap[BLOCK];
+    float closing[BLOCK], load[BLOCK], gap[BLOCK], first_gap[BLOCK];
     float mass[BLOCK], yield[BLOCK]; // both allow for softness: the speed that a unit load gives way by
     float x[BLOCK], y[BLOCK], reach[BLOCK], pivot[BLOCK];
 } PointRows;
 
-// In the order of use, so that the plainest contacts touch one unbroken stretch.
+// In the order of use, so that a block of single points can end early.
 typedef struct ContactBlock {
     Lanes lanes;
     Side a, b;
     float normal[3][BLOCK], tangent[3][BLOCK];
     float friction[BLOCK], rubs[2][BLOCK], rub_mass[BLOCK], rub_from_load[2][BLOCK];
-    float impulse[BLOCK];
+    float impulse[BLOCK], bounce[BLOCK], falling[BLOCK];
     PointRows points[MANIFOLD_POINTS];
     float lower[6][BLOCK]; // with the pivots, the points' mass matrix as L D L^T
     float twist[BLOCK], twist_mass[BLOCK], twist_from_load[3][BLOCK], rub_from_turn[2][3][BLOCK];
     float point_from_point[6][BLOCK];
-    float closing[MANIFOLD_POINTS][BLOCK];
-    float bounce[BLOCK], falling[BLOCK];
     float rolling_resistance[BLOCK], rolls[2][BLOCK], roll_mass[BLOCK];
 } ContactBlock;
+
+static inline size_t contact_block_bytes(uint32_t points) {
+    return points == 1 ? offsetof(ContactBlock, points[0].x) : sizeof(ContactBlock);
+}
+
+static inline ContactBlock *contact_block_after(ContactBlock *block) {
+    return (void *)((char *)block + contact_block_bytes(block->lanes.points));
+}
+
+// Of a contact; zero for any other kind.
+static inline uint32_t points_of_link(const Link *link) {
+    static const uint8_t points[LINK_KINDS] = {0, 0, 0, 4, 2, 1, 4, 2, 1, 0};
+    return points[link->kind];
+}
 
 // What every joint has.
 typedef struct Anchors {
@@ -114,6 +126,12 @@ typedef struct JointBlock {
     DriveRows drives[JOINT_DRIVES];
 } JointBlock;
 
+static inline size_t block_bytes(BlockKind kind, uint32_t points) {
+    return kind == CONTACT_BLOCKS ? contact_block_bytes(points)
+           : kind == JOINT_BLOCKS ? sizeof(JointBlock)
+                                  : sizeof(PointJointBlock);
+}
+
 typedef struct PushRow {
     SolverBody *body;
     Vec3 direction, arm;   // the arm is crossed with the direction
@@ -134,7 +152,7 @@ typedef struct Patch {
     SolverForces *forces;
     JointBlock *joints;
     PointJointBlock *point_joints;
-    ContactBlock *contacts;
+    ContactBlock *contacts, *contacts_end;
     PushRow *pushes;
     SpareRecords *spare;
 } Patch;
@@ -155,6 +173,7 @@ typedef struct Solver {
     Softness contact, joint;
     bool reports_impacts;
     Pass pass;
+    bool cold;        // the patch's blocks have probably left the cache since its last pass
     uint32_t substep; // how many the bodies have moved through
 } Solver;
 

@@ -33,7 +33,7 @@ typedef struct Link {
     uint32_t pair; // of a contact
     uint16_t kind;
     uint16_t touching; // a contact, after the last step
-    uint32_t seat;     // its group while they are sorted; then block * BLOCK + lane within the group
+    uint32_t seat; // its group while they are sorted; then its block's first cache line * BLOCK + lane, or a push's row
 } Link;
 
 // The pairs or joints that one worker turns into links.
@@ -56,6 +56,7 @@ typedef struct Group {
     uint32_t first_link, link_count;
     uint32_t mover_count;               // each SIDE_MOVER gets a private copy of its body
     uint32_t block_counts[BLOCK_KINDS]; // pushes count singly
+    uint32_t lines[PUSH_ROWS];          // of cache, that each kind of block fills
     // Within the job's memory.
     uint32_t first_body, body_count;
     size_t first_byte;
@@ -113,7 +114,8 @@ typedef struct Workspace {
     Bytes memory;        // the solver's bodies and blocks
     size_t worker_bytes; // each worker's share of it
     ARRAY(Outcome) outcomes;
-    uint64_t plan_digest; // of all that the plan was made from, or zero
+    Indices places, moves, tallies; // for tidying
+    uint64_t plan_digest;           // of all that the plan was made from, or zero
     Atomic broken_joints;
     uint32_t contacts_solved;
 } Workspace;
