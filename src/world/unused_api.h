@@ -5,16 +5,6 @@
 #include "base/error.h"
 #include "thud/events.h"
 
-// A later version gives these bytes a meaning, which must not change what an older program does.
-static inline bool check_reserved(const void *reserved, size_t size, const char *name, thud_error *error) {
-    uint32_t set = 0, word = 0;
-    for (size_t at = 0; at < size; at += sizeof word) {
-        memcpy(&word, (const char *)reserved + at, sizeof word);
-        set |= word;
-    }
-    return !set || refuse(error, THUD_ERROR_ARGUMENT, "%s is not zero, but is kept for later versions", name);
-}
-
 static inline bool check_event_kinds(uint32_t kinds, const char *name, thud_error *error) {
     return !(kinds & ~THUD_EVENTS_ALL) ||
            refuse(error, THUD_ERROR_ARGUMENT, "%s is 0x%X, but may hold only thud_event_kind bits", name,

@@ -98,6 +98,28 @@ static void definitions_keep_their_spare_bits_clear(void **state) {
     thud_world_destroy(world);
 }
 
+static void so_do_worlds_meshes_and_height_fields(void **state) {
+    (void)state;
+    thud_error error;
+    thud_world_def world = thud_world_defaults();
+    LAST_OF(world.reserved) = 1;
+    assert_null(thud_world_create(&world, &error));
+    assert_error(error, THUD_ERROR_ARGUMENT, "reserved is not zero");
+    world = thud_world_defaults(), world.events = THUD_EVENTS_ALL + 1;
+    assert_null(thud_world_create(&world, &error));
+    assert_error(error, THUD_ERROR_ARGUMENT, "events is 0x100");
+
+    thud_mesh_def mesh = thud_mesh_defaults();
+    LAST_OF(mesh.reserved) = 1;
+    assert_int_equal(thud_mesh_create(&mesh, NULL, &error).kind, THUD_SHAPE_NONE);
+    assert_error(error, THUD_ERROR_ARGUMENT, "reserved is not zero");
+
+    thud_height_field_def field = thud_height_field_defaults();
+    LAST_OF(field.reserved) = 1;
+    assert_int_equal(thud_height_field_create(&field, NULL, &error).kind, THUD_SHAPE_NONE);
+    assert_error(error, THUD_ERROR_ARGUMENT, "reserved is not zero");
+}
+
 static void draw_no_line(void *context, thud_vec3 from, thud_vec3 to, uint32_t colour) {
     (void)context, (void)from, (void)to, (void)colour;
     fail_msg("%s", "a line was drawn");
@@ -128,8 +150,11 @@ static void so_do_inputs_filters_and_drawing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_target_needs_its_flag),          cmocka_unit_test(a_centre_needs_its_flag),
-        cmocka_unit_test(a_joint_takes_only_what_it_uses),  cmocka_unit_test(definitions_keep_their_spare_bits_clear),
+        cmocka_unit_test(a_target_needs_its_flag),
+        cmocka_unit_test(a_centre_needs_its_flag),
+        cmocka_unit_test(a_joint_takes_only_what_it_uses),
+        cmocka_unit_test(definitions_keep_their_spare_bits_clear),
+        cmocka_unit_test(so_do_worlds_meshes_and_height_fields),
         cmocka_unit_test(so_do_inputs_filters_and_drawing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
