@@ -37,6 +37,10 @@ static void race_bystanders(Bench *bench) {
 
 void scaling_section(Bench *bench) {
     race_ten_times(bench, "ten times the walls", scene_walls, 0.3F);
+    race_ten_times(bench, "ten times the pyramid", scene_pyramid, 0.3F);
     race_ten_times(bench, "ten times the pile", scene_pile, 0.3F);
+    race_ten_times(bench, "ten times the terrain", scene_terrain, 0.3F);
+    race_ten_times(bench, "ten times the net", scene_net, 0.3F);
+    race_ten_times(bench, "ten times the ragdolls", scene_ragdolls, 0.3F);
     race_bystanders(bench);
 }
