@@ -17,6 +17,7 @@ typedef struct Hit {
     float distance;   // along the path or to the point; for an overlap, minus the depth
     uint32_t feature; // a mesh's triangle id, a compound's part, or NO_INDEX
     bool started_inside;
+    Vec3 shares; // a ray's, of the triangle's corners: they sum to one, or minus one from behind. Otherwise zero.
 } Hit;
 
 // What a game wants to know of a place on a surface. It is worked out only for the hits that are reported.

@@ -18,6 +18,7 @@ typedef struct MeshRay {
 
 typedef struct MeshCrossing {
     Vec3 corners[3];
+    Vec3 weights; // of the corners, in any proportion
     float distance;
     uint32_t id;
 } MeshCrossing;

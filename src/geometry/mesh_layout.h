@@ -63,10 +63,15 @@ INTERNAL void field_tile(const Mesh *field, uint32_t first, TriangleBlock *tile)
 INTERNAL void field_corners(const Mesh *field, uint32_t id, Vec3 corners[3]);
 INTERNAL void field_normals(const Mesh *field, uint32_t id, Vec3 normals[3]);
 
+static inline MeshLeaf leaf_of_mesh(const Mesh *mesh, uint32_t child) {
+    uint32_t first = leaf_first(child), count = leaf_count(child);
+    return (MeshLeaf){mesh->corners + (size_t)first * 9, count, count, first, NULL};
+}
+
 // `room` is used only by height fields.
 static inline MeshLeaf leaf_open(const Mesh *mesh, uint32_t child, TriangleBlock *room) {
-    uint32_t first = leaf_first(child), count = leaf_count(child);
-    if (!mesh->heights) return (MeshLeaf){mesh->corners + (size_t)first * 9, count, count, first, NULL};
+    if (!mesh->heights) return leaf_of_mesh(mesh, child);
+    uint32_t first = leaf_first(child);
     field_tile(mesh, first, room);
     return (MeshLeaf){(const float *)room->corners, BLOCK, room->count, first, room->ids};
 }

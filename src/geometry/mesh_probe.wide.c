@@ -201,7 +201,7 @@ void WIDE(mesh_sweep)(Placed target, Probe *probe) {
         } else {
             bits = path_meets_children(&path, &view.mesh->nodes[child], 0, probe->limit, entries);
         }
-        child = bits ? walk_descend(waiting, &count, &view.mesh->nodes[child], bits, entries, true)
+        child = bits ? walk_descend(waiting, &count, &view.mesh->nodes[child], bits, entries)
                      : walk_resume(waiting, &count, probe->limit);
     } while (child != WALK_OVER);
 }
@@ -272,7 +272,7 @@ void WIDE(mesh_nearest)(Placed target, Probe *probe) {
                 bits |= m_bits(w_less_equal(square, w_all(nearest_reach(probe)))) << lane;
             }
         }
-        child = bits ? walk_descend(waiting, &count, &view.mesh->nodes[child], bits, squares, true)
+        child = bits ? walk_descend(waiting, &count, &view.mesh->nodes[child], bits, squares)
                      : walk_resume(waiting, &count, nearest_reach(probe));
     } while (child != WALK_OVER);
 }

@@ -9,38 +9,43 @@
 // The root is no node's child, so its index can end a walk.
 enum { WALK_ROOT = 0, WALK_OVER = 0, WALK_ROOM = BLOCK * MESH_MOST_DEPTH };
 
-typedef struct WalkEntry {
-    float key;
-    uint32_t child;
-} WalkEntry;
+// A child, below the bits of its key. A key is never negative, so these sort as their keys do.
+typedef uint64_t WalkEntry;
 
-// Gives the next child that is waiting with a key of at most `limit`.
+ALWAYS_INLINE WalkEntry walk_entry(float key, uint32_t child) {
+    uint32_t bits = 0;
+    memcpy(&bits, &key, sizeof bits);
+    return (uint64_t)bits << 32 | child;
+}
+
+// Gives the next child that is waiting with a key of at most `limit`, which is not negative either.
 ALWAYS_INLINE uint32_t walk_resume(const WalkEntry *waiting, size_t *count, float limit) {
     while (*count > 0)
-        if (waiting[--*count].key <= limit) return waiting[*count].child;
+        if (waiting[--*count] <= walk_entry(limit, UINT32_MAX)) return (uint32_t)waiting[*count];
     return WALK_OVER;
 }
 
-// Gives the nearest of the children in `bits`, which is not zero, and leaves the others waiting. Sorting
-// those pays only where a leaf costs more than a ray's does.
+// Gives the nearest of the children in `bits`, which is not zero, and leaves the others waiting in order.
 ALWAYS_INLINE uint32_t walk_descend(WalkEntry *waiting, size_t *count, const MeshNode *node, uint32_t bits,
-                                    const float *keys, bool sorted) {
-    uint32_t nearest = lowest_bit(bits);
+                                    const float *keys) {
+    WalkEntry nearest = walk_entry(keys[lowest_bit(bits)], node->children[lowest_bit(bits)]);
     size_t base = *count;
     for (bits &= bits - 1; bits; bits &= bits - 1) {
-        uint32_t other = lowest_bit(bits), swap = (nearest ^ other) & (0U - (keys[other] < keys[nearest]));
-        nearest ^= swap, other ^= swap;
+        WalkEntry other = walk_entry(keys[lowest_bit(bits)], node->children[lowest_bit(bits)]);
+        WalkEntry further = other < nearest ? nearest : other;
+        nearest = other < nearest ? other : nearest;
         size_t at = (*count)++;
-        for (; sorted && at > base && waiting[at - 1].key < keys[other]; at--) waiting[at] = waiting[at - 1];
-        waiting[at] = (WalkEntry){keys[other], node->children[other]};
+        for (; at > base && waiting[at - 1] < further; at--) waiting[at] = waiting[at - 1];
+        waiting[at] = further;
     }
-    return node->children[nearest];
+    return (uint32_t)nearest;
 }
 
 // A box on a straight path, ready for slab tests. Each entry comes a little early and each exit a little late, so that
 // rounding loses nothing (Ize, "Robust BVH Ray Traversal", 2013).
 typedef struct WidePath {
-    Wide3 entry_origin, exit_origin, entry_rate, exit_rate;
+    Wide3 entry_origin, exit_origin;
+    Wide3 back_rate;                      // negated, since a subtraction can read its second part from memory
     size_t entry_sides[3], exit_sides[3]; // in floats from the start of a node
 } WidePath;
 
@@ -56,8 +61,7 @@ ALWAYS_INLINE WidePath wide_path(Vec3 leading, Vec3 trailing, Vec3 rates) {
     size_t x = rates.x < 0, y = rates.y < 0, z = rates.z < 0, flip = (size_t)3 * BLOCK;
     return (WidePath){w3_all(leading),
                       w3_all(trailing),
-                      w3_all(v3_scale(rates, 1 - 4 * FLT_EPSILON)),
-                      w3_all(v3_scale(rates, 1 + 4 * FLT_EPSILON)),
+                      w3_all(v3_scale(rates, 4 * FLT_EPSILON - 1)),
                       {x * flip, y * flip + BLOCK, z * flip + (size_t)2 * BLOCK},
                       {(1 - x) * flip, (1 - y) * flip + BLOCK, (1 - z) * flip + (size_t)2 * BLOCK}};
 }
@@ -70,11 +74,12 @@ ALWAYS_INLINE Wide3 node_sides(const MeshNode *node, const size_t sides[3], uint
 // Which of a register of boxes the path meets between `start` and `end`. Writes where it enters them.
 ALWAYS_INLINE Mask path_meets_boxes(const WidePath *path, const MeshNode *node, uint32_t lane, float start, float end,
                                     float *entries) {
-    Wide3 in = w3_mul(w3_sub(node_sides(node, path->entry_sides, lane), path->entry_origin), path->entry_rate);
-    Wide3 out = w3_mul(w3_sub(node_sides(node, path->exit_sides, lane), path->exit_origin), path->exit_rate);
+    Wide3 in = w3_mul(w3_sub(path->entry_origin, node_sides(node, path->entry_sides, lane)), path->back_rate);
+    Wide3 out = w3_mul(w3_sub(path->exit_origin, node_sides(node, path->exit_sides, lane)), path->back_rate);
     Wide entry = w_max(w_max(in.x, in.y), w_max(in.z, w_all(start)));
     w_store(entries + lane, entry);
-    return w_less_equal(entry, w_min(w_min(out.x, out.y), w_min(out.z, w_all(end))));
+    Wide exit = w_mul(w_min(w_min(out.x, out.y), out.z), w_all(1 + 9 * FLT_EPSILON));
+    return w_less_equal(entry, w_min(exit, w_all(end)));
 }
 
 ALWAYS_INLINE uint32_t path_meets_children(const WidePath *path, const MeshNode *node, float start, float end,

@@ -18,13 +18,13 @@ void probe_offer_impact(Probe *probe, const Impact *impact, uint32_t feature) {
     if (impact->distance > probe->limit) return;
     if (probe->found && impact->distance == probe->limit && impact->gap >= probe->gap) return;
     probe->found = true, probe->limit = impact->distance, probe->gap = impact->gap;
-    probe->hit = (Hit){impact->point, impact->normal, impact->distance, feature, impact->gap < 0};
+    probe->hit = (Hit){impact->point, impact->normal, impact->distance, feature, impact->gap < 0, v3_all(0)};
 }
 
 void probe_offer_nearest(Probe *probe, Vec3 point, Vec3 normal, float distance, uint32_t feature) {
     if (distance > probe->limit || (probe->found && distance == probe->limit)) return;
     probe->found = true, probe->limit = distance;
-    probe->hit = (Hit){point, normal, distance, feature, distance < 0};
+    probe->hit = (Hit){point, normal, distance, feature, distance < 0, v3_all(0)};
 }
 
 static bool point_is_on_ridge(const ProbeTriangle *triangle, Vec3 point, uint32_t side) {

@@ -97,11 +97,12 @@ static bool ray_at_solid(const Shape *shape, const Transform *place, const thud_
     Chord chord = pass_solid(shape, &own);
     if (chord.entry > chord.exit || chord.exit <= 0 || chord.entry > (double)min_f(ray->length, FLT_MAX)) return false;
     if (chord.entry < 0) {
-        *hit = (Hit){ray->origin, v3_negate(ray->direction), 0, feature, true};
+        *hit = (Hit){ray->origin, v3_negate(ray->direction), 0, feature, true, v3_all(0)};
         return true;
     }
     Vec3 point = p3_rounded(p3_add_scaled(p3_of(ray->origin), p3_of(ray->direction), chord.entry));
-    *hit = (Hit){point, transform_normal(place, p3_rounded(chord.normal)), fabsf((float)chord.entry), feature, false};
+    *hit = (Hit){point,    transform_normal(place, p3_rounded(chord.normal)), fabsf((float)chord.entry), feature, false,
+                 v3_all(0)};
     return true;
 }
 
@@ -145,6 +146,8 @@ ALWAYS_INLINE void hit_from_crossing(const Transform *place, const thud_ray *ray
     hit->distance = min_f(max_f(distance, 0), ray->length);
     hit->point = v3_add_scaled(ray->origin, ray->direction, hit->distance);
     hit->normal = p3_rounded(p3_scale(area, copysign(1 / sqrt(square), -rate)));
+    Vec3 weights = v3_abs(crossing->weights);
+    hit->shares = v3_scale(weights, copysignf(1, (float)-rate) / (weights.x + weights.y + weights.z + FLT_MIN));
     hit->feature = crossing->id, hit->started_inside = false;
     if (!transform_only_moves(place)) hit->normal = transform_normal(place, hit->normal);
 }

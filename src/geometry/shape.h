@@ -54,7 +54,8 @@ static inline Mat3 mat3_stretched(Mat3 m, Vec3 by) {
 }
 static inline Mat3 scaled_axes(const Transform *t) { return mat3_stretched(mat3_from_quat(t->rotation), t->scale); }
 static inline bool transform_only_moves(const Transform *t) {
-    return v3_is_zero(quat_vector(t->rotation)) && v3_equal(t->scale, v3_all(1));
+    Vec3 off = v3_add(v3_abs(quat_vector(t->rotation)), v3_abs(v3_sub(t->scale, v3_all(1))));
+    return off.x + off.y + off.z <= 0;
 }
 // Out of a placed plane.
 static inline Vec3 plane_normal(const Transform *place) {

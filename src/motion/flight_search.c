@@ -139,7 +139,7 @@ static bool probe_triangle(const Flight *flight, const Vec3 corners[3], uint32_t
         if (v3_dot(v3_cross(edges[k], v3_sub(lowest, corners[k])), area) < 0) return false;
     found->gap = v3_dot(v3_sub(lowest, corners[0]), area) / v3_dot(normal, area);
     Vec3 point = v3_add(flight->place.position, v3_add_scaled(lowest, normal, -found->gap));
-    found->hit = (Hit){point, normal, found->gap, id, false};
+    found->hit = (Hit){point, normal, found->gap, id, false, v3_all(0)};
     return found->gap > 0 && found->gap <= FLIGHT_TOUCH_SKINS * flight->skin;
 }
 
