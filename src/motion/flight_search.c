@@ -155,7 +155,7 @@ static void prefer_triangle(const Flight *flight, const Vec3 corners[3], uint32_
     bool lies_on_it = gap > found->gap || v3_dot(apart.normal, normal) > SAME_SURFACE;
     if (gap <= 0 || !lies_on_it) return;
     found->gap = gap;
-    found->hit = (Hit){v3_add(flight->place.position, apart.on_a), normal, gap, id, false};
+    found->hit = (Hit){v3_add(flight->place.position, apart.on_a), normal, gap, id, false, v3_all(0)};
 }
 
 bool flight_probe(const Flight *flight, uint32_t body, uint32_t feature, Vec3 normal, FlightHit *found) {
