@@ -1,3 +1,4 @@
+#include "geometry/mass.h"
 #include "motion/flight.h"
 
 // Hits in one step. A projectile that would need more loses the rest of the step, but not its speed.
@@ -15,6 +16,9 @@ static const float SKIN_PER_METRE = 2.4e-7F;
 static const float LEAST_IMPACT = 0.05F;
 // The cosine of the steepest slope that a projectile lies on top of, rather than against.
 static const float LEAST_LYING_COSINE = 0.5F;
+// Of its inner radius: how deep a turn may swing it into something.
+static const float DEEPEST_SWING = 0.5F;
+enum { MOST_SWING_CUTS = 8 };
 
 void flight_report(Space *space, const FlightNote *note) {
     report_touch(space, &note->touch);
@@ -251,15 +255,41 @@ void flight_start(Flight *flight, const Traffic *traffic, const Body *body, Proj
     if (state->owner.id && !flight_overlaps_owner(flight)) state->owner.id = 0;
 }
 
-// Sweeps don't turn, so a step's turn and growth are made at its start. Gives true if that swung it into something.
-static bool reshape(Flight *flight, Quat rotation, Vec3 scale, FlightHit *found) {
+// Gives true if that swung it into something.
+static bool reshape(Flight *flight, Quat rotation, Vec3 scale, Vec3 pivot, FlightHit *found) {
     bool grows = !v3_equal(scale, flight->place.scale);
     if (!grows && quat_equal(rotation, flight->place.rotation)) return false;
-    flight->place.rotation = rotation;
-    flight->place.scale = scale;
+    Vec3 swing = v3_sub(quat_rotate(flight->place.rotation, pivot), quat_rotate(rotation, pivot));
+    flight->place = (Transform){v3_add(flight->place.position, swing), rotation, scale};
     if (!grows && flight->body->shape.kind == THUD_SHAPE_SPHERE && scale_is_uniform(scale)) return false;
     measure_extent(flight);
     return flight_overlap(flight, found);
+}
+
+static Quat turn_halfway(Quat a, Quat b) {
+    b = quat_scale(b, copysignf(1, quat_dot(a, b)));
+    return quat_normalize((Quat){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w});
+}
+
+// Sweeps don't turn, so a step's turn and growth are made at its start. A turn that swings it deep into something is
+// cut back until it is only just in, since the way out might else be on the wrong side of a mesh.
+static bool turn_and_grow(Flight *flight, Quat rotation, Vec3 scale, Vec3 pivot, FlightHit *found) {
+    Quat clear = flight->place.rotation;
+    if (!reshape(flight, rotation, scale, pivot, found)) return false;
+    float deepest = DEEPEST_SWING * shape_bulk(&flight->body->shape, scale).inner_radius;
+    for (uint32_t cut = 0; found->gap < -deepest && cut < MOST_SWING_CUTS; cut++) {
+        Quat between = turn_halfway(clear, rotation);
+        FlightHit trial;
+        if (reshape(flight, between, scale, pivot, &trial))
+            rotation = between, *found = trial;
+        else
+            clear = between;
+    }
+    if (found->gap >= -deepest) return true;
+    FlightHit left;
+    found->gap = 0;
+    if (reshape(flight, clear, scale, pivot, &left)) *found = left;
+    return true;
 }
 
 void flight_fly(Flight *flight) {
@@ -271,12 +301,8 @@ void flight_fly(Flight *flight) {
     bool swung_in = false;
     if (!v3_is_zero(flight->spin)) {
         flight->spin = v3_scale(flight->spin, decay_f(state->angular_damping * seconds));
-        Quat before = flight->place.rotation;
-        Quat after = quat_normalize(quat_mul(quat_from_turn(v3_scale(flight->spin, seconds)), before));
-        Vec3 centre = flight->body->local_centre;
-        flight->place.position =
-            v3_add(flight->place.position, v3_sub(quat_rotate(before, centre), quat_rotate(after, centre)));
-        swung_in = reshape(flight, after, flight->place.scale, &found);
+        Quat after = quat_normalize(quat_mul(quat_from_turn(v3_scale(flight->spin, seconds)), flight->place.rotation));
+        swung_in = turn_and_grow(flight, after, flight->place.scale, flight->body->local_centre, &found);
     }
     recall_contacts(flight);
     if (swung_in && flight_find_contact(flight, found.body, found.hit.normal) == NO_INDEX) meet(flight, &found);
@@ -290,7 +316,8 @@ bool flight_follow(Flight *flight, const Move *course) {
     flight->velocity = move_velocity_at(course, span, 0, flight->body->centre);
     flight->spin = move_spin(course, span);
     FlightHit found;
-    if (!reshape(flight, goal.rotation, goal.scale, &found) && !flight_sweep(flight, travel, 1, &found)) {
+    if (!turn_and_grow(flight, goal.rotation, goal.scale, v3_all(0), &found) &&
+        !flight_sweep(flight, travel, 1, &found)) {
         advance(flight, travel, 1, 1);
         flight->place = goal;
         remember_contacts(flight);
