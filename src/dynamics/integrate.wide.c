@@ -189,12 +189,20 @@ ALWAYS_INLINE LaneOutcomes store_body_lanes(const Solver *solver, const BodyRows
     return outcomes;
 }
 
+static bool may_have_slipped(const Body *body, const Rigid *rigid, const Drift *drift) {
+    float travel = v3_length(drift->travel);
+    if (rigid->inner_radius < SAGGING_RADIUS || travel > rigid->inner_radius) return true;
+    bool plain = rigid->outer_radius <= THIN_RATIO * rigid->inner_radius && !(body->flags & BODY_CUSTOM_CENTRE);
+    return !plain && travel + drift->turn > THIN_MOTION_SHARE * rigid->inner_radius;
+}
+
 static void store_outcome(const Simulation *sim, const BodyRows *rows, uint32_t lane, LaneOutcomes outcomes) {
     Body *body = (Body *)rows->bodies[lane];
     const Rigid *rigid = (const Rigid *)rows->rigids[lane];
     uint32_t runaway = outcomes.runaway >> lane & 1, may_sleep = sim->sleep && (body->flags & BODY_CAN_SLEEP);
     ((Outcome *)rows->outcomes[lane])->flags |=
         (outcomes.new_box >> lane & 1) * OUTCOME_NEW_BOX | (outcomes.strayed >> lane & 1) * OUTCOME_FAST |
+        (uint32_t)may_have_slipped(body, rigid, (const Drift *)rows->drifts[lane]) * OUTCOME_SLIPPERY |
         runaway * OUTCOME_RUNAWAY | (runaway | (outcomes.rested >> lane & may_sleep)) * OUTCOME_RESTED;
     if (!(rigid->locks & THUD_LOCK_TURN)) return;
     // What holds an axis also bears the gyroscopic torque.

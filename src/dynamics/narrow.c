@@ -142,9 +142,15 @@ static void ease_heaped_pair(const Simulation *sim, const Pair *pair, Manifolds 
     }
 }
 
+// A mesh's nearest ridges hide the triangles behind them, which a small body may reach by passing between.
+static float most_foresight(const Simulation *sim, const Pair *pair) {
+    if (!shape_has_triangles(&space_body(sim->space, pair->a)->shape)) return MOST_FORESIGHT;
+    return clamp_f(2 * rigid_of(sim, pair->b)->inner_radius, SPECULATIVE_GAP, MOST_FORESIGHT);
+}
+
 void find_pair_manifolds(const Simulation *sim, Pair *pair, Approach *approach, Manifolds *found) {
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
-    bool swept = pair->flags & PAIR_SWEPT, fast = swept && approach->distance > MOST_FORESIGHT;
+    bool swept = pair->flags & PAIR_SWEPT, fast = swept && approach->distance > most_foresight(sim, pair);
     float foresight = approach->turn + (fast ? 0 : approach->distance);
     float margin = SPECULATIVE_GAP + (swept ? foresight : min_f(foresight, MOST_FORESIGHT));
     // Wide enough that no point can arrive unseen while the contact is kept.

@@ -126,6 +126,8 @@ typedef struct JointBlock {
     DriveRows drives[JOINT_DRIVES];
 } JointBlock;
 
+_Static_assert(sizeof(Lanes) % CACHE_LINE == 0, "blocks are counted in cache lines");
+
 static inline size_t block_bytes(BlockKind kind, uint32_t points) {
     return kind == CONTACT_BLOCKS ? contact_block_bytes(points)
            : kind == JOINT_BLOCKS ? sizeof(JointBlock)

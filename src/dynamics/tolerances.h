@@ -27,6 +27,12 @@
 // A body is swept after the solver if it strayed from its foreseen path, or sank into the level, by this share of its
 // inner radius. Short of that, its centre cannot have crossed anything.
 #define FAST_SHARE 0.5F
+// A body is thin if its outer radius is more than this many times its inner one. A side of it that no contact point
+// holds can then take its centre through a mesh, so it is watched whenever it moves by this share of its inner radius.
+#define THIN_RATIO 4.0F
+#define THIN_MOTION_SHARE 0.1F
+// Metres. One of a smaller inner radius is watched however slowly it moves, since a contact can sag by as much.
+#define SAGGING_RADIUS 0.002F
 
 // Contacts and joints are stiff springs (Catto, "Solver2D", 2024). Their rates are shares of the substep rate, which
 // is what bounds a stable spring. Above 0.2 a brick wall begins to shake.

@@ -86,7 +86,13 @@ typedef struct Island {
     uint32_t restless;
 } Island;
 
-enum { OUTCOME_NEW_BOX = 1 << 0, OUTCOME_FAST = 1 << 1, OUTCOME_RUNAWAY = 1 << 2, OUTCOME_RESTED = 1 << 3 };
+enum {
+    OUTCOME_NEW_BOX = 1 << 0,
+    OUTCOME_FAST = 1 << 1,     // it must be swept along its real path
+    OUTCOME_SLIPPERY = 1 << 2, // its contacts alone may not have kept it on its side of the level
+    OUTCOME_RUNAWAY = 1 << 3,
+    OUTCOME_RESTED = 1 << 4
+};
 
 typedef struct Outcome {
     Aabb box;

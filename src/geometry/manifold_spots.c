@@ -5,6 +5,9 @@
 static const float SPOT_EVEN = 12;
 // Grains: a spot that is this much further again counts for half its spread.
 static const float SPOT_HALF_WORTH = 40;
+// Under a flat body, this share of its breadth is added. At the slightest tilt a coin would else be held along one
+// side only, and its other side would fall into the ground.
+static const float SPOT_FLAT_WORTH = 0.07F;
 // Radians: the first spot is the deepest on a floor tilted by this much, so that noise does not choose among equals.
 static const float SPOT_TILT_U = 0.0018F, SPOT_TILT_V = 0.0007F;
 // Grains: a spot must widen the manifold by this much to be worth solving.
@@ -127,20 +130,32 @@ static void prefer_bulging_spot(const SpotMap *map, const GapSpot *spots, uint32
     }
 }
 
+// Gives their breadth: the deviation from their middle in the direction in which it is least.
+static float map_spots(SpotMap *map, const GapSpot *spots, uint32_t count, Vec3 normal) {
+    Vec3 across = v3_across(normal), along = v3_cross(normal, across);
+    float sum_u = 0, sum_v = 0, uu = 0, uv = 0, vv = 0, share = 1 / (float)count;
+    for (uint32_t i = 0; i < count; i++) {
+        Vec3 offset = v3_sub(spots[i].at, spots[0].at);
+        float u = map->u[i] = v3_dot(offset, across), v = map->v[i] = v3_dot(offset, along);
+        sum_u += u, sum_v += v, uu += u * u, uv += u * v, vv += v * v;
+    }
+    map->count = count;
+    uu -= sum_u * sum_u * share, uv -= sum_u * sum_v * share, vv -= sum_v * sum_v * share;
+    return sqrtf(max_f(uu + vv - sqrtf((uu - vv) * (uu - vv) + 4 * uv * uv), 0) * share / 2);
+}
+
 uint32_t choose_spots(GapSpot *spots, uint32_t count, Vec3 normal, float grain) {
     if (count <= 1) return count;
-    Vec3 across = v3_across(normal), along = v3_cross(normal, across);
     SpotMap map;
-    map.count = count, map.least_square = SPOT_LEAST_SPREAD * SPOT_LEAST_SPREAD * grain * grain;
+    float flatness = max_f(map_spots(&map, spots, count, normal) - grain / CONTACT_GRAIN, 0);
+    float half_worth = SPOT_HALF_WORTH * grain + SPOT_FLAT_WORTH * flatness;
+    map.least_square = SPOT_LEAST_SPREAD * SPOT_LEAST_SPREAD * grain * grain;
     uint32_t chosen[MANIFOLD_POINTS] = {0}, kept = 1, deepest = 0;
     float least = FLT_MAX, least_tilted = FLT_MAX;
     for (uint32_t i = 0; i < count; i++)
         deepest = spots[i].gap < least ? i : deepest, least = min_f(spots[i].gap, least);
     for (uint32_t i = 0; i < count; i++) {
-        Vec3 offset = v3_sub(spots[i].at, spots[0].at);
-        map.u[i] = v3_dot(offset, across), map.v[i] = v3_dot(offset, along);
-        float aloof = max_f(spots[i].gap - least - SPOT_EVEN * grain, 0),
-              worth = grain / (aloof + SPOT_HALF_WORTH * grain);
+        float aloof = max_f(spots[i].gap - least - SPOT_EVEN * grain, 0), worth = half_worth / (aloof + half_worth);
         float tilted = aloof + SPOT_TILT_U * map.u[i] + SPOT_TILT_V * map.v[i];
         map.worth[i] = worth * worth;
         chosen[0] = tilted < least_tilted ? i : chosen[0], least_tilted = min_f(tilted, least_tilted);

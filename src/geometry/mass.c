@@ -156,3 +156,13 @@ Bulk shape_bulk(const Shape *shape, Vec3 scale) {
     }
     return bulk;
 }
+
+Vec3 shape_heart(const Shape *shape) {
+    if (shape->kind == THUD_SHAPE_HULL) return shape_hull(shape)->centre;
+    if (shape->kind != THUD_SHAPE_COMPOUND) return v3_all(0);
+    const Compound *compound = shape_compound(shape);
+    uint32_t largest = 0;
+    for (uint32_t i = 1; i < compound->count; i++)
+        if (v3_square(aabb_half(compound->boxes[i])) > v3_square(aabb_half(compound->boxes[largest]))) largest = i;
+    return transform_point(&compound->parts[largest].transform, shape_heart(&compound->parts[largest].shape));
+}

@@ -18,4 +18,7 @@ INTERNAL Bulk shape_bulk(const Shape *shape, Vec3 scale);
 // Fills in the moments, centre and radii of a hull that is otherwise whole.
 INTERNAL void hull_measure(Hull *hull);
 
+// A point deep within a shape, as a centre of mass need not be: the middle of its largest convex piece.
+INTERNAL Vec3 shape_heart(const Shape *shape);
+
 #endif
