@@ -5,6 +5,7 @@
 
 // A job of no more than this stays in one core's cache.
 enum { CACHED_JOB_BYTES = 1 << 19 };
+enum { SUBTREES_A_WORKER = 3 };
 
 typedef struct JobRun {
     const Solver *solver;
@@ -91,9 +92,9 @@ static void walk_job(JobRun *run, Pass down, Pass up) {
         walk_subtree(run, 0);
         return;
     }
-    // Level by level until there is a subtree for each worker; or a few, where they don't divide evenly.
+    // Level by level until there are a few subtrees for each worker, so that one who is done can help another.
     Tasks *tasks = run->solver->sim->space->tasks;
-    uint32_t workers = tasks_worker_count(tasks), enough = workers & (workers - 1) ? 3 * workers : workers;
+    uint32_t enough = SUBTREES_A_WORKER * tasks_worker_count(tasks);
     for (run->level = 0; run->level < run->job->depth && 1U << run->level < enough; run->level++)
         tasks_for(tasks, 1U << run->level, 1, descend_level, run);
     tasks_for(tasks, 1U << run->level, 1, walk_level, run);
