@@ -3,7 +3,7 @@
 
 static void load_probe(Probe *probe, const Shape *shape, const Transform *place) {
     const Convex *convex = &probe->convex;
-    probe->convex = convex_from_shape(shape, place, probe->origin);
+    convex_place(&probe->convex, shape, place, probe->origin);
     probe->centre = convex->position;
     probe->half_axes = convex->axes;
     if (convex->kind == CORE_CORNERS) {

@@ -12,27 +12,27 @@ Convex convex_from_corners(const Vec3 *corners, uint32_t count, float radius) {
     return convex;
 }
 
-Convex convex_from_shape(const Shape *shape, const Transform *place, Vec3 origin) {
-    Convex convex = {.position = v3_sub(place->position, origin), .axes = scaled_axes(place)};
+void convex_place(Convex *convex, const Shape *shape, const Transform *place, Vec3 origin) {
+    *convex = (Convex){0};
+    convex->position = v3_sub(place->position, origin), convex->axes = scaled_axes(place);
     float radius = shape->size.x / 2, half_length = shape_half_length(shape);
     if (shape->kind == THUD_SHAPE_BOX) {
-        convex.kind = CORE_BOX;
-        convex.axes = mat3_stretched(convex.axes, v3_scale(shape->size, 0.5F));
+        convex->kind = CORE_BOX;
+        convex->axes = mat3_stretched(convex->axes, v3_scale(shape->size, 0.5F));
     } else if (shape->kind == THUD_SHAPE_HULL) {
-        convex.kind = CORE_HULL;
-        convex.count = shape_hull(shape)->vertex_count, convex.vertices = shape_hull(shape)->vertices;
+        convex->kind = CORE_HULL;
+        convex->count = shape_hull(shape)->vertex_count, convex->vertices = shape_hull(shape)->vertices;
     } else if (scale_is_uniform(place->scale)) {
-        convex.kind = CORE_CORNERS;
-        convex.count = half_length > 0 ? 2 : 1;
-        convex.radius = radius * fabsf(place->scale.x);
-        convex.corners[0] = v3_scale(convex.axes.y, -half_length);
-        convex.corners[1] = v3_scale(convex.axes.y, half_length);
+        convex->kind = CORE_CORNERS;
+        convex->count = half_length > 0 ? 2 : 1;
+        convex->radius = radius * fabsf(place->scale.x);
+        convex->corners[0] = v3_scale(convex->axes.y, -half_length);
+        convex->corners[1] = v3_scale(convex->axes.y, half_length);
     } else {
-        convex.kind = CORE_STRETCHED;
-        convex.axes = mat3_stretched(convex.axes, v3_all(radius));
-        convex.half_length = half_length / radius;
+        convex->kind = CORE_STRETCHED;
+        convex->axes = mat3_stretched(convex->axes, v3_all(radius));
+        convex->half_length = half_length / radius;
     }
-    return convex;
 }
 
 static Precise farthest_of_points(const Vec3 *points, uint32_t count, Precise direction) {

@@ -24,7 +24,12 @@ typedef struct Convex {
 } Convex;
 
 // For a sphere, capsule, box or hull at any scale, mirrored or not.
-INTERNAL Convex convex_from_shape(const Shape *shape, const Transform *place, Vec3 origin);
+INTERNAL void convex_place(Convex *convex, const Shape *shape, const Transform *place, Vec3 origin);
+static inline Convex convex_from_shape(const Shape *shape, const Transform *place, Vec3 origin) {
+    Convex convex;
+    convex_place(&convex, shape, place, origin);
+    return convex;
+}
 // One, two or three corners.
 INTERNAL Convex convex_from_corners(const Vec3 *corners, uint32_t count, float radius);
 

@@ -122,8 +122,19 @@ static bool recall_triangle(const Flight *flight, const Body *target, uint32_t i
     Transform place = target->place;
     place.position = v3_sub(place.position, flight->place.position);
     mesh_triangle_corners(shape_mesh(&target->shape), id, corners);
-    for (uint32_t k = 0; k < 3; k++) corners[k] = transform_point(&place, corners[k]);
+    bool plain = transform_only_moves(&place);
+    for (uint32_t k = 0; k < 3; k++)
+        corners[k] = plain ? v3_add(place.position, corners[k]) : transform_point(&place, corners[k]);
     return true;
+}
+
+// From its origin, against a unit normal.
+static Vec3 lowest_point(const Flight *flight, Vec3 normal) {
+    const Shape *shape = &flight->body->shape;
+    if (shape->kind == THUD_SHAPE_SPHERE && scale_is_uniform(flight->place.scale))
+        return v3_scale(normal, -shape->size.x / 2 * fabsf(flight->place.scale.x));
+    Convex own = convex_from_shape(shape, &flight->place, flight->place.position);
+    return convex_support(&own, v3_negate(normal));
 }
 
 // What slides over a level is mostly still above the same triangle, which spares a search of the mesh.
@@ -133,8 +144,7 @@ static bool probe_triangle(const Flight *flight, const Vec3 corners[3], uint32_t
     Vec3 area = v3_cross(edges[0], edges[1]);
     if (fabsf(v3_dot(v3_unit(area), normal)) < SAME_FACE) return false;
 
-    Convex own = convex_from_shape(&flight->body->shape, &flight->place, flight->place.position);
-    Vec3 lowest = convex_support(&own, v3_negate(normal));
+    Vec3 lowest = lowest_point(flight, normal);
     for (uint32_t k = 0; k < 3; k++)
         if (v3_dot(v3_cross(edges[k], v3_sub(lowest, corners[k])), area) < 0) return false;
     found->gap = v3_dot(v3_sub(lowest, corners[0]), area) / v3_dot(normal, area);

@@ -5,7 +5,7 @@
 #include "motion/flight.h"
 #include "motion/rest.h"
 
-enum { BATCH_FLIGHTS = 64, BATCH_NOTES = 2 * BATCH_FLIGHTS };
+enum { BATCH_FLIGHTS = 64, BATCH_NOTES = 2 * BATCH_FLIGHTS, FLIGHTS_AHEAD = 6 };
 
 // A box holds this many steps of flight, so that the broad phase seldom hears of a projectile, but at most
 // MOST_BOX_LEAD metres of it.
@@ -92,12 +92,20 @@ static uint32_t fly_on_worker(const Volley *volley, Projectile *projectile, Flig
     return CHORE_FLY;
 }
 
+// From the byte `first` on.
+ALWAYS_INLINE void fetch_later_body(const Volley *volley, uint32_t index, uint32_t end, size_t first) {
+    if (index + FLIGHTS_AHEAD >= end) return;
+    const Projectile *later = &volley->motion->projectiles.items[index + FLIGHTS_AHEAD];
+    prefetch_bytes(space_body(volley->traffic.space, later->body), first, sizeof(Body) - 1, false);
+}
+
 static void fly_batch(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Volley *volley = context;
     (void)worker;
     FlightBatch *batch = &volley->motion->batches.items[begin / BATCH_FLIGHTS];
     FlightNotes notes = {batch->notes, 0, BATCH_NOTES};
     for (uint32_t i = begin; i < end; i++) {
+        fetch_later_body(volley, i, end, 0);
         batch->chores[i - begin] = (uint8_t)fly_on_worker(volley, &volley->motion->projectiles.items[i], &notes);
         batch->note_ends[i - begin] = (uint8_t)notes.count;
     }
@@ -186,6 +194,7 @@ void projectiles_step(Motion *motion, Space *space, const Step *step) {
     if (batched) tasks_for(space->tasks, count, BATCH_FLIGHTS, fly_batch, &volley);
     for (uint32_t i = 0; i < count; i++) {
         Projectile *projectile = &motion->projectiles.items[i];
+        fetch_later_body(&volley, i, count, offsetof(Body, flags));
         if (!batched) {
             if (!keeps_resting(&volley, projectile)) do_chores(&volley, space, projectile, CHORE_FLY);
             continue;

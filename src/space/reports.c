@@ -32,12 +32,16 @@ static Touch touch_in_order(const Space *space, const Touch *touch) {
 }
 
 static void report_meeting(Space *space, const Touch *touch, uint32_t flags) {
-    Meeting meeting = {.touch = touch_in_order(space, touch)};
-    const Body *a = space_body(space, meeting.touch.a);
-    meeting.generation_a = a->generation;
-    meeting.generation_b = space_body(space, meeting.touch.b)->generation;
-    meeting.flags = a->flags & BODY_SENSOR ? flags | MEETING_SENSOR : flags;
-    if (!ARRAY_PUSH(space->heap, space->reports.meetings, meeting)) space->starved = true;
+    if (!ARRAY_PUSH(space->heap, space->reports.meetings, (Meeting){0})) {
+        space->starved = true;
+        return;
+    }
+    Meeting *meeting = &space->reports.meetings.items[space->reports.meetings.count - 1];
+    meeting->touch = touch_in_order(space, touch);
+    const Body *a = space_body(space, meeting->touch.a);
+    meeting->generation_a = a->generation;
+    meeting->generation_b = space_body(space, meeting->touch.b)->generation;
+    meeting->flags = a->flags & BODY_SENSOR ? flags | MEETING_SENSOR : flags;
 }
 
 void report_touch(Space *space, const Touch *touch) { report_meeting(space, touch, 0); }
