@@ -1,5 +1,7 @@
 #include "run/run.h"
 
+#include "flags.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -66,13 +68,11 @@ static int parse_values(const char *const values[FLAG_COUNT], RunOptions *option
     return 0;
 }
 
-// Takes "--flag value" or "--flag=value" from argv[*at].
 static int take_flag(char **argv, int *at, const char *values[FLAG_COUNT]) {
     const char *argument = argv[*at];
-    size_t length = strcspn(argument, "=");
     for (RunFlag flag = 0; flag < FLAG_COUNT; flag++) {
-        if (strlen(FLAG_NAMES[flag]) != length || strncmp(argument, FLAG_NAMES[flag], length) != 0) continue;
-        values[flag] = argument[length] ? argument + length + 1 : argv[++*at];
+        if (!names_flag(argument, FLAG_NAMES[flag])) continue;
+        values[flag] = take_flag_value(argv, at);
         return values[flag] && *values[flag] ? 0 : complain("%s needs a value", FLAG_NAMES[flag]);
     }
     return complain("\"%s\" is no option of run, which has --steps, --every, --contacts, --threads, --simd, --save "

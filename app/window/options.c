@@ -1,5 +1,6 @@
 #include "window/options.h"
 
+#include "flags.h"
 #include "window/list.h"
 
 #include <stdio.h>
@@ -106,15 +107,13 @@ static bool refuse(const char *command, const char *argument, const char *cause,
     return false;
 }
 
-// Takes "--flag", "--flag value" or "--flag=value" from argv[*at].
 static bool take_flag(WindowOptions *options, char **argv, int *at) {
     const char *command = argv[0], *given = strcmp(argv[*at], "-h") == 0 ? "--help" : argv[*at];
-    size_t length = strcspn(given, "=");
     for (size_t flag = 0; flag < COUNT_OF(flags); flag++) {
         const char *name = flags[flag].name;
-        if (strlen(name) != length || strncmp(name, given, length) != 0 || !flag_suits(flag, command)) continue;
-        if (!flags[flag].value && given[length]) return refuse(command, given, "it takes no value", "");
-        const char *value = given[length] ? given + length + 1 : flags[flag].value ? argv[++*at] : "";
+        if (!names_flag(given, name) || !flag_suits(flag, command)) continue;
+        if (!flags[flag].value && strchr(given, '=')) return refuse(command, given, "it takes no value", "");
+        const char *value = flags[flag].value ? take_flag_value(argv, at) : "";
         if (!value) return refuse(command, name, "it needs ", flags[flag].wanted);
         if (read_flag(options, (Flag)flag, value)) return true;
         char cause[40];
