@@ -125,11 +125,12 @@ static void add_manifolds_ahead(const Simulation *sim, Pair *pair, Approach *app
 
 // Parting speeds add up along a chain of overlaps, so in a heap each pair must part more slowly than it would alone.
 static void ease_heaped_pair(const Simulation *sim, const Pair *pair, Manifolds *found) {
+    if (!(pair->flags & PAIR_BOTH_DYNAMIC)) return;
     const Rigid *a = rigid_of(sim, pair->a), *b = rigid_of(sim, pair->b);
     float least = 0;
     for (uint32_t i = 0; i < found->count; i++)
         least = min_f(least, least_of(found->items[i].gaps, found->items[i].count));
-    if (least >= -HEAP_DEPTH || !(pair->flags & PAIR_BOTH_DYNAMIC) || b->pair_count <= HEAP_PAIRS) return;
+    if (least >= -HEAP_DEPTH || b->pair_count <= HEAP_PAIRS) return;
     const Body *first = space_body(sim->space, pair->a), *second = space_body(sim->space, pair->b);
     if (v3_length(v3_sub(first->centre, second->centre)) > HEAP_NEARNESS * (a->inner_radius + b->inner_radius)) return;
     // A far heavier body may have pressed its way in, and must meet the contact's whole strength.
