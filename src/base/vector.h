@@ -23,6 +23,13 @@ typedef struct Symmetric {
     float xx, yy, zz, xy, xz, yz;
 } Symmetric;
 
+// For floats that are not negative, these sort as the floats do.
+static inline uint32_t float_bits(float value) {
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 // By compare and select, as the wide versions are: fminf treats zeros and NaN differently from place to place.
 static inline float min_f(float a, float b) { return as_written(a < b) ? a : b; }
 static inline float max_f(float a, float b) { return as_written(a > b) ? a : b; }

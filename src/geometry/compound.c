@@ -16,9 +16,8 @@ Transform part_transform(const thud_part *part, const Transform *place) {
 
 static bool check_part(thud_part part, size_t index, thud_error *error) {
     thud_error cause;
-    if (part.reserved[0] || part.reserved[1] || part.reserved[2])
-        return refuse(error, THUD_ERROR_ARGUMENT, "parts[%zu].reserved is not zero, but is kept for later versions",
-                      index);
+    if (!check_reserved(part.reserved, sizeof part.reserved, "reserved", &cause))
+        return refuse(error, cause.code, "parts[%zu].%s", index, cause.message);
     if (!check_transform(&part.transform, &cause))
         return refuse(error, cause.code, "parts[%zu].transform.%s", index, cause.message);
     if (!shape_check(&part.shape, part.transform.scale, "shape", &cause))

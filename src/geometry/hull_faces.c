@@ -127,10 +127,7 @@ static void drop_points_on_edges(HullBuilder *builder) {
 // The index is in the low half.
 static uint64_t largest_first_key(const WrapTriangle *triangle, uint32_t index) {
     double normal[3] = {(double)triangle->normal[0], (double)triangle->normal[1], (double)triangle->normal[2]};
-    float size = (float)dot_doubles(normal, normal);
-    uint32_t bits = 0;
-    memcpy(&bits, &size, sizeof bits);
-    return (uint64_t)~bits << 32 | index;
+    return (uint64_t)~float_bits((float)dot_doubles(normal, normal)) << 32 | index;
 }
 
 bool hull_merge_faces(HullBuilder *builder) {

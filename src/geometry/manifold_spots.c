@@ -173,8 +173,7 @@ uint32_t choose_spots(GapSpot *spots, uint32_t count, Vec3 normal, float grain) 
     if (kept == MANIFOLD_POINTS && count > MANIFOLD_POINTS) prefer_bulging_spot(&map, spots, chosen, grain);
 
     for (uint32_t k = 0; k < kept; k++) {
-        GapSpot displaced = spots[k];
-        spots[k] = spots[chosen[k]], spots[chosen[k]] = displaced;
+        SWAP(GapSpot, spots[k], spots[chosen[k]]);
         for (uint32_t later = k + 1; later < MANIFOLD_POINTS; later++)
             chosen[later] = chosen[later] == k ? chosen[k] : chosen[later];
     }
@@ -197,8 +196,8 @@ static void make_room_in_patch(SpotPatch *patch, float grain) {
             if (reach > furthest) furthest = reach, best = i;
         }
         if (best < kept) continue;
-        GapSpot displaced = spots[kept];
-        spots[kept++] = spots[best], spots[best] = displaced;
+        SWAP(GapSpot, spots[kept], spots[best]);
+        kept++;
     }
     patch->count = kept;
 }

@@ -12,11 +12,7 @@ enum { WALK_ROOT = 0, WALK_OVER = 0, WALK_ROOM = BLOCK * MESH_MOST_DEPTH };
 // A child, below the bits of its key. A key is never negative, so these sort as their keys do.
 typedef uint64_t WalkEntry;
 
-ALWAYS_INLINE WalkEntry walk_entry(float key, uint32_t child) {
-    uint32_t bits = 0;
-    memcpy(&bits, &key, sizeof bits);
-    return (uint64_t)bits << 32 | child;
-}
+ALWAYS_INLINE WalkEntry walk_entry(float key, uint32_t child) { return (uint64_t)float_bits(key) << 32 | child; }
 
 // Gives the next child that is waiting with a key of at most `limit`, which is not negative either.
 ALWAYS_INLINE uint32_t walk_resume(const WalkEntry *waiting, size_t *count, float limit) {

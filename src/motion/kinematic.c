@@ -1,9 +1,8 @@
 #include "motion/kinematic.h"
 
 static void swap_kinematics(Motion *motion, Space *space, uint32_t first, uint32_t second) {
-    Move *moves = motion->kinematics.items, held = moves[first];
-    moves[first] = moves[second];
-    moves[second] = held;
+    Move *moves = motion->kinematics.items;
+    SWAP(Move, moves[first], moves[second]);
     space_body(space, moves[first].body)->slot = first;
     space_body(space, moves[second].body)->slot = second;
 }

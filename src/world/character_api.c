@@ -1,8 +1,6 @@
 // Steering a character, and asking after it.
 #include "world/character_api.h"
 
-#include "world/unused_api.h"
-
 static const float LEAST_MOVE_SECONDS = 1e-6F;
 
 Character *world_find_character(const thud_world *world, thud_character character) {

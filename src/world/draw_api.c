@@ -1,6 +1,5 @@
 #include "thud/joint.h"
 #include "world/draw.h"
-#include "world/unused_api.h"
 #include "world/world.h"
 
 enum { DRAW_OF_SHAPES = THUD_DRAW_SHAPES | THUD_DRAW_NORMALS | THUD_DRAW_SMOOTH_NORMALS };

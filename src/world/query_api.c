@@ -1,6 +1,5 @@
 // Checks the arguments of queries, with a world and without one.
 #include "space/query.h"
-#include "world/unused_api.h"
 #include "world/world.h"
 
 enum { ALL_FIND_KINDS = THUD_FIND_SOLID | THUD_FIND_SENSORS | THUD_FIND_BOUNDS };

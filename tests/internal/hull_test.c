@@ -178,40 +178,22 @@ static void clouds_without_volume_are_refused(void **state) {
     assert_refused(points, 20, THUD_ERROR_ARGUMENT, "points[7]");
 }
 
-typedef struct Ration {
-    int left;
-    size_t held;
-} Ration;
-
-static void *rationed_allocate(void *context, size_t size, size_t alignment) {
-    (void)alignment;
-    Ration *ration = context;
-    if (ration->left-- == 0) return NULL;
-    ration->held += size;
-    return malloc(size);
-}
-
-static void rationed_release(void *context, void *memory, size_t size) {
-    ((Ration *)context)->held -= size;
-    free(memory);
-}
-
 static void each_allocation_may_fail(void **state) {
     (void)state;
     Chance chance = {6};
     enum { COUNT = 5000 };
     for (size_t i = 0; i < COUNT; i++) points[i] = chance_vector(&chance, 1);
     bool built = false;
-    for (int allowed = 0; !built; allowed++) {
-        Ration ration = {allowed, 0};
+    for (uint32_t call = 1; !built; call++) {
+        Ledger ledger = {.refuse_from = call, .refuse_count = 1};
+        thud_allocator allocator = ledger_allocator(&ledger);
         thud_error error = {0};
-        Shape shape =
-            thud_hull_create(points, COUNT, &(thud_allocator){rationed_allocate, rationed_release, &ration}, &error);
+        Shape shape = thud_hull_create(points, COUNT, &allocator, &error);
         built = shape.geometry;
-        assert_true(built == (ration.left >= 0));
+        assert_true(built == (ledger.refusals == 0));
         if (!built) assert_error(error, THUD_ERROR_MEMORY, "out of memory");
         thud_shape_release(&shape);
-        assert_int_equal(ration.held, 0);
+        assert_int_equal(ledger.bytes, 0);
     }
 }
 
