@@ -66,8 +66,7 @@ void pair_create(const Simulation *sim, uint32_t a, uint32_t b) {
     if (space_body(sim->space, b)->type != THUD_DYNAMIC ||
         (space_body(sim->space, a)->type == THUD_DYNAMIC &&
          rigid_of(sim, a)->outer_radius < rigid_of(sim, b)->outer_radius)) {
-        uint32_t other = a;
-        a = b, b = other;
+        SWAP(uint32_t, a, b);
     }
     uint32_t flags = pair_flags(space_body(sim->space, a), space_body(sim->space, b));
     uint32_t index = take_pair(dynamics);

@@ -83,10 +83,7 @@ static bool fit_hull_grid(HullBuilder *builder, thud_error *error) {
 
     double(*axes)[3] = builder->to_grid, normal[3];
     cross_doubles(axes[0], axes[1], normal);
-    if (dot_doubles(normal, axes[2]) < 0) {
-        uint32_t second = builder->start[1];
-        builder->start[1] = builder->start[2], builder->start[2] = second;
-    }
+    if (dot_doubles(normal, axes[2]) < 0) SWAP(uint32_t, builder->start[1], builder->start[2]);
     memcpy(axes[2], normal, sizeof normal);
     for (uint32_t axis = 0; axis < 3; axis++)
         if (!fit_grid_axis(builder, axis, largest, error)) return false;

@@ -60,10 +60,7 @@ ALWAYS_INLINE void axis_offer(AxisSearch *search, Vec3 normal, float gap) {
     if (gap > search->gap) search->gap = gap, search->normal = normal;
 }
 
-ALWAYS_INLINE void axis_swap_simplex(AxisSearch *search) {
-    PairSimplex *old = search->simplex;
-    search->simplex = search->spare, search->spare = old;
-}
+ALWAYS_INLINE void axis_swap_simplex(AxisSearch *search) { SWAP(PairSimplex *, search->simplex, search->spare); }
 
 // Moves the simplex to the point of b - a that is nearest to the target. Gives false if the target is inside.
 static bool axis_descend(AxisSearch *search, Vec3 target) {
