@@ -1,7 +1,6 @@
 // Levels with far more triangles round a character than it keeps, or than a survey has barriers for.
+#include "support/ledger.h"
 #include "support/yard.h"
-
-#include <stdlib.h>
 
 enum { DENSE_SAMPLES = 200 };
 
@@ -58,38 +57,22 @@ static void rests_in_a_funnel_and_jumps_up_it(void **state) {
     yard_close(&yard);
 }
 
-static void *allocate_unless_barred(void *context, size_t size, size_t alignment) {
-    if (*(const bool *)context) return NULL;
-    char *block = malloc(size + alignment + sizeof block);
-    char *memory = block + sizeof block + alignment - (uintptr_t)(block + sizeof block) % alignment;
-    memcpy(memory - sizeof block, &block, sizeof block);
-    return memory;
-}
-
-static void release_block(void *context, void *memory, size_t size) {
-    (void)context, (void)size;
-    void *block = NULL;
-    memcpy(&block, (char *)memory - sizeof block, sizeof block);
-    free(block);
-}
-
 static void stays_put_while_there_is_no_memory_for_the_triangles(void **state) {
     (void)state;
-    bool barred = false;
-    thud_world_def def = thud_world_defaults();
-    def.allocator = (thud_allocator){allocate_unless_barred, release_block, &barred};
+    Ledger ledger = {0};
+    thud_world_def def = ledger_world_def(&ledger);
     Yard yard = {.world = thud_world_create(&def, NULL), .rate = 60};
     add_dense_ground(&yard, gravel);
     yard_hero(&yard, 0, 2, 0);
     run_steps(yard.world, 1);
-    barred = true;
+    ledger.refuse_count = LEDGER_ALL;
     int failures = 0;
     for (int i = 0; i < 60; i++) failures += thud_world_step(yard.world) == THUD_ERROR_MEMORY;
     thud_vec3 feet = hero_feet(&yard);
     assert_true(failures > 0 && feet.y > 0);
     assert_int_equal(thud_character_move(yard.world, yard.hero, going(1, 0), 0.5F), THUD_ERROR_MEMORY);
     assert_vec3_near(hero_feet(&yard), feet, 0);
-    barred = false;
+    ledger.refuse_count = 0;
     assert_between(yard_wait(&yard, 0.3F).y, 0, 0.02);
     assert_true(hero_state(&yard).grounded);
     yard_close(&yard);

@@ -1,5 +1,8 @@
 // Building meshes and height fields, and what hits on them report.
+#include "support/ledger.h"
 #include "support/reference.h"
+
+#include <stdlib.h>
 
 static const thud_vec3 CORNER[] = {{0, 0, 0}, {0, 0, 8}, {8, 0, 0}};
 
@@ -179,8 +182,8 @@ static void each_allocation_may_fail(void **state) {
     thud_height_field_def field = slope_def(heights);
     for (int kind = 0; kind < 2; kind++) {
         thud_shape shape = {0};
-        for (size_t allowed = 0; shape.kind == THUD_SHAPE_NONE; allowed++) {
-            Ledger ledger = {0, allowed};
+        for (uint32_t allowed = 0; shape.kind == THUD_SHAPE_NONE; allowed++) {
+            Ledger ledger = {.refuse_from = allowed + 1, .refuse_count = LEDGER_ALL};
             thud_allocator allocator = ledger_allocator(&ledger);
             thud_error error = {0};
             shape = kind ? thud_height_field_create(&field, &allocator, &error)
@@ -216,7 +219,7 @@ static void the_worst_meshes_build_and_stay_small(void **state) {
     for (Worst kind = IDENTICAL; kind < WORST_KINDS; kind++) {
         size_t count = kind == IDENTICAL ? 1000000 : 100000;
         for (size_t i = 0; i < count; i++) set_worst_triangle(kind, i, count, corners + 3 * i, &chance);
-        Ledger ledger = {0, SIZE_MAX};
+        Ledger ledger = {0};
         thud_allocator allocator = ledger_allocator(&ledger);
         thud_mesh_def def = soup_def(corners, count);
         thud_shape mesh = thud_mesh_create(&def, &allocator, NULL);

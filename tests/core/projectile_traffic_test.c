@@ -1,4 +1,5 @@
 // Projectiles among things that move.
+#include "support/ledger.h"
 #include "support/motion_kit.h"
 
 #include <stdlib.h>
@@ -207,33 +208,11 @@ static void rests_on_a_loose_crate_and_lets_it_sleep(void **state) {
     }
 }
 
-typedef struct Budget {
-    size_t allocations;
-    bool refuses;
-} Budget;
-
-static void *budget_allocate(void *context, size_t size, size_t alignment) {
-    Budget *budget = context;
-    budget->allocations++;
-    char *start = budget->refuses ? NULL : malloc(size + alignment + sizeof start);
-    if (!start) return NULL;
-    char *memory = start + sizeof start + (alignment - (uintptr_t)(start + sizeof start) % alignment) % alignment;
-    memcpy(memory - sizeof start, &start, sizeof start);
-    return memory;
-}
-
-static void budget_release(void *context, void *memory, size_t size) {
-    (void)context, (void)size;
-    char *start;
-    memcpy(&start, (char *)memory - sizeof start, sizeof start);
-    free(start);
-}
-
-static thud_world *make_hailstorm(uint32_t threads, int crates, Budget *budget) {
+static thud_world *make_hailstorm(uint32_t threads, int crates, Ledger *ledger) {
     Chance chance = {2};
     thud_world_def world_def = thud_world_defaults();
     world_def.threads = threads;
-    if (budget) world_def.allocator = (thud_allocator){budget_allocate, budget_release, budget};
+    if (ledger) world_def.allocator = ledger_allocator(ledger);
     world_def.events = THUD_EVENTS_ALL;
     thud_world *world = thud_world_create(&world_def, NULL);
     add(world, body_of(THUD_STATIC, box_mesh(8, 8, 8), V(0, 0, 0)));
@@ -289,19 +268,19 @@ static void a_save_at_any_step_changes_nothing(void **state) {
 
 static void they_fly_the_same_with_no_memory_to_spare(void **state) {
     (void)state;
-    Budget budget = {0};
-    thud_world *one = make_hailstorm(1, 0, NULL), *starved = make_hailstorm(1, 0, &budget);
+    Ledger ledger = {0};
+    thud_world *one = make_hailstorm(1, 0, NULL), *starved = make_hailstorm(1, 0, &ledger);
     int failures = 0;
     run_steps(one, 1);
     run_steps(starved, 1);
     for (int step = 0; step < 300; step++) {
-        budget.refuses = step < 100;
-        if (step == 250) budget.allocations = 0;
+        ledger.refuse_count = step < 100 ? LEDGER_ALL : 0;
+        if (step == 250) ledger.calls = 0;
         run_steps(one, 1);
         failures += thud_world_step(starved) == THUD_ERROR_MEMORY;
     }
     assert_between(failures, 1, 100);
-    assert_int_equal(budget.allocations, 0);
+    assert_int_equal(ledger.calls, 0);
     assert_int_equal(thud_world_hash(one), thud_world_hash(starved));
     thud_world_destroy(one);
     thud_world_destroy(starved);

@@ -1,4 +1,5 @@
 // Shapes as values: their checks, bounds, drawings and references, and compounds.
+#include "support/ledger.h"
 #include "support/reference.h"
 
 enum { MOST_DRAWN = 3000 };
@@ -78,13 +79,13 @@ static void drawings_enclose_the_shape(void **state) {
 static void memory_goes_with_the_last_reference(void **state) {
     (void)state;
     const thud_vec3 corner[] = {{0, 0, 0}, {3, 0, 0}, {0, 2, 0}, {0, 0, 1}};
-    Ledger ledger = {0, 1000};
+    Ledger ledger = {0};
     thud_allocator allocator = ledger_allocator(&ledger);
     thud_part part = {.shape = thud_hull_create(corner, 4, &allocator, NULL), .transform = unmoved()};
     thud_shape compound = thud_compound_create(&part, 1, &allocator, NULL), copy = thud_shape_retain(compound);
     size_t bytes = ledger.bytes;
     thud_error error;
-    ledger.allowed = 0;
+    ledger.refuse_count = LEDGER_ALL;
     assert_int_equal(thud_compound_create(&part, 1, &allocator, &error).kind, THUD_SHAPE_NONE);
     assert_error(error, THUD_ERROR_MEMORY, "out of memory");
 

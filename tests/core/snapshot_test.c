@@ -1,5 +1,6 @@
 #include "support/busy_world.h"
 #include "support/check.h"
+#include "support/ledger.h"
 
 #include <stdlib.h>
 
@@ -74,24 +75,10 @@ static void handles_queries_and_events_are_as_they_were(void **state) {
     thud_world_destroy(world);
 }
 
-static void *counted_allocate(void *context, size_t size, size_t alignment) {
-    unsigned char *start = malloc(size + alignment);
-    size_t shift = alignment - (uintptr_t)start % alignment;
-    start[shift - 1] = (unsigned char)shift;
-    ++*(int *)context;
-    return start + shift;
-}
-
-static void counted_release(void *context, void *memory, size_t size) {
-    (void)size;
-    --*(int *)context;
-    free((unsigned char *)memory - ((unsigned char *)memory)[-1]);
-}
-
 static void a_shape_lives_until_its_snapshots_are_forgotten(void **state) {
     (void)state;
-    int blocks = 0;
-    thud_allocator allocator = {counted_allocate, counted_release, &blocks};
+    Ledger ledger = {0};
+    thud_allocator allocator = ledger_allocator(&ledger);
     const thud_vec3 points[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     thud_world *world = thud_world_create(NULL, NULL);
     thud_body body = busy_add(world, THUD_DYNAMIC, thud_hull_create(points, 4, &allocator, NULL), thud_xyz(0, 0, 0));
@@ -99,19 +86,19 @@ static void a_shape_lives_until_its_snapshots_are_forgotten(void **state) {
     Snapshot snapshot = take(world);
     assert_ok(thud_body_destroy(world, body));
     assert_ok(thud_world_forget_snapshots(world, 5));
-    assert_int_equal(blocks, 1);
+    assert_int_equal(ledger.blocks, 1);
     restore(world, snapshot);
     run_steps(world, 1);
 
     assert_ok(thud_body_destroy(world, body));
     assert_ok(thud_world_forget_snapshots(world, 6));
-    assert_int_equal(blocks, 0);
+    assert_int_equal(ledger.blocks, 0);
     assert_refused(world, snapshot.bytes, snapshot.size, "thud_world_forget_snapshots");
 
     // With no snapshot left, nothing is kept.
     body = busy_add(world, THUD_DYNAMIC, thud_hull_create(points, 4, &allocator, NULL), thud_xyz(0, 0, 0));
     assert_ok(thud_body_destroy(world, body));
-    assert_int_equal(blocks, 0);
+    assert_int_equal(ledger.blocks, 0);
     free(snapshot.bytes);
     thud_world_destroy(world);
 }

@@ -2,8 +2,6 @@
 
 #include "geometry/mass.h"
 
-#include <stdlib.h>
-
 enum { MOST_POINTS = 200000 };
 static Vec3 points[MOST_POINTS];
 

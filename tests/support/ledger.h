@@ -6,10 +6,13 @@
 
 #include <stdlib.h>
 
+// A refuse_count that never runs out.
+enum { LEDGER_ALL = INT32_MAX };
+
 typedef struct Ledger {
     uint32_t calls, refusals;
     uint32_t refuse_from, refuse_count; // the first call is number 1
-    size_t bytes, peak;
+    size_t blocks, bytes, peak;
 } Ledger;
 
 typedef struct LedgerEntry {
@@ -24,7 +27,7 @@ static inline void *ledger_allocate(void *context, size_t size, size_t alignment
     unsigned char *start = malloc(size + alignment + sizeof(LedgerEntry)), *memory = start + sizeof(LedgerEntry);
     memory += (alignment - (uintptr_t)memory % alignment) % alignment;
     memcpy(memory - sizeof(LedgerEntry), &(LedgerEntry){start, size}, sizeof(LedgerEntry));
-    ledger->bytes += size;
+    ledger->blocks++, ledger->bytes += size;
     if (ledger->bytes > ledger->peak) ledger->peak = ledger->bytes;
     return memset(memory, 0xFF, size);
 }
@@ -33,7 +36,8 @@ static inline void ledger_release(void *context, void *memory, size_t size) {
     LedgerEntry entry;
     memcpy(&entry, (unsigned char *)memory - sizeof entry, sizeof entry);
     assert_int_equal(size, entry.size);
-    ((Ledger *)context)->bytes -= size;
+    Ledger *ledger = context;
+    ledger->blocks--, ledger->bytes -= size;
     free(entry.start);
 }
 

@@ -4,8 +4,6 @@
 
 #include "support/check.h"
 
-#include <stdlib.h>
-
 typedef struct Point {
     double x, y, z;
 } Point;
@@ -175,29 +173,5 @@ static inline thud_shape built_mesh(thud_mesh_def def) {
 }
 
 static inline thud_transform unmoved(void) { return thud_transform_at(thud_xyz(0, 0, 0)); }
-
-// An allocator that counts, and refuses once `allowed` runs out.
-typedef struct Ledger {
-    size_t bytes, allowed;
-} Ledger;
-
-static inline void *ledger_allocate(void *context, size_t size, size_t alignment) {
-    Ledger *ledger = context;
-    unsigned char *start = ledger->allowed ? malloc(size + alignment) : NULL;
-    if (!start) return NULL;
-    size_t shift = alignment - (uintptr_t)start % alignment;
-    start[shift - 1] = (unsigned char)shift;
-    ledger->allowed--, ledger->bytes += size;
-    return start + shift;
-}
-
-static inline void ledger_release(void *context, void *memory, size_t size) {
-    ((Ledger *)context)->bytes -= size;
-    free((unsigned char *)memory - ((unsigned char *)memory)[-1]);
-}
-
-static inline thud_allocator ledger_allocator(Ledger *ledger) {
-    return (thud_allocator){ledger_allocate, ledger_release, ledger};
-}
 
 #endif
