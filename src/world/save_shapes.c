@@ -4,10 +4,10 @@
 #include "world/state_fields.h"
 
 // clang-format off
-static const Field RECIPE_FIELDS[] = {HASHED_FIELD(Recipe, hash) HASHED_FIELD(Recipe, count)};
+static const Field RECIPE_FIELDS[] = {HASHED_FIELD(Recipe, hash, "hash") HASHED_FIELD(Recipe, count, "count")};
 static const Field POINT_FIELDS[] = {{"position", 0, sizeof(Vec3), FIELD_FLOAT, true, 0, 0}};
 static const Field PART_FIELDS[] = {
-    HASHED_FIELD(thud_part, shape) HASHED_FIELD(thud_part, transform) HASHED_FIELD(thud_part, material)};
+    HASHED_FIELD(thud_part, shape, "shape") HASHED_FIELD(thud_part, transform, "transform") HASHED_FIELD(thud_part, material, "material")};
 
 #define CATALOGUE(array, fields) TABLE_OF(#array, TABLE_ARRAY, Catalogue, array, fields, COUNT_OF(fields))
 static const Table CATALOGUE_TABLES[] = {

@@ -3,122 +3,170 @@
 
 // clang-format off
 #define BODY_LIST(F, U, C, T) \
-    F(T, place) F(T, previous) F(T, centre) F(T, mass) F(T, velocity) F(T, gravity_scale) F(T, spin) F(T, friction) \
-    F(T, local_centre) F(T, bounce) F(T, inverse_mass) F(T, inverse_inertia) F(T, rolling_resistance) F(T, box) \
-    F(T, shape) F(T, type) F(T, flags) F(T, generation) F(T, slot) F(T, layers) F(T, mask) F(T, material) \
-    U(T, events) U(T, user_data)
+    F(T, place, "place") F(T, previous, "previous") F(T, centre, "centre") F(T, mass, "mass") \
+    F(T, velocity, "velocity") F(T, gravity_scale, "gravity_scale") F(T, spin, "spin") F(T, friction, "friction") \
+    F(T, local_centre, "local_centre") F(T, bounce, "bounce") F(T, inverse_mass, "inverse_mass") \
+    F(T, inverse_inertia, "inverse_inertia") F(T, rolling_resistance, "rolling_resistance") F(T, box, "box") \
+    F(T, shape, "shape") F(T, type, "type") F(T, flags, "flags") F(T, generation, "generation") F(T, slot, "slot") \
+    F(T, layers, "layers") F(T, mask, "mask") F(T, material, "material") U(T, events, "events") \
+    U(T, user_data, "user_data")
 DEFINE_FIELDS(BODY_FIELDS, Body, BODY_LIST);
 
-#define MOVED_LIST(F, U, C, T) F(T, before) F(T, body)
+#define MOVED_LIST(F, U, C, T) \
+    F(T, before, "before") F(T, body, "body")
 DEFINE_FIELDS(MOVED_FIELDS, Moved, MOVED_LIST);
 
-#define PUSH_LIST(F, U, C, T) F(T, body) F(T, by) F(T, arm) F(T, direction) F(T, speed) F(T, force) F(T, carries)
+#define PUSH_LIST(F, U, C, T) \
+    F(T, body, "body") F(T, by, "by") F(T, arm, "arm") F(T, direction, "direction") F(T, speed, "speed") \
+    F(T, force, "force") F(T, carries, "carries")
 DEFINE_FIELDS(PUSH_FIELDS, Push, PUSH_LIST);
 
 #define MOVE_LIST(F, U, C, T) \
-    F(T, elapsed) F(T, from) F(T, to) F(T, travel) F(T, arm) F(T, own_turn) F(T, short_turn) F(T, last_turn) \
-    F(T, sweep) F(T, seconds) F(T, kind) F(T, ease) F(T, body)
+    F(T, elapsed, "elapsed") F(T, from, "from") F(T, to, "to") F(T, travel, "travel") F(T, arm, "arm") \
+    F(T, own_turn, "own_turn") F(T, short_turn, "short_turn") F(T, last_turn, "last_turn") F(T, sweep, "sweep") \
+    F(T, seconds, "seconds") F(T, kind, "kind") F(T, ease, "ease") F(T, body, "body")
 DEFINE_FIELDS(MOVE_FIELDS, Move, MOVE_LIST);
 
 #define PROJECTILE_LIST(F, U, C, T) \
-    F(T, body) F(T, calm_steps) F(T, static_digest) F(T, other_digest) F(T, owner) F(T, course) F(T, slide) \
-    F(T, linear_damping) F(T, angular_damping) F(T, contact_count) F(T, contact_normals) F(T, contact_bodies) \
-    F(T, contact_features) F(T, spare)
+    F(T, body, "body") F(T, calm_steps, "calm_steps") F(T, static_digest, "static_digest") \
+    F(T, other_digest, "other_digest") F(T, owner, "owner") F(T, course, "course") F(T, slide, "slide") \
+    F(T, linear_damping, "linear_damping") F(T, angular_damping, "angular_damping") \
+    F(T, contact_count, "contact_count") F(T, contact_normals, "contact_normals") \
+    F(T, contact_bodies, "contact_bodies") F(T, contact_features, "contact_features") F(T, spare, "spare")
 DEFINE_FIELDS(PROJECTILE_FIELDS, Projectile, PROJECTILE_LIST);
 
 #define TOUCH_LIST(F, U, C, T) \
-    F(T, body) F(T, point) F(T, normal) F(T, feature) F(T, triangle) F(T, material) F(T, speed) F(T, press) F(T, flags)
+    F(T, body, "body") F(T, point, "point") F(T, normal, "normal") F(T, feature, "feature") \
+    F(T, triangle, "triangle") F(T, material, "material") F(T, speed, "speed") F(T, press, "press") \
+    F(T, flags, "flags")
 #define CHARACTER_LIST(F, U, C, T) \
-    F(T, gait.ground) F(T, gait.crushed_by) F(T, gait.anchor) F(T, gait.feet) F(T, gait.walk) F(T, gait.shove) \
-    F(T, gait.drift) F(T, gait.rise) F(T, gait.velocity) F(T, gait.ground_point) F(T, gait.ground_normal) \
-    F(T, gait.level) F(T, gait.ground_material) F(T, gait.footing) F(T, gait.flags) F(T, gait.yaw) F(T, gait.pitch) \
-    F(T, gait.coyote_left) F(T, gait.jump_left) F(T, gait.eye_height) F(T, gait.eye_lag) F(T, gait.ground_place) \
-    F(T, gait.sinking) \
-    F(T, physique.radius) F(T, physique.height) F(T, physique.crouch_height) F(T, physique.eye_depth) \
-    F(T, physique.step_height) F(T, physique.max_slope) F(T, physique.least_up) F(T, physique.jump_speed) \
-    F(T, physique.gravity_scale) F(T, physique.mass) F(T, physique.strength) F(T, physique.ground_acceleration) \
-    F(T, physique.air_acceleration) F(T, physique.coyote_time) F(T, physique.jump_buffer) F(T, physique.manual) \
-    F(T, steering.move_x) F(T, steering.move_z) F(T, steering.forward) F(T, steering.right) F(T, steering.jump) \
-    F(T, steering.crouch) \
-    F(T, body) F(T, moved_by_hand) F(T, ran_away) U(T, landing_speed) F(T, travel) F(T, eye_travel) F(T, yaw_travel) \
-    F(T, touch_count)
-#define TOUCH_FIELD(T, member) REPEATED_FIELD(T, touches, member)
+    F(T, gait.ground, "gait.ground") F(T, gait.crushed_by, "gait.crushed_by") F(T, gait.anchor, "gait.anchor") \
+    F(T, gait.feet, "gait.feet") F(T, gait.walk, "gait.walk") F(T, gait.shove, "gait.shove") \
+    F(T, gait.drift, "gait.drift") F(T, gait.rise, "gait.rise") F(T, gait.velocity, "gait.velocity") \
+    F(T, gait.ground_point, "gait.ground_point") F(T, gait.ground_normal, "gait.ground_normal") \
+    F(T, gait.level, "gait.level") F(T, gait.ground_material, "gait.ground_material") \
+    F(T, gait.footing, "gait.footing") F(T, gait.flags, "gait.flags") F(T, gait.yaw, "gait.yaw") \
+    F(T, gait.pitch, "gait.pitch") F(T, gait.coyote_left, "gait.coyote_left") F(T, gait.jump_left, "gait.jump_left") \
+    F(T, gait.eye_height, "gait.eye_height") F(T, gait.eye_lag, "gait.eye_lag") \
+    F(T, gait.ground_place, "gait.ground_place") F(T, gait.sinking, "gait.sinking") \
+    F(T, physique.radius, "physique.radius") F(T, physique.height, "physique.height") \
+    F(T, physique.crouch_height, "physique.crouch_height") F(T, physique.eye_depth, "physique.eye_depth") \
+    F(T, physique.step_height, "physique.step_height") F(T, physique.max_slope, "physique.max_slope") \
+    F(T, physique.least_up, "physique.least_up") F(T, physique.jump_speed, "physique.jump_speed") \
+    F(T, physique.gravity_scale, "physique.gravity_scale") F(T, physique.mass, "physique.mass") \
+    F(T, physique.strength, "physique.strength") F(T, physique.ground_acceleration, "physique.ground_acceleration") \
+    F(T, physique.air_acceleration, "physique.air_acceleration") F(T, physique.coyote_time, "physique.coyote_time") \
+    F(T, physique.jump_buffer, "physique.jump_buffer") F(T, physique.manual, "physique.manual") \
+    F(T, steering.move_x, "steering.move_x") F(T, steering.move_z, "steering.move_z") \
+    F(T, steering.forward, "steering.forward") F(T, steering.right, "steering.right") \
+    F(T, steering.jump, "steering.jump") F(T, steering.crouch, "steering.crouch") F(T, body, "body") \
+    F(T, moved_by_hand, "moved_by_hand") F(T, ran_away, "ran_away") U(T, landing_speed, "landing_speed") \
+    F(T, travel, "travel") F(T, eye_travel, "eye_travel") F(T, yaw_travel, "yaw_travel") \
+    F(T, touch_count, "touch_count")
+#define TOUCH_FIELD(T, member, name) REPEATED_FIELD(T, touches, member, "touches." name)
 CHECK_FIELDS(CharacterTouch, TOUCH_LIST, 0);
 CHECK_FIELDS(Character, CHARACTER_LIST, sizeof(MEMBER_OF(Character, touches)));
 static const Field CHARACTER_FIELDS[] = {
     CHARACTER_LIST(HASHED_FIELD, UNHASHED_FIELD, , Character) TOUCH_LIST(TOUCH_FIELD, , , Character)};
 
 #define RIGID_LIST(F, U, C, T) \
-    F(T, force) F(T, linear_damping) F(T, torque) F(T, angular_damping) F(T, inertia) F(T, inverse_inertia) \
-    F(T, core_centre) F(T, rounding) F(T, core_half) F(T, rest_seconds) F(T, inner_radius) F(T, outer_radius) \
-    F(T, turn_radius) F(T, locks) F(T, flags) F(T, first_pair) F(T, pair_count) F(T, first_joint) \
-    F(T, given_density) F(T, given_mass) F(T, given_centre) F(T, given_inertia)
+    F(T, force, "force") F(T, linear_damping, "linear_damping") F(T, torque, "torque") \
+    F(T, angular_damping, "angular_damping") F(T, inertia, "inertia") F(T, inverse_inertia, "inverse_inertia") \
+    F(T, core_centre, "core_centre") F(T, rounding, "rounding") F(T, core_half, "core_half") \
+    F(T, rest_seconds, "rest_seconds") F(T, inner_radius, "inner_radius") F(T, outer_radius, "outer_radius") \
+    F(T, turn_radius, "turn_radius") F(T, locks, "locks") F(T, flags, "flags") F(T, first_pair, "first_pair") \
+    F(T, pair_count, "pair_count") F(T, first_joint, "first_joint") F(T, given_density, "given_density") \
+    F(T, given_mass, "given_mass") F(T, given_centre, "given_centre") F(T, given_inertia, "given_inertia")
 DEFINE_FIELDS(RIGID_FIELDS, Rigid, RIGID_LIST);
 
-#define DRIFT_LIST(F, U, C, T) F(T, travel) F(T, turn) F(T, next_travel) F(T, next_turn)
+#define DRIFT_LIST(F, U, C, T) \
+    F(T, travel, "travel") F(T, turn, "turn") F(T, next_travel, "next_travel") F(T, next_turn, "next_turn")
 DEFINE_FIELDS(DRIFT_FIELDS, Drift, DRIFT_LIST);
 
-#define PAIR_LIST(F, U, C, T) F(T, a) F(T, b) C(T, contact) F(T, flags) F(T, slack) F(T, stamp) F(T, hint.words)
+#define PAIR_LIST(F, U, C, T) \
+    F(T, a, "a") F(T, b, "b") C(T, contact, "contact") F(T, flags, "flags") F(T, slack, "slack") \
+    F(T, stamp, "stamp") F(T, hint.words, "hint.words")
 DEFINE_FIELDS(PAIR_FIELDS, Pair, PAIR_LIST);
 
-#define END_LIST(F, U, C, T) F(T, next) F(T, previous)
+#define END_LIST(F, U, C, T) \
+    F(T, next, "next") F(T, previous, "previous")
 DEFINE_FIELDS(END_FIELDS, End, END_LIST);
 
 #define CONTACT_LIST(F, U, C, T) \
-    F(T, normal) F(T, friction) F(T, arm) F(T, bounce) F(T, x) F(T, y) F(T, gaps) F(T, loads) F(T, rubs) F(T, twist) \
-    F(T, impulse) F(T, rolls) F(T, rolling_resistance) F(T, closing_speed) F(T, arm_a)
+    F(T, normal, "normal") F(T, friction, "friction") F(T, arm, "arm") F(T, bounce, "bounce") F(T, x, "x") \
+    F(T, y, "y") F(T, gaps, "gaps") F(T, loads, "loads") F(T, rubs, "rubs") F(T, twist, "twist") \
+    F(T, impulse, "impulse") F(T, rolls, "rolls") F(T, rolling_resistance, "rolling_resistance") \
+    F(T, closing_speed, "closing_speed") F(T, arm_a, "arm_a")
 DEFINE_FIELDS(CONTACT_FIELDS, Contact, CONTACT_LIST);
 
-#define CONTACT_TAG_LIST(F, U, C, T) C(T, next) F(T, feature_a) F(T, feature_b) F(T, points) F(T, touching)
+#define CONTACT_TAG_LIST(F, U, C, T) \
+    C(T, next, "next") F(T, feature_a, "feature_a") F(T, feature_b, "feature_b") F(T, points, "points") \
+    F(T, touching, "touching")
 DEFINE_FIELDS(CONTACT_TAG_FIELDS, ContactTag, CONTACT_TAG_LIST);
 
-#define DRIVE_LIST(F, U, C, T) F(T, motor) F(T, spring) F(T, low) F(T, high)
+#define DRIVE_LIST(F, U, C, T) \
+    F(T, motor, "motor") F(T, spring, "spring") F(T, low, "low") F(T, high, "high")
 #define JOINT_LIST(F, U, C, T) \
-    F(T, frame_a) F(T, frame_b) F(T, anchor_a) F(T, rest_length) F(T, anchor_b) F(T, coordinate) F(T, force) \
-    F(T, break_force) F(T, torque) F(T, break_torque) F(T, impulses) F(T, low) F(T, high) F(T, motor_speed) \
-    F(T, motor_strength) F(T, spring_frequency) F(T, spring_damping) F(T, spring_target) F(T, cone_angle) \
-    U(T, user_data)
-#define DRIVE_FIELD(T, member) REPEATED_FIELD(T, drives, member)
+    F(T, frame_a, "frame_a") F(T, frame_b, "frame_b") F(T, anchor_a, "anchor_a") F(T, rest_length, "rest_length") \
+    F(T, anchor_b, "anchor_b") F(T, coordinate, "coordinate") F(T, force, "force") F(T, break_force, "break_force") \
+    F(T, torque, "torque") F(T, break_torque, "break_torque") F(T, impulses, "impulses") F(T, low, "low") \
+    F(T, high, "high") F(T, motor_speed, "motor_speed") F(T, motor_strength, "motor_strength") \
+    F(T, spring_frequency, "spring_frequency") F(T, spring_damping, "spring_damping") \
+    F(T, spring_target, "spring_target") F(T, cone_angle, "cone_angle") U(T, user_data, "user_data")
+#define DRIVE_FIELD(T, member, name) REPEATED_FIELD(T, drives, member, "drives." name)
 CHECK_FIELDS(Drive, DRIVE_LIST, 0);
 CHECK_FIELDS(Joint, JOINT_LIST, sizeof(MEMBER_OF(Joint, drives)));
 static const Field JOINT_FIELDS[] = {
     JOINT_LIST(HASHED_FIELD, UNHASHED_FIELD, , Joint) DRIVE_LIST(DRIVE_FIELD, , , Joint)};
 
-#define JOINT_TAG_LIST(F, U, C, T) F(T, a) F(T, b) F(T, type) F(T, kind) F(T, flags) F(T, generation)
+#define JOINT_TAG_LIST(F, U, C, T) \
+    F(T, a, "a") F(T, b, "b") F(T, type, "type") F(T, kind, "kind") F(T, flags, "flags") \
+    F(T, generation, "generation")
 DEFINE_FIELDS(JOINT_TAG_FIELDS, JointTag, JOINT_TAG_LIST);
 
 // Events never change the simulation, so worlds that ask for different kinds have the same hash.
 #define NOTICE_LIST(F, U, C, T) \
-    U(T, a) U(T, b) U(T, user_data_a) U(T, user_data_b) U(T, joint) U(T, point) U(T, normal) U(T, smooth_normal) \
-    U(T, speed) U(T, impulse) U(T, triangle) U(T, material) U(T, material_b) U(T, sensor)
-#define PENDING_LIST(F, U, C, T) NOTICE_LIST(F, U, C, T) U(T, kind)
+    U(T, a, "a") U(T, b, "b") U(T, user_data_a, "user_data_a") U(T, user_data_b, "user_data_b") U(T, joint, "joint") \
+    U(T, point, "point") U(T, normal, "normal") U(T, smooth_normal, "smooth_normal") U(T, speed, "speed") \
+    U(T, impulse, "impulse") U(T, triangle, "triangle") U(T, material, "material") U(T, material_b, "material_b") \
+    U(T, sensor, "sensor")
+#define PENDING_LIST(F, U, C, T) \
+    NOTICE_LIST(F, U, C, T) U(T, kind, "kind")
 DEFINE_FIELDS(PENDING_FIELDS, Notice, PENDING_LIST);
 
 _Static_assert(offsetof(thud_event, reserved) == 112, "EVENT_FIELDS must name every member of thud_event");
 static const Field EVENT_FIELDS[] = {
-    NOTICE_LIST(, UNHASHED_FIELD, , thud_event) UNHASHED_FIELD(thud_event, step)
-    FIELD_OF(thud_event, kind, FIELD_U32, false)};
+    NOTICE_LIST(, UNHASHED_FIELD, , thud_event) UNHASHED_FIELD(thud_event, step, "step")
+    FIELD_OF(thud_event, kind, "kind", FIELD_U32, false)};
 
 #define MEETING_LIST(F, U, C, T) \
-    U(T, touch.a) U(T, touch.b) U(T, touch.feature_a) U(T, touch.feature_b) U(T, touch.point) U(T, touch.normal) \
-    U(T, touch.speed) U(T, touch.impulse) U(T, generation_a) U(T, generation_b) U(T, flags)
+    U(T, touch.a, "touch.a") U(T, touch.b, "touch.b") U(T, touch.feature_a, "touch.feature_a") \
+    U(T, touch.feature_b, "touch.feature_b") U(T, touch.point, "touch.point") U(T, touch.normal, "touch.normal") \
+    U(T, touch.speed, "touch.speed") U(T, touch.impulse, "touch.impulse") U(T, generation_a, "generation_a") \
+    U(T, generation_b, "generation_b") U(T, flags, "flags")
 DEFINE_FIELDS(MEETING_FIELDS, Meeting, MEETING_LIST);
 
-#define LEG_LIST(F, U, C, T) U(T, body) U(T, from) U(T, to) U(T, start) U(T, end)
+#define LEG_LIST(F, U, C, T) \
+    U(T, body, "body") U(T, from, "from") U(T, to, "to") U(T, start, "start") U(T, end, "end")
 DEFINE_FIELDS(LEG_FIELDS, Leg, LEG_LIST);
 
-#define DEPARTED_LIST(F, U, C, T) U(T, body) U(T, user_data) U(T, events)
+#define DEPARTED_LIST(F, U, C, T) \
+    U(T, body, "body") U(T, user_data, "user_data") U(T, events, "events")
 DEFINE_FIELDS(DEPARTED_FIELDS, Departed, DEPARTED_LIST);
 
 static const Field INDEX_FIELDS[] = {{"index", 0, sizeof(uint32_t), FIELD_U32, true, 0, 0}};
 static const Field UNHASHED_INDEX_FIELDS[] = {{"index", 0, sizeof(uint32_t), FIELD_U32, false, 0, 0}};
 
 #define SINGLES_LIST(F, U, T) \
-    F(T, settings.step.seconds) F(T, settings.step.gravity) F(T, settings.rate) F(T, settings.substeps) \
-    F(T, settings.sleep) F(T, settings.walls) U(T, clock.owed) U(T, clock.blend) \
-    F(T, space.free_body) F(T, space.living) F(T, space.steps) \
-    U(T, space.reports.kinds) U(T, space.reports.kinds_of_bodies) U(T, queue.sensors.all_changed) \
-    F(T, motion.moving) F(T, dynamics.free_pair) F(T, dynamics.free_joint) F(T, dynamics.joint_count)
+    F(T, settings.step.seconds, "settings.step.seconds") F(T, settings.step.gravity, "settings.step.gravity") \
+    F(T, settings.rate, "settings.rate") F(T, settings.substeps, "settings.substeps") \
+    F(T, settings.sleep, "settings.sleep") F(T, settings.walls, "settings.walls") U(T, clock.owed, "clock.owed") \
+    U(T, clock.blend, "clock.blend") F(T, space.free_body, "space.free_body") F(T, space.living, "space.living") \
+    F(T, space.steps, "space.steps") U(T, space.reports.kinds, "space.reports.kinds") \
+    U(T, space.reports.kinds_of_bodies, "space.reports.kinds_of_bodies") \
+    U(T, queue.sensors.all_changed, "queue.sensors.all_changed") F(T, motion.moving, "motion.moving") \
+    F(T, dynamics.free_pair, "dynamics.free_pair") F(T, dynamics.free_joint, "dynamics.free_joint") \
+    F(T, dynamics.joint_count, "dynamics.joint_count")
 static const Field SINGLES_FIELDS[] = {
     SINGLES_LIST(HASHED_FIELD, UNHASHED_FIELD, thud_world)
     {"trees", offsetof(thud_world, space.broad), offsetof(Broad, nodes), FIELD_CACHE, false, 0, 0}};
