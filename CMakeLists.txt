@@ -3,6 +3,8 @@ cmake_minimum_required(VERSION 3.22)
 file(STRINGS include/thud/base.h version REGEX "^#define THUD_VERSION_")
 string(REGEX REPLACE ".*MAJOR ([0-9]+).*MINOR ([0-9]+).*PATCH ([0-9]+).*" "\\1.\\2.\\3" version "${version}")
 project(thud VERSION ${version} DESCRIPTION "A 3D game physics engine" LANGUAGES C)
+# Rises in each release that changes the layout of a public struct.
+set(THUD_SOVERSION 2)
 
 string(COMPARE NOTEQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" embedded)
 option(THUD_CORE_ONLY "Build libthud alone, which needs no other package" ${embedded})

@@ -24,7 +24,7 @@ thud_install_library(thud)
 install(DIRECTORY include/thud TYPE INCLUDE PATTERN io.h EXCLUDE)
 install(FILES ${two_files}/thud.c ${two_files}/thud.h DESTINATION ${CMAKE_INSTALL_DATADIR}/thud/two-files)
 install(DIRECTORY scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/thud)
-install(FILES CONTRIBUTING.md LICENSE TYPE DOC)
+install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE PATTERN *.md EXCLUDE PATTERN thud.1 EXCLUDE)
 
 # The headers and the scenes are installed away from the manual, so its links to them change.

@@ -21,7 +21,7 @@ function(thud_library name)
     else()
       add_library(${name}_shared SHARED $<TARGET_OBJECTS:${name}>)
     endif()
-    set_target_properties(${name}_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    set_target_properties(${name}_shared PROPERTIES VERSION ${THUD_SOVERSION}.${PROJECT_VERSION} SOVERSION ${THUD_SOVERSION})
     list(APPEND targets ${name}_shared)
   endif()
 

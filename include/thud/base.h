@@ -4,8 +4,7 @@
  * Three rules hold throughout the API.
  * - A call that fails changes nothing, and says why in a ::thud_error.
  * - A definition (`thud_..._def`) starts from its `thud_..._defaults()` function.
- * - Structs grow into their `reserved` members, so their size never changes. A call refuses one in which
- *   they are not zero.
+ * - Structs grow at their ends. Recompile for a new release; the shared library's soname rises when a layout changes.
  */
 #ifndef THUD_BASE_H
 #define THUD_BASE_H
@@ -29,8 +28,8 @@
 #endif
 /** @endcond */
 
-#define THUD_VERSION_MAJOR 1 /**< Programs keep working across all versions. */
-#define THUD_VERSION_MINOR 0 /**< Rises with new features. */
+#define THUD_VERSION_MAJOR 1 /**< Source keeps compiling within one major version. */
+#define THUD_VERSION_MINOR 1 /**< Rises with new features. */
 #define THUD_VERSION_PATCH 0 /**< Rises with fixes. */
 
 #define THUD_MAX_COORDINATE 1.0e6f /**< Metres from the origin on each axis; also the largest size. */
@@ -40,7 +39,7 @@
 #define THUD_MAX_BODIES 16000000   /**< Bodies, and likewise joints, in one world. */
 #define THUD_MAX_THREADS 64        /**< Workers in one world. */
 
-/** The linked library's version, such as "1.0.0". */
+/** The linked library's version, such as "1.1.0". */
 THUD_API const char *thud_version(void);
 
 /** How a call ended. Zero is success. */

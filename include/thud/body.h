@@ -62,16 +62,15 @@ typedef struct thud_body_def {
     float slide;     /**< Projectiles: the share of the speed along a surface that a hit keeps. Default 1. */
     thud_body owner; /**< Projectiles: passed through until they are clear of it. */
 
-    bool sensor;           /**< Reports overlaps and stops nothing. For static and kinematic bodies. */
-    bool ladder;           /**< Characters that walk into it climb. */
-    bool one_way;          /**< Characters pass through it from below and from the side, and stand on top. */
-    bool smooth;           /**< Projectiles: deflect by the mesh's interpolated normal. */
-    bool custom_centre;    /**< Take `centre` in place of the shape's own centre of mass. */
-    bool sweep_dynamic;    /**< Never tunnel through other dynamic bodies either. Costs more. */
-    bool can_sleep;        /**< Default true. */
-    bool asleep;           /**< A dynamic body starts asleep, if it may sleep and has no velocity or spin. */
-    uint32_t tag;          /**< Set by thud_body_defaults(). */
-    uint64_t reserved[16]; /**< Zero. */
+    bool sensor;        /**< Reports overlaps and stops nothing. For static and kinematic bodies. */
+    bool ladder;        /**< Characters that walk into it climb. */
+    bool one_way;       /**< Characters pass through it from below and from the side, and stand on top. */
+    bool smooth;        /**< Projectiles: deflect by the mesh's interpolated normal. */
+    bool custom_centre; /**< Take `centre` in place of the shape's own centre of mass. */
+    bool sweep_dynamic; /**< Never tunnel through other dynamic bodies either. Costs more. */
+    bool can_sleep;     /**< Default true. */
+    bool asleep;        /**< A dynamic body starts asleep, if it may sleep and has no velocity or spin. */
+    uint32_t tag;       /**< Set by thud_body_defaults(). */
 } thud_body_def;
 
 /** As ::thud_body_def::mass, asks for density times volume. */
@@ -98,17 +97,16 @@ THUD_API thud_result thud_body_set_type(thud_world *world, thud_body body, thud_
 
 /** What changes from step to step, and what a game asks for often. */
 typedef struct thud_body_state {
-    thud_body_type type;  /**< How it moves. */
-    thud_vec3 position;   /**< Of the shape's origin. */
-    thud_quat rotation;   /**< Of unit length. */
-    thud_vec3 scale;      /**< Along its own axes. */
-    thud_vec3 velocity;   /**< Of the centre of mass. */
-    thud_vec3 spin;       /**< Radians a second about each world axis. */
-    thud_vec3 centre;     /**< The centre of mass, in the world. */
-    float mass;           /**< Zero for static and kinematic bodies. */
-    uint64_t user_data;   /**< As given. */
-    bool awake;           /**< False for static and sleeping bodies. */
-    uint64_t reserved[4]; /**< Zero. */
+    thud_body_type type; /**< How it moves. */
+    thud_vec3 position;  /**< Of the shape's origin. */
+    thud_quat rotation;  /**< Of unit length. */
+    thud_vec3 scale;     /**< Along its own axes. */
+    thud_vec3 velocity;  /**< Of the centre of mass. */
+    thud_vec3 spin;      /**< Radians a second about each world axis. */
+    thud_vec3 centre;    /**< The centre of mass, in the world. */
+    float mass;          /**< Zero for static and kinematic bodies. */
+    uint64_t user_data;  /**< As given. */
+    bool awake;          /**< False for static and sleeping bodies. */
 } thud_body_state;
 
 /** The body after the last step. */

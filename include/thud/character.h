@@ -35,10 +35,9 @@ typedef struct thud_character_def {
     uint32_t events;    /**< As for a body. */
     uint64_t user_data; /**< As for a body. */
 
-    bool ghost;            /**< It and other characters ignore each other. */
-    bool manual;           /**< Only thud_character_move() moves it, even in steps without a call. */
-    uint32_t tag;          /**< Set by thud_character_defaults(). */
-    uint64_t reserved[16]; /**< Zero. */
+    bool ghost;   /**< It and other characters ignore each other. */
+    bool manual;  /**< Only thud_character_move() moves it, even in steps without a call. */
+    uint32_t tag; /**< Set by thud_character_defaults(). */
 } thud_character_def;
 
 /** A person-sized character at the origin. */
@@ -54,13 +53,12 @@ THUD_API thud_result thud_character_set_def(thud_world *world, thud_character ch
 
 /** What the player asks for. All zero stands still. */
 typedef struct thud_input {
-    thud_vec3 move;       /**< The wished velocity in the world, relative to the ground; y is ignored. */
-    float forward;        /**< Adds a wish relative to the yaw: -1 to 1, as from keys or a stick. */
-    float right;          /**< Likewise. The two together are cut to length one, so diagonals are no faster. */
-    float speed;          /**< Metres a second that full `forward` or `right` asks for. They do nothing without it. */
-    bool jump;            /**< Kept until a step has seen it. */
-    bool crouch;          /**< It rises again when this is false and there is room. */
-    uint32_t reserved[5]; /**< Zero. */
+    thud_vec3 move; /**< The wished velocity in the world, relative to the ground; y is ignored. */
+    float forward;  /**< Adds a wish relative to the yaw: -1 to 1, as from keys or a stick. */
+    float right;    /**< Likewise. The two together are cut to length one, so diagonals are no faster. */
+    float speed;    /**< Metres a second that full `forward` or `right` asks for. They do nothing without it. */
+    bool jump;      /**< Kept until a step has seen it. */
+    bool crouch;    /**< It rises again when this is false and there is room. */
 } thud_input;
 
 /** Sets the input for the coming steps. It holds until the next call. */
@@ -100,7 +98,6 @@ typedef struct thud_character_state {
     thud_body crushed_by;     /**< The body that squeezes it, or null. */
     bool grounded;            /**< Short for `footing == THUD_ON_GROUND`. */
     bool crouched;            /**< Whether it is at its crouch height. */
-    uint64_t reserved[8];     /**< Zero. */
 } thud_character_state;
 
 /** The character after its last move; zeros for a bad handle. */
@@ -110,12 +107,11 @@ THUD_API thud_frame thud_character_eye(const thud_world *world, thud_character c
 
 /** One surface that a character touches. */
 typedef struct thud_touch {
-    thud_body body;       /**< Whose surface. */
-    thud_vec3 point;      /**< On it. */
-    thud_vec3 normal;     /**< Towards the character. */
-    int32_t triangle;     /**< Of a mesh or height field, or -1. */
-    uint32_t material;    /**< At the point. */
-    uint64_t reserved[2]; /**< Zero. */
+    thud_body body;    /**< Whose surface. */
+    thud_vec3 point;   /**< On it. */
+    thud_vec3 normal;  /**< Towards the character. */
+    int32_t triangle;  /**< Of a mesh or height field, or -1. */
+    uint32_t material; /**< At the point. */
 } thud_touch;
 
 /** Writes up to `capacity` surfaces that it touched in its last move, ground first, and gives how many: 12 at most. */

@@ -22,12 +22,11 @@ typedef enum thud_draw_flag {
 typedef struct thud_draw {
     /** Draws one line. `colour` is 0xRRGGBB. */
     void (*line)(void *context, thud_vec3 from, thud_vec3 to, uint32_t colour);
-    void *context;        /**< Passed to `line`. */
-    uint32_t flags;       /**< ::thud_draw_flag bits. */
-    thud_vec3 centre;     /**< With `reach`, keeps a large level's lines to those near the camera. */
-    float reach;          /**< Metres from `centre`; zero is everywhere. */
-    thud_body ignore;     /**< Leaves out this body's shape, box and path: the player's own, in first person. */
-    uint64_t reserved[4]; /**< Zero. */
+    void *context;    /**< Passed to `line`. */
+    uint32_t flags;   /**< ::thud_draw_flag bits. */
+    thud_vec3 centre; /**< With `reach`, keeps a large level's lines to those near the camera. */
+    float reach;      /**< Metres from `centre`; zero is everywhere. */
+    thud_body ignore; /**< Leaves out this body's shape, box and path: the player's own, in first person. */
 } thud_draw;
 
 /** Draws the world as it is after the last step. */

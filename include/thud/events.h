@@ -42,7 +42,6 @@ typedef struct thud_event {
     int32_t triangle;        /**< Of a's mesh or height field, or -1. */
     uint32_t material;       /**< Of a, at the point. */
     uint32_t material_b;     /**< Of b. */
-    uint64_t reserved[2];    /**< Zero. */
 } thud_event;
 
 /** A view of the queue. It stays valid, whatever is created or destroyed, until the next step or restore. */

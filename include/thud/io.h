@@ -54,10 +54,9 @@ typedef enum thud_up {
 
 /** How to read a model. */
 typedef struct thud_model_def {
-    float scale;          /**< Multiplies every length, after the unit that an FBX file states. Default 1. */
-    thud_up up;           /**< Default ::THUD_UP_AUTO. */
-    uint32_t tag;         /**< Set by thud_model_defaults(). */
-    uint64_t reserved[8]; /**< Zero. */
+    float scale;  /**< Multiplies every length, after the unit that an FBX file states. Default 1. */
+    thud_up up;   /**< Default ::THUD_UP_AUTO. */
+    uint32_t tag; /**< Set by thud_model_defaults(). */
 } thud_model_def;
 
 /** The nodes and materials of an OBJ, glTF, GLB, FBX, STL or PLY file. */

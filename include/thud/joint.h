@@ -55,7 +55,6 @@ typedef struct thud_joint_def {
     uint64_t user_data;       /**< The game's own. */
     bool collide;             /**< Whether the two bodies still collide with each other. Default false. */
     uint32_t tag;             /**< Set by thud_joint_defaults(). */
-    uint64_t reserved[16];    /**< Zero. */
 } thud_joint_def;
 
 /** A free ball joint, still without bodies. */
@@ -89,7 +88,6 @@ typedef struct thud_joint_state {
     thud_vec3 force;      /**< What it put on b; a had the opposite. */
     thud_vec3 torque;     /**< Likewise, about the anchor. */
     uint64_t user_data;   /**< As given. */
-    uint64_t reserved[4]; /**< Zero. */
 } thud_joint_state;
 
 /** The joint after the last step; zeros for a bad handle. */

@@ -39,8 +39,7 @@ typedef struct thud_move_def {
     thud_vec3 axis; /**< A direction in the world, for `angle`. Default (0, 1, 0). */
     float angle;    /**< A last turn about `axis`, all the way round. */
 
-    uint32_t tag;         /**< Set by thud_move_defaults(). */
-    uint64_t reserved[8]; /**< Zero. */
+    uint32_t tag; /**< Set by thud_move_defaults(). */
 } thud_move_def;
 
 /** A move that changes nothing and takes no time. */
@@ -58,7 +57,6 @@ typedef struct thud_move_state {
     float progress;        /**< The share of its time that has passed; 1 when none runs. */
     float seconds_left;    /**< Until it arrives. */
     thud_transform target; /**< Where it will be then; where it is, when none runs. */
-    uint64_t reserved[4];  /**< Zero. */
 } thud_move_state;
 
 /** The body's move; zeros for a bad handle. */

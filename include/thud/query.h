@@ -28,7 +28,6 @@ typedef struct thud_filter {
     thud_body ignore;             /**< Not this body. */
     const thud_body *ignore_more; /**< Nor these. */
     size_t ignore_more_count;     /**< How many. */
-    uint64_t reserved[4];         /**< Zero. */
 } thud_filter;
 
 /** A straight path. */
@@ -53,7 +52,6 @@ typedef struct thud_hit {
     int32_t part;            /**< Of a compound, or -1. */
     uint32_t material;       /**< The triangle's or part's, or else the body's. */
     bool started_inside;     /**< The query began within the solid. A path then has distance zero. */
-    uint64_t reserved[2];    /**< Zero. */
 } thud_hit;
 
 /** The first thing on a ray. */

@@ -55,7 +55,6 @@ typedef struct thud_part {
     thud_shape shape;         /**< A box, sphere, capsule or hull. */
     thud_transform transform; /**< Where it sits in the compound. */
     uint32_t material;        /**< Reported by hits on it; zero for the body's own. */
-    uint32_t reserved[3];     /**< Zero. */
 } thud_part;
 
 /** Convex parts that move as one. */
@@ -73,7 +72,6 @@ typedef struct thud_mesh_def {
     const uint32_t *materials; /**< One for each triangle; NULL for the body's own. */
     float crease_angle;        /**< Computed normals are smooth across gentler folds. Default 60 degrees. */
     uint32_t tag;              /**< Set by thud_mesh_defaults(). */
-    uint64_t reserved[8];      /**< Zero. */
 } thud_mesh_def;
 
 /** An empty mesh definition. */
@@ -91,7 +89,6 @@ typedef struct thud_height_field_def {
     const uint32_t *materials; /**< One for each cell; NULL for the body's own. */
     const bool *holes;         /**< One for each cell; NULL for none. */
     uint32_t tag;              /**< Set by thud_height_field_defaults(). */
-    uint64_t reserved[8];      /**< Zero. */
 } thud_height_field_def;
 
 /** An empty height field definition. */

@@ -36,9 +36,8 @@ typedef struct thud_world_def {
     /** Called before each step, those inside thud_world_advance() too: the place for forces and bots. It
      * may make any call but one that steps, restores, loads or destroys the world. May be NULL. */
     void (*before_step)(void *context, thud_world *world);
-    void *step_context;    /**< Passed to `before_step`. */
-    uint32_t tag;          /**< Set by thud_world_defaults(). */
-    uint64_t reserved[16]; /**< Zero. */
+    void *step_context; /**< Passed to `before_step`. */
+    uint32_t tag;       /**< Set by thud_world_defaults(). */
 } thud_world_def;
 
 /** The default world definition. */
@@ -76,14 +75,13 @@ THUD_API thud_result thud_world_clear_bounds(thud_world *world);
 
 /** What a world holds. */
 typedef struct thud_stats {
-    thud_simd simd;       /**< The instruction set in use. */
-    uint32_t threads;     /**< Workers, the calling thread included. */
-    uint32_t bodies;      /**< Of every type, characters included. */
-    uint32_t awake;       /**< Dynamic bodies that are awake. */
-    uint32_t joints;      /**< All joints. */
-    uint32_t contacts;    /**< Contact patches that the last step solved. */
-    uint64_t bytes;       /**< Held from the allocator now, shapes apart. */
-    uint64_t reserved[8]; /**< Zero. */
+    thud_simd simd;    /**< The instruction set in use. */
+    uint32_t threads;  /**< Workers, the calling thread included. */
+    uint32_t bodies;   /**< Of every type, characters included. */
+    uint32_t awake;    /**< Dynamic bodies that are awake. */
+    uint32_t joints;   /**< All joints. */
+    uint32_t contacts; /**< Contact patches that the last step solved. */
+    uint64_t bytes;    /**< Held from the allocator now, shapes apart. */
 } thud_stats;
 
 /** Counts what the world holds. */

@@ -12,10 +12,6 @@ static bool check_model_def(const char *path, const thud_model_def *def, thud_er
     if (!path) return file_refuse(error, THUD_ERROR_ARGUMENT, NULL, "path is NULL");
     if (def->tag != MODEL_DEF_TAG)
         return file_refuse(error, THUD_ERROR_ARGUMENT, path, "def must start from thud_model_defaults()");
-    for (size_t i = 0; i < LENGTH_OF(def->reserved); i++)
-        if (def->reserved[i])
-            return file_refuse(error, THUD_ERROR_ARGUMENT, path,
-                               "reserved is not zero, but is kept for later versions");
     if (!(def->scale >= LEAST_MODEL_SCALE && def->scale <= MOST_MODEL_SCALE))
         return file_refuse(error, THUD_ERROR_ARGUMENT, path, "scale is %g, but must be a number from %g to %g",
                            (double)def->scale, (double)LEAST_MODEL_SCALE, (double)MOST_MODEL_SCALE);

@@ -23,14 +23,4 @@ INTERNAL bool check_rotation(thud_quat *rotation, const char *name, thud_error *
 INTERNAL bool check_transform(thud_transform *transform, thud_error *error);
 INTERNAL bool check_scale(thud_vec3 scale, const char *name, thud_error *error);
 
-// A later version gives these bytes a meaning, which must not change what an older program does.
-static inline bool check_reserved(const void *reserved, size_t size, const char *name, thud_error *error) {
-    uint32_t set = 0, word = 0;
-    for (size_t at = 0; at < size; at += sizeof word) {
-        memcpy(&word, (const char *)reserved + at, sizeof word);
-        set |= word;
-    }
-    return !set || refuse(error, THUD_ERROR_ARGUMENT, "%s is not zero, but is kept for later versions", name);
-}
-
 #endif

@@ -16,8 +16,6 @@ Transform part_transform(const thud_part *part, const Transform *place) {
 
 static bool check_part(thud_part part, size_t index, thud_error *error) {
     thud_error cause;
-    if (!check_reserved(part.reserved, sizeof part.reserved, "reserved", &cause))
-        return refuse(error, cause.code, "parts[%zu].%s", index, cause.message);
     if (!check_transform(&part.transform, &cause))
         return refuse(error, cause.code, "parts[%zu].transform.%s", index, cause.message);
     if (!shape_check(&part.shape, part.transform.scale, "shape", &cause))
@@ -51,7 +49,7 @@ static void fill_compound(Compound *compound, const thud_part *given, uint32_t c
     compound->geometry.bounds = aabb_empty();
     for (uint32_t i = 0; i < count; i++) {
         thud_part *part = &parts[i];
-        *part = (thud_part){thud_shape_retain(given[i].shape), given[i].transform, given[i].material, {0}};
+        *part = (thud_part){thud_shape_retain(given[i].shape), given[i].transform, given[i].material};
         check_rotation(&part->transform.rotation, "rotation", NULL);
         boxes[i] = shape_bounds(&part->shape, &part->transform);
         compound->has_turned_parts |= !v3_is_zero(quat_vector(part->transform.rotation));

@@ -79,9 +79,7 @@ static bool check_field_axis(size_t samples, float spacing, const char *count_na
 }
 
 static bool check_field_def(const thud_height_field_def *def, thud_error *error) {
-    if (!check_given(def, "def", error) || !check_tag(def->tag, "thud_height_field_defaults", error) ||
-        !check_reserved(def->reserved, sizeof def->reserved, "reserved", error))
-        return false;
+    if (!check_given(def, "def", error) || !check_tag(def->tag, "thud_height_field_defaults", error)) return false;
     if (def->columns > 1 && def->rows > 1 && def->rows - 1 > THUD_MAX_TRIANGLES / 2 / (def->columns - 1))
         return refuse(error, THUD_ERROR_LIMIT, "columns and rows are %zu and %zu, but at most %d cells are allowed",
                       def->columns, def->rows, THUD_MAX_TRIANGLES / 2);

@@ -42,8 +42,7 @@ static bool check_vector_array(const Vec3 *vectors, size_t count, float limit, c
 
 static bool check_mesh_def(const thud_mesh_def *def, thud_error *error) {
     if (!check_given(def, "def", error) || !check_tag(def->tag, "thud_mesh_defaults", error) ||
-        !check_reserved(def->reserved, sizeof def->reserved, "reserved", error) || !check_mesh_counts(def, error) ||
-        !check_given(def->vertices, "vertices", error) ||
+        !check_mesh_counts(def, error) || !check_given(def->vertices, "vertices", error) ||
         !check_range(def->crease_angle, 0, THUD_PI, "crease_angle", error) ||
         !check_vector_array(def->vertices, def->vertex_count, THUD_MAX_COORDINATE, "vertices", error) ||
         !check_vector_array(def->normals, def->normal_count, FLT_MAX, "normals", error))

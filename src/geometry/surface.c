@@ -26,7 +26,7 @@ ALWAYS_INLINE Vec3 smooth_normal_of(Placed target, const Hit *hit) {
 // Member by member: a copy of what was only just written would stall the processor.
 void shape_describe_hit(Placed target, const Hit *hit, uint32_t body_material, thud_hit *described) {
     uint32_t feature = hit->feature;
-    described->body.id = described->user_data = described->reserved[0] = described->reserved[1] = 0;
+    described->body.id = described->user_data = 0;
     described->point = hit->point, described->normal = described->smooth_normal = hit->normal;
     described->distance = hit->distance, described->started_inside = hit->started_inside;
     described->triangle = described->part = -1, described->material = body_material;

@@ -108,8 +108,7 @@ static bool weigh_from_def(const thud_body_def *def, Body *body, thud_error *err
 
 bool body_from_def(const thud_world *world, thud_body_def *def, Body *body, thud_error *error) {
     Transform place = {def->position, def->rotation, def->scale};
-    if (!check_tag(def->tag, "thud_body_defaults", error) ||
-        !check_reserved(def->reserved, sizeof def->reserved, "reserved", error) || !check_transform(&place, error) ||
+    if (!check_tag(def->tag, "thud_body_defaults", error) || !check_transform(&place, error) ||
         !shape_check(&def->shape, def->scale, "shape", error) || !check_body_numbers(def, error) ||
         !check_body_type(def, error))
         return false;

@@ -27,8 +27,7 @@ static bool check_input(const thud_input *input, thud_error *error) {
     return check_vector(input->move, THUD_MAX_SPEED, "input.move", error) &&
            check_range(input->forward, -THUD_MAX_SPEED, THUD_MAX_SPEED, "input.forward", error) &&
            check_range(input->right, -THUD_MAX_SPEED, THUD_MAX_SPEED, "input.right", error) &&
-           check_range(input->speed, 0, THUD_MAX_SPEED, "input.speed", error) &&
-           check_reserved(input->reserved, sizeof input->reserved, "input.reserved", error);
+           check_range(input->speed, 0, THUD_MAX_SPEED, "input.speed", error);
 }
 
 static Steering steering_from_input(const thud_input *input) {

@@ -46,7 +46,6 @@ static bool check_max_slope(float slope, thud_error *error) {
 
 static bool check_character_def(const thud_character_def *def, thud_error *error) {
     return check_given(def, "def", error) && check_tag(def->tag, "thud_character_defaults", error) &&
-           check_reserved(def->reserved, sizeof def->reserved, "reserved", error) &&
            check_event_kinds(def->events, "events", error) && check_point(def->position, "position", error) &&
            check_range(def->yaw, -THUD_MAX_COORDINATE, THUD_MAX_COORDINATE, "yaw", error) &&
            check_character_size(def, error) && check_max_slope(def->max_slope, error) &&

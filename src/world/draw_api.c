@@ -14,8 +14,7 @@ static bool check_draw(const thud_draw *draw, thud_error *error) {
     if (draw->flags & ~(uint32_t)THUD_DRAW_ALL)
         return refuse(error, THUD_ERROR_ARGUMENT, "draw.flags is 0x%X, but may hold only THUD_DRAW_ bits",
                       (unsigned)draw->flags);
-    return check_reserved(draw->reserved, sizeof draw->reserved, "draw.reserved", error) &&
-           check_range(draw->reach, 0, INFINITY, "draw.reach", error) &&
+    return check_range(draw->reach, 0, INFINITY, "draw.reach", error) &&
            check_vector(draw->centre, PLANE_REACH, "draw.centre", error);
 }
 

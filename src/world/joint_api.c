@@ -46,9 +46,7 @@ static bool check_members_suit_type(const thud_joint_def *def, thud_error *error
 }
 
 static bool check_joint_def(thud_joint_def *def, thud_error *error) {
-    if (!check_tag(def->tag, "thud_joint_defaults", error) ||
-        !check_reserved(def->reserved, sizeof def->reserved, "reserved", error))
-        return false;
+    if (!check_tag(def->tag, "thud_joint_defaults", error)) return false;
     if ((uint32_t)def->type > THUD_JOINT_FIXED)
         return refuse(error, THUD_ERROR_ARGUMENT, "type is %d, which is no joint type", (int)def->type);
     if (def->a.id && def->a.id == def->b.id)

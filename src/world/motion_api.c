@@ -47,9 +47,7 @@ static bool check_move_flags(const thud_move_def *def, thud_error *error) {
 
 // Normalises the rotation and the axis.
 static bool check_move_def(const Body *body, thud_move_def *def, thud_error *error) {
-    if (!check_tag(def->tag, "thud_move_defaults", error) ||
-        !check_reserved(def->reserved, sizeof def->reserved, "reserved", error) || !check_move_flags(def, error))
-        return false;
+    if (!check_tag(def->tag, "thud_move_defaults", error) || !check_move_flags(def, error)) return false;
     if (def->ease != THUD_EASE_STEADY && def->ease != THUD_EASE_SMOOTH)
         return refuse(error, THUD_ERROR_ARGUMENT, "ease is %d, which is no thud_ease", (int)def->ease);
     thud_steering own = {def->front, def->right, def->up, def->yaw, def->pitch, def->roll};

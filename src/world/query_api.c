@@ -17,7 +17,6 @@ static inline bool check_query_filter(const thud_filter *filter, thud_error *err
         return refuse(error, THUD_ERROR_ARGUMENT,
                       "filter.kinds is %lu, which holds bits that are not THUD_FIND_ values",
                       (unsigned long)filter->kinds);
-    if (!check_reserved(filter->reserved, sizeof filter->reserved, "filter.reserved", error)) return false;
     return filter->ignore_more_count == 0 || check_given(filter->ignore_more, "filter.ignore_more", error);
 }
 

@@ -134,7 +134,7 @@ DEFINE_FIELDS(JOINT_TAG_FIELDS, JointTag, JOINT_TAG_LIST);
     NOTICE_LIST(F, U, C, T) U(T, kind, "kind")
 DEFINE_FIELDS(PENDING_FIELDS, Notice, PENDING_LIST);
 
-_Static_assert(offsetof(thud_event, reserved) == 112, "EVENT_FIELDS must name every member of thud_event");
+_Static_assert(sizeof(thud_event) == 112, "EVENT_FIELDS must name every member of thud_event");
 static const Field EVENT_FIELDS[] = {
     NOTICE_LIST(, UNHASHED_FIELD, , thud_event) UNHASHED_FIELD(thud_event, step, "step")
     FIELD_OF(thud_event, kind, "kind", FIELD_U32, false)};

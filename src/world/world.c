@@ -40,9 +40,7 @@ static bool check_simd(thud_simd simd, thud_error *error) {
 }
 
 static bool check_world_def(const thud_world_def *def, thud_error *error) {
-    return check_tag(def->tag, "thud_world_defaults", error) &&
-           check_reserved(def->reserved, sizeof def->reserved, "reserved", error) &&
-           check_event_kinds(def->events, "events", error) &&
+    return check_tag(def->tag, "thud_world_defaults", error) && check_event_kinds(def->events, "events", error) &&
            check_vector(def->gravity, MOST_GRAVITY, "gravity", error) &&
            check_range(def->rate, LEAST_RATE, MOST_RATE, "rate", error) &&
            check_range((float)def->substeps, 1, MOST_SUBSTEPS, "substeps", error) &&

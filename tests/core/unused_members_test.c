@@ -10,8 +10,6 @@
         assert_int_equal(thud_world_hash(world), before_);                 \
     } while (0)
 
-#define LAST_OF(array) ((array)[sizeof(array) / sizeof((array)[0]) - 1])
-
 static void a_target_needs_its_flag(void **state) {
     (void)state;
     thud_world *world = make_world(60, 0);
@@ -61,8 +59,6 @@ static void a_joint_takes_only_what_it_uses(void **state) {
     assert_refused(world, !thud_joint_create(world, &def).id, "anchor_b is set");
     def = hinge, def.cone_angle = 1;
     assert_refused(world, !thud_joint_create(world, &def).id, "cone_angle is set");
-    def = hinge, LAST_OF(def.reserved) = UINT64_C(1) << 63;
-    assert_refused(world, !thud_joint_create(world, &def).id, "reserved is not zero");
 
     thud_joint joint = thud_joint_create(world, &hinge);
     assert_refused(world, thud_joint_set_limits(world, joint, (thud_joint_limits){.low = -1}), "limits.low is set");
@@ -70,54 +66,26 @@ static void a_joint_takes_only_what_it_uses(void **state) {
     thud_world_destroy(world);
 }
 
-static void definitions_keep_their_spare_bits_clear(void **state) {
+static void bodies_and_characters_take_only_known_events(void **state) {
     (void)state;
     thud_world *world = make_world(60, 0);
-    thud_body_def usual = body_of(THUD_KINEMATIC, thud_box(1, 1, 1), V(0, 0, 0)), body = usual;
-    LAST_OF(body.reserved) = 1;
-    assert_refused(world, !thud_body_create(world, &body).id, "reserved is not zero");
-    body = usual, body.events = THUD_EVENTS_ALL + 1;
+    thud_body_def body = body_of(THUD_KINEMATIC, thud_box(1, 1, 1), V(0, 0, 0));
+    body.events = THUD_EVENTS_ALL + 1;
     assert_refused(world, !thud_body_create(world, &body).id, "events is 0x100");
 
-    thud_body lift = add(world, usual);
-    thud_move_def move = thud_move_defaults();
-    LAST_OF(move.reserved) = 1;
-    assert_refused(world, thud_move_start(world, lift, &move), "reserved is not zero");
-
     thud_character_def person = thud_character_defaults();
-    LAST_OF(person.reserved) = 1;
-    assert_refused(world, !thud_character_create(world, &person).body.id, "reserved is not zero");
-    person = thud_character_defaults(), person.events = THUD_EVENTS_ALL + 1;
+    person.events = THUD_EVENTS_ALL + 1;
     assert_refused(world, !thud_character_create(world, &person).body.id, "events is 0x100");
-
-    thud_error error;
-    thud_part part = {.shape = thud_sphere(1), .transform = thud_transform_at(V(0, 0, 0))};
-    LAST_OF(part.reserved) = 1;
-    assert_int_equal(thud_compound_create(&part, 1, NULL, &error).kind, THUD_SHAPE_NONE);
-    assert_error(error, THUD_ERROR_ARGUMENT, "parts[0].reserved is not zero");
     thud_world_destroy(world);
 }
 
-static void so_do_worlds_meshes_and_height_fields(void **state) {
+static void a_world_takes_only_known_events(void **state) {
     (void)state;
     thud_error error;
     thud_world_def world = thud_world_defaults();
-    LAST_OF(world.reserved) = 1;
-    assert_null(thud_world_create(&world, &error));
-    assert_error(error, THUD_ERROR_ARGUMENT, "reserved is not zero");
-    world = thud_world_defaults(), world.events = THUD_EVENTS_ALL + 1;
+    world.events = THUD_EVENTS_ALL + 1;
     assert_null(thud_world_create(&world, &error));
     assert_error(error, THUD_ERROR_ARGUMENT, "events is 0x100");
-
-    thud_mesh_def mesh = thud_mesh_defaults();
-    LAST_OF(mesh.reserved) = 1;
-    assert_int_equal(thud_mesh_create(&mesh, NULL, &error).kind, THUD_SHAPE_NONE);
-    assert_error(error, THUD_ERROR_ARGUMENT, "reserved is not zero");
-
-    thud_height_field_def field = thud_height_field_defaults();
-    LAST_OF(field.reserved) = 1;
-    assert_int_equal(thud_height_field_create(&field, NULL, &error).kind, THUD_SHAPE_NONE);
-    assert_error(error, THUD_ERROR_ARGUMENT, "reserved is not zero");
 }
 
 static void draw_no_line(void *context, thud_vec3 from, thud_vec3 to, uint32_t colour) {
@@ -125,26 +93,11 @@ static void draw_no_line(void *context, thud_vec3 from, thud_vec3 to, uint32_t c
     fail_msg("%s", "a line was drawn");
 }
 
-static void so_do_inputs_filters_and_drawing(void **state) {
+static void drawing_takes_only_known_flags(void **state) {
     (void)state;
     thud_world *world = make_world(60, 0);
-    thud_character_def person = thud_character_defaults();
-    thud_character hero = thud_character_create(world, &person);
-    thud_input input = {.jump = true};
-    LAST_OF(input.reserved) = 1;
-    assert_refused(world, thud_character_steer(world, hero, input), "input.reserved is not zero");
-    assert_refused(world, thud_character_move(world, hero, input, 0.1F), "input.reserved is not zero");
-
-    thud_filter filter = {0};
-    thud_ray ray = thud_ray_between(V(0, 9, 0), V(0, 0, 0));
-    assert_true(thud_cast_ray_any(world, ray, &filter));
-    LAST_OF(filter.reserved) = 1;
-    assert_refused(world, !thud_cast_ray_any(world, ray, &filter), "filter.reserved is not zero");
-
     thud_draw draw = {.line = draw_no_line, .flags = UINT32_MAX};
     assert_refused(world, thud_world_draw(world, &draw), "draw.flags is 0xFFFFFFFF");
-    draw.flags = THUD_DRAW_ALL, LAST_OF(draw.reserved) = 1;
-    assert_refused(world, thud_world_draw(world, &draw), "draw.reserved is not zero");
     thud_world_destroy(world);
 }
 
@@ -153,9 +106,9 @@ int main(void) {
         cmocka_unit_test(a_target_needs_its_flag),
         cmocka_unit_test(a_centre_needs_its_flag),
         cmocka_unit_test(a_joint_takes_only_what_it_uses),
-        cmocka_unit_test(definitions_keep_their_spare_bits_clear),
-        cmocka_unit_test(so_do_worlds_meshes_and_height_fields),
-        cmocka_unit_test(so_do_inputs_filters_and_drawing),
+        cmocka_unit_test(bodies_and_characters_take_only_known_events),
+        cmocka_unit_test(a_world_takes_only_known_events),
+        cmocka_unit_test(drawing_takes_only_known_flags),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

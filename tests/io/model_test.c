@@ -94,9 +94,6 @@ static void scale_and_up_axis_apply_to_nodes_and_meshes(void **state) {
     def.scale = 0;
     assert_null(thud_model_load("level.gltf", &def, &error));
     assert_error(error, THUD_ERROR_ARGUMENT, "scale is 0");
-    def = thud_model_defaults(), def.reserved[7] = 1;
-    assert_null(thud_model_load("level.gltf", &def, &error));
-    assert_error(error, THUD_ERROR_ARGUMENT, "reserved is not zero");
 }
 
 static void assert_is_terraces(const char *path, bool in_order, bool has_materials) {
