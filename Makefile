@@ -47,10 +47,10 @@ docs: ## Write the API reference to build/reference/
 	@mkdir -p $(BUILD)
 	@BUILD=$(BUILD) doxygen
 
-lint: ## Check the format, clang-tidy's findings and the includes between rooms
+lint: ## Check the format, clang-tidy's findings and the includes between layers
 	@$(NEED) build test lint
 	@$(configure)
-	@tools/check-rooms
+	@tools/check-layers
 	@BUILD=$(BUILD) JOBS=$(JOBS) tools/lint
 
 fuzz: ## Run each fuzz target for ten minutes, or for SECONDS=N

@@ -1,6 +1,6 @@
 # libthud, from the generated thud.c or file by file.
 
-file(GLOB_RECURSE core_files CONFIGURE_DEPENDS src/*.c src/*.h include/thud/*.h)
+file(GLOB_RECURSE core_files CONFIGURE_DEPENDS src/*.c src/*.h src/*.inl include/thud/*.h)
 set(two_files ${PROJECT_BINARY_DIR}/two-files)
 add_custom_command(
   OUTPUT ${two_files}/thud.c ${two_files}/thud.h

@@ -12,7 +12,7 @@ if(NOT OUTPUT)
 endif()
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH ROOT)
 set(SET_HEADER "^src/simd/(scalar|sse2|avx2|avx512|neon)\\.h$")
-set(WIDE_FILE "\\.wide\\.[ch]$|^src/simd/wide\\.h$|${SET_HEADER}")
+set(WIDE_FILE "\\.wide\\.[ch]$|\\.inl$|^src/simd/wide\\.h$|${SET_HEADER}")
 
 # Adds `file` to the list `ordered`, after all that it includes.
 function(visit file)

@@ -10,15 +10,31 @@ else()
   target_include_directories(cmocka SYSTEM INTERFACE support/without_cmocka)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS core/*_test.c)
+# A test named *_internal_test.c calls geometry that the public API shows only through its effects. The one-file
+# library hides internal names, so beside it such tests link their own copy of the layers that they need.
+set(internal_library thud)
+if(THUD_ONE_FILE)
+  list(FILTER core_files INCLUDE REGEX "/src/(base|math|simd|shapes|collision)/")
+  thud_separate_sources(sources)
+  set(internal_library thud_geometry)
+  add_library(thud_geometry STATIC ${sources})
+  target_include_directories(thud_geometry PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endif()
+
+# The core's tests lie in folders named as those of src/.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
+list(FILTER sources EXCLUDE REGEX "^(io|app)/")
 foreach(source IN LISTS sources)
   get_filename_component(name ${source} NAME_WE)
+  set(library thud)
+  if(name MATCHES "_internal_test$")
+    set(library ${internal_library})
+  endif()
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE thud cmocka ${system_libraries})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE ${library} cmocka ${system_libraries})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
-
-add_subdirectory(internal)
 
 # It is one long check, not a cmocka group, and is also built by hand for other compilers and platforms.
 file(GLOB sources CONFIGURE_DEPENDS one_result/*.c)

@@ -1,11 +1,11 @@
 #include "base/error.h"
 
-#include "base/vector.h"
+#include "math/vector.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
-static const float LEAST_SCALE = 1e-6F, MOST_SCALE = 1e6F;
+static const float MIN_SCALE = 1e-6F, MAX_SCALE = 1e6F;
 
 bool refuse(thud_error *error, thud_result code, const char *format, ...) {
     if (!error) return false;
@@ -50,7 +50,7 @@ bool check_point(Vec3 point, const char *name, thud_error *error) {
 
 bool check_direction(Vec3 *direction, const char *name, thud_error *error) {
     if (!check_vector(*direction, FLT_MAX, name, error)) return false;
-    float largest = v3_largest(v3_abs(*direction));
+    float largest = v3_max_component(v3_abs(*direction));
     if (largest < FLT_MIN) return refuse(error, THUD_ERROR_ARGUMENT, "%s is zero, but must have a direction", name);
     // Scaled first only where squaring would overflow or vanish.
     if (largest > 1e15F || largest < 1e-15F) *direction = v3_scale(*direction, 1 / largest);
@@ -71,9 +71,9 @@ bool check_rotation(Quat *rotation, const char *name, thud_error *error) {
 }
 
 bool check_scale(Vec3 scale, const char *name, thud_error *error) {
-    if (!check_vector(scale, MOST_SCALE, name, error)) return false;
-    return v3_smallest(v3_abs(scale)) >= LEAST_SCALE ||
-           refuse_vector(scale, name, "no part may be zero, or smaller than", LEAST_SCALE, error);
+    if (!check_vector(scale, MAX_SCALE, name, error)) return false;
+    return v3_min_component(v3_abs(scale)) >= MIN_SCALE ||
+           refuse_vector(scale, name, "no part may be zero, or smaller than", MIN_SCALE, error);
 }
 
 bool check_transform(Transform *transform, thud_error *error) {

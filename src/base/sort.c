@@ -40,14 +40,14 @@ void sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count) {
     if (from != keys) memcpy(keys, from, count * sizeof *keys);
 }
 
-static void sift_down(uint32_t *heap, uint32_t at, uint32_t count) {
-    uint32_t value = heap[at];
+static void sift_down(uint32_t *allocator, uint32_t at, uint32_t count) {
+    uint32_t value = allocator[at];
     for (uint32_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && heap[child + 1] > heap[child];
-        if (heap[child] <= value) break;
-        heap[at] = heap[child];
+        child += child + 1 < count && allocator[child + 1] > allocator[child];
+        if (allocator[child] <= value) break;
+        allocator[at] = allocator[child];
     }
-    heap[at] = value;
+    allocator[at] = value;
 }
 
 // Heapsort.

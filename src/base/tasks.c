@@ -6,7 +6,7 @@
 #include "base/float_mode.h"
 #include "base/threads.h"
 
-enum { RUN_BITS = 16, MOST_RUNS = (1 << RUN_BITS) - 1, TURNS_BEFORE_SLEEPING = 2000 };
+enum { RUN_BITS = 16, MAX_RUNS = (1 << RUN_BITS) - 1, TURNS_BEFORE_SLEEPING = 2000 };
 
 typedef struct Counter {
     Atomic count;
@@ -29,14 +29,14 @@ struct Tasks {
     Crew *crew;
 };
 
-static bool share_is_empty(uint32_t share) { return (share & MOST_RUNS) >= share >> RUN_BITS; }
+static bool share_is_empty(uint32_t share) { return (share & MAX_RUNS) >= share >> RUN_BITS; }
 
 static uint32_t claim_run(Atomic *share, bool own) {
     for (;;) {
         uint32_t seen = shared_load(share);
         if (share_is_empty(seen)) return NO_INDEX;
         if (shared_replace(share, seen, own ? seen + 1 : seen - (1U << RUN_BITS)))
-            return own ? seen & MOST_RUNS : (seen >> RUN_BITS) - 1;
+            return own ? seen & MAX_RUNS : (seen >> RUN_BITS) - 1;
     }
 }
 
@@ -90,8 +90,8 @@ static void wake_workers(Tasks *tasks) {
     crew_wake(tasks->crew);
 }
 
-Tasks *tasks_create(Heap *heap, uint32_t workers, thud_jobs jobs, thud_error *error) {
-    Tasks *tasks = heap_allocate(heap, sizeof *tasks);
+Tasks *tasks_create(Allocator *allocator, uint32_t workers, thud_jobs jobs, thud_error *error) {
+    Tasks *tasks = allocate_bytes(allocator, sizeof *tasks);
     if (!tasks) return refuse_memory(error, "the world's workers"), NULL;
     *tasks = (Tasks){.workers = workers, .jobs = jobs};
 #if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
@@ -99,23 +99,23 @@ Tasks *tasks_create(Heap *heap, uint32_t workers, thud_jobs jobs, thud_error *er
 #endif
     if (tasks->workers == 1 || jobs.run) return tasks;
     bool complete = false;
-    tasks->crew = crew_start(heap, workers - 1, serve_loops, tasks, &complete);
+    tasks->crew = crew_start(allocator, workers - 1, serve_loops, tasks, &complete);
     if (complete) return tasks;
     if (tasks->crew)
         refuse(error, THUD_ERROR_SYSTEM, "threads is %u, but the system would not start so many", (unsigned)workers);
     else
         refuse_memory(error, "the world's threads");
-    tasks_destroy(heap, tasks);
+    tasks_destroy(allocator, tasks);
     return NULL;
 }
 
-void tasks_destroy(Heap *heap, Tasks *tasks) {
+void tasks_destroy(Allocator *allocator, Tasks *tasks) {
     if (tasks && tasks->crew) {
         shared_swap(&tasks->stopping, 1);
         wake_workers(tasks);
-        crew_finish(heap, tasks->crew);
+        crew_finish(allocator, tasks->crew);
     }
-    heap_release(heap, tasks, sizeof *tasks);
+    release_bytes(allocator, tasks, sizeof *tasks);
 }
 
 uint32_t tasks_worker_count(const Tasks *tasks) { return tasks->workers; }
@@ -127,7 +127,7 @@ void tasks_for(Tasks *tasks, uint32_t count, uint32_t grain, TaskRange body, voi
     }
     uint32_t grains = (count - 1) / grain + 1;
     tasks->body = body, tasks->context = context, tasks->count = count, tasks->grain = grain;
-    tasks->grains_in_run = (grains - 1) / MOST_RUNS + 1;
+    tasks->grains_in_run = (grains - 1) / MAX_RUNS + 1;
     uint32_t runs = (grains - 1) / tasks->grains_in_run + 1, sharers = min_u32(runs, tasks->workers);
     shared_store(&tasks->finished.count, 0);
     for (uint32_t i = sharers; i-- > 0;)

@@ -11,8 +11,8 @@ typedef void (*TaskRange)(void *context, uint32_t begin, uint32_t end, uint32_t 
 
 typedef struct Tasks Tasks;
 
-INTERNAL Tasks *tasks_create(Heap *heap, uint32_t workers, thud_jobs jobs, thud_error *error);
-INTERNAL void tasks_destroy(Heap *heap, Tasks *tasks);
+INTERNAL Tasks *tasks_create(Allocator *allocator, uint32_t workers, thud_jobs jobs, thud_error *error);
+INTERNAL void tasks_destroy(Allocator *allocator, Tasks *tasks);
 INTERNAL uint32_t tasks_worker_count(const Tasks *tasks);
 
 // Calls `body` for each run of `grain` items, starting at multiples of `grain`, and waits for all. Each worker

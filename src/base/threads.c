@@ -95,9 +95,9 @@ double wall_clock_seconds(void) {
 }
 #endif
 
-Crew *crew_start(Heap *heap, uint32_t count, void (*work)(void *context, Crew *crew, uint32_t number), void *context,
-                 bool *complete) {
-    Crew *crew = heap_allocate(heap, sizeof *crew);
+Crew *crew_start(Allocator *allocator, uint32_t count, void (*work)(void *context, Crew *crew, uint32_t number),
+                 void *context, bool *complete) {
+    Crew *crew = allocate_bytes(allocator, sizeof *crew);
     if (!crew) return NULL;
     *crew = (Crew){.work = work, .context = context};
     open_crew(crew);
@@ -109,10 +109,10 @@ Crew *crew_start(Heap *heap, uint32_t count, void (*work)(void *context, Crew *c
     return crew;
 }
 
-void crew_finish(Heap *heap, Crew *crew) {
+void crew_finish(Allocator *allocator, Crew *crew) {
     for (uint32_t i = 0; i < crew->count; i++) join_hand(&crew->hands[i]);
     close_crew(crew);
-    heap_release(heap, crew, sizeof *crew);
+    release_bytes(allocator, crew, sizeof *crew);
 }
 
 void crew_sleep(Crew *crew, Atomic *signal, uint32_t seen) {

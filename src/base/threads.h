@@ -9,10 +9,10 @@ typedef struct Crew Crew;
 
 // `work` gets the numbers from 1 to `count`. If not all start, `*complete` is false and the rest still run.
 // NULL if memory runs out.
-INTERNAL Crew *crew_start(Heap *heap, uint32_t count, void (*work)(void *context, Crew *crew, uint32_t number),
-                          void *context, bool *complete);
+INTERNAL Crew *crew_start(Allocator *allocator, uint32_t count,
+                          void (*work)(void *context, Crew *crew, uint32_t number), void *context, bool *complete);
 // Waits for each thread's function to return.
-INTERNAL void crew_finish(Heap *heap, Crew *crew);
+INTERNAL void crew_finish(Allocator *allocator, Crew *crew);
 // Sleeps unless `signal` has changed from `seen`. Change it, then call crew_wake.
 INTERNAL void crew_sleep(Crew *crew, Atomic *signal, uint32_t seen);
 INTERNAL void crew_wake(Crew *crew);

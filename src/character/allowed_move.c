@@ -25,7 +25,7 @@ static bool solve_on_plane(const MoveLimit *limits, uint32_t count, Vec3 normal,
     Vec3 wish = *move;
     for (uint32_t i = 0; i < count; i++) {
         if (!move_breaks(&limits[i], *move)) continue;
-        Vec3 crease = v3_unit(v3_cross(normal, limits[i].normal));
+        Vec3 crease = v3_normalize(v3_cross(normal, limits[i].normal));
         *move = wish;
         if (!meet_limit(&limits[i], v3_cross(crease, normal), move) || !solve_on_line(limits, i, crease, move))
             return false;

@@ -12,7 +12,7 @@ typedef struct MoveLimit {
 
 typedef struct MoveLimits {
     uint32_t count;
-    MoveLimit items[MOST_BARRIERS];
+    MoveLimit items[MAX_BARRIERS];
 } MoveLimits;
 
 static inline bool move_breaks(const MoveLimit *limit, Vec3 move) {
@@ -30,7 +30,7 @@ INTERNAL bool find_allowed_move(const MoveLimits *limits, Vec3 wish, Vec3 *move)
 // For limits that allow standing still.
 static inline Vec3 allowed_move(const MoveLimits *limits, Vec3 wish) {
     Vec3 move = wish;
-    return limits->count == 0 || find_allowed_move(limits, wish, &move) ? move : v3_all(0);
+    return limits->count == 0 || find_allowed_move(limits, wish, &move) ? move : v3_splat(0);
 }
 
 #endif

@@ -6,27 +6,29 @@ static const float ANCHOR_RANGE = 8;
 
 enum { CHARACTERS_IN_A_TASK = 8 };
 
-void characters_release(Characters *characters, Heap *heap) {
-    for (uint32_t i = 0; i < characters->workbench.count; i++) workbench_release(&characters->workbench.items[i], heap);
-    ARRAY_RELEASE(heap, characters->workbench);
-    ARRAY_RELEASE(heap, characters->parties);
-    ARRAY_RELEASE(heap, characters->nearby);
-    ARRAY_RELEASE(heap, characters->all);
+void characters_release(Characters *characters, Allocator *allocator) {
+    for (uint32_t i = 0; i < characters->workbench.count; i++)
+        workbench_release(&characters->workbench.items[i], allocator);
+    ARRAY_RELEASE(allocator, characters->workbench);
+    ARRAY_RELEASE(allocator, characters->parties);
+    ARRAY_RELEASE(allocator, characters->nearby);
+    ARRAY_RELEASE(allocator, characters->all);
 }
 
 bool characters_reserve(Characters *characters, Space *space, uint32_t more) {
-    Heap *heap = space->heap;
+    Allocator *allocator = space->allocator;
     uint32_t count = characters->all.count + more, workers = tasks_worker_count(space->tasks);
-    if (!ARRAY_RESERVE(heap, characters->all, count) || !ARRAY_RESERVE(heap, characters->nearby, count) ||
-        !ARRAY_RESERVE(heap, characters->parties, count) || !ARRAY_RESERVE(heap, characters->workbench, workers))
+    if (!ARRAY_RESERVE(allocator, characters->all, count) || !ARRAY_RESERVE(allocator, characters->nearby, count) ||
+        !ARRAY_RESERVE(allocator, characters->parties, count) ||
+        !ARRAY_RESERVE(allocator, characters->workbench, workers))
         return false;
     for (; characters->nearby.count < count; characters->nearby.count++)
         memset(&characters->nearby.items[characters->nearby.count], 0, offsetof(Nearby, survey));
     for (; characters->workbench.count < workers; characters->workbench.count++) {
         Workbench *bench = &characters->workbench.items[characters->workbench.count];
         *bench = (Workbench){0};
-        if (workbench_prepare(bench, heap)) continue;
-        workbench_release(bench, heap);
+        if (workbench_prepare(bench, allocator)) continue;
+        workbench_release(bench, allocator);
         return false;
     }
     return true;
@@ -106,14 +108,14 @@ static void walker_open(Walker *walker, const Crowd *crowd, uint32_t slot, uint3
 static bool walker_close(Walker *walker) {
     Character *character = walker->character;
     Gait *gait = walker->gait;
-    if (walker->scenery.starved) {
+    if (walker->scenery.out_of_memory) {
         *gait = walker->before;
         character->touch_count = 0;
         return false;
     }
     if (!v3_within(character_position(character), THUD_MAX_COORDINATE)) {
         gait->feet = walker->before.feet;
-        gait->walk = gait->shove = gait->drift = gait->velocity = v3_all(0);
+        gait->walk = gait->shove = gait->drift = gait->velocity = v3_splat(0);
         gait->rise = 0;
         character->ran_away = true;
     }
@@ -124,7 +126,7 @@ static bool walker_close(Walker *walker) {
 
 static void finish_in_step(Walker *walker) {
     Character *character = walker->character;
-    walker->scenery.bench->starved |= !walker_close(walker);
+    walker->scenery.bench->out_of_memory |= !walker_close(walker);
     const Gait *before = &walker->before, *after = walker->gait;
     Vec3 travel = v3_add(v3_sub(after->anchor, before->anchor), v3_sub(after->feet, before->feet));
     character->travel = v3_add(character->travel, travel);
@@ -152,7 +154,7 @@ static void ride_characters(void *context, uint32_t begin, uint32_t end, uint32_
     const Crowd *crowd = context;
     for (uint32_t slot = begin; slot < end; slot++) {
         Character *character = &crowd->characters->all.items[slot];
-        character->travel = v3_all(0);
+        character->travel = v3_splat(0);
         character->eye_travel = character->yaw_travel = 0;
         if (character->gait.flags & GAIT_RESTORED) rejoin_ground(character, crowd->space, 0);
         Walker walker;
@@ -183,7 +185,7 @@ void characters_step(Characters *characters, Space *space, const Step *step) {
     uint32_t count = characters->all.count;
     if (count == 0) return;
     if (!characters_reserve(characters, space, 0)) {
-        space->starved = true;
+        space->out_of_memory = true;
         return;
     }
     for (uint32_t i = 0; i < count && (space->broad.occupied & IN_ASLEEP); i++)
@@ -199,8 +201,8 @@ void characters_step(Characters *characters, Space *space, const Step *step) {
 
     for (uint32_t i = 0; i < count; i++) publish_step(&characters->all.items[i], space, step);
     for (uint32_t i = 0; i < characters->workbench.count; i++) {
-        space->starved |= characters->workbench.items[i].starved;
-        characters->workbench.items[i].starved = false;
+        space->out_of_memory |= characters->workbench.items[i].out_of_memory;
+        characters->workbench.items[i].out_of_memory = false;
     }
 }
 
@@ -231,7 +233,7 @@ bool character_move_by_hand(Characters *characters, Space *space, Character *cha
 }
 
 void character_reappear(Character *character, Space *space) {
-    character->travel = v3_all(0);
+    character->travel = v3_splat(0);
     character->eye_travel = character->yaw_travel = 0;
     character->touch_count = 0;
     publish_place(character, space);

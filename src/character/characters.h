@@ -5,7 +5,7 @@
 #include "space/space.h"
 #include "thud/character.h"
 
-enum { MOST_TOUCHES = 12 };
+enum { MAX_TOUCHES = 12 };
 
 // The settings of thud_character_def that its Body does not hold.
 typedef struct Physique {
@@ -84,7 +84,7 @@ typedef struct Character {
     float eye_travel; // likewise, of the eye above them
     float yaw_travel; // likewise, what its ground turned it by
     uint32_t touch_count;
-    CharacterTouch touches[MOST_TOUCHES];
+    CharacterTouch touches[MAX_TOUCHES];
 } Character;
 
 // Characters that may meet in a step form a party, which moves in order on one thread.
@@ -123,7 +123,7 @@ static inline bool gait_is_held(const Gait *gait) {
 static inline void gait_leave_ground(Gait *gait) {
     gait->footing = THUD_IN_AIR;
     gait->ground = (thud_body){0};
-    gait->ground_point = gait->ground_normal = v3_all(0);
+    gait->ground_point = gait->ground_normal = v3_splat(0);
     gait->ground_material = 0;
 }
 // To within half a turn of zero.
@@ -131,7 +131,7 @@ static inline float yaw_wrapped(float yaw) {
     return fabsf(yaw) <= THUD_PI ? yaw : yaw - 2 * THUD_PI * floorf(yaw / (2 * THUD_PI) + 0.5F);
 }
 
-INTERNAL void characters_release(Characters *characters, Heap *heap);
+INTERNAL void characters_release(Characters *characters, Allocator *allocator);
 // Makes room for `more` characters, and for moving those that there are.
 INTERNAL bool characters_reserve(Characters *characters, Space *space, uint32_t more);
 // Takes up a character whose body is already in the space, and sets that body's slot.

@@ -24,6 +24,6 @@
 // Heights of steps are compared to within this.
 #define LEVEL_ROUNDING 0.002F
 // A surface whose normal has a smaller y is a sheer wall: it bears nothing, even as the edge of a step.
-#define LEAST_BEARING 0.02F
+#define MIN_BEARING 0.02F
 
 #endif

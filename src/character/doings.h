@@ -15,7 +15,7 @@ static inline bool goes_alone(const Characters *characters, const Space *space, 
 
 static inline Aabb character_bounds(const Character *character) {
     float radius = character->physique.radius;
-    return aabb_about(character_middle(character), v3(radius, character_height(character) / 2, radius));
+    return aabb_from_centre(character_middle(character), v3(radius, character_height(character) / 2, radius));
 }
 
 // parties.c

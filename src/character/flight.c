@@ -29,7 +29,7 @@ static bool land_in_passing(Walker *walker, const Blockers *blockers, float stri
         Stance stance = {.feet = walker->gait->feet};
         walker->level = floor->point.y;
         walker->underfoot = floor->point;
-        walker->grade = v3_all(0);
+        walker->grade = v3_splat(0);
         walker->on_slope = true;
         if (!settle_on_ground(walker, stance.feet, stride, &stance)) {
             walker->gait->rise += closing_speed_down(walker, floor, walker->gait->rise);
@@ -84,8 +84,8 @@ static bool find_ladder(Walker *walker, Barrier *ladder) {
         *ladder = near.items[i];
         if (walker->gait->footing != THUD_ON_LADDER || is_on_face(ladder)) return true;
         // At an edge it faces the way that it did: over the top, or off the side.
-        Vec3 facing = v3_unit(v3_level(walker->gait->ground_normal));
-        if (!is_same_surface(facing, v3_unit(v3_level(ladder->normal)))) continue;
+        Vec3 facing = v3_normalize(v3_level(walker->gait->ground_normal));
+        if (!is_same_surface(facing, v3_normalize(v3_level(ladder->normal)))) continue;
         ladder->normal = facing;
         return true;
     }
@@ -96,7 +96,7 @@ bool climb_ladder(Walker *walker, Vec3 wish) {
     Gait *gait = walker->gait;
     Barrier ladder;
     if (!find_ladder(walker, &ladder)) return false;
-    Vec3 outward = v3_unit(v3_level(ladder.normal));
+    Vec3 outward = v3_normalize(v3_level(ladder.normal));
     float climb = -v3_dot(wish, outward);
     if (gait->footing != THUD_ON_LADDER && (climb <= LADDER_FACING * v3_length(wish) || gait->rise > climb))
         return false;
@@ -106,7 +106,7 @@ bool climb_ladder(Walker *walker, Vec3 wish) {
     gait->feet = slide_in_air(walker, gait->feet, v3(0, climb * walker->seconds, 0), &walker->met);
     gait->feet = slide_in_air(walker, gait->feet, v3_scale(across, walker->seconds), &walker->met);
     gait->rise = 0;
-    gait->shove = v3_all(0);
+    gait->shove = v3_splat(0);
 
     Barriers near = barriers_at(walker, gait->feet, walker->reach);
     Foothold hold;

@@ -27,7 +27,8 @@ static const Barrier *flattest_resting(const Barriers *near) {
 static bool is_wedged(const Barriers *near) {
     MoveLimits limits;
     limits_of_resting(near, &limits);
-    return limits.count > 1 && v3_square(allowed_move(&limits, v3(0, -1, 0))) <= HOLDING_CREASE * HOLDING_CREASE;
+    return limits.count > 1 &&
+           v3_length_squared(allowed_move(&limits, v3(0, -1, 0))) <= HOLDING_CREASE * HOLDING_CREASE;
 }
 
 thud_footing find_landing(Walker *walker, const Barriers *near, Foothold *hold) {
@@ -35,7 +36,7 @@ thud_footing find_landing(Walker *walker, const Barriers *near, Foothold *hold) 
     if (!flattest) return THUD_IN_AIR;
     *hold = (Foothold){*flattest, flattest->point.y};
     if (is_gentle(walker, flattest->normal) || is_wedged(near)) return THUD_ON_GROUND;
-    return flattest->normal.y >= LEAST_BEARING ? THUD_ON_STEEP : THUD_IN_AIR;
+    return flattest->normal.y >= MIN_BEARING ? THUD_ON_STEEP : THUD_IN_AIR;
 }
 
 // To one that walks there, the edge of a step is ground however steeply its round end meets it.
@@ -49,7 +50,7 @@ static bool find_foothold(Walker *walker, const Barriers *near, Foothold *hold) 
         float highest =
             min_f(highest_step_at(walker, barrier->point), barrier->point.y + walker->physique->step_height);
         float tread = 0;
-        if (barrier->normal.y < LEAST_BEARING || !find_tread(walker, barrier, highest, &tread)) continue;
+        if (barrier->normal.y < MIN_BEARING || !find_tread(walker, barrier, highest, &tread)) continue;
         *hold = (Foothold){*barrier, tread};
         return true;
     }
@@ -68,7 +69,7 @@ static bool drop_to_foothold(Walker *walker, Vec3 from, float stride, float lowe
         Vec3 move = allowed_move(&limits, v3(0, -left, 0));
         float share = clear_share(&near, move);
         stance->feet = v3_add_scaled(stance->feet, move, share);
-        if (v3_square(v3_level(v3_sub(stance->feet, from))) > widest * widest) return false;
+        if (v3_length_squared(v3_level(v3_sub(stance->feet, from))) > widest * widest) return false;
         if (left * share > reach / 2) reach *= 2;
     }
     return false;
@@ -114,7 +115,7 @@ void take_footing(Walker *walker, thud_footing footing, const Foothold *hold) {
         if (!is_too_light(walker, body))
             gait->drift = surface_velocity(walker, &hold->barrier);
         else if (ground.id != gait->ground.id)
-            gait->drift = v3_all(0);
+            gait->drift = v3_splat(0);
         gait->rise = 0;
     }
     gait->footing = footing;
@@ -139,6 +140,6 @@ void recall_footing(Walker *walker) {
     walker->underfoot = v3_add(gait->feet, gait->ground_point);
     walker->grade = is_gentle(walker, gait->ground_normal)
                         ? v3_scale(v3_level(gait->ground_normal), -1 / gait->ground_normal.y)
-                        : v3_all(0);
-    walker->on_slope = v3_square(v3_level(gait->ground_point)) <= reach * reach * (1 - least_up * least_up);
+                        : v3_splat(0);
+    walker->on_slope = v3_length_squared(v3_level(gait->ground_point)) <= reach * reach * (1 - least_up * least_up);
 }

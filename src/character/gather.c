@@ -1,15 +1,15 @@
 // Turns the bodies near a character into triangles and solids. Boxes and hulls become triangles too, so that a seam
 // between any two bodies is treated as one inside a mesh is.
 #include "character/scenery.h"
-#include "geometry/hull.h"
-#include "geometry/mesh.h"
+#include "shapes/hull/hull.h"
+#include "shapes/mesh/mesh.h"
 
 typedef struct Gathering {
     Scenery *scenery;
     Aabb box;
     bool for_level; // the triangles that can be kept; or else all the rest
     bool has_more;
-    FacetHeap *heap;
+    FacetHeap *allocator;
 
     // The piece being gathered.
     uint32_t body, feature;
@@ -20,22 +20,22 @@ typedef struct Gathering {
 } Gathering;
 
 static FacetBlock *last_facet_block(Gathering *gathering) {
-    FacetHeap *heap = gathering->heap;
-    uint32_t last = heap->count / BLOCK;
-    if (heap->count % BLOCK == 0) {
-        if (!ARRAY_RESERVE(gathering->scenery->space->heap, heap->blocks, last + 1)) {
-            gathering->scenery->starved = true;
+    FacetHeap *allocator = gathering->allocator;
+    uint32_t last = allocator->count / BLOCK;
+    if (allocator->count % BLOCK == 0) {
+        if (!ARRAY_RESERVE(gathering->scenery->space->allocator, allocator->blocks, last + 1)) {
+            gathering->scenery->out_of_memory = true;
             return NULL;
         }
-        heap->blocks.count = last + 1;
+        allocator->blocks.count = last + 1;
     }
-    return &heap->blocks.items[last];
+    return &allocator->blocks.items[last];
 }
 
 // `inside` is a point of the solid that the triangle bounds, or NULL for a mesh's.
 static bool bears_from_above(const Gathering *gathering, const Vec3 corners[3], const Vec3 *inside) {
     const Company *company = &gathering->scenery->company;
-    Vec3 up = v3_unit(v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0])));
+    Vec3 up = v3_normalize(v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0])));
     if (up.y < 0) up = v3_negate(up);
     return up.y >= gathering->scenery->self->physique.least_up &&
            !(inside && v3_dot(up, v3_sub(*inside, corners[0])) > 0) &&
@@ -48,7 +48,7 @@ static void gather_triangle(Gathering *gathering, const Vec3 corners[3], uint32_
     if (gathering->one_way && !bears_from_above(gathering, corners, inside)) return;
     FacetBlock *block = last_facet_block(gathering);
     if (!block) return;
-    uint32_t slot = gathering->heap->count++ % BLOCK;
+    uint32_t slot = gathering->allocator->count++ % BLOCK;
     if (slot == 0) memset(block->corners, 0, sizeof block->corners);
     for (uint32_t k = 0; k < 3; k++) {
         block->corners[k][0][slot] = corners[k].x;
@@ -66,25 +66,25 @@ static Vec3 gathered_point(const Gathering *gathering, Vec3 local) {
 static bool gather_mesh_block(void *context, const TriangleBlock *triangles) {
     Gathering *gathering = context;
     FacetBlock spare;
-    bool whole = gathering->heap->count % BLOCK == 0 && !gathering->one_way;
+    bool whole = gathering->allocator->count % BLOCK == 0 && !gathering->one_way;
     FacetBlock *block = whole ? last_facet_block(gathering) : &spare;
     if (!block) return false;
     DISPATCH(gathering->scenery->space->simd, place_facets)
     (triangles, &gathering->axes, gathering->place.position, gathering->body, block);
     if (whole) {
-        gathering->heap->count += triangles->count;
+        gathering->allocator->count += triangles->count;
         return true;
     }
     for (uint32_t i = 0; i < triangles->count; i++) {
         Vec3 corners[3] = {facet_corner(block, 0, i), facet_corner(block, 1, i), facet_corner(block, 2, i)};
         gather_triangle(gathering, corners, triangles->ids[i], NULL);
     }
-    return !gathering->scenery->starved;
+    return !gathering->scenery->out_of_memory;
 }
 
 static void gather_mesh(Gathering *gathering, const Mesh *mesh) {
-    float rounding = FLUSH_HEIGHT + 8 * FLT_EPSILON * v3_largest(v3_abs(gathering->place.position));
-    Aabb box = aabb_transformed_back(aabb_grown(gathering->box, rounding), &gathering->place);
+    float rounding = FLUSH_HEIGHT + 8 * FLT_EPSILON * v3_max_component(v3_abs(gathering->place.position));
+    Aabb box = aabb_inverse_transformed(aabb_expanded(gathering->box, rounding), &gathering->place);
     mesh_visit(gathering->scenery->space->simd, mesh, box, gather_mesh_block, gathering);
 }
 
@@ -120,7 +120,7 @@ static void gather_hull(Gathering *gathering, const Hull *hull) {
 }
 
 static void keep_solid(Scenery *scenery, const NearSolid *solid) {
-    scenery->starved |= !ARRAY_PUSH(scenery->space->heap, scenery->bench->solids, *solid);
+    scenery->out_of_memory |= !ARRAY_PUSH(scenery->space->allocator, scenery->bench->solids, *solid);
 }
 
 static void gather_solid(Gathering *gathering, const Shape *shape, SolidKind kind) {
@@ -128,9 +128,9 @@ static void gather_solid(Gathering *gathering, const Shape *shape, SolidKind kin
     NearSolid solid = {.kind = kind, .body = gathering->body, .feature = gathering->feature};
     if (kind == SOLID_PLANE) {
         solid.convex = (Convex){.position = gathering->place.position, .axes.y = plane_normal(&gathering->place)};
-        solid.box = aabb_about(v3_all(0), v3_all(FLT_MAX));
+        solid.box = aabb_from_centre(v3_splat(0), v3_splat(FLT_MAX));
     } else {
-        solid.convex = convex_from_shape(shape, &gathering->place, v3_all(0));
+        solid.convex = convex_from_shape(shape, &gathering->place, v3_splat(0));
         solid.box = convex_bounds(&solid.convex);
     }
     if (gathering->one_way) {
@@ -172,14 +172,14 @@ static void gather_body(Gathering *gathering, uint32_t index) {
     gathering->start = scenery->company.start.low;
     if (gathering->one_way && scenery->company.early && body->type != THUD_STATIC) {
         Transform before = body_place_during(body, anchor, 0);
-        gathering->start = transform_point(&place, transform_point_back(&before, gathering->start));
+        gathering->start = transform_point(&place, inverse_transform_point(&before, gathering->start));
     }
     if (body->shape.kind != THUD_SHAPE_COMPOUND) {
         gather_piece(gathering, &body->shape, &place, NO_INDEX);
         return;
     }
     const Compound *compound = shape_compound(&body->shape);
-    Aabb box = aabb_transformed_back(aabb_grown(gathering->box, CHARACTER_SKIN), &place);
+    Aabb box = aabb_inverse_transformed(aabb_expanded(gathering->box, CHARACTER_SKIN), &place);
     for (uint32_t i = 0; i < compound->count; i++) {
         if (!aabb_overlaps(&compound->boxes[i], &box)) continue;
         Transform part = part_transform(&compound->parts[i], &place);
@@ -196,7 +196,7 @@ static void gather_character(Scenery *scenery, const Body *self, uint32_t index)
     float radius = other->physique.radius;
     Vec3 feet = v3_add(v3_sub(other->gait.anchor, scenery->self->gait.anchor), other->gait.feet);
     Vec3 ends[2] = {v3_add(feet, v3(0, radius, 0)), v3_add(feet, v3(0, character_height(other) - radius, 0))};
-    NearSolid solid = {SOLID_CHARACTER, index, NO_INDEX, aabb_grown((Aabb){ends[0], ends[1]}, radius),
+    NearSolid solid = {SOLID_CHARACTER, index, NO_INDEX, aabb_expanded((Aabb){ends[0], ends[1]}, radius),
                        convex_from_corners(ends, 2, radius)};
     keep_solid(scenery, &solid);
 }
@@ -207,7 +207,7 @@ static bool gather_bodies(void *context, const uint32_t *bodies, uint32_t count)
     const Body *self = space_body(scenery->space, scenery->self->body);
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = space_body(scenery->space, bodies[i]);
-        if (!bodies_meet(self, body)) continue;
+        if (!bodies_collide(self, body)) continue;
         bool only_triangles = has_lasting_facets(body) && shape_has_triangles(&body->shape);
         gathering->has_more |= !only_triangles;
         if (body->type == THUD_CHARACTER)
@@ -215,13 +215,13 @@ static bool gather_bodies(void *context, const uint32_t *bodies, uint32_t count)
         else if (gathering->for_level ? has_lasting_facets(body) : !only_triangles && bodies[i] != scenery->ignored)
             gather_body(gathering, bodies[i]);
     }
-    return !scenery->starved;
+    return !scenery->out_of_memory;
 }
 
 bool gather_level(Scenery *scenery, Aabb box, float margin) {
-    Gathering gathering = {.scenery = scenery, .box = box, .for_level = true, .heap = &scenery->bench->level};
-    gathering.heap->count = gathering.heap->blocks.count = 0;
-    Aabb sought = box_in_world(aabb_grown(box, margin), scenery->self->gait.anchor);
+    Gathering gathering = {.scenery = scenery, .box = box, .for_level = true, .allocator = &scenery->bench->level};
+    gathering.allocator->count = gathering.allocator->blocks.count = 0;
+    Aabb sought = box_in_world(aabb_expanded(box, margin), scenery->self->gait.anchor);
     space_visit_box(scenery->space, IN_STATIC, sought, gather_bodies, &gathering);
     return gathering.has_more;
 }
@@ -231,6 +231,6 @@ void gather_passing(Scenery *scenery, Aabb box) {
     bench->passing.count = bench->passing.blocks.count = bench->solids.count = 0;
     uint32_t trees = scenery->company.trees | (scenery->nearby->has_more ? IN_STATIC : 0);
     if (!(trees & scenery->space->broad.occupied)) return;
-    Gathering gathering = {.scenery = scenery, .box = box, .heap = &bench->passing};
+    Gathering gathering = {.scenery = scenery, .box = box, .allocator = &bench->passing};
     space_visit_box(scenery->space, trees, box_in_world(box, scenery->self->gait.anchor), gather_bodies, &gathering);
 }

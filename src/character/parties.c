@@ -18,7 +18,8 @@ static Aabb reach_of_step(const Character *character, const Step *step) {
     float strides = level / longest_stride(physique) + 1;
     float upright = aside + strides * (physique->step_height + physique->radius);
     Vec3 middle = v3_add(character_position(character), v3(0, physique->height / 2, 0));
-    return aabb_about(middle, v3(physique->radius + aside, physique->height / 2 + upright, physique->radius + aside));
+    return aabb_from_centre(middle,
+                            v3(physique->radius + aside, physique->height / 2 + upright, physique->radius + aside));
 }
 
 static uint32_t party_leader(PartyLink *parties, uint32_t slot) {
@@ -40,22 +41,22 @@ typedef struct HeapCount {
 } HeapCount;
 
 static bool count_overlaps(void *context, const uint32_t *bodies, uint32_t count) {
-    HeapCount *heap = context;
-    Aabb own = character_bounds(heap->self);
+    HeapCount *allocator = context;
+    Aabb own = character_bounds(allocator->self);
     for (uint32_t i = 0; i < count; i++) {
-        const Body *other = space_body(heap->space, bodies[i]);
-        Aabb bounds = character_bounds(&heap->characters->all.items[other->slot]);
-        heap->overlaps +=
-            aabb_overlaps(&own, &bounds) && characters_block(space_body(heap->space, heap->self->body), other);
+        const Body *other = space_body(allocator->space, bodies[i]);
+        Aabb bounds = character_bounds(&allocator->characters->all.items[other->slot]);
+        allocator->overlaps += aabb_overlaps(&own, &bounds) &&
+                               characters_block(space_body(allocator->space, allocator->self->body), other);
     }
-    return heap->overlaps < HEAP_OF_CHARACTERS;
+    return allocator->overlaps < HEAP_OF_CHARACTERS;
 }
 
 // Thousands put at one point would take the square of their number to look at each other.
 static bool is_heaped(const Characters *characters, const Space *space, const Character *character) {
-    HeapCount heap = {characters, space, character, 0};
+    HeapCount allocator = {characters, space, character, 0};
     return characters->all.count > HEAP_OF_CHARACTERS &&
-           !space_visit_box(space, IN_CHARACTERS, character_bounds(character), count_overlaps, &heap);
+           !space_visit_box(space, IN_CHARACTERS, character_bounds(character), count_overlaps, &allocator);
 }
 
 // The lowest slot leads, whatever the order in which they are joined.
@@ -91,7 +92,7 @@ bool form_parties(Characters *characters, Space *space, const Step *step) {
     for (uint32_t slot = 0; slot < count; slot++) {
         if (parties[slot].leader == NO_INDEX || parties[slot].heaped) continue;
         Muster muster = {space, parties, space_body(space, characters->all.items[slot].body)};
-        space_visit_box(space, IN_CHARACTERS, muster.self->box, join_parties, &muster);
+        space_visit_box(space, IN_CHARACTERS, muster.self->bounds, join_parties, &muster);
     }
     for (uint32_t slot = count; slot-- > 0;) {
         if (parties[slot].leader == NO_INDEX || parties[slot].leader == slot) continue;

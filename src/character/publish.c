@@ -12,10 +12,10 @@ static const float FOOT_OF_RADIUS = 0.5F;
 static const float WEIGHT_HASTE = 2;
 
 void fit_character_box(Space *space, uint32_t body, Aabb needed) {
-    const Aabb *box = &space_body(space, body)->box;
-    Aabb loosest = aabb_grown(needed, CHARACTER_BOX_SPARE);
+    const Aabb *box = &space_body(space, body)->bounds;
+    Aabb loosest = aabb_expanded(needed, CHARACTER_BOX_SPARE);
     if (!aabb_contains(box, &needed) || !aabb_contains(&loosest, box))
-        space_set_box(space, body, aabb_grown(needed, CHARACTER_BOX_ROOM));
+        space_set_box(space, body, aabb_expanded(needed, CHARACTER_BOX_ROOM));
 }
 
 void wake_what_it_leaves(const Character *character, const Steering *steering, Space *space) {
@@ -35,9 +35,9 @@ static void place_character_body(const Character *character, Space *space, Vec3 
     Body *body = space_body(space, character->body);
     float radius = character->physique.radius;
     body->shape.size = v3(2 * radius, character_height(character), 2 * radius);
-    body->centre = body->place.position = character_middle(character);
+    body->centre = body->transform.position = character_middle(character);
     body->previous.position = v3_sub(body->centre, travel);
-    body->velocity = gait_is_held(&character->gait) ? character->gait.drift : v3_all(0);
+    body->velocity = gait_is_held(&character->gait) ? character->gait.drift : v3_splat(0);
     fit_character_box(space, character->body, aabb_swept(character_bounds(character), v3_negate(travel)));
 }
 
@@ -46,7 +46,7 @@ void publish_place(const Character *character, Space *space) {
 }
 
 static void add_push(Space *space, const Push *push) {
-    space->starved |= !ARRAY_PUSH(space->heap, space->pushes, *push);
+    space->out_of_memory |= !ARRAY_PUSH(space->allocator, space->pushes, *push);
 }
 
 // Its strength is shared among all that it presses on.
@@ -63,12 +63,13 @@ static void press_on_bodies(const Character *character, Space *space, float shar
         bool overhead = touch->normal.y <= -character->physique.least_up;
         if (!overhead && point.y >= feet + radius / 2)
             point.y = clamp_f(centre.y, feet + radius / 2, feet + character_height(character) - radius);
-        add_push(space, &(Push){.body = touch->body,
-                                .by = space_handle(space, character->body),
-                                .arm = v3_sub(point, centre),
-                                .direction = v3_negate(overhead ? touch->normal : v3_unit(v3_level(touch->normal))),
-                                .speed = touch->press,
-                                .force = character->physique.strength * share_of_step / (float)pressed});
+        add_push(space,
+                 &(Push){.body = touch->body,
+                         .by = space_handle(space, character->body),
+                         .arm = v3_sub(point, centre),
+                         .direction = v3_negate(overhead ? touch->normal : v3_normalize(v3_level(touch->normal))),
+                         .speed = touch->press,
+                         .force = character->physique.strength * share_of_step / (float)pressed});
         space_request_wake(space, index);
     }
 }
@@ -117,7 +118,7 @@ static void report_character_touches(const Character *character, Space *space) {
 static void report_crush(const Character *character, Space *space) {
     uint32_t crusher = space_find(space, character->gait.crushed_by);
     if (crusher == NO_INDEX) return;
-    Touch touch = {crusher, character->body, NO_INDEX, NO_INDEX, character_middle(character), v3_all(0), 0, 0};
+    Touch touch = {crusher, character->body, NO_INDEX, NO_INDEX, character_middle(character), v3_splat(0), 0, 0};
     for (uint32_t i = character->touch_count; i-- > 0;) {
         const CharacterTouch *own = &character->touches[i];
         if (own->body.id != character->gait.crushed_by.id) continue;
@@ -130,10 +131,10 @@ void publish_step(Character *character, Space *space, const Step *step) {
     place_character_body(character, space, character->travel);
     const Body *body = space_body(space, character->body);
     if (character->moved_by_hand)
-        report_leg(space, character->body, body->previous.position, body->place.position, 0, 1);
+        report_path_segment(space, character->body, body->previous.position, body->transform.position, 0, 1);
     report_character_touches(character, space);
     if (character->gait.crushed_by.id) report_crush(character, space);
-    if (character->ran_away) report_lone_event(space, THUD_EVENT_RUNAWAY, character->body);
+    if (character->ran_away) report_body_event(space, THUD_EVENT_RUNAWAY, character->body);
     press_on_bodies(character, space, 1);
     weigh_on_ground(character, space, step);
     character->moved_by_hand = character->ran_away = false;
@@ -142,7 +143,7 @@ void publish_step(Character *character, Space *space, const Step *step) {
 void publish_hand_move(Character *character, Space *space, Vec3 start, float share_of_step) {
     publish_place(character, space);
     Vec3 middle = character_middle(character);
-    report_leg(space, character->body, v3_add(start, v3(0, character_height(character) / 2, 0)), middle, 0, 0);
+    report_path_segment(space, character->body, v3_add(start, v3(0, character_height(character) / 2, 0)), middle, 0, 0);
     report_character_touches(character, space);
     press_on_bodies(character, space, share_of_step);
 }

@@ -2,7 +2,7 @@
 #include "character/walker.h"
 
 // A way out more than this many times as long as the overlap is deep would squirt it from a wedge.
-static const float MOST_LEVERAGE = 4;
+static const float MAX_LEVERAGE = 4;
 // Other characters and loose bodies ease it aside by at most this share of its radius in a move.
 static const float YIELD_OF_RADIUS = 0.5F;
 // And a body lighter than it by at most this many metres a second.
@@ -47,7 +47,7 @@ static bool find_way_out(const Walker *walker, const Barriers *near, bool firm_o
         limits.items[limits.count++] = depth > 0 ? (MoveLimit){barrier->normal, depth} : limit_at_barrier(barrier);
         deepest = max_f(deepest, depth);
     }
-    return find_allowed_move(&limits, v3_all(0), move) && v3_length(*move) <= MOST_LEVERAGE * deepest;
+    return find_allowed_move(&limits, v3_splat(0), move) && v3_length(*move) <= MAX_LEVERAGE * deepest;
 }
 
 // With no way out, it gives way as far as it can without going further into anything firm. Among other characters it
@@ -55,7 +55,7 @@ static bool find_way_out(const Walker *walker, const Barriers *near, bool firm_o
 static Vec3 give_way(const Walker *walker, const Barriers *near) {
     MoveLimits limits;
     limits.count = 0;
-    Vec3 sum = v3_all(0);
+    Vec3 sum = v3_splat(0);
     float overlaps = 0;
     for (const Barrier *barrier = near->items; barrier < near->items + near->count; barrier++) {
         float depth = depth_to_undo(walker, barrier);

@@ -6,7 +6,7 @@ static const float PUSH_OF_RADIUS = 0.5F;
 // Metres a second squared: the most that a light body underfoot speeds it up by, before it slips.
 static const float LIGHT_BODY_GRIP = 20;
 
-enum { MOST_RIDE_PARTS = 4096 };
+enum { MAX_RIDE_PARTS = 4096 };
 
 bool is_too_light(const Walker *walker, const Body *body) {
     return body->type == THUD_DYNAMIC && body->mass < walker->physique->mass;
@@ -14,13 +14,13 @@ bool is_too_light(const Walker *walker, const Body *body) {
 
 static bool has_moved(const Body *body) {
     return body->type != THUD_CHARACTER && (body->flags & BODY_AWAKE) &&
-           !transform_equal(&body->previous, &body->place);
+           !transform_equal(&body->previous, &body->transform);
 }
 
 static Vec3 travel_between(const Transform *from, const Transform *to, Vec3 point) {
     if (quat_equal(from->rotation, to->rotation) && v3_equal(from->scale, to->scale))
         return v3_sub(to->position, from->position);
-    Vec3 local = transform_point_back(from, point);
+    Vec3 local = inverse_transform_point(from, point);
     return v3_sub(transform_point(to, local), transform_point(from, local));
 }
 
@@ -68,8 +68,8 @@ typedef struct Ride {
 // carrying it along would speed both up without end.
 static Vec3 velocity_of_light_ground(const Body *ground, Vec3 point) {
     Vec3 arm = v3_sub(point, ground->centre);
-    Vec3 sliding = v3_level(v3_add(ground->velocity, v3_cross(v3(0, ground->spin.y, 0), arm)));
-    return v3_towards(sliding, v3_all(0), v3_length(v3_level(ground->spin)) * fabsf(arm.y));
+    Vec3 sliding = v3_level(v3_add(ground->velocity, v3_cross(v3(0, ground->angular_velocity.y, 0), arm)));
+    return v3_towards(sliding, v3_splat(0), v3_length(v3_level(ground->angular_velocity)) * fabsf(arm.y));
 }
 
 // One that was just put on a platform stands on it before that moves, or a lift would drop away from under it.
@@ -94,7 +94,7 @@ static void plan_carry(Ride *ride, bool drifts) {
     }
     uint32_t index = space_find(walker->scenery.space, gait->ground);
     if (index == NO_INDEX || !has_moved(walker_body(walker, index))) {
-        gait->drift = v3_all(0);
+        gait->drift = v3_splat(0);
         return;
     }
     const Body *ground = walker_body(walker, index);
@@ -104,13 +104,13 @@ static void plan_carry(Ride *ride, bool drifts) {
         gait->drift =
             v3_towards(v3_level(gait->drift), velocity_of_light_ground(ground, v3_add(gait->anchor, ride->point)),
                        LIGHT_BODY_GRIP * walker->seconds);
-        if (shape_is_round(&ground->shape)) ride->carry.y = ground->place.position.y - ground->previous.position.y;
+        if (shape_is_round(&ground->shape)) ride->carry.y = ground->transform.position.y - ground->previous.position.y;
         ride->carry = v3(gait->drift.x * walker->seconds, ride->carry.y, gait->drift.z * walker->seconds);
         return;
     }
     ride->ground = ground;
     gait->drift = velocity;
-    walker->character->yaw_travel = yaw_between(ground->previous.rotation, ground->place.rotation);
+    walker->character->yaw_travel = yaw_between(ground->previous.rotation, ground->transform.rotation);
     gait->yaw = yaw_wrapped(gait->yaw + walker->character->yaw_travel);
 }
 
@@ -120,10 +120,10 @@ static bool measure_closing(void *context, const uint32_t *bodies, uint32_t coun
     Vec3 head = v3_add(ride->point, v3(0, walker->height, 0));
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = walker_body(walker, bodies[i]);
-        if (!bodies_meet(body, walker_body(walker, walker->character->body))) continue;
+        if (!bodies_collide(body, walker_body(walker, walker->character->body))) continue;
         Vec3 low = v3_sub(travel_with_body(body, walker->gait->anchor, ride->point, 1), ride->carry);
         Vec3 high = v3_sub(travel_with_body(body, walker->gait->anchor, head, 1), ride->carry);
-        ride->closing = max_f(ride->closing, sqrtf(max_f(v3_square(low), v3_square(high))));
+        ride->closing = max_f(ride->closing, sqrtf(max_f(v3_length_squared(low), v3_length_squared(high))));
         ride->has_company = true;
     }
     return true;
@@ -151,8 +151,8 @@ void ride_with_bodies(Walker *walker, bool drifts) {
     Aabb path = aabb_swept(upright_bounds(&company.start, walker->physique->radius), ride.carry);
     space_visit_box(space, IN_KINEMATIC, box_in_world(path, gait->anchor), measure_closing, &ride);
 
-    uint32_t parts = (uint32_t)min_f(ride.closing / (walker->physique->radius * PUSH_OF_RADIUS), MOST_RIDE_PARTS) + 1;
-    Vec3 carried = v3_all(0);
+    uint32_t parts = (uint32_t)min_f(ride.closing / (walker->physique->radius * PUSH_OF_RADIUS), MAX_RIDE_PARTS) + 1;
+    Vec3 carried = v3_splat(0);
     company.early = true;
     walker->reach = reach_for_move(0);
     for (uint32_t part = 1; part <= parts; part++) {

@@ -5,21 +5,22 @@ static const float LEVEL_ROOM = 0.5F, PASSING_ROOM = 0.15F;
 // The room above and below is this share of that to the sides, and it is shifted ahead by this share.
 static const float ROOM_UPRIGHT = 0.5F, ROOM_AHEAD = 0.7F;
 // Where a survey is cut short by more barriers than it holds, it is still trusted this far: a part of the skin.
-static const float LEAST_TRUSTED_REACH = 0.002F;
+static const float MIN_TRUSTED_REACH = 0.002F;
 
-enum { MOST_HALVINGS = 4, BENCH_BLOCKS = 32, BENCH_SOLIDS = 32 };
+enum { MAX_HALVINGS = 4, BENCH_BLOCKS = 32, BENCH_SOLIDS = 32 };
 
-bool workbench_prepare(Workbench *bench, Heap *heap) {
-    return ARRAY_RESERVE(heap, bench->level.blocks, BENCH_BLOCKS) &&
-           ARRAY_RESERVE(heap, bench->passing.blocks, BENCH_BLOCKS) &&
-           ARRAY_RESERVE(heap, bench->readings, 2 * BENCH_BLOCKS) && ARRAY_RESERVE(heap, bench->solids, BENCH_SOLIDS);
+bool workbench_prepare(Workbench *bench, Allocator *allocator) {
+    return ARRAY_RESERVE(allocator, bench->level.blocks, BENCH_BLOCKS) &&
+           ARRAY_RESERVE(allocator, bench->passing.blocks, BENCH_BLOCKS) &&
+           ARRAY_RESERVE(allocator, bench->readings, 2 * BENCH_BLOCKS) &&
+           ARRAY_RESERVE(allocator, bench->solids, BENCH_SOLIDS);
 }
 
-void workbench_release(Workbench *bench, Heap *heap) {
-    ARRAY_RELEASE(heap, bench->level.blocks);
-    ARRAY_RELEASE(heap, bench->passing.blocks);
-    ARRAY_RELEASE(heap, bench->readings);
-    ARRAY_RELEASE(heap, bench->solids);
+void workbench_release(Workbench *bench, Allocator *allocator) {
+    ARRAY_RELEASE(allocator, bench->level.blocks);
+    ARRAY_RELEASE(allocator, bench->passing.blocks);
+    ARRAY_RELEASE(allocator, bench->readings);
+    ARRAY_RELEASE(allocator, bench->solids);
 }
 
 void scenery_open(Scenery *scenery) {
@@ -37,7 +38,7 @@ void scenery_open(Scenery *scenery) {
     scenery->level = (FacetRun){nearby->blocks, nearby->count};
     scenery->level_box = nearby->box;
     scenery->ignored = NO_INDEX;
-    scenery->starved = false;
+    scenery->out_of_memory = false;
 }
 
 static void forget_passing(Scenery *scenery) {
@@ -58,7 +59,7 @@ void scenery_ignore(Scenery *scenery, uint32_t body) {
 static Aabb with_room_ahead(const Scenery *scenery, Aabb box) {
     float room = LEVEL_ROOM / (float)(1U << scenery->nearby->halvings);
     Vec3 half = v3(room, room * ROOM_UPRIGHT, room);
-    Vec3 ahead = v3_scale(v3_mul(v3_unit(scenery->self->gait.velocity), half), ROOM_AHEAD);
+    Vec3 ahead = v3_scale(v3_mul(v3_normalize(scenery->self->gait.velocity), half), ROOM_AHEAD);
     return (Aabb){v3_add(v3_sub(box.min, half), ahead), v3_add(v3_add(box.max, half), ahead)};
 }
 
@@ -72,13 +73,13 @@ static void renew_level(Scenery *scenery, const Aabb *needed) {
     scenery->level = (FacetRun){found->blocks.items, found->count};
 
     nearby->box = aabb_empty();
-    if (found->count <= KEPT_BLOCKS * BLOCK && !scenery->starved) {
+    if (found->count <= KEPT_BLOCKS * BLOCK && !scenery->out_of_memory) {
         memcpy(nearby->blocks, found->blocks.items, blocks_for(found->count) * sizeof(FacetBlock));
         nearby->box = scenery->level_box;
         nearby->count = found->count;
     }
     if (found->count > KEPT_BLOCKS * BLOCK * 3 / 4)
-        nearby->halvings = min_u32(nearby->halvings + 1, MOST_HALVINGS);
+        nearby->halvings = min_u32(nearby->halvings + 1, MAX_HALVINGS);
     else if (found->count < KEPT_BLOCKS * BLOCK / 3 && nearby->halvings > 0)
         nearby->halvings--;
 }
@@ -87,7 +88,7 @@ static void cover_survey(Scenery *scenery, const Upright *capsule, float reach) 
     Aabb needed = upright_bounds(capsule, reach + 2 * FLUSH_HEIGHT);
     if (!aabb_contains(&scenery->level_box, &needed)) renew_level(scenery, &needed);
     if (!aabb_contains(&scenery->passing_box, &needed)) {
-        scenery->passing_box = aabb_grown(needed, PASSING_ROOM);
+        scenery->passing_box = aabb_expanded(needed, PASSING_ROOM);
         gather_passing(scenery, scenery->passing_box);
     }
 }
@@ -97,15 +98,16 @@ static void cover_survey(Scenery *scenery, const Upright *capsule, float reach) 
 static void add_solids(const Scenery *scenery, const Upright *capsule, bool faceted, Survey *survey) {
     const Workbench *bench = scenery->bench;
     float reach = survey->reach;
-    Survey heap;
-    heap.count = 0, heap.reach = reach;
+    Survey allocator;
+    allocator.count = 0, allocator.reach = reach;
     for (uint32_t i = 0; i < bench->solids.count; i++) {
         const NearSolid *solid = &bench->solids.items[i];
         Barrier barrier;
         if ((solid->kind == SOLID_FACETED) == faceted && solid_barrier(scenery, solid, capsule, reach, &barrier))
-            survey_add(solid->kind == SOLID_CHARACTER && barrier.gap < -CRUSHED_DEPTH ? &heap : survey, &barrier);
+            survey_add(solid->kind == SOLID_CHARACTER && barrier.gap < -CRUSHED_DEPTH ? &allocator : survey, &barrier);
     }
-    for (uint32_t i = 0; i < min_u32(heap.count, MOST_BARRIERS / 3); i++) survey_add(survey, &heap.barriers[i]);
+    for (uint32_t i = 0; i < min_u32(allocator.count, MAX_BARRIERS / 3); i++)
+        survey_add(survey, &allocator.barriers[i]);
 }
 
 static void take_survey(Scenery *scenery, const Upright *capsule, float reach, Survey *survey) {
@@ -113,8 +115,8 @@ static void take_survey(Scenery *scenery, const Upright *capsule, float reach, S
     survey->count = 0;
     survey->reach = reach;
     uint32_t blocks = blocks_for(scenery->level.count) + blocks_for(bench->passing.count);
-    scenery->starved |= !ARRAY_RESERVE(scenery->space->heap, bench->readings, blocks);
-    if (scenery->starved) return;
+    scenery->out_of_memory |= !ARRAY_RESERVE(scenery->space->allocator, bench->readings, blocks);
+    if (scenery->out_of_memory) return;
 
     FacetSearch search = {.runs = {scenery->level, {bench->passing.blocks.items, bench->passing.count}},
                           .capsule = *capsule,
@@ -129,7 +131,7 @@ static void take_survey(Scenery *scenery, const Upright *capsule, float reach, S
 static Barriers barriers_within(const Survey *survey, float reach) {
     uint32_t count = survey->count;
     while (count > 0 && survey->barriers[count - 1].gap > reach) count--;
-    return (Barriers){survey->barriers, count, min_f(reach, max_f(survey->reach, LEAST_TRUSTED_REACH))};
+    return (Barriers){survey->barriers, count, min_f(reach, max_f(survey->reach, MIN_TRUSTED_REACH))};
 }
 
 Barriers scenery_barriers(Scenery *scenery, const Upright *capsule, float reach) {
@@ -141,7 +143,7 @@ Barriers scenery_barriers(Scenery *scenery, const Upright *capsule, float reach)
     bool is_static = scenery->bench->passing.count == 0 && scenery->bench->solids.count == 0;
     if (!is_same || !nearby->survey_is_static || !is_static) {
         take_survey(scenery, capsule, reach, &nearby->survey);
-        nearby->surveyed = !scenery->starved;
+        nearby->surveyed = !scenery->out_of_memory;
         nearby->survey_is_static = is_static;
         nearby->capsule = *capsule;
         nearby->reach = reach;

@@ -7,7 +7,7 @@
 
 #include "character/characters.h"
 #include "character/survey.h"
-#include "geometry/convex.h"
+#include "collision/convex.h"
 
 enum { KEPT_BLOCKS = 8 };
 
@@ -57,7 +57,7 @@ typedef struct Workbench {
     FacetHeap passing;
     ARRAY(NearSolid) solids;
     ARRAY(FacetReading) readings;
-    bool starved;
+    bool out_of_memory;
 } Workbench;
 
 // Which bodies a part of a move is among, besides the static ones.
@@ -83,7 +83,7 @@ typedef struct Scenery {
     FacetRun level;
     Aabb level_box, passing_box; // what has been gathered
     bool survey_holds;           // the Nearby's was taken, or found good, in this company
-    bool starved;
+    bool out_of_memory;
 } Scenery;
 
 // A view of a survey.
@@ -93,8 +93,8 @@ typedef struct Barriers {
     float reach; // no move longer than this is known to be clear
 } Barriers;
 
-INTERNAL bool workbench_prepare(Workbench *bench, Heap *heap);
-INTERNAL void workbench_release(Workbench *bench, Heap *heap);
+INTERNAL bool workbench_prepare(Workbench *bench, Allocator *allocator);
+INTERNAL void workbench_release(Workbench *bench, Allocator *allocator);
 
 // For a Scenery whose members are set down to `bench`.
 INTERNAL void scenery_open(Scenery *scenery);
@@ -122,20 +122,20 @@ static inline Transform place_from(Transform place, Vec3 anchor) {
 }
 
 static inline Transform body_place_during(const Body *body, Vec3 anchor, float moment) {
-    Transform end = place_from(body->place, anchor);
+    Transform end = place_from(body->transform, anchor);
     if (moment == 1 || body->type == THUD_STATIC) return end;
     Transform start = place_from(body->previous, anchor);
-    return moment == 0 ? start : transform_between(&start, &end, moment);
+    return moment == 0 ? start : transform_interpolate(&start, &end, moment);
 }
 
 // A box round the anchor as the world sees it, grown by what that rounds it by.
 static inline Aabb box_in_world(Aabb box, Vec3 anchor) {
-    float rounding = 4 * FLT_EPSILON * v3_largest(v3_abs(anchor));
-    return aabb_grown((Aabb){v3_add(box.min, anchor), v3_add(box.max, anchor)}, rounding + FLUSH_HEIGHT);
+    float rounding = 4 * FLT_EPSILON * v3_max_component(v3_abs(anchor));
+    return aabb_expanded((Aabb){v3_add(box.min, anchor), v3_add(box.max, anchor)}, rounding + FLUSH_HEIGHT);
 }
 
 static inline bool characters_block(const Body *a, const Body *b) {
-    return a != b && bodies_meet(a, b) && !((a->flags | b->flags) & BODY_GHOST);
+    return a != b && bodies_collide(a, b) && !((a->flags | b->flags) & BODY_GHOST);
 }
 
 #endif

@@ -11,15 +11,16 @@ static const float LONG_REACH = 1;
 // A floor and a ceiling whose angle has a smaller squared sine are parallel.
 static const float PARALLEL_SQUARE = 1e-8F;
 
-enum { SLIDE_TURNS = 8, MOST_SLIDE_LEGS = 256 };
+enum { SLIDE_TURNS = 8, MAX_SLIDE_LEGS = 256 };
 
 float reach_for_move(float length) {
-    float reach = min_f(length * REACH_FOR_SLOPES, max_f(LONG_REACH, length / MOST_SLIDE_LEGS));
+    float reach = min_f(length * REACH_FOR_SLOPES, max_f(LONG_REACH, length / MAX_SLIDE_LEGS));
     return (float)(uint32_t)((reach + TOUCHING_GAP) / REACH_GRAIN + 1) * REACH_GRAIN;
 }
 
 float clear_share(const Barriers *near, Vec3 move) {
-    float square = v3_square(move), share = square > near->reach * near->reach ? near->reach / sqrtf(square) : 1;
+    float square = v3_length_squared(move),
+          share = square > near->reach * near->reach ? near->reach / sqrtf(square) : 1;
     for (const Barrier *barrier = near->items; barrier < near->items + near->count; barrier++) {
         float closing = -v3_dot(barrier->normal, move), room = max_f(barrier->gap, 0);
         if (closing * share > room + 2 * MOVE_ROUNDING) share = room / closing;
@@ -32,7 +33,7 @@ void note_blocker(Blockers *blockers, const Barrier *barrier) {
     while (at < blockers->count &&
            !(blockers->items[at].body == barrier->body && is_same_surface(blockers->items[at].normal, barrier->normal)))
         at++;
-    if (at == MOST_BLOCKERS) return;
+    if (at == MAX_BLOCKERS) return;
     blockers->items[at] = *barrier;
     blockers->count = max_u32(blockers->count, at + 1);
 }
@@ -67,12 +68,12 @@ typedef struct SlideLeg {
 
 // Where a floor rises to meet a ceiling, the two together are a wall.
 static void add_pinches(const SlideLeg *leg, const Barrier *ceiling, Vec3 level, MoveLimits *walls) {
-    for (uint32_t bits = leg->floors; bits && walls->count < MOST_BARRIERS; bits &= bits - 1) {
+    for (uint32_t bits = leg->floors; bits && walls->count < MAX_BARRIERS; bits &= bits - 1) {
         const Barrier *floor = &leg->near.items[lowest_bit(bits)];
         float weight = -ceiling->normal.y / floor->normal.y;
         Barrier pinch = {.normal = v3_add_scaled(ceiling->normal, floor->normal, weight),
                          .gap = max_f(ceiling->gap, 0) + weight * max_f(floor->gap, 0)};
-        if (v3_square(v3_level(pinch.normal)) < PARALLEL_SQUARE) continue;
+        if (v3_length_squared(v3_level(pinch.normal)) < PARALLEL_SQUARE) continue;
         walls->items[walls->count] = limit_at_wall(&pinch);
         if (move_breaks(&walls->items[walls->count++], level)) note_blocker(leg->blockers, ceiling);
     }
@@ -92,7 +93,7 @@ static Vec3 turn_along_walls(Walker *walker, SlideLeg *leg, Vec3 level) {
             walls.items[walls.count] = limit_at_wall(barrier);
             if (move_breaks(&walls.items[walls.count++], level)) note_blocker(leg->blockers, barrier);
         }
-        if (heeded && barrier->normal.y < -LEAST_BEARING) ceilings |= 1U << i;
+        if (heeded && barrier->normal.y < -MIN_BEARING) ceilings |= 1U << i;
     }
     for (; ceilings; ceilings &= ceilings - 1) add_pinches(leg, &leg->near.items[lowest_bit(ceilings)], level, &walls);
     return allowed_move(&walls, level);
@@ -129,7 +130,7 @@ static Vec3 turn_move(Walker *walker, SlideLeg *leg, Vec3 wish) {
     if (!blocked) return move;
     move = allowed_move(&limits, move);
     // Turned aside while going down a slope, it must not gain on its level speed.
-    float square = v3_square(v3_level(move)), most = v3_square(v3_level(wish));
+    float square = v3_length_squared(v3_level(move)), most = v3_length_squared(v3_level(wish));
     return leg->walking && square > most ? v3_scale(move, sqrtf(most / square)) : move;
 }
 
@@ -147,7 +148,7 @@ static Vec3 slide_along(Walker *walker, Vec3 feet, Vec3 wish, bool walking, Bloc
         if (share == 1) break;
         wish = v3_scale(wish, 1 - share);
         // Hemmed in by more barriers than a survey holds, it feels its way in shorter legs.
-        legs += leg.near.reach < reach && legs < MOST_SLIDE_LEGS;
+        legs += leg.near.reach < reach && legs < MAX_SLIDE_LEGS;
     }
     return feet;
 }

@@ -22,7 +22,7 @@ static Barrier barrier_from_character(const Convex *other, const Upright *capsul
         v3(other->corners[0].x, clamp_f(capsule->low.y + capsule->length / 2, bottom, top), other->corners[0].z);
     Vec3 on_self =
         v3(capsule->low.x, clamp_f(on_other.y, capsule->low.y, capsule->low.y + capsule->length), capsule->low.z);
-    Vec3 away = v3_sub(on_self, on_other), normal = v3_unit(away);
+    Vec3 away = v3_sub(on_self, on_other), normal = v3_normalize(away);
     if (v3_is_zero(normal)) normal = own_way_out(self);
     return (Barrier){.normal = normal,
                      .gap = v3_length(away) - other->radius - capsule->radius,

@@ -3,12 +3,12 @@
 
 // A stride is at most this share of the radius, so that it follows the ground; and this share of the step height,
 // so that it meets one stair at a time.
-static const float STRIDE_OF_RADIUS = 0.55F, STRIDE_OF_STEP = 0.5F, LEAST_STRIDE_OF_RADIUS = 0.125F;
+static const float STRIDE_OF_RADIUS = 0.55F, STRIDE_OF_STEP = 0.5F, MIN_STRIDE_OF_RADIUS = 0.125F;
 
-enum { MOST_STRIDES = 256, STEP_ATTEMPTS = 6 };
+enum { MAX_STRIDES = 256, STEP_ATTEMPTS = 6 };
 
 float longest_stride(const Physique *physique) {
-    return clamp_f(physique->step_height * STRIDE_OF_STEP, physique->radius * LEAST_STRIDE_OF_RADIUS,
+    return clamp_f(physique->step_height * STRIDE_OF_STEP, physique->radius * MIN_STRIDE_OF_RADIUS,
                    physique->radius * STRIDE_OF_RADIUS);
 }
 
@@ -27,7 +27,7 @@ static float stride_shortfall(const Stride *stride, Vec3 feet) {
 
 static bool has_overhang(const Blockers *blockers) {
     for (uint32_t i = 0; i < blockers->count; i++)
-        if (blockers->items[i].normal.y < -LEAST_BEARING) return true;
+        if (blockers->items[i].normal.y < -MIN_BEARING) return true;
     return false;
 }
 
@@ -101,7 +101,7 @@ static bool take_stride(Walker *walker, Vec3 move, float length) {
 
 float walk_on_ground(Walker *walker, Vec3 move) {
     float length = v3_length(move);
-    uint32_t count = (uint32_t)min_f(length / longest_stride(walker->physique), MOST_STRIDES - 1) + 1;
+    uint32_t count = (uint32_t)min_f(length / longest_stride(walker->physique), MAX_STRIDES - 1) + 1;
     float share = 1 / (float)count;
     for (uint32_t left = count; left-- > 0;)
         if (!take_stride(walker, v3_scale(move, share), length * share)) return (float)left * share;

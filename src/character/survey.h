@@ -7,11 +7,11 @@
 #define CHARACTER_SURVEY_H
 
 #include "character/clearances.h"
-#include "geometry/mesh.h"
+#include "shapes/mesh/mesh.h"
 #include "simd/dispatch.h"
 #include "space/body.h"
 
-enum { MOST_BARRIERS = 24 };
+enum { MAX_BARRIERS = 24 };
 
 // An upright capsule, or with no length a ball.
 typedef struct Upright {
@@ -30,8 +30,8 @@ typedef struct Barrier {
 
 typedef struct Survey {
     uint32_t count;
-    float reach;                     // nothing nearer than this was left out
-    Barrier barriers[MOST_BARRIERS]; // by gap
+    float reach;                    // nothing nearer than this was left out
+    Barrier barriers[MAX_BARRIERS]; // by gap
 } Survey;
 
 // The slots past the last triangle hold finite numbers.
@@ -74,7 +74,7 @@ static inline uint32_t blocks_for(uint32_t triangles) { return (triangles + BLOC
 
 static inline Aabb upright_bounds(const Upright *capsule, float reach) {
     Aabb axis = {capsule->low, v3_add(capsule->low, v3(0, capsule->length, 0))};
-    return aabb_grown(axis, capsule->radius + reach);
+    return aabb_expanded(axis, capsule->radius + reach);
 }
 
 static inline bool comes_before(const Barrier *a, const Barrier *b) {
@@ -85,9 +85,9 @@ static inline bool comes_before(const Barrier *a, const Barrier *b) {
 static inline void survey_add(Survey *survey, const Barrier *barrier) {
     uint32_t at = survey->count;
     while (at > 0 && comes_before(barrier, &survey->barriers[at - 1])) at--;
-    if (survey->count == MOST_BARRIERS) {
-        survey->reach = min_f(survey->reach, max_f(barrier->gap, survey->barriers[MOST_BARRIERS - 1].gap));
-        if (at == MOST_BARRIERS) return;
+    if (survey->count == MAX_BARRIERS) {
+        survey->reach = min_f(survey->reach, max_f(barrier->gap, survey->barriers[MAX_BARRIERS - 1].gap));
+        if (at == MAX_BARRIERS) return;
         survey->count--;
     }
     for (uint32_t i = survey->count++; i > at; i--) survey->barriers[i] = survey->barriers[i - 1];

@@ -17,11 +17,11 @@ typedef struct AxisApproach {
 // The axis runs up from the origin. Seen from above it is a point, which gives the nearest place on the two lines.
 // That is clamped to the axis, then to the edge, then to the axis again (Lumelsky, 1985).
 ALWAYS_INLINE AxisApproach axis_to_edge(Wide3 start, Wide3 edge, Wide length) {
-    Wide level_square = w_add(w_add_mul(w_mul(edge.x, edge.x), edge.z, edge.z), w_all(SURVEY_TINY));
+    Wide level_square = w_add(w_add_mul(w_mul(edge.x, edge.x), edge.z, edge.z), w_splat(SURVEY_TINY));
     Wide level_dot = w_sub_mul(w_negate(w_mul(start.x, edge.x)), start.z, edge.z);
     Wide along = w_clamp(w_add_mul(start.y, edge.y, w_div(level_dot, level_square)), w_zero(), length);
     Wide share = w_div(w_add_mul(level_dot, w_sub(along, start.y), edge.y), w_add_mul(level_square, edge.y, edge.y));
-    Wide3 point = w3_add_scaled(start, edge, w_clamp(share, w_zero(), w_all(1)));
+    Wide3 point = w3_add_scaled(start, edge, w_clamp(share, w_zero(), w_splat(1)));
     along = w_clamp(point.y, w_zero(), length);
     Wide3 away = {w_negate(point.x), w_sub(along, point.y), w_negate(point.z)};
     return (AxisApproach){away, along, w3_dot(away, away)};
@@ -40,20 +40,20 @@ ALWAYS_INLINE AxisApproach axis_nearer(AxisApproach first, AxisApproach second) 
 ALWAYS_INLINE AxisApproach axis_to_face(Wide3 corner, Wide3 first, Wide3 second, Wide length, AxisApproach rim) {
     Wide3 area = w3_cross(first, second);
     Wide area_square = w3_dot(area, area), below = w3_dot(area, corner);
-    Wide along = w_clamp(w_div(below, w_select(w_equal(area.y, w_zero()), w_all(1), area.y)), w_zero(), length);
+    Wide along = w_clamp(w_div(below, w_select(w_equal(area.y, w_zero()), w_splat(1), area.y)), w_zero(), length);
     Wide3 turned = w3_cross(area, (Wide3){corner.x, w_sub(corner.y, along), corner.z});
     Wide u = w_negate(w3_dot(second, turned)), v = w3_dot(first, turned);
     Wide least =
-        w_add_mul(w_all(SURVEY_TINY), w_mul(w3_dot(first, first), w_all(SURVEY_SLIVER)), w3_dot(second, second));
+        w_add_mul(w_splat(SURVEY_TINY), w_mul(w3_dot(first, first), w_splat(SURVEY_SLIVER)), w3_dot(second, second));
     Mask over = m_and(m_and(w_greater_equal(w_min(u, v), w_zero()), w_less_equal(w_add(u, v), area_square)),
                       w_greater(area_square, least));
-    Wide3 away = w3_scale(area, w_div(w_sub(w_mul(area.y, along), below), w_max(area_square, w_all(SURVEY_TINY))));
+    Wide3 away = w3_scale(area, w_div(w_sub(w_mul(area.y, along), below), w_max(area_square, w_splat(SURVEY_TINY))));
     return axis_select(over, (AxisApproach){away, along, w3_dot(away, away)}, rim);
 }
 
 ALWAYS_INLINE Mask facets_in_box(Wide3 a, Wide3 b, Wide3 c, const Aabb *box) {
-    Wide3 over = w3_sub(w3_min(w3_min(a, b), c), w3_all(box->max));
-    Wide3 under = w3_sub(w3_all(box->min), w3_max(w3_max(a, b), c));
+    Wide3 over = w3_sub(w3_min(w3_min(a, b), c), w3_splat(box->max));
+    Wide3 under = w3_sub(w3_splat(box->min), w3_max(w3_max(a, b), c));
     Wide3 outside = w3_max(over, under);
     return w_less_equal(w_max(w_max(outside.x, outside.y), outside.z), w_zero());
 }
@@ -62,8 +62,8 @@ ALWAYS_INLINE Mask facets_in_box(Wide3 a, Wide3 b, Wide3 c, const Aabb *box) {
 ALWAYS_INLINE uint32_t read_facets(const FacetBlock *block, uint32_t count, const Upright *capsule, float reach,
                                    const Aabb *box, FacetReading *reading) {
     uint32_t live = 0;
-    Wide3 low = w3_all(capsule->low);
-    Wide length = w_all(capsule->length), furthest = w_all((capsule->radius + reach) * (capsule->radius + reach));
+    Wide3 low = w3_splat(capsule->low);
+    Wide length = w_splat(capsule->length), furthest = w_splat((capsule->radius + reach) * (capsule->radius + reach));
     for (uint32_t lane = 0; lane < count; lane += LANES) {
         Wide3 a = w3_load(block->corners[0], lane), b = w3_load(block->corners[1], lane);
         Wide3 c = w3_load(block->corners[2], lane);
@@ -93,11 +93,11 @@ static Barrier barrier_from_facet(const FacetReading *reading, uint32_t slot, co
         float distance = sqrtf(reading->square[slot]);
         barrier.normal = v3_scale(away, 1 / distance);
         barrier.gap = distance - capsule->radius;
-        barrier.face = v3_unit_or(v3_dot(area, away) < 0 ? v3_negate(area) : area, barrier.normal);
+        barrier.face = v3_normalize_or(v3_dot(area, away) < 0 ? v3_negate(area) : area, barrier.normal);
         return barrier;
     }
     // The way out is to the side that has more of the axis.
-    Vec3 face = v3_unit_or(area, v3(0, 1, 0));
+    Vec3 face = v3_normalize_or(area, v3(0, 1, 0));
     float middle = v3_dot(face, v3_sub(capsule->low, a)) + face.y * capsule->length / 2;
     barrier.normal = barrier.face = middle < 0 || (middle == 0 && face.y < 0) ? v3_negate(face) : face;
     barrier.gap = min_f(fabsf(middle) - fabsf(face.y) * capsule->length / 2, 0) - capsule->radius;
@@ -106,8 +106,8 @@ static Barrier barrier_from_facet(const FacetReading *reading, uint32_t slot, co
 
 ALWAYS_INLINE uint32_t facets_behind(const FacetReading *reading, const Barrier *barrier) {
     uint32_t behind = 0;
-    Wide3 normal = w3_all(barrier->normal);
-    Wide limit = w_all(v3_dot(barrier->normal, barrier->point) + FLUSH_HEIGHT);
+    Wide3 normal = w3_splat(barrier->normal);
+    Wide limit = w_splat(v3_dot(barrier->normal, barrier->point) + FLUSH_HEIGHT);
     for (uint32_t lane = 0; reading->live >> lane; lane += LANES) {
         if (!((reading->live >> lane) & ((1U << LANES) - 1))) continue;
         Wide front = w_max(w3_dot(normal, w3_load(reading->block->corners[0], lane)),
@@ -172,7 +172,7 @@ void WIDE(survey_facets)(const FacetSearch *search, Survey *survey) {
     }
 
     for (uint32_t i = 0; i < survey->count; i++) hide_facets(search, count, &survey->barriers[i]);
-    for (uint32_t taken = 0, slot = 0; taken <= MOST_BARRIERS; taken++) {
+    for (uint32_t taken = 0, slot = 0; taken <= MAX_BARRIERS; taken++) {
         FacetReading *nearest = nearest_facet(search->readings, count, &slot);
         if (!nearest) return;
         Barrier barrier = barrier_from_facet(nearest, slot, &search->capsule);
@@ -186,9 +186,9 @@ void WIDE(place_facets)(const TriangleBlock *triangles, const Mat3 *axes, Vec3 p
                         FacetBlock *placed) {
     for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
         for (uint32_t k = 0; k < 3; k++) {
-            Wide3 local = w3_load(triangles->corners[k], lane), turned = w3_scale(w3_all(axes->x), local.x);
-            turned = w3_add_scaled(w3_add_scaled(turned, w3_all(axes->y), local.y), w3_all(axes->z), local.z);
-            w3_store(placed->corners[k], lane, w3_add(turned, w3_all(position)));
+            Wide3 local = w3_load(triangles->corners[k], lane), turned = w3_scale(w3_splat(axes->x), local.x);
+            turned = w3_add_scaled(w3_add_scaled(turned, w3_splat(axes->y), local.y), w3_splat(axes->z), local.z);
+            w3_store(placed->corners[k], lane, w3_add(turned, w3_splat(position)));
         }
     }
     for (uint32_t slot = 0; slot < BLOCK; slot++) placed->bodies[slot] = body;

@@ -2,12 +2,12 @@
 #include "character/walker.h"
 
 // Metres a second: a gentler meeting is no impact.
-static const float LEAST_IMPACT_SPEED = 0.1F;
+static const float MIN_IMPACT_SPEED = 0.1F;
 
 typedef struct TouchList {
     Walker *walker;
     uint32_t count;
-    CharacterTouch items[MOST_TOUCHES];
+    CharacterTouch items[MAX_TOUCHES];
 } TouchList;
 
 static const CharacterTouch *find_like_touch(const CharacterTouch *touches, uint32_t count, thud_body body,
@@ -30,7 +30,7 @@ static void name_surface(const Body *body, CharacterTouch *touch) {
 }
 
 static uint32_t flags_of_strike(float speed) {
-    return speed >= LEAST_IMPACT_SPEED ? TOUCH_STRUCK | TOUCH_IMPACT : TOUCH_STRUCK;
+    return speed >= MIN_IMPACT_SPEED ? TOUCH_STRUCK | TOUCH_IMPACT : TOUCH_STRUCK;
 }
 
 static bool was_met(const Walker *walker, const Barrier *barrier) {
@@ -51,7 +51,7 @@ static void list_touch(TouchList *list, const Barrier *barrier, bool struck) {
     const Walker *walker = list->walker;
     const Character *character = walker->character;
     thud_body handle = space_handle(walker->scenery.space, barrier->body);
-    if (list->count == MOST_TOUCHES || find_like_touch(list->items, list->count, handle, normal)) return;
+    if (list->count == MAX_TOUCHES || find_like_touch(list->items, list->count, handle, normal)) return;
     CharacterTouch *touch = &list->items[list->count++];
     *touch = (CharacterTouch){.body = handle,
                               .point = v3_add(walker->gait->anchor, barrier->point),
@@ -66,7 +66,7 @@ static void list_touch(TouchList *list, const Barrier *barrier, bool struck) {
     else if (struck)
         touch->flags = flags_of_strike(touch->speed);
     if (body->type != THUD_DYNAMIC || is_gentle(walker, normal)) return;
-    Vec3 inward = v3_negate(v3_unit(v3_level(normal)));
+    Vec3 inward = v3_negate(v3_normalize(v3_level(normal)));
     if (is_lying(walker, normal))
         touch->press = walker->gait->rise > 0 ? max_f(-normal.y * (walker->gait->rise + walker->gait->drift.y), 0) : 0;
     else if (v3_dot(inward, walker->wish) > 0)

@@ -22,7 +22,7 @@ static BallFate drop_ball(Walker *walker, Upright ball, float depth, Barrier *la
         Barriers near = scenery_probe(&walker->scenery, &ball, depth + RESTING_GAP, &survey);
         if (i == 0 && near.count > 0 && near.items[0].gap < 0) return BALL_BURIED;
         for (const Barrier *barrier = near.items; barrier < near.items + near.count; barrier++) {
-            if (barrier->gap > RESTING_GAP || barrier->normal.y < LEAST_BEARING) continue;
+            if (barrier->gap > RESTING_GAP || barrier->normal.y < MIN_BEARING) continue;
             *landing = *barrier;
             return BALL_LANDED;
         }
@@ -44,7 +44,7 @@ bool is_floor(Walker *walker, const Barrier *barrier) {
     if (!is_gentle(walker, barrier->normal)) return false;
     if (barrier->point.y <= highest_step_at(walker, barrier->point) + LEVEL_ROUNDING) return true;
     // A wide character would roll over an edge higher than its step. A slope that leads up there is another matter.
-    Vec3 outward = v3_unit(v3_level(barrier->normal));
+    Vec3 outward = v3_normalize(v3_level(barrier->normal));
     if (v3_is_zero(outward) || is_on_face(barrier)) return true;
     Vec3 foot = v3_add_scaled(barrier->point, outward, FOOT_OF_EDGE);
     float depth = step + FOOT_OF_EDGE * steepest_grade(walker->physique);
@@ -58,7 +58,7 @@ bool is_floor(Walker *walker, const Barrier *barrier) {
 // back from the plane of this face by enough for a tread.
 static bool face_goes_on_up(Walker *walker, const Barrier *barrier, float highest, float least_tread) {
     Vec3 face = barrier->face;
-    if (is_lying(walker, face) || face.y < -LEAST_BEARING) return false;
+    if (is_lying(walker, face) || face.y < -MIN_BEARING) return false;
     Vec3 uphill = v3_add_scaled(v3(0, 1, 0), face, -face.y);
     Vec3 climb = v3_scale(uphill, (highest + least_tread - barrier->point.y) / uphill.y);
     float out = v3_length(v3_level(climb)) + least_tread;

@@ -40,7 +40,7 @@ static void speed_up(Walker *walker, Vec3 wish) {
     float acceleration = held ? walker->physique->ground_acceleration : walker->physique->air_acceleration;
     gait->walk = acceleration > 0 ? v3_towards(gait->walk, wish, acceleration * walker->seconds) : wish;
     if (held && !v3_is_zero(gait->shove))
-        gait->shove = v3_towards(gait->shove, v3_all(0), SHOVE_WEAR * walker->seconds);
+        gait->shove = v3_towards(gait->shove, v3_splat(0), SHOVE_WEAR * walker->seconds);
 }
 
 static void choose_reach(Walker *walker) {
@@ -141,7 +141,7 @@ static void move_for_a_moment(Walker *walker, const Steering *steering, bool jum
     follow_with_eye(walker);
 
     Vec3 travel = v3_sub(v3_sub(gait->feet, start), v3(0, walker->stepped, 0));
-    gait->velocity = v3_add(v3_scale(travel, 1 / walker->seconds), walker->drifted ? v3_all(0) : drift);
+    gait->velocity = v3_add(v3_scale(travel, 1 / walker->seconds), walker->drifted ? v3_splat(0) : drift);
     if (gait->footing == THUD_IN_AIR || (was_aloft && gait->footing == THUD_ON_GROUND))
         gait->velocity.y = gait->rise + gait->drift.y;
 }
@@ -159,6 +159,6 @@ void walker_look_around(Walker *walker) {
     walker->reach = reach_for_move(0);
     meet_everything(walker);
     walker->arriving = walker->gait->velocity;
-    walker->wish = v3_all(0);
+    walker->wish = v3_splat(0);
     record_touches(walker);
 }

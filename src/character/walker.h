@@ -8,12 +8,12 @@
 #include "character/allowed_move.h"
 #include "character/scenery.h"
 
-enum { MOST_BLOCKERS = 6 };
+enum { MAX_BLOCKERS = 6 };
 
 // The barriers that turned a move aside.
 typedef struct Blockers {
     uint32_t count;
-    Barrier items[MOST_BLOCKERS];
+    Barrier items[MAX_BLOCKERS];
 } Blockers;
 
 // What holds the character up.
@@ -108,7 +108,8 @@ static inline float highest_step_at(const Walker *walker, Vec3 point) {
 
 static inline Vec3 surface_velocity(const Walker *walker, const Barrier *barrier) {
     const Body *body = walker_body(walker, barrier->body);
-    return body->type == THUD_STATIC ? v3_all(0) : body_velocity_at(body, v3_add(walker->gait->anchor, barrier->point));
+    return body->type == THUD_STATIC ? v3_splat(0)
+                                     : body_velocity_at(body, v3_add(walker->gait->anchor, barrier->point));
 }
 
 // slide.c

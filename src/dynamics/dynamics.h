@@ -39,37 +39,37 @@ typedef struct Dynamics {
 } Dynamics;
 
 // What each stage of a step needs.
-typedef struct Simulation {
+typedef struct StepContext {
     Dynamics *dynamics;
     Space *space;
     Step step;
     uint32_t substeps;
     bool sleep;
-} Simulation;
+} StepContext;
 
 INTERNAL void dynamics_init(Dynamics *dynamics);
-INTERNAL void dynamics_release(Dynamics *dynamics, Heap *heap);
+INTERNAL void dynamics_release(Dynamics *dynamics, Allocator *allocator);
 // Makes room for bodies with indices below `count`.
-INTERNAL bool dynamics_reserve(Dynamics *dynamics, Heap *heap, uint32_t count);
+INTERNAL bool dynamics_reserve(Dynamics *dynamics, Allocator *allocator, uint32_t count);
 
 // Takes up a body of any type that has just entered the space. `def` is NULL for a character or a wall.
-INTERNAL void dynamics_add_body(const Simulation *sim, uint32_t index, const thud_body_def *def);
+INTERNAL void dynamics_add_body(const StepContext *sim, uint32_t index, const thud_body_def *def);
 // The body is about to leave the space or to change, and must be added again if it stays. What rests on it wakes.
-INTERNAL void dynamics_remove_body(const Simulation *sim, uint32_t body, bool keep_pairs);
+INTERNAL void dynamics_remove_body(const StepContext *sim, uint32_t body, bool keep_pairs);
 // The body has jumped to another place or size, or changed its filter: what is near wakes, and its contacts are
 // found anew.
-INTERNAL void dynamics_disturb(const Simulation *sim, uint32_t index);
+INTERNAL void dynamics_disturb(const StepContext *sim, uint32_t index);
 INTERNAL void dynamics_describe(const Dynamics *dynamics, uint32_t body, thud_body_def *def);
 // Wakes the bodies that space_request_wake named, and takes note of their new velocities.
-INTERNAL void dynamics_heed_requests(const Simulation *sim);
-INTERNAL void dynamics_wake_all(const Simulation *sim);
+INTERNAL void dynamics_wake_requested(const StepContext *sim);
+INTERNAL void dynamics_wake_all(const StepContext *sim);
 
 // The stages of a step, in order. Only the first two allocate, and nothing has moved if they give false.
-INTERNAL bool dynamics_collide(const Simulation *sim);
-INTERNAL bool dynamics_plan(const Simulation *sim);
-INTERNAL void dynamics_solve(const Simulation *sim);
-INTERNAL void dynamics_sweep(const Simulation *sim);
-INTERNAL void dynamics_conclude(const Simulation *sim);
+INTERNAL bool dynamics_collide(const StepContext *sim);
+INTERNAL bool dynamics_plan(const StepContext *sim);
+INTERNAL void dynamics_solve(const StepContext *sim);
+INTERNAL void dynamics_ccd(const StepContext *sim);
+INTERNAL void dynamics_finalize(const StepContext *sim);
 
 // Hears of each point at which a dynamic body touches something.
 typedef void (*ContactVisitor)(void *context, Vec3 point, Vec3 normal, float impulse);

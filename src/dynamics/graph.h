@@ -5,15 +5,17 @@
 #include "dynamics/dynamics.h"
 #include "dynamics/tolerances.h"
 
-static inline Rigid *rigid_of(const Simulation *sim, uint32_t body) { return &sim->dynamics->rigids.items[body]; }
+static inline Rigid *rigid_of(const StepContext *sim, uint32_t body) { return &sim->dynamics->rigids.items[body]; }
 static inline bool is_awake_dynamic(const Body *body) {
     return body->type == THUD_DYNAMIC && (body->flags & BODY_AWAKE);
 }
 static inline bool is_asleep(const Body *body) { return body->type == THUD_DYNAMIC && !(body->flags & BODY_AWAKE); }
-static inline bool is_moving(const Body *body) { return !v3_is_zero(body->velocity) || !v3_is_zero(body->spin); }
+static inline bool is_moving(const Body *body) {
+    return !v3_is_zero(body->velocity) || !v3_is_zero(body->angular_velocity);
+}
 // For a kinematic body or a character: whether it moved in the last step, or moves in this one.
 static inline bool is_stirring(const Body *body) {
-    return is_moving(body) || !transform_equal(&body->previous, &body->place);
+    return is_moving(body) || !transform_equal(&body->previous, &body->transform);
 }
 
 // The low three bits of `locks` are for x, y and z.
@@ -22,7 +24,7 @@ static inline Vec3 without_locked(Vec3 v, uint32_t locks) {
 }
 
 // How a body enters a link.
-static inline uint32_t link_side(const Simulation *sim, uint32_t body) {
+static inline uint32_t link_side(const StepContext *sim, uint32_t body) {
     uint32_t slot = body == NO_INDEX ? NO_INDEX : sim->dynamics->slots.items[body];
     if (slot < SLOT_OF_MOVER) return slot;
     return slot != NO_INDEX && is_moving(space_body(sim->space, body)) ? SIDE_MOVER : SIDE_STILL;
@@ -46,42 +48,42 @@ static inline uint32_t joint_partner(const Dynamics *dynamics, uint32_t end) {
 }
 
 // Whether two bodies, one of them dynamic, should collide.
-INTERNAL bool pair_is_wanted(const Simulation *sim, uint32_t a, uint32_t b);
+INTERNAL bool pair_is_wanted(const StepContext *sim, uint32_t a, uint32_t b);
 // NO_INDEX if they have none.
 INTERNAL uint32_t pair_between(const Dynamics *dynamics, uint32_t a, uint32_t b);
-INTERNAL bool pairs_reserve(const Simulation *sim, uint32_t more);
-INTERNAL void pair_create(const Simulation *sim, uint32_t a, uint32_t b);
-INTERNAL void pair_destroy(const Simulation *sim, uint32_t index);
+INTERNAL bool pairs_reserve(const StepContext *sim, uint32_t more);
+INTERNAL void pair_create(const StepContext *sim, uint32_t a, uint32_t b);
+INTERNAL void pair_destroy(const StepContext *sim, uint32_t index);
 
 // Has the body look for all its pairs when it is next awake.
-INTERNAL void seek_again(const Simulation *sim, uint32_t body);
+INTERNAL void seek_again(const StepContext *sim, uint32_t body);
 // Pairs the bodies whose boxes have come to overlap.
-INTERNAL bool seek_pairs(const Simulation *sim);
+INTERNAL bool seek_pairs(const StepContext *sim);
 
 // Wakes a dynamic body and all that it rests with. Other types are left alone.
-INTERNAL void wake_island(const Simulation *sim, uint32_t body);
+INTERNAL void wake_island(const StepContext *sim, uint32_t body);
 // Wakes what the kinematic bodies and characters might disturb.
-INTERNAL void stir_around_movers(const Simulation *sim);
+INTERNAL void stir_around_movers(const StepContext *sim);
 INTERNAL void leave_list(Dynamics *dynamics, uint32_t body);
 INTERNAL void join_list(Dynamics *dynamics, Indices *list, uint32_t body);
-INTERNAL void sleep_rested_islands(const Simulation *sim);
+INTERNAL void sleep_rested_islands(const StepContext *sim);
 
 // Sets a dynamic body's mass, centre and inertia from its shape and what its definition gave.
 INTERNAL void weigh_body(Body *body, Rigid *rigid);
 INTERNAL Symmetric world_inverse_inertia(const Body *body, const Rigid *rigid);
 // Foresees a dynamic body's next step from its velocity, and sees that its box holds that.
-INTERNAL void foresee_motion(const Simulation *sim, uint32_t index);
+INTERNAL void foresee_motion(const StepContext *sim, uint32_t index);
 
 // Calls `visit` for each awake pair that has news, in order.
-INTERNAL void visit_news(const Simulation *sim, void (*visit)(const Simulation *sim, uint32_t pair));
+INTERNAL void visit_news(const StepContext *sim, void (*visit)(const StepContext *sim, uint32_t pair));
 
 // Now and then, puts what is awake in order of position. It changes the indices of pairs and contacts.
-INTERNAL bool tidy_reserve(const Simulation *sim);
-INTERNAL void tidy_awake_records(const Simulation *sim);
+INTERNAL bool tidy_reserve(const StepContext *sim);
+INTERNAL void tidy_awake_records(const StepContext *sim);
 // Destroys the joints that bore more than they can.
-INTERNAL void break_joints(const Simulation *sim);
+INTERNAL void break_joints(const StepContext *sim);
 
 // Tells the collision queue that a pair that is about to go has parted.
-INTERNAL void report_parting(const Simulation *sim, const Pair *pair);
+INTERNAL void report_parting(const StepContext *sim, const Pair *pair);
 
 #endif

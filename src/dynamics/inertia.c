@@ -1,11 +1,11 @@
 #include "dynamics/graph.h"
-#include "geometry/mass.h"
+#include "shapes/mass.h"
 
 // A needle's moment about its own axis is raised to this share of its largest, which floats can still invert.
-static const double LEAST_MOMENT_SHARE = 1e-5;
+static const double MIN_MOMENT_SHARE = 1e-5;
 
 static Symmetric invert_inertia(Symmetric *inertia) {
-    float least = (float)LEAST_MOMENT_SHARE * max_f(inertia->xx, max_f(inertia->yy, inertia->zz));
+    float least = (float)MIN_MOMENT_SHARE * max_f(inertia->xx, max_f(inertia->yy, inertia->zz));
     inertia->xx += least, inertia->yy += least, inertia->zz += least;
     double xx = inertia->xx, yy = inertia->yy, zz = inertia->zz, xy = inertia->xy, xz = inertia->xz, yz = inertia->yz;
     double x = yy * zz - yz * yz, y = xz * yz - xy * zz, z = xy * yz - xz * yy;
@@ -16,21 +16,22 @@ static Symmetric invert_inertia(Symmetric *inertia) {
 }
 
 static void measure_core(const Body *body, Rigid *rigid) {
-    Transform unplaced = {v3_all(0), quat_identity(), body->place.scale};
+    Transform unplaced = {v3_splat(0), quat_identity(), body->transform.scale};
     Aabb box = shape_bounds(&body->shape, &unplaced);
     Vec3 scale = v3_abs(unplaced.scale);
     bool round = body->shape.kind == THUD_SHAPE_SPHERE || body->shape.kind == THUD_SHAPE_CAPSULE;
-    rigid->rounding = round && v3_smallest(scale) == v3_largest(scale) ? v3_smallest(aabb_half(box)) : 0;
+    rigid->rounding =
+        round && v3_min_component(scale) == v3_max_component(scale) ? v3_min_component(aabb_half(box)) : 0;
     rigid->core_centre = v3_sub(aabb_centre(box), body->local_centre);
-    rigid->core_half = v3_sub(aabb_half(box), v3_all(rigid->rounding));
+    rigid->core_half = v3_sub(aabb_half(box), v3_splat(rigid->rounding));
 }
 
 void weigh_body(Body *body, Rigid *rigid) {
-    Bulk bulk = shape_bulk(&body->shape, body->place.scale);
+    MassProperties bulk = shape_mass_properties(&body->shape, body->transform.scale);
     float shift = v3_length(v3_sub(body->local_centre, bulk.centre));
     rigid->inner_radius = bulk.inner_radius;
     rigid->outer_radius = bulk.outer_radius + shift;
-    rigid->turn_radius = bulk.turn_radius + shift;
+    rigid->rotation_radius = bulk.rotation_radius + shift;
     rigid->inertia = bulk.inertia;
     Vec3 given = v3_scale(rigid->given_inertia, 1 / body->mass);
     if (!v3_is_zero(given)) rigid->inertia = (Symmetric){given.x, given.y, given.z, 0, 0, 0};
@@ -52,7 +53,7 @@ static void lock_axis(float m[3][3], uint32_t axis) {
 }
 
 Symmetric world_inverse_inertia(const Body *body, const Rigid *rigid) {
-    Mat3 back = mat3_from_quat(quat_inverse(body->place.rotation));
+    Mat3 back = mat3_from_quat(quat_inverse(body->transform.rotation));
     const Vec3 axes[3] = {back.x, back.y, back.z};
     float m[3][3];
     for (uint32_t i = 0; i < 3; i++)

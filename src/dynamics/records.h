@@ -3,7 +3,7 @@
 #ifndef DYNAMICS_RECORDS_H
 #define DYNAMICS_RECORDS_H
 
-#include "geometry/manifold.h"
+#include "collision/manifold/manifold.h"
 #include "thud/joint.h"
 
 enum {
@@ -24,7 +24,7 @@ typedef struct Rigid {
     float rounding;                     // this radius, holds the shape
     Vec3 core_half;
     float rest_seconds;
-    float inner_radius, outer_radius, turn_radius; // as in Bulk
+    float inner_radius, outer_radius, rotation_radius; // as in Bulk
     uint32_t locks;
 
     uint32_t flags;
@@ -89,7 +89,7 @@ typedef struct Contact {
     Vec3 arm_a;          // from a's centre to the middle
 } Contact;
 
-static inline Vec3 contact_tangent(Vec3 normal) { return v3_across(normal); }
+static inline Vec3 contact_tangent(Vec3 normal) { return v3_perpendicular(normal); }
 
 // The rest of a contact, kept apart so that a walk along a pair's contacts stays in the cache.
 typedef struct ContactTag {

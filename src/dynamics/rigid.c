@@ -3,51 +3,60 @@
 
 void dynamics_init(Dynamics *dynamics) { *dynamics = (Dynamics){.free_pair = NO_INDEX, .free_joint = NO_INDEX}; }
 
-static void release_workspace(Workspace *work, Heap *heap) {
-    ARRAY_RELEASE(heap, work->keys), ARRAY_RELEASE(heap, work->spare_keys), ARRAY_RELEASE(heap, work->spots);
-    ARRAY_RELEASE(heap, work->runs), ARRAY_RELEASE(heap, work->news), ARRAY_RELEASE(heap, work->released_contacts);
-    ARRAY_RELEASE(heap, work->found_links), ARRAY_RELEASE(heap, work->links), ARRAY_RELEASE(heap, work->link_starts);
-    ARRAY_RELEASE(heap, work->members), ARRAY_RELEASE(heap, work->islands), ARRAY_RELEASE(heap, work->leaf_members);
-    ARRAY_RELEASE(heap, work->groups), ARRAY_RELEASE(heap, work->jobs), ARRAY_RELEASE(heap, work->solo_jobs);
-    ARRAY_RELEASE(heap, work->open_blocks), ARRAY_RELEASE(heap, work->memory);
-    ARRAY_RELEASE(heap, work->outcomes), ARRAY_RELEASE(heap, work->tallies);
-    ARRAY_RELEASE(heap, work->places), ARRAY_RELEASE(heap, work->moves);
+static void release_workspace(Workspace *work, Allocator *allocator) {
+    ARRAY_RELEASE(allocator, work->keys), ARRAY_RELEASE(allocator, work->spare_keys),
+        ARRAY_RELEASE(allocator, work->spots);
+    ARRAY_RELEASE(allocator, work->runs), ARRAY_RELEASE(allocator, work->news),
+        ARRAY_RELEASE(allocator, work->released_contacts);
+    ARRAY_RELEASE(allocator, work->found_links), ARRAY_RELEASE(allocator, work->links),
+        ARRAY_RELEASE(allocator, work->link_starts);
+    ARRAY_RELEASE(allocator, work->members), ARRAY_RELEASE(allocator, work->islands),
+        ARRAY_RELEASE(allocator, work->leaf_members);
+    ARRAY_RELEASE(allocator, work->groups), ARRAY_RELEASE(allocator, work->jobs),
+        ARRAY_RELEASE(allocator, work->solo_jobs);
+    ARRAY_RELEASE(allocator, work->open_blocks), ARRAY_RELEASE(allocator, work->memory);
+    ARRAY_RELEASE(allocator, work->outcomes), ARRAY_RELEASE(allocator, work->tallies);
+    ARRAY_RELEASE(allocator, work->places), ARRAY_RELEASE(allocator, work->moves);
 }
 
-void dynamics_release(Dynamics *dynamics, Heap *heap) {
-    ARRAY_RELEASE(heap, dynamics->rigids), ARRAY_RELEASE(heap, dynamics->drifts), ARRAY_RELEASE(heap, dynamics->slots);
-    ARRAY_RELEASE(heap, dynamics->awake), ARRAY_RELEASE(heap, dynamics->movers), ARRAY_RELEASE(heap, dynamics->seekers);
-    ARRAY_RELEASE(heap, dynamics->pairs), ARRAY_RELEASE(heap, dynamics->pair_ends);
-    ARRAY_RELEASE(heap, dynamics->awake_pairs), ARRAY_RELEASE(heap, dynamics->contacts);
-    ARRAY_RELEASE(heap, dynamics->contact_tags), ARRAY_RELEASE(heap, dynamics->free_contacts);
-    ARRAY_RELEASE(heap, dynamics->joints), ARRAY_RELEASE(heap, dynamics->joint_tags);
-    ARRAY_RELEASE(heap, dynamics->joint_ends), ARRAY_RELEASE(heap, dynamics->awake_joints);
-    release_workspace(&dynamics->work, heap);
+void dynamics_release(Dynamics *dynamics, Allocator *allocator) {
+    ARRAY_RELEASE(allocator, dynamics->rigids), ARRAY_RELEASE(allocator, dynamics->drifts),
+        ARRAY_RELEASE(allocator, dynamics->slots);
+    ARRAY_RELEASE(allocator, dynamics->awake), ARRAY_RELEASE(allocator, dynamics->movers),
+        ARRAY_RELEASE(allocator, dynamics->seekers);
+    ARRAY_RELEASE(allocator, dynamics->pairs), ARRAY_RELEASE(allocator, dynamics->pair_ends);
+    ARRAY_RELEASE(allocator, dynamics->awake_pairs), ARRAY_RELEASE(allocator, dynamics->contacts);
+    ARRAY_RELEASE(allocator, dynamics->contact_tags), ARRAY_RELEASE(allocator, dynamics->free_contacts);
+    ARRAY_RELEASE(allocator, dynamics->joints), ARRAY_RELEASE(allocator, dynamics->joint_tags);
+    ARRAY_RELEASE(allocator, dynamics->joint_ends), ARRAY_RELEASE(allocator, dynamics->awake_joints);
+    release_workspace(&dynamics->work, allocator);
 }
 
-bool dynamics_reserve(Dynamics *dynamics, Heap *heap, uint32_t count) {
-    return ARRAY_RESERVE(heap, dynamics->rigids, count) && ARRAY_RESERVE(heap, dynamics->drifts, count) &&
-           ARRAY_RESERVE(heap, dynamics->slots, count) && ARRAY_RESERVE(heap, dynamics->awake, count) &&
-           ARRAY_RESERVE(heap, dynamics->movers, count) && ARRAY_RESERVE(heap, dynamics->seekers, count);
+bool dynamics_reserve(Dynamics *dynamics, Allocator *allocator, uint32_t count) {
+    return ARRAY_RESERVE(allocator, dynamics->rigids, count) && ARRAY_RESERVE(allocator, dynamics->drifts, count) &&
+           ARRAY_RESERVE(allocator, dynamics->slots, count) && ARRAY_RESERVE(allocator, dynamics->awake, count) &&
+           ARRAY_RESERVE(allocator, dynamics->movers, count) && ARRAY_RESERVE(allocator, dynamics->seekers, count);
 }
 
 static Vec3 limit_speed(Vec3 velocity, float limit) {
-    if (v3_square(velocity) <= limit * limit) return velocity;
-    float largest = v3_largest(v3_abs(velocity));
-    return v3_within(velocity, FLT_MAX) ? v3_scale(v3_unit(v3_scale(velocity, 1 / largest)), limit) : v3_all(0);
+    if (v3_length_squared(velocity) <= limit * limit) return velocity;
+    float largest = v3_max_component(v3_abs(velocity));
+    return v3_within(velocity, FLT_MAX) ? v3_scale(v3_normalize(v3_scale(velocity, 1 / largest)), limit) : v3_splat(0);
 }
 
-void foresee_motion(const Simulation *sim, uint32_t index) {
+void foresee_motion(const StepContext *sim, uint32_t index) {
     Body *body = space_body(sim->space, index);
     const Rigid *rigid = rigid_of(sim, index);
     Drift *drift = &sim->dynamics->drifts.items[index];
     body->velocity = limit_speed(without_locked(body->velocity, rigid->locks), THUD_MAX_SPEED);
-    body->spin = limit_speed(without_locked(body->spin, rigid->locks / THUD_LOCK_TURN_X), THUD_MAX_SPIN);
+    body->angular_velocity =
+        limit_speed(without_locked(body->angular_velocity, rigid->locks / THUD_LOCK_TURN_X), THUD_MAX_SPIN);
     drift->next_travel = v3_scale(body->velocity, sim->step.seconds);
-    drift->next_turn = min_f(v3_length(body->spin) * sim->step.seconds, 1) * rigid->turn_radius;
-    Aabb needed = aabb_swept(aabb_grown(shape_bounds(&body->shape, &body->place), SPECULATIVE_GAP + drift->next_turn),
-                             drift->next_travel);
-    if (!aabb_contains(&body->box, &needed)) space_set_box(sim->space, index, aabb_grown(needed, RIGID_BOX_ROOM));
+    drift->next_turn = min_f(v3_length(body->angular_velocity) * sim->step.seconds, 1) * rigid->rotation_radius;
+    Aabb needed =
+        aabb_swept(aabb_expanded(shape_bounds(&body->shape, &body->transform), SPECULATIVE_GAP + drift->next_turn),
+                   drift->next_travel);
+    if (!aabb_contains(&body->bounds, &needed)) space_set_box(sim->space, index, aabb_expanded(needed, RIGID_BOX_ROOM));
 }
 
 static bool have_seek_again(void *sim, const uint32_t *bodies, uint32_t count) {
@@ -62,7 +71,7 @@ static bool have_wake(void *space, const uint32_t *bodies, uint32_t count) {
 
 // One that was made asleep has no pairs yet to say what it rests on.
 static bool have_unpaired_wake(void *context, const uint32_t *bodies, uint32_t count) {
-    const Simulation *sim = context;
+    const StepContext *sim = context;
     for (uint32_t i = 0; i < count; i++)
         if (rigid_of(sim, bodies[i])->flags & RIGID_SEEK_ALL) space_request_wake(sim->space, bodies[i]);
     return true;
@@ -71,17 +80,17 @@ static bool have_unpaired_wake(void *context, const uint32_t *bodies, uint32_t c
 static bool is_obstacle(const Body *body) { return body->type != THUD_PROJECTILE && !(body->flags & BODY_SENSOR); }
 
 // A static body looks for nothing itself, so that a level of any size costs a step nothing.
-static void seek_neighbours(const Simulation *sim, uint32_t index) {
+static void seek_neighbours(const StepContext *sim, uint32_t index) {
     const Body *body = space_body(sim->space, index);
     if (!is_obstacle(body)) return;
     if (body->type != THUD_STATIC) {
         seek_again(sim, index);
     } else {
-        space_visit_box(sim->space, IN_DYNAMIC, body->box, have_seek_again, (void *)sim);
+        space_visit_box(sim->space, IN_DYNAMIC, body->bounds, have_seek_again, (void *)sim);
     }
 }
 
-static void wake_neighbours(const Simulation *sim, uint32_t body) {
+static void wake_neighbours(const StepContext *sim, uint32_t body) {
     const Dynamics *dynamics = sim->dynamics;
     const Rigid *rigid = rigid_of(sim, body);
     for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next)
@@ -111,7 +120,7 @@ static Rigid *renew_rigid(Dynamics *dynamics, uint32_t index, const thud_body_de
     return rigid;
 }
 
-void dynamics_add_body(const Simulation *sim, uint32_t index, const thud_body_def *def) {
+void dynamics_add_body(const StepContext *sim, uint32_t index, const thud_body_def *def) {
     Dynamics *dynamics = sim->dynamics;
     Body *body = space_body(sim->space, index);
     Rigid *rigid = renew_rigid(dynamics, index, def);
@@ -125,22 +134,23 @@ void dynamics_add_body(const Simulation *sim, uint32_t index, const thud_body_de
     seek_neighbours(sim, index);
     // A sleeper seeks nothing, so those that are awake round it must.
     if (is_asleep(body))
-        space_visit_box(sim->space, IN_AWAKE | IN_KINEMATIC | IN_CHARACTERS, body->box, have_seek_again, (void *)sim);
+        space_visit_box(sim->space, IN_AWAKE | IN_KINEMATIC | IN_CHARACTERS, body->bounds, have_seek_again,
+                        (void *)sim);
 }
 
-void dynamics_remove_body(const Simulation *sim, uint32_t body, bool keep_pairs) {
+void dynamics_remove_body(const StepContext *sim, uint32_t body, bool keep_pairs) {
     const Body *leaving = space_body(sim->space, body);
     if (is_obstacle(leaving))
-        space_visit_box(sim->space, IN_ASLEEP, aabb_grown(leaving->box, SPECULATIVE_GAP), have_unpaired_wake,
+        space_visit_box(sim->space, IN_ASLEEP, aabb_expanded(leaving->bounds, SPECULATIVE_GAP), have_unpaired_wake,
                         (void *)sim);
-    dynamics_heed_requests(sim);
+    dynamics_wake_requested(sim);
     wake_neighbours(sim, body);
     while (!keep_pairs && rigid_of(sim, body)->first_pair != NO_INDEX)
         pair_destroy(sim, rigid_of(sim, body)->first_pair / 2);
     leave_list(sim->dynamics, body);
 }
 
-void dynamics_disturb(const Simulation *sim, uint32_t index) {
+void dynamics_disturb(const StepContext *sim, uint32_t index) {
     Dynamics *dynamics = sim->dynamics;
     Body *body = space_body(sim->space, index);
     wake_island(sim, index);
@@ -157,8 +167,8 @@ void dynamics_disturb(const Simulation *sim, uint32_t index) {
         body->inverse_inertia = world_inverse_inertia(body, rigid_of(sim, index));
         foresee_motion(sim, index);
     } else if (is_obstacle(body)) {
-        space_visit_box(sim->space, IN_ASLEEP, body->box, have_wake, sim->space);
-        dynamics_heed_requests(sim);
+        space_visit_box(sim->space, IN_ASLEEP, body->bounds, have_wake, sim->space);
+        dynamics_wake_requested(sim);
     }
     for (uint32_t end = rigid_of(sim, index)->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next)
         set_bit(&dynamics->awake_joints, end / 2);

@@ -17,7 +17,7 @@ void leave_list(Dynamics *dynamics, uint32_t body) {
     dynamics->slots.items[body] = NO_INDEX;
 }
 
-static void wake_one(const Simulation *sim, uint32_t body) {
+static void wake_one(const StepContext *sim, uint32_t body) {
     if (body == NO_INDEX || !is_asleep(space_body(sim->space, body))) return;
     space_set_awake(sim->space, body, true);
     join_list(sim->dynamics, &sim->dynamics->awake, body);
@@ -25,7 +25,7 @@ static void wake_one(const Simulation *sim, uint32_t body) {
     if (rigid_of(sim, body)->flags & RIGID_SEEK_ALL) seek_again(sim, body);
 }
 
-void wake_island(const Simulation *sim, uint32_t body) {
+void wake_island(const StepContext *sim, uint32_t body) {
     Dynamics *dynamics = sim->dynamics;
     if (body == NO_INDEX) return;
     uint32_t next = dynamics->awake.count;
@@ -43,11 +43,11 @@ void wake_island(const Simulation *sim, uint32_t body) {
     }
 }
 
-void dynamics_wake_all(const Simulation *sim) {
+void dynamics_wake_all(const StepContext *sim) {
     for (uint32_t body = 0; body < sim->space->bodies.count; body++) wake_island(sim, body);
 }
 
-void dynamics_heed_requests(const Simulation *sim) {
+void dynamics_wake_requested(const StepContext *sim) {
     Indices *requests = &sim->space->wake_requests;
     sort_indices(requests->items, requests->count);
     for (uint32_t i = 0; i < requests->count; i++) {
@@ -59,7 +59,7 @@ void dynamics_heed_requests(const Simulation *sim) {
     requests->count = 0;
 }
 
-void stir_around_movers(const Simulation *sim) {
+void stir_around_movers(const StepContext *sim) {
     Dynamics *dynamics = sim->dynamics;
     if (!(sim->space->broad.occupied & IN_DYNAMIC)) return;
     for (uint32_t i = 0; i < dynamics->movers.count; i++) {
@@ -76,14 +76,14 @@ void stir_around_movers(const Simulation *sim) {
     }
 }
 
-static void put_to_sleep(const Simulation *sim, uint32_t index) {
+static void put_to_sleep(const StepContext *sim, uint32_t index) {
     Dynamics *dynamics = sim->dynamics;
     Body *body = space_body(sim->space, index);
     const Rigid *rigid = rigid_of(sim, index);
     const Drift *drift = &dynamics->drifts.items[index];
     space_set_awake(sim->space, index, false);
-    body->velocity = body->spin = v3_all(0);
-    body->previous = body->place;
+    body->velocity = body->angular_velocity = v3_splat(0);
+    body->previous = body->transform;
     for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
         dynamics->pairs.items[end / 2].slack -= v3_length(drift->travel) + drift->turn;
         if (!is_awake_dynamic(space_body(sim->space, pair_partner(dynamics, end))))
@@ -95,7 +95,7 @@ static void put_to_sleep(const Simulation *sim, uint32_t index) {
     dynamics->slots.items[index] = NO_INDEX;
 }
 
-void sleep_rested_islands(const Simulation *sim) {
+void sleep_rested_islands(const StepContext *sim) {
     Dynamics *dynamics = sim->dynamics;
     const Workspace *work = &dynamics->work;
     uint32_t count = dynamics->awake.count, kept = 0;

@@ -5,7 +5,7 @@
 // Metres. Points this near are solved before they touch, which also covers a step's fall from rest.
 #define SPECULATIVE_GAP 0.02F
 // Metres. The most motion that widens that gap. Faster bodies are swept, since a wide gap finds false contacts.
-#define MOST_FORESIGHT 0.25F
+#define MAX_FORESIGHT 0.25F
 // A contact is kept until its bodies have moved by this share of the smaller one's inner radius, or by this many
 // metres. One of three or more points can be kept for longer, since it does not rock on a stale lever.
 #define KEEP_CONTACT_SHARE 0.03F
@@ -13,15 +13,15 @@
 #define KEEP_FACE_SHARE 0.1F
 #define KEEP_FACE_MOTION 0.05F
 // The cosine of the widest angle between normals that still counts as the same contact.
-#define LEAST_CONTACT_LIKENESS 0.8F
+#define MIN_CONTACT_LIKENESS 0.8F
 // A contact that closes by less than this many metres in a step, or this share of the body's motion, is taken on trust.
-#define LEAST_DOUBTFUL_CLOSING 0.0002F
-#define LEAST_DOUBTFUL_SLANT 0.02F
+#define MIN_DOUBTFUL_CLOSING 0.0002F
+#define MIN_DOUBTFUL_SLANT 0.02F
 // Metres. For the collision queue, a contact begins within the first gap and ends beyond the second.
 #define TOUCH_BEGINS 0.002F
 #define TOUCH_ENDS 0.008F
 // Metres a second. A gentler hit is no impact for the collision queue.
-#define LEAST_IMPACT_SPEED 0.25F
+#define MIN_IMPACT_SPEED 0.25F
 // Metres. A swept body is shrunk by this, so that what it rests or slides on is not in its way.
 #define SWEEP_SHRINK 0.01F
 // A body is swept after the solver if it strayed from its foreseen path, or sank into the level, by this share of its
@@ -41,14 +41,14 @@
 #define JOINT_RATE 0.24F
 #define JOINT_DAMPING 3.0F
 // The square of the radians that a body may snap through in a substep, summed over two axes, before it is steadied.
-#define MOST_TAUTNESS 1.0F
+#define MAX_TAUTNESS 1.0F
 // Metres a second. Overlapping bodies part no faster.
-#define MOST_PARTING_SPEED 3.0F
+#define MAX_PARTING_SPEED 3.0F
 // Metres a second. Gentler hits don't bounce, or nothing would come to rest.
-#define LEAST_BOUNCE_SPEED 1.0F
+#define MIN_BOUNCE_SPEED 1.0F
 
 // Radians a second. Gyroscopic torque grows with the square of the spin, and below this it is lost in rounding.
-#define LEAST_PRECESSING_SPIN 0.02F
+#define MIN_PRECESSING_SPIN 0.02F
 
 // An island sleeps when no point of it has moved faster than this many metres a second for this many seconds.
 #define REST_SPEED 0.03F
@@ -57,6 +57,6 @@
 // Metres of room round a moving body's box, and the steps of its present motion that the box also covers.
 #define RIGID_BOX_ROOM 0.06F
 #define RIGID_BOX_STEPS 2.0F
-#define RIGID_BOX_MOST_STRETCH 0.5F
+#define RIGID_BOX_MAX_STRETCH 0.5F
 
 #endif

@@ -103,7 +103,7 @@ typedef ARRAY(unsigned char) Bytes;
 
 typedef struct Workspace {
     ARRAY(uint64_t) keys, spare_keys;
-    ARRAY(Spot) spots;
+    ARRAY(SplitPoint) spots;
     ARRAY(LinkRun) runs; // those of pairs come first
     uint32_t pair_runs;
     Bytes news; // for each pair; all zero between steps

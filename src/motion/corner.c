@@ -1,7 +1,7 @@
 #include "motion/corner.h"
 
 // The square of the sine of about one degree. Sides nearer to parallel would multiply any error too far.
-static const float LEAST_CORNER_SPREAD = 3e-4F;
+static const float MIN_CORNER_SPREAD = 3e-4F;
 // A share of the largest lack, for rounding.
 static const float CORNER_SLACK = 1e-3F;
 
@@ -19,10 +19,10 @@ static bool meet_sides(const Corner *corner, uint32_t set, float amounts[CORNER_
         amounts[sides[0]] = lacks[0];
         return lacks[0] >= 0;
     }
-    if (count == 2) rows[2] = v3_unit(v3_cross(rows[0], rows[1]));
+    if (count == 2) rows[2] = v3_normalize(v3_cross(rows[0], rows[1]));
     Mat3 duals = {v3_cross(rows[1], rows[2]), v3_cross(rows[2], rows[0]), v3_cross(rows[0], rows[1])};
     float volume = v3_dot(rows[0], duals.x);
-    if (volume * volume < LEAST_CORNER_SPREAD) return false;
+    if (volume * volume < MIN_CORNER_SPREAD) return false;
     Vec3 change = mat3_apply(&duals, v3(lacks[0], lacks[1], lacks[2]));
     Vec3 shares = v3_scale(mat3_apply_transposed(&duals, change), 1 / (volume * volume));
     for (uint32_t i = 0; i < count; i++) {
@@ -33,7 +33,7 @@ static bool meet_sides(const Corner *corner, uint32_t set, float amounts[CORNER_
 }
 
 static bool meets_all_sides(const Corner *corner, uint32_t set, const float amounts[CORNER_SIDES], float slack) {
-    Vec3 change = v3_all(0);
+    Vec3 change = v3_splat(0);
     for (uint32_t i = 0; i < corner->count; i++) change = v3_add_scaled(change, corner->normals[i], amounts[i]);
     for (uint32_t i = 0; i < corner->count; i++)
         if (!(set >> i & 1) && v3_dot(change, corner->normals[i]) < corner->lacks[i] - slack) return false;

@@ -3,7 +3,7 @@
 #ifndef MOTION_CORNER_H
 #define MOTION_CORNER_H
 
-#include "base/vector.h"
+#include "math/vector.h"
 
 enum { CORNER_SIDES = 4 };
 

@@ -14,7 +14,7 @@
 // Metres a second: 1, less rounding. From here up a hit deflects by the rule; below, friction acts.
 #define FLIGHT_HARD_HIT 0.9999F
 
-enum { MOST_FLIGHT_CONTACTS = CORNER_SIDES };
+enum { MAX_FLIGHT_CONTACTS = CORNER_SIDES };
 
 typedef struct FlightContact {
     uint32_t body, feature;
@@ -35,7 +35,7 @@ typedef struct FlightContact {
 // A touch, kept until it can be reported in order. A hit also ends a leg.
 typedef struct FlightNote {
     Touch touch;
-    Leg leg;
+    PathSegment leg;
     bool hit;
 } FlightNote;
 
@@ -57,14 +57,14 @@ typedef struct Flight {
     Vec3 velocity, spin;
     Aabb extent; // round the shape, from its origin
     float skin;
-    float time; // the share of the step that is behind it
-    Leg leg;    // from the last hit
+    float time;      // the share of the step that is behind it
+    PathSegment leg; // from the last hit
 
     uint32_t stalls;  // hits in a row with no time between
     uint32_t ignored; // a moving body that squeezes it, or NO_INDEX
     bool held;        // friction kept it in place on the last leg
     uint32_t contact_count;
-    FlightContact contacts[MOST_FLIGHT_CONTACTS];
+    FlightContact contacts[MAX_FLIGHT_CONTACTS];
 } Flight;
 
 typedef struct FlightHit {

@@ -11,9 +11,9 @@ static const float PRESS_ROUNDING = 2e-6F;
 static const float WEIGHT_LEAD = 2;
 // That force comes a step late. But for the weight itself, it may change the body's velocity by only this share of the
 // projectile's change, or a heavy projectile and a light body would shake each other ever harder.
-static const float MOST_LATE_RECOIL = 0.5F;
+static const float MAX_LATE_RECOIL = 0.5F;
 // Radians. Two normals that are nearer differ only by rounding.
-static const float LEAST_FOLD = 1e-3F;
+static const float MIN_FOLD = 1e-3F;
 
 static const Body *contact_body(const Flight *flight, const FlightContact *contact) {
     return space_body(flight->traffic->space, contact->body);
@@ -61,7 +61,7 @@ static Vec3 change_for(const Mat3 *recoil, Vec3 wanted) {
     double a = yy * zz - yz * yz, b = xz * yz - xy * zz, c = xy * yz - xz * yy;
     double d = xx * zz - xz * xz, e = xy * xz - xx * yz, f = xx * yy - xy * xy;
     double volume = xx * a + xy * b + xz * c;
-    if (!(volume > 0)) return v3_all(0);
+    if (!(volume > 0)) return v3_splat(0);
     double x = (double)wanted.x / volume, y = (double)wanted.y / volume, z = (double)wanted.z / volume;
     return v3((float)(a * x + b * y + c * z), (float)(b * x + d * y + e * z), (float)(c * x + e * y + f * z));
 }
@@ -71,13 +71,13 @@ static Vec3 apply_rule(const Flight *flight, const FlightContact *contact, Vec3 
     if (flight->body->flags & BODY_SMOOTH) {
         const Body *body = contact_body(flight, contact);
         Transform pose = traffic_pose(flight->traffic, body, flight->time);
-        Vec3 smooth =
-            shape_surface((Placed){&body->shape, &pose}, contact->feature, contact->point, normal, 0).smooth_normal;
+        Vec3 smooth = shape_surface((PlacedShape){&body->shape, &pose}, contact->feature, contact->point, normal, 0)
+                          .smooth_normal;
         if (v3_dot(relative, smooth) < 0) normal = smooth;
     }
     Vec3 across = v3_scale(normal, v3_dot(relative, normal));
     Vec3 result =
-        v3_add_scaled(v3_scale(v3_sub(relative, across), flight->state->slide), across, -flight->body->bounce);
+        v3_add_scaled(v3_scale(v3_sub(relative, across), flight->state->slide), across, -flight->body->restitution);
     return v3_add_scaled(result, contact->normal, -min_f(v3_dot(result, contact->normal), 0));
 }
 
@@ -107,7 +107,7 @@ typedef struct Pressing {
 // Changes the surface's velocity too. Gives the change of the projectile's.
 static Vec3 press_along_normal(const Pressing *pressing, Vec3 velocity) {
     FlightContact *contact = pressing->contact;
-    Vec3 sinking = pressing->gives ? mat3_apply(&pressing->recoil, contact->normal) : v3_all(0);
+    Vec3 sinking = pressing->gives ? mat3_apply(&pressing->recoil, contact->normal) : v3_splat(0);
     float wanted = v3_dot(v3_sub(contact->surface, velocity), contact->normal);
     if (pressing->gives) wanted /= 1 + v3_dot(sinking, contact->normal);
     float added = max_f(wanted, -contact->load);
@@ -122,7 +122,7 @@ static Vec3 press_across(const Pressing *pressing, Vec3 velocity) {
     Vec3 slip = v3_sub(velocity, contact->surface);
     slip = v3_add_scaled(slip, contact->normal, -v3_dot(slip, contact->normal));
     if (pressing->gives) {
-        Vec3 way = v3_unit(slip);
+        Vec3 way = v3_normalize(slip);
         slip = v3_scale(slip, 1 / (1 + v3_dot(way, mat3_apply(&pressing->recoil, way))));
     }
     Vec3 grip = v3_sub(contact->grip, slip);
@@ -136,7 +136,7 @@ static Vec3 press_across(const Pressing *pressing, Vec3 velocity) {
 }
 
 // Bodies that stand still have the last word, so that nothing presses a projectile through the level.
-static void order_contacts(const Flight *flight, uint32_t order[MOST_FLIGHT_CONTACTS]) {
+static void order_contacts(const Flight *flight, uint32_t order[MAX_FLIGHT_CONTACTS]) {
     uint32_t first = 0, last = flight->contact_count;
     for (uint32_t i = 0; i < flight->contact_count; i++) order[flight->contacts[i].moves ? first++ : --last] = i;
 }
@@ -168,10 +168,11 @@ static Vec3 press_in_rounds(const Pressing *pressings, uint32_t count, Vec3 star
             Vec3 change = press_along_normal(pressing, velocity);
             if (pressing->friction > 0) change = v3_add(change, press_across(pressing, v3_add(velocity, change)));
             velocity = v3_add(velocity, change);
-            most = max_f(most, v3_square(change));
+            most = max_f(most, v3_length_squared(change));
         }
-        float settled = PRESS_SETTLED * PRESS_SETTLED * v3_square(v3_sub(velocity, start));
-        if ((count == 1 && !pressings->gives) || most <= settled + PRESS_ROUNDING * PRESS_ROUNDING * v3_square(start))
+        float settled = PRESS_SETTLED * PRESS_SETTLED * v3_length_squared(v3_sub(velocity, start));
+        if ((count == 1 && !pressings->gives) ||
+            most <= settled + PRESS_ROUNDING * PRESS_ROUNDING * v3_length_squared(start))
             break;
     }
     if (exact) press_at_once(pressings, count, &velocity);
@@ -179,8 +180,8 @@ static Vec3 press_in_rounds(const Pressing *pressings, uint32_t count, Vec3 star
 }
 
 Vec3 flight_press(Flight *flight, Vec3 velocity, bool weight) {
-    uint32_t order[MOST_FLIGHT_CONTACTS] = {0}, count = flight->contact_count;
-    Pressing pressings[MOST_FLIGHT_CONTACTS];
+    uint32_t order[MAX_FLIGHT_CONTACTS] = {0}, count = flight->contact_count;
+    Pressing pressings[MAX_FLIGHT_CONTACTS];
     bool closing = false;
     order_contacts(flight, order);
     for (uint32_t k = 0; k < count; k++) {
@@ -189,7 +190,7 @@ Vec3 flight_press(Flight *flight, Vec3 velocity, bool weight) {
         if (body->type != THUD_STATIC)
             contact->surface = traffic_velocity(flight->traffic, body, flight->time, contact->point);
         contact->load = 0;
-        contact->grip = v3_all(0);
+        contact->grip = v3_splat(0);
         contact->holds = false;
         closing |= v3_dot(v3_sub(contact->surface, velocity), contact->normal) > 0;
         pressings[k].friction = sqrtf(body->friction * flight->body->friction);
@@ -199,11 +200,11 @@ Vec3 flight_press(Flight *flight, Vec3 velocity, bool weight) {
     if (!closing) return velocity;
 
     Vec3 result = press_in_rounds(pressings, count, velocity);
-    float least = PRESS_HELD * PRESS_HELD * v3_square(v3_sub(result, velocity));
+    float least = PRESS_HELD * PRESS_HELD * v3_length_squared(v3_sub(result, velocity));
     for (uint32_t k = 0; k < count; k++) {
         FlightContact *contact = pressings[k].contact;
         bool may_hold = contact->holds || (count > 1 && contact->load > 0);
-        contact->holds = may_hold && v3_square(v3_sub(result, contact->surface)) <= least;
+        contact->holds = may_hold && v3_length_squared(v3_sub(result, contact->surface)) <= least;
         if (contact->holds && !pressings[k].gives) result = contact->surface;
     }
     return result;
@@ -215,9 +216,9 @@ static void lean_on(Flight *flight, const FlightContact *contact, Vec3 change, b
     Vec3 point = point_at_step_end(flight, contact);
     Vec3 steady = v3_scale(contact->normal, weight ? v3_dot(change, contact->normal) : 0);
     Vec3 passing = v3_sub(change, steady);
-    float recoil = flight->body->mass * body_give(body, point, v3_unit(passing));
-    if (recoil > MOST_LATE_RECOIL) change = v3_add_scaled(steady, passing, MOST_LATE_RECOIL / recoil);
-    Vec3 direction = v3_unit(v3_negate(change));
+    float recoil = flight->body->mass * body_inverse_effective_mass(body, point, v3_normalize(passing));
+    if (recoil > MAX_LATE_RECOIL) change = v3_add_scaled(steady, passing, MAX_LATE_RECOIL / recoil);
+    Vec3 direction = v3_normalize(v3_negate(change));
     float size = v3_length(change);
     Push push = {.body = space_handle(space, contact->body),
                  .by = space_handle(space, flight->state->body),
@@ -225,7 +226,7 @@ static void lean_on(Flight *flight, const FlightContact *contact, Vec3 change, b
                  .direction = direction,
                  .speed = v3_dot(body_velocity_at(body, point), direction) + WEIGHT_LEAD * size,
                  .force = flight->body->mass * size / flight->traffic->step->seconds};
-    if (!v3_is_zero(direction) && !ARRAY_PUSH(space->heap, space->pushes, push)) space->starved = true;
+    if (!v3_is_zero(direction) && !ARRAY_PUSH(space->allocator, space->pushes, push)) space->out_of_memory = true;
 }
 
 void flight_hand_over(Flight *flight, float share, bool weight) {
@@ -250,8 +251,8 @@ static float wished_parting(const Flight *flight, const FlightContact *contact) 
 void flight_pay_for_lift(Flight *flight, const FlightContact *next, Vec3 last_normal) {
     float owed = -2 * wished_parting(flight, next) * v3_dot(flight_gravity(flight), next->normal);
     Vec3 fold = v3_add_scaled(next->normal, last_normal, -v3_dot(next->normal, last_normal));
-    if (owed <= 0 || next->gap > FLIGHT_LYING_SKINS * flight->skin || v3_length(fold) < LEAST_FOLD) return;
-    Vec3 across = v3_unit(fold);
+    if (owed <= 0 || next->gap > FLIGHT_LYING_SKINS * flight->skin || v3_length(fold) < MIN_FOLD) return;
+    Vec3 across = v3_normalize(fold);
     float speed = v3_dot(v3_sub(next->surface, flight->velocity), across);
     if (speed > 0)
         flight->velocity = v3_add_scaled(flight->velocity, across, speed - sqrtf(max_f(speed * speed - owed, 0)));
@@ -281,7 +282,7 @@ static bool push_clear(const Flight *flight, Vec3 *travel, bool tight) {
 }
 
 static Vec3 squeeze_travel(const Flight *flight, Vec3 travel) {
-    uint32_t order[MOST_FLIGHT_CONTACTS] = {0};
+    uint32_t order[MAX_FLIGHT_CONTACTS] = {0};
     order_contacts(flight, order);
     for (uint32_t i = 0; i < CLIP_ROUNDS * flight->contact_count; i++) {
         const FlightContact *contact = &flight->contacts[order[i % flight->contact_count]];

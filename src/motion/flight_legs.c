@@ -1,30 +1,30 @@
-#include "geometry/mass.h"
 #include "motion/flight.h"
+#include "shapes/mass.h"
 
 // Hits in one step. A projectile that would need more loses the rest of the step, but not its speed.
-enum { MOST_FLIGHT_HITS = 128 };
+enum { MAX_FLIGHT_HITS = 128 };
 // Hits with no time between them mean that it is squeezed. First it stops bouncing, then it lets a moving body pass.
 enum { STALLS_TO_SETTLE = 6, STALLS_TO_YIELD = 10 };
 // A share of the step that counts as no time.
 static const float STALL_SHARE = 1e-4F;
 // Metres that a straight leg may stray from the parabola. At low rates a step takes several legs.
-static const float MOST_SAG = 2e-3F;
-enum { MOST_ARC_LEGS = 32 };
+static const float MAX_SAG = 2e-3F;
+enum { MAX_ARC_LEGS = 32 };
 // Far from the origin floats are coarse, and the skin grows to this share of the coordinate: two to four last places.
 static const float SKIN_PER_METRE = 2.4e-7F;
 // Metres a second. A gentler touch is no impact to tell the game of.
-static const float LEAST_IMPACT = 0.05F;
+static const float MIN_IMPACT = 0.05F;
 // The cosine of the steepest slope that a projectile lies on top of, rather than against.
-static const float LEAST_LYING_COSINE = 0.5F;
+static const float MIN_LYING_COSINE = 0.5F;
 // Of its inner radius: how deep a turn may swing it into something.
 static const float DEEPEST_SWING = 0.5F;
-enum { MOST_SWING_CUTS = 8 };
+enum { MAX_SWING_CUTS = 8 };
 
 void flight_report(Space *space, const FlightNote *note) {
     report_touch(space, &note->touch);
     if (!note->hit) return;
-    if (note->touch.speed >= LEAST_IMPACT) report_event(space, THUD_EVENT_IMPACT, &note->touch);
-    report_leg(space, note->touch.b, note->leg.from, note->leg.to, note->leg.start, note->leg.end);
+    if (note->touch.speed >= MIN_IMPACT) report_event(space, THUD_EVENT_IMPACT, &note->touch);
+    report_path_segment(space, note->touch.b, note->leg.from, note->leg.to, note->leg.start, note->leg.end);
 }
 
 static void note_touch(Flight *flight, FlightContact *contact, float speed, bool hit) {
@@ -63,7 +63,7 @@ static uint32_t idlest_contact(const Flight *flight) {
 
 static void add_contact(Flight *flight, const FlightContact *contact) {
     uint32_t same = flight_find_contact(flight, contact->body, contact->normal);
-    if (same != NO_INDEX || flight->contact_count == MOST_FLIGHT_CONTACTS)
+    if (same != NO_INDEX || flight->contact_count == MAX_FLIGHT_CONTACTS)
         drop_contact(flight, same != NO_INDEX ? same : idlest_contact(flight));
     flight->contacts[flight->contact_count++] = *contact;
 }
@@ -105,7 +105,7 @@ static void recall_contacts(Flight *flight) {
             !flight_probe(flight, body, state->contact_features[i], state->contact_normals[i], &found))
             continue;
         FlightContact contact = contact_from(flight, &found);
-        contact.bears = -v3_dot(v3_unit(flight_gravity(flight)), contact.normal) > LEAST_LYING_COSINE;
+        contact.bears = -v3_dot(v3_normalize(flight_gravity(flight)), contact.normal) > MIN_LYING_COSINE;
         if (contact.gap > 0) flight_pay_for_lift(flight, &contact, state->contact_normals[i]);
         // A hard hit is left for the sweep to find, unless they overlap already.
         if (contact.gap < 0 || closing_speed(flight, &contact) < FLIGHT_HARD_HIT) add_contact(flight, &contact);
@@ -119,7 +119,7 @@ static void remember_contacts(Flight *flight) {
     memset(state->contact_bodies, 0, sizeof state->contact_bodies);
     memset(state->contact_features, 0, sizeof state->contact_features);
     state->contact_count = 0;
-    _Static_assert(MOST_FLIGHT_CONTACTS == KEPT_CONTACTS + 1, "at most one contact is forgotten");
+    _Static_assert(MAX_FLIGHT_CONTACTS == KEPT_CONTACTS + 1, "at most one contact is forgotten");
     uint32_t forgotten = flight->contact_count > KEPT_CONTACTS ? idlest_contact(flight) : NO_INDEX;
     for (uint32_t i = 0; i < flight->contact_count; i++) {
         FlightContact *contact = &flight->contacts[i];
@@ -218,8 +218,8 @@ static void fly_on(Flight *flight) {
     const Step *step = flight->traffic->step;
     Vec3 gravity = flight_gravity(flight);
     float sag = v3_length(gravity) * step->seconds * step->seconds / 8;
-    uint32_t legs = sag > MOST_SAG ? 1 + (uint32_t)min_f(sqrtf(sag / MOST_SAG), MOST_ARC_LEGS - 1) : 1;
-    for (uint32_t leg = 1, hits = 0; leg <= legs && hits < MOST_FLIGHT_HITS && !flight->given_up;) {
+    uint32_t legs = sag > MAX_SAG ? 1 + (uint32_t)min_f(sqrtf(sag / MAX_SAG), MAX_ARC_LEGS - 1) : 1;
+    for (uint32_t leg = 1, hits = 0; leg <= legs && hits < MAX_FLIGHT_HITS && !flight->given_up;) {
         float end = (float)leg / (float)legs;
         if (flight->time < end) fly_leg(flight, gravity, end);
         if (flight->time >= end)
@@ -227,14 +227,14 @@ static void fly_on(Flight *flight) {
         else if (hits++, flight->stalls > 2 * STALLS_TO_YIELD)
             break;
     }
-    if (flight->held) flight->spin = v3_all(0);
+    if (flight->held) flight->spin = v3_splat(0);
     float speed = v3_length(flight->velocity);
     if (speed > THUD_MAX_SPEED) flight->velocity = v3_scale(flight->velocity, THUD_MAX_SPEED / speed);
     remember_contacts(flight);
 }
 
 static void measure_extent(Flight *flight) {
-    Transform unmoved = {v3_all(0), flight->place.rotation, flight->place.scale};
+    Transform unmoved = {v3_splat(0), flight->place.rotation, flight->place.scale};
     flight->extent = shape_bounds(&flight->body->shape, &unmoved);
 }
 
@@ -243,12 +243,12 @@ void flight_start(Flight *flight, const Traffic *traffic, const Body *body, Proj
     flight->given_up = flight->held = false;
     flight->body = body;
     flight->state = state;
-    flight->place = body->place;
+    flight->place = body->transform;
     flight->velocity = body->velocity;
-    flight->spin = body->spin;
-    flight->skin = max_f(FLIGHT_SKIN, SKIN_PER_METRE * v3_largest(v3_abs(body->place.position)));
+    flight->spin = body->angular_velocity;
+    flight->skin = max_f(FLIGHT_SKIN, SKIN_PER_METRE * v3_max_component(v3_abs(body->transform.position)));
     flight->time = 0;
-    flight->leg = (Leg){.from = body->place.position};
+    flight->leg = (PathSegment){.from = body->transform.position};
     flight->stalls = flight->contact_count = 0;
     flight->ignored = NO_INDEX;
     measure_extent(flight);
@@ -276,8 +276,8 @@ static Quat turn_halfway(Quat a, Quat b) {
 static bool turn_and_grow(Flight *flight, Quat rotation, Vec3 scale, Vec3 pivot, FlightHit *found) {
     Quat clear = flight->place.rotation;
     if (!reshape(flight, rotation, scale, pivot, found)) return false;
-    float deepest = DEEPEST_SWING * shape_bulk(&flight->body->shape, scale).inner_radius;
-    for (uint32_t cut = 0; found->gap < -deepest && cut < MOST_SWING_CUTS; cut++) {
+    float deepest = DEEPEST_SWING * shape_mass_properties(&flight->body->shape, scale).inner_radius;
+    for (uint32_t cut = 0; found->gap < -deepest && cut < MAX_SWING_CUTS; cut++) {
         Quat between = turn_halfway(clear, rotation);
         FlightHit trial;
         if (reshape(flight, between, scale, pivot, &trial))
@@ -301,7 +301,8 @@ void flight_fly(Flight *flight) {
     bool swung_in = false;
     if (!v3_is_zero(flight->spin)) {
         flight->spin = v3_scale(flight->spin, decay_f(state->angular_damping * seconds));
-        Quat after = quat_normalize(quat_mul(quat_from_turn(v3_scale(flight->spin, seconds)), flight->place.rotation));
+        Quat after = quat_normalize(
+            quat_mul(quat_from_rotation_vector(v3_scale(flight->spin, seconds)), flight->place.rotation));
         swung_in = turn_and_grow(flight, after, flight->place.scale, flight->body->local_centre, &found);
     }
     recall_contacts(flight);
@@ -316,14 +317,14 @@ bool flight_follow(Flight *flight, const Move *course) {
     flight->velocity = move_velocity_at(course, span, 0, flight->body->centre);
     flight->spin = move_spin(course, span);
     FlightHit found;
-    if (!turn_and_grow(flight, goal.rotation, goal.scale, v3_all(0), &found) &&
+    if (!turn_and_grow(flight, goal.rotation, goal.scale, v3_splat(0), &found) &&
         !flight_sweep(flight, travel, 1, &found)) {
         advance(flight, travel, 1, 1);
         flight->place = goal;
         remember_contacts(flight);
         return true;
     }
-    flight->spin = v3_all(0);
+    flight->spin = v3_splat(0);
     advance(flight, travel, 1, found.share);
     meet(flight, &found);
     fly_on(flight);

@@ -1,6 +1,6 @@
-#include "geometry/convex.h"
-#include "geometry/mesh_layout.h"
+#include "collision/convex.h"
 #include "motion/flight.h"
+#include "shapes/mesh/layout.h"
 
 enum { FLIGHT_TREES = IN_STATIC | IN_KINEMATIC | IN_DYNAMIC | IN_CHARACTERS };
 
@@ -16,18 +16,18 @@ typedef struct FlightSearch {
     FlightHit *best;
 } FlightSearch;
 
-static Placed flight_placed(const Flight *flight) { return (Placed){&flight->body->shape, &flight->place}; }
+static PlacedShape flight_placed(const Flight *flight) { return (PlacedShape){&flight->body->shape, &flight->place}; }
 
 static bool flight_minds(const Flight *flight, uint32_t index) {
     const Space *space = flight->traffic->space;
-    return index != flight->ignored && bodies_meet(flight->body, space_body(space, index)) &&
+    return index != flight->ignored && bodies_collide(flight->body, space_body(space, index)) &&
            space_handle(space, index).id != flight->state->owner.id;
 }
 
 static bool nearest_now(const Flight *flight, uint32_t index, float reach, Hit *hit) {
     const Body *body = space_body(flight->traffic->space, index);
     Transform pose = traffic_pose(flight->traffic, body, flight->time);
-    return shape_nearest(flight->traffic->space->simd, (Placed){&body->shape, &pose}, flight_placed(flight), reach,
+    return shape_nearest(flight->traffic->space->simd, (PlacedShape){&body->shape, &pose}, flight_placed(flight), reach,
                          hit);
 }
 
@@ -59,7 +59,7 @@ void flight_centre_hit(const Flight *flight, FlightHit *found) {
     Vec3 centre = v3_add(flight->place.position, quat_rotate(flight->place.rotation, flight->body->local_centre));
     Vec3 foot = v3_add_scaled(centre, normal, flight->skin - v3_dot(v3_sub(centre, found->hit.point), normal));
     Hit theirs, own;
-    if (!shape_closest_point(simd, (Placed){&body->shape, &pose}, foot, v3_length(v3_sub(foot, found->hit.point)),
+    if (!shape_closest_point(simd, (PlacedShape){&body->shape, &pose}, foot, v3_length(v3_sub(foot, found->hit.point)),
                              &theirs) ||
         fabsf(v3_dot(v3_sub(theirs.point, found->hit.point), normal)) > flight->skin ||
         !shape_closest_point(simd, flight_placed(flight), theirs.point, max_f(found->gap, 0) + flight->skin, &own))
@@ -84,8 +84,8 @@ static float sweep_candidate(void *context, uint32_t index, float length) {
 bool flight_sweep(const Flight *flight, Vec3 travel, float end, FlightHit *found) {
     Passage passage = {flight_placed(flight), travel, flight->time, end, flight->skin, true};
     FlightSearch search = {flight, passage, v3_length(travel), found};
-    Path path = {v3_add(flight->place.position, aabb_centre(flight->extent)), v3_unit_or(travel, v3(0, -1, 0)),
-                 v3_add(aabb_half(flight->extent), v3_all(2 * flight->skin)), search.length};
+    Path path = {v3_add(flight->place.position, aabb_centre(flight->extent)), v3_normalize_or(travel, v3(0, -1, 0)),
+                 v3_add(aabb_half(flight->extent), v3_splat(2 * flight->skin)), search.length};
     found->body = NO_INDEX;
     found->share = 1;
     space_visit_path(flight->traffic->space, FLIGHT_TREES, &path, sweep_candidate, &search);
@@ -119,10 +119,10 @@ bool flight_overlap(const Flight *flight, FlightHit *found) {
 static bool recall_triangle(const Flight *flight, const Body *target, uint32_t id, Vec3 corners[3]) {
     if (target->type != THUD_STATIC || !shape_is_convex(&flight->body->shape)) return false;
     if (!shape_has_triangles(&target->shape) || id >= shape_mesh(&target->shape)->count) return false;
-    Transform place = target->place;
+    Transform place = target->transform;
     place.position = v3_sub(place.position, flight->place.position);
     mesh_triangle_corners(shape_mesh(&target->shape), id, corners);
-    bool plain = transform_only_moves(&place);
+    bool plain = transform_is_translation(&place);
     for (uint32_t k = 0; k < 3; k++)
         corners[k] = plain ? v3_add(place.position, corners[k]) : transform_point(&place, corners[k]);
     return true;
@@ -142,14 +142,14 @@ static bool probe_triangle(const Flight *flight, const Vec3 corners[3], uint32_t
     Vec3 edges[3];
     for (uint32_t k = 0; k < 3; k++) edges[k] = v3_sub(corners[(k + 1) % 3], corners[k]);
     Vec3 area = v3_cross(edges[0], edges[1]);
-    if (fabsf(v3_dot(v3_unit(area), normal)) < SAME_FACE) return false;
+    if (fabsf(v3_dot(v3_normalize(area), normal)) < SAME_FACE) return false;
 
     Vec3 lowest = lowest_point(flight, normal);
     for (uint32_t k = 0; k < 3; k++)
         if (v3_dot(v3_cross(edges[k], v3_sub(lowest, corners[k])), area) < 0) return false;
     found->gap = v3_dot(v3_sub(lowest, corners[0]), area) / v3_dot(normal, area);
     Vec3 point = v3_add(flight->place.position, v3_add_scaled(lowest, normal, -found->gap));
-    found->hit = (Hit){point, normal, found->gap, id, false, v3_all(0)};
+    found->hit = (Hit){point, normal, found->gap, id, false, v3_splat(0)};
     return found->gap > 0 && found->gap <= FLIGHT_TOUCH_SKINS * flight->skin;
 }
 
@@ -165,7 +165,7 @@ static void prefer_triangle(const Flight *flight, const Vec3 corners[3], uint32_
     bool lies_on_it = gap > found->gap || v3_dot(apart.normal, normal) > SAME_SURFACE;
     if (gap <= 0 || !lies_on_it) return;
     found->gap = gap;
-    found->hit = (Hit){v3_add(flight->place.position, apart.on_a), normal, gap, id, false, v3_all(0)};
+    found->hit = (Hit){v3_add(flight->place.position, apart.on_a), normal, gap, id, false, v3_splat(0)};
 }
 
 bool flight_probe(const Flight *flight, uint32_t body, uint32_t feature, Vec3 normal, FlightHit *found) {
@@ -177,7 +177,8 @@ bool flight_probe(const Flight *flight, uint32_t body, uint32_t feature, Vec3 no
     if (simple && probe_triangle(flight, corners, feature, normal, found)) return true;
     Transform pose = traffic_pose(flight->traffic, target, flight->time);
     Sweep sweep = {flight_placed(flight), v3_negate(normal), FLIGHT_TOUCH_SKINS * flight->skin, 0, true};
-    if (!shape_sweep(flight->traffic->space->simd, (Placed){&target->shape, &pose}, &sweep, &found->hit)) return false;
+    if (!shape_sweep(flight->traffic->space->simd, (PlacedShape){&target->shape, &pose}, &sweep, &found->hit))
+        return false;
     found->gap = found->hit.distance * v3_dot(normal, found->hit.normal);
     if (found->hit.distance == 0) measure_overlap(flight, found);
     if (target->type != THUD_STATIC) flight_centre_hit(flight, found);

@@ -11,8 +11,8 @@ static Mat3 frame_axes(const thud_frame *frame) { return (Mat3){frame->right, fr
 
 // The axes are rebuilt from two of them after every turn, so that rounding never builds up.
 static void frame_aim(thud_frame *frame, Vec3 front, Vec3 up) {
-    frame->front = v3_unit(front);
-    frame->right = v3_unit(v3_cross(frame->front, up));
+    frame->front = v3_normalize(front);
+    frame->right = v3_normalize(v3_cross(frame->front, up));
     frame->up = v3_cross(frame->right, frame->front);
 }
 
@@ -60,7 +60,7 @@ thud_result thud_frame_move(thud_frame *frame, float front, float right, float u
 thud_result thud_frame_turn(thud_frame *frame, Vec3 axis, float angle, thud_error *error) {
     FloatMode mode = float_mode_enter();
     bool valid = frame_check(frame, error) && check_direction(&axis, "axis", error) &&
-                 check_range(angle, -MOST_ANGLE, MOST_ANGLE, "angle", error);
+                 check_range(angle, -MAX_ANGLE, MAX_ANGLE, "angle", error);
     if (valid) {
         Quat turn = thud_quat_about(axis, angle);
         frame_aim(frame, quat_rotate(turn, frame->front), quat_rotate(turn, frame->up));

@@ -26,7 +26,7 @@ void kinematic_remove(Motion *motion, Space *space, uint32_t body) {
 }
 
 static void halt_kinematic(Move *move, Body *body) {
-    body->velocity = body->spin = v3_all(0);
+    body->velocity = body->angular_velocity = v3_splat(0);
     *move = (Move){.kind = MOVE_FRESH, .body = move->body};
 }
 
@@ -41,18 +41,18 @@ static bool plan_kinematic(Move *move, Space *space, const Step *step) {
     Body *body = space_body(space, move->body);
     if (move->kind == MOVE_ARRIVED) halt_kinematic(move, body);
     if (move->kind == MOVE_FRESH) {
-        if (v3_is_zero(body->velocity) && v3_is_zero(body->spin)) return false;
+        if (v3_is_zero(body->velocity) && v3_is_zero(body->angular_velocity)) return false;
         *move = move_endless(move->body, body);
     }
     MoveSpan span = {move->elapsed, step->seconds};
     if (!v3_within(move_pose(move, span.start + (double)span.seconds).position, THUD_MAX_COORDINATE)) {
-        report_lone_event(space, THUD_EVENT_RUNAWAY, move->body);
+        report_body_event(space, THUD_EVENT_RUNAWAY, move->body);
         halt_kinematic(move, body);
         return false;
     }
     if (move->kind == MOVE_TIMED) {
         body->velocity = move_velocity_at(move, span, 0, body->centre);
-        body->spin = move_spin(move, span);
+        body->angular_velocity = move_spin(move, span);
     }
     space_fit(space, move->body, move_bounds(move, span, &body->shape));
     return true;
@@ -66,8 +66,8 @@ void motion_plan(Motion *motion, Space *space, const Step *step) {
             continue;
         }
         Body *body = space_body(space, move->body);
-        body->previous = body->place;
-        space_fit(space, move->body, shape_bounds(&body->shape, &body->place));
+        body->previous = body->transform;
+        space_fit(space, move->body, shape_bounds(&body->shape, &body->transform));
         swap_kinematics(motion, space, i, --motion->moving);
     }
 }
@@ -79,13 +79,13 @@ void motion_commit(Motion *motion, Space *space, const Step *step) {
         MoveSpan span = {move->elapsed, step->seconds};
         move->elapsed += (double)step->seconds;
         Transform pose = move_pose(move, move->elapsed);
-        body->previous = body->place;
-        body_place(body, &pose);
+        body->previous = body->transform;
+        body_set_transform(body, &pose);
         if (move->kind != MOVE_TIMED) continue;
         // The centre has swung on, and its velocity with it: a door's hinge must still stand still.
         body->velocity = move_velocity_at(move, span, 1, body->centre);
         if (!move_is_over(move, move->elapsed)) continue;
         move->kind = MOVE_ARRIVED;
-        report_lone_event(space, THUD_EVENT_ARRIVED, move->body);
+        report_body_event(space, THUD_EVENT_ARRIVED, move->body);
     }
 }

@@ -7,13 +7,14 @@ static bool is_projectile(const Space *space, uint32_t body) {
     return space_body(space, body)->type == THUD_PROJECTILE;
 }
 
-void motion_release(Motion *motion, Heap *heap) {
-    ARRAY_RELEASE(heap, motion->kinematics);
-    projectiles_release(motion, heap);
+void motion_release(Motion *motion, Allocator *allocator) {
+    ARRAY_RELEASE(allocator, motion->kinematics);
+    projectiles_release(motion, allocator);
 }
 
-bool motion_reserve(Motion *motion, Heap *heap) {
-    return ARRAY_RESERVE_MORE(heap, motion->kinematics, 1) && ARRAY_RESERVE_MORE(heap, motion->projectiles, 1);
+bool motion_reserve(Motion *motion, Allocator *allocator) {
+    return ARRAY_RESERVE_MORE(allocator, motion->kinematics, 1) &&
+           ARRAY_RESERVE_MORE(allocator, motion->projectiles, 1);
 }
 
 void motion_add(Motion *motion, Space *space, uint32_t body, const thud_body_def *def) {
@@ -63,13 +64,13 @@ void motion_interrupt(Motion *motion, Space *space, uint32_t body) {
     if (is_kinematic(space, body)) kinematic_interrupt(motion, space, body);
     if (!is_projectile(space, body)) return;
     Projectile *projectile = projectile_of(motion, space, body);
-    if (projectile->course != NO_INDEX) space_body(space, body)->spin = v3_all(0);
+    if (projectile->course != NO_INDEX) space_body(space, body)->angular_velocity = v3_splat(0);
     projectile_drop_course(motion, space, projectile);
     projectile_wake(projectile, space_body(space, body));
 }
 
 bool motion_reserve_move(Motion *motion, Space *space, uint32_t body) {
-    return is_kinematic(space, body) || ARRAY_RESERVE_MORE(space->heap, motion->courses, 1);
+    return is_kinematic(space, body) || ARRAY_RESERVE_MORE(space->allocator, motion->courses, 1);
 }
 
 void motion_start_move(Motion *motion, Space *space, const Move *move) {

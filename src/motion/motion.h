@@ -42,9 +42,9 @@ typedef struct Motion {
     Vec3 gravity;            // likewise
 } Motion;
 
-INTERNAL void motion_release(Motion *motion, Heap *heap);
+INTERNAL void motion_release(Motion *motion, Allocator *allocator);
 // Makes room for one more kinematic body or projectile.
-INTERNAL bool motion_reserve(Motion *motion, Heap *heap);
+INTERNAL bool motion_reserve(Motion *motion, Allocator *allocator);
 // Takes up a kinematic body or a projectile that is already in the space, and sets its slot.
 INTERNAL void motion_add(Motion *motion, Space *space, uint32_t body, const thud_body_def *def);
 INTERNAL void motion_remove(Motion *motion, Space *space, uint32_t body);

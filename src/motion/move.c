@@ -93,7 +93,8 @@ Move move_timed(uint32_t body, const Transform *from, const thud_move_def *def) 
                  .ease = def->ease,
                  .body = body};
     if (def->about_pivot) move.arm = v3_sub(from->position, def->pivot);
-    if (def->to_rotation) move.short_turn = quat_to_turn(quat_mul(def->rotation, quat_inverse(from->rotation)));
+    if (def->to_rotation)
+        move.short_turn = quat_to_rotation_vector(quat_mul(def->rotation, quat_inverse(from->rotation)));
     float added_turns = fabsf(def->yaw) + fabsf(def->pitch) + fabsf(def->roll) + fabsf(def->angle);
     move.sweep = added_turns + v3_length(move.short_turn);
 
@@ -107,12 +108,12 @@ Move move_timed(uint32_t body, const Transform *from, const thud_move_def *def) 
 }
 
 Move move_endless(uint32_t index, const Body *body) {
-    return (Move){.from = body->place,
-                  .to = body->place,
+    return (Move){.from = body->transform,
+                  .to = body->transform,
                   .travel = body->velocity,
-                  .arm = v3_negate(quat_rotate(body->place.rotation, body->local_centre)),
-                  .last_turn = body->spin,
-                  .sweep = v3_length(body->spin),
+                  .arm = v3_negate(quat_rotate(body->transform.rotation, body->local_centre)),
+                  .last_turn = body->angular_velocity,
+                  .sweep = v3_length(body->angular_velocity),
                   .kind = MOVE_ENDLESS,
                   .body = index};
 }
@@ -123,7 +124,7 @@ static float rate_in(const Move *move, MoveSpan span) {
 
 // Velocities come from the rates, not from a difference of poses, which rounding would swamp in a slow or far body.
 Vec3 move_spin(const Move *move, MoveSpan span) {
-    if (move->sweep == 0) return v3_all(0);
+    if (move->sweep == 0) return v3_splat(0);
     return v3_scale(turning_at(move, amount_within(move, span, 0.5F)).rate, rate_in(move, span));
 }
 
@@ -134,7 +135,7 @@ Vec3 move_velocity_at(const Move *move, MoveSpan span, float share, Vec3 point) 
         Transform pose = pose_after(move, amount);
         Vec3 from_pivot = v3_add(v3_sub(point, pose.position), arm_when_turned(move, pose.rotation));
         change = v3_add(change, v3_cross(turning_at(move, amount).rate, from_pivot));
-        change = v3_add(change, quat_rotate(pose.rotation, v3_mul(transform_point_back(&pose, point), growth)));
+        change = v3_add(change, quat_rotate(pose.rotation, v3_mul(inverse_transform_point(&pose, point), growth)));
     }
     return v3_scale(change, rate_in(move, span));
 }
@@ -153,9 +154,9 @@ Aabb move_bounds(const Move *move, MoveSpan span, const Shape *shape) {
         pivots = aabb_with_point(pivots, pivot);
     }
     float angle = move_angle(move, span);
-    if (angle > 2) return aabb_grown(pivots, radius + 2 * v3_length(move->arm));
+    if (angle > 2) return aabb_expanded(pivots, radius + 2 * v3_length(move->arm));
     // A curve strays from its chord by an eighth of its second derivative, so a slow turn adds next to nothing.
     Vec3 larger = v3_max(v3_abs(poses[0].scale), v3_abs(poses[1].scale));
-    float growth = v3_largest(v3_div(v3_abs(v3_sub(poses[1].scale, poses[0].scale)), larger));
-    return aabb_grown(box, radius * angle * (angle + 2 * growth) / 8);
+    float growth = v3_max_component(v3_div(v3_abs(v3_sub(poses[1].scale, poses[0].scale)), larger));
+    return aabb_expanded(box, radius * angle * (angle + 2 * growth) / 8);
 }

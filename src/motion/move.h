@@ -6,7 +6,7 @@
 #include "thud/motion.h"
 
 // Radians. Beyond this a float no longer holds an angle to a tenth of a radian.
-#define MOST_ANGLE 1.0e6F
+#define MAX_ANGLE 1.0e6F
 
 typedef enum MoveKind {
     MOVE_FRESH,   // nothing is planned: the next step takes up the body's own velocity

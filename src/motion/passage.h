@@ -13,7 +13,7 @@ typedef struct Traffic {
 
 // A convex shape or a compound, going in a straight line without turning.
 typedef struct Passage {
-    Placed mover; // at the start
+    PlacedShape mover; // at the start
     Vec3 travel;
     float start, end;
     float skin; // as in Sweep

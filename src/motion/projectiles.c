@@ -8,12 +8,12 @@
 enum { BATCH_FLIGHTS = 64, BATCH_NOTES = 2 * BATCH_FLIGHTS, FLIGHTS_AHEAD = 6 };
 
 // A box holds this many steps of flight, so that the broad phase seldom hears of a projectile, but at most
-// MOST_BOX_LEAD metres of it.
-static const float BOX_LEAD_STEPS = 8, MOST_BOX_LEAD = 4;
+// MAX_BOX_LEAD metres of it.
+static const float BOX_LEAD_STEPS = 8, MAX_BOX_LEAD = 4;
 // Metres of room round the box. It also bounds what a projectile at rest counts as near.
 static const float FLIGHT_BOX_ROOM = 0.05F;
 // Metres in a step. A slower body could be missed only where it has just left, and by less than this.
-static const float LEAST_TRAIL = 0.02F;
+static const float MIN_TRAIL = 0.02F;
 
 // What is left to do for a projectile when the workers are done.
 enum { CHORE_FLY = 1, CHORE_BOX = 2, CHORE_REST = 4, CHORE_RUNAWAY = 8 };
@@ -30,10 +30,10 @@ typedef struct Volley {
     bool level_changed;
 } Volley;
 
-void projectiles_release(Motion *motion, Heap *heap) {
-    ARRAY_RELEASE(heap, motion->projectiles);
-    ARRAY_RELEASE(heap, motion->courses);
-    ARRAY_RELEASE(heap, motion->batches);
+void projectiles_release(Motion *motion, Allocator *allocator) {
+    ARRAY_RELEASE(allocator, motion->projectiles);
+    ARRAY_RELEASE(allocator, motion->courses);
+    ARRAY_RELEASE(allocator, motion->batches);
 }
 
 void projectile_wake(Projectile *projectile, Body *body) {
@@ -52,20 +52,21 @@ void projectile_drop_course(Motion *motion, const Space *space, Projectile *proj
 // Writes a finished flight into its body, and gives the chores that are left.
 static uint32_t land(const Flight *flight, Body *body) {
     Projectile *projectile = flight->state;
-    body->previous = body->place;
+    body->previous = body->transform;
     if (!v3_within(flight->place.position, THUD_MAX_COORDINATE)) {
-        body->velocity = body->spin = v3_all(0);
+        body->velocity = body->angular_velocity = v3_splat(0);
         return CHORE_RUNAWAY | CHORE_REST;
     }
     bool calm = v3_is_zero(flight->velocity) && v3_is_zero(flight->spin) && projectile->course == NO_INDEX &&
-                transform_equal(&flight->place, &body->place);
-    body_place(body, &flight->place);
+                transform_equal(&flight->place, &body->transform);
+    body_set_transform(body, &flight->place);
     body->velocity = flight->velocity;
-    body->spin = flight->spin;
+    body->angular_velocity = flight->spin;
     bool was_calm = projectile->calm_steps > 0;
     projectile->calm_steps = calm;
-    Aabb needed = {v3_add(flight->extent.min, body->place.position), v3_add(flight->extent.max, body->place.position)};
-    return (calm && was_calm ? CHORE_REST : 0) | (aabb_contains(&body->box, &needed) ? 0 : CHORE_BOX);
+    Aabb needed = {v3_add(flight->extent.min, body->transform.position),
+                   v3_add(flight->extent.max, body->transform.position)};
+    return (calm && was_calm ? CHORE_REST : 0) | (aabb_contains(&body->bounds, &needed) ? 0 : CHORE_BOX);
 }
 
 static bool keeps_resting(const Volley *volley, Projectile *projectile) {
@@ -121,8 +122,8 @@ static uint32_t follow_course(const Volley *volley, Space *space, Flight *flight
     if (!stopped && !move_is_over(course, course->elapsed)) return chores;
     projectile_drop_course(volley->motion, space, projectile);
     if (stopped) return chores;
-    body->velocity = body->spin = v3_all(0);
-    report_lone_event(space, THUD_EVENT_ARRIVED, projectile->body);
+    body->velocity = body->angular_velocity = v3_splat(0);
+    report_body_event(space, THUD_EVENT_ARRIVED, projectile->body);
     return chores;
 }
 
@@ -141,25 +142,25 @@ static void fit_box(Space *space, const Step *step, uint32_t index) {
     const Body *body = space_body(space, index);
     Vec3 lead = v3_scale(body->velocity, BOX_LEAD_STEPS * step->seconds);
     float length = v3_length(lead);
-    if (length > MOST_BOX_LEAD) lead = v3_scale(lead, MOST_BOX_LEAD / length);
+    if (length > MAX_BOX_LEAD) lead = v3_scale(lead, MAX_BOX_LEAD / length);
     space_set_box(space, index,
-                  aabb_grown(aabb_swept(shape_bounds(&body->shape, &body->place), lead), FLIGHT_BOX_ROOM));
+                  aabb_expanded(aabb_swept(shape_bounds(&body->shape, &body->transform), lead), FLIGHT_BOX_ROOM));
 }
 
 // The last leg of a path that was bent by hits.
 static void report_last_leg(Space *space, uint32_t index) {
-    const Legs *legs = &space->reports.legs;
+    const PathSegments *legs = &space->reports.segments;
     if (legs->count == 0) return;
-    Leg last = legs->items[legs->count - 1];
+    PathSegment last = legs->items[legs->count - 1];
     if (last.body.id == space_handle(space, index).id)
-        report_leg(space, index, last.to, space_body(space, index)->place.position, last.end, 1);
+        report_path_segment(space, index, last.to, space_body(space, index)->transform.position, last.end, 1);
 }
 
 static void do_chores(const Volley *volley, Space *space, Projectile *projectile, uint32_t chores) {
     if (chores & CHORE_FLY) chores = fly_in_turn(volley, space, projectile);
     report_last_leg(space, projectile->body);
     if (chores & (CHORE_BOX | CHORE_REST)) fit_box(space, volley->traffic.step, projectile->body);
-    if (chores & CHORE_RUNAWAY) report_lone_event(space, THUD_EVENT_RUNAWAY, projectile->body);
+    if (chores & CHORE_RUNAWAY) report_body_event(space, THUD_EVENT_RUNAWAY, projectile->body);
     if ((chores & CHORE_REST) && rest_begin(&volley->traffic, projectile)) {
         projectile->calm_steps = CALM_STEPS;
         space_body(space, projectile->body)->flags &= ~(uint32_t)BODY_AWAKE;
@@ -171,9 +172,9 @@ static bool cover_trails(void *context, const uint32_t *bodies, uint32_t count) 
     Space *space = context;
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = space_body(space, bodies[i]);
-        if (v3_within(v3_sub(body->place.position, body->previous.position), LEAST_TRAIL)) continue;
+        if (v3_within(v3_sub(body->transform.position, body->previous.position), MIN_TRAIL)) continue;
         Aabb trail = shape_bounds(&body->shape, &body->previous);
-        if (!aabb_contains(&body->box, &trail)) space_set_box(space, bodies[i], aabb_union(body->box, trail));
+        if (!aabb_contains(&body->bounds, &trail)) space_set_box(space, bodies[i], aabb_union(body->bounds, trail));
     }
     return true;
 }
@@ -187,10 +188,10 @@ void projectiles_step(Motion *motion, Space *space, const Step *step) {
     motion->gravity = step->gravity;
 
     if (count == 0) return;
-    space_visit_box(space, IN_AWAKE, aabb_about(v3_all(0), v3_all(PLANE_REACH)), cover_trails, space);
+    space_visit_box(space, IN_AWAKE, aabb_from_centre(v3_splat(0), v3_splat(PLANE_REACH)), cover_trails, space);
 
     // Without memory for the batches, each flies in turn, to the same result.
-    bool batched = ARRAY_RESERVE(space->heap, motion->batches, (count + BATCH_FLIGHTS - 1) / BATCH_FLIGHTS);
+    bool batched = ARRAY_RESERVE(space->allocator, motion->batches, (count + BATCH_FLIGHTS - 1) / BATCH_FLIGHTS);
     if (batched) tasks_for(space->tasks, count, BATCH_FLIGHTS, fly_batch, &volley);
     for (uint32_t i = 0; i < count; i++) {
         Projectile *projectile = &motion->projectiles.items[i];

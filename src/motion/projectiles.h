@@ -8,7 +8,7 @@ static inline Projectile *projectile_of(const Motion *motion, const Space *space
     return &motion->projectiles.items[space_body(space, body)->slot];
 }
 
-INTERNAL void projectiles_release(Motion *motion, Heap *heap);
+INTERNAL void projectiles_release(Motion *motion, Allocator *allocator);
 INTERNAL void projectile_wake(Projectile *projectile, Body *body);
 // Forgets its timed move, if it has one.
 INTERNAL void projectile_drop_course(Motion *motion, const Space *space, Projectile *projectile);

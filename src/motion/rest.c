@@ -16,14 +16,14 @@ static uint64_t neighbour_digest(const Space *space, uint32_t index) {
     float facts[] = {body->shape.size.x, body->shape.size.y, body->shape.size.z, (float)body->shape.kind,
                      body->friction};
     uint64_t digest = hash_word(space_handle(space, index).id, body->shape.geometry ? body->shape.geometry->hash : 0);
-    return hash_bytes(hash_bytes(digest, &body->place, sizeof body->place), facts, sizeof facts);
+    return hash_bytes(hash_bytes(digest, &body->transform, sizeof body->transform), facts, sizeof facts);
 }
 
 static bool add_neighbours(void *context, const uint32_t *bodies, uint32_t count) {
     Surroundings *surroundings = context;
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = space_body(surroundings->space, bodies[i]);
-        if (!bodies_meet(surroundings->own, body)) continue;
+        if (!bodies_collide(surroundings->own, body)) continue;
         surroundings->busy |= traffic_moves(body);
         surroundings->digest += neighbour_digest(surroundings->space, bodies[i]);
     }
@@ -32,7 +32,7 @@ static bool add_neighbours(void *context, const uint32_t *bodies, uint32_t count
 
 static Surroundings look_round(const Traffic *traffic, const Projectile *projectile, uint32_t trees) {
     Surroundings surroundings = {traffic->space, space_body(traffic->space, projectile->body), 0, false};
-    space_visit_box(traffic->space, trees, surroundings.own->box, add_neighbours, &surroundings);
+    space_visit_box(traffic->space, trees, surroundings.own->bounds, add_neighbours, &surroundings);
     return surroundings;
 }
 

@@ -2,7 +2,7 @@
 #ifndef SIMD_AVX2_H
 #define SIMD_AVX2_H
 
-#include "base/vector.h"
+#include "math/vector.h"
 
 #include <immintrin.h>
 
@@ -16,7 +16,7 @@ typedef struct Wide4 {
     Wide x, y, z, w;
 } Wide4;
 
-ALWAYS_INLINE Wide w_all(float value) { return _mm256_set1_ps(value); }
+ALWAYS_INLINE Wide w_splat(float value) { return _mm256_set1_ps(value); }
 ALWAYS_INLINE Wide w_load(const float *from) { return _mm256_loadu_ps(from); }
 ALWAYS_INLINE void w_store(float *to, Wide a) { _mm256_storeu_ps(to, a); }
 ALWAYS_INLINE Wide w_add(Wide a, Wide b) { return _mm256_add_ps(a, b); }
@@ -26,8 +26,8 @@ ALWAYS_INLINE Wide w_div(Wide a, Wide b) { return _mm256_div_ps(a, b); }
 ALWAYS_INLINE Wide w_min(Wide a, Wide b) { return _mm256_min_ps(a, b); }
 ALWAYS_INLINE Wide w_max(Wide a, Wide b) { return _mm256_max_ps(a, b); }
 ALWAYS_INLINE Wide w_sqrt(Wide a) { return _mm256_sqrt_ps(a); }
-ALWAYS_INLINE Wide w_abs(Wide a) { return _mm256_andnot_ps(w_all(-0.0F), a); }
-ALWAYS_INLINE Wide w_negate(Wide a) { return _mm256_xor_ps(w_all(-0.0F), a); }
+ALWAYS_INLINE Wide w_abs(Wide a) { return _mm256_andnot_ps(w_splat(-0.0F), a); }
+ALWAYS_INLINE Wide w_negate(Wide a) { return _mm256_xor_ps(w_splat(-0.0F), a); }
 ALWAYS_INLINE Mask w_less(Wide a, Wide b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 ALWAYS_INLINE Mask w_less_equal(Wide a, Wide b) { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
 ALWAYS_INLINE Mask w_equal(Wide a, Wide b) { return _mm256_cmp_ps(a, b, _CMP_EQ_OQ); }
@@ -37,13 +37,13 @@ ALWAYS_INLINE Mask m_and_not(Mask a, Mask b) { return _mm256_andnot_ps(b, a); }
 ALWAYS_INLINE uint32_t m_bits(Mask mask) { return (uint32_t)_mm256_movemask_ps(mask); }
 ALWAYS_INLINE Wide w_select(Mask mask, Wide yes, Wide no) { return _mm256_blendv_ps(no, yes, mask); }
 
-ALWAYS_INLINE float w_smallest(Wide a) {
+ALWAYS_INLINE float w_reduce_min(Wide a) {
     __m128 half = _mm_min_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
     half = _mm_min_ps(half, _mm_movehl_ps(half, half));
     return _mm_cvtss_f32(_mm_min_ss(half, _mm_shuffle_ps(half, half, 1)));
 }
 
-ALWAYS_INLINE float w_largest(Wide a) {
+ALWAYS_INLINE float w_reduce_max(Wide a) {
     __m128 half = _mm_max_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
     half = _mm_max_ps(half, _mm_movehl_ps(half, half));
     return _mm_cvtss_f32(_mm_max_ss(half, _mm_shuffle_ps(half, half, 1)));

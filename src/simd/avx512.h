@@ -2,7 +2,7 @@
 #ifndef SIMD_AVX512_H
 #define SIMD_AVX512_H
 
-#include "base/vector.h"
+#include "math/vector.h"
 
 #include <immintrin.h>
 
@@ -16,7 +16,7 @@ typedef struct Wide4 {
     Wide x, y, z, w;
 } Wide4;
 
-ALWAYS_INLINE Wide w_all(float value) { return _mm512_set1_ps(value); }
+ALWAYS_INLINE Wide w_splat(float value) { return _mm512_set1_ps(value); }
 ALWAYS_INLINE Wide w_load(const float *from) { return _mm512_loadu_ps(from); }
 ALWAYS_INLINE void w_store(float *to, Wide a) { _mm512_storeu_ps(to, a); }
 ALWAYS_INLINE Wide w_add(Wide a, Wide b) { return _mm512_add_ps(a, b); }
@@ -38,8 +38,8 @@ ALWAYS_INLINE Mask m_or(Mask a, Mask b) { return (Mask)(a | b); }
 ALWAYS_INLINE Mask m_and_not(Mask a, Mask b) { return (Mask)(a & ~b); }
 ALWAYS_INLINE uint32_t m_bits(Mask mask) { return mask; }
 ALWAYS_INLINE Wide w_select(Mask mask, Wide yes, Wide no) { return _mm512_mask_blend_ps(mask, no, yes); }
-ALWAYS_INLINE float w_smallest(Wide a) { return _mm512_reduce_min_ps(a); }
-ALWAYS_INLINE float w_largest(Wide a) { return _mm512_reduce_max_ps(a); }
+ALWAYS_INLINE float w_reduce_min(Wide a) { return _mm512_reduce_min_ps(a); }
+ALWAYS_INLINE float w_reduce_max(Wide a) { return _mm512_reduce_max_ps(a); }
 
 // Transposes each group of four lanes.
 ALWAYS_INLINE Wide4 w_transpose(Wide a, Wide b, Wide c, Wide d) {

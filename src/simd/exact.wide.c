@@ -9,7 +9,7 @@ static float opaque(float value) {
 
 bool WIDE(arithmetic_is_exact)(void) {
     // The product is 1 - 2^-26, which rounds to 1.
-    Wide difference = w_add_mul(w_all(opaque(-1)), w_all(opaque(1 + 0x1p-13F)), w_all(opaque(1 - 0x1p-13F)));
+    Wide difference = w_add_mul(w_splat(opaque(-1)), w_splat(opaque(1 + 0x1p-13F)), w_splat(opaque(1 - 0x1p-13F)));
     bool rounds_products = m_bits(w_equal(difference, w_zero())) != 0;
 
     float large = opaque(0x1p25F), not_a_number = opaque(0) / opaque(0);

@@ -2,7 +2,7 @@
 #ifndef SIMD_NEON_H
 #define SIMD_NEON_H
 
-#include "base/vector.h"
+#include "math/vector.h"
 
 #include <arm_neon.h>
 
@@ -16,7 +16,7 @@ typedef struct Wide4 {
     Wide x, y, z, w;
 } Wide4;
 
-ALWAYS_INLINE Wide w_all(float value) { return vdupq_n_f32(value); }
+ALWAYS_INLINE Wide w_splat(float value) { return vdupq_n_f32(value); }
 ALWAYS_INLINE Wide w_load(const float *from) { return vld1q_f32(from); }
 ALWAYS_INLINE void w_store(float *to, Wide a) { vst1q_f32(to, a); }
 ALWAYS_INLINE Wide w_add(Wide a, Wide b) { return vaddq_f32(a, b); }
@@ -46,8 +46,8 @@ ALWAYS_INLINE uint32_t m_bits(Mask mask) {
     return vaddvq_u32(vandq_u32(mask, vld1q_u32(bits)));
 }
 ALWAYS_INLINE Wide w_select(Mask mask, Wide yes, Wide no) { return vbslq_f32(mask, yes, no); }
-ALWAYS_INLINE float w_smallest(Wide a) { return vminvq_f32(a); }
-ALWAYS_INLINE float w_largest(Wide a) { return vmaxvq_f32(a); }
+ALWAYS_INLINE float w_reduce_min(Wide a) { return vminvq_f32(a); }
+ALWAYS_INLINE float w_reduce_max(Wide a) { return vmaxvq_f32(a); }
 
 ALWAYS_INLINE Wide4 w_transpose(Wide a, Wide b, Wide c, Wide d) {
     Wide ac_low = vzip1q_f32(a, c), ac_high = vzip2q_f32(a, c), bd_low = vzip1q_f32(b, d), bd_high = vzip2q_f32(b, d);

@@ -2,7 +2,7 @@
 #ifndef SIMD_SCALAR_H
 #define SIMD_SCALAR_H
 
-#include "base/vector.h"
+#include "math/vector.h"
 
 #define LANES 1
 #define WIDE(name) name##_scalar
@@ -14,7 +14,7 @@ typedef struct Wide4 {
     Wide x, y, z, w;
 } Wide4;
 
-ALWAYS_INLINE Wide w_all(float value) { return value; }
+ALWAYS_INLINE Wide w_splat(float value) { return value; }
 ALWAYS_INLINE Wide w_load(const float *from) { return *from; }
 ALWAYS_INLINE void w_store(float *to, Wide a) { *to = a; }
 ALWAYS_INLINE Wide w_add(Wide a, Wide b) { return a + b; }
@@ -34,8 +34,8 @@ ALWAYS_INLINE Mask m_or(Mask a, Mask b) { return a || b; }
 ALWAYS_INLINE Mask m_and_not(Mask a, Mask b) { return a && !b; }
 ALWAYS_INLINE uint32_t m_bits(Mask mask) { return mask; }
 ALWAYS_INLINE Wide w_select(Mask mask, Wide yes, Wide no) { return mask ? yes : no; }
-ALWAYS_INLINE float w_smallest(Wide a) { return a; }
-ALWAYS_INLINE float w_largest(Wide a) { return a; }
+ALWAYS_INLINE float w_reduce_min(Wide a) { return a; }
+ALWAYS_INLINE float w_reduce_max(Wide a) { return a; }
 
 ALWAYS_INLINE Wide4 w_gather4(const float *const *rows, size_t offset) {
     Wide4 value;

@@ -2,7 +2,7 @@
 #ifndef SIMD_SSE2_H
 #define SIMD_SSE2_H
 
-#include "base/vector.h"
+#include "math/vector.h"
 
 #include <emmintrin.h>
 
@@ -16,7 +16,7 @@ typedef struct Wide4 {
     Wide x, y, z, w;
 } Wide4;
 
-ALWAYS_INLINE Wide w_all(float value) { return _mm_set1_ps(value); }
+ALWAYS_INLINE Wide w_splat(float value) { return _mm_set1_ps(value); }
 ALWAYS_INLINE Wide w_load(const float *from) { return _mm_loadu_ps(from); }
 ALWAYS_INLINE void w_store(float *to, Wide a) { _mm_storeu_ps(to, a); }
 ALWAYS_INLINE Wide w_add(Wide a, Wide b) { return _mm_add_ps(a, b); }
@@ -26,8 +26,8 @@ ALWAYS_INLINE Wide w_div(Wide a, Wide b) { return _mm_div_ps(a, b); }
 ALWAYS_INLINE Wide w_min(Wide a, Wide b) { return _mm_min_ps(a, b); }
 ALWAYS_INLINE Wide w_max(Wide a, Wide b) { return _mm_max_ps(a, b); }
 ALWAYS_INLINE Wide w_sqrt(Wide a) { return _mm_sqrt_ps(a); }
-ALWAYS_INLINE Wide w_abs(Wide a) { return _mm_andnot_ps(w_all(-0.0F), a); }
-ALWAYS_INLINE Wide w_negate(Wide a) { return _mm_xor_ps(w_all(-0.0F), a); }
+ALWAYS_INLINE Wide w_abs(Wide a) { return _mm_andnot_ps(w_splat(-0.0F), a); }
+ALWAYS_INLINE Wide w_negate(Wide a) { return _mm_xor_ps(w_splat(-0.0F), a); }
 ALWAYS_INLINE Mask w_less(Wide a, Wide b) { return _mm_cmplt_ps(a, b); }
 ALWAYS_INLINE Mask w_less_equal(Wide a, Wide b) { return _mm_cmple_ps(a, b); }
 ALWAYS_INLINE Mask w_equal(Wide a, Wide b) { return _mm_cmpeq_ps(a, b); }
@@ -37,12 +37,12 @@ ALWAYS_INLINE Mask m_and_not(Mask a, Mask b) { return _mm_andnot_ps(b, a); }
 ALWAYS_INLINE uint32_t m_bits(Mask mask) { return (uint32_t)_mm_movemask_ps(mask); }
 ALWAYS_INLINE Wide w_select(Mask mask, Wide yes, Wide no) { return m_or(m_and(yes, mask), m_and_not(no, mask)); }
 
-ALWAYS_INLINE float w_smallest(Wide a) {
+ALWAYS_INLINE float w_reduce_min(Wide a) {
     a = w_min(a, _mm_movehl_ps(a, a));
     return _mm_cvtss_f32(w_min(a, _mm_shuffle_ps(a, a, 1)));
 }
 
-ALWAYS_INLINE float w_largest(Wide a) {
+ALWAYS_INLINE float w_reduce_max(Wide a) {
     a = w_max(a, _mm_movehl_ps(a, a));
     return _mm_cvtss_f32(w_max(a, _mm_shuffle_ps(a, a, 1)));
 }

@@ -1,14 +1,14 @@
 // The one wide-float interface. Only *.wide.c and *.wide.h files include it.
 //
 // Each instruction set's file gives LANES, WIDE(name), the types Wide and Mask, and:
-//   w_all  w_load  w_store             any alignment
+//   w_splat  w_load  w_store             any alignment
 //   w_add  w_sub  w_mul  w_div  w_sqrt  w_abs  w_negate
 //   w_min(a, b) = a < b ? a : b        w_max(a, b) = a > b ? a : b
 //   w_less  w_less_equal  w_equal      false for NaN
 //   m_and  m_or  m_and_not(a, b) = a & ~b
 //   m_bits                             one bit a lane
 //   w_select(mask, yes, no)
-//   w_smallest  w_largest              across the lanes; must not hold NaN, and the sign of a zero is not defined
+//   w_reduce_min  w_reduce_max              across the lanes; must not hold NaN, and the sign of a zero is not defined
 //   w_gather4(rows, offset)            four floats from `rows[lane] + offset` for each lane, transposed
 //   w_scatter4(rows, offset, value)    the reverse, in lane order
 //
@@ -17,7 +17,7 @@
 #ifndef SIMD_WIDE_H
 #define SIMD_WIDE_H
 
-#include "base/vector.h"
+#include "math/vector.h"
 #include "simd/dispatch.h"
 
 #if defined(WIDE_AVX512)
@@ -32,7 +32,7 @@
 #include "simd/scalar.h"
 #endif
 
-ALWAYS_INLINE Wide w_zero(void) { return w_all(0); }
+ALWAYS_INLINE Wide w_zero(void) { return w_splat(0); }
 ALWAYS_INLINE Mask w_greater(Wide a, Wide b) { return w_less(b, a); }
 ALWAYS_INLINE Mask w_greater_equal(Wide a, Wide b) { return w_less_equal(b, a); }
 ALWAYS_INLINE Wide w_clamp(Wide value, Wide low, Wide high) { return w_max(low, w_min(value, high)); }
@@ -44,7 +44,7 @@ typedef struct Wide3 {
     Wide x, y, z;
 } Wide3;
 
-ALWAYS_INLINE Wide3 w3_all(Vec3 v) { return (Wide3){w_all(v.x), w_all(v.y), w_all(v.z)}; }
+ALWAYS_INLINE Wide3 w3_splat(Vec3 v) { return (Wide3){w_splat(v.x), w_splat(v.y), w_splat(v.z)}; }
 ALWAYS_INLINE Wide3 w3_of(Wide4 v) { return (Wide3){v.x, v.y, v.z}; }
 ALWAYS_INLINE Wide4 w4_of(Wide3 v, Wide w) { return (Wide4){v.x, v.y, v.z, w}; }
 // From and to three rows of a block, starting at a lane.

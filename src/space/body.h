@@ -2,7 +2,7 @@
 #ifndef SPACE_BODY_H
 #define SPACE_BODY_H
 
-#include "geometry/cast.h"
+#include "collision/cast.h"
 #include "thud/body.h"
 
 enum {
@@ -22,21 +22,21 @@ enum {
 
 // The solver loads runs of four floats from the first half, so the order of those members matters.
 typedef struct Body {
-    Transform place;    // a character's is the middle of its capsule
-    Transform previous; // at the start of the last step
-    Vec3 centre;        // of mass, in the world; a mesh's is its origin
-    float mass;         // zero for static and kinematic bodies
-    Vec3 velocity;      // of the centre; a character's is that of its ground, which is all that the solver should see
+    Transform transform; // a character's is the middle of its capsule
+    Transform previous;  // at the start of the last step
+    Vec3 centre;         // of mass, in the world; a mesh's is its origin
+    float mass;          // zero for static and kinematic bodies
+    Vec3 velocity;       // of the centre; a character's is that of its ground, which is all that the solver should see
     float gravity_scale;
-    Vec3 spin;
+    Vec3 angular_velocity;
     float friction;
     Vec3 local_centre; // scaled, along the body's axes
-    float bounce;
+    float restitution;
     Vec3 inverse_mass;         // along each world axis, zero where locked; all zero unless dynamic
     Symmetric inverse_inertia; // in the world, likewise
     float rolling_resistance;
 
-    Aabb box;      // the broad phase's: round the body, with room to move
+    Aabb bounds;   // the broad phase's: round the body, with room to move
     Shape shape;   // holds a reference
     uint32_t type; // a thud_body_type
     uint32_t flags;
@@ -48,21 +48,23 @@ typedef struct Body {
     uint64_t user_data;
 } Body;
 
-static inline Placed body_placed(const Body *body) { return (Placed){&body->shape, &body->place}; }
-static inline bool bodies_meet(const Body *a, const Body *b) { return (a->layers & b->mask) && (b->layers & a->mask); }
+static inline PlacedShape body_placed_shape(const Body *body) { return (PlacedShape){&body->shape, &body->transform}; }
+static inline bool bodies_collide(const Body *a, const Body *b) {
+    return (a->layers & b->mask) && (b->layers & a->mask);
+}
 static inline Vec3 body_velocity_at(const Body *body, Vec3 point) {
-    return v3_add(body->velocity, v3_cross(body->spin, v3_sub(point, body->centre)));
+    return v3_add(body->velocity, v3_cross(body->angular_velocity, v3_sub(point, body->centre)));
 }
 
 // Sets the pose, and the centre with it. The broad phase hears of it only through space_fit.
-static inline void body_place(Body *body, const Transform *place) {
-    body->local_centre = v3_mul(body->local_centre, v3_div(place->scale, body->place.scale));
-    body->place = *place;
+static inline void body_set_transform(Body *body, const Transform *place) {
+    body->local_centre = v3_mul(body->local_centre, v3_div(place->scale, body->transform.scale));
+    body->transform = *place;
     body->centre = v3_add(place->position, quat_rotate(place->rotation, body->local_centre));
 }
 
 // The change in speed along a unit direction that a unit impulse along it gives at a point.
-static inline float body_give(const Body *body, Vec3 point, Vec3 direction) {
+static inline float body_inverse_effective_mass(const Body *body, Vec3 point, Vec3 direction) {
     Vec3 arm = v3_cross(v3_sub(point, body->centre), direction);
     return v3_dot(direction, v3_mul(body->inverse_mass, direction)) +
            v3_dot(arm, symmetric_apply(&body->inverse_inertia, arm));
@@ -71,8 +73,9 @@ static inline float body_give(const Body *body, Vec3 point, Vec3 direction) {
 // Changes only dynamic bodies. Call space_request_wake too.
 static inline void body_apply_impulse(Body *body, Vec3 point, Vec3 impulse) {
     body->velocity = v3_add(body->velocity, v3_mul(body->inverse_mass, impulse));
-    body->spin =
-        v3_add(body->spin, symmetric_apply(&body->inverse_inertia, v3_cross(v3_sub(point, body->centre), impulse)));
+    body->angular_velocity =
+        v3_add(body->angular_velocity,
+               symmetric_apply(&body->inverse_inertia, v3_cross(v3_sub(point, body->centre), impulse)));
 }
 
 #endif

@@ -4,9 +4,9 @@
 // that rebuilding stays a fixed share of the work that made it necessary.
 enum { WEAR_LIMIT = 6, WEAR_OF_INSERTION = 9 };
 // A rebuilt tree uses one node for about 14 bodies; the rest is room to split.
-enum { BODIES_FOR_NODE = 8, SPARE_NODES = 3 * TREE_COUNT + 2 * TREE_MOST_HEIGHT };
+enum { BODIES_FOR_NODE = 8, SPARE_NODES = 3 * TREE_COUNT + 2 * TREE_MAX_HEIGHT };
 
-static TreeNode *node_at(const Broad *broad, uint32_t node) { return &broad->nodes.items[node]; }
+static TreeNode *node_at(const BroadPhase *broad, uint32_t node) { return &broad->nodes.items[node]; }
 
 static Aabb slot_box(const TreeNode *node, uint32_t slot) {
     return (Aabb){{node->low[0][slot], node->low[1][slot], node->low[2][slot]},
@@ -29,7 +29,7 @@ static void empty_node(TreeNode *node) {
     node->count = 0;
 }
 
-static uint32_t take_node(Broad *broad, uint32_t tree, uint32_t height) {
+static uint32_t take_node(BroadPhase *broad, uint32_t tree, uint32_t height) {
     uint32_t index = broad->free_node;
     if (index == NO_INDEX)
         index = broad->nodes.count++;
@@ -42,24 +42,24 @@ static uint32_t take_node(Broad *broad, uint32_t tree, uint32_t height) {
     return index;
 }
 
-static void give_back_node(Broad *broad, uint32_t index) {
+static void give_back_node(BroadPhase *broad, uint32_t index) {
     node_at(broad, index)->seat = broad->free_node;
     broad->free_node = index;
     broad->nodes_in_use--;
 }
 
-static void seat_child(Broad *broad, uint32_t index, uint32_t slot, uint32_t child, Aabb box) {
+static void seat_child(BroadPhase *broad, uint32_t index, uint32_t slot, uint32_t child, Aabb box) {
     TreeNode *node = node_at(broad, index);
     set_slot_box(node, slot, box);
     node->children[slot] = child;
     *(node->height ? &node_at(broad, child)->seat : &broad->seats.items[child]) = index * BLOCK + slot;
 }
 
-static void append_child(Broad *broad, uint32_t index, uint32_t child, Aabb box) {
+static void append_child(BroadPhase *broad, uint32_t index, uint32_t child, Aabb box) {
     seat_child(broad, index, node_at(broad, index)->count++, child, box);
 }
 
-static void widen_ancestors(Broad *broad, uint32_t index, Aabb box) {
+static void widen_ancestors(BroadPhase *broad, uint32_t index, Aabb box) {
     for (uint32_t seat; (seat = node_at(broad, index)->seat) != NO_INDEX; index = seat / BLOCK) {
         TreeNode *parent = node_at(broad, seat / BLOCK);
         Aabb held = slot_box(parent, seat % BLOCK);
@@ -69,7 +69,7 @@ static void widen_ancestors(Broad *broad, uint32_t index, Aabb box) {
 }
 
 // Frees a subtree's nodes, and lists its bodies.
-static void dissolve_subtree(Broad *broad, uint32_t index) {
+static void dissolve_subtree(BroadPhase *broad, uint32_t index) {
     const TreeNode *node = node_at(broad, index);
     for (uint32_t slot = 0; slot < node->count; slot++) {
         uint32_t child = node->children[slot];
@@ -78,19 +78,19 @@ static void dissolve_subtree(Broad *broad, uint32_t index) {
             continue;
         }
         broad->boxes.items[child] = slot_box(node, slot);
-        broad->spots.items[broad->spots.count++] = spot_at(aabb_centre(slot_box(node, slot)), child);
+        broad->spots.items[broad->spots.count++] = split_point_at(aabb_centre(slot_box(node, slot)), child);
     }
     give_back_node(broad, index);
 }
 
 // Shares the spots among `children` new children of a node.
-static void grow_children(Broad *broad, uint32_t index, Spot *spots, uint32_t count, uint32_t children) {
+static void grow_children(BroadPhase *broad, uint32_t index, SplitPoint *spots, uint32_t count, uint32_t children) {
     const TreeNode *node = node_at(broad, index);
     if (node->height == 0) {
         for (uint32_t i = 0; i < count; i++) append_child(broad, index, spots[i].id, broad->boxes.items[spots[i].id]);
     } else if (children > 1) {
         uint32_t left = (uint32_t)((uint64_t)count * (children / 2) / children);
-        split_spots(spots, count, left);
+        split_points(spots, count, left);
         grow_children(broad, index, spots, left, children / 2);
         grow_children(broad, index, spots + left, count - left, children - children / 2);
     } else {
@@ -100,7 +100,7 @@ static void grow_children(Broad *broad, uint32_t index, Spot *spots, uint32_t co
     }
 }
 
-static void rebuild_tree(Broad *broad, uint32_t kind) {
+static void rebuild_tree(BroadPhase *broad, uint32_t kind) {
     Tree *tree = &broad->trees[kind];
     tree->wear = 0;
     if (tree->count == 0) return;
@@ -113,7 +113,7 @@ static void rebuild_tree(Broad *broad, uint32_t kind) {
 }
 
 // Moves half of a full node's children to a new sibling, splitting the ancestors as needed.
-static void split_node(Broad *broad, uint32_t index) {
+static void split_node(BroadPhase *broad, uint32_t index) {
     TreeNode *node = node_at(broad, index);
     if (node->seat == NO_INDEX) {
         broad->trees[node->tree].root = take_node(broad, node->tree, node->height + 1);
@@ -121,9 +121,10 @@ static void split_node(Broad *broad, uint32_t index) {
     }
     if (node_at(broad, node->seat / BLOCK)->count == BLOCK) split_node(broad, node->seat / BLOCK);
     TreeNode full = *node;
-    Spot spots[BLOCK];
-    for (uint32_t slot = 0; slot < BLOCK; slot++) spots[slot] = spot_at(aabb_centre(slot_box(&full, slot)), slot);
-    split_spots(spots, BLOCK, BLOCK / 2);
+    SplitPoint spots[BLOCK];
+    for (uint32_t slot = 0; slot < BLOCK; slot++)
+        spots[slot] = split_point_at(aabb_centre(slot_box(&full, slot)), slot);
+    split_points(spots, BLOCK, BLOCK / 2);
     uint32_t sibling = take_node(broad, node->tree, node->height);
     empty_node(node);
     for (uint32_t i = 0; i < BLOCK; i++)
@@ -135,7 +136,7 @@ static void split_node(Broad *broad, uint32_t index) {
 static float box_girth(Aabb box) { return box.max.x - box.min.x + (box.max.y - box.min.y) + (box.max.z - box.min.z); }
 
 // Descends by least growth, and among equals by least size.
-static uint32_t choose_leaf(const Broad *broad, uint32_t index, Aabb box) {
+static uint32_t choose_leaf(const BroadPhase *broad, uint32_t index, Aabb box) {
     const float growth_weight = 16;
     for (const TreeNode *node; (node = node_at(broad, index))->height;) {
         float best = FLT_MAX;
@@ -149,29 +150,29 @@ static uint32_t choose_leaf(const Broad *broad, uint32_t index, Aabb box) {
     return index;
 }
 
-void broad_release(Broad *broad, Heap *heap) {
-    ARRAY_RELEASE(heap, broad->nodes);
-    ARRAY_RELEASE(heap, broad->seats);
-    ARRAY_RELEASE(heap, broad->boxes);
-    ARRAY_RELEASE(heap, broad->spots);
+void broad_release(BroadPhase *broad, Allocator *allocator) {
+    ARRAY_RELEASE(allocator, broad->nodes);
+    ARRAY_RELEASE(allocator, broad->seats);
+    ARRAY_RELEASE(allocator, broad->boxes);
+    ARRAY_RELEASE(allocator, broad->spots);
 }
 
-bool broad_reserve(Broad *broad, Heap *heap, uint32_t count) {
-    return ARRAY_RESERVE(heap, broad->nodes, count / BODIES_FOR_NODE + SPARE_NODES) &&
-           ARRAY_RESERVE(heap, broad->seats, count) && ARRAY_RESERVE(heap, broad->boxes, count) &&
-           ARRAY_RESERVE(heap, broad->spots, count);
+bool broad_reserve(BroadPhase *broad, Allocator *allocator, uint32_t count) {
+    return ARRAY_RESERVE(allocator, broad->nodes, count / BODIES_FOR_NODE + SPARE_NODES) &&
+           ARRAY_RESERVE(allocator, broad->seats, count) && ARRAY_RESERVE(allocator, broad->boxes, count) &&
+           ARRAY_RESERVE(allocator, broad->spots, count);
 }
 
-void broad_clear(Broad *broad) {
+void broad_clear(BroadPhase *broad) {
     for (uint32_t kind = 0; kind < TREE_COUNT; kind++) broad->trees[kind] = (Tree){.root = NO_INDEX};
     broad->occupied = broad->nodes_in_use = broad->nodes.count = broad->seats.count = 0;
     broad->free_node = NO_INDEX;
 }
 
-void broad_insert(Broad *broad, TreeKind kind, uint32_t body, Aabb box) {
+void broad_insert(BroadPhase *broad, TreeKind kind, uint32_t body, Aabb box) {
     Tree *tree = &broad->trees[kind];
-    if (broad->nodes_in_use + TREE_MOST_HEIGHT + 2 > broad->nodes.capacity ||
-        (tree->count && node_at(broad, tree->root)->height == TREE_MOST_HEIGHT))
+    if (broad->nodes_in_use + TREE_MAX_HEIGHT + 2 > broad->nodes.capacity ||
+        (tree->count && node_at(broad, tree->root)->height == TREE_MAX_HEIGHT))
         for (uint32_t each = 0; each < TREE_COUNT; each++) rebuild_tree(broad, each);
     while (broad->seats.count <= body) broad->seats.items[broad->seats.count++] = NO_INDEX;
     if (tree->count == 0) tree->root = take_node(broad, kind, 0);
@@ -188,7 +189,7 @@ void broad_insert(Broad *broad, TreeKind kind, uint32_t body, Aabb box) {
     broad->occupied |= 1U << kind;
 }
 
-void broad_remove(Broad *broad, uint32_t body) {
+void broad_remove(BroadPhase *broad, uint32_t body) {
     uint32_t seat = broad->seats.items[body], kind = node_at(broad, seat / BLOCK)->tree;
     while (seat != NO_INDEX) {
         uint32_t index = seat / BLOCK;
@@ -204,7 +205,7 @@ void broad_remove(Broad *broad, uint32_t body) {
     if (--broad->trees[kind].count == 0) broad->occupied &= ~(1U << kind);
 }
 
-void broad_update(Broad *broad, uint32_t body, Aabb box) {
+void broad_update(BroadPhase *broad, uint32_t body, Aabb box) {
     uint32_t seat = broad->seats.items[body];
     TreeNode *leaf = node_at(broad, seat / BLOCK);
     set_slot_box(leaf, seat % BLOCK, box);
@@ -212,7 +213,7 @@ void broad_update(Broad *broad, uint32_t body, Aabb box) {
     broad->trees[leaf->tree].wear++;
 }
 
-void broad_tidy(Broad *broad) {
+void broad_rebuild_worn(BroadPhase *broad) {
     for (uint32_t kind = 0; kind < TREE_COUNT; kind++)
         if (broad->trees[kind].wear > WEAR_LIMIT * broad->trees[kind].count) rebuild_tree(broad, kind);
 }

@@ -6,7 +6,7 @@
 #define SPACE_BROAD_H
 
 #include "base/memory.h"
-#include "base/vector.h"
+#include "math/vector.h"
 #include "simd/dispatch.h"
 #include "space/split.h"
 
@@ -51,7 +51,7 @@ typedef struct Tree {
     uint32_t wear; // changes since it was built
 } Tree;
 
-typedef struct Broad {
+typedef struct BroadPhase {
     Tree trees[TREE_COUNT];
     uint32_t occupied; // a bit for each tree that holds something
     uint32_t free_node, nodes_in_use;
@@ -59,22 +59,22 @@ typedef struct Broad {
     Indices seats; // of each body
     // Scratch for rebuilding.
     ARRAY(Aabb) boxes;
-    ARRAY(Spot) spots;
-} Broad;
+    ARRAY(SplitPoint) spots;
+} BroadPhase;
 
-INTERNAL void broad_release(Broad *broad, Heap *heap);
+INTERNAL void broad_release(BroadPhase *broad, Allocator *allocator);
 // Makes room for bodies with indices below `count`. Nothing else here allocates.
-INTERNAL bool broad_reserve(Broad *broad, Heap *heap, uint32_t count);
+INTERNAL bool broad_reserve(BroadPhase *broad, Allocator *allocator, uint32_t count);
 // Empties every tree. A Broad of zeros needs this first.
-INTERNAL void broad_clear(Broad *broad);
-INTERNAL void broad_insert(Broad *broad, TreeKind kind, uint32_t body, Aabb box);
-INTERNAL void broad_remove(Broad *broad, uint32_t body);
-INTERNAL void broad_update(Broad *broad, uint32_t body, Aabb box);
+INTERNAL void broad_clear(BroadPhase *broad);
+INTERNAL void broad_insert(BroadPhase *broad, TreeKind kind, uint32_t body, Aabb box);
+INTERNAL void broad_remove(BroadPhase *broad, uint32_t body);
+INTERNAL void broad_update(BroadPhase *broad, uint32_t body, Aabb box);
 // Rebuilds the trees that have worn.
-INTERNAL void broad_tidy(Broad *broad);
+INTERNAL void broad_rebuild_worn(BroadPhase *broad);
 
 // No tree is taller: one that grows to this is rebuilt.
-enum { TREE_MOST_HEIGHT = 10 };
+enum { TREE_MAX_HEIGHT = 10 };
 
 // Hears of up to BLOCK bodies at a time. Gives false to stop.
 typedef bool (*BodyVisitor)(void *context, const uint32_t *bodies, uint32_t count);
@@ -89,10 +89,11 @@ typedef struct Path {
 typedef float (*PathVisitor)(void *context, uint32_t body, float length);
 
 // Visits the bodies whose boxes overlap `box`. Gives false if the visitor stopped it.
-DECLARE_WIDE(bool, broad_visit_box, (const Broad *broad, uint32_t trees, Aabb box, BodyVisitor visit, void *context));
+DECLARE_WIDE(bool, broad_visit_box,
+             (const BroadPhase *broad, uint32_t trees, Aabb box, BodyVisitor visit, void *context));
 // Visits the bodies whose boxes the path meets, roughly nearest first. One at exactly the length that is left is
 // still visited, so that ties can be broken.
 DECLARE_WIDE(void, broad_visit_path,
-             (const Broad *broad, uint32_t trees, const Path *path, PathVisitor visit, void *context));
+             (const BroadPhase *broad, uint32_t trees, const Path *path, PathVisitor visit, void *context));
 
 #endif

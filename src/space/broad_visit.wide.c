@@ -1,7 +1,7 @@
 #include "simd/wide.h"
 #include "space/broad.h"
 
-enum { BROAD_STACK = BLOCK * (TREE_MOST_HEIGHT + 1) + TREE_COUNT };
+enum { BROAD_STACK = BLOCK * (TREE_MAX_HEIGHT + 1) + TREE_COUNT };
 
 ALWAYS_INLINE uint32_t slots_in_box(const TreeNode *node, Wide3 low, Wide3 high) {
     uint32_t slots = 0;
@@ -15,8 +15,8 @@ ALWAYS_INLINE uint32_t slots_in_box(const TreeNode *node, Wide3 low, Wide3 high)
     return slots & ((1U << node->count) - 1);
 }
 
-bool WIDE(broad_visit_box)(const Broad *broad, uint32_t trees, Aabb box, BodyVisitor visit, void *context) {
-    Wide3 low = w3_all(box.min), high = w3_all(box.max);
+bool WIDE(broad_visit_box)(const BroadPhase *broad, uint32_t trees, Aabb box, BodyVisitor visit, void *context) {
+    Wide3 low = w3_splat(box.min), high = w3_splat(box.max);
     uint32_t stack[BROAD_STACK], depth = 0, found[2 * BLOCK], count = 0;
     for (trees &= broad->occupied; trees; trees &= trees - 1) stack[depth++] = broad->trees[lowest_bit(trees)].root;
     while (depth) {
@@ -54,20 +54,21 @@ ALWAYS_INLINE uint32_t slots_on_path(const TreeNode *node, const PathSlabs *path
         Wide3 from = w3_mul(w3_sub(w3_sub(w3_load(node->low, lane), path->origin), path->half), path->slowness);
         Wide3 to = w3_mul(w3_add(w3_sub(w3_load(node->high, lane), path->origin), path->half), path->slowness);
         Wide3 in = w3_min(from, to), out = w3_max(from, to);
-        Wide entry = w_mul(w_max(w_max(in.x, in.y), w_max(in.z, w_zero())), w_all(1 / stretch));
-        slots |= m_bits(w_less_equal(entry, w_min(w_min(out.x, out.y), w_min(out.z, w_all(length))))) << lane;
+        Wide entry = w_mul(w_max(w_max(in.x, in.y), w_max(in.z, w_zero())), w_splat(1 / stretch));
+        slots |= m_bits(w_less_equal(entry, w_min(w_min(out.x, out.y), w_min(out.z, w_splat(length))))) << lane;
         w_store(entries + lane, entry);
     }
     return slots & ((1U << node->count) - 1);
 }
 
-void WIDE(broad_visit_path)(const Broad *broad, uint32_t trees, const Path *path, PathVisitor visit, void *context) {
+void WIDE(broad_visit_path)(const BroadPhase *broad, uint32_t trees, const Path *path, PathVisitor visit,
+                            void *context) {
     const uint32_t is_body = 1U << 31;
     // A box is as exact as its coordinates, and a path along its very face must still meet it.
-    float rounding = 4 * FLT_EPSILON * (1 + v3_largest(v3_abs(path->origin)));
+    float rounding = 4 * FLT_EPSILON * (1 + v3_max_component(v3_abs(path->origin)));
     Vec3 way = path->direction;
-    PathSlabs slabs = {w3_all(path->origin), w3_all(v3_add(path->half, v3_all(rounding))),
-                       w3_all(v3(path_slowness(way.x), path_slowness(way.y), path_slowness(way.z)))};
+    PathSlabs slabs = {w3_splat(path->origin), w3_splat(v3_add(path->half, v3_splat(rounding))),
+                       w3_splat(v3(path_slowness(way.x), path_slowness(way.y), path_slowness(way.z)))};
     PathStop stack[BROAD_STACK];
     uint32_t depth = 0;
     for (trees &= broad->occupied; trees; trees &= trees - 1)

@@ -10,7 +10,7 @@ typedef struct Query {
     // The question: whichever of these it needs.
     const thud_ray *ray;
     const Sweep *sweep;
-    Placed other;
+    PlacedShape other;
     Vec3 point;
     float reach;
 
@@ -55,7 +55,7 @@ static inline const Body *wanted_body(const Query *query, uint32_t index) {
 
 static inline void describe_body_hit(const Space *space, uint32_t index, const Hit *hit, thud_hit *described) {
     const Body *body = space_body(space, index);
-    shape_describe_hit(body_placed(body), hit, body->material, described);
+    shape_describe_hit(body_placed_shape(body), hit, body->material, described);
     described->body = space_handle(space, index), described->user_data = body->user_data;
 }
 
@@ -80,11 +80,12 @@ static float ray_at_body(void *context, uint32_t index, float length) {
     if (!body) return length;
     // Most rays hit one body at most, and need no copies.
     if (query->body == NO_INDEX) {
-        if (!shape_first_hit(query->space->simd, body_placed(body), query->ray, &query->best)) return length;
+        if (!shape_first_hit(query->space->simd, body_placed_shape(body), query->ray, &query->best)) return length;
         query->body = index;
     } else {
         Hit hit;
-        if (shape_ray(query->space->simd, body_placed(body), query->ray->origin, query->ray->direction, length, &hit))
+        if (shape_ray(query->space->simd, body_placed_shape(body), query->ray->origin, query->ray->direction, length,
+                      &hit))
             keep_best_hit(query, index, &hit);
     }
     return still_worth_searching(query, length);
@@ -93,13 +94,13 @@ static float ray_at_body(void *context, uint32_t index, float length) {
 static float any_ray_at_body(void *context, uint32_t index, float length) {
     Query *query = context;
     const Body *body = wanted_body(query, index);
-    if (!body || !shape_first_hit(query->space->simd, body_placed(body), query->ray, NULL)) return length;
+    if (!body || !shape_first_hit(query->space->simd, body_placed_shape(body), query->ray, NULL)) return length;
     query->body = index;
     return -1;
 }
 
 ALWAYS_INLINE void follow_ray(Query *query, const thud_ray *ray, PathVisitor visit) {
-    const Broad *broad = &query->space->broad;
+    const BroadPhase *broad = &query->space->broad;
     uint32_t trees = query_trees(query) & broad->occupied;
     float length = min_f(ray->length, FLT_MAX);
     query->ray = ray;
@@ -109,7 +110,7 @@ ALWAYS_INLINE void follow_ray(Query *query, const thud_ray *ray, PathVisitor vis
         if (root->height == 0) length = visit(query, root->children[0], length), trees &= ~(1U << TREE_STATIC);
     }
     if (trees && length >= 0)
-        space_visit_path(query->space, trees, &(Path){ray->origin, ray->direction, v3_all(0), length}, visit, query);
+        space_visit_path(query->space, trees, &(Path){ray->origin, ray->direction, v3_splat(0), length}, visit, query);
 }
 
 bool query_ray(const Space *space, const thud_ray *ray, const thud_filter *filter, thud_hit *hit) {
@@ -126,7 +127,7 @@ static float sweep_at_body(void *context, uint32_t index, float length) {
     Query *query = context;
     const Body *body = wanted_body(query, index);
     Hit hit;
-    if (body && shape_sweep(query->space->simd, body_placed(body), query->sweep, &hit))
+    if (body && shape_sweep(query->space->simd, body_placed_shape(body), query->sweep, &hit))
         keep_best_hit(query, index, &hit);
     return still_worth_searching(query, length);
 }
@@ -135,7 +136,7 @@ bool query_sweep(const Space *space, const Sweep *sweep, const thud_filter *filt
     Query query;
     start_query(&query, space, filter);
     query.sweep = sweep;
-    Aabb box = aabb_grown(shape_bounds(sweep->mover.shape, sweep->mover.place), sweep->skin);
+    Aabb box = aabb_expanded(shape_bounds(sweep->mover.shape, sweep->mover.transform), sweep->skin);
     Path path = {aabb_centre(box), sweep->direction, aabb_half(box), sweep->length};
     space_visit_path(space, query_trees(&query), &path, sweep_at_body, &query);
     return report_best_hit(&query, hit);
@@ -146,10 +147,10 @@ static bool point_near_bodies(void *context, const uint32_t *bodies, uint32_t co
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = wanted_body(query, bodies[i]);
         float reach = query->body == NO_INDEX ? query->reach : still_worth_searching(query, query->reach);
-        Aabb within = aabb_about(query->point, v3_all(max_f(reach, 0)));
+        Aabb within = aabb_from_centre(query->point, v3_splat(max_f(reach, 0)));
         Hit hit;
-        if (body && aabb_overlaps(&within, &body->box) &&
-            shape_closest_point(query->space->simd, body_placed(body), query->point, reach, &hit))
+        if (body && aabb_overlaps(&within, &body->bounds) &&
+            shape_closest_point(query->space->simd, body_placed_shape(body), query->point, reach, &hit))
             keep_best_hit(query, bodies[i], &hit);
     }
     return true;
@@ -163,7 +164,8 @@ bool query_closest_point(const Space *space, Vec3 point, float reach, const thud
     reach = min_f(reach, 4 * PLANE_REACH);
     do {
         query.reach = min_f(4 * query.reach, reach);
-        space_visit_box(space, query_trees(&query), aabb_about(point, v3_all(query.reach)), point_near_bodies, &query);
+        space_visit_box(space, query_trees(&query), aabb_from_centre(point, v3_splat(query.reach)), point_near_bodies,
+                        &query);
     } while (query.body == NO_INDEX && query.reach < reach);
     return report_best_hit(&query, hit);
 }
@@ -175,37 +177,38 @@ static bool hit_comes_before(const thud_hit *a, const thud_hit *b) {
 }
 
 // Puts `hit` in place of the top of a heap of `count`.
-static void replace_worst_hit(thud_hit *heap, size_t count, thud_hit hit) {
+static void replace_worst_hit(thud_hit *allocator, size_t count, thud_hit hit) {
     size_t at = 0;
     for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && hit_comes_before(&heap[child], &heap[child + 1]);
-        if (!hit_comes_before(&hit, &heap[child])) break;
-        heap[at] = heap[child];
+        child += child + 1 < count && hit_comes_before(&allocator[child], &allocator[child + 1]);
+        if (!hit_comes_before(&hit, &allocator[child])) break;
+        allocator[at] = allocator[child];
     }
-    heap[at] = hit;
+    allocator[at] = hit;
 }
 
 // The hit is on `query->body`.
 static void list_hit(void *context, const Hit *found) {
     Query *query = context;
-    thud_hit hit, *heap = query->list.items;
+    thud_hit hit, *allocator = query->list.items;
     size_t at = query->total++;
     if (query->list.capacity == 0) return;
     describe_body_hit(query->space, query->body, found, &hit);
     if (at >= query->list.capacity) {
-        if (hit_comes_before(&hit, heap)) replace_worst_hit(heap, query->list.capacity, hit);
+        if (hit_comes_before(&hit, allocator)) replace_worst_hit(allocator, query->list.capacity, hit);
         return;
     }
-    for (; at > 0 && hit_comes_before(&heap[(at - 1) / 2], &hit); at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
-    heap[at] = hit;
+    for (; at > 0 && hit_comes_before(&allocator[(at - 1) / 2], &hit); at = (at - 1) / 2)
+        allocator[at] = allocator[(at - 1) / 2];
+    allocator[at] = hit;
 }
 
 static size_t sort_listed_hits(const Query *query) {
-    thud_hit *heap = query->list.items;
+    thud_hit *allocator = query->list.items;
     for (size_t count = query->total < query->list.capacity ? query->total : query->list.capacity; count > 1; count--) {
-        thud_hit worst = heap[0];
-        replace_worst_hit(heap, count - 1, heap[count - 1]);
-        heap[count - 1] = worst;
+        thud_hit worst = allocator[0];
+        replace_worst_hit(allocator, count - 1, allocator[count - 1]);
+        allocator[count - 1] = worst;
     }
     return query->total;
 }
@@ -214,7 +217,7 @@ static float ray_through_body(void *context, uint32_t index, float length) {
     Query *query = context;
     const Body *body = wanted_body(query, index);
     query->body = index;
-    if (body) shape_ray_all(query->space->simd, body_placed(body), query->ray, list_hit, query);
+    if (body) shape_ray_all(query->space->simd, body_placed_shape(body), query->ray, list_hit, query);
     return length;
 }
 
@@ -232,16 +235,16 @@ static bool overlap_bodies(void *context, const uint32_t *bodies, uint32_t count
         const Body *body = wanted_body(query, bodies[i]);
         Hit hit;
         query->body = bodies[i];
-        if (body && shape_nearest(query->space->simd, body_placed(body), query->other, -LEAST_OVERLAP, &hit))
+        if (body && shape_nearest(query->space->simd, body_placed_shape(body), query->other, -MIN_OVERLAP, &hit))
             list_hit(query, &hit);
     }
     return true;
 }
 
-size_t query_overlap(const Space *space, Placed other, const thud_filter *filter, HitList list) {
+size_t query_overlap(const Space *space, PlacedShape other, const thud_filter *filter, HitList list) {
     Query query;
     start_query(&query, space, filter);
     query.other = other, query.list = list;
-    space_visit_box(space, query_trees(&query), shape_bounds(other.shape, other.place), overlap_bodies, &query);
+    space_visit_box(space, query_trees(&query), shape_bounds(other.shape, other.transform), overlap_bodies, &query);
     return sort_listed_hits(&query);
 }

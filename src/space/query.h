@@ -11,7 +11,7 @@ typedef struct HitList {
 } HitList;
 
 // Metres: shapes overlap if they are this far into each other, so that ones set flush do not.
-#define LEAST_OVERLAP 1e-5F
+#define MIN_OVERLAP 1e-5F
 
 // Each writes `hit` only if it gives true. `filter` and `hit` may be NULL.
 INTERNAL bool query_ray(const Space *space, const thud_ray *ray, const thud_filter *filter, thud_hit *hit);
@@ -21,6 +21,6 @@ INTERNAL bool query_closest_point(const Space *space, Vec3 point, float reach, c
 
 // These fill the list by rising distance, and give how many hits there are in all.
 INTERNAL size_t query_ray_all(const Space *space, const thud_ray *ray, const thud_filter *filter, HitList list);
-INTERNAL size_t query_overlap(const Space *space, Placed other, const thud_filter *filter, HitList list);
+INTERNAL size_t query_overlap(const Space *space, PlacedShape other, const thud_filter *filter, HitList list);
 
 #endif

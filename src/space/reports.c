@@ -1,9 +1,9 @@
 #include "space/space.h"
 
-void reports_release(Reports *reports, Heap *heap) {
-    ARRAY_RELEASE(heap, reports->pending);
-    ARRAY_RELEASE(heap, reports->meetings);
-    ARRAY_RELEASE(heap, reports->legs);
+void reports_release(Reports *reports, Allocator *allocator) {
+    ARRAY_RELEASE(allocator, reports->pending);
+    ARRAY_RELEASE(allocator, reports->touches);
+    ARRAY_RELEASE(allocator, reports->segments);
 }
 
 static uint32_t kinds_of(const Space *space, uint32_t body) {
@@ -32,37 +32,37 @@ static Touch touch_in_order(const Space *space, const Touch *touch) {
 }
 
 static void report_meeting(Space *space, const Touch *touch, uint32_t flags) {
-    if (!ARRAY_PUSH(space->heap, space->reports.meetings, (Meeting){0})) {
-        space->starved = true;
+    if (!ARRAY_PUSH(space->allocator, space->reports.touches, (TouchRecord){0})) {
+        space->out_of_memory = true;
         return;
     }
-    Meeting *meeting = &space->reports.meetings.items[space->reports.meetings.count - 1];
+    TouchRecord *meeting = &space->reports.touches.items[space->reports.touches.count - 1];
     meeting->touch = touch_in_order(space, touch);
     const Body *a = space_body(space, meeting->touch.a);
     meeting->generation_a = a->generation;
     meeting->generation_b = space_body(space, meeting->touch.b)->generation;
-    meeting->flags = a->flags & BODY_SENSOR ? flags | MEETING_SENSOR : flags;
+    meeting->flags = a->flags & BODY_SENSOR ? flags | RECORD_SENSOR : flags;
 }
 
 void report_touch(Space *space, const Touch *touch) { report_meeting(space, touch, 0); }
-void report_passing(Space *space, const Touch *touch) { report_meeting(space, touch, MEETING_PASSING); }
+void report_passing(Space *space, const Touch *touch) { report_meeting(space, touch, RECORD_PASSING); }
 
-void report_leg(Space *space, uint32_t body, Vec3 from, Vec3 to, float start, float end) {
-    Leg leg = {space_handle(space, body), from, to, start, end};
-    if (!ARRAY_PUSH(space->heap, space->reports.legs, leg)) space->starved = true;
+void report_path_segment(Space *space, uint32_t body, Vec3 from, Vec3 to, float start, float end) {
+    PathSegment leg = {space_handle(space, body), from, to, start, end};
+    if (!ARRAY_PUSH(space->allocator, space->reports.segments, leg)) space->out_of_memory = true;
 }
 
 static uint64_t user_data_of(const Space *space, uint32_t body) {
     return body == NO_INDEX ? 0 : space_body(space, body)->user_data;
 }
 
-Notice report_describe(const Space *space, thud_event_kind kind, const Touch *touch) {
-    Notice notice = {.a = space_handle(space, touch->a),
-                     .b = space_handle(space, touch->b),
-                     .user_data_a = user_data_of(space, touch->a),
-                     .user_data_b = user_data_of(space, touch->b),
-                     .triangle = -1,
-                     .kind = kind};
+PendingEvent report_describe(const Space *space, thud_event_kind kind, const Touch *touch) {
+    PendingEvent notice = {.a = space_handle(space, touch->a),
+                           .b = space_handle(space, touch->b),
+                           .user_data_a = user_data_of(space, touch->a),
+                           .user_data_b = user_data_of(space, touch->b),
+                           .triangle = -1,
+                           .kind = kind};
     if (kind == THUD_EVENT_END) return notice;
     notice.point = touch->point;
     notice.normal = notice.smooth_normal = touch->normal;
@@ -71,17 +71,18 @@ Notice report_describe(const Space *space, thud_event_kind kind, const Touch *to
     if (touch->b == NO_INDEX || kind == THUD_EVENT_JOINT_BROKE) return notice;
 
     const Body *a = space_body(space, touch->a), *b = space_body(space, touch->b);
-    Surface surface = shape_surface(body_placed(a), touch->feature_a, touch->point, touch->normal, a->material);
+    Surface surface = shape_surface(body_placed_shape(a), touch->feature_a, touch->point, touch->normal, a->material);
     notice.smooth_normal = surface.smooth_normal;
     notice.triangle = surface.triangle;
     notice.material = surface.material;
     notice.material_b =
-        shape_surface(body_placed(b), touch->feature_b, touch->point, v3_negate(touch->normal), b->material).material;
+        shape_surface(body_placed_shape(b), touch->feature_b, touch->point, v3_negate(touch->normal), b->material)
+            .material;
     return notice;
 }
 
-static void report_notice(Space *space, Notice notice) {
-    if (!ARRAY_PUSH(space->heap, space->reports.pending, notice)) space->starved = true;
+static void report_notice(Space *space, PendingEvent notice) {
+    if (!ARRAY_PUSH(space->allocator, space->reports.pending, notice)) space->out_of_memory = true;
 }
 
 void report_event(Space *space, thud_event_kind kind, const Touch *touch) {
@@ -90,13 +91,13 @@ void report_event(Space *space, thud_event_kind kind, const Touch *touch) {
     report_notice(space, report_describe(space, kind, &ordered));
 }
 
-void report_lone_event(Space *space, thud_event_kind kind, uint32_t body) {
-    report_event(space, kind, &(Touch){.a = body, .b = NO_INDEX, .point = space_body(space, body)->place.position});
+void report_body_event(Space *space, thud_event_kind kind, uint32_t body) {
+    report_event(space, kind, &(Touch){.a = body, .b = NO_INDEX, .point = space_body(space, body)->transform.position});
 }
 
 void report_joint_broke(Space *space, thud_joint joint, const Touch *touch) {
     if (!report_wanted(space, THUD_EVENT_JOINT_BROKE, touch->a, touch->b)) return;
-    Notice notice = report_describe(space, THUD_EVENT_JOINT_BROKE, touch);
+    PendingEvent notice = report_describe(space, THUD_EVENT_JOINT_BROKE, touch);
     notice.joint = joint;
     report_notice(space, notice);
 }

@@ -4,7 +4,7 @@
 #define SPACE_REPORTS_H
 
 #include "base/memory.h"
-#include "base/vector.h"
+#include "math/vector.h"
 #include "thud/events.h"
 
 typedef struct Space Space;
@@ -19,26 +19,26 @@ typedef struct Touch {
 } Touch;
 
 enum {
-    MEETING_SENSOR = 1,  // `a` is a sensor
-    MEETING_PASSING = 2, // `b` was in it during the step, but is not at the end
+    RECORD_SENSOR = 1,  // `a` is a sensor
+    RECORD_PASSING = 2, // `b` was in it during the step, but is not at the end
 };
 
 // A touch with its parties in the queue's order, and named so that it can outlive them.
-typedef struct Meeting {
+typedef struct TouchRecord {
     Touch touch;
     uint32_t generation_a, generation_b;
     uint32_t flags;
-} Meeting;
+} TouchRecord;
 
 // A straight part of the path of a character or a projectile. Times are shares of the step.
-typedef struct Leg {
+typedef struct PathSegment {
     thud_body body;
     Vec3 from, to;
     float start, end;
-} Leg;
+} PathSegment;
 
 // An event that waits for the end of the step. Unlike the public one it has no padding.
-typedef struct Notice {
+typedef struct PendingEvent {
     thud_body a, b;
     uint64_t user_data_a, user_data_b;
     thud_joint joint;
@@ -47,19 +47,19 @@ typedef struct Notice {
     int32_t triangle;
     uint32_t material, material_b;
     uint32_t kind, sensor;
-} Notice;
+} PendingEvent;
 
-typedef ARRAY(Leg) Legs;
+typedef ARRAY(PathSegment) PathSegments;
 
 typedef struct Reports {
     uint32_t kinds;           // what the world asks for
     uint32_t kinds_of_bodies; // every kind that some body has asked for
-    ARRAY(Notice) pending;
-    ARRAY(Meeting) meetings;
-    Legs legs;
+    ARRAY(PendingEvent) pending;
+    ARRAY(TouchRecord) touches;
+    PathSegments segments;
 } Reports;
 
-INTERNAL void reports_release(Reports *reports, Heap *heap);
+INTERNAL void reports_release(Reports *reports, Allocator *allocator);
 
 INTERNAL bool report_wanted(const Space *space, thud_event_kind kind, uint32_t a, uint32_t b);
 // A pair with a character, a projectile or a sensor touches in this step. The queue works out begin, stay and end.
@@ -69,15 +69,15 @@ INTERNAL void report_touch(Space *space, const Touch *touch);
 INTERNAL void report_passing(Space *space, const Touch *touch);
 // The body's origin went straight from one place to another, so that sensors on the way see it. `start` and `end` are
 // shares of the step; both are zero between steps.
-INTERNAL void report_leg(Space *space, uint32_t body, Vec3 from, Vec3 to, float start, float end);
+INTERNAL void report_path_segment(Space *space, uint32_t body, Vec3 from, Vec3 to, float start, float end);
 // One event as it stands, if it is wanted: an impact, a crush, or a phase of a pair that keeps its own track.
 // `b` may be NO_INDEX. For a crush, `a` squeezes `b`.
 INTERNAL void report_event(Space *space, thud_event_kind kind, const Touch *touch);
 // An event of one body, at its position.
-INTERNAL void report_lone_event(Space *space, thud_event_kind kind, uint32_t body);
+INTERNAL void report_body_event(Space *space, thud_event_kind kind, uint32_t body);
 INTERNAL void report_joint_broke(Space *space, thud_joint joint, const Touch *touch);
 
 // All that the game is told of a touch between living parties that are already in order.
-INTERNAL Notice report_describe(const Space *space, thud_event_kind kind, const Touch *touch);
+INTERNAL PendingEvent report_describe(const Space *space, thud_event_kind kind, const Touch *touch);
 
 #endif

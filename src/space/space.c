@@ -3,27 +3,29 @@
 // Metres of room round a moving body, so that its box seldom changes.
 static const float BOX_ROOM = 0.1F;
 
-void space_init(Space *space, Heap *heap, Tasks *tasks, thud_simd simd) {
-    *space = (Space){.heap = heap, .tasks = tasks, .simd = simd, .free_body = NO_INDEX, .static_version = 1};
+void space_init(Space *space, Allocator *allocator, Tasks *tasks, thud_simd simd) {
+    *space = (Space){.allocator = allocator, .tasks = tasks, .simd = simd, .free_body = NO_INDEX, .static_version = 1};
     broad_clear(&space->broad);
 }
 
 void space_release(Space *space) {
     for (uint32_t i = 0; i < space->bodies.count; i++) thud_shape_release(&space_body(space, i)->shape);
-    ARRAY_RELEASE(space->heap, space->bodies);
-    ARRAY_RELEASE(space->heap, space->moved);
-    ARRAY_RELEASE(space->heap, space->moved_slots);
-    ARRAY_RELEASE(space->heap, space->wake_requests);
-    ARRAY_RELEASE(space->heap, space->pushes);
-    reports_release(&space->reports, space->heap);
-    broad_release(&space->broad, space->heap);
+    ARRAY_RELEASE(space->allocator, space->bodies);
+    ARRAY_RELEASE(space->allocator, space->moved);
+    ARRAY_RELEASE(space->allocator, space->moved_slots);
+    ARRAY_RELEASE(space->allocator, space->wake_requests);
+    ARRAY_RELEASE(space->allocator, space->pushes);
+    reports_release(&space->reports, space->allocator);
+    broad_release(&space->broad, space->allocator);
 }
 
 bool space_reserve(Space *space, uint32_t more) {
     uint32_t count = max_u32(space->bodies.count, space->living + more);
-    return ARRAY_RESERVE(space->heap, space->bodies, count) && ARRAY_RESERVE(space->heap, space->moved, count) &&
-           ARRAY_RESERVE(space->heap, space->moved_slots, count) &&
-           ARRAY_RESERVE(space->heap, space->wake_requests, count) && broad_reserve(&space->broad, space->heap, count);
+    return ARRAY_RESERVE(space->allocator, space->bodies, count) &&
+           ARRAY_RESERVE(space->allocator, space->moved, count) &&
+           ARRAY_RESERVE(space->allocator, space->moved_slots, count) &&
+           ARRAY_RESERVE(space->allocator, space->wake_requests, count) &&
+           broad_reserve(&space->broad, space->allocator, count);
 }
 
 static TreeKind tree_for(const Body *body) {
@@ -48,12 +50,13 @@ static void enter_space(Space *space, uint32_t index, const Body *model) {
     *body = *model;
     body->generation = generation;
     body->flags = (body->flags | BODY_ALIVE) & ~(uint32_t)BODY_WAKE_REQUESTED;
-    body->previous = body->place;
-    body_place(body, &model->place);
-    body->box = aabb_grown(shape_bounds(&body->shape, &body->place), body->type == THUD_STATIC ? 0 : BOX_ROOM);
+    body->previous = body->transform;
+    body_set_transform(body, &model->transform);
+    body->bounds =
+        aabb_expanded(shape_bounds(&body->shape, &body->transform), body->type == THUD_STATIC ? 0 : BOX_ROOM);
     thud_shape_retain(body->shape);
-    broad_insert(&space->broad, tree_for(body), index, body->box);
-    broad_tidy(&space->broad);
+    broad_insert(&space->broad, tree_for(body), index, body->bounds);
+    broad_rebuild_worn(&space->broad);
     space->reports.kinds_of_bodies |= body->events;
     space->static_version += body->type == THUD_STATIC;
 }
@@ -61,7 +64,7 @@ static void enter_space(Space *space, uint32_t index, const Body *model) {
 static void leave_space(Space *space, uint32_t index) {
     uint32_t slot = space->moved_slots.items[index];
     if (slot != NO_INDEX) {
-        Moved last = space->moved.items[--space->moved.count];
+        MovedBody last = space->moved.items[--space->moved.count];
         space->moved.items[slot] = last;
         space->moved_slots.items[last.body] = slot;
         space->moved_slots.items[index] = NO_INDEX;
@@ -107,39 +110,39 @@ void space_rebuild(Space *space) {
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         const Body *body = space_body(space, i);
         space->moved_slots.items[i] = NO_INDEX;
-        if (body->flags & BODY_ALIVE) broad_insert(&space->broad, tree_for(body), i, body->box);
+        if (body->flags & BODY_ALIVE) broad_insert(&space->broad, tree_for(body), i, body->bounds);
     }
     for (uint32_t i = 0; i < space->moved.count; i++) space->moved_slots.items[space->moved.items[i].body] = i;
-    broad_tidy(&space->broad);
+    broad_rebuild_worn(&space->broad);
     space->static_version++;
 }
 
 void space_note_move(Space *space, uint32_t index) {
     if (space->moved_slots.items[index] != NO_INDEX) return;
     space->moved_slots.items[index] = space->moved.count;
-    space->moved.items[space->moved.count++] = (Moved){space_body(space, index)->box, index};
+    space->moved.items[space->moved.count++] = (MovedBody){space_body(space, index)->bounds, index};
 }
 
 void space_set_box(Space *space, uint32_t index, Aabb box) {
     Body *body = space_body(space, index);
     if (body->type != THUD_PROJECTILE && !(body->flags & BODY_SENSOR)) space_note_move(space, index);
-    body->box = box;
+    body->bounds = box;
     broad_update(&space->broad, index, box);
 }
 
 void space_fit(Space *space, uint32_t index, Aabb needed) {
     // A box left large by one fast step is cut down too.
-    const Aabb *box = &space_body(space, index)->box;
-    Aabb loosest = aabb_grown(needed, 4 * BOX_ROOM);
+    const Aabb *box = &space_body(space, index)->bounds;
+    Aabb loosest = aabb_expanded(needed, 4 * BOX_ROOM);
     if (!aabb_contains(box, &needed) || !aabb_contains(&loosest, box))
-        space_set_box(space, index, aabb_grown(needed, BOX_ROOM));
+        space_set_box(space, index, aabb_expanded(needed, BOX_ROOM));
 }
 
 void space_set_awake(Space *space, uint32_t index, bool awake) {
     Body *body = space_body(space, index);
     body->flags = awake ? body->flags | BODY_AWAKE : body->flags & ~(uint32_t)BODY_AWAKE;
     broad_remove(&space->broad, index);
-    broad_insert(&space->broad, tree_for(body), index, body->box);
+    broad_insert(&space->broad, tree_for(body), index, body->bounds);
 }
 
 void space_request_wake(Space *space, uint32_t index) {

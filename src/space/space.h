@@ -18,10 +18,10 @@ typedef struct Push {
 } Push;
 
 // A body whose box changed since pairs were last sought, and the box that it had then.
-typedef struct Moved {
+typedef struct MovedBody {
     Aabb before;
     uint32_t body;
-} Moved;
+} MovedBody;
 
 typedef struct Step {
     float seconds;
@@ -29,7 +29,7 @@ typedef struct Step {
 } Step;
 
 struct Space {
-    Heap *heap;
+    Allocator *allocator;
     Tasks *tasks;
     thud_simd simd;
 
@@ -37,19 +37,19 @@ struct Space {
     uint32_t free_body;
     uint32_t living;
     uint64_t steps; // finished so far
-    ARRAY(Moved) moved;
+    ARRAY(MovedBody) moved;
     Indices wake_requests;
     ARRAY(Push) pushes;
     Reports reports;
 
     // Not simulated state.
-    Broad broad;
+    BroadPhase broad;
     Indices moved_slots;     // each body's place in `moved`, or NO_INDEX
     uint64_t static_version; // rises when a static body comes, goes or changes, and on a restore; it never goes back
-    bool starved;            // memory ran out in this step
+    bool out_of_memory;      // memory ran out in this step
 };
 
-INTERNAL void space_init(Space *space, Heap *heap, Tasks *tasks, thud_simd simd);
+INTERNAL void space_init(Space *space, Allocator *allocator, Tasks *tasks, thud_simd simd);
 INTERNAL void space_release(Space *space);
 
 // Makes room for `more` bodies, so that adding, fitting and waking them cannot fail.

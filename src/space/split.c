@@ -1,6 +1,6 @@
 #include "space/split.h"
 
-static uint32_t longest_side(const Spot *spots, uint32_t count) {
+static uint32_t longest_side(const SplitPoint *spots, uint32_t count) {
     enum { SAMPLES = 32 };
     Aabb box = aabb_empty();
     for (uint32_t i = 0, stride = count / SAMPLES | 1; i < count; i += stride)
@@ -10,10 +10,10 @@ static uint32_t longest_side(const Spot *spots, uint32_t count) {
 }
 
 // Lomuto's partition without a branch, since that branch could not be predicted.
-ALWAYS_INLINE uint32_t bring_forward(Spot *spots, uint32_t count, uint32_t axis, float pivot, bool equal_too) {
+ALWAYS_INLINE uint32_t bring_forward(SplitPoint *spots, uint32_t count, uint32_t axis, float pivot, bool equal_too) {
     uint32_t front = 0;
     for (uint32_t i = 0; i < count; i++) {
-        Spot spot = spots[i];
+        SplitPoint spot = spots[i];
         bool forward = equal_too ? spots[i].at[axis] <= pivot : spots[i].at[axis] < pivot;
         spots[i] = spots[front];
         spots[front] = spot;
@@ -23,7 +23,7 @@ ALWAYS_INLINE uint32_t bring_forward(Spot *spots, uint32_t count, uint32_t axis,
 }
 
 // Hoare's selection.
-void split_spots(Spot *spots, uint32_t count, uint32_t left) {
+void split_points(SplitPoint *spots, uint32_t count, uint32_t left) {
     uint32_t axis = longest_side(spots, count);
     while (left > 0 && left < count) {
         float a = spots[count / 4].at[axis], b = spots[count / 2].at[axis], c = spots[count - 1 - count / 4].at[axis];
@@ -40,9 +40,9 @@ void split_spots(Spot *spots, uint32_t count, uint32_t left) {
     }
 }
 
-void order_spots(Spot *spots, uint32_t count, uint32_t run) {
+void order_points(SplitPoint *spots, uint32_t count, uint32_t run) {
     if (count <= run) return;
-    split_spots(spots, count, count / 2);
-    order_spots(spots, count / 2, run);
-    order_spots(spots + count / 2, count - count / 2, run);
+    split_points(spots, count, count / 2);
+    order_points(spots, count / 2, run);
+    order_points(spots + count / 2, count - count / 2, run);
 }

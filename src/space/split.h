@@ -2,19 +2,21 @@
 #ifndef SPACE_SPLIT_H
 #define SPACE_SPLIT_H
 
-#include "base/vector.h"
+#include "math/vector.h"
 
-typedef struct Spot {
+typedef struct SplitPoint {
     float at[3];
     uint32_t id;
-} Spot;
+} SplitPoint;
 
-static inline Spot spot_at(Vec3 point, uint32_t id) { return (Spot){{point.x, point.y, point.z}, id}; }
+static inline SplitPoint split_point_at(Vec3 point, uint32_t id) {
+    return (SplitPoint){{point.x, point.y, point.z}, id};
+}
 
 // Reorders the spots so that the first `left` lie on one side of a plane, and the rest on the other.
-INTERNAL void split_spots(Spot *spots, uint32_t count, uint32_t left);
+INTERNAL void split_points(SplitPoint *spots, uint32_t count, uint32_t left);
 
 // Halves them again and again, down to runs of `run`, so that spots near in the array are near in space.
-INTERNAL void order_spots(Spot *spots, uint32_t count, uint32_t run);
+INTERNAL void order_points(SplitPoint *spots, uint32_t count, uint32_t run);
 
 #endif

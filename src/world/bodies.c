@@ -1,5 +1,5 @@
 // Bodies come, go and change, in every room at once.
-#include "dynamics/joints.h"
+#include "dynamics/joints/joints.h"
 #include "thud/motion.h"
 #include "world/body_def.h"
 
@@ -19,13 +19,13 @@ thud_result world_reserve_bodies(thud_world *world, uint32_t more) {
         return world_refuse(world, THUD_ERROR_LIMIT, "the world already holds %d bodies, the most that it can",
                             THUD_MAX_BODIES);
     if (space_reserve(space, more) &&
-        dynamics_reserve(&world->dynamics, &world->heap, max_u32(space->bodies.count, space->living + more)))
+        dynamics_reserve(&world->dynamics, &world->allocator, max_u32(space->bodies.count, space->living + more)))
         return THUD_OK;
     return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for another body");
 }
 
 static thud_result reserve_motion(thud_world *world, uint32_t type) {
-    return !belongs_to_motion(type) || motion_reserve(&world->motion, &world->heap)
+    return !belongs_to_motion(type) || motion_reserve(&world->motion, &world->allocator)
                ? THUD_OK
                : world_refuse(world, THUD_ERROR_MEMORY, "out of memory for another moving body");
 }
@@ -36,7 +36,7 @@ thud_result world_reserve_body(thud_world *world, thud_body_type type) {
 }
 
 static uint32_t add_defined_body(thud_world *world, const Body *body, const thud_body_def *def) {
-    Simulation sim = world_simulation(world);
+    StepContext sim = world_simulation(world);
     uint32_t index = space_add(&world->space, body);
     dynamics_add_body(&sim, index, def);
     if (belongs_to_motion(body->type)) motion_add(&world->motion, &world->space, index, def);
@@ -47,7 +47,7 @@ static uint32_t add_defined_body(thud_world *world, const Body *body, const thud
 uint32_t world_add_body(thud_world *world, const Body *body) { return add_defined_body(world, body, NULL); }
 
 void world_disturb(thud_world *world, uint32_t body) {
-    Simulation sim = world_simulation(world);
+    StepContext sim = world_simulation(world);
     dynamics_disturb(&sim, body);
     sensors_notice(&world->queue, &world->space, body);
 }
@@ -55,7 +55,7 @@ void world_disturb(thud_world *world, uint32_t body) {
 // The last thing that can fail before a body changes: room for its parting events, and a keeper for its shape.
 static thud_result prepare_parting(thud_world *world, uint32_t body, bool touches_end) {
     uint32_t pairs = world->dynamics.rigids.items[body].pair_count;
-    if (ARRAY_RESERVE_MORE(&world->heap, world->space.reports.pending, pairs) &&
+    if (ARRAY_RESERVE_MORE(&world->allocator, world->space.reports.pending, pairs) &&
         history_keep_shape(&world->history, &world->space, body) &&
         (!touches_end || queue_forget_body(&world->queue, &world->space, body, pairs)))
         return THUD_OK;
@@ -65,7 +65,7 @@ static thud_result prepare_parting(thud_world *world, uint32_t body, bool touche
 thud_result world_remove_body(thud_world *world, uint32_t index) {
     thud_result result = prepare_parting(world, index, true);
     if (result) return result;
-    Simulation sim = world_simulation(world);
+    StepContext sim = world_simulation(world);
     uint32_t type = space_body(&world->space, index)->type;
     joints_destroy_of_body(&sim, index);
     dynamics_remove_body(&sim, index, false);
@@ -121,7 +121,7 @@ thud_result thud_body_destroy(thud_world *world, thud_body body) {
 
 // Forces that were added for the next step outlast a change that leaves the body dynamic.
 static void readd_to_dynamics(thud_world *world, uint32_t index, const thud_body_def *def) {
-    Simulation sim = world_simulation(world);
+    StepContext sim = world_simulation(world);
     Rigid *rigid = &world->dynamics.rigids.items[index];
     Vec3 force = rigid->force, torque = rigid->torque;
     dynamics_add_body(&sim, index, def);
@@ -145,12 +145,12 @@ static thud_result redefine_body(thud_world *world, uint32_t index, thud_body_de
     thud_result result = same_room ? THUD_OK : reserve_motion(world, body.type);
     if (result || (result = prepare_parting(world, index, !same_role)) != THUD_OK) return result;
 
-    Simulation sim = world_simulation(world);
-    jumps |= !transform_equal(&body.place, &before.place);
+    StepContext sim = world_simulation(world);
+    jumps |= !transform_equal(&body.transform, &before.transform);
     dynamics_remove_body(&sim, index, same_role);
     if (belongs_to_motion(before.type) && !same_room) motion_remove(&world->motion, space, index);
     bool steered = jumps || !v3_equal(body.velocity, v3_clamp(before.velocity, THUD_MAX_SPEED)) ||
-                   !v3_equal(body.spin, v3_clamp(before.spin, THUD_MAX_SPIN));
+                   !v3_equal(body.angular_velocity, v3_clamp(before.angular_velocity, THUD_MAX_SPIN));
     if (belongs_to_motion(before.type) && same_room && steered) motion_interrupt(&world->motion, space, index);
     if (same_room) body.slot = space_body(space, index)->slot;
     space_replace(space, index, &body);
@@ -180,7 +180,7 @@ thud_result thud_body_set_type(thud_world *world, thud_body body, thud_body_type
     thud_body_def def = thud_body_get_def(world, body);
     if (!def.tag) return THUD_ERROR_HANDLE;
     def.type = type;
-    if (type == THUD_STATIC) def.velocity = def.spin = v3_all(0);
+    if (type == THUD_STATIC) def.velocity = def.spin = v3_splat(0);
     return change_body(world, body, &def, false);
 }
 
@@ -188,7 +188,7 @@ thud_result thud_body_teleport(thud_world *world, thud_body body, thud_transform
     thud_body_def def = thud_body_get_def(world, body);
     if (!def.tag) return THUD_ERROR_HANDLE;
     // A timed move's velocity ends with it.
-    if (def.type == THUD_KINEMATIC && thud_move_get_state(world, body).moving) def.velocity = def.spin = v3_all(0);
+    if (def.type == THUD_KINEMATIC && thud_move_get_state(world, body).moving) def.velocity = def.spin = v3_splat(0);
     def.position = transform.position, def.rotation = transform.rotation, def.scale = transform.scale;
     return change_body(world, body, &def, true);
 }

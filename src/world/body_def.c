@@ -1,12 +1,12 @@
 #include "world/body_def.h"
 
-#include "geometry/mass.h"
-#include "world/unused_api.h"
+#include "api/unused.h"
+#include "shapes/mass.h"
 
 // Kilograms. Between these, products of masses and speeds stay well inside a float's range.
-static const float LEAST_MASS = 1e-9F, MOST_MASS = 1e15F;
-static const float MOST_FRICTION = 1e3F, MOST_GRAVITY_SCALE = 1e3F, MOST_DAMPING = 1e4F, MOST_SLIDE = 10,
-                   MOST_INERTIA = 1e27F;
+static const float MIN_MASS = 1e-9F, MAX_MASS = 1e15F;
+static const float MAX_FRICTION = 1e3F, MAX_GRAVITY_SCALE = 1e3F, MAX_DAMPING = 1e4F, MAX_SLIDE = 10,
+                   MAX_INERTIA = 1e27F;
 enum { ALL_LOCKS = 63 };
 
 thud_body_def thud_body_defaults(void) {
@@ -52,8 +52,8 @@ static bool check_positive(float value, const char *name, thud_error *error) {
 }
 
 static bool check_given_inertia(Vec3 inertia, thud_error *error) {
-    if (!check_vector(inertia, MOST_INERTIA, "inertia", error)) return false;
-    return v3_is_zero(inertia) || v3_smallest(inertia) > 0 ||
+    if (!check_vector(inertia, MAX_INERTIA, "inertia", error)) return false;
+    return v3_is_zero(inertia) || v3_min_component(inertia) > 0 ||
            refuse(error, THUD_ERROR_ARGUMENT,
                   "inertia must be above zero about all three axes, or all zero to take it from the shape; to stop "
                   "turning, use locks");
@@ -62,17 +62,17 @@ static bool check_given_inertia(Vec3 inertia, thud_error *error) {
 static bool check_body_numbers(const thud_body_def *def, thud_error *error) {
     return check_vector(def->velocity, THUD_MAX_SPEED, "velocity", error) &&
            check_vector(def->spin, THUD_MAX_SPIN, "spin", error) &&
-           check_range(def->friction, 0, MOST_FRICTION, "friction", error) &&
+           check_range(def->friction, 0, MAX_FRICTION, "friction", error) &&
            check_range(def->bounce, 0, 1, "bounce", error) &&
-           check_range(def->rolling_resistance, 0, MOST_FRICTION, "rolling_resistance", error) &&
+           check_range(def->rolling_resistance, 0, MAX_FRICTION, "rolling_resistance", error) &&
            check_positive(def->density, "density", error) && check_positive(def->mass, "mass", error) &&
            (def->custom_centre ? check_point(def->centre, "centre", error)
                                : check_left_alone(v3_is_zero(def->centre), "centre", "custom_centre", error)) &&
            check_given_inertia(def->inertia, error) &&
-           check_range(def->gravity_scale, -MOST_GRAVITY_SCALE, MOST_GRAVITY_SCALE, "gravity_scale", error) &&
-           check_range(def->linear_damping, 0, MOST_DAMPING, "linear_damping", error) &&
-           check_range(def->angular_damping, 0, MOST_DAMPING, "angular_damping", error) &&
-           check_range(def->slide, 0, MOST_SLIDE, "slide", error) && check_event_kinds(def->events, "events", error) &&
+           check_range(def->gravity_scale, -MAX_GRAVITY_SCALE, MAX_GRAVITY_SCALE, "gravity_scale", error) &&
+           check_range(def->linear_damping, 0, MAX_DAMPING, "linear_damping", error) &&
+           check_range(def->angular_damping, 0, MAX_DAMPING, "angular_damping", error) &&
+           check_range(def->slide, 0, MAX_SLIDE, "slide", error) && check_event_kinds(def->events, "events", error) &&
            (def->locks <= ALL_LOCKS ||
             refuse(error, THUD_ERROR_ARGUMENT, "locks is %u, but must be made of THUD_LOCK_ bits",
                    (unsigned)def->locks));
@@ -91,19 +91,19 @@ static bool weigh_from_def(const thud_body_def *def, Body *body, thud_error *err
     if (def->custom_centre) body->local_centre = v3_mul(def->centre, def->scale);
     if (!check_point(body->local_centre, "centre", error)) return false;
     if (def->type == THUD_STATIC || shape_has_triangles(&def->shape)) return true;
-    Bulk bulk = shape_bulk(&def->shape, def->scale);
+    MassProperties bulk = shape_mass_properties(&def->shape, def->scale);
     if (!def->custom_centre) body->local_centre = bulk.centre;
     if (def->type == THUD_KINEMATIC) return true;
     bool given = def->mass != THUD_MASS_FROM_DENSITY;
     body->mass = given ? def->mass : def->density * bulk.volume;
-    if (!check_range(body->mass, LEAST_MASS, MOST_MASS, given ? "mass" : "density times volume", error)) return false;
+    if (!check_range(body->mass, MIN_MASS, MAX_MASS, given ? "mass" : "density times volume", error)) return false;
     // A radius of gyration within the limits on size.
     Vec3 spread = v3_scale(def->inertia, 1 / body->mass);
     return v3_is_zero(def->inertia) ||
-           (v3_largest(spread) >= THUD_MIN_SIZE * THUD_MIN_SIZE / 16 &&
-            v3_largest(spread) <= THUD_MAX_COORDINATE * THUD_MAX_COORDINATE) ||
+           (v3_max_component(spread) >= THUD_MIN_SIZE * THUD_MIN_SIZE / 16 &&
+            v3_max_component(spread) <= THUD_MAX_COORDINATE * THUD_MAX_COORDINATE) ||
            refuse(error, THUD_ERROR_ARGUMENT, "inertia is %g times the mass, which no body of an allowed size has",
-                  (double)v3_largest(spread));
+                  (double)v3_max_component(spread));
 }
 
 bool body_from_def(const thud_world *world, thud_body_def *def, Body *body, thud_error *error) {
@@ -113,12 +113,12 @@ bool body_from_def(const thud_world *world, thud_body_def *def, Body *body, thud
         !check_body_type(def, error))
         return false;
     def->rotation = place.rotation;
-    *body = (Body){.place = place,
+    *body = (Body){.transform = place,
                    .velocity = def->velocity,
                    .gravity_scale = def->gravity_scale,
-                   .spin = def->spin,
+                   .angular_velocity = def->spin,
                    .friction = def->friction,
-                   .bounce = def->bounce,
+                   .restitution = def->bounce,
                    .rolling_resistance = def->rolling_resistance,
                    .shape = def->shape,
                    .type = def->type,
@@ -138,13 +138,13 @@ thud_body_def thud_body_get_def(const thud_world *world, thud_body handle) {
     const Body *body = space_body(&world->space, index);
     thud_body_def def = thud_body_defaults();
     def.type = (thud_body_type)body->type, def.shape = body->shape;
-    def.position = body->place.position, def.rotation = body->place.rotation, def.scale = body->place.scale;
+    def.position = body->transform.position, def.rotation = body->transform.rotation, def.scale = body->transform.scale;
     // A step can leave them a little past the limits, and this definition must be one that thud_body_set_def takes.
-    def.velocity = v3_clamp(body->velocity, THUD_MAX_SPEED), def.spin = v3_clamp(body->spin, THUD_MAX_SPIN);
+    def.velocity = v3_clamp(body->velocity, THUD_MAX_SPEED), def.spin = v3_clamp(body->angular_velocity, THUD_MAX_SPIN);
     def.gravity_scale = body->gravity_scale;
     def.layers = body->layers, def.mask = body->mask, def.material = body->material, def.events = body->events,
     def.user_data = body->user_data;
-    def.friction = body->friction, def.bounce = body->bounce, def.rolling_resistance = body->rolling_resistance;
+    def.friction = body->friction, def.bounce = body->restitution, def.rolling_resistance = body->rolling_resistance;
     def.sensor = body->flags & BODY_SENSOR, def.ladder = body->flags & BODY_LADDER,
     def.one_way = body->flags & BODY_ONE_WAY;
     def.smooth = body->flags & BODY_SMOOTH, def.custom_centre = body->flags & BODY_CUSTOM_CENTRE;
@@ -153,7 +153,7 @@ thud_body_def thud_body_get_def(const thud_world *world, thud_body handle) {
     if (body->type != THUD_CHARACTER && !(body->flags & BODY_BOUNDS)) dynamics_describe(&world->dynamics, index, &def);
     // Likewise for what a save may hold.
     def.events &= THUD_EVENTS_ALL;
-    if (!def.custom_centre) def.centre = v3_all(0);
+    if (!def.custom_centre) def.centre = v3_splat(0);
     if (body->type == THUD_KINEMATIC || body->type == THUD_PROJECTILE)
         motion_describe(&world->motion, &world->space, index, &def);
     return def;

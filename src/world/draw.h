@@ -2,7 +2,7 @@
 #ifndef WORLD_DRAW_H
 #define WORLD_DRAW_H
 
-#include "geometry/cast.h"
+#include "collision/cast.h"
 #include "thud/debug.h"
 
 enum {
@@ -30,6 +30,6 @@ INTERNAL void draw_mark(const thud_draw *draw, Vec3 point, uint32_t colour);
 INTERNAL void draw_arrow(const thud_draw *draw, Vec3 point, Vec3 direction, uint32_t colour);
 INTERNAL void draw_box(const thud_draw *draw, Aabb box, const Transform *place, uint32_t colour);
 // Of `flags` it heeds THUD_DRAW_SHAPES, THUD_DRAW_NORMALS and THUD_DRAW_SMOOTH_NORMALS.
-INTERNAL void draw_placed(const thud_draw *draw, Placed placed, uint32_t flags, uint32_t colour);
+INTERNAL void draw_placed(const thud_draw *draw, PlacedShape placed, uint32_t flags, uint32_t colour);
 
 #endif

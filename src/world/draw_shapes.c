@@ -1,5 +1,5 @@
-#include "geometry/hull.h"
-#include "geometry/mesh.h"
+#include "shapes/hull/hull.h"
+#include "shapes/mesh/mesh.h"
 #include "world/draw.h"
 
 enum { HALF_RING_LINES = 12, PLANE_GRID_LINES = 10 };
@@ -9,19 +9,19 @@ static const float PLANE_GRID_REACH = 20;
 
 typedef struct MeshSketch {
     const thud_draw *draw;
-    Placed placed;
+    PlacedShape placed;
     uint32_t flags, colour;
 } MeshSketch;
 
 Aabb draw_region(const thud_draw *draw) {
-    return draw->reach > 0 ? aabb_about(draw->centre, v3_all(min_f(draw->reach, 2 * PLANE_REACH)))
-                           : aabb_about(v3_all(0), v3_all(2 * PLANE_REACH));
+    return draw->reach > 0 ? aabb_from_centre(draw->centre, v3_splat(min_f(draw->reach, 2 * PLANE_REACH)))
+                           : aabb_from_centre(v3_splat(0), v3_splat(2 * PLANE_REACH));
 }
 
 void draw_line(const thud_draw *draw, Vec3 from, Vec3 to, uint32_t colour) {
     if (draw->reach > 0) {
         Vec3 along = v3_sub(to, from);
-        float share = v3_dot(v3_sub(draw->centre, from), along) / max_f(v3_square(along), FLT_MIN);
+        float share = v3_dot(v3_sub(draw->centre, from), along) / max_f(v3_length_squared(along), FLT_MIN);
         if (v3_length(v3_sub(v3_lerp(from, to, clamp_f(share, 0, 1)), draw->centre)) > draw->reach) return;
     }
     draw->line(draw->context, from, to, colour);
@@ -65,27 +65,27 @@ static void draw_half_ring(const thud_draw *draw, const Transform *place, Vec3 c
     }
 }
 
-static void draw_round(const thud_draw *draw, Placed placed, uint32_t colour) {
+static void draw_round(const thud_draw *draw, PlacedShape placed, uint32_t colour) {
     float radius = placed.shape->size.x / 2, half_length = shape_half_length(placed.shape);
     for (int end = -1; end <= 1; end += 2) {
         float side = (float)end * radius;
         Vec3 centre = v3(0, (float)end * half_length, 0), x = v3(side, 0, 0), y = v3(0, side, 0), z = v3(0, 0, side);
-        draw_half_ring(draw, placed.place, centre, x, y, colour);
-        draw_half_ring(draw, placed.place, centre, z, y, colour);
-        draw_half_ring(draw, placed.place, centre, x, z, colour);
+        draw_half_ring(draw, placed.transform, centre, x, y, colour);
+        draw_half_ring(draw, placed.transform, centre, z, y, colour);
+        draw_half_ring(draw, placed.transform, centre, x, z, colour);
         if (half_length == 0) continue;
-        draw_half_ring(draw, placed.place, centre, x, v3_negate(z), colour);
-        draw_own_line(draw, placed.place, v3_sub(x, centre), v3_add(x, centre), colour);
-        draw_own_line(draw, placed.place, v3_sub(z, centre), v3_add(z, centre), colour);
+        draw_half_ring(draw, placed.transform, centre, x, v3_negate(z), colour);
+        draw_own_line(draw, placed.transform, v3_sub(x, centre), v3_add(x, centre), colour);
+        draw_own_line(draw, placed.transform, v3_sub(z, centre), v3_add(z, centre), colour);
     }
 }
 
 static void draw_plane(const thud_draw *draw, const Transform *place, uint32_t colour) {
-    Transform unscaled = {place->position, place->rotation, v3_all(1)};
+    Transform unscaled = {place->position, place->rotation, v3_splat(1)};
     float reach = draw->reach > 0 ? min_f(draw->reach, THUD_MAX_COORDINATE) : PLANE_GRID_REACH;
     float spacing = reach / PLANE_GRID_LINES;
     // In whole cells, so that the grid stands still as the camera moves.
-    Vec3 middle = draw->reach > 0 ? transform_point_back(&unscaled, draw->centre) : v3_all(0);
+    Vec3 middle = draw->reach > 0 ? inverse_transform_point(&unscaled, draw->centre) : v3_splat(0);
     float x = floorf(middle.x / spacing) * spacing, z = floorf(middle.z / spacing) * spacing;
     for (int i = -PLANE_GRID_LINES; i <= PLANE_GRID_LINES; i++) {
         float offset = (float)i * spacing;
@@ -100,9 +100,10 @@ static bool draw_triangles(void *context, const TriangleBlock *block) {
         Vec3 own[3], corners[3];
         for (uint32_t k = 0; k < 3; k++) {
             own[k] = v3(block->corners[k][0][slot], block->corners[k][1][slot], block->corners[k][2][slot]);
-            corners[k] = transform_point(sketch->placed.place, own[k]);
+            corners[k] = transform_point(sketch->placed.transform, own[k]);
         }
-        Vec3 normal = transform_normal(sketch->placed.place, v3_cross(v3_sub(own[1], own[0]), v3_sub(own[2], own[0])));
+        Vec3 normal =
+            transform_normal(sketch->placed.transform, v3_cross(v3_sub(own[1], own[0]), v3_sub(own[2], own[0])));
         if (sketch->flags & THUD_DRAW_NORMALS)
             draw_arrow(sketch->draw, v3_lerp(corners[0], v3_lerp(corners[1], corners[2], 0.5F), 2.0F / 3), normal,
                        DRAW_YELLOW);
@@ -117,35 +118,35 @@ static bool draw_triangles(void *context, const TriangleBlock *block) {
     return true;
 }
 
-static void draw_convex(const thud_draw *draw, Placed placed, uint32_t colour) {
+static void draw_convex(const thud_draw *draw, PlacedShape placed, uint32_t colour) {
     if (placed.shape->kind == THUD_SHAPE_BOX) {
-        draw_box(draw, aabb_about(v3_all(0), v3_scale(placed.shape->size, 0.5F)), placed.place, colour);
+        draw_box(draw, aabb_from_centre(v3_splat(0), v3_scale(placed.shape->size, 0.5F)), placed.transform, colour);
     } else if (placed.shape->kind == THUD_SHAPE_HULL) {
         const Hull *hull = shape_hull(placed.shape);
         for (uint32_t i = 0; i < hull->edge_count; i++)
-            draw_own_line(draw, placed.place, hull->vertices[hull->edges[i].from], hull->vertices[hull->edges[i].to],
-                          colour);
+            draw_own_line(draw, placed.transform, hull->vertices[hull->edges[i].from],
+                          hull->vertices[hull->edges[i].to], colour);
     } else {
         draw_round(draw, placed, colour);
     }
 }
 
-void draw_placed(const thud_draw *draw, Placed placed, uint32_t flags, uint32_t colour) {
+void draw_placed(const thud_draw *draw, PlacedShape placed, uint32_t flags, uint32_t colour) {
     const Shape *shape = placed.shape;
     if (shape_has_triangles(shape)) {
         MeshSketch sketch = {draw, placed, flags, colour};
         Aabb region =
-            draw->reach > 0 ? aabb_transformed_back(draw_region(draw), placed.place) : shape->geometry->bounds;
+            draw->reach > 0 ? aabb_inverse_transformed(draw_region(draw), placed.transform) : shape->geometry->bounds;
         mesh_visit(shape->geometry->simd, shape_mesh(shape), region, draw_triangles, &sketch);
     } else if (!(flags & THUD_DRAW_SHAPES)) {
         return;
     } else if (shape->kind == THUD_SHAPE_PLANE) {
-        draw_plane(draw, placed.place, colour);
+        draw_plane(draw, placed.transform, colour);
     } else if (shape->kind == THUD_SHAPE_COMPOUND) {
         const Compound *compound = shape_compound(shape);
         for (uint32_t i = 0; i < compound->count; i++) {
-            Transform place = part_transform(&compound->parts[i], placed.place);
-            draw_convex(draw, (Placed){&compound->parts[i].shape, &place}, colour);
+            Transform place = part_transform(&compound->parts[i], placed.transform);
+            draw_convex(draw, (PlacedShape){&compound->parts[i].shape, &place}, colour);
         }
     } else {
         draw_convex(draw, placed, colour);

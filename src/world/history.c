@@ -4,22 +4,22 @@
 
 #include <time.h>
 
-void history_release(History *history, Heap *heap) { shape_set_release(&history->kept, heap); }
+void history_release(History *history, Allocator *allocator) { shape_set_release(&history->kept, allocator); }
 
-static bool keep_until(History *history, Heap *heap, Shape shape, uint64_t step) {
+static bool keep_until(History *history, Allocator *allocator, Shape shape, uint64_t step) {
     if (!shape.geometry) return true;
-    SetShape *entry = shape_set_add(&history->kept, heap, (uintptr_t)shape.geometry, shape);
+    SetShape *entry = shape_set_add(&history->kept, allocator, (uintptr_t)shape.geometry, shape);
     if (entry && entry->mark < step) entry->mark = step;
     return entry != NULL;
 }
 
 bool history_keep_shape(History *history, Space *space, uint32_t body) {
     return !history->remembers ||
-           keep_until(history, space->heap, space_body(space, body)->shape, history->latest_step);
+           keep_until(history, space->allocator, space_body(space, body)->shape, history->latest_step);
 }
 
-bool history_keep_for_saves(History *history, Heap *heap, Shape shape) {
-    return !shape_has_triangles(&shape) || keep_until(history, heap, shape, KEPT_FOR_SAVES);
+bool history_keep_for_saves(History *history, Allocator *allocator, Shape shape) {
+    return !shape_has_triangles(&shape) || keep_until(history, allocator, shape, KEPT_FOR_SAVES);
 }
 
 bool history_holds(const History *history, const Shape *shape) {

@@ -19,11 +19,11 @@ typedef struct History {
     uint64_t forgotten_step, forgotten_count;
 } History;
 
-INTERNAL void history_release(History *history, Heap *heap);
+INTERNAL void history_release(History *history, Allocator *allocator);
 // A body is about to give up its shape. False, with nothing changed, if memory runs out.
 INTERNAL bool history_keep_shape(History *history, Space *space, uint32_t body);
 // Likewise for a shape that a save may name.
-INTERNAL bool history_keep_for_saves(History *history, Heap *heap, Shape shape);
+INTERNAL bool history_keep_for_saves(History *history, Allocator *allocator, Shape shape);
 INTERNAL bool history_holds(const History *history, const Shape *shape);
 
 INTERNAL void history_note_snapshot(History *history, uint64_t step);

@@ -10,38 +10,38 @@ enum { MEETING_VOID = 0x100, MEETING_KNOWN = 0x200 };
 typedef struct Collector {
     Queue *queue;
     Space *space;
-    Meeting *meetings;
+    TouchRecord *meetings;
     uint32_t *meeting_slots, *departed_slots;
     uint32_t meeting_mask, departed_mask;
 } Collector;
 
-void queue_release(Queue *queue, Heap *heap) {
-    ARRAY_RELEASE(heap, queue->touching);
-    ARRAY_RELEASE(heap, queue->departed);
-    ARRAY_RELEASE(heap, queue->events);
-    ARRAY_RELEASE(heap, queue->last_legs);
-    ARRAY_RELEASE(heap, queue->table);
-    sensors_release(&queue->sensors, heap);
+void queue_release(Queue *queue, Allocator *allocator) {
+    ARRAY_RELEASE(allocator, queue->touching);
+    ARRAY_RELEASE(allocator, queue->departed);
+    ARRAY_RELEASE(allocator, queue->events);
+    ARRAY_RELEASE(allocator, queue->last_legs);
+    ARRAY_RELEASE(allocator, queue->table);
+    sensors_release(&queue->sensors, allocator);
 }
 
 void queue_begin_frame(Queue *queue) { queue->events.count = 0; }
 
 bool queue_forget_body(Queue *queue, Space *space, uint32_t body, uint32_t more) {
-    if (!ARRAY_RESERVE_MORE(space->heap, space->reports.pending, more)) return false;
+    if (!ARRAY_RESERVE_MORE(space->allocator, space->reports.pending, more)) return false;
     const Body *found = space_body(space, body);
     Departed departed = {space_handle(space, body), found->user_data, found->events};
-    return queue->touching.count == 0 || ARRAY_PUSH(space->heap, queue->departed, departed);
+    return queue->touching.count == 0 || ARRAY_PUSH(space->allocator, queue->departed, departed);
 }
 
-static thud_body party_a(const Meeting *m) { return (thud_body){(uint64_t)m->generation_a << 32 | m->touch.a}; }
-static thud_body party_b(const Meeting *m) { return (thud_body){(uint64_t)m->generation_b << 32 | m->touch.b}; }
+static thud_body party_a(const TouchRecord *m) { return (thud_body){(uint64_t)m->generation_a << 32 | m->touch.a}; }
+static thud_body party_b(const TouchRecord *m) { return (thud_body){(uint64_t)m->generation_b << 32 | m->touch.b}; }
 
-static bool parties_live(const Space *space, const Meeting *meeting) {
+static bool parties_live(const Space *space, const TouchRecord *meeting) {
     return space_find(space, party_a(meeting)) != NO_INDEX && space_find(space, party_b(meeting)) != NO_INDEX;
 }
 
 // The slot that holds this step's meeting of the same parties, or the empty one where it belongs.
-static uint32_t *meeting_slot(const Collector *collector, const Meeting *meeting) {
+static uint32_t *meeting_slot(const Collector *collector, const TouchRecord *meeting) {
     const Touch *touch = &meeting->touch;
     for (uint32_t at = (uint32_t)hash_word(0, (uint64_t)touch->a << 32 | touch->b);; at++) {
         uint32_t *slot = &collector->meeting_slots[at & collector->meeting_mask];
@@ -67,18 +67,18 @@ static uint32_t table_size(uint32_t entries) {
 // Takes all the memory that the step can need at once, so that no phase is ever half recorded.
 static bool open_collector(Collector *collector, Queue *queue, Space *space) {
     const Reports *reports = &space->reports;
-    uint32_t met = reports->meetings.count;
+    uint32_t met = reports->touches.count;
     uint32_t meeting_size = table_size(met), departed_size = table_size(queue->departed.count);
     bool phases = (reports->kinds | reports->kinds_of_bodies) & PHASE_KINDS;
     size_t events = (size_t)reports->pending.count + (phases ? (size_t)queue->touching.count + met : 0);
-    if (!ARRAY_RESERVE(space->heap, queue->table, (size_t)meeting_size + departed_size) ||
-        !ARRAY_RESERVE_MORE(space->heap, queue->touching, met) ||
-        !ARRAY_RESERVE_MORE(space->heap, queue->events, events))
+    if (!ARRAY_RESERVE(space->allocator, queue->table, (size_t)meeting_size + departed_size) ||
+        !ARRAY_RESERVE_MORE(space->allocator, queue->touching, met) ||
+        !ARRAY_RESERVE_MORE(space->allocator, queue->events, events))
         return false;
     uint32_t *table = queue->table.items;
     memset(table, 0xFF, ((size_t)meeting_size + departed_size) * sizeof *table);
     *collector = (Collector){
-        queue, space, reports->meetings.items, table, table + meeting_size, meeting_size - 1, departed_size - 1};
+        queue, space, reports->touches.items, table, table + meeting_size, meeting_size - 1, departed_size - 1};
     return true;
 }
 
@@ -86,8 +86,8 @@ static bool open_collector(Collector *collector, Queue *queue, Space *space) {
 static void index_reports(const Collector *collector) {
     const Queue *queue = collector->queue;
     for (uint32_t i = 0; i < queue->departed.count; i++) *departed_slot(collector, queue->departed.items[i].body) = i;
-    for (uint32_t i = 0; i < collector->space->reports.meetings.count; i++) {
-        Meeting *meeting = &collector->meetings[i];
+    for (uint32_t i = 0; i < collector->space->reports.touches.count; i++) {
+        TouchRecord *meeting = &collector->meetings[i];
         uint32_t *slot = parties_live(collector->space, meeting) ? meeting_slot(collector, meeting) : NULL;
         if (slot && *slot == NO_INDEX) {
             *slot = i;
@@ -98,7 +98,7 @@ static void index_reports(const Collector *collector) {
     }
 }
 
-static void publish(const Collector *collector, const Notice *notice) {
+static void publish(const Collector *collector, const PendingEvent *notice) {
     Queue *queue = collector->queue;
     thud_event *event = &queue->events.items[queue->events.count++];
     // Padding too, so that a game can compare or hash events as bytes.
@@ -122,10 +122,10 @@ static void publish_pending(const Collector *collector, uint32_t kinds) {
         if (reports->pending.items[i].kind & kinds) publish(collector, &reports->pending.items[i]);
 }
 
-static void publish_phase(const Collector *collector, thud_event_kind kind, const Meeting *meeting) {
+static void publish_phase(const Collector *collector, thud_event_kind kind, const TouchRecord *meeting) {
     if (!report_wanted(collector->space, kind, meeting->touch.a, meeting->touch.b)) return;
-    Notice notice = report_describe(collector->space, kind, &meeting->touch);
-    notice.sensor = meeting->flags & MEETING_SENSOR;
+    PendingEvent notice = report_describe(collector->space, kind, &meeting->touch);
+    notice.sensor = meeting->flags & RECORD_SENSOR;
     publish(collector, &notice);
 }
 
@@ -139,37 +139,37 @@ static Departed recall_party(const Collector *collector, thud_body handle) {
     return slot == NO_INDEX ? (Departed){.body = handle} : collector->queue->departed.items[slot];
 }
 
-static void publish_end(const Collector *collector, const Meeting *pair) {
+static void publish_end(const Collector *collector, const TouchRecord *pair) {
     Departed a = recall_party(collector, party_a(pair)), b = recall_party(collector, party_b(pair));
     if (!((collector->space->reports.kinds | a.events | b.events) & THUD_EVENT_END)) return;
-    publish(collector, &(Notice){.a = a.body,
-                                 .b = b.body,
-                                 .user_data_a = a.user_data,
-                                 .user_data_b = b.user_data,
-                                 .triangle = -1,
-                                 .kind = THUD_EVENT_END,
-                                 .sensor = pair->flags & MEETING_SENSOR});
+    publish(collector, &(PendingEvent){.a = a.body,
+                                       .b = b.body,
+                                       .user_data_a = a.user_data,
+                                       .user_data_b = b.user_data,
+                                       .triangle = -1,
+                                       .kind = THUD_EVENT_END,
+                                       .sensor = pair->flags & RECORD_SENSOR});
 }
 
 // Nothing looked at the pair in this step, so it is as it was.
-static bool pair_is_dormant(const Collector *collector, const Meeting *pair) {
+static bool pair_is_dormant(const Collector *collector, const TouchRecord *pair) {
     const Sensors *sensors = &collector->queue->sensors;
-    if (pair->flags & MEETING_PASSING) return false;
-    if (pair->flags & MEETING_SENSOR)
+    if (pair->flags & RECORD_PASSING) return false;
+    if (pair->flags & RECORD_SENSOR)
         return !sensors_looked_at(sensors, pair->touch.a) && !sensors_looked_at(sensors, pair->touch.b);
     const Body *b = space_body(collector->space, pair->touch.b);
     return b->type == THUD_PROJECTILE && !(b->flags & BODY_AWAKE);
 }
 
 // Brings a pair of the last step up to date, or gives false if it has ended.
-static bool renew_pair(const Collector *collector, Meeting *pair) {
+static bool renew_pair(const Collector *collector, TouchRecord *pair) {
     if (collector->queue->departed.count > 0 && !parties_live(collector->space, pair)) return false;
     uint32_t slot = *meeting_slot(collector, pair);
     if (slot == NO_INDEX) return pair_is_dormant(collector, pair);
-    Meeting *meeting = &collector->meetings[slot];
-    if ((meeting->flags ^ pair->flags) & MEETING_SENSOR) return false;
+    TouchRecord *meeting = &collector->meetings[slot];
+    if ((meeting->flags ^ pair->flags) & RECORD_SENSOR) return false;
     // What was inside and is only passing now has left.
-    bool left = meeting->flags & ~pair->flags & MEETING_PASSING;
+    bool left = meeting->flags & ~pair->flags & RECORD_PASSING;
     if (!left) *pair = *meeting;
     meeting->flags |= MEETING_KNOWN;
     return !left;
@@ -179,7 +179,7 @@ static void end_pairs(const Collector *collector) {
     Queue *queue = collector->queue;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < queue->touching.count; i++) {
-        Meeting *pair = &queue->touching.items[i];
+        TouchRecord *pair = &queue->touching.items[i];
         if (!renew_pair(collector, pair))
             publish_end(collector, pair);
         else if (kept++ != i)
@@ -194,8 +194,8 @@ static void continue_and_begin_pairs(const Collector *collector) {
     if ((reports->kinds | reports->kinds_of_bodies) & THUD_EVENT_STAY)
         for (uint32_t i = 0; i < queue->touching.count; i++)
             publish_phase(collector, THUD_EVENT_STAY, &queue->touching.items[i]);
-    for (uint32_t i = 0; i < reports->meetings.count; i++) {
-        const Meeting *meeting = &collector->meetings[i];
+    for (uint32_t i = 0; i < reports->touches.count; i++) {
+        const TouchRecord *meeting = &collector->meetings[i];
         if (meeting->flags & (MEETING_VOID | MEETING_KNOWN)) continue;
         queue->touching.items[queue->touching.count++] = *meeting;
         publish_phase(collector, THUD_EVENT_BEGIN, meeting);
@@ -216,12 +216,12 @@ void queue_collect(Queue *queue, Space *space) {
         reports->pending.count = queue->departed.count = 0;
     } else {
         // The events wait for a later step, and the touches are found again.
-        space->starved = true;
+        space->out_of_memory = true;
         queue->sensors.all_changed = true;
     }
-    reports->meetings.count = 0;
+    reports->touches.count = 0;
     queue->last_legs.count =
-        ARRAY_RESERVE(space->heap, queue->last_legs, reports->legs.count) ? reports->legs.count : 0;
-    for (uint32_t i = 0; i < queue->last_legs.count; i++) queue->last_legs.items[i] = reports->legs.items[i];
-    reports->legs.count = 0;
+        ARRAY_RESERVE(space->allocator, queue->last_legs, reports->segments.count) ? reports->segments.count : 0;
+    for (uint32_t i = 0; i < queue->last_legs.count; i++) queue->last_legs.items[i] = reports->segments.items[i];
+    reports->segments.count = 0;
 }

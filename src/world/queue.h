@@ -13,17 +13,17 @@ typedef struct Departed {
 
 // All zero is empty.
 typedef struct Queue {
-    ARRAY(Meeting) touching;  // the pairs that have begun and not ended, oldest first
-    ARRAY(Departed) departed; // since the last step
+    ARRAY(TouchRecord) touching; // the pairs that have begun and not ended, oldest first
+    ARRAY(Departed) departed;    // since the last step
     Sensors sensors;
 
     // Not simulated state.
     ARRAY(thud_event) events;
-    Legs last_legs; // for drawing
-    Indices table;  // open addressing: this step's meetings by their parties, then the departed by their handles
+    PathSegments last_legs; // for drawing
+    Indices table; // open addressing: this step's meetings by their parties, then the departed by their handles
 } Queue;
 
-INTERNAL void queue_release(Queue *queue, Heap *heap);
+INTERNAL void queue_release(Queue *queue, Allocator *allocator);
 // A call to step or advance begins: forget the last one's events.
 INTERNAL void queue_begin_frame(Queue *queue);
 // The body is about to leave the space. Its touches end in the next step. False, with nothing changed, if memory

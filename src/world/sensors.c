@@ -7,7 +7,7 @@ typedef struct SensorSearch {
     Sensors *sensors;
     const Space *space;
     uint32_t body; // whose neighbours are sought
-    bool starved;
+    bool out_of_memory;
 } SensorSearch;
 
 // A visitor's legs, as a run of the sorted keys.
@@ -16,12 +16,12 @@ typedef struct LegRun {
     uint32_t count;
 } LegRun;
 
-void sensors_release(Sensors *sensors, Heap *heap) {
-    ARRAY_RELEASE(heap, sensors->changed);
-    ARRAY_RELEASE(heap, sensors->stirred);
-    ARRAY_RELEASE(heap, sensors->pairs);
-    ARRAY_RELEASE(heap, sensors->legs);
-    ARRAY_RELEASE(heap, sensors->spare);
+void sensors_release(Sensors *sensors, Allocator *allocator) {
+    ARRAY_RELEASE(allocator, sensors->changed);
+    ARRAY_RELEASE(allocator, sensors->stirred);
+    ARRAY_RELEASE(allocator, sensors->pairs);
+    ARRAY_RELEASE(allocator, sensors->legs);
+    ARRAY_RELEASE(allocator, sensors->spare);
 }
 
 static bool any_sensor(const Space *space) { return space->broad.occupied & IN_SENSORS; }
@@ -30,17 +30,17 @@ void sensors_notice(Queue *queue, Space *space, uint32_t body) {
     Sensors *sensors = &queue->sensors;
     if (sensors->all_changed || (!any_sensor(space) && queue->touching.count == 0)) return;
     bool crowded = sensors->changed.count >= space->bodies.count;
-    if (crowded || !ARRAY_PUSH(space->heap, sensors->changed, body)) sensors->all_changed = true;
+    if (crowded || !ARRAY_PUSH(space->allocator, sensors->changed, body)) sensors->all_changed = true;
 }
 
 static bool keep_pairs(void *context, const uint32_t *bodies, uint32_t count) {
     SensorSearch *search = context;
     const Body *own = space_body(search->space, search->body);
     for (uint32_t i = 0; i < count; i++) {
-        if (!bodies_meet(own, space_body(search->space, bodies[i]))) continue;
+        if (!bodies_collide(own, space_body(search->space, bodies[i]))) continue;
         uint64_t key = own->flags & BODY_SENSOR ? (uint64_t)bodies[i] << 32 | search->body
                                                 : (uint64_t)search->body << 32 | bodies[i];
-        search->starved |= !ARRAY_PUSH(search->space->heap, search->sensors->pairs, key);
+        search->out_of_memory |= !ARRAY_PUSH(search->space->allocator, search->sensors->pairs, key);
     }
     return true;
 }
@@ -57,10 +57,10 @@ static void stir(SensorSearch *search, uint32_t index) {
     if (body->flags & BODY_SENSOR) {
         // Visitors that are awake find the sensor themselves.
         search->body = index;
-        space_visit_box(search->space, IN_ASLEEP | IN_KINEMATIC | IN_PROJECTILES, body->box, keep_pairs, search);
+        space_visit_box(search->space, IN_ASLEEP | IN_KINEMATIC | IN_PROJECTILES, body->bounds, keep_pairs, search);
     } else if ((body->flags & BODY_ALIVE) && body->type != THUD_STATIC) {
-        Vec3 back = v3_sub(body->previous.position, body->place.position);
-        seek_sensors(search, index, aabb_swept(body->box, back));
+        Vec3 back = v3_sub(body->previous.position, body->transform.position);
+        seek_sensors(search, index, aabb_swept(body->bounds, back));
     }
 }
 
@@ -77,27 +77,27 @@ static void stir_what_moves(SensorSearch *search, const Motion *motion) {
     for (uint32_t i = 0; i < motion_moving_count(motion); i++) stir(search, motion_moving_body(motion, i));
     for (uint32_t i = 0; i < motion->projectiles.count; i++)
         if (!projectile_rests(&motion->projectiles.items[i])) stir(search, motion->projectiles.items[i].body);
-    Aabb everywhere = aabb_about(v3_all(0), v3_all(2 * PLANE_REACH));
+    Aabb everywhere = aabb_from_centre(v3_splat(0), v3_splat(2 * PLANE_REACH));
     space_visit_box(space, IN_AWAKE | IN_CHARACTERS, everywhere, stir_each, search);
 }
 
 static void follow_legs(SensorSearch *search) {
     const Space *space = search->space;
-    for (uint32_t i = 0; i < space->reports.legs.count; i++) {
-        const Leg *leg = &space->reports.legs.items[i];
+    for (uint32_t i = 0; i < space->reports.segments.count; i++) {
+        const PathSegment *leg = &space->reports.segments.items[i];
         uint32_t index = space_find(space, leg->body);
         if (index == NO_INDEX) continue;
         const Body *body = space_body(space, index);
-        Transform start = {leg->from, body->place.rotation, body->place.scale};
+        Transform start = {leg->from, body->transform.rotation, body->transform.scale};
         seek_sensors(search, index, aabb_swept(shape_bounds(&body->shape, &start), v3_sub(leg->to, leg->from)));
-        search->starved |= !ARRAY_PUSH(space->heap, search->sensors->legs, (uint64_t)index << 32 | i);
+        search->out_of_memory |= !ARRAY_PUSH(space->allocator, search->sensors->legs, (uint64_t)index << 32 | i);
     }
 }
 
 // Leaves the pairs and the legs sorted, since the order in which trees are visited may not show in the events.
 static bool find_pairs(Sensors *sensors, const Space *space, const Motion *motion) {
     uint32_t words = space->bodies.count / 32 + 1;
-    if (!ARRAY_RESERVE(space->heap, sensors->stirred, words)) return false;
+    if (!ARRAY_RESERVE(space->allocator, sensors->stirred, words)) return false;
     memset(sensors->stirred.items, 0, words * sizeof(uint32_t));
     sensors->stirred.count = words;
     sensors->pairs.count = sensors->legs.count = 0;
@@ -105,8 +105,8 @@ static bool find_pairs(Sensors *sensors, const Space *space, const Motion *motio
     SensorSearch search = {.sensors = sensors, .space = space};
     stir_what_moves(&search, motion);
     follow_legs(&search);
-    if (search.starved ||
-        !ARRAY_RESERVE(space->heap, sensors->spare, max_u32(sensors->pairs.count, sensors->legs.count)))
+    if (search.out_of_memory ||
+        !ARRAY_RESERVE(space->allocator, sensors->spare, max_u32(sensors->pairs.count, sensors->legs.count)))
         return false;
     sort_keys(sensors->pairs.items, sensors->spare.items, sensors->pairs.count);
     sort_keys(sensors->legs.items, sensors->spare.items, sensors->legs.count);
@@ -117,8 +117,9 @@ static bool can_be_swept(const Body *body) {
     return shape_is_convex(&body->shape) || body->shape.kind == THUD_SHAPE_COMPOUND;
 }
 
-static bool leg_crosses(const Traffic *traffic, const Leg *leg, const Body *mover, const Body *target, Hit *hit) {
-    Transform start = {leg->from, mover->place.rotation, mover->place.scale};
+static bool leg_crosses(const Traffic *traffic, const PathSegment *leg, const Body *mover, const Body *target,
+                        Hit *hit) {
+    Transform start = {leg->from, mover->transform.rotation, mover->transform.scale};
     Passage passage = {{&mover->shape, &start}, v3_sub(leg->to, leg->from), leg->start, leg->end, 0, false};
     return passage_hits(traffic, &passage, target, hit);
 }
@@ -126,14 +127,14 @@ static bool leg_crosses(const Traffic *traffic, const Leg *leg, const Body *move
 static bool path_crosses(const Traffic *traffic, LegRun legs, const Body *mover, const Body *target, Hit *hit) {
     bool covers_step = false;
     for (uint32_t i = 0; i < legs.count; i++) {
-        const Leg *leg = &traffic->space->reports.legs.items[(uint32_t)legs.keys[i]];
+        const PathSegment *leg = &traffic->space->reports.segments.items[(uint32_t)legs.keys[i]];
         if (leg_crosses(traffic, leg, mover, target, hit)) return true;
         covers_step |= leg->end > 0;
     }
     if (covers_step) return false;
     bool went = legs.count == 0 && traffic_moves(mover);
-    Leg whole = {
-        .from = went ? mover->previous.position : mover->place.position, .to = mover->place.position, .end = 1};
+    PathSegment whole = {
+        .from = went ? mover->previous.position : mover->transform.position, .to = mover->transform.position, .end = 1};
     return leg_crosses(traffic, &whole, mover, target, hit);
 }
 
@@ -148,7 +149,7 @@ static void sense_pair(Space *space, const Traffic *traffic, uint32_t sensor, ui
     const Body *target = space_body(space, touch.a), *mover = space_body(space, touch.b);
     if (!can_be_swept(mover)) return;
     Hit hit;
-    bool inside = shape_nearest(space->simd, body_placed(target), body_placed(mover), 0, &hit);
+    bool inside = shape_nearest(space->simd, body_placed_shape(target), body_placed_shape(mover), 0, &hit);
     if (!inside && !path_crosses(traffic, legs, mover, target, &hit)) return;
     touch.feature_a = hit.feature;
     touch.point = hit.point;
@@ -166,7 +167,7 @@ void sensors_step(Queue *queue, Space *space, const Motion *motion, const Step *
     sensors->changed.count = 0;
     if (sensors->all_changed) {
         sensors->stirred.count = 0;
-        space->starved = true;
+        space->out_of_memory = true;
         return;
     }
     Traffic traffic = {space, motion, step};

@@ -18,7 +18,7 @@ typedef struct Sensors {
     SortKeys spare;
 } Sensors;
 
-INTERNAL void sensors_release(Sensors *sensors, Heap *heap);
+INTERNAL void sensors_release(Sensors *sensors, Allocator *allocator);
 
 // Whether the last sensors_step reported all the overlaps of this body.
 static inline bool sensors_looked_at(const Sensors *sensors, uint32_t body) {

@@ -15,10 +15,10 @@ static void index_shapes(ShapeSet *set) {
     for (uint32_t i = 0; i < set->entries.count; i++) *shape_slot(set, set->entries.items[i].key) = i;
 }
 
-void shape_set_release(ShapeSet *set, Heap *heap) {
+void shape_set_release(ShapeSet *set, Allocator *allocator) {
     for (uint32_t i = 0; i < set->entries.count; i++) thud_shape_release(&set->entries.items[i].shape);
-    ARRAY_RELEASE(heap, set->entries);
-    ARRAY_RELEASE(heap, set->table);
+    ARRAY_RELEASE(allocator, set->entries);
+    ARRAY_RELEASE(allocator, set->table);
 }
 
 SetShape *shape_set_find(const ShapeSet *set, uint64_t key) {
@@ -26,12 +26,12 @@ SetShape *shape_set_find(const ShapeSet *set, uint64_t key) {
     return index == NO_INDEX ? NULL : &set->entries.items[index];
 }
 
-SetShape *shape_set_add(ShapeSet *set, Heap *heap, uint64_t key, Shape shape) {
+SetShape *shape_set_add(ShapeSet *set, Allocator *allocator, uint64_t key, Shape shape) {
     if (set->table.count && *shape_slot(set, key) != NO_INDEX) return shape_set_find(set, key);
-    if (!ARRAY_RESERVE_MORE(heap, set->entries, 1)) return NULL;
+    if (!ARRAY_RESERVE_MORE(allocator, set->entries, 1)) return NULL;
     if (2 * (set->entries.count + 1) > set->table.count) {
         uint32_t size = max_u32(2 * set->table.count, 16);
-        if (!ARRAY_RESERVE(heap, set->table, size)) return NULL;
+        if (!ARRAY_RESERVE(allocator, set->table, size)) return NULL;
         set->table.count = size;
         index_shapes(set);
     }

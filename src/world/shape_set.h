@@ -2,7 +2,7 @@
 #ifndef WORLD_SHAPE_SET_H
 #define WORLD_SHAPE_SET_H
 
-#include "geometry/shape.h"
+#include "shapes/shape.h"
 
 typedef struct SetShape {
     uint64_t key;
@@ -16,11 +16,11 @@ typedef struct ShapeSet {
     Indices table; // open addressing, at most half full
 } ShapeSet;
 
-INTERNAL void shape_set_release(ShapeSet *set, Heap *heap);
+INTERNAL void shape_set_release(ShapeSet *set, Allocator *allocator);
 // NULL if there is none.
 INTERNAL SetShape *shape_set_find(const ShapeSet *set, uint64_t key);
 // The key's entry, which is new, with a mark of zero, if the set lacked it. NULL if memory runs out.
-INTERNAL SetShape *shape_set_add(ShapeSet *set, Heap *heap, uint64_t key, Shape shape);
+INTERNAL SetShape *shape_set_add(ShapeSet *set, Allocator *allocator, uint64_t key, Shape shape);
 INTERNAL void shape_set_drop_below(ShapeSet *set, uint64_t mark);
 
 #endif

@@ -31,7 +31,7 @@ static thud_result run_stages(thud_world *world) {
     Space *space = &world->space;
     const Step *step = &world->settings.step;
     Timing *timing = &world->timing;
-    Simulation sim = world_simulation(world);
+    StepContext sim = world_simulation(world);
     if (timing->on) timing->mark = wall_clock_seconds();
 
     motion_plan(&world->motion, space, step);
@@ -42,23 +42,23 @@ static thud_result run_stages(thud_world *world) {
     end_stage(timing, STAGE_PLAN);
     dynamics_solve(&sim);
     end_stage(timing, STAGE_SOLVE);
-    dynamics_sweep(&sim);
+    dynamics_ccd(&sim);
     end_stage(timing, STAGE_SWEEP);
-    dynamics_conclude(&sim);
+    dynamics_finalize(&sim);
     motion_commit(&world->motion, space, step);
     end_stage(timing, STAGE_SETTLE);
     characters_step(&world->characters, space, step);
     end_stage(timing, STAGE_CHARACTERS);
     projectiles_step(&world->motion, space, step);
-    dynamics_heed_requests(&sim);
+    dynamics_wake_requested(&sim);
     end_stage(timing, STAGE_PROJECTILES);
     sensors_step(&world->queue, space, &world->motion, step);
     space->steps++;
     queue_collect(&world->queue, space);
     end_stage(timing, STAGE_EVENTS);
 
-    if (!space->starved) return THUD_OK;
-    space->starved = false;
+    if (!space->out_of_memory) return THUD_OK;
+    space->out_of_memory = false;
     return world_refuse(world, THUD_ERROR_MEMORY, "out of memory in a step, which ran but may have lost events");
 }
 

@@ -5,7 +5,7 @@ static Body wall_at(Vec3 position, Vec3 inward) {
     // A quarter turn that takes +y to `inward`.
     const float half = 0.70710678F;
     Transform place = {position, {half * inward.z, 0, -half * inward.x, half}, {1, 1, 1}};
-    return (Body){.place = place,
+    return (Body){.transform = place,
                   .friction = thud_body_defaults().friction,
                   .shape = thud_plane(),
                   .flags = BODY_BOUNDS,
@@ -54,8 +54,8 @@ static bool reserve_for_taking_down(thud_world *world) {
         uint32_t index = space_find(&world->space, world->settings.walls[i]);
         if (index != NO_INDEX) pairs += world->dynamics.rigids.items[index].pair_count;
     }
-    return ARRAY_RESERVE_MORE(&world->heap, world->space.reports.pending, pairs) &&
-           ARRAY_RESERVE_MORE(&world->heap, world->queue.departed, WALL_COUNT);
+    return ARRAY_RESERVE_MORE(&world->allocator, world->space.reports.pending, pairs) &&
+           ARRAY_RESERVE_MORE(&world->allocator, world->queue.departed, WALL_COUNT);
 }
 
 thud_result thud_world_clear_bounds(thud_world *world) {

@@ -1,8 +1,8 @@
 // A world's life, its settings and its errors.
 #include "world/world.h"
 
+#include "api/unused.h"
 #include "simd/exact.h"
-#include "world/unused_api.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,8 +10,8 @@
 #define TEXT_OF(number) #number
 #define VERSION_TEXT(major, minor, patch) TEXT_OF(major) "." TEXT_OF(minor) "." TEXT_OF(patch)
 
-static const float MOST_GRAVITY = 1e5F, LEAST_RATE = 1, MOST_RATE = 1e4F;
-enum { MOST_SUBSTEPS = 64, MOST_CATCH_UP = 100000 };
+static const float MAX_GRAVITY = 1e5F, MIN_RATE = 1, MAX_RATE = 1e4F;
+enum { MAX_SUBSTEPS = 64, MAX_CATCH_UP = 100000 };
 
 // One allocation holds both.
 typedef struct WorldMemory {
@@ -41,10 +41,10 @@ static bool check_simd(thud_simd simd, thud_error *error) {
 
 static bool check_world_def(const thud_world_def *def, thud_error *error) {
     return check_tag(def->tag, "thud_world_defaults", error) && check_event_kinds(def->events, "events", error) &&
-           check_vector(def->gravity, MOST_GRAVITY, "gravity", error) &&
-           check_range(def->rate, LEAST_RATE, MOST_RATE, "rate", error) &&
-           check_range((float)def->substeps, 1, MOST_SUBSTEPS, "substeps", error) &&
-           check_range((float)def->max_catch_up, 1, MOST_CATCH_UP, "max_catch_up", error) &&
+           check_vector(def->gravity, MAX_GRAVITY, "gravity", error) &&
+           check_range(def->rate, MIN_RATE, MAX_RATE, "rate", error) &&
+           check_range((float)def->substeps, 1, MAX_SUBSTEPS, "substeps", error) &&
+           check_range((float)def->max_catch_up, 1, MAX_CATCH_UP, "max_catch_up", error) &&
            check_range((float)def->threads, 1, THUD_MAX_THREADS, "threads", error) && check_simd(def->simd, error) &&
            allocator_check(&def->allocator, error);
 }
@@ -53,12 +53,12 @@ static thud_world *make_world(const thud_world_def *def, thud_error *error) {
     if (!check_world_def(def, error)) return NULL;
     thud_simd simd = def->simd == THUD_SIMD_AUTO ? simd_widest() : def->simd;
     if (!check_exact_arithmetic(simd, error)) return NULL;
-    Heap heap = heap_from(&def->allocator);
-    WorldMemory *memory = heap_allocate(&heap, sizeof *memory);
+    Allocator allocator = allocator_from(&def->allocator);
+    WorldMemory *memory = allocate_bytes(&allocator, sizeof *memory);
     if (!memory) return refuse_memory(error, "the world"), NULL;
     memset(memory, 0, sizeof *memory);
     thud_world *world = &memory->world;
-    world->heap = heap;
+    world->allocator = allocator;
     world->settings = (Settings){
         .step = {1 / def->rate, def->gravity}, .rate = def->rate, .substeps = def->substeps, .sleep = def->sleep};
     world->clock = (Clock){.blend = 1, .max_catch_up = def->max_catch_up};
@@ -66,7 +66,7 @@ static thud_world *make_world(const thud_world_def *def, thud_error *error) {
     world->before_step = def->before_step, world->step_context = def->step_context;
     world->last_error = &memory->last_error;
     memory->last_error.listener = def->on_error, memory->last_error.context = def->error_context;
-    space_init(&world->space, &world->heap, tasks_create(&world->heap, def->threads, def->jobs, error), simd);
+    space_init(&world->space, &world->allocator, tasks_create(&world->allocator, def->threads, def->jobs, error), simd);
     world->space.reports.kinds = def->events;
     dynamics_init(&world->dynamics);
     if (world->space.tasks) return world;
@@ -84,15 +84,15 @@ thud_world *thud_world_create(const thud_world_def *def, thud_error *error) {
 
 void thud_world_destroy(thud_world *world) {
     if (!world || !world_may_step(world, "thud_world_destroy")) return;
-    tasks_destroy(&world->heap, world->space.tasks);
-    history_release(&world->history, &world->heap);
-    queue_release(&world->queue, &world->heap);
-    dynamics_release(&world->dynamics, &world->heap);
-    characters_release(&world->characters, &world->heap);
-    motion_release(&world->motion, &world->heap);
+    tasks_destroy(&world->allocator, world->space.tasks);
+    history_release(&world->history, &world->allocator);
+    queue_release(&world->queue, &world->allocator);
+    dynamics_release(&world->dynamics, &world->allocator);
+    characters_release(&world->characters, &world->allocator);
+    motion_release(&world->motion, &world->allocator);
     space_release(&world->space);
-    Heap heap = world->heap;
-    heap_release(&heap, world, sizeof(WorldMemory));
+    Allocator allocator = world->allocator;
+    release_bytes(&allocator, world, sizeof(WorldMemory));
 }
 
 thud_result world_fail(const thud_world *world, const thud_error *error) {
@@ -128,15 +128,15 @@ bool world_may_step(const thud_world *world, const char *call) {
     return world && !world->in_before_step;
 }
 
-thud_vec3 thud_world_gravity(const thud_world *world) { return world ? world->settings.step.gravity : v3_all(0); }
+thud_vec3 thud_world_gravity(const thud_world *world) { return world ? world->settings.step.gravity : v3_splat(0); }
 
 thud_result thud_world_set_gravity(thud_world *world, thud_vec3 gravity) {
     thud_error error;
-    if (!check_given(world, "world", &error) || !check_vector(gravity, MOST_GRAVITY, "gravity", &error))
+    if (!check_given(world, "world", &error) || !check_vector(gravity, MAX_GRAVITY, "gravity", &error))
         return world_fail(world, &error);
     if (v3_equal(gravity, world->settings.step.gravity)) return THUD_OK;
     world->settings.step.gravity = gravity;
-    Simulation sim = world_simulation(world);
+    StepContext sim = world_simulation(world);
     dynamics_wake_all(&sim);
     return THUD_OK;
 }
@@ -149,5 +149,5 @@ thud_stats thud_world_stats(const thud_world *world) {
                         .awake = world->dynamics.awake.count,
                         .joints = world->dynamics.joint_count,
                         .contacts = world->dynamics.work.contacts_solved,
-                        .bytes = world->heap.bytes};
+                        .bytes = world->allocator.bytes};
 }

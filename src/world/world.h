@@ -10,7 +10,7 @@
 #include "world/history.h"
 #include "world/queue.h"
 
-enum { WALL_COUNT = 4, MOST_STAGES = 12 };
+enum { WALL_COUNT = 4, MAX_STAGES = 12 };
 
 // The simulated state that belongs to no room.
 typedef struct Settings {
@@ -30,7 +30,7 @@ typedef struct Clock {
 typedef struct Timing {
     bool on;
     double mark;
-    double seconds[MOST_STAGES];
+    double seconds[MAX_STAGES];
 } Timing;
 
 // Queries on many threads may fail at once, so this is the one part of a const world that changes.
@@ -42,7 +42,7 @@ typedef struct LastError {
 } LastError;
 
 struct thud_world {
-    Heap heap;
+    Allocator allocator;
     Settings settings;
     Space space;
     Motion motion;
@@ -68,9 +68,9 @@ INTERNAL uint32_t world_find_body(const thud_world *world, thud_body body, const
 // False, with the error kept, for a NULL world or a call from within `before_step`.
 INTERNAL bool world_may_step(const thud_world *world, const char *call);
 
-static inline Simulation world_simulation(thud_world *world) {
+static inline StepContext world_simulation(thud_world *world) {
     const Settings *settings = &world->settings;
-    return (Simulation){&world->dynamics, &world->space, settings->step, settings->substeps, settings->sleep};
+    return (StepContext){&world->dynamics, &world->space, settings->step, settings->substeps, settings->sleep};
 }
 
 // Makes room for one more body of any type, or keeps the error and gives its code.

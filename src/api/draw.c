@@ -1,0 +1,164 @@
+#include "world/draw.h"
+#include "thud/joint.h"
+#include "world/world.h"
+
+enum { DRAW_OF_SHAPES = THUD_DRAW_SHAPES | THUD_DRAW_NORMALS | THUD_DRAW_SMOOTH_NORMALS };
+
+// Metres: how much of an endless ray is drawn, and how far the walls are drawn above and below `centre`.
+static const float ENDLESS_RAY_LENGTH = 1000, WALL_HALF_HEIGHT = 5;
+
+static bool check_draw(const thud_draw *draw, thud_error *error) {
+    if (!check_given(draw, "draw", error)) return false;
+    if (!draw->line)
+        return refuse(error, THUD_ERROR_ARGUMENT, "draw.line is NULL, but must be the function that draws");
+    if (draw->flags & ~(uint32_t)THUD_DRAW_ALL)
+        return refuse(error, THUD_ERROR_ARGUMENT, "draw.flags is 0x%X, but may hold only THUD_DRAW_ bits",
+                      (unsigned)draw->flags);
+    return check_range(draw->reach, 0, INFINITY, "draw.reach", error) &&
+           check_vector(draw->centre, PLANE_REACH, "draw.centre", error);
+}
+
+static uint32_t body_colour(const Body *body) {
+    static const uint32_t colours[] = {[THUD_STATIC] = DRAW_GREY,
+                                       [THUD_KINEMATIC] = DRAW_BLUE,
+                                       [THUD_DYNAMIC] = DRAW_ORANGE,
+                                       [THUD_PROJECTILE] = DRAW_RED,
+                                       [THUD_CHARACTER] = DRAW_GREEN};
+    if (body->flags & BODY_SENSOR) return DRAW_VIOLET;
+    return body->type == THUD_STATIC || (body->flags & BODY_AWAKE) ? colours[body->type] : DRAW_DIM;
+}
+
+static void draw_walls(const thud_world *world, const thud_draw *draw) {
+    Aabb room = aabb_from_centre(draw->centre, v3_splat(WALL_HALF_HEIGHT));
+    for (uint32_t i = 0; i < WALL_COUNT; i++) {
+        uint32_t index = space_find(&world->space, world->settings.walls[i]);
+        if (index == NO_INDEX) return;
+        const Transform *place = &space_body(&world->space, index)->transform;
+        Vec3 inward = plane_normal(place);
+        if (fabsf(inward.x) > fabsf(inward.z))
+            *(inward.x > 0 ? &room.min.x : &room.max.x) = place->position.x;
+        else
+            *(inward.z > 0 ? &room.min.z : &room.max.z) = place->position.z;
+    }
+    Transform unmoved = transform_identity();
+    draw_box(draw, room, &unmoved, DRAW_WHITE);
+}
+
+static void draw_bodies(const Space *space, const thud_draw *draw) {
+    Aabb region = draw_region(draw);
+    Transform unmoved = transform_identity();
+    uint32_t ignored = space_find(space, draw->ignore);
+    for (uint32_t i = 0; i < space->bodies.count; i++) {
+        const Body *body = space_body(space, i);
+        if (i == ignored) continue;
+        if (!(body->flags & BODY_ALIVE) || (body->flags & BODY_BOUNDS) || !aabb_overlaps(&body->bounds, &region))
+            continue;
+        if (draw->flags & DRAW_OF_SHAPES) draw_placed(draw, body_placed_shape(body), draw->flags, body_colour(body));
+        if ((draw->flags & THUD_DRAW_BOUNDS) && body->shape.kind != THUD_SHAPE_PLANE)
+            draw_box(draw, shape_bounds(&body->shape, &body->transform), &unmoved, DRAW_DIM);
+    }
+}
+
+static void draw_paths(const thud_world *world, const thud_draw *draw) {
+    const Space *space = &world->space;
+    const PathSegments *legs = &world->queue.last_legs;
+    for (uint32_t i = 0; i < legs->count; i++)
+        if (legs->items[i].body.id != draw->ignore.id)
+            draw_line(draw, legs->items[i].from, legs->items[i].to, DRAW_YELLOW);
+    uint32_t ignored = space_find(space, draw->ignore);
+    // Only a bent path has legs, so each is also drawn straight from end to end.
+    for (uint32_t i = 0; i < space->bodies.count; i++) {
+        const Body *body = space_body(space, i);
+        bool swept = (body->flags & BODY_ALIVE) && (body->type == THUD_PROJECTILE || body->type == THUD_CHARACTER);
+        if (swept && i != ignored && !v3_equal(body->previous.position, body->transform.position))
+            draw_line(draw, body->previous.position, body->transform.position, DRAW_WHITE);
+    }
+}
+
+static void draw_contact(void *context, Vec3 point, Vec3 normal, float impulse) {
+    (void)impulse;
+    draw_mark(context, point, DRAW_RED);
+    draw_arrow(context, point, normal, DRAW_YELLOW);
+}
+
+static void draw_contacts(const thud_world *world, thud_draw draw) {
+    dynamics_visit_contacts(&world->dynamics, &world->space, draw_contact, &draw);
+    for (uint32_t i = 0; i < world->queue.touching.count; i++) {
+        const TouchRecord *meeting = &world->queue.touching.items[i];
+        if (!(meeting->flags & RECORD_SENSOR)) draw_contact(&draw, meeting->touch.point, meeting->touch.normal, 0);
+    }
+}
+
+static bool draw_joints(const thud_world *world, const thud_draw *draw) {
+    size_t count = thud_world_joints(world, NULL, 0);
+    if (count == 0) return true;
+    thud_joint *joints = allocate_bytes(world->space.allocator, count * sizeof *joints);
+    if (!joints) return false;
+    thud_world_joints(world, joints, count);
+    for (size_t i = 0; i < count; i++) {
+        thud_joint_state joint = thud_joint_get_state(world, joints[i]);
+        draw_mark(draw, joint.anchor_a, DRAW_GREEN);
+        draw_mark(draw, joint.anchor_b, DRAW_CYAN);
+        draw_line(draw, joint.anchor_a, joint.anchor_b, DRAW_WHITE);
+        if (joint.type != THUD_JOINT_DISTANCE && joint.type != THUD_JOINT_FIXED)
+            draw_arrow(draw, joint.anchor_a, joint.axis, DRAW_GREEN);
+    }
+    release_bytes(world->space.allocator, joints, count * sizeof *joints);
+    return true;
+}
+
+thud_result thud_world_draw(const thud_world *world, const thud_draw *draw) {
+    thud_error error;
+    if (!check_given(world, "world", &error) || !check_draw(draw, &error)) return world_fail(world, &error);
+    if ((draw->flags & THUD_DRAW_JOINTS) && !draw_joints(world, draw))
+        return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for drawing the joints");
+    draw_bodies(&world->space, draw);
+    if (draw->flags & THUD_DRAW_BOUNDS) draw_walls(world, draw);
+    if (draw->flags & THUD_DRAW_SWEEPS) draw_paths(world, draw);
+    if (draw->flags & THUD_DRAW_CONTACTS) draw_contacts(world, *draw);
+    return THUD_OK;
+}
+
+static bool check_drawn_shape(const thud_draw *draw, const Shape *shape, Transform *transform, thud_error *error) {
+    return check_draw(draw, error) && check_transform(transform, error) &&
+           shape_check(shape, transform->scale, "shape", error);
+}
+
+thud_result thud_draw_shape(const thud_draw *draw, Shape shape, Transform transform, uint32_t colour,
+                            thud_error *error) {
+    if (!check_drawn_shape(draw, &shape, &transform, error)) return THUD_ERROR_ARGUMENT;
+    draw_placed(draw, (PlacedShape){&shape, &transform}, draw->flags | THUD_DRAW_SHAPES, colour);
+    return THUD_OK;
+}
+
+// Green as far as it got, and dim beyond.
+static void draw_cast(const thud_draw *draw, Vec3 origin, Vec3 direction, float length, const thud_hit *hit) {
+    Vec3 stop = v3_add_scaled(origin, direction, hit ? hit->distance : length);
+    draw_line(draw, origin, stop, DRAW_GREEN);
+    if (!hit) return;
+    if (length > hit->distance) draw_line(draw, stop, v3_add_scaled(origin, direction, length), DRAW_DIM);
+    draw_mark(draw, hit->point, DRAW_RED);
+    draw_arrow(draw, hit->point, hit->normal, DRAW_YELLOW);
+    if (!v3_equal(hit->normal, hit->smooth_normal)) draw_arrow(draw, hit->point, hit->smooth_normal, DRAW_CYAN);
+}
+
+thud_result thud_draw_ray(const thud_draw *draw, thud_ray ray, const thud_hit *hit, thud_error *error) {
+    if (!check_draw(draw, error) || !check_point(ray.origin, "ray.origin", error) ||
+        !check_direction(&ray.direction, "ray.direction", error) ||
+        !check_range(ray.length, 0, INFINITY, "ray.length", error))
+        return THUD_ERROR_ARGUMENT;
+    draw_cast(draw, ray.origin, ray.direction, ray.length > PLANE_REACH ? ENDLESS_RAY_LENGTH : ray.length, hit);
+    return THUD_OK;
+}
+
+thud_result thud_draw_sweep(const thud_draw *draw, Shape shape, Transform start, Vec3 travel, const thud_hit *hit,
+                            thud_error *error) {
+    if (!check_drawn_shape(draw, &shape, &start, error) || !check_vector(travel, PLANE_REACH, "travel", error))
+        return THUD_ERROR_ARGUMENT;
+    Transform end = start;
+    end.position = v3_add(start.position, hit ? v3_scale(v3_normalize(travel), hit->distance) : travel);
+    draw_placed(draw, (PlacedShape){&shape, &start}, THUD_DRAW_SHAPES, DRAW_GREEN);
+    draw_placed(draw, (PlacedShape){&shape, &end}, THUD_DRAW_SHAPES, hit ? DRAW_RED : DRAW_GREEN);
+    draw_cast(draw, start.position, v3_normalize(travel), v3_length(travel), hit);
+    return THUD_OK;
+}

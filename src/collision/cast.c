@@ -1,0 +1,121 @@
+// Sweeps and nearest approaches: takes compounds apart, and sends each convex piece to the search for its target.
+#include "collision/mesh_cast.h"
+
+static void load_probe(Probe *probe, const Shape *shape, const Transform *place) {
+    const Convex *convex = &probe->convex;
+    convex_place(&probe->convex, shape, place, probe->origin);
+    probe->centre = convex->position;
+    probe->half_axes = convex->axes;
+    if (convex->kind == CORE_CORNERS) {
+        probe->half_axes = (Mat3){v3_splat(0), convex->corners[1], v3_splat(0)};
+    } else if (convex->kind == CORE_STRETCHED) {
+        probe->half_axes.y = v3_scale(convex->axes.y, 1 + convex->half_length);
+    } else if (convex->kind == CORE_HULL) {
+        probe->centre = v3_add(probe->centre, mat3_apply(&convex->axes, aabb_centre(shape->geometry->bounds)));
+        probe->half_axes = mat3_stretched(convex->axes, aabb_half(shape->geometry->bounds));
+    }
+}
+
+// Where a better hit could lie, in the probe's coordinates.
+static Aabb probe_reach(const Probe *probe) {
+    const Mat3 *axes = &probe->half_axes;
+    Vec3 half = v3_add(v3_add(v3_abs(axes->x), v3_abs(axes->y)), v3_abs(axes->z));
+    Aabb box = aabb_expanded(aabb_from_centre(probe->centre, half), probe->convex.radius + THUD_MIN_SIZE);
+    if (!probe->sweep) return aabb_expanded(box, clamp_f(probe->limit, 0, 2 * PLANE_REACH));
+    return aabb_swept(aabb_expanded(box, probe->sweep->skin), v3_scale(probe->sweep->direction, probe->limit));
+}
+
+static void probe_convex(Probe *probe, const Shape *shape, const Transform *place, uint32_t feature) {
+    Convex target = convex_from_shape(shape, place, probe->origin);
+    const Sweep *sweep = probe->sweep;
+    Separation found;
+    Impact impact;
+    if (!sweep && convex_separation(&target, &probe->convex, probe->limit, &found))
+        probe_offer_nearest(probe, found.on_a, found.normal, found.distance, feature);
+    if (sweep &&
+        convex_sweep(&target, &probe->convex, sweep->direction, probe_sweep_length(probe), sweep->skin, &impact))
+        probe_offer_impact(probe, &impact, feature);
+}
+
+static void probe_compound(Probe *probe, PlacedShape target) {
+    const Compound *compound = shape_compound(target.shape);
+    Transform place = *target.transform;
+    place.position = v3_sub(place.position, probe->origin);
+    Aabb reach = aabb_inverse_transformed(probe_reach(probe), &place);
+    for (uint32_t i = 0; i < compound->count; i++) {
+        if (!aabb_overlaps(&reach, &compound->boxes[i])) continue;
+        Transform part = part_transform(&compound->parts[i], target.transform);
+        probe_convex(probe, &compound->parts[i].shape, &part, i);
+    }
+}
+
+static void probe_plane(Probe *probe, const Transform *place) {
+    Vec3 normal = plane_normal(place), lowest = convex_support(&probe->convex, v3_negate(normal));
+    float gap = v3_dot(normal, v3_add(lowest, v3_sub(probe->origin, place->position)));
+    const Sweep *sweep = probe->sweep;
+    if (!sweep) {
+        probe_offer_nearest(probe, v3_add_scaled(lowest, normal, -gap), normal, gap, NO_INDEX);
+        return;
+    }
+    float room = gap - sweep->skin, closing = -v3_dot(normal, sweep->direction), distance = 0;
+    float spare = room + sweep_slack(v3_max_component(v3_abs(lowest))) / 2;
+    if (spare > max_f(closing, 0) * sweep->length) return;
+    if (spare > 0) distance = max_f(room / closing, 0);
+    Vec3 point = v3_add_scaled(v3_add_scaled(lowest, sweep->direction, distance), normal, closing * distance - gap);
+    probe_offer_impact(probe, &(Impact){point, normal, distance, spare > 0 ? sweep->skin : gap}, NO_INDEX);
+}
+
+static void probe_target(thud_simd simd, Probe *probe, PlacedShape target) {
+    if (shape_has_triangles(target.shape))
+        (probe->sweep ? DISPATCH(simd, mesh_sweep) : DISPATCH(simd, mesh_nearest))(target, probe);
+    else if (target.shape->kind == THUD_SHAPE_COMPOUND)
+        probe_compound(probe, target);
+    else if (target.shape->kind == THUD_SHAPE_PLANE)
+        probe_plane(probe, target.transform);
+    else
+        probe_convex(probe, target.shape, target.transform, NO_INDEX);
+}
+
+static void start_probe(Probe *probe, Vec3 origin, const Sweep *sweep, float limit) {
+    probe->origin = origin, probe->sweep = sweep, probe->limit = limit, probe->found = false;
+}
+
+static bool finish_probe(const Probe *probe, Hit *hit) {
+    if (!probe->found) return false;
+    *hit = probe->hit;
+    hit->point = v3_add(probe->origin, probe->hit.point);
+    return true;
+}
+
+static bool probe_with_shape(thud_simd simd, PlacedShape target, PlacedShape other, const Sweep *sweep, float limit,
+                             Hit *hit) {
+    Probe probe;
+    start_probe(&probe, other.transform->position, sweep, limit);
+    if (other.shape->kind != THUD_SHAPE_COMPOUND) {
+        load_probe(&probe, other.shape, other.transform);
+        probe_target(simd, &probe, target);
+        return finish_probe(&probe, hit);
+    }
+    const Compound *compound = shape_compound(other.shape);
+    for (uint32_t i = 0; i < compound->count; i++) {
+        Transform part = part_transform(&compound->parts[i], other.transform);
+        load_probe(&probe, &compound->parts[i].shape, &part);
+        probe_target(simd, &probe, target);
+    }
+    return finish_probe(&probe, hit);
+}
+
+bool shape_sweep(thud_simd simd, PlacedShape target, const Sweep *sweep, Hit *hit) {
+    return probe_with_shape(simd, target, sweep->mover, sweep, sweep->length, hit);
+}
+
+bool shape_nearest(thud_simd simd, PlacedShape target, PlacedShape other, float reach, Hit *hit) {
+    return probe_with_shape(simd, target, other, NULL, reach, hit);
+}
+
+bool shape_closest_point(thud_simd simd, PlacedShape target, Vec3 point, float reach, Hit *hit) {
+    Probe probe = {.convex = {.kind = CORE_CORNERS, .count = 1}};
+    start_probe(&probe, point, NULL, reach);
+    probe_target(simd, &probe, target);
+    return finish_probe(&probe, hit);
+}

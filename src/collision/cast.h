@@ -1,0 +1,57 @@
+// Rays, sweeps, overlaps and closest points against one placed shape of any kind. Arguments are already checked.
+#ifndef COLLISION_CAST_H
+#define COLLISION_CAST_H
+
+#include "shapes/shape.h"
+#include "thud/query.h"
+
+// A shape and where it is.
+typedef struct PlacedShape {
+    const Shape *shape;
+    const Transform *transform;
+} PlacedShape;
+
+typedef struct Hit {
+    Vec3 point;       // on the target, in the world
+    Vec3 normal;      // out of the target
+    float distance;   // along the path or to the point; for an overlap, minus the depth
+    uint32_t feature; // a mesh's triangle id, a compound's part, or NO_INDEX
+    bool started_inside;
+    Vec3 barycentric; // a ray's, of the triangle's corners: they sum to one, or minus one from behind. Otherwise zero.
+} Hit;
+
+// What a game wants to know of a place on a surface. It is worked out only for the hits that are reported.
+typedef struct Surface {
+    Vec3 smooth_normal; // on the same side as the flat one
+    int32_t triangle, part;
+    uint32_t material;
+} Surface;
+
+INTERNAL Surface shape_surface(PlacedShape target, uint32_t feature, Vec3 point, Vec3 normal, uint32_t body_material);
+// All of a public hit, with its body left null.
+INTERNAL void shape_describe_hit(PlacedShape target, const Hit *hit, uint32_t body_material, thud_hit *described);
+
+// `direction` is of unit length. `hit` is written only when these give true; NULL asks only whether a ray hits.
+INTERNAL bool shape_first_hit(thud_simd simd, PlacedShape target, const thud_ray *ray, Hit *hit);
+static inline bool shape_ray(thud_simd simd, PlacedShape target, Vec3 origin, Vec3 direction, float length, Hit *hit) {
+    return shape_first_hit(simd, target, &(thud_ray){origin, direction, length}, hit);
+}
+
+typedef void (*HitVisitor)(void *context, const Hit *hit);
+// Each solid or part entered, and each mesh surface crossed: once, however many triangles meet there.
+INTERNAL void shape_ray_all(thud_simd simd, PlacedShape target, const thud_ray *ray, HitVisitor visit, void *context);
+
+typedef struct Sweep {
+    PlacedShape mover; // convex, or a compound
+    Vec3 direction;
+    float length;
+    float skin;       // it stops this far short of a surface
+    bool pass_starts; // what it touches at the start counts only if it moves further in
+} Sweep;
+
+INTERNAL bool shape_sweep(thud_simd simd, PlacedShape target, const Sweep *sweep, Hit *hit);
+// The deepest overlap with a convex shape or compound, or else the nearest approach within `reach`.
+INTERNAL bool shape_nearest(thud_simd simd, PlacedShape target, PlacedShape other, float reach, Hit *hit);
+INTERNAL bool shape_closest_point(thud_simd simd, PlacedShape target, Vec3 point, float reach, Hit *hit);
+
+#endif

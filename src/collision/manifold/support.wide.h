@@ -1,0 +1,74 @@
+// Searches over a solid's vertices and faces, a block at a time.
+#ifndef COLLISION_MANIFOLD_SUPPORT_WIDE_H
+#define COLLISION_MANIFOLD_SUPPORT_WIDE_H
+
+#include "collision/manifold/solid.h"
+#include "simd/wide.h"
+
+typedef struct Extreme {
+    uint32_t index;
+    float height;
+} Extreme;
+
+// With a scale, the block holds normals, and each height is a cosine.
+ALWAYS_INLINE Extreme block_extreme(const HullBlock *block, Wide3 direction, const Wide3 *inverse_scale) {
+    Wide heights[BLOCK / LANES], highest = w_splat(-FLT_MAX);
+    UNROLL for (uint32_t i = 0; i < BLOCK / LANES; i++) {
+        Wide3 v = w3_load(block->rows, i * LANES);
+        if (inverse_scale) v = w3_mul(v, *inverse_scale);
+        heights[i] = inverse_scale ? w_div(w3_dot(v, direction), w3_length(v)) : w3_dot(v, direction);
+        highest = i ? w_max(heights[i], highest) : heights[i];
+    }
+    float height = w_reduce_max(highest) + 0.0F; // never a negative zero
+    uint32_t bits = 0;
+    UNROLL for (uint32_t i = 0; i < BLOCK / LANES; i++) bits |= m_bits(w_equal(heights[i], w_splat(height)))
+                                                                << (i * LANES);
+    return (Extreme){lowest_bit(bits | 1U << BLOCK) % BLOCK, height};
+}
+
+ALWAYS_INLINE Extreme blocks_extreme(const HullBlock *blocks, uint32_t count, Vec3 direction,
+                                     const Wide3 *inverse_scale) {
+    Wide3 along = w3_splat(direction);
+    Extreme best = block_extreme(blocks, along, inverse_scale);
+    for (uint32_t first = BLOCK; first < count; first += BLOCK) {
+        Extreme next = block_extreme(++blocks, along, inverse_scale);
+        best.index = next.height > best.height ? first + next.index : best.index;
+        best.height = max_f(next.height, best.height);
+    }
+    return best;
+}
+
+// The core's furthest vertex along a direction.
+ALWAYS_INLINE Extreme solid_extreme(const Solid *s, Vec3 direction) {
+    Extreme best = blocks_extreme(s->core->vertex_blocks, s->core->vertex_count, solid_direction(s, direction), NULL);
+    best.height += v3_dot(s->origin, direction);
+    return best;
+}
+
+// How far the surface reaches along a unit direction.
+static float solid_reach(const Solid *s, Vec3 direction) {
+    return solid_extreme(s, direction).height + v3_dot(solid_swelling(s, direction), direction);
+}
+
+// The face that looks most nearly along a unit direction, and the cosine between them.
+ALWAYS_INLINE Extreme solid_face_along(const Solid *s, Vec3 direction) {
+    const Hull *core = s->core;
+    Vec3 local = mat3_apply_transposed(&s->axes, direction);
+    // A box's own scale turns none of its normals.
+    if (core->geometry.kind != THUD_SHAPE_HULL || v3_equal(s->scale, v3_splat(1)))
+        return blocks_extreme(core->normal_blocks, core->face_count, local, NULL);
+    Wide3 inverse_scale = w3_splat(v3_div(v3_splat(1), s->scale));
+    return blocks_extreme(core->normal_blocks, core->face_count, local, &inverse_scale);
+}
+
+// A bit for each vertex of a block that is higher than `level`. The direction is from solid_direction.
+ALWAYS_INLINE uint32_t vertices_above(const Hull *core, uint32_t first, Vec3 direction, float level) {
+    uint32_t bits = 0;
+    UNROLL for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
+        Wide heights = w3_dot(w3_load(core->vertex_blocks[first / BLOCK].rows, lane), w3_splat(direction));
+        bits |= m_bits(w_greater(heights, w_splat(level))) << lane;
+    }
+    return bits & ((1U << min_u32(core->vertex_count - first, BLOCK)) - 1);
+}
+
+#endif

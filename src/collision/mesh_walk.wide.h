@@ -1,0 +1,113 @@
+// Walking a mesh's tree, nearest first.
+#ifndef COLLISION_MESH_WALK_WIDE_H
+#define COLLISION_MESH_WALK_WIDE_H
+
+#include "collision/mesh_cast.h"
+#include "shapes/mesh/layout.h"
+#include "simd/wide.h"
+
+// The root is no node's child, so its index can end a walk.
+enum { WALK_ROOT = 0, WALK_OVER = 0, WALK_ROOM = BLOCK * MESH_MAX_DEPTH };
+
+// A child, below the bits of its key. A key is never negative, so these sort as their keys do.
+typedef uint64_t WalkEntry;
+
+ALWAYS_INLINE WalkEntry walk_entry(float key, uint32_t child) { return (uint64_t)float_bits(key) << 32 | child; }
+
+// Gives the next child that is waiting with a key of at most `limit`, which is not negative either.
+ALWAYS_INLINE uint32_t walk_resume(const WalkEntry *waiting, size_t *count, float limit) {
+    while (*count > 0)
+        if (waiting[--*count] <= walk_entry(limit, UINT32_MAX)) return (uint32_t)waiting[*count];
+    return WALK_OVER;
+}
+
+// Gives the nearest of the children in `bits`, which is not zero, and leaves the others waiting in order.
+ALWAYS_INLINE uint32_t walk_descend(WalkEntry *waiting, size_t *count, const MeshNode *node, uint32_t bits,
+                                    const float *keys) {
+    WalkEntry nearest = walk_entry(keys[lowest_bit(bits)], node->children[lowest_bit(bits)]);
+    size_t base = *count;
+    for (bits &= bits - 1; bits; bits &= bits - 1) {
+        WalkEntry other = walk_entry(keys[lowest_bit(bits)], node->children[lowest_bit(bits)]);
+        WalkEntry further = other < nearest ? nearest : other;
+        nearest = other < nearest ? other : nearest;
+        size_t at = (*count)++;
+        for (; at > base && waiting[at - 1] < further; at--) waiting[at] = waiting[at - 1];
+        waiting[at] = further;
+    }
+    return (uint32_t)nearest;
+}
+
+// A box on a straight path, ready for slab tests. Each entry comes a little early and each exit a little late, so that
+// rounding loses nothing (Ize, "Robust BVH Ray Traversal", 2013).
+typedef struct WidePath {
+    Wide3 entry_origin, exit_origin;
+    Wide3 back_rate;                      // negated, since a subtraction can read its second part from memory
+    size_t entry_sides[3], exit_sides[3]; // in floats from the start of a node
+} WidePath;
+
+// Finite where the direction is zero, so that zero times it is not NaN.
+ALWAYS_INLINE Vec3 path_rates(Vec3 direction) {
+    const float least = 1e-30F;
+    return v3_div(v3_splat(1),
+                  v3(direction.x + copysignf(least, direction.x), direction.y + copysignf(least, direction.y),
+                     direction.z + copysignf(least, direction.z)));
+}
+
+ALWAYS_INLINE WidePath wide_path(Vec3 leading, Vec3 trailing, Vec3 rates) {
+    size_t x = rates.x < 0, y = rates.y < 0, z = rates.z < 0, flip = (size_t)3 * BLOCK;
+    return (WidePath){w3_splat(leading),
+                      w3_splat(trailing),
+                      w3_splat(v3_scale(rates, 4 * FLT_EPSILON - 1)),
+                      {x * flip, y * flip + BLOCK, z * flip + (size_t)2 * BLOCK},
+                      {(1 - x) * flip, (1 - y) * flip + BLOCK, (1 - z) * flip + (size_t)2 * BLOCK}};
+}
+
+ALWAYS_INLINE Wide3 node_sides(const MeshNode *node, const size_t sides[3], uint32_t lane) {
+    const float *row = (const float *)node->sides + lane;
+    return (Wide3){w_load(row + sides[0]), w_load(row + sides[1]), w_load(row + sides[2])};
+}
+
+// Which of a register of boxes the path meets between `start` and `end`. Writes where it enters them.
+ALWAYS_INLINE Mask path_meets_boxes(const WidePath *path, const MeshNode *node, uint32_t lane, float start, float end,
+                                    float *entries) {
+    Wide3 in = w3_mul(w3_sub(path->entry_origin, node_sides(node, path->entry_sides, lane)), path->back_rate);
+    Wide3 out = w3_mul(w3_sub(path->exit_origin, node_sides(node, path->exit_sides, lane)), path->back_rate);
+    Wide entry = w_max(w_max(in.x, in.y), w_max(in.z, w_splat(start)));
+    w_store(entries + lane, entry);
+    Wide exit = w_mul(w_min(w_min(out.x, out.y), out.z), w_splat(1 + 9 * FLT_EPSILON));
+    return w_less_equal(entry, w_min(exit, w_splat(end)));
+}
+
+ALWAYS_INLINE uint32_t path_meets_children(const WidePath *path, const MeshNode *node, float start, float end,
+                                           float *entries) {
+    uint32_t bits = 0;
+    UNROLL
+    for (uint32_t lane = 0; lane < BLOCK; lane += LANES)
+        bits |= m_bits(path_meets_boxes(path, node, lane, start, end, entries)) << lane;
+    return bits;
+}
+
+ALWAYS_INLINE Wide3 leaf_corner(const MeshLeaf *leaf, size_t k, uint32_t lane) {
+    const float *row = leaf->rows + 3 * k * leaf->stride + lane;
+    return (Wide3){w_load(row), w_load(row + leaf->stride), w_load(row + 2 * leaf->stride)};
+}
+
+// The bits, from `lane` on, of slots that hold a triangle.
+ALWAYS_INLINE uint32_t leaf_lanes(const MeshLeaf *leaf, uint32_t lane) { return ((1U << leaf->count) - 1) >> lane; }
+
+ALWAYS_INLINE uint32_t boxes_overlap_bits(Wide3 low, Wide3 high, Wide3 other_low, Wide3 other_high) {
+    Wide3 gap = w3_max(w3_sub(low, other_high), w3_sub(other_low, high));
+    return m_bits(w_less_equal(w_max(w_max(gap.x, gap.y), gap.z), w_zero()));
+}
+
+// A bit for each triangle whose box overlaps this one.
+ALWAYS_INLINE uint32_t leaf_overlaps(const MeshLeaf *leaf, Wide3 low, Wide3 high) {
+    uint32_t bits = 0;
+    for (uint32_t lane = 0; lane < leaf->count; lane += LANES) {
+        Wide3 a = leaf_corner(leaf, 0, lane), b = leaf_corner(leaf, 1, lane), c = leaf_corner(leaf, 2, lane);
+        bits |= boxes_overlap_bits(w3_min(w3_min(a, b), c), w3_max(w3_max(a, b), c), low, high) << lane;
+    }
+    return bits & leaf_lanes(leaf, 0);
+}
+
+#endif

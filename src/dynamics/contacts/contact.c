@@ -1,0 +1,131 @@
+// A new contact takes over the impulses of the old one that is most like it, point by nearest point. That keeps the
+// whole load when points come and go, and needs no names for features.
+#include "dynamics/contacts/narrow.h"
+
+// Friction acts at the middle, so points that don't yet touch must not pull it their way.
+static Vec3 middle_of(const Manifold *manifold) {
+    float least = least_of(manifold->separations, manifold->count), total = 0;
+    Vec3 sum = v3_splat(0);
+    for (uint32_t i = 0; i < manifold->count; i++) {
+        float weight = clamp_f(2 - (manifold->separations[i] - least) * (1 / KEEP_CONTACT_MOTION), 0, 1);
+        sum = v3_add_scaled(sum, manifold->points[i], weight);
+        total += weight;
+    }
+    return v3_scale(sum, 1 / total);
+}
+
+static void lay_out_points(const Manifold *manifold, Vec3 centre, Contact *contact) {
+    for (uint32_t i = 0; i < MANIFOLD_POINTS; i++)
+        contact->gaps[i] = i < manifold->count ? manifold->separations[i] : NO_GAP;
+    if (manifold->count == 1) {
+        contact->arm = v3_sub(manifold->points[0], centre);
+        return;
+    }
+    Vec3 middle = middle_of(manifold), tangent = contact_tangent(manifold->normal);
+    Vec3 bitangent = v3_cross(manifold->normal, tangent);
+    contact->arm = v3_sub(middle, centre);
+    for (uint32_t i = 0; i < manifold->count; i++) {
+        Vec3 offset = v3_sub(manifold->points[i], middle);
+        contact->x[i] = v3_dot(offset, tangent), contact->y[i] = v3_dot(offset, bitangent);
+    }
+}
+
+static void inherit_loads(const Contact *old, uint32_t old_points, Contact *contact, uint32_t points) {
+    if (points == 1) {
+        contact->loads[0] += old->loads[0] + old->loads[1] + (old->loads[2] + old->loads[3]);
+        return;
+    }
+    Vec3 tangent = contact_tangent(contact->normal), bitangent = v3_cross(contact->normal, tangent);
+    for (uint32_t from = 0; from < old_points; from++) {
+        if (old->loads[from] == 0) continue;
+        Vec3 offset = v3_sub(contact_point(old, from), contact->arm);
+        float x = v3_dot(offset, tangent), y = v3_dot(offset, bitangent), nearest = FLT_MAX;
+        uint32_t heir = 0;
+        for (uint32_t i = 0; i < points; i++) {
+            float apart = v3_length_squared(v3(contact->x[i] - x, contact->y[i] - y, 0));
+            heir = apart < nearest ? i : heir;
+            nearest = min_f(apart, nearest);
+        }
+        contact->loads[heir] += old->loads[from];
+    }
+}
+
+static void inherit_friction(const Contact *old, Contact *contact) {
+    Vec3 old_tangent = contact_tangent(old->normal), tangent = contact_tangent(contact->normal);
+    float cosine = v3_dot(old_tangent, tangent), sine = v3_dot(v3_cross(old->normal, old_tangent), tangent);
+    contact->rubs[0] += cosine * old->rubs[0] + sine * old->rubs[1];
+    contact->rubs[1] += cosine * old->rubs[1] - sine * old->rubs[0];
+    contact->rolls[0] += cosine * old->rolls[0] + sine * old->rolls[1];
+    contact->rolls[1] += cosine * old->rolls[1] - sine * old->rolls[0];
+    contact->twist += old->twist;
+}
+
+static uint32_t find_heir(const Contact *old, const Contact *contacts, uint32_t count, float size) {
+    uint32_t heir = NO_INDEX;
+    float best = -FLT_MAX;
+    for (uint32_t i = 0; i < count; i++) {
+        float likeness = v3_dot(old->normal, contacts[i].normal);
+        float score = likeness * size * size - v3_length_squared(v3_sub(old->arm, contacts[i].arm));
+        if (likeness > MIN_CONTACT_LIKENESS && score > best) best = score, heir = i;
+    }
+    return heir;
+}
+
+// Springy contacts let a tall stack lean, and the lean would load them further until it buckled. So a face between
+// two bodies that has hardly moved keeps its old levers and normal, and takes only the new gaps.
+static bool keep_standing_face(const StepContext *sim, const Pair *pair, Contact *contact, ContactTag *tag) {
+    if (!(pair->flags & PAIR_BOTH_DYNAMIC) || pair->contact == NO_INDEX) return false;
+    const ContactTag *old_tag = &sim->dynamics->contact_tags.items[pair->contact];
+    Contact kept = sim->dynamics->contacts.items[pair->contact];
+    float reach = KEEP_CONTACT_SHARE * rigid_of(sim, pair->b)->inner_radius;
+    if (!old_tag->touching || old_tag->next != NO_INDEX || old_tag->points != tag->points ||
+        v3_length(v3_sub(kept.normal, contact->normal)) > KEEP_CONTACT_SHARE ||
+        v3_length(v3_sub(v3_sub(kept.arm_a, kept.arm), v3_sub(contact->arm_a, contact->arm))) > 2 * reach)
+        return false;
+    Vec3 points[MANIFOLD_POINTS];
+    for (uint32_t k = 0; k < tag->points; k++) points[k] = contact_point(contact, k);
+    for (uint32_t i = 0; i < tag->points; i++) {
+        Vec3 point = contact_point(&kept, i);
+        uint32_t k = 0;
+        while (k < tag->points && v3_length_squared(v3_sub(points[k], point)) > 4 * reach * reach) k++;
+        if (k == tag->points) return false;
+        kept.gaps[i] = contact->gaps[k];
+    }
+    kept.friction = contact->friction, kept.bounce = contact->bounce,
+    kept.rolling_resistance = contact->rolling_resistance;
+    *contact = kept;
+    tag->touching = true;
+    return true;
+}
+
+void shape_contacts(const StepContext *sim, const Pair *pair, const Approach *approach, const Manifolds *found,
+                    Contact *contacts, ContactTag *tags) {
+    const Dynamics *dynamics = sim->dynamics;
+    const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
+    Vec3 centre = v3_is_zero(b->local_centre) ? v3_splat(0) : quat_rotate(b->transform.rotation, b->local_centre);
+    for (uint32_t i = 0; i < found->count; i++) {
+        const Manifold *manifold = &found->items[i];
+        contacts[i] = (Contact){.normal = manifold->normal,
+                                .friction = sqrtf(a->friction * b->friction),
+                                .bounce = max_f(a->restitution, b->restitution),
+                                .rolling_resistance = max_f(a->rolling_resistance, b->rolling_resistance)};
+        tags[i] = (ContactTag){NO_INDEX, manifold->feature_a, manifold->feature_b, manifold->count, false};
+        // The solver's form for a single point has no turning rows.
+        if (contacts[i].rolling_resistance > 0) tags[i].points = max_u32(manifold->count, 2);
+        lay_out_points(manifold, centre, &contacts[i]);
+        contacts[i].arm_a = v3_add(contacts[i].arm, v3_sub(b->centre, a->centre));
+        if (i >= approach->first_ahead) contacts[i].arm_a = v3_add(contacts[i].arm_a, approach->way_ahead);
+    }
+    if (found->count == 1 && tags[0].points >= 3 && keep_standing_face(sim, pair, contacts, tags)) return;
+    for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
+        const Contact *old = &dynamics->contacts.items[id];
+        const ContactTag *old_tag = &dynamics->contact_tags.items[id];
+        if (!old_tag->touching) continue;
+        uint32_t heir =
+            find_heir(old, contacts, found->count, found->count > 1 ? rigid_of(sim, pair->b)->outer_radius : 0);
+        if (heir == NO_INDEX) continue;
+        tags[heir].touching = true;
+        inherit_loads(old, old_tag->points, &contacts[heir], found->items[heir].count);
+        inherit_friction(old, &contacts[heir]);
+    }
+}

@@ -1,0 +1,97 @@
+// Contacts. A contact's three normal coordinates are the speed along the normal at its middle, and how that grows
+// along each tangent: a point at (x, y) has the first plus x and y times the others. Friction acts at the middle, as
+// a force in the plane and a torque about the normal.
+#ifndef DYNAMICS_CONTACTS_CONTACT_ROWS_WIDE_H
+#define DYNAMICS_CONTACTS_CONTACT_ROWS_WIDE_H
+
+#include "dynamics/solver/prefetch.wide.h"
+#include "dynamics/tolerances.h"
+
+// Which parts of a block are in use. The passes are compiled for each combination.
+typedef struct ContactForm {
+    uint32_t points;
+    bool two_sided;
+} ContactForm;
+
+ALWAYS_INLINE void fetch_contact_rows(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form,
+                                      uint32_t part) {
+    fetch_later_blocks(solver, &block->lanes, contact_block_bytes(form.points), lane, part);
+}
+
+// x is the normal, y the tangent and z the bitangent.
+ALWAYS_INLINE WideAxes contact_axes(const ContactBlock *block, uint32_t lane) {
+    Wide3 normal = ROW3(normal), tangent = ROW3(tangent);
+    return (WideAxes){normal, tangent, w3_cross(normal, tangent)};
+}
+
+// b's motion against a's, at the middle.
+ALWAYS_INLINE WideTwist relative_twist(const ContactBlock *block, uint32_t lane, ContactForm form, WideTwist a,
+                                       WideTwist b) {
+    WideTwist at_b = {twist_at(b, ROW3(b.arm)), b.angular};
+    return form.two_sided ? twist_minus(at_b, (WideTwist){twist_at(a, ROW3(a.arm)), a.angular}) : at_b;
+}
+
+ALWAYS_INLINE Wide3 normal_coordinates(WideAxes axes, WideTwist relative) {
+    return (Wide3){w3_dot(relative.linear, axes.x), w_negate(w3_dot(relative.angular, axes.z)),
+                   w3_dot(relative.angular, axes.y)};
+}
+
+ALWAYS_INLINE Wide at_point(const ContactBlock *block, uint32_t lane, ContactForm form, uint32_t i, Wide3 coordinates) {
+    if (form.points == 1) return coordinates.x;
+    return w_add_mul(w_add_mul(coordinates.x, ROW(points[i].x), coordinates.y), ROW(points[i].y), coordinates.z);
+}
+
+// The normal coordinates of impulses at the points.
+ALWAYS_INLINE Wide3 sum_of_points(const ContactBlock *block, uint32_t lane, ContactForm form, const Wide *impulses) {
+    if (form.points == 1) return (Wide3){impulses[0], w_zero(), w_zero()};
+    Wide3 sum = {impulses[0], w_mul(impulses[0], ROW(points[0].x)), w_mul(impulses[0], ROW(points[0].y))};
+    UNROLL for (uint32_t i = 1; i < form.points; i++) sum =
+        w3_add(sum, (Wide3){impulses[i], w_mul(impulses[i], ROW(points[i].x)), w_mul(impulses[i], ROW(points[i].y))});
+    return sum;
+}
+
+ALWAYS_INLINE Wide3 tilting_impulse(WideAxes axes, Wide3 normal_impulse) {
+    return w3_sub(w3_scale(axes.y, normal_impulse.z), w3_scale(axes.z, normal_impulse.y));
+}
+
+// Applies an impulse at the middle and, unless `turning` is NULL, a turning one.
+ALWAYS_INLINE void apply_contact(const ContactBlock *block, uint32_t lane, ContactForm form, WideTwist a, WideTwist b,
+                                 Wide3 impulse, const Wide3 *turning) {
+    if (form.two_sided) {
+        Wide3 on_a = w3_cross(ROW3(a.arm), impulse);
+        if (turning) on_a = w3_add(on_a, *turning);
+        scatter_twist(&block->lanes, 0, lane, twist_minus(a, side_response(&block->a, lane, impulse, on_a)));
+    }
+    Wide3 on_b = w3_cross(ROW3(b.arm), impulse);
+    if (turning) on_b = w3_add(on_b, *turning);
+    scatter_twist(&block->lanes, 1, lane, twist_plus(b, side_response(&block->b, lane, impulse, on_b)));
+}
+
+ALWAYS_INLINE void apply_loads(const ContactBlock *block, uint32_t lane, ContactForm form, WideTwist a, WideTwist b,
+                               const Wide *changes) {
+    WideAxes axes = contact_axes(block, lane);
+    Wide3 sum = sum_of_points(block, lane, form, changes), tilting = tilting_impulse(axes, sum);
+    apply_contact(block, lane, form, a, b, w3_scale(axes.x, sum.x), form.points > 1 ? &tilting : NULL);
+}
+
+ALWAYS_INLINE WideTwist gather_a(const ContactBlock *block, uint32_t lane, ContactForm form) {
+    return form.two_sided ? gather_twist(&block->lanes, 0, lane) : (WideTwist){w3_zero(), w3_zero()};
+}
+
+// Whether a is dynamic.
+ALWAYS_INLINE Mask a_yields(const ContactBlock *block, uint32_t lane, ContactForm form) {
+    Wide3 give = form.two_sided ? ROW3(a.inverse_mass) : w3_zero();
+    return w_greater(w_add(w_add(give.x, give.y), give.z), w_zero());
+}
+
+// Shortens the pair (x, y) to `limit`, so that friction is the same in every direction.
+ALWAYS_INLINE void limit_pair(Wide *x, Wide *y, Wide limit) {
+    Wide length = w_sqrt(w_add_mul(w_mul(*x, *x), *y, *y));
+    Wide scale = w_min(w_div(limit, w_max(length, w_splat(1e-18F))), w_splat(1));
+    *x = w_mul(*x, scale), *y = w_mul(*y, scale);
+}
+
+// Where a table of pairs of points keeps these two.
+ALWAYS_INLINE uint32_t point_pair(uint32_t later, uint32_t earlier) { return later * (later - 1) / 2 + earlier; }
+
+#endif

@@ -1,0 +1,94 @@
+#include "dynamics/graph.h"
+
+void list_insert(End *ends, uint32_t *first, uint32_t end) {
+    ends[end] = (End){*first, NO_INDEX};
+    if (*first != NO_INDEX) ends[*first].previous = end;
+    *first = end;
+}
+
+void list_remove(End *ends, uint32_t *first, uint32_t end) {
+    End gone = ends[end];
+    *(gone.previous == NO_INDEX ? first : &ends[gone.previous].next) = gone.next;
+    if (gone.next != NO_INDEX) ends[gone.next].previous = gone.previous;
+    ends[end] = (End){NO_INDEX, NO_INDEX};
+}
+
+bool pair_is_wanted(const StepContext *sim, uint32_t a, uint32_t b) {
+    const Dynamics *dynamics = sim->dynamics;
+    const Body *first = space_body(sim->space, a), *second = space_body(sim->space, b);
+    if (!bodies_collide(first, second)) return false;
+    if (dynamics->joint_count == 0) return true;
+    // The level may hold any number of joints, so look from the dynamic side.
+    uint32_t own = first->type == THUD_DYNAMIC ? a : b, other = own == a ? b : a;
+    for (uint32_t end = rigid_of(sim, own)->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next)
+        if (joint_partner(dynamics, end) == other && !(dynamics->joint_tags.items[end / 2].flags & JOINT_COLLIDES))
+            return false;
+    return true;
+}
+
+uint32_t pair_between(const Dynamics *dynamics, uint32_t a, uint32_t b) {
+    const Rigid *rigids = dynamics->rigids.items;
+    uint32_t own = rigids[a].pair_count <= rigids[b].pair_count ? a : b, other = own == a ? b : a;
+    for (uint32_t end = rigids[own].first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next)
+        if (pair_partner(dynamics, end) == other) return end / 2;
+    return NO_INDEX;
+}
+
+bool pairs_reserve(const StepContext *sim, uint32_t more) {
+    Dynamics *dynamics = sim->dynamics;
+    Allocator *allocator = sim->space->allocator;
+    size_t count = (size_t)dynamics->pairs.count + more;
+    return ARRAY_RESERVE(allocator, dynamics->pairs, count) &&
+           ARRAY_RESERVE(allocator, dynamics->pair_ends, 2 * count) &&
+           ARRAY_RESERVE(allocator, dynamics->awake_pairs, count / 32 + 1);
+}
+
+static uint32_t take_pair(Dynamics *dynamics) {
+    uint32_t index = dynamics->free_pair;
+    if (index != NO_INDEX) {
+        dynamics->free_pair = dynamics->pairs.items[index].b;
+        return index;
+    }
+    index = dynamics->pairs.count++;
+    dynamics->pair_ends.count += 2;
+    if (index % 32 == 0) dynamics->awake_pairs.items[dynamics->awake_pairs.count++] = 0;
+    return index;
+}
+
+static uint32_t pair_flags(const Body *a, const Body *b) {
+    if (a->type == THUD_DYNAMIC)
+        return PAIR_BOTH_DYNAMIC | ((a->flags | b->flags) & BODY_SWEEP_DYNAMIC ? PAIR_SWEPT : 0);
+    return PAIR_SWEPT | (a->type != THUD_STATIC ? PAIR_WITH_MOVER : 0) |
+           (a->type == THUD_CHARACTER ? PAIR_WITH_CHARACTER : 0);
+}
+
+void pair_create(const StepContext *sim, uint32_t a, uint32_t b) {
+    Dynamics *dynamics = sim->dynamics;
+    if (space_body(sim->space, b)->type != THUD_DYNAMIC ||
+        (space_body(sim->space, a)->type == THUD_DYNAMIC &&
+         rigid_of(sim, a)->outer_radius < rigid_of(sim, b)->outer_radius)) {
+        SWAP(uint32_t, a, b);
+    }
+    uint32_t flags = pair_flags(space_body(sim->space, a), space_body(sim->space, b));
+    uint32_t index = take_pair(dynamics);
+    dynamics->pairs.items[index] =
+        (Pair){.a = a, .b = b, .contact = NO_INDEX, .flags = flags, .stamp = (uint32_t)sim->space->steps};
+    list_insert(dynamics->pair_ends.items, &rigid_of(sim, a)->first_pair, 2 * index);
+    list_insert(dynamics->pair_ends.items, &rigid_of(sim, b)->first_pair, 2 * index + 1);
+    rigid_of(sim, a)->pair_count++, rigid_of(sim, b)->pair_count++;
+    set_bit(&dynamics->awake_pairs, index);
+}
+
+void pair_destroy(const StepContext *sim, uint32_t index) {
+    Dynamics *dynamics = sim->dynamics;
+    Pair *pair = &dynamics->pairs.items[index];
+    report_parting(sim, pair);
+    for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next)
+        dynamics->free_contacts.items[dynamics->free_contacts.count++] = id;
+    list_remove(dynamics->pair_ends.items, &rigid_of(sim, pair->a)->first_pair, 2 * index);
+    list_remove(dynamics->pair_ends.items, &rigid_of(sim, pair->b)->first_pair, 2 * index + 1);
+    rigid_of(sim, pair->a)->pair_count--, rigid_of(sim, pair->b)->pair_count--;
+    clear_bit(&dynamics->awake_pairs, index);
+    *pair = (Pair){.a = NO_INDEX, .b = dynamics->free_pair, .contact = NO_INDEX};
+    dynamics->free_pair = index;
+}

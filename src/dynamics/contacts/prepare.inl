@@ -1,0 +1,208 @@
+// Reads contacts into a block, works out their masses, and applies the last step's impulses.
+#ifndef DYNAMICS_CONTACTS_PREPARE_INL
+#define DYNAMICS_CONTACTS_PREPARE_INL
+
+#include "dynamics/contacts/contact_rows.wide.h"
+
+static void note_contact_options(Lanes *lanes) {
+    lanes->bounces = lanes->rolls = 0;
+    for (uint32_t lane = 0; lane < lanes->count; lane++) {
+        const Contact *contact = (const Contact *)lanes->records[lane];
+        lanes->bounces |= contact->bounce > 0;
+        lanes->rolls |= contact->rolling_resistance > 0;
+    }
+    // Only a save that was tampered with has a single point that resists rolling.
+    if (lanes->points == 1) lanes->rolls = 0;
+}
+
+// As contact_tangent.
+ALWAYS_INLINE Wide3 wide_contact_tangent(Wide3 n) {
+    Wide3 across = w3_select(w_greater(w_abs(n.x), w_splat(0.6F)), (Wide3){n.y, w_negate(n.x), w_zero()},
+                             (Wide3){w_zero(), n.z, w_negate(n.y)});
+    return w3_scale(across, w_div(w_splat(1), w3_length(across)));
+}
+
+ALWAYS_INLINE void load_contact_points(ContactBlock *block, uint32_t lane, ContactForm form) {
+    float *const *records = block->lanes.records + lane;
+    Wide4 x = GATHER(records, Contact, x), y = GATHER(records, Contact, y);
+    Wide4 gaps = GATHER(records, Contact, gaps), loads = GATHER(records, Contact, loads);
+    const Wide columns[MANIFOLD_POINTS][4] = {{x.x, y.x, gaps.x, loads.x},
+                                              {x.y, y.y, gaps.y, loads.y},
+                                              {x.z, y.z, gaps.z, loads.z},
+                                              {x.w, y.w, gaps.w, loads.w}};
+    UNROLL for (uint32_t i = 0; i < form.points; i++) {
+        const Wide *point = columns[i];
+        SET_ROW(points[i].first_gap, point[2]), SET_ROW(points[i].gap, point[2]), SET_ROW(points[i].load, point[3]);
+        if (form.points == 1) continue;
+        SET_ROW(points[i].x, point[0]), SET_ROW(points[i].y, point[1]);
+        SET_ROW(points[i].reach, w_sqrt(w_add_mul(w_mul(point[0], point[0]), point[1], point[1])));
+    }
+}
+
+ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
+    float *const *records = block->lanes.records + lane;
+    const float *const *a = block->lanes.bodies[0] + lane, *const *b = block->lanes.bodies[1] + lane;
+    Wide4 normal = GATHER(records, Contact, normal), arm = GATHER(records, Contact, arm),
+          rubs = GATHER(records, Contact, rubs);
+    w3_store(block->normal, lane, w3_of(normal));
+    w3_store(block->tangent, lane, wide_contact_tangent(w3_of(normal)));
+    w3_store(block->b.arm, lane, w3_of(arm));
+    SET_ROW(friction, normal.w), SET_ROW(rubs[0], rubs.x), SET_ROW(rubs[1], rubs.y), SET_ROW(impulse, w_zero());
+    if (form.points > 1) SET_ROW(twist, rubs.z);
+    load_contact_points(block, lane, form);
+    load_side_masses(&block->b, b, lane);
+
+    if (form.two_sided) {
+        Wide4 row = GATHER(records, Contact, closing_speed);
+        w3_store(block->a.arm, lane, (Wide3){row.y, row.z, row.w});
+        load_side_masses(&block->a, a, lane);
+    }
+    if (block->lanes.bounces) {
+        Mask yields = a_yields(block, lane, form);
+        Wide scale = w_sub(GATHER(b, Body, velocity).w, w_select(yields, GATHER(a, Body, velocity).w, w_zero()));
+        SET_ROW(bounce, arm.w),
+            SET_ROW(falling, w_mul(scale, w3_dot(w3_of(normal), w3_splat(solver->sim->step.gravity))));
+    }
+    if (block->lanes.rolls) {
+        Wide4 rolls = GATHER(records, Contact, rolls);
+        SET_ROW(rolls[0], rolls.x), SET_ROW(rolls[1], rolls.y), SET_ROW(rolling_resistance, rolls.z);
+    }
+}
+
+// How impulses along the contact's axes and about them change its motion. `linear` and `angular` are among the axes
+// themselves; `turning[k]` is the spin, along the axes, from an impulse along axis k.
+typedef struct ContactGive {
+    WideSymmetric linear, angular;
+    Wide3 turning[3];
+} ContactGive;
+
+ALWAYS_INLINE WideSymmetric add_products(WideSymmetric sum, WideAxes left, WideAxes right) {
+    return (WideSymmetric){w_add(sum.xx, w3_dot(left.x, right.x)), w_add(sum.yy, w3_dot(left.y, right.y)),
+                           w_add(sum.zz, w3_dot(left.z, right.z)), w_add(sum.xy, w3_dot(left.x, right.y)),
+                           w_add(sum.xz, w3_dot(left.x, right.z)), w_add(sum.yz, w3_dot(left.y, right.z))};
+}
+
+ALWAYS_INLINE WideAxes ws_apply_each(WideSymmetric m, WideAxes v) {
+    return (WideAxes){ws_apply(m, v.x), ws_apply(m, v.y), ws_apply(m, v.z)};
+}
+
+ALWAYS_INLINE WideAxes levers_of(Wide3 arm, WideAxes axes) {
+    return (WideAxes){w3_cross(arm, axes.x), w3_cross(arm, axes.y), w3_cross(arm, axes.z)};
+}
+
+ALWAYS_INLINE ContactGive contact_give(const ContactBlock *block, uint32_t lane, ContactForm form, WideAxes axes) {
+    const WideSymmetric zero = {w_zero(), w_zero(), w_zero(), w_zero(), w_zero(), w_zero()};
+    Wide3 mass = ROW3(b.inverse_mass);
+    WideSymmetric inertia = side_inertia(&block->b, lane);
+    WideAxes levers = levers_of(ROW3(b.arm), axes), spins = ws_apply_each(inertia, levers);
+    WideSymmetric linear = add_products(zero, levers, spins);
+    if (form.two_sided) {
+        WideSymmetric other = side_inertia(&block->a, lane);
+        levers = levers_of(ROW3(a.arm), axes);
+        WideAxes more = ws_apply_each(other, levers);
+        linear = add_products(linear, levers, more);
+        spins = (WideAxes){w3_add(spins.x, more.x), w3_add(spins.y, more.y), w3_add(spins.z, more.z)};
+        mass = w3_add(mass, ROW3(a.inverse_mass));
+        inertia = ws_add(inertia, other);
+    }
+    linear = add_products(linear, axes, (WideAxes){w3_mul(mass, axes.x), w3_mul(mass, axes.y), w3_mul(mass, axes.z)});
+    return (ContactGive){
+        linear,
+        add_products(zero, axes, ws_apply_each(inertia, axes)),
+        {axes_apply_back(axes, spins.x), axes_apply_back(axes, spins.y), axes_apply_back(axes, spins.z)}};
+}
+
+// One mass for both directions of a plane, so that a limited impulse points against the slip itself. It is that of
+// the direction which gives most: the larger eigenvalue of the pair's matrix.
+ALWAYS_INLINE Wide plane_mass(WideSymmetric m) {
+    Wide half_difference = w_mul(w_sub(m.yy, m.zz), w_splat(0.5F));
+    Wide spread = w_sqrt(w_add_mul(w_mul(half_difference, half_difference), m.yz, m.yz));
+    return w_inverse_or_zero(w_add(w_mul(w_add(m.yy, m.zz), w_splat(0.5F)), spread));
+}
+
+// Gives the point's entry in the mass matrix.
+ALWAYS_INLINE Wide weigh_point(const Solver *solver, ContactBlock *block, uint32_t lane, uint32_t i, Wide give) {
+    Wide yield = w_mul(give, w_splat(1 / solver->contact.share - 1)), soft_give = w_add(give, yield);
+    SET_ROW(points[i].yield, yield), SET_ROW(points[i].mass, w_inverse_or_zero(soft_give));
+    return soft_give;
+}
+
+// Four points have only three ways to move, but softness makes their matrix invertible.
+ALWAYS_INLINE void weigh_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form,
+                                WideSymmetric normal) {
+    UNROLL for (uint32_t i = 0; i < form.points; i++) {
+        Wide3 effect = ws_apply(normal, (Wide3){w_splat(1), ROW(points[i].x), ROW(points[i].y)});
+        Wide pivot = weigh_point(solver, block, lane, i, at_point(block, lane, form, i, effect)), left[MANIFOLD_POINTS];
+        UNROLL for (uint32_t k = 0; k < i; k++) {
+            SET_ROW(point_from_point[point_pair(i, k)], left[k] = at_point(block, lane, form, k, effect));
+            UNROLL for (uint32_t m = 0; m < k; m++) left[k] = w_sub_mul(left[k], left[m], ROW(lower[point_pair(k, m)]));
+            SET_ROW(lower[point_pair(i, k)], w_mul(left[k], ROW(points[k].pivot)));
+            pivot = w_sub_mul(pivot, left[k], ROW(lower[point_pair(i, k)]));
+        }
+        // A point that is not in use is left out.
+        SET_ROW(points[i].pivot,
+                w_select(w_less(ROW(points[i].gap), w_splat(NO_GAP / 2)), w_inverse_or_zero(pivot), w_zero()));
+    }
+}
+
+ALWAYS_INLINE void weigh_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form,
+                                  WideAxes axes) {
+    ContactGive give = contact_give(block, lane, form, axes);
+    SET_ROW(rub_mass, plane_mass(give.linear));
+    SET_ROW(rub_from_load[0], give.linear.xy), SET_ROW(rub_from_load[1], give.linear.xz);
+    if (form.points == 1) {
+        weigh_point(solver, block, lane, 0, give.linear.xx);
+        return;
+    }
+    // In normal coordinates, the second is a turn about minus the bitangent and the third one about the tangent.
+    WideSymmetric normal = {give.linear.xx,    give.angular.zz,          give.angular.yy, w_negate(give.turning[0].z),
+                            give.turning[0].y, w_negate(give.angular.yz)};
+    weigh_points(solver, block, lane, form, normal);
+    SET_ROW(twist_mass, w_inverse_or_zero(give.angular.xx));
+    w3_store(block->twist_from_load, lane, (Wide3){give.turning[0].x, w_negate(give.angular.xz), give.angular.xy});
+    UNROLL for (uint32_t k = 0; k < 2; k++) {
+        Wide3 turning = give.turning[k + 1];
+        w3_store(block->rub_from_turn[k], lane, (Wide3){turning.x, w_negate(turning.z), turning.y});
+    }
+    if (block->lanes.rolls) SET_ROW(roll_mass, plane_mass(give.angular));
+}
+
+ALWAYS_INLINE WideTwist gather_first_twist(const Lanes *lanes, uint32_t side, uint32_t lane) {
+    const float *const *bodies = lanes->bodies[side] + lane;
+    return (WideTwist){w3_of(GATHER(bodies, Body, velocity)), w3_of(GATHER(bodies, Body, angular_velocity))};
+}
+
+ALWAYS_INLINE void fetch_next_contacts(const Solver *solver, const ContactBlock *block, const Lanes *next,
+                                       uint32_t lane, ContactForm form, uint32_t part) {
+    fetch_contact_rows(solver, block, lane, form, part);
+    fetch_sources(next, 0, offsetof(Contact, arm_a), offsetof(Body, velocity), lane, part);
+}
+
+ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, const Lanes *next, uint32_t lane,
+                                    ContactForm form) {
+    fetch_next_contacts(solver, block, next, lane, form, 0);
+    load_contacts(solver, block, lane, form);
+    WideAxes axes = contact_axes(block, lane);
+    fetch_next_contacts(solver, block, next, lane, form, 1);
+    weigh_contacts(solver, block, lane, form, axes);
+    fetch_next_contacts(solver, block, next, lane, form, 2);
+
+    WideTwist first_b = gather_first_twist(&block->lanes, 1, lane);
+    WideTwist first_a = form.two_sided ? gather_first_twist(&block->lanes, 0, lane) : first_b;
+    Wide3 speeds = normal_coordinates(axes, relative_twist(block, lane, form, first_a, first_b));
+    Wide loads[MANIFOLD_POINTS];
+    UNROLL for (uint32_t i = 0; i < form.points; i++) {
+        SET_ROW(points[i].closing, w_negate(at_point(block, lane, form, i, speeds)));
+        loads[i] = ROW(points[i].load);
+    }
+
+    fetch_next_contacts(solver, block, next, lane, form, 3);
+    Wide3 pressed = sum_of_points(block, lane, form, loads), turning = w3_zero();
+    if (form.points > 1) turning = w3_add_scaled(tilting_impulse(axes, pressed), axes.x, ROW(twist));
+    if (form.points > 1 && block->lanes.rolls)
+        turning = w3_add(turning, axes_apply(axes, (Wide3){w_zero(), ROW(rolls[0]), ROW(rolls[1])}));
+    apply_contact(block, lane, form, gather_a(block, lane, form), gather_twist(&block->lanes, 1, lane),
+                  axes_apply(axes, (Wide3){pressed.x, ROW(rubs[0]), ROW(rubs[1])}), form.points > 1 ? &turning : NULL);
+}
+
+#endif

@@ -1,0 +1,136 @@
+// Now and then, puts what is awake in a better order. Bodies go by position: the plan cuts a large island into runs of
+// them, and compact runs have few constraints with each other. Pairs and contacts follow their bodies, so that a stage
+// sweeps through memory once.
+#include "dynamics/graph.h"
+
+enum { STEPS_BETWEEN_BODY_SORTS = 32, STEPS_BETWEEN_PAIR_SORTS = 96, UNSORTED_RUN = 32 };
+// Fewer stay in the cache with all their pairs, in any order.
+enum { MANY_BODIES = 2048 };
+
+// Records trade places among themselves, so that those of sleepers are never looked at.
+typedef struct Shuffle {
+    uint32_t *places; // rising
+    uint32_t count;
+    uint32_t *moves; // by a record's place, where it goes
+} Shuffle;
+
+bool tidy_reserve(const StepContext *sim) {
+    const Dynamics *dynamics = sim->dynamics;
+    Workspace *work = &sim->dynamics->work;
+    Allocator *allocator = sim->space->allocator;
+    uint32_t records = max_u32(dynamics->pairs.count, dynamics->contacts.count);
+    return ARRAY_RESERVE(allocator, work->spots, dynamics->awake.count) &&
+           ARRAY_RESERVE(allocator, work->places, records) && ARRAY_RESERVE(allocator, work->moves, records) &&
+           ARRAY_RESERVE(allocator, work->tallies, max_u32(dynamics->awake.count, dynamics->contacts.count / 32) + 1);
+}
+
+static void sort_awake_bodies(const StepContext *sim) {
+    Dynamics *dynamics = sim->dynamics;
+    uint32_t count = dynamics->awake.count;
+    SplitPoint *spots = dynamics->work.spots.items;
+    for (uint32_t i = 0; i < count; i++)
+        spots[i] = split_point_at(space_body(sim->space, dynamics->awake.items[i])->centre, dynamics->awake.items[i]);
+    order_points(spots, count, UNSORTED_RUN);
+    dynamics->awake.count = 0;
+    for (uint32_t i = 0; i < count; i++) join_list(dynamics, &dynamics->awake, spots[i].id);
+}
+
+static Shuffle shuffle_of(Workspace *work, const uint32_t *bits, uint32_t words) {
+    Shuffle shuffle = {work->places.items, 0, work->moves.items};
+    for (uint32_t word = 0; word < words; word++)
+        for (uint32_t left = bits[word]; left; left &= left - 1)
+            shuffle.places[shuffle.count++] = word * 32 + lowest_bit(left);
+    return shuffle;
+}
+
+ALWAYS_INLINE void run_shuffle(Dynamics *dynamics, Shuffle shuffle, void (*swap)(Dynamics *, uint32_t, uint32_t)) {
+    for (uint32_t i = 0; i < shuffle.count; i++) {
+        for (uint32_t at = shuffle.places[i], to; (to = shuffle.moves[at]) != at;) {
+            swap(dynamics, at, to);
+            shuffle.moves[at] = shuffle.moves[to], shuffle.moves[to] = to;
+        }
+    }
+}
+
+static void swap_pairs(Dynamics *dynamics, uint32_t a, uint32_t b) {
+    SWAP(Pair, dynamics->pairs.items[a], dynamics->pairs.items[b]);
+    for (uint32_t side = 0; side < 2; side++)
+        SWAP(End, dynamics->pair_ends.items[2 * a + side], dynamics->pair_ends.items[2 * b + side]);
+}
+
+static void swap_contacts(Dynamics *dynamics, uint32_t a, uint32_t b) {
+    SWAP(Contact, dynamics->contacts.items[a], dynamics->contacts.items[b]);
+    SWAP(ContactTag, dynamics->contact_tags.items[a], dynamics->contact_tags.items[b]);
+}
+
+// Gives the name that a neighbour in a list will have. One that stays put is pointed at `end` through `back`.
+static uint32_t rename_neighbour(const Dynamics *dynamics, Shuffle shuffle, uint32_t neighbour, uint32_t *back,
+                                 uint32_t end) {
+    if (neighbour != NO_INDEX && has_bit(&dynamics->awake_pairs, neighbour / 2))
+        return 2 * shuffle.moves[neighbour / 2] + neighbour % 2;
+    *back = end;
+    return neighbour;
+}
+
+static void rename_ends(Dynamics *dynamics, Shuffle shuffle, uint32_t index) {
+    const Pair *pair = &dynamics->pairs.items[index];
+    End *ends = dynamics->pair_ends.items;
+    for (uint32_t side = 0, unused = 0; side < 2; side++) {
+        End *end = &ends[2 * index + side];
+        uint32_t name = 2 * shuffle.moves[index] + side;
+        uint32_t *first = &dynamics->rigids.items[side ? pair->b : pair->a].first_pair;
+        end->previous = rename_neighbour(dynamics, shuffle, end->previous,
+                                         end->previous == NO_INDEX ? first : &ends[end->previous].next, name);
+        end->next = rename_neighbour(dynamics, shuffle, end->next,
+                                     end->next == NO_INDEX ? &unused : &ends[end->next].previous, name);
+    }
+}
+
+// A counting sort, by the earlier of each pair's awake bodies.
+static Shuffle sort_awake_pairs(Dynamics *dynamics) {
+    Shuffle shuffle = shuffle_of(&dynamics->work, dynamics->awake_pairs.items, dynamics->awake_pairs.count);
+    uint32_t *starts = dynamics->work.tallies.items, last = dynamics->awake.count;
+    memset(starts, 0, (last + 1) * sizeof *starts);
+    for (uint32_t i = 0; i < shuffle.count; i++) {
+        const Pair *pair = &dynamics->pairs.items[shuffle.places[i]];
+        uint32_t slot = min_u32(min_u32(dynamics->slots.items[pair->a], dynamics->slots.items[pair->b]), last);
+        shuffle.moves[shuffle.places[i]] = slot;
+        starts[slot]++;
+    }
+    for (uint32_t slot = 0, total = 0; slot <= last; slot++) total += starts[slot], starts[slot] = total - starts[slot];
+    for (uint32_t i = 0; i < shuffle.count; i++) {
+        uint32_t *move = &shuffle.moves[shuffle.places[i]];
+        *move = shuffle.places[starts[*move]++];
+    }
+    for (uint32_t i = 0; i < shuffle.count; i++) rename_ends(dynamics, shuffle, shuffle.places[i]);
+    run_shuffle(dynamics, shuffle, swap_pairs);
+    return shuffle;
+}
+
+static void sort_awake_contacts(Dynamics *dynamics, Shuffle pairs) {
+    Indices *held = &dynamics->work.tallies;
+    uint32_t words = dynamics->contacts.count / 32 + 1, taken = 0;
+    memset(held->items, 0, words * sizeof *held->items);
+    for (uint32_t i = 0; i < pairs.count; i++)
+        for (uint32_t id = dynamics->pairs.items[pairs.places[i]].contact; id != NO_INDEX;
+             id = dynamics->contact_tags.items[id].next)
+            set_bit(held, id);
+    Shuffle shuffle = shuffle_of(&dynamics->work, held->items, words);
+    for (uint32_t word = 0; word < dynamics->awake_pairs.count; word++) {
+        for (uint32_t left = dynamics->awake_pairs.items[word]; left; left &= left - 1) {
+            uint32_t *link = &dynamics->pairs.items[word * 32 + lowest_bit(left)].contact;
+            for (uint32_t id; (id = *link) != NO_INDEX; link = &dynamics->contact_tags.items[id].next)
+                *link = shuffle.moves[id] = shuffle.places[taken++];
+        }
+    }
+    run_shuffle(dynamics, shuffle, swap_contacts);
+}
+
+void tidy_awake_records(const StepContext *sim) {
+    const Workspace *work = &sim->dynamics->work;
+    uint64_t step = sim->space->steps;
+    bool has_large_island = work->groups.count != work->jobs.count;
+    if (has_large_island && step % STEPS_BETWEEN_BODY_SORTS == 0) sort_awake_bodies(sim);
+    if (sim->dynamics->awake.count >= MANY_BODIES && step % STEPS_BETWEEN_PAIR_SORTS == STEPS_BETWEEN_BODY_SORTS)
+        sort_awake_contacts(sim->dynamics, sort_awake_pairs(sim->dynamics));
+}

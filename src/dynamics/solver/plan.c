@@ -1,0 +1,173 @@
+// Cuts the step's work into jobs. Small islands are gathered into jobs that fit the cache. A large one is halved
+// again and again (nested dissection), so that its halves meet only in a thin group of constraints. None of this
+// depends on the number of workers, so neither does the result.
+#include "base/hash.h"
+#include "dynamics/solver/constraint_list.h"
+#include "dynamics/solver/solver.h"
+
+// In bodies plus constraints.
+enum { BATCH_WEIGHT = 512, LEAF_WEIGHT = 1024, MAX_DEPTH = 12 };
+
+#define EACH_FOUND_LINK(work, link)                                                                        \
+    for (const LinkRun *run = (work)->runs.items; run < (work)->runs.items + (work)->runs.count; run++)    \
+        for (Link * (link) = (work)->found_links.items + run->first_link, *end = (link) + run->link_count; \
+             (link) < end; (link)++)
+
+static uint32_t find_island(Member *members, uint32_t slot) {
+    while (members[slot].island != slot) slot = members[slot].island = members[members[slot].island].island;
+    return slot;
+}
+
+static void find_islands(Workspace *work, uint32_t count) {
+    Member *members = work->members.items;
+    for (uint32_t slot = 0; slot < count; slot++) members[slot] = (Member){.island = slot, .weight = 1};
+    EACH_FOUND_LINK(work, link) {
+        members[min_u32(link->a, link->b)].weight++;
+        if (max_u32(link->a, link->b) >= SIDE_MOVER) continue;
+        uint32_t a = find_island(members, link->a), b = find_island(members, link->b);
+        members[max_u32(a, b)].island = min_u32(a, b);
+    }
+    for (uint32_t slot = 0; slot < count; slot++) {
+        members[slot].island = members[members[slot].island].island;
+        work->islands.items[slot] = (Island){.job = NO_INDEX};
+        work->islands.items[members[slot].island].weight += members[slot].weight;
+    }
+}
+
+static uint32_t start_job(Workspace *work, uint32_t depth) {
+    uint32_t groups = (2U << depth) - 1;
+    work->jobs.items[work->jobs.count] = (Job){.first_group = work->groups.count, .depth = depth};
+    memset(work->groups.items + work->groups.count, 0, groups * sizeof(Group));
+    work->groups.count += groups;
+    return work->jobs.count++;
+}
+
+static void place_island(Workspace *work, Island *island, uint32_t *batch) {
+    uint32_t depth = 0;
+    while (depth < MAX_DEPTH && island->weight >> (depth + 1) >= LEAF_WEIGHT) depth++;
+    if (depth == 0 && (*batch == NO_INDEX || work->jobs.items[*batch].weight >= BATCH_WEIGHT))
+        *batch = start_job(work, 0);
+    island->job = depth ? start_job(work, depth) : *batch;
+    work->jobs.items[island->job].weight += island->weight;
+}
+
+static void place_members(Workspace *work, uint32_t count) {
+    work->jobs.count = work->groups.count = 0;
+    for (uint32_t slot = 0, batch = NO_INDEX; slot < count; slot++) {
+        Member *member = &work->members.items[slot];
+        Island *island = &work->islands.items[member->island];
+        if (island->job == NO_INDEX) place_island(work, island, &batch);
+        const Job *job = &work->jobs.items[island->job];
+        member->group = job->first_group;
+        if (job->depth)
+            member->group +=
+                (1U << job->depth) - 1 + (uint32_t)(((uint64_t)island->weight_placed << job->depth) / island->weight);
+        island->weight_placed += member->weight;
+        member->index = work->groups.items[member->group].member_count++;
+    }
+    for (uint32_t i = 0, first = 0; i < work->groups.count; first += work->groups.items[i++].member_count)
+        work->groups.items[i].first_member = first;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        const Member *member = &work->members.items[slot];
+        work->leaf_members.items[work->groups.items[member->group].first_member + member->index] = slot;
+    }
+}
+
+// The lowest group above both of a link's bodies.
+static uint32_t group_of_link(const Workspace *work, const Link *link) {
+    const Member *low = &work->members.items[min_u32(link->a, link->b)];
+    uint32_t other = max_u32(link->a, link->b);
+    if (other >= SIDE_MOVER || work->members.items[other].group == low->group) return low->group;
+    uint32_t root = work->jobs.items[work->islands.items[low->island].job].first_group;
+    uint32_t a = low->group - root + 1, b = work->members.items[other].group - root + 1;
+    while (a != b) a /= 2, b /= 2;
+    return root + a - 1;
+}
+
+static void sort_links(Workspace *work) {
+    uint32_t *starts = work->link_starts.items, total = 0;
+    memset(starts, 0, (size_t)work->groups.count * LINK_KINDS * sizeof *starts);
+    EACH_FOUND_LINK(work, link) {
+        link->seat = group_of_link(work, link) * LINK_KINDS + link->kind;
+        starts[link->seat]++;
+    }
+    for (uint32_t group = 0; group < work->groups.count; group++) {
+        work->groups.items[group].first_link = total;
+        for (uint32_t key = group * LINK_KINDS; key < (group + 1) * LINK_KINDS; key++) {
+            total += starts[key];
+            starts[key] = total - starts[key];
+        }
+        work->groups.items[group].link_count = total - work->groups.items[group].first_link;
+    }
+    EACH_FOUND_LINK(work, link) work->links.items[starts[link->seat]++] = *link;
+}
+
+static bool reserve_plan(const StepContext *sim) {
+    Workspace *work = &sim->dynamics->work;
+    Allocator *allocator = sim->space->allocator;
+    uint32_t bodies = sim->dynamics->awake.count, links = work->found_links.count;
+    size_t groups = 2 * ((size_t)bodies + links) / BATCH_WEIGHT + 2,
+           masks = (size_t)bodies * tasks_worker_count(sim->space->tasks);
+    if (!ARRAY_RESERVE(allocator, work->open_blocks, masks)) return false;
+    if (work->open_blocks.count < masks)
+        memset(work->open_blocks.items, 0, work->open_blocks.capacity * sizeof(uint32_t));
+    work->open_blocks.count = work->open_blocks.capacity;
+    return ARRAY_RESERVE(allocator, work->members, bodies) && ARRAY_RESERVE(allocator, work->islands, bodies) &&
+           ARRAY_RESERVE(allocator, work->leaf_members, bodies) && ARRAY_RESERVE(allocator, work->outcomes, bodies) &&
+           ARRAY_RESERVE(allocator, work->links, links) && ARRAY_RESERVE(allocator, work->groups, groups) &&
+           ARRAY_RESERVE(allocator, work->jobs, groups) && ARRAY_RESERVE(allocator, work->solo_jobs, groups) &&
+           ARRAY_RESERVE(allocator, work->link_starts, groups * LINK_KINDS);
+}
+
+// A job that would leave the other workers idle is shared among them. Each of the rest runs in its worker's memory.
+static bool share_out_jobs(const StepContext *sim) {
+    Workspace *work = &sim->dynamics->work;
+    uint32_t workers = tasks_worker_count(sim->space->tasks),
+             total = sim->dynamics->awake.count + work->found_links.count;
+    size_t shared_bytes = 0;
+    work->worker_bytes = work->solo_jobs.count = 0;
+    for (uint32_t i = 0; i < work->jobs.count; i++) {
+        Job *job = &work->jobs.items[i];
+        measure_job(work, job);
+        job->shared = workers > 1 && job->depth > 0 && job->weight > total / (4 * workers);
+        size_t *most = job->shared ? &shared_bytes : &work->worker_bytes;
+        if (job->byte_count > *most) *most = job->byte_count;
+        if (!job->shared) work->solo_jobs.items[work->solo_jobs.count++] = i;
+    }
+    size_t bytes = work->worker_bytes * workers > shared_bytes ? work->worker_bytes * workers : shared_bytes;
+    if (bytes > work->memory.capacity) ARRAY_RELEASE(sim->space->allocator, work->memory);
+    return ARRAY_RESERVE(sim->space->allocator, work->memory, bytes);
+}
+
+static uint64_t digest_links(const Dynamics *dynamics) {
+    uint64_t digest = dynamics->awake.count;
+    for (uint32_t i = 0; i < dynamics->work.runs.count; i++)
+        digest = hash_word(digest, dynamics->work.runs.items[i].digest);
+    return digest | 1;
+}
+
+bool dynamics_plan(const StepContext *sim) {
+    Workspace *work = &sim->dynamics->work;
+    uint32_t count = sim->dynamics->awake.count;
+    uint64_t planned = work->plan_digest;
+    work->contacts_solved = work->found_links.count;
+    work->plan_digest = 0;
+    if (count == 0) {
+        work->jobs.count = work->solo_jobs.count = work->groups.count = 0;
+        return true;
+    }
+    if (!link_joints_and_pushes(sim) || !tidy_reserve(sim)) return false;
+    uint64_t digest = digest_links(sim->dynamics);
+    if (digest == planned) {
+        for (uint32_t slot = 0; slot < count; slot++) work->islands.items[slot].restless = false;
+    } else {
+        if (!reserve_plan(sim)) return false;
+        find_islands(work, count);
+        place_members(work, count);
+        sort_links(work);
+        tasks_for(sim->space->tasks, work->groups.count, 1, pack_groups, sim->dynamics);
+        if (!share_out_jobs(sim)) return false;
+    }
+    work->plan_digest = digest;
+    return true;
+}

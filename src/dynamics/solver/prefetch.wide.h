@@ -1,0 +1,39 @@
+// A large island outgrows the cache, so the work on each block fetches what later ones will need. It asks for a part
+// at a time between its sums, since asking for all at once stalls the processor.
+#ifndef DYNAMICS_SOLVER_PREFETCH_WIDE_H
+#define DYNAMICS_SOLVER_PREFETCH_WIDE_H
+
+#include "dynamics/solver/rigid_math.wide.h"
+
+enum { FETCH_PARTS = 4, FETCH_AHEAD = 3072 };
+
+// Blocks lie one after another, so each fetches as many bytes as it has, from further on.
+ALWAYS_INLINE void fetch_later_blocks(const Solver *solver, const Lanes *lanes, size_t bytes, uint32_t lane,
+                                      uint32_t part) {
+    if (!solver->cold) return;
+    const size_t registers = BLOCK / LANES, lines = (bytes / CACHE_LINE + registers - 1) / registers;
+    const char *first = (const char *)lanes + bytes + FETCH_AHEAD + CACHE_LINE * lines * (lane / LANES);
+    UNROLL_FULLY for (size_t i = lines * part / FETCH_PARTS; i < lines * (part + 1) / FETCH_PARTS; i++)
+        PREFETCH_FOR_LATER(first + i * CACHE_LINE);
+}
+
+// What preparing the next block reads: these bytes of its records, and its bodies from `body_first` to their inertia.
+ALWAYS_INLINE void fetch_sources(const Lanes *next, size_t first, size_t last, size_t body_first, uint32_t lane,
+                                 uint32_t part) {
+    UNROLL for (uint32_t i = LANES * part / FETCH_PARTS; i < LANES * (part + 1) / FETCH_PARTS; i++) {
+        prefetch_bytes(next->records[lane + i], first, last, true);
+        UNROLL for (uint32_t side = 0; side < 2; side++)
+            prefetch_bytes(next->bodies[side][lane + i], body_first, offsetof(Body, inverse_inertia.xy), false);
+    }
+}
+
+// In the last substep, what finishing a block writes: these bytes of its records.
+ALWAYS_INLINE void fetch_results(const Solver *solver, const Lanes *lanes, size_t first, size_t last) {
+    if (solver->pass != PASS_RELAX || solver->substep < solver->sim->substeps) return;
+    for (uint32_t i = 0; i < lanes->count; i++) {
+        prefetch_bytes(lanes->records[i], first, last, true);
+        PREFETCH(lanes->links[i]);
+    }
+}
+
+#endif

@@ -1,0 +1,128 @@
+// Rotations, inertia and impulses, a register of bodies at a time.
+#ifndef DYNAMICS_SOLVER_RIGID_MATH_WIDE_H
+#define DYNAMICS_SOLVER_RIGID_MATH_WIDE_H
+
+#include "dynamics/solver/solver.h"
+#include "simd/wide.h"
+
+// Where a member starts, counted in floats.
+#define FLOAT_AT(Type, member) (offsetof(Type, member) / sizeof(float))
+#define GATHER(rows, Type, member) w_gather4((const float *const *)(rows), FLOAT_AT(Type, member))
+#define SCATTER(rows, Type, member, value) w_scatter4(rows, FLOAT_AT(Type, member), value)
+
+// C before C23 won't add const to a pointer to an array by itself.
+#define W3_LOAD(rows, lane) w3_load((const float(*)[BLOCK])(rows), lane)
+// A row of the `block` in scope, from its `lane`.
+#define ROW(member) w_load(block->member + lane)
+#define ROW3(member) W3_LOAD(block->member, lane)
+#define SET_ROW(member, value) w_store(block->member + lane, value)
+
+typedef struct WideSymmetric {
+    Wide xx, yy, zz, xy, xz, yz;
+} WideSymmetric;
+
+typedef struct WideAxes {
+    Wide3 x, y, z;
+} WideAxes;
+
+// A velocity and a spin.
+typedef struct WideTwist {
+    Wide3 linear, angular;
+} WideTwist;
+
+// Zero where there is nothing to divide by.
+ALWAYS_INLINE Wide w_inverse_or_zero(Wide value) {
+    return w_select(w_greater(value, w_splat(1e-30F)), w_div(w_splat(1), value), w_zero());
+}
+
+ALWAYS_INLINE Wide3 w3_zero(void) { return (Wide3){w_zero(), w_zero(), w_zero()}; }
+
+ALWAYS_INLINE Wide3 ws_apply(WideSymmetric m, Wide3 v) {
+    return (Wide3){w3_dot((Wide3){m.xx, m.xy, m.xz}, v), w3_dot((Wide3){m.xy, m.yy, m.yz}, v),
+                   w3_dot((Wide3){m.xz, m.yz, m.zz}, v)};
+}
+
+ALWAYS_INLINE WideSymmetric ws_add(WideSymmetric a, WideSymmetric b) {
+    return (WideSymmetric){w_add(a.xx, b.xx), w_add(a.yy, b.yy), w_add(a.zz, b.zz),
+                           w_add(a.xy, b.xy), w_add(a.xz, b.xz), w_add(a.yz, b.yz)};
+}
+
+ALWAYS_INLINE WideSymmetric ws_gather(const float *const *rows, size_t offset) {
+    Wide4 first = w_gather4(rows, offset), last = w_gather4(rows, offset + 2);
+    return (WideSymmetric){first.x, first.y, first.z, first.w, last.z, last.w};
+}
+
+ALWAYS_INLINE Wide3 axes_apply(WideAxes m, Wide3 v) {
+    return w3_add_scaled(w3_add_scaled(w3_scale(m.x, v.x), m.y, v.y), m.z, v.z);
+}
+ALWAYS_INLINE Wide3 axes_apply_back(WideAxes m, Wide3 v) {
+    return (Wide3){w3_dot(m.x, v), w3_dot(m.y, v), w3_dot(m.z, v)};
+}
+
+ALWAYS_INLINE Wide4 wq_mul(Wide4 a, Wide4 b) {
+    Wide3 v = w3_add(w3_add_scaled(w3_scale(w3_of(b), a.w), w3_of(a), b.w), w3_cross(w3_of(a), w3_of(b)));
+    return w4_of(v, w_sub(w_mul(a.w, b.w), w3_dot(w3_of(a), w3_of(b))));
+}
+
+ALWAYS_INLINE Wide4 wq_normalize(Wide4 q) {
+    Wide k = w_div(w_splat(1), w_sqrt(w_add_mul(w3_dot(w3_of(q), w3_of(q)), q.w, q.w)));
+    return w4_of(w3_scale(w3_of(q), k), w_mul(q.w, k));
+}
+
+ALWAYS_INLINE Wide3 wq_rotate(Wide4 q, Wide3 v) {
+    Wide3 t = w3_cross(w3_of(q), v);
+    t = w3_add(t, t);
+    return w3_add(w3_add_scaled(v, t, q.w), w3_cross(w3_of(q), t));
+}
+
+ALWAYS_INLINE WideAxes wq_axes(Wide4 q) {
+    Wide x = w_add(q.x, q.x), y = w_add(q.y, q.y), z = w_add(q.z, q.z), one = w_splat(1);
+    Wide xx = w_mul(q.x, x), yy = w_mul(q.y, y), zz = w_mul(q.z, z), xy = w_mul(q.x, y), xz = w_mul(q.x, z);
+    Wide yz = w_mul(q.y, z), wx = w_mul(q.w, x), wy = w_mul(q.w, y), wz = w_mul(q.w, z);
+    return (WideAxes){{w_sub(one, w_add(yy, zz)), w_add(xy, wz), w_sub(xz, wy)},
+                      {w_sub(xy, wz), w_sub(one, w_add(xx, zz)), w_add(yz, wx)},
+                      {w_add(xz, wy), w_sub(yz, wx), w_sub(one, w_add(xx, yy))}};
+}
+
+// The side is 0 for a and 1 for b.
+ALWAYS_INLINE WideTwist gather_twist(const Lanes *lanes, uint32_t side, uint32_t lane) {
+    float *const *rows = lanes->solver_bodies[side] + lane;
+    return (WideTwist){w3_of(GATHER(rows, SolverBody, velocity)), w3_of(GATHER(rows, SolverBody, spin))};
+}
+
+ALWAYS_INLINE void scatter_twist(const Lanes *lanes, uint32_t side, uint32_t lane, WideTwist twist) {
+    float *const *rows = lanes->solver_bodies[side] + lane;
+    SCATTER(rows, SolverBody, velocity, w4_of(twist.linear, twist.linear.z));
+    SCATTER(rows, SolverBody, spin, w4_of(twist.angular, twist.angular.z));
+    // An impulse that is not finite moves even a body of no give, and all islands share this one.
+    memset(lanes->still_body, 0, TWIST_FLOATS * sizeof(float));
+}
+
+ALWAYS_INLINE Wide3 twist_at(WideTwist twist, Wide3 arm) { return w3_add(twist.linear, w3_cross(twist.angular, arm)); }
+
+ALWAYS_INLINE WideSymmetric side_inertia(const Side *side, uint32_t lane) {
+    const float(*m)[BLOCK] = side->inverse_inertia;
+    return (WideSymmetric){w_load(m[0] + lane), w_load(m[1] + lane), w_load(m[2] + lane),
+                           w_load(m[3] + lane), w_load(m[4] + lane), w_load(m[5] + lane)};
+}
+
+ALWAYS_INLINE void load_side_masses(Side *side, const float *const *bodies, uint32_t lane) {
+    w3_store(side->inverse_mass, lane, w3_of(GATHER(bodies, Body, inverse_mass)));
+    WideSymmetric m = ws_gather(bodies, FLOAT_AT(Body, inverse_inertia));
+    w3_store(side->inverse_inertia, lane, (Wide3){m.xx, m.yy, m.zz});
+    w3_store(side->inverse_inertia + 3, lane, (Wide3){m.xy, m.xz, m.yz});
+}
+
+// What an impulse, and a turning impulse about the centre, do to a side.
+ALWAYS_INLINE WideTwist side_response(const Side *side, uint32_t lane, Wide3 impulse, Wide3 turning) {
+    return (WideTwist){w3_mul(W3_LOAD(side->inverse_mass, lane), impulse), ws_apply(side_inertia(side, lane), turning)};
+}
+
+ALWAYS_INLINE WideTwist twist_plus(WideTwist a, WideTwist b) {
+    return (WideTwist){w3_add(a.linear, b.linear), w3_add(a.angular, b.angular)};
+}
+ALWAYS_INLINE WideTwist twist_minus(WideTwist a, WideTwist b) {
+    return (WideTwist){w3_sub(a.linear, b.linear), w3_sub(a.angular, b.angular)};
+}
+
+#endif

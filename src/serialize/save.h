@@ -1,0 +1,46 @@
+// The portable save. docs/networking.md describes its bytes.
+#ifndef SERIALIZE_SAVE_H
+#define SERIALIZE_SAVE_H
+
+#include "serialize/state.h"
+
+#define SAVE_MAGIC "THUDSAVE"
+// A snapshot starts with as many other letters, so that one can be told for the other.
+#define SNAPSHOT_MAGIC "THUDSNAP"
+enum { SAVE_VERSION = 1 };
+// The head is the same in every version: the magic, version, size, checksum and scene, of 8 bytes each. The checksum
+// covers all that follows it.
+enum { SAVE_VERSION_AT = 8, SAVE_SCENE_AT = 32, SAVE_HEAD_SIZE = 40 };
+
+// The next `count` points make a hull, or the next `count` parts a compound.
+typedef struct Recipe {
+    uint64_t hash;
+    uint32_t count;
+} Recipe;
+
+// How to make the hulls and compounds of a world again. All zero is empty.
+typedef struct Catalogue {
+    ARRAY(Recipe) hulls, compounds;
+    ARRAY(Vec3) points;
+    ARRAY(thud_part) parts;
+    ShapeSet shapes; // by hash
+} Catalogue;
+
+// Hulls, points, compounds and parts, in that order.
+INTERNAL Tables catalogue_tables(void);
+enum { PARTS_TABLE = 3 };
+INTERNAL void catalogue_release(Catalogue *catalogue, Allocator *allocator);
+// For saving. False if memory runs out.
+INTERNAL bool catalogue_describe(Catalogue *catalogue, const Space *space);
+// For loading: first the shapes that the world has, then those that it lacks. False if memory runs out.
+INTERNAL bool catalogue_take_stock(Catalogue *catalogue, thud_world *world);
+INTERNAL bool catalogue_build_hulls(Catalogue *catalogue, Allocator *allocator, thud_error *error);
+INTERNAL bool catalogue_build_compounds(Catalogue *catalogue, Allocator *allocator, thud_error *error);
+
+// Whether state that came from outside holds all that the engine relies on. `world` has nothing but its tables, and
+// every number in them is finite.
+INTERNAL bool check_loaded_state(thud_world *world, Allocator *allocator, thud_error *error);
+// Fills the error and gives false.
+INTERNAL bool refuse_damaged(thud_error *error, const char *part, const char *fault);
+
+#endif

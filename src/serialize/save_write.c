@@ -1,0 +1,96 @@
+#include "base/hash.h"
+#include "serialize/save.h"
+#include "thud/snapshot.h"
+
+// Without a buffer it only counts.
+typedef struct SaveWriter {
+    unsigned char *buffer;
+    uint64_t size;
+} SaveWriter;
+
+static void put_number(SaveWriter *writer, uint64_t number, uint32_t width) {
+    for (uint32_t i = 0; writer->buffer && i < width; i++)
+        writer->buffer[writer->size + i] = (unsigned char)(number >> 8 * i);
+    writer->size += width;
+}
+
+static void put_letters(SaveWriter *writer, const char *text) {
+    while (*text) put_number(writer, (unsigned char)*text++, 1);
+}
+
+static void put_name(SaveWriter *writer, const char *name) {
+    put_number(writer, strlen(name), 1);
+    put_letters(writer, name);
+}
+
+static void put_row(void *context, const Table *table, const unsigned char *row) {
+    for (const Field *field = table->fields; field < table->fields + table->field_count; field++) {
+        Numbers numbers = field_numbers(field);
+        for (uint32_t i = 0; i < numbers.count; i++) put_number(context, field_number(field, row, i), numbers.width);
+    }
+}
+
+static void count_row(void *context, const Table *table, const unsigned char *row) {
+    (void)table, (void)row;
+    ++*(uint32_t *)context;
+}
+
+static void put_table(SaveWriter *writer, const Table *table, const void *owner) {
+    uint32_t row_count = 0, field_count = 0;
+    uint64_t row_size = 0;
+    table_visit(table, owner, count_row, &row_count);
+    for (uint32_t i = 0; i < table->field_count; i++) field_count += table->fields[i].type != FIELD_CACHE;
+    if (!row_count || !field_count) return;
+    put_name(writer, table->name);
+    put_number(writer, row_count, 4);
+    put_number(writer, field_count, 2);
+    for (const Field *field = table->fields; field < table->fields + table->field_count; field++) {
+        Numbers numbers = field_numbers(field);
+        if (field->type == FIELD_CACHE) continue;
+        put_name(writer, field->name);
+        put_number(writer, (uint64_t)field->type, 1);
+        put_number(writer, numbers.width, 1);
+        put_number(writer, numbers.count, 2);
+        row_size += (uint64_t)numbers.count * numbers.width;
+    }
+    if (writer->buffer)
+        table_visit(table, owner, put_row, writer);
+    else
+        writer->size += row_count * row_size;
+}
+
+// Gives the size.
+static uint64_t put_save(unsigned char *buffer, const thud_world *world, const Catalogue *catalogue) {
+    SaveWriter writer = {buffer, SAVE_SCENE_AT}, head = {buffer, 0};
+    put_number(&writer, world->scene_id, 8);
+    Tables shapes = catalogue_tables(), tables = world_tables();
+    for (uint32_t i = 0; i < shapes.count; i++) put_table(&writer, &shapes.items[i], catalogue);
+    for (uint32_t i = 0; i < tables.count; i++) put_table(&writer, &tables.items[i], world);
+    if (!buffer) return writer.size;
+    put_letters(&head, SAVE_MAGIC);
+    put_number(&head, SAVE_VERSION, 8);
+    put_number(&head, writer.size, 8);
+    put_number(&head, hash_bytes(0, buffer + SAVE_SCENE_AT, (size_t)writer.size - SAVE_SCENE_AT), 8);
+    return writer.size;
+}
+
+// Writes nothing unless it all fits. Gives the size that it needs, or zero if memory runs out.
+static size_t write_save(const thud_world *world, void *buffer, size_t capacity) {
+    Catalogue catalogue = {0};
+    uint64_t size = catalogue_describe(&catalogue, &world->space) ? put_save(NULL, world, &catalogue) : 0;
+    if (size > SIZE_MAX / 2) size = 0;
+    if (size && size <= capacity) put_save(buffer, world, &catalogue);
+    catalogue_release(&catalogue, world->space.allocator);
+    if (!size) world_refuse(world, THUD_ERROR_MEMORY, "out of memory for the save");
+    return (size_t)size;
+}
+
+size_t thud_world_save_size(const thud_world *world) { return world ? write_save(world, NULL, 0) : 0; }
+
+thud_result thud_world_save(const thud_world *world, void *buffer, size_t capacity) {
+    if (!world || !buffer) return world_refuse(world, THUD_ERROR_ARGUMENT, "buffer is NULL");
+    size_t size = write_save(world, buffer, capacity);
+    if (size <= capacity) return size ? THUD_OK : THUD_ERROR_MEMORY;
+    return world_refuse(world, THUD_ERROR_LIMIT,
+                        "capacity is %zu bytes, but the save needs %zu: see thud_world_save_size()", capacity, size);
+}

@@ -1,0 +1,209 @@
+// Manifolds between convex shapes and compounds.
+#include "support/specimens.h"
+
+#include "shapes/hull/hull.h"
+
+enum { ROUNDS = 10000 };
+
+// Whether b is so nearly level with an upward face of a that it may be let slide onto it.
+static bool may_graze(const Convex *a, const Convex *b, PlacedShape placed) {
+    const Hull *hull = placed.shape->kind == THUD_SHAPE_HULL ? shape_hull(placed.shape) : NULL;
+    for (uint32_t i = 0; i < (hull ? hull->face_count : placed.shape->kind == THUD_SHAPE_BOX ? 6 : 0); i++) {
+        Vec3 own = hull ? hull->faces[i].normal : v3_scale(v3(i / 2 == 0, i / 2 == 1, i / 2 == 2), i % 2 ? 1.F : -1.F);
+        Vec3 up = transform_normal(placed.transform, own);
+        float over = v3_dot(up, v3_sub(convex_support(b, v3_negate(up)), convex_support(a, up)));
+        if (fabsf(up.y) > 0.3F && fabsf(over) < 0.0051F) return true;
+    }
+    return false;
+}
+
+// Gives false if an overlap was left by a way that is only the least of those near it.
+static bool check_pair(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint) {
+    Manifolds found = manifolds_of(a, b, margin, hint);
+    Convex x = convex_from_shape(a.shape, a.transform, b.transform->position),
+           y = convex_from_shape(b.shape, b.transform, b.transform->position);
+    float truth = true_separation(&x, &y).distance, slack = 0.002F + 0.1F * fabsf(min_f(truth, 0));
+    bool grazes = may_graze(&x, &y, a);
+    if (!found.count) {
+        assert_between(found.clearance, grazes ? 0 : margin, max_f(truth, 0) + 0.001F);
+        assert_between(truth, -0.0051F, FLT_MAX);
+        return true;
+    }
+    const Manifold *manifold = &found.items[0];
+    assert_int_equal(found.count, 1);
+    assert_between(manifold->count, 1, MANIFOLD_POINTS);
+    assert_near(v3_length(manifold->normal), 1, 1e-5);
+    if (!grazes)
+        assert_between(least_gap(&found), truth < 0 ? 1.5F * truth - 0.03F : truth - slack,
+                       truth + slack + 0.05F * max_f(truth, 0));
+    for (uint32_t i = 0; i < manifold->count; i++) {
+        float gap = manifold->separations[i],
+              off = 0.004F + 0.2F * fabsf(gap - min_f(truth, 0)) + 0.3F * fabsf(min_f(truth, 0));
+        assert_between(gap, -FLT_MAX, margin);
+        assert_between(distance_to_surface(&y, manifold->points[i]), -off - 0.7F * fabsf(gap - truth), off);
+        assert_between(distance_to_surface(&x, v3_add_scaled(manifold->points[i], manifold->normal, -gap)), -FLT_MAX,
+                       off);
+    }
+    return grazes || least_gap(&found) > truth - slack;
+}
+
+// Each pair is tried with no hint, then as it creeps about, and last with a hint of nonsense.
+static void every_pair_agrees_with_the_queries(void **state) {
+    (void)state;
+    Chance chance = {1};
+    uint32_t detours = 0;
+    for (uint32_t i = 0; i < ROUNDS; i++) {
+        Shape a = specimen(&chance, i % SPECIMEN_KINDS), b = specimen(&chance, i / SPECIMEN_KINDS % SPECIMEN_KINDS);
+        Transform at_a = {chance_vector(&chance, i % 7 ? 1 : 3000), chance_rotation(&chance), specimen_scale(&chance)};
+        Transform at_b = {v3_add(at_a.position, chance_vector(&chance, 1)), at_a.rotation, specimen_scale(&chance)};
+        if (i % 3) at_b.rotation = chance_rotation(&chance);
+        PlacedShape first = {&a, &at_a}, second = {&b, &at_b};
+        float margin = i % 2 ? 0.02F : 0.3F, depth = i % 11 ? 0.01F : 0.2F;
+        ManifoldHint hint = {{0, 0}};
+        for (uint32_t step = 0; step < 5; step++) {
+            bring_to_gap(first, &b, &at_b, chance_between(&chance, -depth, step % 2 ? 0 : 1.3F * margin));
+            if (step == 4)
+                hint.words[0] = chance_below(&chance, UINT32_MAX), hint.words[1] = chance_below(&chance, UINT32_MAX);
+            detours += !check_pair(first, second, margin, &hint);
+            at_b.position = v3_add(at_b.position, chance_vector(&chance, 0.02F));
+            if (i % 3)
+                at_b.rotation =
+                    quat_normalize(quat_mul(quat_from_rotation_vector(chance_vector(&chance, 0.05F)), at_b.rotation));
+        }
+        thud_shape_release(&a), thud_shape_release(&b);
+    }
+    assert_between(detours, 0, ROUNDS / 200.0);
+}
+
+// The same four points must come back however the pair trembles, or a stack loses its warm start.
+static void stacked_boxes_keep_four_steady_points(void **state) {
+    (void)state;
+    Chance chance = {2};
+    Shape cubes[] = {thud_box(1, 1, 1), box_hull(v3_splat(1))};
+    uint32_t moved = 0, tried = 0;
+    for (uint32_t i = 0; i < 200; i++) {
+        Transform below = placed_at(0, 0, 0), above = placed_at(0.03F, 0.9999F, -0.02F);
+        Quat yaw = thud_quat_about(v3(0, 1, 0), i % 5 ? chance_between(&chance, 0, 6) : 0);
+        ManifoldHint hint = {{0, 0}};
+        Manifold last = {0};
+        for (uint32_t step = 0; step < 10; step++) {
+            above.rotation = quat_mul(quat_from_rotation_vector(chance_vector(&chance, 2e-5F)), yaw);
+            Manifolds found = manifolds_of((PlacedShape){&cubes[i % 2], &below},
+                                           (PlacedShape){&cubes[i / 2 % 2], &above}, 0.02F, &hint);
+            const Manifold *now = &found.items[0];
+            assert_true(found.count == 1 && now->count == 4);
+            assert_vec3_near(now->normal, v3(0, 1, 0), 1e-3);
+            for (uint32_t k = 0; k < last.count; k++, tried++) {
+                float nearest = FLT_MAX;
+                for (uint32_t j = 0; j < 4; j++)
+                    nearest = min_f(nearest, v3_length(v3_sub(now->points[j], last.points[k])));
+                moved += nearest > 0.01F;
+                assert_between(v3_length(v3(now->points[k].x, 0, now->points[k].z)), 0.45, 0.71);
+            }
+            last = *now;
+        }
+    }
+    assert_between(moved, 0, tried / 100.0);
+    thud_shape_release(&cubes[1]);
+}
+
+static void a_level_neighbour_is_no_wall(void **state) {
+    (void)state;
+    Shape tiles[] = {thud_box(2, 1, 2), box_hull(v3(2, 1, 2))};
+    Shape sliders[] = {thud_box(0.5F, 0.5F, 0.5F), box_hull(v3_splat(0.5F)), thud_sphere(0.25F),
+                       thud_capsule(0.25F, 1)};
+    for (uint32_t i = 0; i < 8 * 200; i++) {
+        uint32_t kind = i % 4, along = i / 8;
+        Transform at = placed_at(-1.7F + 0.005F * (float)along, 0.7499F, 0.3F);
+        at.rotation =
+            quat_mul(thud_quat_about(v3(0, 1, 0), (float)(along % 3)), thud_quat_about(v3(0, 0, 1), THUD_PI / 2));
+        Manifolds found = fresh_manifolds(tiles[i / 4 % 2], placed_at(0, 0, 0), sliders[kind], at, 0.3F);
+        if (at.position.x > -1) assert_int_equal(found.count, 1);
+        if (found.count) assert_vec3_near(found.items[0].normal, v3(0, 1, 0), kind < 2 ? 1e-4 : 0.03);
+    }
+    thud_shape_release(&tiles[1]), thud_shape_release(&sliders[1]);
+}
+
+static void a_lying_capsule_has_two_points_on_anything_level(void **state) {
+    (void)state;
+    Shape floors[] = {thud_plane(), thud_box(400, 1, 400), thud_box(1, 1, 1), box_hull(v3_splat(1)),
+                      thud_capsule(0.5F, 3)};
+    Transform lying = {{0, 0.7F, 0}, thud_quat_about(v3(0, 0, 1), THUD_PI / 2), v3_splat(1)};
+    for (uint32_t i = 0; i < COUNT_OF(floors); i++) {
+        Transform at = {{0, i ? 0 : 0.5F, 0}, i == 4 ? lying.rotation : quat_identity(), v3_splat(1)};
+        Manifolds found = fresh_manifolds(floors[i], at, thud_capsule(0.2F, 1.2F), lying, 0.02F);
+        const Manifold *manifold = &found.items[0];
+        assert_true(found.count == 1 && manifold->count == 2);
+        assert_vec3_near(manifold->normal, v3(0, 1, 0), 1e-5);
+        assert_near(fabsf(manifold->points[0].x - manifold->points[1].x), 0.8, 1e-5);
+        assert_near(manifold->separations[0], 0, 1e-5);
+        assert_near(manifold->separations[1], 0, 1e-5);
+    }
+    thud_shape_release(&floors[3]);
+}
+
+static void planes_hold_the_lowest_point_of_anything(void **state) {
+    (void)state;
+    Chance chance = {3};
+    for (uint32_t i = 0; i < 2000; i++) {
+        Shape b = specimen(&chance, i % SPECIMEN_KINDS);
+        Transform plane = {chance_vector(&chance, 1), chance_rotation(&chance), specimen_scale(&chance)};
+        Transform at = {v3_add(plane.position, chance_vector(&chance, 1)), chance_rotation(&chance),
+                        specimen_scale(&chance)};
+        Convex convex = convex_from_shape(&b, &at, plane.position);
+        Vec3 up = plane_normal(&plane);
+        float truth = v3_dot(up, convex_support(&convex, v3_negate(up)));
+        Manifolds found = fresh_manifolds(thud_plane(), plane, b, at, 0.1F);
+        assert_near(found.count ? least_gap(&found) : found.clearance, truth, 0.002);
+        assert_true(found.count ? v3_equal(found.items[0].normal, up) : truth > 0.0999F);
+        thud_shape_release(&b);
+    }
+}
+
+static void shapes_in_one_place_still_have_a_way_out(void **state) {
+    (void)state;
+    for (uint32_t i = 0; i < SPECIMEN_KINDS * SPECIMEN_KINDS; i++) {
+        Shape a = specimen(&(Chance){4}, i % SPECIMEN_KINDS), b = specimen(&(Chance){4}, i / SPECIMEN_KINDS);
+        Transform at = placed_at(5, 6, 7);
+        assert_true(check_pair((PlacedShape){&a, &at}, (PlacedShape){&b, &at}, 0.02F, &(ManifoldHint){{0, 0}}));
+        thud_shape_release(&a), thud_shape_release(&b);
+    }
+}
+
+static void a_table_stands_on_its_four_legs(void **state) {
+    (void)state;
+    thud_part parts[5] = {{.shape = thud_box(2, 0.1F, 1), .transform = placed_at(0, 1, 0)}};
+    for (int i = 0; i < 4; i++)
+        parts[i + 1] = (thud_part){.shape = thud_capsule(0.05F, 1),
+                                   .transform = placed_at(i & 1 ? 0.9F : -0.9F, 0.5F, i & 2 ? 0.4F : -0.4F)};
+    Shape table = thud_compound_create(parts, 5, NULL, NULL);
+    Shape floors[] = {thud_plane(), thud_box(9, 2.1F, 9), table};
+    for (uint32_t i = 0; i < COUNT_OF(floors); i++) {
+        Transform floor = placed_at(4096, i ? -1.05F : 0, 4096);
+        Manifolds found = fresh_manifolds(floors[i], floor, table, placed_at(4096, 0.001F, 4096), 0.02F);
+        assert_true(found.count == 1 && found.items[0].count == 4);
+        assert_int_equal(found.items[0].feature_a, i == 2 ? 0 : NO_INDEX);
+        assert_between(found.items[0].feature_b, 1, 4);
+        for (uint32_t k = 0; k < 4; k++) {
+            assert_vec3_near(v3_abs(found.items[0].points[k]), v3(0.9F, 0, 0.4F), 1e-5);
+            assert_near(found.items[0].separations[k], 0.001, 1e-5);
+        }
+        found = fresh_manifolds(floors[i], floor, table, placed_at(4096, 0.5F, 4096), 0.02F);
+        assert_int_equal(found.count, 0);
+        assert_between(found.clearance, 0.4, 0.5001);
+    }
+    thud_shape_release(&table);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_pair_agrees_with_the_queries),
+        cmocka_unit_test(stacked_boxes_keep_four_steady_points),
+        cmocka_unit_test(a_level_neighbour_is_no_wall),
+        cmocka_unit_test(a_lying_capsule_has_two_points_on_anything_level),
+        cmocka_unit_test(planes_hold_the_lowest_point_of_anything),
+        cmocka_unit_test(shapes_in_one_place_still_have_a_way_out),
+        cmocka_unit_test(a_table_stands_on_its_four_legs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
