@@ -1,6 +1,6 @@
 // Making a character, and changing its settings.
 #include "api/character.h"
-#include "api/unused.h"
+#include "world/def_checks.h"
 
 // Radians. Ground steeper than this would be too near a wall to follow.
 static const float STEEPEST_MAX_SLOPE = THUD_PI * 85 / 180;

@@ -1,4 +1,4 @@
-#include "api/unused.h"
+#include "world/def_checks.h"
 #include "world/world.h"
 
 thud_events thud_world_events(const thud_world *world) {

@@ -1,5 +1,5 @@
-#include "api/unused.h"
 #include "dynamics/joints/joints.h"
+#include "world/def_checks.h"
 #include "world/world.h"
 
 static const float MAX_JOINT_FORCE = 1e20F, MAX_SPRING_FREQUENCY = 1e4F, MAX_SPRING_DAMPING = 1e3F;

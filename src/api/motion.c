@@ -1,4 +1,4 @@
-#include "api/unused.h"
+#include "world/def_checks.h"
 #include "world/world.h"
 
 // Seconds: about three years.

@@ -111,15 +111,4 @@ static inline uint32_t lowest_bit(uint32_t bits) {
 #endif
 }
 
-// A build for finding faults is not for speed, and forced inlining would make it take minutes to compile.
-#ifdef __has_feature
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define SANITIZED_BUILD
-#endif
-#endif
-#if defined(__GNUC__) && (defined(SANITIZED_BUILD) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__))
-#undef ALWAYS_INLINE
-#define ALWAYS_INLINE static inline __attribute__((unused))
-#endif
-
 #endif

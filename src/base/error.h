@@ -4,7 +4,6 @@
 #define BASE_ERROR_H
 
 #include "base/core.h"
-#include "thud/math.h"
 
 // Fills the error and gives false.
 INTERNAL bool refuse(thud_error *error, thud_result code, const char *format, ...) PRINTF_LIKE(3, 4);
@@ -14,13 +13,5 @@ INTERNAL bool check_given(const void *pointer, const char *name, thud_error *err
 INTERNAL bool check_tag(uint32_t tag, const char *defaults_function, thud_error *error);
 // From `low` to `high`, both included.
 INTERNAL bool check_range(float value, float low, float high, const char *name, thud_error *error);
-// Each component within `limit` of zero.
-INTERNAL bool check_vector(thud_vec3 v, float limit, const char *name, thud_error *error);
-INTERNAL bool check_point(thud_vec3 point, const char *name, thud_error *error);
-// These normalise their argument.
-INTERNAL bool check_direction(thud_vec3 *direction, const char *name, thud_error *error);
-INTERNAL bool check_rotation(thud_quat *rotation, const char *name, thud_error *error);
-INTERNAL bool check_transform(thud_transform *transform, thud_error *error);
-INTERNAL bool check_scale(thud_vec3 scale, const char *name, thud_error *error);
 
 #endif

@@ -17,7 +17,8 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
         size_t taken = left < sizeof word ? left : sizeof word;
         memcpy(&word, next, taken);
         hash = hash_word(hash, word);
-        next += taken, left -= taken;
+        next += taken;
+        left -= taken;
     }
     return hash_word(hash, size);
 }

@@ -92,7 +92,10 @@ static void wake_workers(Tasks *tasks) {
 
 Tasks *tasks_create(Allocator *allocator, uint32_t workers, thud_jobs jobs, thud_error *error) {
     Tasks *tasks = allocate_bytes(allocator, sizeof *tasks);
-    if (!tasks) return refuse_memory(error, "the world's workers"), NULL;
+    if (!tasks) {
+        refuse_memory(error, "the world's workers");
+        return NULL;
+    }
     *tasks = (Tasks){.workers = workers, .jobs = jobs};
 #if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
     if (!jobs.run) tasks->workers = 1;
@@ -126,7 +129,10 @@ void tasks_for(Tasks *tasks, uint32_t count, uint32_t grain, TaskRange body, voi
         return;
     }
     uint32_t grains = (count - 1) / grain + 1;
-    tasks->body = body, tasks->context = context, tasks->count = count, tasks->grain = grain;
+    tasks->body = body;
+    tasks->context = context;
+    tasks->count = count;
+    tasks->grain = grain;
     tasks->grains_in_run = (grains - 1) / MAX_RUNS + 1;
     uint32_t runs = (grains - 1) / tasks->grains_in_run + 1, sharers = min_u32(runs, tasks->workers);
     shared_store(&tasks->finished.count, 0);

@@ -68,8 +68,14 @@ static void *run_hand(void *argument) {
     hand->crew->work(hand->crew->context, hand->crew, hand->number);
     return NULL;
 }
-static void open_crew(Crew *crew) { pthread_mutex_init(&crew->lock, NULL), pthread_cond_init(&crew->woken, NULL); }
-static void close_crew(Crew *crew) { pthread_mutex_destroy(&crew->lock), pthread_cond_destroy(&crew->woken); }
+static void open_crew(Crew *crew) {
+    pthread_mutex_init(&crew->lock, NULL);
+    pthread_cond_init(&crew->woken, NULL);
+}
+static void close_crew(Crew *crew) {
+    pthread_mutex_destroy(&crew->lock);
+    pthread_cond_destroy(&crew->woken);
+}
 static void join_hand(Hand *hand) { pthread_join(hand->thread, NULL); }
 static void lock_crew(Crew *crew) { pthread_mutex_lock(&crew->lock); }
 static void unlock_crew(Crew *crew) { pthread_mutex_unlock(&crew->lock); }

@@ -6,21 +6,21 @@
 #include "dynamics/workspace.h"
 #include "space/space.h"
 
-#define SLOT_OF_MOVER (1U << 31)
+#define SLOT_OF_KINEMATIC (1U << 31)
 
 typedef struct Dynamics {
     // One of each for every body.
     ARRAY(Rigid) rigids;
-    ARRAY(Drift) drifts;
-    Indices slots; // the place in `awake`, or in `movers` with SLOT_OF_MOVER, or NO_INDEX
+    ARRAY(BodyMotion) motions;
+    Indices slots; // the place in `awake`, or in `movers` with SLOT_OF_KINEMATIC, or NO_INDEX
 
-    Indices awake;   // dynamic bodies, with neighbours in space near each other
-    Indices movers;  // kinematic bodies and characters
-    Indices seekers; // bodies with RIGID_SEEK_ALL that are awake
+    Indices awake;     // dynamic bodies, with neighbours in space near each other
+    Indices movers;    // kinematic bodies and characters
+    Indices searchers; // bodies with RIGID_FIND_ALL_PAIRS that are awake
 
     ARRAY(Pair) pairs;
-    ARRAY(End) pair_ends; // two for each
-    Indices awake_pairs;  // a bit for each
+    ARRAY(ListNode) pair_ends; // two for each
+    Indices awake_pairs;       // a bit for each
     uint32_t free_pair;
 
     // Threads take these in no fixed order, so a contact's index must never reach a result.
@@ -30,8 +30,8 @@ typedef struct Dynamics {
 
     ARRAY(Joint) joints;
     ARRAY(JointTag) joint_tags;
-    ARRAY(End) joint_ends; // two for each
-    Indices awake_joints;  // a bit for each
+    ARRAY(ListNode) joint_ends; // two for each
+    Indices awake_joints;       // a bit for each
     uint32_t free_joint, joint_count;
 
     // Not simulated state.

@@ -49,7 +49,7 @@ static void report_pair(const StepContext *sim, uint32_t index) {
     Pair *pair = &sim->dynamics->pairs.items[index];
     bool touches = is_touching(sim->dynamics, pair), touched = pair->flags & PAIR_TOUCHING;
     Touch touch;
-    sim->dynamics->work.news.items[index] = 0;
+    sim->dynamics->work.changes.items[index] = 0;
     if (pair->a == NO_INDEX) return;
     if (pair->flags & PAIR_WITH_CHARACTER) {
         // The character reports its own touches too, so the queue keeps track of this pair.
@@ -73,14 +73,15 @@ static void mark_lasting_touches(const StepContext *sim) {
     bool stays = space_may_want(sim->space, THUD_EVENT_STAY);
     if (!stays && !(sim->space->broad.occupied & IN_CHARACTERS)) return;
     for (uint32_t i = 0; i < work->contacts_solved; i++) {
-        const Link *link = &work->found_links.items[i];
-        if (stays || (link->a >= SIDE_MOVER && (dynamics->pairs.items[link->pair].flags & PAIR_WITH_CHARACTER)))
-            work->news.items[link->pair] = NEWS_TOUCH;
+        const ConstraintRef *constraint = &work->found_constraints.items[i];
+        if (stays ||
+            (constraint->a >= SIDE_KINEMATIC && (dynamics->pairs.items[constraint->pair].flags & PAIR_WITH_CHARACTER)))
+            work->changes.items[constraint->pair] = CHANGE_TOUCH;
     }
 }
 
 // The solver has stopped the body. What its contacts and joints carried may not be finite, and must not carry on.
-static void calm_runaway(const StepContext *sim, uint32_t body) {
+static void reset_runaway(const StepContext *sim, uint32_t body) {
     Dynamics *dynamics = sim->dynamics;
     for (uint32_t end = rigid_of(sim, body)->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
         Pair *pair = &dynamics->pairs.items[end / 2];
@@ -104,16 +105,16 @@ void dynamics_finalize(const StepContext *sim) {
     Dynamics *dynamics = sim->dynamics;
     uint32_t seen = 0;
     for (uint32_t slot = 0; slot < dynamics->awake.count; slot++) {
-        const Outcome *outcome = &dynamics->work.outcomes.items[slot];
+        const BodyResult *result = &dynamics->work.results.items[slot];
         uint32_t body = dynamics->awake.items[slot];
-        seen |= outcome->flags;
-        if (outcome->flags & OUTCOME_NEW_BOX) space_set_box(sim->space, body, outcome->box);
-        if (outcome->flags & OUTCOME_RUNAWAY) calm_runaway(sim, body);
+        seen |= result->flags;
+        if (result->flags & RESULT_NEW_BOX) space_set_box(sim->space, body, result->box);
+        if (result->flags & RESULT_RUNAWAY) reset_runaway(sim, body);
     }
     mark_lasting_touches(sim);
-    visit_news(sim, report_pair);
-    if (seen & OUTCOME_RESTED) sleep_rested_islands(sim);
-    tidy_awake_records(sim);
+    visit_changed_pairs(sim, report_pair);
+    if (seen & RESULT_RESTED) sleep_rested_islands(sim);
+    reorder_awake_records(sim);
     break_joints(sim);
 }
 
@@ -123,9 +124,9 @@ void dynamics_visit_contacts(const Dynamics *dynamics, const Space *space, Conta
         for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
             const Contact *contact = &dynamics->contacts.items[id];
             for (uint32_t i = 0; i < dynamics->contact_tags.items[id].points; i++)
-                if (contact->gaps[i] < TOUCH_ENDS)
+                if (contact->separations[i] < TOUCH_ENDS)
                     visit(context, v3_add(space_body(space, pair->b)->centre, contact_point(contact, i)),
-                          contact->normal, contact->loads[i]);
+                          contact->normal, contact->normal_impulses[i]);
         }
     }
 }

@@ -14,7 +14,7 @@ static inline bool is_moving(const Body *body) {
     return !v3_is_zero(body->velocity) || !v3_is_zero(body->angular_velocity);
 }
 // For a kinematic body or a character: whether it moved in the last step, or moves in this one.
-static inline bool is_stirring(const Body *body) {
+static inline bool kinematic_is_active(const Body *body) {
     return is_moving(body) || !transform_equal(&body->previous, &body->transform);
 }
 
@@ -24,18 +24,18 @@ static inline Vec3 without_locked(Vec3 v, uint32_t locks) {
 }
 
 // How a body enters a link.
-static inline uint32_t link_side(const StepContext *sim, uint32_t body) {
+static inline uint32_t constraint_side(const StepContext *sim, uint32_t body) {
     uint32_t slot = body == NO_INDEX ? NO_INDEX : sim->dynamics->slots.items[body];
-    if (slot < SLOT_OF_MOVER) return slot;
-    return slot != NO_INDEX && is_moving(space_body(sim->space, body)) ? SIDE_MOVER : SIDE_STILL;
+    if (slot < SLOT_OF_KINEMATIC) return slot;
+    return slot != NO_INDEX && is_moving(space_body(sim->space, body)) ? SIDE_KINEMATIC : SIDE_STATIC;
 }
 
 static inline bool has_bit(const Indices *bits, uint32_t index) { return bits->items[index / 32] >> index % 32 & 1; }
 static inline void set_bit(Indices *bits, uint32_t index) { bits->items[index / 32] |= 1U << index % 32; }
 static inline void clear_bit(Indices *bits, uint32_t index) { bits->items[index / 32] &= ~(1U << index % 32); }
 
-INTERNAL void list_insert(End *ends, uint32_t *first, uint32_t end);
-INTERNAL void list_remove(End *ends, uint32_t *first, uint32_t end);
+INTERNAL void list_insert(ListNode *ends, uint32_t *first, uint32_t end);
+INTERNAL void list_remove(ListNode *ends, uint32_t *first, uint32_t end);
 
 // The body at the far end.
 static inline uint32_t pair_partner(const Dynamics *dynamics, uint32_t end) {
@@ -56,30 +56,30 @@ INTERNAL void pair_create(const StepContext *sim, uint32_t a, uint32_t b);
 INTERNAL void pair_destroy(const StepContext *sim, uint32_t index);
 
 // Has the body look for all its pairs when it is next awake.
-INTERNAL void seek_again(const StepContext *sim, uint32_t body);
+INTERNAL void request_pair_search(const StepContext *sim, uint32_t body);
 // Pairs the bodies whose boxes have come to overlap.
-INTERNAL bool seek_pairs(const StepContext *sim);
+INTERNAL bool find_new_pairs(const StepContext *sim);
 
 // Wakes a dynamic body and all that it rests with. Other types are left alone.
 INTERNAL void wake_island(const StepContext *sim, uint32_t body);
 // Wakes what the kinematic bodies and characters might disturb.
-INTERNAL void stir_around_movers(const StepContext *sim);
+INTERNAL void wake_around_kinematics(const StepContext *sim);
 INTERNAL void leave_list(Dynamics *dynamics, uint32_t body);
 INTERNAL void join_list(Dynamics *dynamics, Indices *list, uint32_t body);
 INTERNAL void sleep_rested_islands(const StepContext *sim);
 
 // Sets a dynamic body's mass, centre and inertia from its shape and what its definition gave.
-INTERNAL void weigh_body(Body *body, Rigid *rigid);
+INTERNAL void set_mass_properties(Body *body, Rigid *rigid);
 INTERNAL Symmetric world_inverse_inertia(const Body *body, const Rigid *rigid);
 // Foresees a dynamic body's next step from its velocity, and sees that its box holds that.
-INTERNAL void foresee_motion(const StepContext *sim, uint32_t index);
+INTERNAL void predict_motion(const StepContext *sim, uint32_t index);
 
 // Calls `visit` for each awake pair that has news, in order.
-INTERNAL void visit_news(const StepContext *sim, void (*visit)(const StepContext *sim, uint32_t pair));
+INTERNAL void visit_changed_pairs(const StepContext *sim, void (*visit)(const StepContext *sim, uint32_t pair));
 
 // Now and then, puts what is awake in order of position. It changes the indices of pairs and contacts.
-INTERNAL bool tidy_reserve(const StepContext *sim);
-INTERNAL void tidy_awake_records(const StepContext *sim);
+INTERNAL bool reorder_reserve(const StepContext *sim);
+INTERNAL void reorder_awake_records(const StepContext *sim);
 // Destroys the joints that bore more than they can.
 INTERNAL void break_joints(const StepContext *sim);
 

@@ -2,11 +2,13 @@
 #include "shapes/mass.h"
 
 // A needle's moment about its own axis is raised to this share of its largest, which floats can still invert.
-static const double MIN_MOMENT_SHARE = 1e-5;
+static const double MIN_MOMENT_FRACTION = 1e-5;
 
 static Symmetric invert_inertia(Symmetric *inertia) {
-    float least = (float)MIN_MOMENT_SHARE * max_f(inertia->xx, max_f(inertia->yy, inertia->zz));
-    inertia->xx += least, inertia->yy += least, inertia->zz += least;
+    float least = (float)MIN_MOMENT_FRACTION * max_f(inertia->xx, max_f(inertia->yy, inertia->zz));
+    inertia->xx += least;
+    inertia->yy += least;
+    inertia->zz += least;
     double xx = inertia->xx, yy = inertia->yy, zz = inertia->zz, xy = inertia->xy, xz = inertia->xz, yz = inertia->yz;
     double x = yy * zz - yz * yz, y = xz * yz - xy * zz, z = xy * yz - xz * yy;
     double k = 1 / (xx * x + xy * y + xz * z);
@@ -26,7 +28,7 @@ static void measure_core(const Body *body, Rigid *rigid) {
     rigid->core_half = v3_sub(aabb_half(box), v3_splat(rigid->rounding));
 }
 
-void weigh_body(Body *body, Rigid *rigid) {
+void set_mass_properties(Body *body, Rigid *rigid) {
     MassProperties bulk = shape_mass_properties(&body->shape, body->transform.scale);
     float shift = v3_length(v3_sub(body->local_centre, bulk.centre));
     rigid->inner_radius = bulk.inner_radius;

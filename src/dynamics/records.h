@@ -7,10 +7,10 @@
 #include "thud/joint.h"
 
 enum {
-    RIGID_SEEK_ALL = 1 << 0,  // it may lack pairs with bodies that its box already overlapped
-    RIGID_SEEKING = 1 << 1,   // it is in the list of seekers
-    RIGID_CROWDED = 1 << 2,   // it lies among too many others to be paired with them all
-    RIGID_HAS_EXTRAS = 1 << 3 // damping, locks or forces, now or once
+    RIGID_FIND_ALL_PAIRS = 1 << 0, // it may lack pairs with bodies that its box already overlapped
+    RIGID_IN_PAIR_QUEUE = 1 << 1,  // it is in the list of seekers
+    RIGID_CROWDED = 1 << 2,        // it lies among too many others to be paired with them all
+    RIGID_HAS_EXTRAS = 1 << 3      // damping, locks or forces, now or once
 };
 
 // One for each body. Other types than dynamic use only the lists and what the definition gave.
@@ -37,16 +37,16 @@ typedef struct Rigid {
 
 // How far a dynamic body's centre went in the last step, and how far turning moved its surface; then the same as
 // foreseen for the next step. It lets a pair be skipped without a look at its bodies.
-typedef struct Drift {
-    Vec3 travel;
-    float turn;
-    Vec3 next_travel;
-    float next_turn;
-} Drift;
+typedef struct BodyMotion {
+    Vec3 translation;
+    float rotation;
+    Vec3 next_translation;
+    float next_rotation;
+} BodyMotion;
 
 enum {
     PAIR_TOUCHING = 1 << 0,       // as the collision queue last heard
-    PAIR_WITH_MOVER = 1 << 1,     // a is kinematic or a character
+    PAIR_WITH_KINEMATIC = 1 << 1, // a is kinematic or a character
     PAIR_WITH_CHARACTER = 1 << 2, // a is a character
     PAIR_BOTH_DYNAMIC = 1 << 3,
     PAIR_CARRIES = 1 << 4, // b bears the character a in this step
@@ -64,12 +64,12 @@ typedef struct Pair {
 } Pair;
 
 // One end of a pair or a joint, in its body's list.
-typedef struct End {
+typedef struct ListNode {
     uint32_t next, previous;
-} End;
+} ListNode;
 
 // The gap of a point that is not in use.
-#define NO_GAP 1.0e6F
+#define NO_SEPARATION 1.0e6F
 
 // A manifold as the solver needs it. Points lie in the plane through a middle point, along the tangents that
 // contact_tangent gives. Impulses are those of one substep.
@@ -77,13 +77,13 @@ typedef struct Contact {
     Vec3 normal;
     float friction;
     Vec3 arm; // from b's centre to the middle
-    float bounce;
+    float restitution;
     float x[MANIFOLD_POINTS], y[MANIFOLD_POINTS];
-    float gaps[MANIFOLD_POINTS];
-    float loads[MANIFOLD_POINTS]; // along the normal
-    float rubs[2], twist;         // friction along the tangents and about the normal
-    float impulse;                // along the normal, over the whole last step
-    float rolls[2];               // about the tangents
+    float separations[MANIFOLD_POINTS];
+    float normal_impulses[MANIFOLD_POINTS];    // along the normal
+    float friction_impulses[2], twist_impulse; // friction along the tangents and about the normal
+    float impulse;                             // along the normal, over the whole last step
+    float rolling_impulses[2];                 // about the tangents
     float rolling_resistance;
     float closing_speed; // at the start of the last step
     Vec3 arm_a;          // from a's centre to the middle
@@ -103,9 +103,9 @@ enum { JOINT_ROWS = 6, JOINT_DRIVES = 3 };
 enum { JOINT_COLLIDES = 1 << 0, JOINT_LIMITED = 1 << 1 };
 
 // The impulses that act along one of a joint's free rows.
-typedef struct Drive {
+typedef struct AxisImpulses {
     float motor, spring, low, high;
-} Drive;
+} AxisImpulses;
 
 typedef struct Joint {
     Quat frame_a, frame_b; // in each body's space; their x is the axis
@@ -119,7 +119,7 @@ typedef struct Joint {
     float break_torque;
     float impulses[JOINT_ROWS]; // of the locked rows
     float low, high;
-    Drive drives[JOINT_DRIVES];
+    AxisImpulses drives[JOINT_DRIVES];
     float motor_speed, motor_strength;
     float spring_frequency, spring_damping, spring_target;
     float cone_angle;
@@ -130,7 +130,7 @@ typedef struct Joint {
 typedef struct JointTag {
     uint32_t a, b; // a is NO_INDEX for the world; b is NO_INDEX in a free joint, and a is then the next free one
     uint32_t type; // a thud_joint_type
-    uint32_t kind; // a LinkKind
+    uint32_t kind; // a ConstraintKind
     uint32_t flags;
     uint32_t generation;
 } JointTag;

@@ -14,14 +14,14 @@ typedef struct Shuffle {
     uint32_t *moves; // by a record's place, where it goes
 } Shuffle;
 
-bool tidy_reserve(const StepContext *sim) {
+bool reorder_reserve(const StepContext *sim) {
     const Dynamics *dynamics = sim->dynamics;
     Workspace *work = &sim->dynamics->work;
     Allocator *allocator = sim->space->allocator;
     uint32_t records = max_u32(dynamics->pairs.count, dynamics->contacts.count);
     return ARRAY_RESERVE(allocator, work->spots, dynamics->awake.count) &&
            ARRAY_RESERVE(allocator, work->places, records) && ARRAY_RESERVE(allocator, work->moves, records) &&
-           ARRAY_RESERVE(allocator, work->tallies, max_u32(dynamics->awake.count, dynamics->contacts.count / 32) + 1);
+           ARRAY_RESERVE(allocator, work->counts, max_u32(dynamics->awake.count, dynamics->contacts.count / 32) + 1);
 }
 
 static void sort_awake_bodies(const StepContext *sim) {
@@ -47,7 +47,8 @@ ALWAYS_INLINE void run_shuffle(Dynamics *dynamics, Shuffle shuffle, void (*swap)
     for (uint32_t i = 0; i < shuffle.count; i++) {
         for (uint32_t at = shuffle.places[i], to; (to = shuffle.moves[at]) != at;) {
             swap(dynamics, at, to);
-            shuffle.moves[at] = shuffle.moves[to], shuffle.moves[to] = to;
+            shuffle.moves[at] = shuffle.moves[to];
+            shuffle.moves[to] = to;
         }
     }
 }
@@ -55,7 +56,7 @@ ALWAYS_INLINE void run_shuffle(Dynamics *dynamics, Shuffle shuffle, void (*swap)
 static void swap_pairs(Dynamics *dynamics, uint32_t a, uint32_t b) {
     SWAP(Pair, dynamics->pairs.items[a], dynamics->pairs.items[b]);
     for (uint32_t side = 0; side < 2; side++)
-        SWAP(End, dynamics->pair_ends.items[2 * a + side], dynamics->pair_ends.items[2 * b + side]);
+        SWAP(ListNode, dynamics->pair_ends.items[2 * a + side], dynamics->pair_ends.items[2 * b + side]);
 }
 
 static void swap_contacts(Dynamics *dynamics, uint32_t a, uint32_t b) {
@@ -74,9 +75,9 @@ static uint32_t rename_neighbour(const Dynamics *dynamics, Shuffle shuffle, uint
 
 static void rename_ends(Dynamics *dynamics, Shuffle shuffle, uint32_t index) {
     const Pair *pair = &dynamics->pairs.items[index];
-    End *ends = dynamics->pair_ends.items;
+    ListNode *ends = dynamics->pair_ends.items;
     for (uint32_t side = 0, unused = 0; side < 2; side++) {
-        End *end = &ends[2 * index + side];
+        ListNode *end = &ends[2 * index + side];
         uint32_t name = 2 * shuffle.moves[index] + side;
         uint32_t *first = &dynamics->rigids.items[side ? pair->b : pair->a].first_pair;
         end->previous = rename_neighbour(dynamics, shuffle, end->previous,
@@ -89,7 +90,7 @@ static void rename_ends(Dynamics *dynamics, Shuffle shuffle, uint32_t index) {
 // A counting sort, by the earlier of each pair's awake bodies.
 static Shuffle sort_awake_pairs(Dynamics *dynamics) {
     Shuffle shuffle = shuffle_of(&dynamics->work, dynamics->awake_pairs.items, dynamics->awake_pairs.count);
-    uint32_t *starts = dynamics->work.tallies.items, last = dynamics->awake.count;
+    uint32_t *starts = dynamics->work.counts.items, last = dynamics->awake.count;
     memset(starts, 0, (last + 1) * sizeof *starts);
     for (uint32_t i = 0; i < shuffle.count; i++) {
         const Pair *pair = &dynamics->pairs.items[shuffle.places[i]];
@@ -97,7 +98,10 @@ static Shuffle sort_awake_pairs(Dynamics *dynamics) {
         shuffle.moves[shuffle.places[i]] = slot;
         starts[slot]++;
     }
-    for (uint32_t slot = 0, total = 0; slot <= last; slot++) total += starts[slot], starts[slot] = total - starts[slot];
+    for (uint32_t slot = 0, total = 0; slot <= last; slot++) {
+        total += starts[slot];
+        starts[slot] = total - starts[slot];
+    }
     for (uint32_t i = 0; i < shuffle.count; i++) {
         uint32_t *move = &shuffle.moves[shuffle.places[i]];
         *move = shuffle.places[starts[*move]++];
@@ -108,7 +112,7 @@ static Shuffle sort_awake_pairs(Dynamics *dynamics) {
 }
 
 static void sort_awake_contacts(Dynamics *dynamics, Shuffle pairs) {
-    Indices *held = &dynamics->work.tallies;
+    Indices *held = &dynamics->work.counts;
     uint32_t words = dynamics->contacts.count / 32 + 1, taken = 0;
     memset(held->items, 0, words * sizeof *held->items);
     for (uint32_t i = 0; i < pairs.count; i++)
@@ -118,15 +122,15 @@ static void sort_awake_contacts(Dynamics *dynamics, Shuffle pairs) {
     Shuffle shuffle = shuffle_of(&dynamics->work, held->items, words);
     for (uint32_t word = 0; word < dynamics->awake_pairs.count; word++) {
         for (uint32_t left = dynamics->awake_pairs.items[word]; left; left &= left - 1) {
-            uint32_t *link = &dynamics->pairs.items[word * 32 + lowest_bit(left)].contact;
-            for (uint32_t id; (id = *link) != NO_INDEX; link = &dynamics->contact_tags.items[id].next)
-                *link = shuffle.moves[id] = shuffle.places[taken++];
+            uint32_t *constraint = &dynamics->pairs.items[word * 32 + lowest_bit(left)].contact;
+            for (uint32_t id; (id = *constraint) != NO_INDEX; constraint = &dynamics->contact_tags.items[id].next)
+                *constraint = shuffle.moves[id] = shuffle.places[taken++];
         }
     }
     run_shuffle(dynamics, shuffle, swap_contacts);
 }
 
-void tidy_awake_records(const StepContext *sim) {
+void reorder_awake_records(const StepContext *sim) {
     const Workspace *work = &sim->dynamics->work;
     uint64_t step = sim->space->steps;
     bool has_large_island = work->groups.count != work->jobs.count;

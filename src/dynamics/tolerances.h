@@ -3,17 +3,17 @@
 #define DYNAMICS_TOLERANCES_H
 
 // Metres. Points this near are solved before they touch, which also covers a step's fall from rest.
-#define SPECULATIVE_GAP 0.02F
+#define SPECULATIVE_DISTANCE 0.02F
 // Metres. The most motion that widens that gap. Faster bodies are swept, since a wide gap finds false contacts.
-#define MAX_FORESIGHT 0.25F
+#define MAX_SPECULATIVE_DISTANCE 0.25F
 // A contact is kept until its bodies have moved by this share of the smaller one's inner radius, or by this many
 // metres. One of three or more points can be kept for longer, since it does not rock on a stale lever.
-#define KEEP_CONTACT_SHARE 0.03F
+#define KEEP_CONTACT_FRACTION 0.03F
 #define KEEP_CONTACT_MOTION 0.01F
-#define KEEP_FACE_SHARE 0.1F
+#define KEEP_FACE_FRACTION 0.1F
 #define KEEP_FACE_MOTION 0.05F
 // The cosine of the widest angle between normals that still counts as the same contact.
-#define MIN_CONTACT_LIKENESS 0.8F
+#define MIN_MATCH_COSINE 0.8F
 // A contact that closes by less than this many metres in a step, or this share of the body's motion, is taken on trust.
 #define MIN_DOUBTFUL_CLOSING 0.0002F
 #define MIN_DOUBTFUL_SLANT 0.02F
@@ -43,20 +43,20 @@
 // The square of the radians that a body may snap through in a substep, summed over two axes, before it is steadied.
 #define MAX_TAUTNESS 1.0F
 // Metres a second. Overlapping bodies part no faster.
-#define MAX_PARTING_SPEED 3.0F
+#define MAX_DEPENETRATION_SPEED 3.0F
 // Metres a second. Gentler hits don't bounce, or nothing would come to rest.
-#define MIN_BOUNCE_SPEED 1.0F
+#define RESTITUTION_THRESHOLD 1.0F
 
 // Radians a second. Gyroscopic torque grows with the square of the spin, and below this it is lost in rounding.
 #define MIN_PRECESSING_SPIN 0.02F
 
 // An island sleeps when no point of it has moved faster than this many metres a second for this many seconds.
-#define REST_SPEED 0.03F
-#define REST_SECONDS 0.5F
+#define SLEEP_SPEED 0.03F
+#define SLEEP_SECONDS 0.5F
 
 // Metres of room round a moving body's box, and the steps of its present motion that the box also covers.
-#define RIGID_BOX_ROOM 0.06F
-#define RIGID_BOX_STEPS 2.0F
-#define RIGID_BOX_MAX_STRETCH 0.5F
+#define BOUNDS_MARGIN 0.06F
+#define BOUNDS_STEPS 2.0F
+#define MAX_BOUNDS_STRETCH 0.5F
 
 #endif

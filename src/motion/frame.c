@@ -1,7 +1,7 @@
 #include "thud/frame.h"
 
-#include "base/error.h"
 #include "base/float_mode.h"
+#include "math/checks.h"
 #include "motion/move.h"
 
 // The sine of the angle under which two directions count as one line: nearer, their cross product is mostly rounding.

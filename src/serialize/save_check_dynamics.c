@@ -1,13 +1,13 @@
 // The lists and indices of rigid bodies, pairs, contacts and joints.
 #include "serialize/save_check.h"
 
-static const char *rigid_fault(const Body *body, const Rigid *rigid, const Drift *drift) {
+static const char *rigid_fault(const Body *body, const Rigid *rigid, const BodyMotion *drift) {
     if (rigid->linear_damping < 0 || rigid->angular_damping < 0 || rigid->locks > 2 * THUD_LOCK_TURN_Z - 1 ||
-        !is_saved_speed(drift->travel) || !is_saved_speed(drift->next_travel) ||
-        !is_between(drift->turn, 0, SAVED_SPEED) || !is_between(drift->next_turn, 0, SAVED_SPEED))
+        !is_saved_speed(drift->translation) || !is_saved_speed(drift->next_translation) ||
+        !is_between(drift->rotation, 0, SAVED_SPEED) || !is_between(drift->next_rotation, 0, SAVED_SPEED))
         return "one has a number out of range";
     if (body->type != THUD_DYNAMIC)
-        return rigid->flags & RIGID_CROWDED && !(rigid->flags & RIGID_SEEKING) ? "a flag is wrong" : NULL;
+        return rigid->flags & RIGID_CROWDED && !(rigid->flags & RIGID_IN_PAIR_QUEUE) ? "a flag is wrong" : NULL;
     bool sized = is_between(rigid->inner_radius, 0, SAVED_REACH) &&
                  is_between(rigid->outer_radius, FLT_MIN, SAVED_REACH) &&
                  is_between(rigid->rotation_radius, 0, SAVED_REACH) && is_between(rigid->rounding, 0, SAVED_REACH) &&
@@ -23,31 +23,31 @@ static bool is_listed(const Indices *list, uint32_t slot, uint32_t body) {
 static bool seekers_are_whole(const Space *space, const Dynamics *dynamics) {
     uint32_t *unlisted = space->moved_slots.items, seeking = 0;
     for (uint32_t i = 0; i < space->bodies.count; i++) {
-        unlisted[i] = (dynamics->rigids.items[i].flags & RIGID_SEEKING) != 0;
+        unlisted[i] = (dynamics->rigids.items[i].flags & RIGID_IN_PAIR_QUEUE) != 0;
         seeking += unlisted[i];
     }
-    for (uint32_t i = 0; i < dynamics->seekers.count; i++) {
-        uint32_t body = dynamics->seekers.items[i];
+    for (uint32_t i = 0; i < dynamics->searchers.count; i++) {
+        uint32_t body = dynamics->searchers.items[i];
         if (body >= space->bodies.count || !unlisted[body]) return false;
         unlisted[body] = false;
     }
-    return seeking == dynamics->seekers.count;
+    return seeking == dynamics->searchers.count;
 }
 
 const char *rigids_fault(const thud_world *world) {
     const Dynamics *dynamics = &world->dynamics;
     uint32_t count = world->space.bodies.count, listed = 0;
-    if (dynamics->rigids.count != count || dynamics->drifts.count != count || dynamics->slots.count != count)
+    if (dynamics->rigids.count != count || dynamics->motions.count != count || dynamics->slots.count != count)
         return "the count is wrong";
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = space_body(&world->space, i);
-        const char *fault = rigid_fault(body, &dynamics->rigids.items[i], &dynamics->drifts.items[i]);
+        const char *fault = rigid_fault(body, &dynamics->rigids.items[i], &dynamics->motions.items[i]);
         if (fault) return fault;
         bool awake = body->type == THUD_DYNAMIC && (body->flags & BODY_AWAKE);
         bool mover = body->type == THUD_CHARACTER || (body->type == THUD_KINEMATIC && !(body->flags & BODY_SENSOR));
         uint32_t slot = dynamics->slots.items[i];
         if (awake   ? !is_listed(&dynamics->awake, slot, i)
-            : mover ? !is_listed(&dynamics->movers, slot ^ SLOT_OF_MOVER, i)
+            : mover ? !is_listed(&dynamics->movers, slot ^ SLOT_OF_KINEMATIC, i)
                     : slot != NO_INDEX)
             return "one is in the wrong list";
         listed += awake || mover;
@@ -61,7 +61,7 @@ typedef struct SavedEdges {
     const thud_world *world;
     bool joints;
     uint32_t count, first_free;
-    const End *ends;
+    const ListNode *ends;
     uint32_t end_count;
     const Indices *awake;
 } SavedEdges;
@@ -123,13 +123,13 @@ const char *pairs_fault(const thud_world *world) {
         const Pair *pair = &d->pairs.items[i];
         if (pair->a == NO_INDEX) continue;
         const Body *a = space_body(&world->space, pair->a);
-        uint32_t kind = a->type == THUD_CHARACTER   ? PAIR_WITH_MOVER | PAIR_WITH_CHARACTER
-                        : a->type == THUD_KINEMATIC ? PAIR_WITH_MOVER
+        uint32_t kind = a->type == THUD_CHARACTER   ? PAIR_WITH_KINEMATIC | PAIR_WITH_CHARACTER
+                        : a->type == THUD_KINEMATIC ? PAIR_WITH_KINEMATIC
                         : a->type == THUD_DYNAMIC   ? PAIR_BOTH_DYNAMIC
                                                     : 0;
         if (space_body(&world->space, pair->b)->type != THUD_DYNAMIC || a->type == THUD_PROJECTILE ||
             (a->flags & BODY_SENSOR) ||
-            (pair->flags & (PAIR_WITH_MOVER | PAIR_WITH_CHARACTER | PAIR_BOTH_DYNAMIC)) != kind)
+            (pair->flags & (PAIR_WITH_KINEMATIC | PAIR_WITH_CHARACTER | PAIR_BOTH_DYNAMIC)) != kind)
             fault = "one has bodies of the wrong types";
     }
     return fault;
@@ -147,7 +147,7 @@ const char *contacts_fault(const thud_world *world) {
             ContactTag *tag = &dynamics->contact_tags.items[count];
             const Contact *contact = &dynamics->contacts.items[count];
             if (tag->points < 1 || tag->points > MANIFOLD_POINTS || !is_saved_direction(contact->normal) ||
-                !is_saved_point(contact->arm) || contact->friction < 0 || !is_between(contact->bounce, 0, 1))
+                !is_saved_point(contact->arm) || contact->friction < 0 || !is_between(contact->restitution, 0, 1))
                 return "one has a number out of range";
             *link = count, link = &tag->next;
         }
@@ -157,9 +157,9 @@ const char *contacts_fault(const thud_world *world) {
 
 static bool is_saved_joint(const JointTag *tag, const Joint *joint) {
     bool sliding = tag->type == THUD_JOINT_SLIDER || tag->type == THUD_JOINT_DISTANCE;
-    bool suits =
-        sliding ? tag->kind == LINK_SLIDING_JOINT
-                : tag->kind == LINK_TURNING_JOINT || (tag->kind == LINK_POINT_JOINT && tag->type == THUD_JOINT_BALL);
+    bool suits = sliding ? tag->kind == CONSTRAINT_SLIDING_JOINT
+                         : tag->kind == CONSTRAINT_TURNING_JOINT ||
+                               (tag->kind == CONSTRAINT_POINT_JOINT && tag->type == THUD_JOINT_BALL);
     return tag->type <= THUD_JOINT_FIXED && suits && is_saved_rotation(joint->frame_a) &&
            is_saved_rotation(joint->frame_b) && is_saved_point(joint->anchor_a) && is_saved_point(joint->anchor_b) &&
            is_between(joint->rest_length, 0, SAVED_REACH) && joint->low <= joint->high && joint->motor_strength >= 0 &&

@@ -129,5 +129,5 @@ void state_exchange_shapes(thud_world *world, const unsigned char *bodies, uint3
 void state_forget_caches(thud_world *world) {
     world->space.static_version++;
     world->queue.last_legs.count = 0;
-    world->dynamics.work.news.count = 0;
+    world->dynamics.work.changes.count = 0;
 }

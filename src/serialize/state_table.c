@@ -80,8 +80,9 @@ static const Field CHARACTER_FIELDS[] = {
 DEFINE_FIELDS(RIGID_FIELDS, Rigid, RIGID_LIST);
 
 #define DRIFT_LIST(F, U, C, T) \
-    F(T, travel, "travel") F(T, turn, "turn") F(T, next_travel, "next_travel") F(T, next_turn, "next_turn")
-DEFINE_FIELDS(DRIFT_FIELDS, Drift, DRIFT_LIST);
+    F(T, translation, "travel") F(T, rotation, "turn") F(T, next_translation, "next_travel") \
+    F(T, next_rotation, "next_turn")
+DEFINE_FIELDS(DRIFT_FIELDS, BodyMotion, DRIFT_LIST);
 
 #define PAIR_LIST(F, U, C, T) \
     F(T, a, "a") F(T, b, "b") C(T, contact, "contact") F(T, flags, "flags") F(T, slack, "slack") \
@@ -90,12 +91,13 @@ DEFINE_FIELDS(PAIR_FIELDS, Pair, PAIR_LIST);
 
 #define END_LIST(F, U, C, T) \
     F(T, next, "next") F(T, previous, "previous")
-DEFINE_FIELDS(END_FIELDS, End, END_LIST);
+DEFINE_FIELDS(END_FIELDS, ListNode, END_LIST);
 
 #define CONTACT_LIST(F, U, C, T) \
-    F(T, normal, "normal") F(T, friction, "friction") F(T, arm, "arm") F(T, bounce, "bounce") F(T, x, "x") \
-    F(T, y, "y") F(T, gaps, "gaps") F(T, loads, "loads") F(T, rubs, "rubs") F(T, twist, "twist") \
-    F(T, impulse, "impulse") F(T, rolls, "rolls") F(T, rolling_resistance, "rolling_resistance") \
+    F(T, normal, "normal") F(T, friction, "friction") F(T, arm, "arm") F(T, restitution, "bounce") F(T, x, "x") \
+    F(T, y, "y") F(T, separations, "gaps") F(T, normal_impulses, "loads") \
+    F(T, friction_impulses, "rubs") F(T, twist_impulse, "twist") \
+    F(T, impulse, "impulse") F(T, rolling_impulses, "rolls") F(T, rolling_resistance, "rolling_resistance") \
     F(T, closing_speed, "closing_speed") F(T, arm_a, "arm_a")
 DEFINE_FIELDS(CONTACT_FIELDS, Contact, CONTACT_LIST);
 
@@ -114,7 +116,7 @@ DEFINE_FIELDS(CONTACT_TAG_FIELDS, ContactTag, CONTACT_TAG_LIST);
     F(T, spring_frequency, "spring_frequency") F(T, spring_damping, "spring_damping") \
     F(T, spring_target, "spring_target") F(T, cone_angle, "cone_angle") U(T, user_data, "user_data")
 #define DRIVE_FIELD(T, member, name) REPEATED_FIELD(T, drives, member, "drives." name)
-CHECK_FIELDS(Drive, DRIVE_LIST, 0);
+CHECK_FIELDS(AxisImpulses, DRIVE_LIST, 0);
 CHECK_FIELDS(Joint, JOINT_LIST, sizeof(MEMBER_OF(Joint, drives)));
 static const Field JOINT_FIELDS[] = {
     JOINT_LIST(HASHED_FIELD, UNHASHED_FIELD, , Joint) DRIVE_LIST(DRIVE_FIELD, , , Joint)};
@@ -185,11 +187,11 @@ static const Table WORLD_TABLES[] = {
     STATE("courses", motion.courses, MOVE_FIELDS),
     STATE("characters", characters.all, CHARACTER_FIELDS),
     STATE("rigids", dynamics.rigids, RIGID_FIELDS),
-    STATE("drifts", dynamics.drifts, DRIFT_FIELDS),
+    STATE("drifts", dynamics.motions, DRIFT_FIELDS),
     STATE("slots", dynamics.slots, INDEX_FIELDS),
     STATE("awake", dynamics.awake, INDEX_FIELDS),
     STATE("movers", dynamics.movers, INDEX_FIELDS),
-    STATE_AS(TABLE_UNORDERED, "seekers", dynamics.seekers, INDEX_FIELDS),
+    STATE_AS(TABLE_UNORDERED, "seekers", dynamics.searchers, INDEX_FIELDS),
     STATE("pairs", dynamics.pairs, PAIR_FIELDS),
     STATE("pair_ends", dynamics.pair_ends, END_FIELDS),
     STATE("awake_pairs", dynamics.awake_pairs, INDEX_FIELDS),

@@ -1,7 +1,7 @@
 // Convex parts that move as one.
-#include "base/error.h"
 #include "base/float_mode.h"
 #include "base/hash.h"
+#include "math/checks.h"
 #include "shapes/shape.h"
 
 Transform part_transform(const thud_part *part, const Transform *place) {

@@ -1,6 +1,6 @@
 #include "shapes/shape.h"
 
-#include "base/error.h"
+#include "math/checks.h"
 #include "shapes/hull/hull.h"
 #include "simd/dispatch.h"
 

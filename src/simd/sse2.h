@@ -62,8 +62,10 @@ ALWAYS_INLINE Wide4 w_gather4(const float *const *rows, size_t offset) {
 
 ALWAYS_INLINE void w_scatter4(float *const *rows, size_t offset, Wide4 value) {
     Wide4 t = w_transpose(value.x, value.y, value.z, value.w);
-    w_store(rows[0] + offset, t.x), w_store(rows[1] + offset, t.y);
-    w_store(rows[2] + offset, t.z), w_store(rows[3] + offset, t.w);
+    w_store(rows[0] + offset, t.x);
+    w_store(rows[1] + offset, t.y);
+    w_store(rows[2] + offset, t.z);
+    w_store(rows[3] + offset, t.w);
 }
 
 #endif

@@ -52,7 +52,9 @@ ALWAYS_INLINE Wide3 w3_load(const float rows[3][BLOCK], uint32_t lane) {
     return (Wide3){w_load(rows[0] + lane), w_load(rows[1] + lane), w_load(rows[2] + lane)};
 }
 ALWAYS_INLINE void w3_store(float rows[3][BLOCK], uint32_t lane, Wide3 v) {
-    w_store(rows[0] + lane, v.x), w_store(rows[1] + lane, v.y), w_store(rows[2] + lane, v.z);
+    w_store(rows[0] + lane, v.x);
+    w_store(rows[1] + lane, v.y);
+    w_store(rows[2] + lane, v.z);
 }
 ALWAYS_INLINE Wide3 w3_add(Wide3 a, Wide3 b) { return (Wide3){w_add(a.x, b.x), w_add(a.y, b.y), w_add(a.z, b.z)}; }
 ALWAYS_INLINE Wide3 w3_sub(Wide3 a, Wide3 b) { return (Wide3){w_sub(a.x, b.x), w_sub(a.y, b.y), w_sub(a.z, b.z)}; }

@@ -1,7 +1,7 @@
 #include "world/body_def.h"
 
-#include "api/unused.h"
 #include "shapes/mass.h"
+#include "world/def_checks.h"
 
 // Kilograms. Between these, products of masses and speeds stay well inside a float's range.
 static const float MIN_MASS = 1e-9F, MAX_MASS = 1e15F;

@@ -1,8 +1,8 @@
 // A world's life, its settings and its errors.
 #include "world/world.h"
 
-#include "api/unused.h"
 #include "simd/exact.h"
+#include "world/def_checks.h"
 
 #include <stdarg.h>
 #include <stdio.h>

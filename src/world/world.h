@@ -2,10 +2,10 @@
 #ifndef WORLD_WORLD_H
 #define WORLD_WORLD_H
 
-#include "base/error.h"
 #include "base/float_mode.h"
 #include "character/characters.h"
 #include "dynamics/dynamics.h"
+#include "math/checks.h"
 #include "motion/motion.h"
 #include "world/history.h"
 #include "world/queue.h"

@@ -10,7 +10,7 @@ static const Body *body_at(const Monkey *monkey, uint32_t index) { return space_
 // Gives the list's length.
 static uint32_t check_list(const Monkey *monkey, uint32_t body, bool of_joints) {
     const Dynamics *dynamics = &monkey->world->dynamics;
-    const End *ends = of_joints ? dynamics->joint_ends.items : dynamics->pair_ends.items;
+    const ListNode *ends = of_joints ? dynamics->joint_ends.items : dynamics->pair_ends.items;
     const Rigid *rigid = &dynamics->rigids.items[body];
     uint32_t count = 0, previous = NO_INDEX;
     for (uint32_t end = of_joints ? rigid->first_joint : rigid->first_pair; end != NO_INDEX; end = ends[end].next) {
@@ -32,9 +32,9 @@ static void check_lists(const Monkey *monkey) {
         uint32_t slot = dynamics->slots.items[i], pairs = check_list(monkey, i, false);
         monkey_assert(monkey, pairs == dynamics->rigids.items[i].pair_count);
         pair_ends += pairs, joint_ends += check_list(monkey, i, true), listed += slot != NO_INDEX;
-        monkey_assert(monkey, (slot < SLOT_OF_MOVER) == is_awake_rigid(body_at(monkey, i)));
-        const Indices *list = slot & SLOT_OF_MOVER ? &dynamics->movers : &dynamics->awake;
-        monkey_assert(monkey, slot == NO_INDEX || list->items[slot & ~SLOT_OF_MOVER] == i);
+        monkey_assert(monkey, (slot < SLOT_OF_KINEMATIC) == is_awake_rigid(body_at(monkey, i)));
+        const Indices *list = slot & SLOT_OF_KINEMATIC ? &dynamics->movers : &dynamics->awake;
+        monkey_assert(monkey, slot == NO_INDEX || list->items[slot & ~SLOT_OF_KINEMATIC] == i);
     }
     monkey_assert(monkey, listed == dynamics->awake.count + dynamics->movers.count);
     uint32_t contacts = dynamics->free_contacts.count;
@@ -89,7 +89,7 @@ static bool is_joined_apart(const Dynamics *dynamics, uint32_t a, uint32_t b) {
 // It has yet to look for its pairs.
 static bool is_unsought(const Monkey *monkey, uint32_t body) {
     return monkey->world->space.moved_slots.items[body] != NO_INDEX ||
-           (monkey->world->dynamics.rigids.items[body].flags & (RIGID_SEEK_ALL | RIGID_CROWDED));
+           (monkey->world->dynamics.rigids.items[body].flags & (RIGID_FIND_ALL_PAIRS | RIGID_CROWDED));
 }
 
 static void check_pairs(const Monkey *monkey) {

@@ -3,25 +3,28 @@
 #include "dynamics/contacts/narrow.h"
 #include "dynamics/solver/constraint_list.h"
 
-enum { SPARE_CONTACTS = 32, DRIFTS_AHEAD = 12 };
+enum { SPARE_CONTACTS = 32, MOTIONS_AHEAD = 12 };
 
 typedef struct Collider {
     const StepContext *sim;
-    Atomic links, taken, released;
+    Atomic constraints, taken, released;
 } Collider;
 
-static Approach foresee_pair(const StepContext *sim, const Pair *pair) {
-    const Drift *a = &sim->dynamics->drifts.items[pair->a], *b = &sim->dynamics->drifts.items[pair->b];
-    Approach approach = {
-        v3_sub(b->next_travel, a->next_travel), 0, a->next_turn + b->next_turn, MAX_MANIFOLDS, {0, 0, 0}};
-    if (pair->flags & PAIR_WITH_MOVER) {
+static Approach predict_pair(const StepContext *sim, const Pair *pair) {
+    const BodyMotion *a = &sim->dynamics->motions.items[pair->a], *b = &sim->dynamics->motions.items[pair->b];
+    Approach approach = {v3_sub(b->next_translation, a->next_translation),
+                         0,
+                         a->next_rotation + b->next_rotation,
+                         MAX_MANIFOLDS,
+                         {0, 0, 0}};
+    if (pair->flags & PAIR_WITH_KINEMATIC) {
         const Body *mover = space_body(sim->space, pair->a);
         Vec3 velocity = body_velocity_at(mover, space_body(sim->space, pair->b)->centre);
-        approach.travel = v3_add_scaled(approach.travel, velocity, -sim->step.seconds);
-        approach.turn +=
+        approach.translation = v3_add_scaled(approach.translation, velocity, -sim->step.seconds);
+        approach.rotation +=
             min_f(v3_length(mover->angular_velocity) * sim->step.seconds, 1) * rigid_of(sim, pair->b)->outer_radius;
     }
-    approach.distance = v3_length(approach.travel);
+    approach.distance = v3_length(approach.translation);
     return approach;
 }
 
@@ -48,20 +51,21 @@ static bool gather_contact_ids(Collider *collider, const Pair *pair, uint32_t co
     return held == count;
 }
 
-static void renew_contacts(Collider *collider, uint32_t index) {
+static void update_contacts(Collider *collider, uint32_t index) {
     const StepContext *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
     Pair pair = dynamics->pairs.items[index];
     Manifolds found;
-    found.count = 0, found.clearance = 0;
+    found.count = 0;
+    found.clearance = 0;
     bool apart = !aabb_overlaps(&space_body(sim->space, pair.a)->bounds, &space_body(sim->space, pair.b)->bounds);
-    Approach approach = foresee_pair(sim, &pair);
+    Approach approach = predict_pair(sim, &pair);
     if (!apart && !(pair.flags & PAIR_CARRIES)) find_pair_manifolds(sim, &pair, &approach, &found);
 
     Contact contacts[MAX_MANIFOLDS];
     ContactTag tags[MAX_MANIFOLDS];
     uint32_t ids[MAX_MANIFOLDS], touching = 0;
-    if (found.count) shape_contacts(sim, &pair, &approach, &found, contacts, tags);
+    if (found.count) make_contacts(sim, &pair, &approach, &found, contacts, tags);
     if (!gather_contact_ids(collider, &pair, found.count, ids)) return;
     uint32_t first = NO_INDEX;
     for (uint32_t i = found.count; i-- > 0;) {
@@ -73,31 +77,36 @@ static void renew_contacts(Collider *collider, uint32_t index) {
     }
     // Member by member: a copy of what was only just written would stall the processor.
     Pair *kept = &dynamics->pairs.items[index];
-    kept->contact = first, kept->slack = found.clearance, kept->stamp = (uint32_t)sim->space->steps + 1;
+    kept->contact = first;
+    kept->slack = found.clearance;
+    kept->stamp = (uint32_t)sim->space->steps + 1;
     kept->hint = pair.hint;
-    if (apart) dynamics->work.news.items[index] |= NEWS_APART;
-    if ((pair.flags & PAIR_TOUCHING) && !touching) dynamics->work.news.items[index] |= NEWS_TOUCH;
+    if (apart) dynamics->work.changes.items[index] |= CHANGE_APART;
+    if ((pair.flags & PAIR_TOUCHING) && !touching) dynamics->work.changes.items[index] |= CHANGE_TOUCH;
 }
 
 // Takes the last step's motion off each pair's slack, and lists those that have too little left for the next.
 // No branch depends on the motion, since it could not be predicted.
 static uint32_t find_stale_pairs(const StepContext *sim, const uint32_t *indices, uint32_t count, uint32_t *stale) {
-    static const float needed_gap[2] = {0, SPECULATIVE_GAP};
-    const Drift *drifts = sim->dynamics->drifts.items;
+    static const float needed_separation[2] = {0, SPECULATIVE_DISTANCE};
+    const BodyMotion *motions = sim->dynamics->motions.items;
     Pair *pairs = sim->dynamics->pairs.items;
     uint32_t stamp = (uint32_t)sim->space->steps + 1, found = 0;
     for (uint32_t i = 0; i < count; i++) {
         Pair *pair = &pairs[indices[i]];
-        const Pair *later = &pairs[indices[min_u32(i + DRIFTS_AHEAD, count - 1)]];
-        PREFETCH(&drifts[later->a]), PREFETCH(&drifts[later->b]), PREFETCH_FOR_LATER(pair + PAIRS_IN_RUN);
+        const Pair *later = &pairs[indices[min_u32(i + MOTIONS_AHEAD, count - 1)]];
+        PREFETCH(&motions[later->a]);
+        PREFETCH(&motions[later->b]);
+        PREFETCH_FOR_LATER(pair + PAIRS_IN_RUN);
         if (pair->stamp == stamp) continue;
-        const Drift *a = &drifts[pair->a], *b = &drifts[pair->b];
-        float slack = pair->slack - v3_length(v3_sub(b->travel, a->travel)) - (a->turn + b->turn);
-        float needed = v3_length(v3_sub(b->next_travel, a->next_travel)) + (a->next_turn + b->next_turn);
-        if ((pair->flags & PAIR_WITH_MOVER) &&
-            ((pair->flags & PAIR_WITH_CHARACTER) || is_stirring(space_body(sim->space, pair->a))))
+        const BodyMotion *a = &motions[pair->a], *b = &motions[pair->b];
+        float slack = pair->slack - v3_length(v3_sub(b->translation, a->translation)) - (a->rotation + b->rotation);
+        float needed =
+            v3_length(v3_sub(b->next_translation, a->next_translation)) + (a->next_rotation + b->next_rotation);
+        if ((pair->flags & PAIR_WITH_KINEMATIC) &&
+            ((pair->flags & PAIR_WITH_CHARACTER) || kinematic_is_active(space_body(sim->space, pair->a))))
             slack = -1;
-        uint32_t is_stale = !(slack > needed + needed_gap[pair->contact == NO_INDEX]);
+        uint32_t is_stale = !(slack > needed + needed_separation[pair->contact == NO_INDEX]);
         pair->slack = slack;
         pair->stamp = stamp - is_stale;
         stale[found] = indices[i];
@@ -109,8 +118,11 @@ static uint32_t find_stale_pairs(const StepContext *sim, const uint32_t *indices
 static void prefetch_pair(const StepContext *sim, const Pair *pair) {
     for (uint32_t side = 0; side < 2; side++) {
         const Body *body = space_body(sim->space, side ? pair->b : pair->a);
-        PREFETCH(&body->transform), PREFETCH(&body->transform.scale.z), PREFETCH(&body->friction);
-        PREFETCH(&body->bounds), PREFETCH(&body->shape.geometry);
+        PREFETCH(&body->transform);
+        PREFETCH(&body->transform.scale.z);
+        PREFETCH(&body->friction);
+        PREFETCH(&body->bounds);
+        PREFETCH(&body->shape.geometry);
     }
     PREFETCH(&rigid_of(sim, pair->b)->inner_radius);
     if (pair->contact == NO_INDEX) return;
@@ -119,29 +131,29 @@ static void prefetch_pair(const StepContext *sim, const Pair *pair) {
     PREFETCH_TO_WRITE(&sim->dynamics->contact_tags.items[pair->contact]);
 }
 
-static uint32_t link_pair(const StepContext *sim, uint32_t index, Link *links) {
+static uint32_t list_pair_contacts(const StepContext *sim, uint32_t index, ConstraintRef *constraints) {
     const Dynamics *dynamics = sim->dynamics;
     const Pair *pair = &dynamics->pairs.items[index];
     uint32_t b = dynamics->slots.items[pair->b], count = 0;
 
-    uint32_t a = link_side(sim, pair->a);
-    if (b == NO_INDEX || (a == SIDE_STILL && (pair->flags & PAIR_BOTH_DYNAMIC))) {
+    uint32_t a = constraint_side(sim, pair->a);
+    if (b == NO_INDEX || (a == SIDE_STATIC && (pair->flags & PAIR_BOTH_DYNAMIC))) {
         if (pair->contact != NO_INDEX)
-            dynamics->work.news.items[index] |= NEWS_WAKE;
-        else if (a >= SIDE_MOVER)
-            dynamics->work.news.items[index] |= NEWS_IDLE;
+            dynamics->work.changes.items[index] |= CHANGE_WAKE;
+        else if (a >= SIDE_KINEMATIC)
+            dynamics->work.changes.items[index] |= CHANGE_IDLE;
         return 0;
     }
     for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
         const ContactTag *tag = &dynamics->contact_tags.items[id];
-        uint32_t kind =
-            (a == SIDE_STILL ? LINK_STILL_FACE : LINK_FACE) + (uint32_t)(tag->points < 3) + (tag->points < 2);
-        links[count++] = (Link){a, b, id, index, (uint16_t)kind, (uint16_t)tag->touching, 0};
+        uint32_t kind = (a == SIDE_STATIC ? CONSTRAINT_STATIC_FACE : CONSTRAINT_FACE) + (uint32_t)(tag->points < 3) +
+                        (tag->points < 2);
+        constraints[count++] = (ConstraintRef){a, b, id, index, (uint16_t)kind, (uint16_t)tag->touching, 0};
     }
     return count;
 }
 
-static void collide_run(Collider *collider, LinkRun *run) {
+static void collide_run(Collider *collider, ConstraintRun *run) {
     enum { AHEAD = 4 };
     const StepContext *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
@@ -150,7 +162,7 @@ static void collide_run(Collider *collider, LinkRun *run) {
     uint32_t count = find_stale_pairs(sim, awake, awake_count, chosen);
     for (uint32_t i = 0; i < count + AHEAD; i++) {
         if (i < count) prefetch_pair(sim, &dynamics->pairs.items[chosen[i]]);
-        if (i >= AHEAD) renew_contacts(collider, chosen[i - AHEAD]);
+        if (i >= AHEAD) update_contacts(collider, chosen[i - AHEAD]);
     }
     count = 0;
     for (uint32_t i = 0; i < awake_count; i++) {
@@ -158,10 +170,11 @@ static void collide_run(Collider *collider, LinkRun *run) {
         chosen[count] = awake[i];
         count += (uint32_t)(pair->contact != NO_INDEX) | (dynamics->slots.items[pair->b] == NO_INDEX);
     }
-    Link links[PAIRS_IN_RUN * MAX_MANIFOLDS];
-    uint32_t link_count = 0;
-    for (uint32_t i = 0; i < count; i++) link_count += link_pair(sim, chosen[i], links + link_count);
-    publish_links(&dynamics->work, &collider->links, run, links, link_count);
+    ConstraintRef constraints[PAIRS_IN_RUN * MAX_MANIFOLDS];
+    uint32_t constraint_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        constraint_count += list_pair_contacts(sim, chosen[i], constraints + constraint_count);
+    publish_constraints(&dynamics->work, &collider->constraints, run, constraints, constraint_count);
 }
 
 static void collide_runs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -176,17 +189,17 @@ static bool list_pair_runs(const StepContext *sim) {
     uint32_t most = dynamics->pairs.count / PAIRS_IN_RUN + 1, pairs = most * PAIRS_IN_RUN;
 
     if (!ARRAY_RESERVE(sim->space->allocator, work->runs, most) ||
-        !ARRAY_RESERVE(sim->space->allocator, work->news, pairs))
+        !ARRAY_RESERVE(sim->space->allocator, work->changes, pairs))
         return false;
-    if (work->news.count < pairs) memset(work->news.items + work->news.count, 0, pairs - work->news.count);
-    work->news.count = max_u32(work->news.count, pairs);
+    if (work->changes.count < pairs) memset(work->changes.items + work->changes.count, 0, pairs - work->changes.count);
+    work->changes.count = max_u32(work->changes.count, pairs);
     work->runs.count = 0;
     list_runs(work, &dynamics->awake_pairs, PAIRS_IN_RUN);
     work->pair_runs = work->runs.count;
     return true;
 }
 
-static bool stock_contacts(const StepContext *sim, uint32_t wanted) {
+static bool reserve_contacts(const StepContext *sim, uint32_t wanted) {
     Dynamics *dynamics = sim->dynamics;
     Allocator *allocator = sim->space->allocator;
     uint32_t first = dynamics->contacts.count, more = wanted - min_u32(wanted, dynamics->free_contacts.count);
@@ -195,7 +208,7 @@ static bool stock_contacts(const StepContext *sim, uint32_t wanted) {
         !ARRAY_RESERVE(allocator, dynamics->contact_tags, count) ||
         !ARRAY_RESERVE(allocator, dynamics->free_contacts, count) ||
         !ARRAY_RESERVE(allocator, dynamics->work.released_contacts, count) ||
-        !ARRAY_RESERVE(allocator, dynamics->work.found_links, count))
+        !ARRAY_RESERVE(allocator, dynamics->work.found_constraints, count))
         return false;
     for (uint32_t id = first + more; id-- > first;) {
         dynamics->contacts.items[id] = (Contact){0};
@@ -212,17 +225,17 @@ static bool collide_awake_pairs(const StepContext *sim) {
     Workspace *work = &dynamics->work;
     Indices *spare = &dynamics->free_contacts;
     if (!list_pair_runs(sim)) return false;
-    work->found_links.count = 0;
+    work->found_constraints.count = 0;
     if (work->runs.count == 0) return true;
     for (uint32_t wanted = SPARE_CONTACTS + (dynamics->contacts.count - spare->count) / 16; wanted > 0;) {
-        if (!stock_contacts(sim, wanted)) return false;
+        if (!reserve_contacts(sim, wanted)) return false;
         Collider collider = {.sim = sim};
         tasks_for(sim->space->tasks, work->runs.count, 1, collide_runs, &collider);
         wanted = collider.taken.value > spare->count ? collider.taken.value - spare->count + MAX_MANIFOLDS : 0;
         spare->count -= min_u32(collider.taken.value, spare->count);
         memcpy(spare->items + spare->count, work->released_contacts.items, collider.released.value * sizeof(uint32_t));
         spare->count += collider.released.value;
-        work->found_links.count = collider.links.value;
+        work->found_constraints.count = collider.constraints.value;
     }
     return true;
 }
@@ -230,26 +243,29 @@ static bool collide_awake_pairs(const StepContext *sim) {
 static void act_on_pair(const StepContext *sim, uint32_t index) {
     Dynamics *dynamics = sim->dynamics;
     const Pair *pair = &dynamics->pairs.items[index];
-    unsigned char *news = &dynamics->work.news.items[index];
-    if (*news & NEWS_APART) {
+    unsigned char *changes = &dynamics->work.changes.items[index];
+    if (*changes & CHANGE_APART) {
         pair_destroy(sim, index);
-        *news = 0;
+        *changes = 0;
         return;
     }
-    bool idle = link_side(sim, pair->a) >= SIDE_MOVER && link_side(sim, pair->b) >= SIDE_MOVER;
-    if ((*news & NEWS_IDLE) && idle) clear_bit(&dynamics->awake_pairs, index);
-    if (*news & NEWS_WAKE) wake_island(sim, pair->a), wake_island(sim, pair->b);
-    *news &= NEWS_TOUCH;
+    bool idle = constraint_side(sim, pair->a) >= SIDE_KINEMATIC && constraint_side(sim, pair->b) >= SIDE_KINEMATIC;
+    if ((*changes & CHANGE_IDLE) && idle) clear_bit(&dynamics->awake_pairs, index);
+    if (*changes & CHANGE_WAKE) {
+        wake_island(sim, pair->a);
+        wake_island(sim, pair->b);
+    }
+    *changes &= CHANGE_TOUCH;
 }
 
-void visit_news(const StepContext *sim, void (*visit)(const StepContext *sim, uint32_t pair)) {
+void visit_changed_pairs(const StepContext *sim, void (*visit)(const StepContext *sim, uint32_t pair)) {
     const Workspace *work = &sim->dynamics->work;
     for (uint32_t run = 0; run < work->pair_runs; run++) {
         for (uint32_t first = work->runs.items[run].first_item, at = first; at < first + PAIRS_IN_RUN; at += 8) {
             uint64_t eight = 0;
-            memcpy(&eight, work->news.items + at, sizeof eight);
+            memcpy(&eight, work->changes.items + at, sizeof eight);
             for (uint32_t i = 0; eight && i < 8; i++)
-                if (work->news.items[at + i]) visit(sim, at + i);
+                if (work->changes.items[at + i]) visit(sim, at + i);
         }
     }
 }
@@ -271,14 +287,14 @@ bool dynamics_collide(const StepContext *sim) {
 
     // Each island that wakes brings more pairs.
     for (uint32_t awake = NO_INDEX; awake != sim->dynamics->awake.count;) {
-        stir_around_movers(sim);
+        wake_around_kinematics(sim);
         awake = sim->dynamics->awake.count;
-        if (!seek_pairs(sim)) return false;
+        if (!find_new_pairs(sim)) return false;
         mark_carriers(sim, true);
         bool collided = collide_awake_pairs(sim);
         mark_carriers(sim, false);
         if (!collided) return false;
-        visit_news(sim, act_on_pair);
+        visit_changed_pairs(sim, act_on_pair);
     }
     return true;
 }

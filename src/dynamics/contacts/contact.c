@@ -3,8 +3,8 @@
 #include "dynamics/contacts/narrow.h"
 
 // Friction acts at the middle, so points that don't yet touch must not pull it their way.
-static Vec3 middle_of(const Manifold *manifold) {
-    float least = least_of(manifold->separations, manifold->count), total = 0;
+static Vec3 manifold_centre(const Manifold *manifold) {
+    float least = min_of(manifold->separations, manifold->count), total = 0;
     Vec3 sum = v3_splat(0);
     for (uint32_t i = 0; i < manifold->count; i++) {
         float weight = clamp_f(2 - (manifold->separations[i] - least) * (1 / KEEP_CONTACT_MOTION), 0, 1);
@@ -16,59 +16,64 @@ static Vec3 middle_of(const Manifold *manifold) {
 
 static void lay_out_points(const Manifold *manifold, Vec3 centre, Contact *contact) {
     for (uint32_t i = 0; i < MANIFOLD_POINTS; i++)
-        contact->gaps[i] = i < manifold->count ? manifold->separations[i] : NO_GAP;
+        contact->separations[i] = i < manifold->count ? manifold->separations[i] : NO_SEPARATION;
     if (manifold->count == 1) {
         contact->arm = v3_sub(manifold->points[0], centre);
         return;
     }
-    Vec3 middle = middle_of(manifold), tangent = contact_tangent(manifold->normal);
+    Vec3 middle = manifold_centre(manifold), tangent = contact_tangent(manifold->normal);
     Vec3 bitangent = v3_cross(manifold->normal, tangent);
     contact->arm = v3_sub(middle, centre);
     for (uint32_t i = 0; i < manifold->count; i++) {
         Vec3 offset = v3_sub(manifold->points[i], middle);
-        contact->x[i] = v3_dot(offset, tangent), contact->y[i] = v3_dot(offset, bitangent);
+        contact->x[i] = v3_dot(offset, tangent);
+        contact->y[i] = v3_dot(offset, bitangent);
     }
 }
 
-static void inherit_loads(const Contact *old, uint32_t old_points, Contact *contact, uint32_t points) {
+static void inherit_normal_impulses(const Contact *old, uint32_t old_points, Contact *contact, uint32_t points) {
     if (points == 1) {
-        contact->loads[0] += old->loads[0] + old->loads[1] + (old->loads[2] + old->loads[3]);
+        contact->normal_impulses[0] +=
+            old->normal_impulses[0] + old->normal_impulses[1] + (old->normal_impulses[2] + old->normal_impulses[3]);
         return;
     }
     Vec3 tangent = contact_tangent(contact->normal), bitangent = v3_cross(contact->normal, tangent);
     for (uint32_t from = 0; from < old_points; from++) {
-        if (old->loads[from] == 0) continue;
+        if (old->normal_impulses[from] == 0) continue;
         Vec3 offset = v3_sub(contact_point(old, from), contact->arm);
         float x = v3_dot(offset, tangent), y = v3_dot(offset, bitangent), nearest = FLT_MAX;
-        uint32_t heir = 0;
+        uint32_t match = 0;
         for (uint32_t i = 0; i < points; i++) {
             float apart = v3_length_squared(v3(contact->x[i] - x, contact->y[i] - y, 0));
-            heir = apart < nearest ? i : heir;
+            match = apart < nearest ? i : match;
             nearest = min_f(apart, nearest);
         }
-        contact->loads[heir] += old->loads[from];
+        contact->normal_impulses[match] += old->normal_impulses[from];
     }
 }
 
 static void inherit_friction(const Contact *old, Contact *contact) {
     Vec3 old_tangent = contact_tangent(old->normal), tangent = contact_tangent(contact->normal);
     float cosine = v3_dot(old_tangent, tangent), sine = v3_dot(v3_cross(old->normal, old_tangent), tangent);
-    contact->rubs[0] += cosine * old->rubs[0] + sine * old->rubs[1];
-    contact->rubs[1] += cosine * old->rubs[1] - sine * old->rubs[0];
-    contact->rolls[0] += cosine * old->rolls[0] + sine * old->rolls[1];
-    contact->rolls[1] += cosine * old->rolls[1] - sine * old->rolls[0];
-    contact->twist += old->twist;
+    contact->friction_impulses[0] += cosine * old->friction_impulses[0] + sine * old->friction_impulses[1];
+    contact->friction_impulses[1] += cosine * old->friction_impulses[1] - sine * old->friction_impulses[0];
+    contact->rolling_impulses[0] += cosine * old->rolling_impulses[0] + sine * old->rolling_impulses[1];
+    contact->rolling_impulses[1] += cosine * old->rolling_impulses[1] - sine * old->rolling_impulses[0];
+    contact->twist_impulse += old->twist_impulse;
 }
 
-static uint32_t find_heir(const Contact *old, const Contact *contacts, uint32_t count, float size) {
-    uint32_t heir = NO_INDEX;
+static uint32_t find_match(const Contact *old, const Contact *contacts, uint32_t count, float size) {
+    uint32_t match = NO_INDEX;
     float best = -FLT_MAX;
     for (uint32_t i = 0; i < count; i++) {
-        float likeness = v3_dot(old->normal, contacts[i].normal);
-        float score = likeness * size * size - v3_length_squared(v3_sub(old->arm, contacts[i].arm));
-        if (likeness > MIN_CONTACT_LIKENESS && score > best) best = score, heir = i;
+        float cosine = v3_dot(old->normal, contacts[i].normal);
+        float score = cosine * size * size - v3_length_squared(v3_sub(old->arm, contacts[i].arm));
+        if (cosine > MIN_MATCH_COSINE && score > best) {
+            best = score;
+            match = i;
+        }
     }
-    return heir;
+    return match;
 }
 
 // Springy contacts let a tall stack lean, and the lean would load them further until it buckled. So a face between
@@ -77,9 +82,9 @@ static bool keep_standing_face(const StepContext *sim, const Pair *pair, Contact
     if (!(pair->flags & PAIR_BOTH_DYNAMIC) || pair->contact == NO_INDEX) return false;
     const ContactTag *old_tag = &sim->dynamics->contact_tags.items[pair->contact];
     Contact kept = sim->dynamics->contacts.items[pair->contact];
-    float reach = KEEP_CONTACT_SHARE * rigid_of(sim, pair->b)->inner_radius;
+    float reach = KEEP_CONTACT_FRACTION * rigid_of(sim, pair->b)->inner_radius;
     if (!old_tag->touching || old_tag->next != NO_INDEX || old_tag->points != tag->points ||
-        v3_length(v3_sub(kept.normal, contact->normal)) > KEEP_CONTACT_SHARE ||
+        v3_length(v3_sub(kept.normal, contact->normal)) > KEEP_CONTACT_FRACTION ||
         v3_length(v3_sub(v3_sub(kept.arm_a, kept.arm), v3_sub(contact->arm_a, contact->arm))) > 2 * reach)
         return false;
     Vec3 points[MANIFOLD_POINTS];
@@ -89,17 +94,18 @@ static bool keep_standing_face(const StepContext *sim, const Pair *pair, Contact
         uint32_t k = 0;
         while (k < tag->points && v3_length_squared(v3_sub(points[k], point)) > 4 * reach * reach) k++;
         if (k == tag->points) return false;
-        kept.gaps[i] = contact->gaps[k];
+        kept.separations[i] = contact->separations[k];
     }
-    kept.friction = contact->friction, kept.bounce = contact->bounce,
+    kept.friction = contact->friction;
+    kept.restitution = contact->restitution;
     kept.rolling_resistance = contact->rolling_resistance;
     *contact = kept;
     tag->touching = true;
     return true;
 }
 
-void shape_contacts(const StepContext *sim, const Pair *pair, const Approach *approach, const Manifolds *found,
-                    Contact *contacts, ContactTag *tags) {
+void make_contacts(const StepContext *sim, const Pair *pair, const Approach *approach, const Manifolds *found,
+                   Contact *contacts, ContactTag *tags) {
     const Dynamics *dynamics = sim->dynamics;
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     Vec3 centre = v3_is_zero(b->local_centre) ? v3_splat(0) : quat_rotate(b->transform.rotation, b->local_centre);
@@ -107,7 +113,7 @@ void shape_contacts(const StepContext *sim, const Pair *pair, const Approach *ap
         const Manifold *manifold = &found->items[i];
         contacts[i] = (Contact){.normal = manifold->normal,
                                 .friction = sqrtf(a->friction * b->friction),
-                                .bounce = max_f(a->restitution, b->restitution),
+                                .restitution = max_f(a->restitution, b->restitution),
                                 .rolling_resistance = max_f(a->rolling_resistance, b->rolling_resistance)};
         tags[i] = (ContactTag){NO_INDEX, manifold->feature_a, manifold->feature_b, manifold->count, false};
         // The solver's form for a single point has no turning rows.
@@ -121,11 +127,11 @@ void shape_contacts(const StepContext *sim, const Pair *pair, const Approach *ap
         const Contact *old = &dynamics->contacts.items[id];
         const ContactTag *old_tag = &dynamics->contact_tags.items[id];
         if (!old_tag->touching) continue;
-        uint32_t heir =
-            find_heir(old, contacts, found->count, found->count > 1 ? rigid_of(sim, pair->b)->outer_radius : 0);
-        if (heir == NO_INDEX) continue;
-        tags[heir].touching = true;
-        inherit_loads(old, old_tag->points, &contacts[heir], found->items[heir].count);
-        inherit_friction(old, &contacts[heir]);
+        uint32_t match =
+            find_match(old, contacts, found->count, found->count > 1 ? rigid_of(sim, pair->b)->outer_radius : 0);
+        if (match == NO_INDEX) continue;
+        tags[match].touching = true;
+        inherit_normal_impulses(old, old_tag->points, &contacts[match], found->items[match].count);
+        inherit_friction(old, &contacts[match]);
     }
 }

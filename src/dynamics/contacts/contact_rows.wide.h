@@ -25,13 +25,13 @@ ALWAYS_INLINE WideAxes contact_axes(const ContactBlock *block, uint32_t lane) {
 }
 
 // b's motion against a's, at the middle.
-ALWAYS_INLINE WideTwist relative_twist(const ContactBlock *block, uint32_t lane, ContactForm form, WideTwist a,
-                                       WideTwist b) {
-    WideTwist at_b = {twist_at(b, ROW3(b.arm)), b.angular};
-    return form.two_sided ? twist_minus(at_b, (WideTwist){twist_at(a, ROW3(a.arm)), a.angular}) : at_b;
+ALWAYS_INLINE WideVelocity relative_velocity(const ContactBlock *block, uint32_t lane, ContactForm form, WideVelocity a,
+                                             WideVelocity b) {
+    WideVelocity at_b = {velocity_at(b, ROW3(b.arm)), b.angular};
+    return form.two_sided ? velocity_minus(at_b, (WideVelocity){velocity_at(a, ROW3(a.arm)), a.angular}) : at_b;
 }
 
-ALWAYS_INLINE Wide3 normal_coordinates(WideAxes axes, WideTwist relative) {
+ALWAYS_INLINE Wide3 normal_coordinates(WideAxes axes, WideVelocity relative) {
     return (Wide3){w3_dot(relative.linear, axes.x), w_negate(w3_dot(relative.angular, axes.z)),
                    w3_dot(relative.angular, axes.y)};
 }
@@ -55,40 +55,41 @@ ALWAYS_INLINE Wide3 tilting_impulse(WideAxes axes, Wide3 normal_impulse) {
 }
 
 // Applies an impulse at the middle and, unless `turning` is NULL, a turning one.
-ALWAYS_INLINE void apply_contact(const ContactBlock *block, uint32_t lane, ContactForm form, WideTwist a, WideTwist b,
-                                 Wide3 impulse, const Wide3 *turning) {
+ALWAYS_INLINE void apply_contact(const ContactBlock *block, uint32_t lane, ContactForm form, WideVelocity a,
+                                 WideVelocity b, Wide3 impulse, const Wide3 *turning) {
     if (form.two_sided) {
         Wide3 on_a = w3_cross(ROW3(a.arm), impulse);
         if (turning) on_a = w3_add(on_a, *turning);
-        scatter_twist(&block->lanes, 0, lane, twist_minus(a, side_response(&block->a, lane, impulse, on_a)));
+        scatter_velocity(&block->lanes, 0, lane, velocity_minus(a, side_response(&block->a, lane, impulse, on_a)));
     }
     Wide3 on_b = w3_cross(ROW3(b.arm), impulse);
     if (turning) on_b = w3_add(on_b, *turning);
-    scatter_twist(&block->lanes, 1, lane, twist_plus(b, side_response(&block->b, lane, impulse, on_b)));
+    scatter_velocity(&block->lanes, 1, lane, velocity_plus(b, side_response(&block->b, lane, impulse, on_b)));
 }
 
-ALWAYS_INLINE void apply_loads(const ContactBlock *block, uint32_t lane, ContactForm form, WideTwist a, WideTwist b,
-                               const Wide *changes) {
+ALWAYS_INLINE void apply_normal_impulses(const ContactBlock *block, uint32_t lane, ContactForm form, WideVelocity a,
+                                         WideVelocity b, const Wide *changes) {
     WideAxes axes = contact_axes(block, lane);
     Wide3 sum = sum_of_points(block, lane, form, changes), tilting = tilting_impulse(axes, sum);
     apply_contact(block, lane, form, a, b, w3_scale(axes.x, sum.x), form.points > 1 ? &tilting : NULL);
 }
 
-ALWAYS_INLINE WideTwist gather_a(const ContactBlock *block, uint32_t lane, ContactForm form) {
-    return form.two_sided ? gather_twist(&block->lanes, 0, lane) : (WideTwist){w3_zero(), w3_zero()};
+ALWAYS_INLINE WideVelocity gather_a(const ContactBlock *block, uint32_t lane, ContactForm form) {
+    return form.two_sided ? gather_velocity(&block->lanes, 0, lane) : (WideVelocity){w3_zero(), w3_zero()};
 }
 
 // Whether a is dynamic.
-ALWAYS_INLINE Mask a_yields(const ContactBlock *block, uint32_t lane, ContactForm form) {
-    Wide3 give = form.two_sided ? ROW3(a.inverse_mass) : w3_zero();
-    return w_greater(w_add(w_add(give.x, give.y), give.z), w_zero());
+ALWAYS_INLINE Mask a_is_dynamic(const ContactBlock *block, uint32_t lane, ContactForm form) {
+    Wide3 inverse_mass = form.two_sided ? ROW3(a.inverse_mass) : w3_zero();
+    return w_greater(w_add(w_add(inverse_mass.x, inverse_mass.y), inverse_mass.z), w_zero());
 }
 
 // Shortens the pair (x, y) to `limit`, so that friction is the same in every direction.
 ALWAYS_INLINE void limit_pair(Wide *x, Wide *y, Wide limit) {
     Wide length = w_sqrt(w_add_mul(w_mul(*x, *x), *y, *y));
     Wide scale = w_min(w_div(limit, w_max(length, w_splat(1e-18F))), w_splat(1));
-    *x = w_mul(*x, scale), *y = w_mul(*y, scale);
+    *x = w_mul(*x, scale);
+    *y = w_mul(*y, scale);
 }
 
 // Where a table of pairs of points keeps these two.

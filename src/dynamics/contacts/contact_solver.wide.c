@@ -18,7 +18,7 @@ ALWAYS_INLINE Mask solve_points_together(const ContactBlock *block, uint32_t lan
         changes[i] = w_mul(changes[i], ROW(points[i].pivot));
         UNROLL for (uint32_t k = i + 1; k < form.points; k++) changes[i] =
             w_sub_mul(changes[i], ROW(lower[point_pair(k, i)]), changes[k]);
-        least = w_min(least, w_add(ROW(points[i].load), changes[i]));
+        least = w_min(least, w_add(ROW(points[i].normal_impulse), changes[i]));
     }
     return w_equal(least, w_zero());
 }
@@ -29,17 +29,17 @@ ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint3
                                 Wide3 speeds, Wide *changes) {
     Wide lacking[MANIFOLD_POINTS]; // the speed that each point must gain
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
-        Wide gap = ROW(points[i].gap), least = w_mul(w_max(gap, w_zero()), w_splat(-solver->rate));
+        Wide separation = ROW(points[i].separation), least = w_mul(w_max(separation, w_zero()), w_splat(-solver->rate));
         if (soft) {
-            Wide spring = w_min(w_mul(gap, w_splat(-solver->contact.rate)), w_splat(MAX_PARTING_SPEED));
-            least =
-                w_select(w_greater(gap, w_zero()), least, w_sub_mul(spring, ROW(points[i].load), ROW(points[i].yield)));
+            Wide spring = w_min(w_mul(separation, w_splat(-solver->contact.rate)), w_splat(MAX_DEPENETRATION_SPEED));
+            least = w_select(w_greater(separation, w_zero()), least,
+                             w_sub_mul(spring, ROW(points[i].normal_impulse), ROW(points[i].compliance)));
         }
         Wide speed = at_point(block, lane, form, i, speeds);
         // What is about to bounce keeps its speed until it does.
         if (!soft && block->lanes.bounces)
-            least = w_select(m_and(is_bouncing(block, lane, w_negate(speed)), w_greater(gap, w_zero())),
-                             w_splat(-NO_GAP), least);
+            least = w_select(m_and(is_bouncing(block, lane, w_negate(speed)), w_greater(separation, w_zero())),
+                             w_splat(-NO_SEPARATION), least);
         lacking[i] = w_sub(least, speed);
     }
     Mask solved = w_less(w_zero(), w_zero());
@@ -49,95 +49,102 @@ ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint3
         UNROLL for (uint32_t i = 0; i < form.points; i++) {
             UNROLL for (uint32_t k = 0; k < i; k++) lacking[i] =
                 w_sub_mul(lacking[i], ROW(point_from_point[point_pair(i, k)]), swept[k]);
-            swept[i] = w_max(w_mul(ROW(points[i].mass), lacking[i]), w_negate(ROW(points[i].load)));
+            swept[i] = w_max(w_mul(ROW(points[i].mass), lacking[i]), w_negate(ROW(points[i].normal_impulse)));
             changes[i] = form.points > 1 ? w_select(solved, changes[i], swept[i]) : swept[i];
         }
     }
-    UNROLL for (uint32_t i = 0; i < form.points; i++) SET_ROW(points[i].load, w_add(ROW(points[i].load), changes[i]));
+    UNROLL for (uint32_t i = 0; i < form.points; i++)
+        SET_ROW(points[i].normal_impulse, w_add(ROW(points[i].normal_impulse), changes[i]));
 }
 
 ALWAYS_INLINE void push_contacts_apart(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
-    WideTwist a = gather_a(block, lane, form), b = gather_twist(&block->lanes, 1, lane);
+    WideVelocity a = gather_a(block, lane, form), b = gather_velocity(&block->lanes, 1, lane);
     Wide changes[MANIFOLD_POINTS];
-    fetch_contact_rows(solver, block, lane, form, 0), fetch_contact_rows(solver, block, lane, form, 1);
+    fetch_contact_rows(solver, block, lane, form, 0);
+    fetch_contact_rows(solver, block, lane, form, 1);
     solve_points(solver, block, lane, form, true,
-                 normal_coordinates(contact_axes(block, lane), relative_twist(block, lane, form, a, b)), changes);
-    fetch_contact_rows(solver, block, lane, form, 2), fetch_contact_rows(solver, block, lane, form, 3);
-    apply_loads(block, lane, form, a, b, changes);
+                 normal_coordinates(contact_axes(block, lane), relative_velocity(block, lane, form, a, b)), changes);
+    fetch_contact_rows(solver, block, lane, form, 2);
+    fetch_contact_rows(solver, block, lane, form, 3);
+    apply_normal_impulses(block, lane, form, a, b, changes);
 }
 
-ALWAYS_INLINE WideTwist gather_displacement(const Lanes *lanes, uint32_t side, uint32_t lane) {
+ALWAYS_INLINE WideVelocity gather_displacement(const Lanes *lanes, uint32_t side, uint32_t lane) {
     float *const *rows = lanes->solver_bodies[side] + lane;
-    Wide3 half_turn = w3_of(GATHER(rows, SolverBody, turn));
-    return (WideTwist){w3_of(GATHER(rows, SolverBody, travel)), w3_add(half_turn, half_turn)};
+    Wide3 half_turn = w3_of(GATHER(rows, SolverBody, rotation));
+    return (WideVelocity){w3_of(GATHER(rows, SolverBody, translation)), w3_add(half_turn, half_turn)};
 }
 
 // To first order, which is also right for a round shape that rolls its contact point away.
-ALWAYS_INLINE void update_gaps(ContactBlock *block, uint32_t lane, ContactForm form) {
-    WideTwist b = gather_displacement(&block->lanes, 1, lane),
-              a = form.two_sided ? gather_displacement(&block->lanes, 0, lane) : b;
-    Wide3 opening = normal_coordinates(contact_axes(block, lane), relative_twist(block, lane, form, a, b));
+ALWAYS_INLINE void update_separations(ContactBlock *block, uint32_t lane, ContactForm form) {
+    WideVelocity b = gather_displacement(&block->lanes, 1, lane),
+                 a = form.two_sided ? gather_displacement(&block->lanes, 0, lane) : b;
+    Wide3 opening = normal_coordinates(contact_axes(block, lane), relative_velocity(block, lane, form, a, b));
     UNROLL for (uint32_t i = 0; i < form.points; i++)
-        SET_ROW(points[i].gap, w_add(ROW(points[i].first_gap), at_point(block, lane, form, i, opening)));
+        SET_ROW(points[i].separation, w_add(ROW(points[i].first_separation), at_point(block, lane, form, i, opening)));
 }
 
-ALWAYS_INLINE Wide solve_twist(ContactBlock *block, uint32_t lane, ContactForm form, Wide speed, Wide total_load) {
-    Wide grip = w_mul(ROW(points[0].load), ROW(points[0].reach)), twist = ROW(twist);
-    UNROLL for (uint32_t i = 1; i < form.points; i++) grip = w_add_mul(grip, ROW(points[i].load), ROW(points[i].reach));
+ALWAYS_INLINE Wide solve_twist(ContactBlock *block, uint32_t lane, ContactForm form, Wide speed, Wide total_impulse) {
+    Wide grip = w_mul(ROW(points[0].normal_impulse), ROW(points[0].reach)), twist = ROW(twist);
+    UNROLL for (uint32_t i = 1; i < form.points; i++) grip =
+        w_add_mul(grip, ROW(points[i].normal_impulse), ROW(points[i].reach));
     Wide limit = w_mul(grip, ROW(friction));
-    if (block->lanes.rolls) limit = w_add_mul(limit, total_load, ROW(rolling_resistance));
+    if (block->lanes.rolls) limit = w_add_mul(limit, total_impulse, ROW(rolling_resistance));
     Wide next = w_clamp(w_sub_mul(twist, ROW(twist_mass), speed), w_negate(limit), limit);
     SET_ROW(twist, next);
     return w_sub(next, twist);
 }
 
-ALWAYS_INLINE Wide total_load_of(const ContactBlock *block, uint32_t lane, ContactForm form) {
-    Wide total = ROW(points[0].load);
-    UNROLL for (uint32_t i = 1; i < form.points; i++) total = w_add(total, ROW(points[i].load));
+ALWAYS_INLINE Wide total_normal_impulse(const ContactBlock *block, uint32_t lane, ContactForm form) {
+    Wide total = ROW(points[0].normal_impulse);
+    UNROLL for (uint32_t i = 1; i < form.points; i++) total = w_add(total, ROW(points[i].normal_impulse));
     return total;
 }
 
 ALWAYS_INLINE void relax_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     fetch_contact_rows(solver, block, lane, form, 0);
-    update_gaps(block, lane, form);
+    update_separations(block, lane, form);
     fetch_contact_rows(solver, block, lane, form, 1);
-    WideTwist a = gather_a(block, lane, form), b = gather_twist(&block->lanes, 1, lane);
-    WideTwist relative = relative_twist(block, lane, form, a, b);
+    WideVelocity a = gather_a(block, lane, form), b = gather_velocity(&block->lanes, 1, lane);
+    WideVelocity relative = relative_velocity(block, lane, form, a, b);
     WideAxes axes = contact_axes(block, lane);
     Wide changes[MANIFOLD_POINTS];
     fetch_contact_rows(solver, block, lane, form, 2);
     solve_points(solver, block, lane, form, false, normal_coordinates(axes, relative), changes);
     Wide3 pressed = sum_of_points(block, lane, form, changes), turning = w3_zero();
-    Wide total = total_load_of(block, lane, form);
+    Wide total = total_normal_impulse(block, lane, form);
     SET_ROW(impulse, w_add(ROW(impulse), total));
 
-    Wide slip_x = w_add_mul(w3_dot(relative.linear, axes.y), ROW(rub_from_load[0]), pressed.x);
-    Wide slip_y = w_add_mul(w3_dot(relative.linear, axes.z), ROW(rub_from_load[1]), pressed.x);
+    Wide slip_x = w_add_mul(w3_dot(relative.linear, axes.y), ROW(slip_from_normal[0]), pressed.x);
+    Wide slip_y = w_add_mul(w3_dot(relative.linear, axes.z), ROW(slip_from_normal[1]), pressed.x);
     if (form.points > 1) {
-        Wide spin = w_add(w3_dot(relative.angular, axes.x), w3_dot(ROW3(twist_from_load), pressed));
+        Wide spin = w_add(w3_dot(relative.angular, axes.x), w3_dot(ROW3(twist_from_normal), pressed));
         Wide3 turned = {solve_twist(block, lane, form, spin, total), pressed.y, pressed.z};
-        slip_x = w_add(slip_x, w3_dot(ROW3(rub_from_turn[0]), turned));
-        slip_y = w_add(slip_y, w3_dot(ROW3(rub_from_turn[1]), turned));
+        slip_x = w_add(slip_x, w3_dot(ROW3(slip_from_angular[0]), turned));
+        slip_y = w_add(slip_y, w3_dot(ROW3(slip_from_angular[1]), turned));
         turning = w3_add_scaled(tilting_impulse(axes, pressed), axes.x, turned.x);
     }
     fetch_contact_rows(solver, block, lane, form, 3);
-    Wide rub_x = ROW(rubs[0]), rub_y = ROW(rubs[1]);
-    Wide next_x = w_sub_mul(rub_x, ROW(rub_mass), slip_x), next_y = w_sub_mul(rub_y, ROW(rub_mass), slip_y);
+    Wide friction_x = ROW(friction_impulses[0]), friction_y = ROW(friction_impulses[1]);
+    Wide next_x = w_sub_mul(friction_x, ROW(friction_mass), slip_x),
+         next_y = w_sub_mul(friction_y, ROW(friction_mass), slip_y);
     limit_pair(&next_x, &next_y, w_mul(total, ROW(friction)));
-    SET_ROW(rubs[0], next_x), SET_ROW(rubs[1], next_y);
-    Wide3 impulse = axes_apply(axes, (Wide3){pressed.x, w_sub(next_x, rub_x), w_sub(next_y, rub_y)});
+    SET_ROW(friction_impulses[0], next_x);
+    SET_ROW(friction_impulses[1], next_y);
+    Wide3 impulse = axes_apply(axes, (Wide3){pressed.x, w_sub(next_x, friction_x), w_sub(next_y, friction_y)});
     apply_contact(block, lane, form, a, b, impulse, form.points > 1 ? &turning : NULL);
 }
 
 static void resist_rolling(ContactBlock *block, uint32_t lane, ContactForm form) {
-    WideTwist a = gather_a(block, lane, form), b = gather_twist(&block->lanes, 1, lane);
+    WideVelocity a = gather_a(block, lane, form), b = gather_velocity(&block->lanes, 1, lane);
     WideAxes axes = contact_axes(block, lane);
     Wide3 spin = w3_sub(b.angular, a.angular);
-    Wide roll_x = ROW(rolls[0]), roll_y = ROW(rolls[1]);
-    Wide next_x = w_sub_mul(roll_x, ROW(roll_mass), w3_dot(spin, axes.y));
-    Wide next_y = w_sub_mul(roll_y, ROW(roll_mass), w3_dot(spin, axes.z));
-    limit_pair(&next_x, &next_y, w_mul(total_load_of(block, lane, form), ROW(rolling_resistance)));
-    SET_ROW(rolls[0], next_x), SET_ROW(rolls[1], next_y);
+    Wide roll_x = ROW(rolling_impulses[0]), roll_y = ROW(rolling_impulses[1]);
+    Wide next_x = w_sub_mul(roll_x, ROW(rolling_mass), w3_dot(spin, axes.y));
+    Wide next_y = w_sub_mul(roll_y, ROW(rolling_mass), w3_dot(spin, axes.z));
+    limit_pair(&next_x, &next_y, w_mul(total_normal_impulse(block, lane, form), ROW(rolling_resistance)));
+    SET_ROW(rolling_impulses[0], next_x);
+    SET_ROW(rolling_impulses[1], next_y);
     Wide3 turning = w3_add_scaled(w3_scale(axes.y, w_sub(next_x, roll_x)), axes.z, w_sub(next_y, roll_y));
     apply_contact(block, lane, form, a, b, w3_zero(), &turning);
 }
@@ -164,12 +171,12 @@ ALWAYS_INLINE void run_contact_sides(const Solver *solver, ContactBlock *block, 
         run_contact_pass(solver, block, (ContactForm){points, false});
 }
 
-void WIDE(solve_contacts)(const Solver *solver, const Patch *patch) {
-    if (solver->pass == PASS_SOLVE) bounce_patch(solver, patch);
-    for (ContactBlock *block = patch->contacts, *after; block < patch->contacts_end; block = after) {
+void WIDE(solve_contacts)(const Solver *solver, const Partition *partition) {
+    if (solver->pass == PASS_SOLVE) bounce_partition(solver, partition);
+    for (ContactBlock *block = partition->contacts, *after; block < partition->contacts_end; block = after) {
         after = contact_block_after(block);
         Lanes *lanes = &block->lanes;
-        const Lanes *next = after < patch->contacts_end ? &after->lanes : lanes;
+        const Lanes *next = after < partition->contacts_end ? &after->lanes : lanes;
         if (solver->pass == PASS_PREPARE) note_contact_options(lanes);
         ContactForm form = {lanes->points, lanes->two_sided};
         if (form.points == 1)
@@ -178,7 +185,7 @@ void WIDE(solve_contacts)(const Solver *solver, const Patch *patch) {
             run_contact_sides(solver, block, next, 2);
         else
             run_contact_sides(solver, block, next, MANIFOLD_POINTS);
-        fetch_results(solver, lanes, offsetof(Contact, gaps), offsetof(Contact, closing_speed));
+        fetch_results(solver, lanes, offsetof(Contact, separations), offsetof(Contact, closing_speed));
         if (solver->pass == PASS_RELAX && lanes->rolls)
             for (uint32_t lane = 0; lane < lanes->count; lane += LANES) resist_rolling(block, lane, form);
     }

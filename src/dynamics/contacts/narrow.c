@@ -7,7 +7,7 @@
 enum { HEAP_PAIRS = 3 };
 static const float HEAP_NEARNESS = 0.92F, HEAP_DEPTH = 0.03F, HEAP_MASS_RATIO = 8;
 
-bool sweep_body(const StepContext *sim, uint32_t body, const Transform *place, Vec3 travel, PlacedShape target,
+bool sweep_body(const StepContext *sim, uint32_t body, const Transform *place, Vec3 translation, PlacedShape target,
                 Hit *hit) {
     const Body *mover = space_body(sim->space, body);
     const Rigid *rigid = rigid_of(sim, body);
@@ -19,7 +19,7 @@ bool sweep_body(const StepContext *sim, uint32_t body, const Transform *place, V
     Vec3 centre = v3_add(place->position, quat_rotate(place->rotation, mover->local_centre));
     Transform shrunk = {v3_sub(centre, quat_rotate(place->rotation, v3_mul(mover->local_centre, kept))),
                         place->rotation, v3_mul(place->scale, kept)};
-    Sweep sweep = {{&mover->shape, &shrunk}, v3_normalize(travel), v3_length(travel), 0, true};
+    Sweep sweep = {{&mover->shape, &shrunk}, v3_normalize(translation), v3_length(translation), 0, true};
     if (v3_is_zero(sweep.direction) || !shape_sweep(sim->space->simd, target, &sweep, hit)) return false;
     if (hit->distance > 0) return true;
     Shape ball = thud_sphere(FAST_SHARE * rigid->inner_radius);
@@ -34,9 +34,10 @@ static float keep_those_in_reach(Manifolds *found, const Approach *approach) {
     float nearest = FLT_MAX;
     for (uint32_t i = 0; i < found->count; i++) {
         const Manifold *manifold = &found->items[i];
-        float gap = least_of(manifold->separations, manifold->count);
-        if (gap + min_f(v3_dot(approach->travel, manifold->normal), 0) - approach->turn > SPECULATIVE_GAP)
-            nearest = min_f(nearest, gap);
+        float separation = min_of(manifold->separations, manifold->count);
+        if (separation + min_f(v3_dot(approach->translation, manifold->normal), 0) - approach->rotation >
+            SPECULATIVE_DISTANCE)
+            nearest = min_f(nearest, separation);
         else if (kept++ != i)
             found->items[kept - 1] = *manifold;
     }
@@ -46,21 +47,21 @@ static float keep_those_in_reach(Manifolds *found, const Approach *approach) {
 
 static float keeping_motion(const StepContext *sim, const Pair *pair, uint32_t points) {
     float radius = rigid_of(sim, pair->b)->inner_radius;
-    return points >= 3 ? min_f(KEEP_FACE_SHARE * radius, KEEP_FACE_MOTION)
-                       : min_f(KEEP_CONTACT_SHARE * radius, KEEP_CONTACT_MOTION);
+    return points >= 3 ? min_f(KEEP_FACE_FRACTION * radius, KEEP_FACE_MOTION)
+                       : min_f(KEEP_CONTACT_FRACTION * radius, KEEP_CONTACT_MOTION);
 }
 
 // Sweeps further than the step, by enough for the shrunken body to reach a plane that it closes on at this slant.
 static bool will_hit(const StepContext *sim, const Pair *pair, const Approach *approach, float slant, Hit *hit) {
-    Vec3 travel = v3_scale(approach->travel, 1 + 2 * SWEEP_SHRINK / (slant * approach->distance));
-    return sweep_body(sim, pair->b, &space_body(sim->space, pair->b)->transform, travel,
+    Vec3 translation = v3_scale(approach->translation, 1 + 2 * SWEEP_SHRINK / (slant * approach->distance));
+    return sweep_body(sim, pair->b, &space_body(sim->space, pair->b)->transform, translation,
                       body_placed_shape(space_body(sim->space, pair->a)), hit);
 }
 
-static bool bears_load(const Dynamics *dynamics, const Pair *pair, Vec3 normal) {
+static bool carries_impulse(const Dynamics *dynamics, const Pair *pair, Vec3 normal) {
     for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
         const Contact *contact = &dynamics->contacts.items[id];
-        if (contact->impulse > 0 && v3_dot(contact->normal, normal) > MIN_CONTACT_LIKENESS) return true;
+        if (contact->impulse > 0 && v3_dot(contact->normal, normal) > MIN_MATCH_COSINE) return true;
     }
     return false;
 }
@@ -68,11 +69,13 @@ static bool bears_load(const Dynamics *dynamics, const Pair *pair, Vec3 normal) 
 // How steeply b closes on a manifold that would stop it but might be a false alarm; zero for any other.
 static float doubtful_slant(const StepContext *sim, const Pair *pair, const Approach *approach,
                             const Manifold *manifold) {
-    float gap = least_of(manifold->separations, manifold->count), closing = -v3_dot(approach->travel, manifold->normal);
+    float separation = min_of(manifold->separations, manifold->count),
+          closing = -v3_dot(approach->translation, manifold->normal);
     // The last substep also stops what would arrive in the one after it.
     float reach = closing + closing / (float)sim->substeps;
-    if (reach <= gap || closing <= MIN_DOUBTFUL_CLOSING || closing < MIN_DOUBTFUL_SLANT * approach->distance) return 0;
-    if (gap < -SWEEP_SHRINK / 2 || approach->turn > max_f(gap, TOUCH_BEGINS)) return 0;
+    if (reach <= separation || closing <= MIN_DOUBTFUL_CLOSING || closing < MIN_DOUBTFUL_SLANT * approach->distance)
+        return 0;
+    if (separation < -SWEEP_SHRINK / 2 || approach->rotation > max_f(separation, TOUCH_BEGINS)) return 0;
     // A separate block of the level may be the next tile of the floor, and its side no wall at all.
     const Shape *shape = &space_body(sim->space, pair->a)->shape;
     if (shape->kind == THUD_SHAPE_PLANE) return 0;
@@ -80,10 +83,10 @@ static float doubtful_slant(const StepContext *sim, const Pair *pair, const Appr
         // Otherwise the hit is real if even the sharpest such shapes would meet.
         float radius = rigid_of(sim, pair->b)->inner_radius + rigid_of(sim, pair->a)->inner_radius;
         float aside = approach->distance * approach->distance - closing * closing,
-              left = max_f(radius + gap - closing, 0);
-        if (gap <= 0 || aside < 2 * radius * TOUCH_ENDS || left * left + aside < radius * radius) return 0;
+              left = max_f(radius + separation - closing, 0);
+        if (separation <= 0 || aside < 2 * radius * TOUCH_ENDS || left * left + aside < radius * radius) return 0;
     }
-    return bears_load(sim->dynamics, pair, manifold->normal) ? 0 : closing / approach->distance;
+    return carries_impulse(sim->dynamics, pair, manifold->normal) ? 0 : closing / approach->distance;
 }
 
 // Drops the manifolds that b would only graze. Gives whether there were any.
@@ -92,7 +95,10 @@ static bool drop_false_alarms(const StepContext *sim, const Pair *pair, const Ap
     float least_slant = 1;
     for (uint32_t i = 0; i < found->count; i++) {
         float slant = doubtful_slant(sim, pair, approach, &found->items[i]);
-        if (slant > 0) doubtful |= 1U << i, least_slant = min_f(least_slant, slant);
+        if (slant > 0) {
+            doubtful |= 1U << i;
+            least_slant = min_f(least_slant, slant);
+        }
     }
     Hit hit;
     if (!doubtful || will_hit(sim, pair, approach, least_slant, &hit)) return false;
@@ -108,18 +114,18 @@ static void add_manifolds_ahead(const StepContext *sim, Pair *pair, Approach *ap
     Hit hit;
     if (!will_hit(sim, pair, approach, 1, &hit)) return;
     Vec3 way = approach->way_ahead =
-        v3_scale(approach->travel, max_f(hit.distance - 2 * SWEEP_SHRINK, 0) / approach->distance);
+        v3_scale(approach->translation, max_f(hit.distance - 2 * SWEEP_SHRINK, 0) / approach->distance);
     Transform arrived = b->transform;
     arrived.position = v3_add(arrived.position, way);
     Manifolds ahead;
     DISPATCH(sim->space->simd, find_manifolds)
-    (body_placed_shape(a), (PlacedShape){&b->shape, &arrived}, 2 * SPECULATIVE_GAP + approach->turn, &pair->hint,
-     &ahead);
+    (body_placed_shape(a), (PlacedShape){&b->shape, &arrived}, 2 * SPECULATIVE_DISTANCE + approach->rotation,
+     &pair->hint, &ahead);
     if (ahead.count && shape_is_convex(&a->shape) && shape_is_convex(&b->shape)) found->count = 0;
     approach->first_ahead = found->count = min_u32(found->count, MAX_MANIFOLDS - ahead.count);
     for (uint32_t i = 0; i < ahead.count; i++) {
         Manifold *manifold = &ahead.items[i];
-        if (v3_dot(approach->travel, manifold->normal) >= 0) continue;
+        if (v3_dot(approach->translation, manifold->normal) >= 0) continue;
         for (uint32_t k = 0; k < manifold->count; k++) manifold->separations[k] -= v3_dot(way, manifold->normal);
         found->items[found->count++] = *manifold;
     }
@@ -131,7 +137,7 @@ static void ease_heaped_pair(const StepContext *sim, const Pair *pair, Manifolds
     const Rigid *a = rigid_of(sim, pair->a), *b = rigid_of(sim, pair->b);
     float least = 0;
     for (uint32_t i = 0; i < found->count; i++)
-        least = min_f(least, least_of(found->items[i].separations, found->items[i].count));
+        least = min_f(least, min_of(found->items[i].separations, found->items[i].count));
     if (least >= -HEAP_DEPTH || b->pair_count <= HEAP_PAIRS) return;
     const Body *first = space_body(sim->space, pair->a), *second = space_body(sim->space, pair->b);
     if (v3_length(v3_sub(first->centre, second->centre)) > HEAP_NEARNESS * (a->inner_radius + b->inner_radius)) return;
@@ -139,23 +145,23 @@ static void ease_heaped_pair(const StepContext *sim, const Pair *pair, Manifolds
     if (max_f(first->mass, second->mass) > HEAP_MASS_RATIO * min_f(first->mass, second->mass)) return;
     for (uint32_t i = 0; i < found->count; i++) {
         Manifold *manifold = &found->items[i];
-        float lift = max_f(-least_of(manifold->separations, manifold->count) - HEAP_DEPTH, 0);
+        float lift = max_f(-min_of(manifold->separations, manifold->count) - HEAP_DEPTH, 0);
         for (uint32_t k = 0; k < manifold->count; k++)
             manifold->separations[k] = min_f(manifold->separations[k] + lift, max_f(manifold->separations[k], 0));
     }
 }
 
 // A mesh's nearest ridges hide the triangles behind them, which a small body may reach by passing between.
-static float most_foresight(const StepContext *sim, const Pair *pair) {
-    if (!shape_has_triangles(&space_body(sim->space, pair->a)->shape)) return MAX_FORESIGHT;
-    return clamp_f(2 * rigid_of(sim, pair->b)->inner_radius, SPECULATIVE_GAP, MAX_FORESIGHT);
+static float max_speculative_distance(const StepContext *sim, const Pair *pair) {
+    if (!shape_has_triangles(&space_body(sim->space, pair->a)->shape)) return MAX_SPECULATIVE_DISTANCE;
+    return clamp_f(2 * rigid_of(sim, pair->b)->inner_radius, SPECULATIVE_DISTANCE, MAX_SPECULATIVE_DISTANCE);
 }
 
 void find_pair_manifolds(const StepContext *sim, Pair *pair, Approach *approach, Manifolds *found) {
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
-    bool swept = pair->flags & PAIR_SWEPT, fast = swept && approach->distance > most_foresight(sim, pair);
-    float foresight = approach->turn + (fast ? 0 : approach->distance);
-    float margin = SPECULATIVE_GAP + (swept ? foresight : min_f(foresight, MAX_FORESIGHT));
+    bool swept = pair->flags & PAIR_SWEPT, fast = swept && approach->distance > max_speculative_distance(sim, pair);
+    float speculation = approach->rotation + (fast ? 0 : approach->distance);
+    float margin = SPECULATIVE_DISTANCE + (swept ? speculation : min_f(speculation, MAX_SPECULATIVE_DISTANCE));
     // Wide enough that no point can arrive unseen while the contact is kept.
     margin =
         max_f(margin,
@@ -174,5 +180,5 @@ void find_pair_manifolds(const StepContext *sim, Pair *pair, Approach *approach,
     ease_heaped_pair(sim, pair, found);
     // A contact made for this step's motion is not kept for another's.
     float keep = min_f(keeping_motion(sim, pair, found->count == 1 ? found->items[0].count : 1), found->clearance);
-    found->clearance = approach->distance + approach->turn < keep ? keep : -1;
+    found->clearance = approach->distance + approach->rotation < keep ? keep : -1;
 }

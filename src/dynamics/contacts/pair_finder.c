@@ -7,7 +7,7 @@
 // them all would take quadratic time, so each is paired with a few until they have spread.
 enum { CROWD = 12, CROWD_PARTNERS = 6 };
 static const float CROWD_NEARNESS = 0.8F; // of the distance at which the balls touch
-enum { SEEKS_IN_RUN = 64, SEEK_BUFFER = 512 };
+enum { SEARCHES_IN_RUN = 64, SEARCH_BUFFER = 512 };
 
 typedef struct Search {
     const StepContext *sim;
@@ -15,50 +15,51 @@ typedef struct Search {
     Atomic crowded;
 } Search;
 
-typedef struct Seeker {
+typedef struct PairSearch {
     Search *search;
     uint32_t body;
     Aabb before;
     uint32_t count;
-    uint64_t keys[SEEK_BUFFER];
-} Seeker;
+    uint64_t keys[SEARCH_BUFFER];
+} PairSearch;
 
 static uint64_t pair_key(uint32_t a, uint32_t b) { return (uint64_t)min_u32(a, b) << 32 | max_u32(a, b); }
 
-static void flush_keys(Seeker *seeker) {
-    Workspace *work = &seeker->search->sim->dynamics->work;
-    if (seeker->count == 0) return;
-    uint32_t first = shared_add(&seeker->search->found, seeker->count);
-    if ((uint64_t)first + seeker->count <= work->keys.capacity)
-        memcpy(work->keys.items + first, seeker->keys, seeker->count * sizeof *seeker->keys);
-    seeker->count = 0;
+static void flush_keys(PairSearch *finder) {
+    Workspace *work = &finder->search->sim->dynamics->work;
+    if (finder->count == 0) return;
+    uint32_t first = shared_add(&finder->search->found, finder->count);
+    if ((uint64_t)first + finder->count <= work->keys.capacity)
+        memcpy(work->keys.items + first, finder->keys, finder->count * sizeof *finder->keys);
+    finder->count = 0;
 }
 
 static bool is_crowded(const StepContext *sim, uint32_t body) { return rigid_of(sim, body)->flags & RIGID_CROWDED; }
 
 static bool consider_partners(void *context, const uint32_t *bodies, uint32_t count) {
-    Seeker *seeker = context;
-    const StepContext *sim = seeker->search->sim;
+    PairSearch *finder = context;
+    const StepContext *sim = finder->search->sim;
     const Space *space = sim->space;
-    if (seeker->count + count > SEEK_BUFFER) flush_keys(seeker);
+    if (finder->count + count > SEARCH_BUFFER) flush_keys(finder);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = bodies[i], moved = space->moved_slots.items[other];
         // Where both moved, the lower one speaks for the two.
-        if (other == seeker->body || (moved != NO_INDEX && other < seeker->body && !is_crowded(sim, other))) continue;
-        if (aabb_overlaps(&seeker->before,
+        if (other == finder->body || (moved != NO_INDEX && other < finder->body && !is_crowded(sim, other))) continue;
+        if (aabb_overlaps(&finder->before,
                           moved == NO_INDEX ? &space_body(space, other)->bounds : &space->moved.items[moved].before))
             continue;
-        if (pair_is_wanted(sim, seeker->body, other) && pair_between(sim->dynamics, seeker->body, other) == NO_INDEX)
-            seeker->keys[seeker->count++] = pair_key(seeker->body, other);
+        if (pair_is_wanted(sim, finder->body, other) && pair_between(sim->dynamics, finder->body, other) == NO_INDEX)
+            finder->keys[finder->count++] = pair_key(finder->body, other);
     }
     return true;
 }
 
-static void seek_from_moved(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+static void search_from_moved(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
-    Seeker seeker;
-    seeker.search = context, seeker.count = 0;
-    const StepContext *sim = seeker.search->sim;
+    PairSearch finder;
+    finder.search = context;
+    finder.count = 0;
+    const StepContext *sim = finder.search->sim;
     for (uint32_t i = begin; i < end; i++) {
         MovedBody moved = sim->space->moved.items[i];
         const Body *body = space_body(sim->space, moved.body);
@@ -66,27 +67,28 @@ static void seek_from_moved(void *context, uint32_t begin, uint32_t end, uint32_
         uint32_t trees = body->type != THUD_DYNAMIC    ? IN_DYNAMIC
                          : is_crowded(sim, moved.body) ? solid
                                                        : solid | IN_DYNAMIC;
-        seeker.body = moved.body, seeker.before = moved.before;
-        space_visit_box(sim->space, trees, body->bounds, consider_partners, &seeker);
+        finder.body = moved.body;
+        finder.before = moved.before;
+        space_visit_box(sim->space, trees, body->bounds, consider_partners, &finder);
     }
-    flush_keys(&seeker);
+    flush_keys(&finder);
 }
 
-typedef struct Census {
+typedef struct NeighbourCount {
     const StepContext *sim;
     Vec3 centre;
     float radius;
     uint32_t count;
-} Census;
+} NeighbourCount;
 
 static bool count_neighbours(void *context, const uint32_t *bodies, uint32_t count) {
-    Census *census = context;
+    NeighbourCount *counter = context;
     for (uint32_t i = 0; i < count; i++) {
-        float reach = 2 * min_f(census->radius, rigid_of(census->sim, bodies[i])->inner_radius);
-        float apart = v3_length(v3_sub(space_body(census->sim->space, bodies[i])->centre, census->centre));
-        census->count += apart < CROWD_NEARNESS * reach;
+        float reach = 2 * min_f(counter->radius, rigid_of(counter->sim, bodies[i])->inner_radius);
+        float apart = v3_length(v3_sub(space_body(counter->sim->space, bodies[i])->centre, counter->centre));
+        counter->count += apart < CROWD_NEARNESS * reach;
     }
-    return census->count <= CROWD;
+    return counter->count <= CROWD;
 }
 
 // Only a body that seeks all its pairs can have been put down in a crowd.
@@ -95,13 +97,13 @@ static void find_crowded(void *context, uint32_t begin, uint32_t end, uint32_t w
     Search *search = context;
     const StepContext *sim = search->sim;
     for (uint32_t i = begin; i < end; i++) {
-        uint32_t index = sim->dynamics->seekers.items[i];
+        uint32_t index = sim->dynamics->searchers.items[i];
         const Body *body = space_body(sim->space, index);
         if (body->type != THUD_DYNAMIC) continue;
         Rigid *rigid = rigid_of(sim, index);
-        Census census = {sim, body->centre, rigid->inner_radius, 0};
+        NeighbourCount counter = {sim, body->centre, rigid->inner_radius, 0};
         Aabb middle = aabb_from_centre(body->centre, v3_splat(rigid->inner_radius));
-        bool crowded = !space_visit_box(sim->space, IN_DYNAMIC, middle, count_neighbours, &census);
+        bool crowded = !space_visit_box(sim->space, IN_DYNAMIC, middle, count_neighbours, &counter);
         rigid->flags = crowded ? rigid->flags | RIGID_CROWDED : rigid->flags & ~(uint32_t)RIGID_CROWDED;
         if (crowded) shared_add(&search->crowded, 1);
     }
@@ -114,9 +116,9 @@ static bool pair_crowd(const StepContext *sim, uint32_t crowded) {
         !pairs_reserve(sim, crowded * CROWD_PARTNERS))
         return false;
     SplitPoint *spots = dynamics->work.spots.items;
-    sort_indices(dynamics->seekers.items, dynamics->seekers.count);
-    for (uint32_t i = 0, count = 0; i < dynamics->seekers.count; i++) {
-        uint32_t body = dynamics->seekers.items[i];
+    sort_indices(dynamics->searchers.items, dynamics->searchers.count);
+    for (uint32_t i = 0, count = 0; i < dynamics->searchers.count; i++) {
+        uint32_t body = dynamics->searchers.items[i];
         if (is_crowded(sim, body)) spots[count++] = split_point_at(space_body(sim->space, body)->centre, body);
     }
     order_points(spots, crowded, CROWD_PARTNERS);
@@ -133,10 +135,10 @@ static bool pair_crowd(const StepContext *sim, uint32_t crowded) {
 }
 
 // A seeker counts as having come from nowhere.
-static void move_seekers(const StepContext *sim) {
+static void move_searchers(const StepContext *sim) {
     Space *space = sim->space;
-    for (uint32_t i = 0; i < sim->dynamics->seekers.count; i++) {
-        uint32_t body = sim->dynamics->seekers.items[i];
+    for (uint32_t i = 0; i < sim->dynamics->searchers.count; i++) {
+        uint32_t body = sim->dynamics->searchers.items[i];
         space_note_move(space, body);
         space->moved.items[space->moved_slots.items[body]].before = aabb_empty();
     }
@@ -144,52 +146,52 @@ static void move_seekers(const StepContext *sim) {
 
 static void forget_moves(const StepContext *sim) {
     Space *space = sim->space;
-    Indices *seekers = &sim->dynamics->seekers;
+    Indices *searchers = &sim->dynamics->searchers;
     for (uint32_t i = 0; i < space->moved.count; i++) space->moved_slots.items[space->moved.items[i].body] = NO_INDEX;
     space->moved.count = 0;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < seekers->count; i++) {
-        uint32_t body = seekers->items[i];
+    for (uint32_t i = 0; i < searchers->count; i++) {
+        uint32_t body = searchers->items[i];
         if (is_crowded(sim, body))
-            seekers->items[kept++] = body;
+            searchers->items[kept++] = body;
         else
-            rigid_of(sim, body)->flags &= ~(uint32_t)(RIGID_SEEK_ALL | RIGID_SEEKING);
+            rigid_of(sim, body)->flags &= ~(uint32_t)(RIGID_FIND_ALL_PAIRS | RIGID_IN_PAIR_QUEUE);
     }
-    seekers->count = kept;
+    searchers->count = kept;
 }
 
-void seek_again(const StepContext *sim, uint32_t body) {
+void request_pair_search(const StepContext *sim, uint32_t body) {
     Rigid *rigid = rigid_of(sim, body);
-    rigid->flags |= RIGID_SEEK_ALL;
-    if ((rigid->flags & RIGID_SEEKING) || sim->dynamics->slots.items[body] == NO_INDEX) return;
-    rigid->flags |= RIGID_SEEKING;
-    sim->dynamics->seekers.items[sim->dynamics->seekers.count++] = body;
+    rigid->flags |= RIGID_FIND_ALL_PAIRS;
+    if ((rigid->flags & RIGID_IN_PAIR_QUEUE) || sim->dynamics->slots.items[body] == NO_INDEX) return;
+    rigid->flags |= RIGID_IN_PAIR_QUEUE;
+    sim->dynamics->searchers.items[sim->dynamics->searchers.count++] = body;
 }
 
 // Bodies that were destroyed or changed since they joined the list leave it here, so that destroying stays quick.
-static void prune_seekers(const StepContext *sim) {
-    Indices *seekers = &sim->dynamics->seekers;
+static void prune_searchers(const StepContext *sim) {
+    Indices *searchers = &sim->dynamics->searchers;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < seekers->count; i++) {
-        uint32_t body = seekers->items[i];
+    for (uint32_t i = 0; i < searchers->count; i++) {
+        uint32_t body = searchers->items[i];
         if (sim->dynamics->slots.items[body] != NO_INDEX)
-            seekers->items[kept++] = body;
+            searchers->items[kept++] = body;
         else
-            rigid_of(sim, body)->flags &= ~(uint32_t)(RIGID_SEEKING | RIGID_CROWDED);
+            rigid_of(sim, body)->flags &= ~(uint32_t)(RIGID_IN_PAIR_QUEUE | RIGID_CROWDED);
     }
-    seekers->count = kept;
+    searchers->count = kept;
 }
 
-bool seek_pairs(const StepContext *sim) {
+bool find_new_pairs(const StepContext *sim) {
     Space *space = sim->space;
     Workspace *work = &sim->dynamics->work;
     Search search = {.sim = sim};
     broad_rebuild_worn(&space->broad);
-    prune_seekers(sim);
-    tasks_for(space->tasks, sim->dynamics->seekers.count, SEEKS_IN_RUN, find_crowded, &search);
-    move_seekers(sim);
+    prune_searchers(sim);
+    tasks_for(space->tasks, sim->dynamics->searchers.count, SEARCHES_IN_RUN, find_crowded, &search);
+    move_searchers(sim);
     for (; space->broad.occupied & IN_DYNAMIC; search.found.value = 0) {
-        tasks_for(space->tasks, space->moved.count, SEEKS_IN_RUN, seek_from_moved, &search);
+        tasks_for(space->tasks, space->moved.count, SEARCHES_IN_RUN, search_from_moved, &search);
         if (search.found.value <= work->keys.capacity) break;
         if (!ARRAY_RESERVE(space->allocator, work->keys, search.found.value)) return false;
     }

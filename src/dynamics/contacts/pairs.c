@@ -1,16 +1,16 @@
 #include "dynamics/graph.h"
 
-void list_insert(End *ends, uint32_t *first, uint32_t end) {
-    ends[end] = (End){*first, NO_INDEX};
+void list_insert(ListNode *ends, uint32_t *first, uint32_t end) {
+    ends[end] = (ListNode){*first, NO_INDEX};
     if (*first != NO_INDEX) ends[*first].previous = end;
     *first = end;
 }
 
-void list_remove(End *ends, uint32_t *first, uint32_t end) {
-    End gone = ends[end];
+void list_remove(ListNode *ends, uint32_t *first, uint32_t end) {
+    ListNode gone = ends[end];
     *(gone.previous == NO_INDEX ? first : &ends[gone.previous].next) = gone.next;
     if (gone.next != NO_INDEX) ends[gone.next].previous = gone.previous;
-    ends[end] = (End){NO_INDEX, NO_INDEX};
+    ends[end] = (ListNode){NO_INDEX, NO_INDEX};
 }
 
 bool pair_is_wanted(const StepContext *sim, uint32_t a, uint32_t b) {
@@ -58,7 +58,7 @@ static uint32_t take_pair(Dynamics *dynamics) {
 static uint32_t pair_flags(const Body *a, const Body *b) {
     if (a->type == THUD_DYNAMIC)
         return PAIR_BOTH_DYNAMIC | ((a->flags | b->flags) & BODY_SWEEP_DYNAMIC ? PAIR_SWEPT : 0);
-    return PAIR_SWEPT | (a->type != THUD_STATIC ? PAIR_WITH_MOVER : 0) |
+    return PAIR_SWEPT | (a->type != THUD_STATIC ? PAIR_WITH_KINEMATIC : 0) |
            (a->type == THUD_CHARACTER ? PAIR_WITH_CHARACTER : 0);
 }
 
@@ -75,7 +75,8 @@ void pair_create(const StepContext *sim, uint32_t a, uint32_t b) {
         (Pair){.a = a, .b = b, .contact = NO_INDEX, .flags = flags, .stamp = (uint32_t)sim->space->steps};
     list_insert(dynamics->pair_ends.items, &rigid_of(sim, a)->first_pair, 2 * index);
     list_insert(dynamics->pair_ends.items, &rigid_of(sim, b)->first_pair, 2 * index + 1);
-    rigid_of(sim, a)->pair_count++, rigid_of(sim, b)->pair_count++;
+    rigid_of(sim, a)->pair_count++;
+    rigid_of(sim, b)->pair_count++;
     set_bit(&dynamics->awake_pairs, index);
 }
 
@@ -87,7 +88,8 @@ void pair_destroy(const StepContext *sim, uint32_t index) {
         dynamics->free_contacts.items[dynamics->free_contacts.count++] = id;
     list_remove(dynamics->pair_ends.items, &rigid_of(sim, pair->a)->first_pair, 2 * index);
     list_remove(dynamics->pair_ends.items, &rigid_of(sim, pair->b)->first_pair, 2 * index + 1);
-    rigid_of(sim, pair->a)->pair_count--, rigid_of(sim, pair->b)->pair_count--;
+    rigid_of(sim, pair->a)->pair_count--;
+    rigid_of(sim, pair->b)->pair_count--;
     clear_bit(&dynamics->awake_pairs, index);
     *pair = (Pair){.a = NO_INDEX, .b = dynamics->free_pair, .contact = NO_INDEX};
     dynamics->free_pair = index;

@@ -8,7 +8,7 @@ static void note_contact_options(Lanes *lanes) {
     lanes->bounces = lanes->rolls = 0;
     for (uint32_t lane = 0; lane < lanes->count; lane++) {
         const Contact *contact = (const Contact *)lanes->records[lane];
-        lanes->bounces |= contact->bounce > 0;
+        lanes->bounces |= contact->restitution > 0;
         lanes->rolls |= contact->rolling_resistance > 0;
     }
     // Only a save that was tampered with has a single point that resists rolling.
@@ -25,16 +25,20 @@ ALWAYS_INLINE Wide3 wide_contact_tangent(Wide3 n) {
 ALWAYS_INLINE void load_contact_points(ContactBlock *block, uint32_t lane, ContactForm form) {
     float *const *records = block->lanes.records + lane;
     Wide4 x = GATHER(records, Contact, x), y = GATHER(records, Contact, y);
-    Wide4 gaps = GATHER(records, Contact, gaps), loads = GATHER(records, Contact, loads);
-    const Wide columns[MANIFOLD_POINTS][4] = {{x.x, y.x, gaps.x, loads.x},
-                                              {x.y, y.y, gaps.y, loads.y},
-                                              {x.z, y.z, gaps.z, loads.z},
-                                              {x.w, y.w, gaps.w, loads.w}};
+    Wide4 separations = GATHER(records, Contact, separations),
+          normal_impulses = GATHER(records, Contact, normal_impulses);
+    const Wide columns[MANIFOLD_POINTS][4] = {{x.x, y.x, separations.x, normal_impulses.x},
+                                              {x.y, y.y, separations.y, normal_impulses.y},
+                                              {x.z, y.z, separations.z, normal_impulses.z},
+                                              {x.w, y.w, separations.w, normal_impulses.w}};
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         const Wide *point = columns[i];
-        SET_ROW(points[i].first_gap, point[2]), SET_ROW(points[i].gap, point[2]), SET_ROW(points[i].load, point[3]);
+        SET_ROW(points[i].first_separation, point[2]);
+        SET_ROW(points[i].separation, point[2]);
+        SET_ROW(points[i].normal_impulse, point[3]);
         if (form.points == 1) continue;
-        SET_ROW(points[i].x, point[0]), SET_ROW(points[i].y, point[1]);
+        SET_ROW(points[i].x, point[0]);
+        SET_ROW(points[i].y, point[1]);
         SET_ROW(points[i].reach, w_sqrt(w_add_mul(w_mul(point[0], point[0]), point[1], point[1])));
     }
 }
@@ -43,12 +47,15 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
     float *const *records = block->lanes.records + lane;
     const float *const *a = block->lanes.bodies[0] + lane, *const *b = block->lanes.bodies[1] + lane;
     Wide4 normal = GATHER(records, Contact, normal), arm = GATHER(records, Contact, arm),
-          rubs = GATHER(records, Contact, rubs);
+          friction_impulses = GATHER(records, Contact, friction_impulses);
     w3_store(block->normal, lane, w3_of(normal));
     w3_store(block->tangent, lane, wide_contact_tangent(w3_of(normal)));
     w3_store(block->b.arm, lane, w3_of(arm));
-    SET_ROW(friction, normal.w), SET_ROW(rubs[0], rubs.x), SET_ROW(rubs[1], rubs.y), SET_ROW(impulse, w_zero());
-    if (form.points > 1) SET_ROW(twist, rubs.z);
+    SET_ROW(friction, normal.w);
+    SET_ROW(friction_impulses[0], friction_impulses.x);
+    SET_ROW(friction_impulses[1], friction_impulses.y);
+    SET_ROW(impulse, w_zero());
+    if (form.points > 1) SET_ROW(twist, friction_impulses.z);
     load_contact_points(block, lane, form);
     load_side_masses(&block->b, b, lane);
 
@@ -58,23 +65,25 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
         load_side_masses(&block->a, a, lane);
     }
     if (block->lanes.bounces) {
-        Mask yields = a_yields(block, lane, form);
+        Mask yields = a_is_dynamic(block, lane, form);
         Wide scale = w_sub(GATHER(b, Body, velocity).w, w_select(yields, GATHER(a, Body, velocity).w, w_zero()));
-        SET_ROW(bounce, arm.w),
-            SET_ROW(falling, w_mul(scale, w3_dot(w3_of(normal), w3_splat(solver->sim->step.gravity))));
+        SET_ROW(bounce, arm.w);
+        SET_ROW(falling, w_mul(scale, w3_dot(w3_of(normal), w3_splat(solver->sim->step.gravity))));
     }
     if (block->lanes.rolls) {
-        Wide4 rolls = GATHER(records, Contact, rolls);
-        SET_ROW(rolls[0], rolls.x), SET_ROW(rolls[1], rolls.y), SET_ROW(rolling_resistance, rolls.z);
+        Wide4 rolling_impulses = GATHER(records, Contact, rolling_impulses);
+        SET_ROW(rolling_impulses[0], rolling_impulses.x);
+        SET_ROW(rolling_impulses[1], rolling_impulses.y);
+        SET_ROW(rolling_resistance, rolling_impulses.z);
     }
 }
 
 // How impulses along the contact's axes and about them change its motion. `linear` and `angular` are among the axes
 // themselves; `turning[k]` is the spin, along the axes, from an impulse along axis k.
-typedef struct ContactGive {
+typedef struct ContactResponse {
     WideSymmetric linear, angular;
     Wide3 turning[3];
-} ContactGive;
+} ContactResponse;
 
 ALWAYS_INLINE WideSymmetric add_products(WideSymmetric sum, WideAxes left, WideAxes right) {
     return (WideSymmetric){w_add(sum.xx, w3_dot(left.x, right.x)), w_add(sum.yy, w3_dot(left.y, right.y)),
@@ -90,7 +99,8 @@ ALWAYS_INLINE WideAxes levers_of(Wide3 arm, WideAxes axes) {
     return (WideAxes){w3_cross(arm, axes.x), w3_cross(arm, axes.y), w3_cross(arm, axes.z)};
 }
 
-ALWAYS_INLINE ContactGive contact_give(const ContactBlock *block, uint32_t lane, ContactForm form, WideAxes axes) {
+ALWAYS_INLINE ContactResponse contact_response(const ContactBlock *block, uint32_t lane, ContactForm form,
+                                               WideAxes axes) {
     const WideSymmetric zero = {w_zero(), w_zero(), w_zero(), w_zero(), w_zero(), w_zero()};
     Wide3 mass = ROW3(b.inverse_mass);
     WideSymmetric inertia = side_inertia(&block->b, lane);
@@ -106,7 +116,7 @@ ALWAYS_INLINE ContactGive contact_give(const ContactBlock *block, uint32_t lane,
         inertia = ws_add(inertia, other);
     }
     linear = add_products(linear, axes, (WideAxes){w3_mul(mass, axes.x), w3_mul(mass, axes.y), w3_mul(mass, axes.z)});
-    return (ContactGive){
+    return (ContactResponse){
         linear,
         add_products(zero, axes, ws_apply_each(inertia, axes)),
         {axes_apply_back(axes, spins.x), axes_apply_back(axes, spins.y), axes_apply_back(axes, spins.z)}};
@@ -121,18 +131,22 @@ ALWAYS_INLINE Wide plane_mass(WideSymmetric m) {
 }
 
 // Gives the point's entry in the mass matrix.
-ALWAYS_INLINE Wide weigh_point(const Solver *solver, ContactBlock *block, uint32_t lane, uint32_t i, Wide give) {
-    Wide yield = w_mul(give, w_splat(1 / solver->contact.share - 1)), soft_give = w_add(give, yield);
-    SET_ROW(points[i].yield, yield), SET_ROW(points[i].mass, w_inverse_or_zero(soft_give));
-    return soft_give;
+ALWAYS_INLINE Wide set_point_mass(const Solver *solver, ContactBlock *block, uint32_t lane, uint32_t i,
+                                  Wide inverse_mass) {
+    Wide compliance = w_mul(inverse_mass, w_splat(1 / solver->contact.mass_scale - 1)),
+         soft_inverse_mass = w_add(inverse_mass, compliance);
+    SET_ROW(points[i].compliance, compliance);
+    SET_ROW(points[i].mass, w_inverse_or_zero(soft_inverse_mass));
+    return soft_inverse_mass;
 }
 
 // Four points have only three ways to move, but softness makes their matrix invertible.
-ALWAYS_INLINE void weigh_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form,
-                                WideSymmetric normal) {
+ALWAYS_INLINE void factor_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form,
+                                 WideSymmetric normal) {
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         Wide3 effect = ws_apply(normal, (Wide3){w_splat(1), ROW(points[i].x), ROW(points[i].y)});
-        Wide pivot = weigh_point(solver, block, lane, i, at_point(block, lane, form, i, effect)), left[MANIFOLD_POINTS];
+        Wide pivot = set_point_mass(solver, block, lane, i, at_point(block, lane, form, i, effect)),
+             left[MANIFOLD_POINTS];
         UNROLL for (uint32_t k = 0; k < i; k++) {
             SET_ROW(point_from_point[point_pair(i, k)], left[k] = at_point(block, lane, form, k, effect));
             UNROLL for (uint32_t m = 0; m < k; m++) left[k] = w_sub_mul(left[k], left[m], ROW(lower[point_pair(k, m)]));
@@ -140,36 +154,39 @@ ALWAYS_INLINE void weigh_points(const Solver *solver, ContactBlock *block, uint3
             pivot = w_sub_mul(pivot, left[k], ROW(lower[point_pair(i, k)]));
         }
         // A point that is not in use is left out.
-        SET_ROW(points[i].pivot,
-                w_select(w_less(ROW(points[i].gap), w_splat(NO_GAP / 2)), w_inverse_or_zero(pivot), w_zero()));
+        SET_ROW(points[i].pivot, w_select(w_less(ROW(points[i].separation), w_splat(NO_SEPARATION / 2)),
+                                          w_inverse_or_zero(pivot), w_zero()));
     }
 }
 
-ALWAYS_INLINE void weigh_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form,
-                                  WideAxes axes) {
-    ContactGive give = contact_give(block, lane, form, axes);
-    SET_ROW(rub_mass, plane_mass(give.linear));
-    SET_ROW(rub_from_load[0], give.linear.xy), SET_ROW(rub_from_load[1], give.linear.xz);
+ALWAYS_INLINE void set_contact_masses(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form,
+                                      WideAxes axes) {
+    ContactResponse inverse_mass = contact_response(block, lane, form, axes);
+    SET_ROW(friction_mass, plane_mass(inverse_mass.linear));
+    SET_ROW(slip_from_normal[0], inverse_mass.linear.xy);
+    SET_ROW(slip_from_normal[1], inverse_mass.linear.xz);
     if (form.points == 1) {
-        weigh_point(solver, block, lane, 0, give.linear.xx);
+        set_point_mass(solver, block, lane, 0, inverse_mass.linear.xx);
         return;
     }
     // In normal coordinates, the second is a turn about minus the bitangent and the third one about the tangent.
-    WideSymmetric normal = {give.linear.xx,    give.angular.zz,          give.angular.yy, w_negate(give.turning[0].z),
-                            give.turning[0].y, w_negate(give.angular.yz)};
-    weigh_points(solver, block, lane, form, normal);
-    SET_ROW(twist_mass, w_inverse_or_zero(give.angular.xx));
-    w3_store(block->twist_from_load, lane, (Wide3){give.turning[0].x, w_negate(give.angular.xz), give.angular.xy});
+    WideSymmetric normal = {inverse_mass.linear.xx,    inverse_mass.angular.zz,
+                            inverse_mass.angular.yy,   w_negate(inverse_mass.turning[0].z),
+                            inverse_mass.turning[0].y, w_negate(inverse_mass.angular.yz)};
+    factor_points(solver, block, lane, form, normal);
+    SET_ROW(twist_mass, w_inverse_or_zero(inverse_mass.angular.xx));
+    w3_store(block->twist_from_normal, lane,
+             (Wide3){inverse_mass.turning[0].x, w_negate(inverse_mass.angular.xz), inverse_mass.angular.xy});
     UNROLL for (uint32_t k = 0; k < 2; k++) {
-        Wide3 turning = give.turning[k + 1];
-        w3_store(block->rub_from_turn[k], lane, (Wide3){turning.x, w_negate(turning.z), turning.y});
+        Wide3 turning = inverse_mass.turning[k + 1];
+        w3_store(block->slip_from_angular[k], lane, (Wide3){turning.x, w_negate(turning.z), turning.y});
     }
-    if (block->lanes.rolls) SET_ROW(roll_mass, plane_mass(give.angular));
+    if (block->lanes.rolls) SET_ROW(rolling_mass, plane_mass(inverse_mass.angular));
 }
 
-ALWAYS_INLINE WideTwist gather_first_twist(const Lanes *lanes, uint32_t side, uint32_t lane) {
+ALWAYS_INLINE WideVelocity gather_start_velocity(const Lanes *lanes, uint32_t side, uint32_t lane) {
     const float *const *bodies = lanes->bodies[side] + lane;
-    return (WideTwist){w3_of(GATHER(bodies, Body, velocity)), w3_of(GATHER(bodies, Body, angular_velocity))};
+    return (WideVelocity){w3_of(GATHER(bodies, Body, velocity)), w3_of(GATHER(bodies, Body, angular_velocity))};
 }
 
 ALWAYS_INLINE void fetch_next_contacts(const Solver *solver, const ContactBlock *block, const Lanes *next,
@@ -184,25 +201,27 @@ ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, c
     load_contacts(solver, block, lane, form);
     WideAxes axes = contact_axes(block, lane);
     fetch_next_contacts(solver, block, next, lane, form, 1);
-    weigh_contacts(solver, block, lane, form, axes);
+    set_contact_masses(solver, block, lane, form, axes);
     fetch_next_contacts(solver, block, next, lane, form, 2);
 
-    WideTwist first_b = gather_first_twist(&block->lanes, 1, lane);
-    WideTwist first_a = form.two_sided ? gather_first_twist(&block->lanes, 0, lane) : first_b;
-    Wide3 speeds = normal_coordinates(axes, relative_twist(block, lane, form, first_a, first_b));
-    Wide loads[MANIFOLD_POINTS];
+    WideVelocity first_b = gather_start_velocity(&block->lanes, 1, lane);
+    WideVelocity first_a = form.two_sided ? gather_start_velocity(&block->lanes, 0, lane) : first_b;
+    Wide3 speeds = normal_coordinates(axes, relative_velocity(block, lane, form, first_a, first_b));
+    Wide normal_impulses[MANIFOLD_POINTS];
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         SET_ROW(points[i].closing, w_negate(at_point(block, lane, form, i, speeds)));
-        loads[i] = ROW(points[i].load);
+        normal_impulses[i] = ROW(points[i].normal_impulse);
     }
 
     fetch_next_contacts(solver, block, next, lane, form, 3);
-    Wide3 pressed = sum_of_points(block, lane, form, loads), turning = w3_zero();
+    Wide3 pressed = sum_of_points(block, lane, form, normal_impulses), turning = w3_zero();
     if (form.points > 1) turning = w3_add_scaled(tilting_impulse(axes, pressed), axes.x, ROW(twist));
     if (form.points > 1 && block->lanes.rolls)
-        turning = w3_add(turning, axes_apply(axes, (Wide3){w_zero(), ROW(rolls[0]), ROW(rolls[1])}));
-    apply_contact(block, lane, form, gather_a(block, lane, form), gather_twist(&block->lanes, 1, lane),
-                  axes_apply(axes, (Wide3){pressed.x, ROW(rubs[0]), ROW(rubs[1])}), form.points > 1 ? &turning : NULL);
+        turning =
+            w3_add(turning, axes_apply(axes, (Wide3){w_zero(), ROW(rolling_impulses[0]), ROW(rolling_impulses[1])}));
+    apply_contact(block, lane, form, gather_a(block, lane, form), gather_velocity(&block->lanes, 1, lane),
+                  axes_apply(axes, (Wide3){pressed.x, ROW(friction_impulses[0]), ROW(friction_impulses[1])}),
+                  form.points > 1 ? &turning : NULL);
 }
 
 #endif

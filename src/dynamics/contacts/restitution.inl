@@ -10,41 +10,44 @@
 enum { BOUNCE_POINT_SWEEPS = 12, BOUNCE_ROUNDS = 16 };
 
 ALWAYS_INLINE Mask is_bouncing(const ContactBlock *block, uint32_t lane, Wide closing) {
-    return m_and(w_greater(ROW(bounce), w_zero()), w_greater_equal(closing, w_splat(MIN_BOUNCE_SPEED)));
+    return m_and(w_greater(ROW(bounce), w_zero()), w_greater_equal(closing, w_splat(RESTITUTION_THRESHOLD)));
 }
 
 // Gravity acts at the start of a substep, so a body that turns early in one would leave higher than it came.
 ALWAYS_INLINE Wide leaving_speed(const Solver *solver, const ContactBlock *block, uint32_t lane, Wide closing,
-                                 Wide gap) {
-    Wide gain = w_mul(ROW(falling), w_sub_mul(w_add(gap, gap), closing, w_splat(solver->seconds)));
+                                 Wide separation) {
+    Wide gain = w_mul(ROW(falling), w_sub_mul(w_add(separation, separation), closing, w_splat(solver->seconds)));
     Wide square = w_sub_mul(w_mul(closing, closing), w_max(gain, w_zero()), w_splat(2));
     return w_mul(ROW(bounce), w_sqrt(w_max(square, w_zero())));
 }
 
-static void rub_in_bounce(const ContactBlock *block, uint32_t lane, ContactForm form, Wide load) {
-    WideTwist a = gather_a(block, lane, form), b = gather_twist(&block->lanes, 1, lane);
+static void friction_in_bounce(const ContactBlock *block, uint32_t lane, ContactForm form, Wide normal_impulse) {
+    WideVelocity a = gather_a(block, lane, form), b = gather_velocity(&block->lanes, 1, lane);
     WideAxes axes = contact_axes(block, lane);
-    Wide3 slip = w3_scale(relative_twist(block, lane, form, a, b).linear, w_negate(ROW(rub_mass)));
+    Wide3 slip = w3_scale(relative_velocity(block, lane, form, a, b).linear, w_negate(ROW(friction_mass)));
     Wide x = w3_dot(slip, axes.y), y = w3_dot(slip, axes.z);
-    limit_pair(&x, &y, w_mul(load, ROW(friction)));
+    limit_pair(&x, &y, w_mul(normal_impulse, ROW(friction)));
     apply_contact(block, lane, form, a, b, axes_apply(axes, (Wide3){w_zero(), x, y}), NULL);
 }
 
 // A bounce happens once, so the next substep's warm start must not repeat it. The body also moves back along its
 // change of velocity for the seconds until the hit, so that it turns at the surface.
-static void keep_bounce_once(const Patch *patch, const Lanes *lanes, uint32_t side, uint32_t lane, WideTwist before,
-                             Wide seconds, uint32_t hits) {
-    WideTwist change = twist_minus(gather_twist(lanes, side, lane), before);
+static void keep_bounce_once(const Partition *partition, const Lanes *lanes, uint32_t side, uint32_t lane,
+                             WideVelocity before, Wide seconds, uint32_t hits) {
+    WideVelocity change = velocity_minus(gather_velocity(lanes, side, lane), before);
     float rows[3][3][BLOCK];
-    w3_store(rows[0], 0, change.linear), w3_store(rows[1], 0, change.angular),
-        w3_store(rows[2], 0, w3_scale(change.linear, seconds));
+    w3_store(rows[0], 0, change.linear);
+    w3_store(rows[1], 0, change.angular);
+    w3_store(rows[2], 0, w3_scale(change.linear, seconds));
     for (; hits; hits &= hits - 1) {
         uint32_t i = lowest_bit(hits);
         SolverBody *body = (SolverBody *)lanes->solver_bodies[side][lane + i];
-        float *unconstrained = patch->forces[body - patch->bodies].unconstrained;
-        for (uint32_t k = 0; k < 3; k++)
-            unconstrained[k] += rows[0][k][i], unconstrained[k + TWIST_FLOATS / 2] += rows[1][k][i];
-        body->travel = v3_sub(body->travel, v3(rows[2][0][i], rows[2][1][i], rows[2][2][i]));
+        float *unconstrained = partition->forces[body - partition->bodies].unconstrained;
+        for (uint32_t k = 0; k < 3; k++) {
+            unconstrained[k] += rows[0][k][i];
+            unconstrained[k + VELOCITY_FLOATS / 2] += rows[1][k][i];
+        }
+        body->translation = v3_sub(body->translation, v3(rows[2][0][i], rows[2][1][i], rows[2][2][i]));
     }
 }
 
@@ -56,25 +59,28 @@ static void trim_overshoot(const ContactBlock *block, uint32_t lane, uint32_t po
         Wide speed = w_mul(impulses[i], w_inverse_or_zero(mass[i]));
         for (uint32_t k = 0; k < i; k++)
             speed = w_add_mul(speed, ROW(point_from_point[point_pair(i, k)]), w_add(impulses[k], impulses[k]));
-        wanted = w_add_mul(wanted, impulses[i], lack[i]), caused = w_add_mul(caused, impulses[i], speed);
+        wanted = w_add_mul(wanted, impulses[i], lack[i]);
+        caused = w_add_mul(caused, impulses[i], speed);
     }
     Wide share = w_clamp(w_mul(wanted, w_inverse_or_zero(caused)), w_zero(), w_splat(1));
     for (uint32_t i = 0; i < points; i++) impulses[i] = w_mul(impulses[i], share);
 }
 
 // Gives whether any lane bounced.
-static bool bounce_lanes(const Solver *solver, const Patch *patch, ContactBlock *block, uint32_t lane,
+static bool bounce_lanes(const Solver *solver, const Partition *partition, ContactBlock *block, uint32_t lane,
                          ContactForm form) {
-    WideTwist a = gather_a(block, lane, form), b = gather_twist(&block->lanes, 1, lane);
-    Wide3 speeds = normal_coordinates(contact_axes(block, lane), relative_twist(block, lane, form, a, b));
+    WideVelocity a = gather_a(block, lane, form), b = gather_velocity(&block->lanes, 1, lane);
+    Wide3 speeds = normal_coordinates(contact_axes(block, lane), relative_velocity(block, lane, form, a, b));
     Wide lack[MANIFOLD_POINTS], mass[MANIFOLD_POINTS], impulses[MANIFOLD_POINTS] = {0}, total = w_zero(),
                                                        until = w_splat(solver->seconds);
     for (uint32_t i = 0; i < form.points; i++) {
-        Wide closing = w_negate(at_point(block, lane, form, i, speeds)), gap = w_max(ROW(points[i].gap), w_zero());
-        Mask hit = m_and(is_bouncing(block, lane, closing), w_less(gap, w_mul(closing, w_splat(solver->seconds))));
-        lack[i] = w_add(closing, leaving_speed(solver, block, lane, closing, gap));
-        mass[i] = w_select(hit, w_div(ROW(points[i].mass), w_splat(solver->contact.share)), w_zero());
-        until = w_select(hit, w_min(w_div(gap, closing), until), until);
+        Wide closing = w_negate(at_point(block, lane, form, i, speeds)),
+             separation = w_max(ROW(points[i].separation), w_zero());
+        Mask hit =
+            m_and(is_bouncing(block, lane, closing), w_less(separation, w_mul(closing, w_splat(solver->seconds))));
+        lack[i] = w_add(closing, leaving_speed(solver, block, lane, closing, separation));
+        mass[i] = w_select(hit, w_div(ROW(points[i].mass), w_splat(solver->contact.mass_scale)), w_zero());
+        until = w_select(hit, w_min(w_div(separation, closing), until), until);
         SET_ROW(points[i].closing, w_select(hit, w_max(closing, ROW(points[i].closing)), ROW(points[i].closing)));
         total = w_add(total, mass[i]);
     }
@@ -95,29 +101,30 @@ static bool bounce_lanes(const Solver *solver, const Patch *patch, ContactBlock 
     total = w_zero();
     for (uint32_t i = 0; i < form.points; i++) total = w_add(total, impulses[i]);
     SET_ROW(impulse, w_add(ROW(impulse), total));
-    apply_loads(block, lane, form, a, b, impulses);
-    rub_in_bounce(block, lane, form, total);
+    apply_normal_impulses(block, lane, form, a, b, impulses);
+    friction_in_bounce(block, lane, form, total);
     // The other lanes keep their very bits, as they would if no lane in their register had bounced.
     for (uint32_t side = !form.two_sided; side < 2; side++) {
-        WideTwist before = side ? b : a, after = gather_twist(&block->lanes, side, lane);
-        scatter_twist(
+        WideVelocity before = side ? b : a, after = gather_velocity(&block->lanes, side, lane);
+        scatter_velocity(
             &block->lanes, side, lane,
-            (WideTwist){w3_select(hit, after.linear, before.linear), w3_select(hit, after.angular, before.angular)});
+            (WideVelocity){w3_select(hit, after.linear, before.linear), w3_select(hit, after.angular, before.angular)});
         // Between two dynamic bodies, moving back could put one inside the last that knocked it.
-        keep_bounce_once(patch, &block->lanes, side, lane, before,
-                         w_select(a_yields(block, lane, form), w_zero(), until), hits);
+        keep_bounce_once(partition, &block->lanes, side, lane, before,
+                         w_select(a_is_dynamic(block, lane, form), w_zero(), until), hits);
     }
     return true;
 }
 
-static void bounce_patch(const Solver *solver, const Patch *patch) {
+static void bounce_partition(const Solver *solver, const Partition *partition) {
     bool bounced = true;
     for (uint32_t round = 0; bounced && round < BOUNCE_ROUNDS; round++) {
         bounced = false;
-        for (ContactBlock *block = patch->contacts; block < patch->contacts_end; block = contact_block_after(block)) {
+        for (ContactBlock *block = partition->contacts; block < partition->contacts_end;
+             block = contact_block_after(block)) {
             ContactForm form = {block->lanes.points, block->lanes.two_sided};
             for (uint32_t lane = 0; block->lanes.bounces && lane < block->lanes.count; lane += LANES)
-                bounced |= bounce_lanes(solver, patch, block, lane, form);
+                bounced |= bounce_lanes(solver, partition, block, lane, form);
         }
     }
 }

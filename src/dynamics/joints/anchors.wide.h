@@ -31,24 +31,24 @@ ALWAYS_INLINE AnchorPose pose_anchors(const Anchors *anchors, const Lanes *lanes
     Wide3 ends[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         float *const *rows = lanes->solver_bodies[side] + lane;
-        pose.turns[side] = GATHER(rows, SolverBody, turn);
+        pose.turns[side] = GATHER(rows, SolverBody, rotation);
         pose.arms[side] = wq_rotate(pose.turns[side], W3_LOAD(anchors->first_arms[side], lane));
-        ends[side] = w3_add(w3_of(GATHER(rows, SolverBody, travel)), pose.arms[side]);
+        ends[side] = w3_add(w3_of(GATHER(rows, SolverBody, translation)), pose.arms[side]);
     }
     pose.apart = w3_add(w3_sub(ends[1], ends[0]), W3_LOAD(anchors->offset, lane));
     return pose;
 }
 
 // Applies an impulse to b and its opposite to a, each with its own turning impulse about its centre.
-ALWAYS_INLINE void apply_to_anchors(const Anchors *anchors, uint32_t lane, WideTwist twists[2], Wide3 impulse,
+ALWAYS_INLINE void apply_to_anchors(const Anchors *anchors, uint32_t lane, WideVelocity velocities[2], Wide3 impulse,
                                     Wide3 turning_a, Wide3 turning_b) {
-    twists[0] = twist_minus(twists[0], side_response(&anchors->sides[0], lane, impulse, turning_a));
-    twists[1] = twist_plus(twists[1], side_response(&anchors->sides[1], lane, impulse, turning_b));
+    velocities[0] = velocity_minus(velocities[0], side_response(&anchors->sides[0], lane, impulse, turning_a));
+    velocities[1] = velocity_plus(velocities[1], side_response(&anchors->sides[1], lane, impulse, turning_b));
 }
 
-ALWAYS_INLINE Wide3 anchors_parting(const Anchors *anchors, uint32_t lane, const WideTwist twists[2]) {
-    return w3_sub(twist_at(twists[1], W3_LOAD(anchors->sides[1].arm, lane)),
-                  twist_at(twists[0], W3_LOAD(anchors->sides[0].arm, lane)));
+ALWAYS_INLINE Wide3 anchors_parting(const Anchors *anchors, uint32_t lane, const WideVelocity velocities[2]) {
+    return w3_sub(velocity_at(velocities[1], W3_LOAD(anchors->sides[1].arm, lane)),
+                  velocity_at(velocities[0], W3_LOAD(anchors->sides[0].arm, lane)));
 }
 
 // The inverse of a pivot in L D L^T. It is zero where rounding has left nothing of the row, as when locked axes

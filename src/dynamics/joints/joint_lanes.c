@@ -23,11 +23,13 @@ static uint32_t locked_rows(const JointTag *tag, const Joint *joint) {
 
 static void load_drive(const Solver *solver, const JointTag *tag, const Joint *joint, uint32_t d, DriveRows *rows,
                        uint32_t lane) {
-    const Drive *drive = &joint->drives[d];
+    const AxisImpulses *drive = &joint->drives[d];
     bool limited = d == 0 && (tag->flags & JOINT_LIMITED),
          coned = d == 1 && tag->type == THUD_JOINT_BALL && joint->cone_angle < THUD_PI;
     rows->coordinate[lane] = d == 0 ? joint->coordinate : 0;
-    rows->motor[lane] = drive->motor, rows->spring[lane] = drive->spring, rows->low[lane] = drive->low,
+    rows->motor[lane] = drive->motor;
+    rows->spring[lane] = drive->spring;
+    rows->low[lane] = drive->low;
     rows->high[lane] = drive->high;
     rows->motor_speed[lane] = d == 0 ? joint->motor_speed : 0;
     rows->most_motor[lane] = joint->motor_strength * solver->seconds;
@@ -43,14 +45,16 @@ void load_joint_settings(const Solver *solver, JointBlock *block) {
     Lanes *lanes = &block->lanes;
     const JointTag *tags[BLOCK];
     for (uint32_t lane = 0; lane < BLOCK; lane++) {
-        tags[lane] = lane < lanes->count ? &solver->sim->dynamics->joint_tags.items[lanes->links[lane]->id] : &unused;
+        tags[lane] =
+            lane < lanes->count ? &solver->sim->dynamics->joint_tags.items[lanes->constraints[lane]->id] : &unused;
         if (joint_is_driven(tags[lane], (const Joint *)lanes->records[lane]))
             lanes->points = max_u32(lanes->points, tags[lane]->type == THUD_JOINT_BALL ? JOINT_DRIVES : 1);
     }
     for (uint32_t lane = 0; lane < BLOCK; lane++) {
         const Joint *joint = (const Joint *)lanes->records[lane];
         Softness spring = softness_of(joint->spring_frequency, joint->spring_damping, solver->seconds);
-        block->spring_rate[lane] = spring.rate, block->spring_share[lane] = spring.share;
+        block->spring_rate[lane] = spring.rate;
+        block->spring_share[lane] = spring.mass_scale;
         block->is_ball[lane] = tags[lane]->type == THUD_JOINT_BALL ? 1 : 0;
         block->is_distance[lane] = tags[lane]->type == THUD_JOINT_DISTANCE ? 1 : 0;
         block->rest_length[lane] = joint->rest_length;
@@ -70,14 +74,14 @@ static Vec3 lane_vector(const float rows[3][BLOCK], uint32_t lane) {
 
 void store_joint_impulses(const Solver *solver, const JointBlock *block) {
     const Lanes *lanes = &block->lanes;
-    uint32_t first_driven = lanes->kind == LINK_SLIDING_JOINT ? 0 : 3;
+    uint32_t first_driven = lanes->kind == CONSTRAINT_SLIDING_JOINT ? 0 : 3;
     for (uint32_t lane = 0; lane < lanes->count; lane++) {
         Joint *joint = (Joint *)lanes->records[lane];
         for (uint32_t row = 0; row < JOINT_ROWS; row++) joint->impulses[row] = block->impulses[row][lane];
         for (uint32_t d = 0; d < lanes->points; d++) {
             const DriveRows *rows = &block->drives[d];
-            Drive drive = joint->drives[d] =
-                (Drive){rows->motor[lane], rows->spring[lane], rows->low[lane], rows->high[lane]};
+            AxisImpulses drive = joint->drives[d] =
+                (AxisImpulses){rows->motor[lane], rows->spring[lane], rows->low[lane], rows->high[lane]};
             // Summed afresh, so that rounding cannot leave a free row with an impulse of its own.
             if (block->locked[first_driven + d][lane] == 0)
                 joint->impulses[first_driven + d] = drive.motor + drive.spring + drive.low - drive.high;
@@ -86,7 +90,8 @@ void store_joint_impulses(const Solver *solver, const JointBlock *block) {
         for (uint32_t row = 0; row < JOINT_ROWS; row++)
             sums[row / 3] =
                 v3_add_scaled(sums[row / 3], lane_vector(block->axes[row], lane), joint->impulses[row] * solver->rate);
-        joint->force = sums[0], joint->torque = sums[1];
+        joint->force = sums[0];
+        joint->torque = sums[1];
         joint->coordinate = block->drives[0].coordinate[lane];
     }
 }

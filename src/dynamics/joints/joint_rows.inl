@@ -8,7 +8,7 @@ enum { FIRST_TURNING_ROW = 3 };
 
 // Rows are driven from the first sliding or the first turning one.
 ALWAYS_INLINE uint32_t first_driven_row(const JointBlock *block) {
-    return block->lanes.kind == LINK_SLIDING_JOINT ? 0 : FIRST_TURNING_ROW;
+    return block->lanes.kind == CONSTRAINT_SLIDING_JOINT ? 0 : FIRST_TURNING_ROW;
 }
 
 ALWAYS_INLINE uint32_t below_diagonal(uint32_t row, uint32_t column) { return row * (row - 1) / 2 + column; }
@@ -47,7 +47,7 @@ ALWAYS_INLINE void aim_turning_rows(JointBlock *block, uint32_t lane, Wide4 fram
     Wide3 axis_b = wq_axes(frame_b).x, lean = w3_cross(axes.x, axis_b);
     w3_store(block->errors + FIRST_TURNING_ROW, lane, (Wide3){twist, w3_dot(lean, axes.y), w3_dot(lean, axes.z)});
     Mask ball = w_greater(ROW(is_ball), w_zero());
-    if (block->lanes.kind == LINK_TURNING_JOINT)
+    if (block->lanes.kind == CONSTRAINT_TURNING_JOINT)
         SET_ROW(drives[0].coordinate, w_select(ball, twist, continue_angle(ROW(drives[0].coordinate), twist)));
     if (block->lanes.points > 1) {
         Wide3 halfway = w3_unit_or(w3_add(axes.x, axis_b), axes.z), swing_axis = w3_unit_or(lean, axes.y);
@@ -59,8 +59,9 @@ ALWAYS_INLINE void aim_turning_rows(JointBlock *block, uint32_t lane, Wide4 fram
         axes = (WideAxes){w3_select(ball, twist_axis, axes.x), w3_select(ball, swing_axis, axes.y),
                           w3_select(ball, w3_cross(halfway, swing_axis), axes.z)};
     }
-    w3_store(block->axes[3], lane, axes.x), w3_store(block->axes[4], lane, axes.y),
-        w3_store(block->axes[5], lane, axes.z);
+    w3_store(block->axes[3], lane, axes.x);
+    w3_store(block->axes[4], lane, axes.y);
+    w3_store(block->axes[5], lane, axes.z);
 }
 
 ALWAYS_INLINE void aim_joint_rows(JointBlock *block, uint32_t lane) {
@@ -68,7 +69,7 @@ ALWAYS_INLINE void aim_joint_rows(JointBlock *block, uint32_t lane) {
     Wide4 frame_a = joint_frame(block, lane, 0, pose.turns[0]);
     WideAxes axes = wq_axes(frame_a);
     aim_turning_rows(block, lane, frame_a, joint_frame(block, lane, 1, pose.turns[1]), axes);
-    if (block->lanes.kind == LINK_SLIDING_JOINT) {
+    if (block->lanes.kind == CONSTRAINT_SLIDING_JOINT) {
         // A slider's a is held where b's anchor now is.
         Mask distance = w_greater(ROW(is_distance), w_zero());
         axes.x = w3_select(distance, w3_unit_or(pose.apart, axes.x), axes.x);
@@ -77,8 +78,9 @@ ALWAYS_INLINE void aim_joint_rows(JointBlock *block, uint32_t lane) {
     }
     Wide3 errors = axes_apply_back(axes, pose.apart);
     w3_store(block->errors, lane, (Wide3){w_sub(errors.x, ROW(rest_length)), errors.y, errors.z});
-    w3_store(block->axes[0], lane, axes.x), w3_store(block->axes[1], lane, axes.y),
-        w3_store(block->axes[2], lane, axes.z);
+    w3_store(block->axes[0], lane, axes.x);
+    w3_store(block->axes[1], lane, axes.y);
+    w3_store(block->axes[2], lane, axes.z);
     w3_store(block->anchors.sides[0].arm, lane, pose.arms[0]);
     w3_store(block->anchors.sides[1].arm, lane, pose.arms[1]);
 }
@@ -141,14 +143,14 @@ static void refresh_joint_rows(JointBlock *block, uint32_t lane) {
     factor_locked_rows(block, lane, k);
     for (uint32_t d = 0; d < block->lanes.points; d++) {
         uint32_t row = first_driven_row(block) + d;
-        Wide held[JOINT_ROWS], give = k[row][row];
+        Wide held[JOINT_ROWS], inverse_mass = k[row][row];
         UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) SET_ROW(drives[d].coupling[i], held[i] = k[row][i]);
         solve_locked_rows(block, lane, held);
         UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
             SET_ROW(drives[d].reaction[i], held[i]);
-            give = w_sub_mul(give, k[row][i], held[i]);
+            inverse_mass = w_sub_mul(inverse_mass, k[row][i], held[i]);
         }
-        SET_ROW(drives[d].mass, w_mul(inverse_pivot(give, k[row][row]), w_sub(w_splat(1), ROW(locked[row]))));
+        SET_ROW(drives[d].mass, w_mul(inverse_pivot(inverse_mass, k[row][row]), w_sub(w_splat(1), ROW(locked[row]))));
     }
 }
 

@@ -26,7 +26,7 @@ static uint32_t take_joint(Dynamics *dynamics) {
     index = dynamics->joints.count++;
     dynamics->joint_tags.items[dynamics->joint_tags.count++] = (JointTag){.generation = 1};
     for (uint32_t side = 0; side < 2; side++)
-        dynamics->joint_ends.items[dynamics->joint_ends.count++] = (End){NO_INDEX, NO_INDEX};
+        dynamics->joint_ends.items[dynamics->joint_ends.count++] = (ListNode){NO_INDEX, NO_INDEX};
     if (index % 32 == 0) dynamics->awake_joints.items[dynamics->awake_joints.count++] = 0;
     return index;
 }
@@ -36,21 +36,27 @@ static void set_joint_drive(JointTag *tag, Joint *joint, const thud_joint_limits
     bool was_driven = joint_is_driven(tag, joint);
     if (limits) {
         tag->flags = limits->enabled ? tag->flags | JOINT_LIMITED : tag->flags & ~(uint32_t)JOINT_LIMITED;
-        joint->low = limits->enabled ? limits->low : 0, joint->high = limits->enabled ? limits->high : 0;
+        joint->low = limits->enabled ? limits->low : 0;
+        joint->high = limits->enabled ? limits->high : 0;
     }
-    if (motor) joint->motor_speed = motor->speed, joint->motor_strength = motor->strength;
-    if (spring)
-        joint->spring_frequency = spring->frequency, joint->spring_damping = spring->damping,
+    if (motor) {
+        joint->motor_speed = motor->speed;
+        joint->motor_strength = motor->strength;
+    }
+    if (spring) {
+        joint->spring_frequency = spring->frequency;
+        joint->spring_damping = spring->damping;
         joint->spring_target = spring->target;
+    }
     if (was_driven != joint_is_driven(tag, joint)) {
         memset(joint->impulses, 0, sizeof joint->impulses);
         memset(joint->drives, 0, sizeof joint->drives);
         joint->torque = v3_splat(0);
     }
     bool sliding = tag->type == THUD_JOINT_SLIDER || tag->type == THUD_JOINT_DISTANCE;
-    tag->kind = sliding                                                        ? LINK_SLIDING_JOINT
-                : tag->type == THUD_JOINT_BALL && !joint_is_driven(tag, joint) ? LINK_POINT_JOINT
-                                                                               : LINK_TURNING_JOINT;
+    tag->kind = sliding                                                        ? CONSTRAINT_SLIDING_JOINT
+                : tag->type == THUD_JOINT_BALL && !joint_is_driven(tag, joint) ? CONSTRAINT_POINT_JOINT
+                                                                               : CONSTRAINT_TURNING_JOINT;
 }
 
 static void wake_joint(const StepContext *sim, uint32_t index) {
@@ -84,7 +90,7 @@ uint32_t joint_create(const StepContext *sim, uint32_t a, uint32_t b, const thud
     if (a != NO_INDEX) list_insert(dynamics->joint_ends.items, &rigid_of(sim, a)->first_joint, 2 * index);
     list_insert(dynamics->joint_ends.items, &rigid_of(sim, b)->first_joint, 2 * index + 1);
     // Bodies that start asleep can be joined without waking.
-    if (link_side(sim, a) < SIDE_MOVER || link_side(sim, b) < SIDE_MOVER) {
+    if (constraint_side(sim, a) < SIDE_KINEMATIC || constraint_side(sim, b) < SIDE_KINEMATIC) {
         wake_joint(sim, index);
         set_bit(&dynamics->awake_joints, index);
     }
@@ -102,7 +108,7 @@ void joint_destroy(const StepContext *sim, uint32_t index) {
     wake_joint(sim, index);
     if (tag->a != NO_INDEX) {
         list_remove(dynamics->joint_ends.items, &rigid_of(sim, tag->a)->first_joint, 2 * index);
-        seek_again(sim, space_body(sim->space, tag->a)->type == THUD_DYNAMIC ? tag->a : tag->b);
+        request_pair_search(sim, space_body(sim->space, tag->a)->type == THUD_DYNAMIC ? tag->a : tag->b);
     }
     list_remove(dynamics->joint_ends.items, &rigid_of(sim, tag->b)->first_joint, 2 * index + 1);
     clear_bit(&dynamics->awake_joints, index);

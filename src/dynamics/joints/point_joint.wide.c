@@ -2,7 +2,7 @@
 #include "dynamics/joints/anchors.wide.h"
 
 // How an impulse at an arm moves that point: the inverse mass, less [arm]x times the inverse inertia times [arm]x.
-ALWAYS_INLINE WideSymmetric give_at_arm(const Side *side, uint32_t lane, Wide3 r) {
+ALWAYS_INLINE WideSymmetric inverse_mass_at(const Side *side, uint32_t lane, Wide3 r) {
     WideSymmetric m = side_inertia(side, lane);
     Wide3 mass = W3_LOAD(side->inverse_mass, lane);
     Wide3 x = w3_cross(r, (Wide3){m.xx, m.xy, m.xz}), y = w3_cross(r, (Wide3){m.xy, m.yy, m.yz}),
@@ -14,8 +14,8 @@ ALWAYS_INLINE WideSymmetric give_at_arm(const Side *side, uint32_t lane, Wide3 r
 }
 
 ALWAYS_INLINE void factor_point_joints(PointJointBlock *block, uint32_t lane, const Wide3 arms[2]) {
-    WideSymmetric k = ws_add(give_at_arm(&block->anchors.sides[0], lane, arms[0]),
-                             give_at_arm(&block->anchors.sides[1], lane, arms[1]));
+    WideSymmetric k = ws_add(inverse_mass_at(&block->anchors.sides[0], lane, arms[0]),
+                             inverse_mass_at(&block->anchors.sides[1], lane, arms[1]));
     Wide first = inverse_pivot(k.xx, k.xx), yx = w_mul(k.xy, first), zx = w_mul(k.xz, first);
     Wide second = inverse_pivot(w_sub_mul(k.yy, yx, k.xy), k.yy), rest = w_sub_mul(k.yz, zx, k.xy),
          zy = w_mul(rest, second);
@@ -35,11 +35,12 @@ ALWAYS_INLINE Wide3 point_joint_impulse(const PointJointBlock *block, uint32_t l
     return v;
 }
 
-ALWAYS_INLINE void apply_point_joints(const PointJointBlock *block, uint32_t lane, WideTwist twists[2], Wide3 impulse) {
-    apply_to_anchors(&block->anchors, lane, twists, impulse, w3_cross(ROW3(anchors.sides[0].arm), impulse),
+ALWAYS_INLINE void apply_point_joints(const PointJointBlock *block, uint32_t lane, WideVelocity velocities[2],
+                                      Wide3 impulse) {
+    apply_to_anchors(&block->anchors, lane, velocities, impulse, w3_cross(ROW3(anchors.sides[0].arm), impulse),
                      w3_cross(ROW3(anchors.sides[1].arm), impulse));
-    scatter_twist(&block->lanes, 0, lane, twists[0]);
-    scatter_twist(&block->lanes, 1, lane, twists[1]);
+    scatter_velocity(&block->lanes, 0, lane, velocities[0]);
+    scatter_velocity(&block->lanes, 1, lane, velocities[1]);
 }
 
 // Follows the bodies to their present poses. The next warm start will still come at the old arms, so it owes a turn.
@@ -57,21 +58,22 @@ ALWAYS_INLINE void refresh_point_joints(PointJointBlock *block, uint32_t lane) {
 }
 
 ALWAYS_INLINE void solve_point_joint_rows(const Solver *solver, PointJointBlock *block, uint32_t lane, Pass pass) {
-    WideTwist twists[2] = {gather_twist(&block->lanes, 0, lane), gather_twist(&block->lanes, 1, lane)};
+    WideVelocity velocities[2] = {gather_velocity(&block->lanes, 0, lane), gather_velocity(&block->lanes, 1, lane)};
     Wide3 impulse = ROW3(impulse), next;
     if (pass == PASS_PREPARE) {
-        next = impulse, impulse = w3_zero();
+        next = impulse;
+        impulse = w3_zero();
     } else if (pass == PASS_SOLVE) {
-        twists[0].angular = w3_sub(twists[0].angular, ROW3(owed[0]));
-        twists[1].angular = w3_add(twists[1].angular, ROW3(owed[1]));
+        velocities[0].angular = w3_sub(velocities[0].angular, ROW3(owed[0]));
+        velocities[1].angular = w3_add(velocities[1].angular, ROW3(owed[1]));
         Wide3 excess =
-            w3_add_scaled(anchors_parting(&block->anchors, lane, twists), ROW3(apart), w_splat(solver->joint.rate));
-        next = w3_scale(w3_sub(impulse, point_joint_impulse(block, lane, excess)), w_splat(solver->joint.share));
+            w3_add_scaled(anchors_parting(&block->anchors, lane, velocities), ROW3(apart), w_splat(solver->joint.rate));
+        next = w3_scale(w3_sub(impulse, point_joint_impulse(block, lane, excess)), w_splat(solver->joint.mass_scale));
     } else {
-        next = w3_sub(impulse, point_joint_impulse(block, lane, anchors_parting(&block->anchors, lane, twists)));
+        next = w3_sub(impulse, point_joint_impulse(block, lane, anchors_parting(&block->anchors, lane, velocities)));
     }
     w3_store(block->impulse, lane, next);
-    apply_point_joints(block, lane, twists, w3_sub(next, impulse));
+    apply_point_joints(block, lane, velocities, w3_sub(next, impulse));
 }
 
 ALWAYS_INLINE void load_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane) {
@@ -104,9 +106,9 @@ ALWAYS_INLINE void run_point_joint_lanes(const Solver *solver, PointJointBlock *
     fetch_next_point_joints(solver, block, next, lane, 3);
 }
 
-void WIDE(solve_point_joints)(const Solver *solver, const Patch *patch) {
-    PointJointBlock *end = patch->point_joints + patch->group->block_counts[POINT_JOINT_BLOCKS];
-    for (PointJointBlock *block = patch->point_joints; block < end; block++) {
+void WIDE(solve_point_joints)(const Solver *solver, const Partition *partition) {
+    PointJointBlock *end = partition->point_joints + partition->group->block_counts[POINT_JOINT_BLOCKS];
+    for (PointJointBlock *block = partition->point_joints; block < end; block++) {
         const Lanes *next = &block[block + 1 < end].lanes;
         for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) {
             if (solver->pass == PASS_FINISH)

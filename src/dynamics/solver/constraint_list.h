@@ -7,11 +7,12 @@
 // Lists the runs of `size` items in which some bit is set, after those already listed.
 INTERNAL void list_runs(Workspace *work, const Indices *bits, uint32_t size);
 // Gives the indices of the run's set bits.
-INTERNAL uint32_t indices_in_run(const Indices *bits, const LinkRun *run, uint32_t size, uint32_t *indices);
+INTERNAL uint32_t indices_in_run(const Indices *bits, const ConstraintRun *run, uint32_t size, uint32_t *indices);
 // Puts a run's links at the next free place in the list.
-INTERNAL void publish_links(Workspace *work, Atomic *total, LinkRun *run, const Link *links, uint32_t count);
+INTERNAL void publish_constraints(Workspace *work, Atomic *total, ConstraintRun *run, const ConstraintRef *constraints,
+                                  uint32_t count);
 
 // Appends a link for each awake joint and each push.
-INTERNAL bool link_joints_and_pushes(const StepContext *sim);
+INTERNAL bool list_joints_and_pushes(const StepContext *sim);
 
 #endif

@@ -13,36 +13,37 @@ ALWAYS_INLINE Wide3 within_speed(Wide3 v, float limit) {
     return w3_scale(v, w_div(w_splat(limit), w_max(w3_length(v), w_splat(limit))));
 }
 
-static void advance_poses(const Solver *solver, const Patch *patch, uint32_t count) {
+static void advance_poses(const Solver *solver, const Partition *partition, uint32_t count) {
     for (uint32_t first = 0; first < count; first += LANES) {
         float *rows[LANES];
-        for (uint32_t i = 0; i < LANES; i++) rows[i] = (float *)&patch->bodies[first + i];
-        Wide3 travel = w3_add_scaled(w3_of(GATHER(rows, SolverBody, travel)), w3_of(GATHER(rows, SolverBody, velocity)),
-                                     w_splat(solver->seconds));
-        Wide4 turn = turn_by_twice(w3_scale(w3_of(GATHER(rows, SolverBody, spin)), w_splat(solver->seconds / 2)));
-        SCATTER(rows, SolverBody, turn, wq_normalize(wq_mul(turn, GATHER(rows, SolverBody, turn))));
-        SCATTER(rows, SolverBody, travel, w4_of(travel, travel.z));
+        for (uint32_t i = 0; i < LANES; i++) rows[i] = (float *)&partition->bodies[first + i];
+        Wide3 translation = w3_add_scaled(w3_of(GATHER(rows, SolverBody, translation)),
+                                          w3_of(GATHER(rows, SolverBody, velocity)), w_splat(solver->seconds));
+        Wide4 turn =
+            turn_by_twice(w3_scale(w3_of(GATHER(rows, SolverBody, angular_velocity)), w_splat(solver->seconds / 2)));
+        SCATTER(rows, SolverBody, rotation, wq_normalize(wq_mul(turn, GATHER(rows, SolverBody, rotation))));
+        SCATTER(rows, SolverBody, translation, w4_of(translation, translation.z));
     }
 }
 
 // Adds gravity and forces, and once more all that the constraints added in the substep before: the warm start.
-static void advance_velocities(const Patch *patch) {
-    for (uint32_t i = 0; i < patch->group->member_count; i++) {
-        SolverForces forces = patch->forces[i];
-        float twist[TWIST_FLOATS];
-        memcpy(twist, &patch->bodies[i], sizeof twist);
-        for (uint32_t k = 0; k < TWIST_FLOATS; k++) {
-            float unconstrained = twist[k] + forces.kick[k];
+static void advance_velocities(const Partition *partition) {
+    for (uint32_t i = 0; i < partition->group->member_count; i++) {
+        SolverExternals forces = partition->forces[i];
+        float twist[VELOCITY_FLOATS];
+        memcpy(twist, &partition->bodies[i], sizeof twist);
+        for (uint32_t k = 0; k < VELOCITY_FLOATS; k++) {
+            float unconstrained = twist[k] + forces.external[k];
             twist[k] = unconstrained + (twist[k] - forces.unconstrained[k]);
             forces.unconstrained[k] = unconstrained;
         }
-        memcpy(&patch->bodies[i], twist, sizeof twist);
-        memcpy(patch->forces[i].unconstrained, forces.unconstrained, sizeof twist);
+        memcpy(&partition->bodies[i], twist, sizeof twist);
+        memcpy(partition->forces[i].unconstrained, forces.unconstrained, sizeof twist);
     }
 }
 
 typedef struct BodyRows {
-    float *solver[LANES], *bodies[LANES], *rigids[LANES], *drifts[LANES], *outcomes[LANES];
+    float *solver[LANES], *bodies[LANES], *rigids[LANES], *motions[LANES], *results[LANES];
 } BodyRows;
 
 // One step of Newton's method towards the change of spin that solves Euler's equations by the implicit midpoint
@@ -103,78 +104,79 @@ ALWAYS_INLINE uint32_t refit_boxes(const BodyRows *rows, WideAxes axes, Wide3 ce
     Wide3 half = axes_apply((WideAxes){w3_abs(axes.x), w3_abs(axes.y), w3_abs(axes.z)},
                             w3_of(GATHER(rows->rigids, Rigid, core_half)));
     half = w3_add(half, w3_each(w_add(core.w, next.w)));
-    Wide3 gap = w3_each(w_splat(SPECULATIVE_GAP)), travel = w3_of(next);
-    Wide3 low =
-        w3_add(centre, w3_add(w3_sub(w3_max(w3_sub(middle, half), w3_negate(outer)), gap), w3_min(travel, w3_zero())));
-    Wide3 high = w3_add(centre, w3_add(w3_add(w3_min(w3_add(middle, half), outer), gap), w3_max(travel, w3_zero())));
+    Wide3 separation = w3_each(w_splat(SPECULATIVE_DISTANCE)), translation = w3_of(next);
+    Wide3 low = w3_add(centre, w3_add(w3_sub(w3_max(w3_sub(middle, half), w3_negate(outer)), separation),
+                                      w3_min(translation, w3_zero())));
+    Wide3 high =
+        w3_add(centre, w3_add(w3_add(w3_min(w3_add(middle, half), outer), separation), w3_max(translation, w3_zero())));
 
     Wide4 first = GATHER(rows->bodies, Body, bounds.min.x), last = GATHER(rows->bodies, Body, bounds.min.z);
     Wide3 held_low = w3_of(first), held_high = {last.y, last.z, last.w};
     Mask fits = m_and(w3_all_less_equal(held_low, low), w3_all_less_equal(high, held_high));
 
-    Wide3 room = w3_each(w_splat(RIGID_BOX_ROOM)), most = w3_each(w_splat(RIGID_BOX_MAX_STRETCH));
-    Wide3 stretch = w3_max(w3_negate(most), w3_min(w3_scale(travel, w_splat(RIGID_BOX_STEPS)), most));
+    Wide3 room = w3_each(w_splat(BOUNDS_MARGIN)), most = w3_each(w_splat(MAX_BOUNDS_STRETCH));
+    Wide3 stretch = w3_max(w3_negate(most), w3_min(w3_scale(translation, w_splat(BOUNDS_STEPS)), most));
     low = w3_add(w3_sub(low, room), w3_min(stretch, w3_zero()));
     high = w3_add(w3_add(high, room), w3_max(stretch, w3_zero()));
     fits =
         m_and(fits, w3_all_less_equal(w3_sub(held_high, held_low), w3_add_scaled(w3_sub(high, low), room, w_splat(2))));
-    SCATTER(rows->outcomes, Outcome, box.min.x, w4_of(low, high.x));
-    SCATTER(rows->outcomes, Outcome, box.min.z, ((Wide4){low.z, high.x, high.y, high.z}));
+    SCATTER(rows->results, BodyResult, box.min.x, w4_of(low, high.x));
+    SCATTER(rows->results, BodyResult, box.min.z, ((Wide4){low.z, high.x, high.y, high.z}));
     return ~m_bits(fits);
 }
 
 // The lanes that went far from the path on which their contacts were sought, or beyond where they were.
-ALWAYS_INLINE uint32_t strayed_lanes(Wide3 travel, Wide3 foreseen, Wide inner_radius) {
-    Wide along =
-        w_clamp(w_mul(w3_dot(travel, foreseen), w_inverse_or_zero(w3_dot(foreseen, foreseen))), w_zero(), w_splat(1));
-    Wide3 aside = w3_sub(travel, w3_scale(foreseen, along));
+ALWAYS_INLINE uint32_t strayed_lanes(Wide3 translation, Wide3 predicted, Wide inner_radius) {
+    Wide along = w_clamp(w_mul(w3_dot(translation, predicted), w_inverse_or_zero(w3_dot(predicted, predicted))),
+                         w_zero(), w_splat(1));
+    Wide3 aside = w3_sub(translation, w3_scale(predicted, along));
     return m_bits(m_or(w_greater(w3_length(aside), w_mul(inner_radius, w_splat(FAST_SHARE))),
-                       w_greater(w3_length(travel), w_splat(MAX_FORESIGHT))));
+                       w_greater(w3_length(translation), w_splat(MAX_SPECULATIVE_DISTANCE))));
 }
 
 // A bit for each lane.
-typedef struct LaneOutcomes {
+typedef struct LaneResults {
     uint32_t new_box, strayed, runaway, rested;
-} LaneOutcomes;
+} LaneResults;
 
-ALWAYS_INLINE void note_drift(const Solver *solver, const BodyRows *rows, WideAxes axes, Wide3 centre, WideTwist moved,
-                              WideTwist twist, LaneOutcomes *outcomes) {
+ALWAYS_INLINE void note_motion(const Solver *solver, const BodyRows *rows, WideAxes axes, Wide3 centre,
+                               WideVelocity moved, WideVelocity twist, LaneResults *results) {
     Wide seconds = w_splat(solver->sim->step.seconds);
     Wide4 radii = GATHER(rows->rigids, Rigid, inner_radius), rest = GATHER(rows->rigids, Rigid, core_half);
     Wide turned = w3_length(moved.angular), turning = w_mul(w3_length(twist.angular), seconds);
     Wide4 next = w4_of(w3_scale(twist.linear, seconds), w_mul(w_min(turning, w_splat(1)), radii.z));
-    outcomes->strayed = strayed_lanes(moved.linear, w3_of(GATHER(rows->drifts, Drift, next_travel)), radii.x);
-    SCATTER(rows->drifts, Drift, travel, w4_of(moved.linear, w_mul(turned, radii.z)));
-    SCATTER(rows->drifts, Drift, next_travel, next);
-    outcomes->new_box = refit_boxes(rows, axes, centre, next);
+    results->strayed = strayed_lanes(moved.linear, w3_of(GATHER(rows->motions, BodyMotion, next_translation)), radii.x);
+    SCATTER(rows->motions, BodyMotion, translation, w4_of(moved.linear, w_mul(turned, radii.z)));
+    SCATTER(rows->motions, BodyMotion, next_translation, next);
+    results->new_box = refit_boxes(rows, axes, centre, next);
 
     Wide motion =
         w_max(w_add_mul(w3_length(moved.linear), turned, radii.y), w_add_mul(w3_length(w3_of(next)), turning, radii.y));
-    rest.w = w_select(w_less(motion, w_mul(seconds, w_splat(REST_SPEED))),
-                      w_min(w_add(rest.w, seconds), w_splat(REST_SECONDS)), w_zero());
+    rest.w = w_select(w_less(motion, w_mul(seconds, w_splat(SLEEP_SPEED))),
+                      w_min(w_add(rest.w, seconds), w_splat(SLEEP_SECONDS)), w_zero());
     SCATTER(rows->rigids, Rigid, core_half, rest);
-    outcomes->rested = m_bits(w_greater_equal(rest.w, w_splat(REST_SECONDS)));
+    results->rested = m_bits(w_greater_equal(rest.w, w_splat(SLEEP_SECONDS)));
 }
 
-ALWAYS_INLINE LaneOutcomes store_body_lanes(const Solver *solver, const BodyRows *rows) {
-    WideTwist twist = {w3_of(GATHER(rows->solver, SolverBody, velocity)),
-                       w3_of(GATHER(rows->solver, SolverBody, spin))};
-    Wide3 travel = w3_of(GATHER(rows->solver, SolverBody, travel));
-    Wide4 turn = GATHER(rows->solver, SolverBody, turn), start = GATHER(rows->bodies, Body, centre);
+ALWAYS_INLINE LaneResults store_body_lanes(const Solver *solver, const BodyRows *rows) {
+    WideVelocity twist = {w3_of(GATHER(rows->solver, SolverBody, velocity)),
+                          w3_of(GATHER(rows->solver, SolverBody, angular_velocity))};
+    Wide3 translation = w3_of(GATHER(rows->solver, SolverBody, translation));
+    Wide4 turn = GATHER(rows->solver, SolverBody, rotation), start = GATHER(rows->bodies, Body, centre);
     Wide3 local_centre = w3_of(GATHER(rows->bodies, Body, local_centre));
     // Each test fails for NaN. A turn that overflowed was normalised to zero.
     Wide size = w_add(w3_dot(twist.linear, twist.linear), w3_dot(twist.angular, twist.angular));
     Wide3 most = w3_each(w_sub(w_splat(THUD_MAX_COORDINATE), w3_length(local_centre)));
-    Mask sane = m_and(w_less(size, w_splat(1e20F)), w3_all_less_equal(w3_abs(w3_add(w3_of(start), travel)), most));
+    Mask sane = m_and(w_less(size, w_splat(1e20F)), w3_all_less_equal(w3_abs(w3_add(w3_of(start), translation)), most));
     sane = m_and(sane, w_greater(w_add_mul(w3_dot(w3_of(turn), w3_of(turn)), turn.w, turn.w), w_splat(0.5F)));
-    travel = w3_select(sane, travel, w3_zero());
+    translation = w3_select(sane, translation, w3_zero());
     turn = w4_of(w3_select(sane, w3_of(turn), w3_zero()), w_select(sane, turn.w, w_splat(1)));
     twist.linear = within_speed(w3_select(sane, twist.linear, w3_zero()), THUD_MAX_SPEED);
     twist.angular = within_speed(w3_select(sane, twist.angular, w3_zero()), THUD_MAX_SPIN);
 
     Wide4 rotation = wq_normalize(wq_mul(turn, GATHER(rows->bodies, Body, transform.rotation)));
     WideAxes axes = wq_axes(rotation);
-    Wide3 centre = w3_add(w3_of(start), travel);
+    Wide3 centre = w3_add(w3_of(start), translation);
     SCATTER(rows->bodies, Body, transform.position, w4_of(w3_sub(centre, axes_apply(axes, local_centre)), rotation.x));
     SCATTER(rows->bodies, Body, transform.rotation, rotation);
     SCATTER(rows->bodies, Body, centre, w4_of(centre, start.w));
@@ -185,65 +187,68 @@ ALWAYS_INLINE LaneOutcomes store_body_lanes(const Solver *solver, const BodyRows
     SCATTER(rows->bodies, Body, velocity, w4_of(twist.linear, GATHER(rows->bodies, Body, velocity).w));
     SCATTER(rows->bodies, Body, angular_velocity, w4_of(twist.angular, GATHER(rows->bodies, Body, angular_velocity).w));
 
-    LaneOutcomes outcomes = {.runaway = ~m_bits(sane)};
-    note_drift(solver, rows, axes, centre, (WideTwist){travel, w3_add(w3_of(turn), w3_of(turn))}, twist, &outcomes);
-    return outcomes;
+    LaneResults results = {.runaway = ~m_bits(sane)};
+    note_motion(solver, rows, axes, centre, (WideVelocity){translation, w3_add(w3_of(turn), w3_of(turn))}, twist,
+                &results);
+    return results;
 }
 
-static bool may_have_slipped(const Body *body, const Rigid *rigid, const Drift *drift) {
-    float travel = v3_length(drift->travel);
-    if (rigid->inner_radius < SAGGING_RADIUS || travel > rigid->inner_radius) return true;
+static bool may_have_slipped(const Body *body, const Rigid *rigid, const BodyMotion *motion) {
+    float translation = v3_length(motion->translation);
+    if (rigid->inner_radius < SAGGING_RADIUS || translation > rigid->inner_radius) return true;
     bool plain = rigid->outer_radius <= THIN_RATIO * rigid->inner_radius && !(body->flags & BODY_CUSTOM_CENTRE);
-    return !plain && travel + drift->turn > THIN_MOTION_SHARE * rigid->inner_radius;
+    return !plain && translation + motion->rotation > THIN_MOTION_SHARE * rigid->inner_radius;
 }
 
-static void store_outcome(const StepContext *sim, const BodyRows *rows, uint32_t lane, LaneOutcomes outcomes) {
+static void store_result(const StepContext *sim, const BodyRows *rows, uint32_t lane, LaneResults results) {
     Body *body = (Body *)rows->bodies[lane];
     const Rigid *rigid = (const Rigid *)rows->rigids[lane];
-    uint32_t runaway = outcomes.runaway >> lane & 1, may_sleep = sim->sleep && (body->flags & BODY_CAN_SLEEP);
-    ((Outcome *)rows->outcomes[lane])->flags |=
-        (outcomes.new_box >> lane & 1) * OUTCOME_NEW_BOX | (outcomes.strayed >> lane & 1) * OUTCOME_FAST |
-        (uint32_t)may_have_slipped(body, rigid, (const Drift *)rows->drifts[lane]) * OUTCOME_SLIPPERY |
-        runaway * OUTCOME_RUNAWAY | (runaway | (outcomes.rested >> lane & may_sleep)) * OUTCOME_RESTED;
+    uint32_t runaway = results.runaway >> lane & 1, may_sleep = sim->sleep && (body->flags & BODY_CAN_SLEEP);
+    ((BodyResult *)rows->results[lane])->flags |=
+        (results.new_box >> lane & 1) * RESULT_NEW_BOX | (results.strayed >> lane & 1) * RESULT_FAST |
+        (uint32_t)may_have_slipped(body, rigid, (const BodyMotion *)rows->motions[lane]) * RESULT_SLIPPERY |
+        runaway * RESULT_RUNAWAY | (runaway | (results.rested >> lane & may_sleep)) * RESULT_RESTED;
     if (!(rigid->locks & THUD_LOCK_TURN)) return;
     // What holds an axis also bears the gyroscopic torque.
     body->inverse_inertia = world_inverse_inertia(body, rigid);
     body->angular_velocity =
-        runaway ? v3_splat(0) : v3_clamp(((const SolverBody *)rows->solver[lane])->spin, THUD_MAX_SPIN);
+        runaway ? v3_splat(0) : v3_clamp(((const SolverBody *)rows->solver[lane])->angular_velocity, THUD_MAX_SPIN);
 }
 
 static void fetch_body_to_store(const StepContext *sim, uint32_t index) {
     prefetch_bytes(space_body(sim->space, index), 0, offsetof(Body, flags), true);
     prefetch_bytes(rigid_of(sim, index), offsetof(Rigid, inertia), offsetof(Rigid, locks), true);
-    PREFETCH_TO_WRITE(&sim->dynamics->drifts.items[index]);
+    PREFETCH_TO_WRITE(&sim->dynamics->motions.items[index]);
 }
 
-static void store_bodies(const Solver *solver, const Patch *patch) {
+static void store_bodies(const Solver *solver, const Partition *partition) {
     const StepContext *sim = solver->sim;
     Dynamics *dynamics = sim->dynamics;
-    const uint32_t *slots = dynamics->work.leaf_members.items + patch->group->first_member;
-    for (uint32_t first = 0; first < patch->group->member_count; first += LANES) {
+    const uint32_t *slots = dynamics->work.leaf_members.items + partition->group->first_member;
+    for (uint32_t first = 0; first < partition->group->member_count; first += LANES) {
         // Spare lanes repeat the last body: they read what it reads, and write what it writes.
-        uint32_t count = min_u32(patch->group->member_count - first, LANES);
+        uint32_t count = min_u32(partition->group->member_count - first, LANES);
         BodyRows rows;
         for (uint32_t lane = 0; lane < LANES; lane++) {
             uint32_t member = first + min_u32(lane, count - 1), index = dynamics->awake.items[slots[member]];
-            if (member + LANES < patch->group->member_count)
+            if (member + LANES < partition->group->member_count)
                 fetch_body_to_store(sim, dynamics->awake.items[slots[member + LANES]]);
             Body *body = space_body(sim->space, index);
             body->previous = body->transform;
-            rows.solver[lane] = (float *)&patch->bodies[member], rows.bodies[lane] = (float *)body;
-            rows.rigids[lane] = (float *)rigid_of(sim, index),
-            rows.drifts[lane] = (float *)&dynamics->drifts.items[index];
-            rows.outcomes[lane] = (float *)&dynamics->work.outcomes.items[slots[member]];
+            rows.solver[lane] = (float *)&partition->bodies[member];
+            rows.bodies[lane] = (float *)body;
+            rows.rigids[lane] = (float *)rigid_of(sim, index);
+            rows.motions[lane] = (float *)&dynamics->motions.items[index];
+            rows.results[lane] = (float *)&dynamics->work.results.items[slots[member]];
         }
-        LaneOutcomes outcomes = store_body_lanes(solver, &rows);
-        for (uint32_t lane = 0; lane < count; lane++) store_outcome(sim, &rows, lane, outcomes);
+        LaneResults results = store_body_lanes(solver, &rows);
+        for (uint32_t lane = 0; lane < count; lane++) store_result(sim, &rows, lane, results);
     }
 }
 
-void WIDE(move_bodies)(const Solver *solver, const Patch *patch) {
-    if (solver->pass == PASS_MOVE) advance_poses(solver, patch, patch->group->member_count + patch->group->mover_count);
-    if (solver->pass == PASS_RELAX && solver->substep < solver->sim->substeps) advance_velocities(patch);
-    if (solver->pass == PASS_FINISH) store_bodies(solver, patch);
+void WIDE(move_bodies)(const Solver *solver, const Partition *partition) {
+    if (solver->pass == PASS_MOVE)
+        advance_poses(solver, partition, partition->group->member_count + partition->group->kinematic_count);
+    if (solver->pass == PASS_RELAX && solver->substep < solver->sim->substeps) advance_velocities(partition);
+    if (solver->pass == PASS_FINISH) store_bodies(solver, partition);
 }

@@ -8,10 +8,11 @@
 // In bodies plus constraints.
 enum { BATCH_WEIGHT = 512, LEAF_WEIGHT = 1024, MAX_DEPTH = 12 };
 
-#define EACH_FOUND_LINK(work, link)                                                                        \
-    for (const LinkRun *run = (work)->runs.items; run < (work)->runs.items + (work)->runs.count; run++)    \
-        for (Link * (link) = (work)->found_links.items + run->first_link, *end = (link) + run->link_count; \
-             (link) < end; (link)++)
+#define EACH_FOUND_CONSTRAINT(work, constraint)                                                               \
+    for (const ConstraintRun *run = (work)->runs.items; run < (work)->runs.items + (work)->runs.count; run++) \
+        for (ConstraintRef * (constraint) = (work)->found_constraints.items + run->first_constraint,          \
+                             *end = (constraint) + run->constraint_count;                                     \
+             (constraint) < end; (constraint)++)
 
 static uint32_t find_island(Member *members, uint32_t slot) {
     while (members[slot].island != slot) slot = members[slot].island = members[members[slot].island].island;
@@ -21,10 +22,10 @@ static uint32_t find_island(Member *members, uint32_t slot) {
 static void find_islands(Workspace *work, uint32_t count) {
     Member *members = work->members.items;
     for (uint32_t slot = 0; slot < count; slot++) members[slot] = (Member){.island = slot, .weight = 1};
-    EACH_FOUND_LINK(work, link) {
-        members[min_u32(link->a, link->b)].weight++;
-        if (max_u32(link->a, link->b) >= SIDE_MOVER) continue;
-        uint32_t a = find_island(members, link->a), b = find_island(members, link->b);
+    EACH_FOUND_CONSTRAINT(work, constraint) {
+        members[min_u32(constraint->a, constraint->b)].weight++;
+        if (max_u32(constraint->a, constraint->b) >= SIDE_KINEMATIC) continue;
+        uint32_t a = find_island(members, constraint->a), b = find_island(members, constraint->b);
         members[max_u32(a, b)].island = min_u32(a, b);
     }
     for (uint32_t slot = 0; slot < count; slot++) {
@@ -74,56 +75,59 @@ static void place_members(Workspace *work, uint32_t count) {
 }
 
 // The lowest group above both of a link's bodies.
-static uint32_t group_of_link(const Workspace *work, const Link *link) {
-    const Member *low = &work->members.items[min_u32(link->a, link->b)];
-    uint32_t other = max_u32(link->a, link->b);
-    if (other >= SIDE_MOVER || work->members.items[other].group == low->group) return low->group;
+static uint32_t group_of_constraint(const Workspace *work, const ConstraintRef *constraint) {
+    const Member *low = &work->members.items[min_u32(constraint->a, constraint->b)];
+    uint32_t other = max_u32(constraint->a, constraint->b);
+    if (other >= SIDE_KINEMATIC || work->members.items[other].group == low->group) return low->group;
     uint32_t root = work->jobs.items[work->islands.items[low->island].job].first_group;
     uint32_t a = low->group - root + 1, b = work->members.items[other].group - root + 1;
-    while (a != b) a /= 2, b /= 2;
+    while (a != b) {
+        a /= 2;
+        b /= 2;
+    }
     return root + a - 1;
 }
 
-static void sort_links(Workspace *work) {
-    uint32_t *starts = work->link_starts.items, total = 0;
-    memset(starts, 0, (size_t)work->groups.count * LINK_KINDS * sizeof *starts);
-    EACH_FOUND_LINK(work, link) {
-        link->seat = group_of_link(work, link) * LINK_KINDS + link->kind;
-        starts[link->seat]++;
+static void sort_constraints(Workspace *work) {
+    uint32_t *starts = work->constraint_starts.items, total = 0;
+    memset(starts, 0, (size_t)work->groups.count * CONSTRAINT_KINDS * sizeof *starts);
+    EACH_FOUND_CONSTRAINT(work, constraint) {
+        constraint->place = group_of_constraint(work, constraint) * CONSTRAINT_KINDS + constraint->kind;
+        starts[constraint->place]++;
     }
     for (uint32_t group = 0; group < work->groups.count; group++) {
-        work->groups.items[group].first_link = total;
-        for (uint32_t key = group * LINK_KINDS; key < (group + 1) * LINK_KINDS; key++) {
+        work->groups.items[group].first_constraint = total;
+        for (uint32_t key = group * CONSTRAINT_KINDS; key < (group + 1) * CONSTRAINT_KINDS; key++) {
             total += starts[key];
             starts[key] = total - starts[key];
         }
-        work->groups.items[group].link_count = total - work->groups.items[group].first_link;
+        work->groups.items[group].constraint_count = total - work->groups.items[group].first_constraint;
     }
-    EACH_FOUND_LINK(work, link) work->links.items[starts[link->seat]++] = *link;
+    EACH_FOUND_CONSTRAINT(work, constraint) work->constraints.items[starts[constraint->place]++] = *constraint;
 }
 
 static bool reserve_plan(const StepContext *sim) {
     Workspace *work = &sim->dynamics->work;
     Allocator *allocator = sim->space->allocator;
-    uint32_t bodies = sim->dynamics->awake.count, links = work->found_links.count;
-    size_t groups = 2 * ((size_t)bodies + links) / BATCH_WEIGHT + 2,
+    uint32_t bodies = sim->dynamics->awake.count, constraints = work->found_constraints.count;
+    size_t groups = 2 * ((size_t)bodies + constraints) / BATCH_WEIGHT + 2,
            masks = (size_t)bodies * tasks_worker_count(sim->space->tasks);
     if (!ARRAY_RESERVE(allocator, work->open_blocks, masks)) return false;
     if (work->open_blocks.count < masks)
         memset(work->open_blocks.items, 0, work->open_blocks.capacity * sizeof(uint32_t));
     work->open_blocks.count = work->open_blocks.capacity;
     return ARRAY_RESERVE(allocator, work->members, bodies) && ARRAY_RESERVE(allocator, work->islands, bodies) &&
-           ARRAY_RESERVE(allocator, work->leaf_members, bodies) && ARRAY_RESERVE(allocator, work->outcomes, bodies) &&
-           ARRAY_RESERVE(allocator, work->links, links) && ARRAY_RESERVE(allocator, work->groups, groups) &&
+           ARRAY_RESERVE(allocator, work->leaf_members, bodies) && ARRAY_RESERVE(allocator, work->results, bodies) &&
+           ARRAY_RESERVE(allocator, work->constraints, constraints) && ARRAY_RESERVE(allocator, work->groups, groups) &&
            ARRAY_RESERVE(allocator, work->jobs, groups) && ARRAY_RESERVE(allocator, work->solo_jobs, groups) &&
-           ARRAY_RESERVE(allocator, work->link_starts, groups * LINK_KINDS);
+           ARRAY_RESERVE(allocator, work->constraint_starts, groups * CONSTRAINT_KINDS);
 }
 
 // A job that would leave the other workers idle is shared among them. Each of the rest runs in its worker's memory.
 static bool share_out_jobs(const StepContext *sim) {
     Workspace *work = &sim->dynamics->work;
     uint32_t workers = tasks_worker_count(sim->space->tasks),
-             total = sim->dynamics->awake.count + work->found_links.count;
+             total = sim->dynamics->awake.count + work->found_constraints.count;
     size_t shared_bytes = 0;
     work->worker_bytes = work->solo_jobs.count = 0;
     for (uint32_t i = 0; i < work->jobs.count; i++) {
@@ -139,7 +143,7 @@ static bool share_out_jobs(const StepContext *sim) {
     return ARRAY_RESERVE(sim->space->allocator, work->memory, bytes);
 }
 
-static uint64_t digest_links(const Dynamics *dynamics) {
+static uint64_t digest_constraints(const Dynamics *dynamics) {
     uint64_t digest = dynamics->awake.count;
     for (uint32_t i = 0; i < dynamics->work.runs.count; i++)
         digest = hash_word(digest, dynamics->work.runs.items[i].digest);
@@ -150,22 +154,22 @@ bool dynamics_plan(const StepContext *sim) {
     Workspace *work = &sim->dynamics->work;
     uint32_t count = sim->dynamics->awake.count;
     uint64_t planned = work->plan_digest;
-    work->contacts_solved = work->found_links.count;
+    work->contacts_solved = work->found_constraints.count;
     work->plan_digest = 0;
     if (count == 0) {
         work->jobs.count = work->solo_jobs.count = work->groups.count = 0;
         return true;
     }
-    if (!link_joints_and_pushes(sim) || !tidy_reserve(sim)) return false;
-    uint64_t digest = digest_links(sim->dynamics);
+    if (!list_joints_and_pushes(sim) || !reorder_reserve(sim)) return false;
+    uint64_t digest = digest_constraints(sim->dynamics);
     if (digest == planned) {
-        for (uint32_t slot = 0; slot < count; slot++) work->islands.items[slot].restless = false;
+        for (uint32_t slot = 0; slot < count; slot++) work->islands.items[slot].active = false;
     } else {
         if (!reserve_plan(sim)) return false;
         find_islands(work, count);
         place_members(work, count);
-        sort_links(work);
-        tasks_for(sim->space->tasks, work->groups.count, 1, pack_groups, sim->dynamics);
+        sort_constraints(work);
+        tasks_for(sim->space->tasks, work->groups.count, 1, colour_groups, sim->dynamics);
         if (!share_out_jobs(sim)) return false;
     }
     work->plan_digest = digest;

@@ -32,7 +32,7 @@ ALWAYS_INLINE void fetch_results(const Solver *solver, const Lanes *lanes, size_
     if (solver->pass != PASS_RELAX || solver->substep < solver->sim->substeps) return;
     for (uint32_t i = 0; i < lanes->count; i++) {
         prefetch_bytes(lanes->records[i], first, last, true);
-        PREFETCH(lanes->links[i]);
+        PREFETCH(lanes->constraints[i]);
     }
 }
 

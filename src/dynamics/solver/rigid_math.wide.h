@@ -26,9 +26,9 @@ typedef struct WideAxes {
 } WideAxes;
 
 // A velocity and a spin.
-typedef struct WideTwist {
+typedef struct WideVelocity {
     Wide3 linear, angular;
-} WideTwist;
+} WideVelocity;
 
 // Zero where there is nothing to divide by.
 ALWAYS_INLINE Wide w_inverse_or_zero(Wide value) {
@@ -85,20 +85,22 @@ ALWAYS_INLINE WideAxes wq_axes(Wide4 q) {
 }
 
 // The side is 0 for a and 1 for b.
-ALWAYS_INLINE WideTwist gather_twist(const Lanes *lanes, uint32_t side, uint32_t lane) {
+ALWAYS_INLINE WideVelocity gather_velocity(const Lanes *lanes, uint32_t side, uint32_t lane) {
     float *const *rows = lanes->solver_bodies[side] + lane;
-    return (WideTwist){w3_of(GATHER(rows, SolverBody, velocity)), w3_of(GATHER(rows, SolverBody, spin))};
+    return (WideVelocity){w3_of(GATHER(rows, SolverBody, velocity)), w3_of(GATHER(rows, SolverBody, angular_velocity))};
 }
 
-ALWAYS_INLINE void scatter_twist(const Lanes *lanes, uint32_t side, uint32_t lane, WideTwist twist) {
+ALWAYS_INLINE void scatter_velocity(const Lanes *lanes, uint32_t side, uint32_t lane, WideVelocity twist) {
     float *const *rows = lanes->solver_bodies[side] + lane;
     SCATTER(rows, SolverBody, velocity, w4_of(twist.linear, twist.linear.z));
-    SCATTER(rows, SolverBody, spin, w4_of(twist.angular, twist.angular.z));
+    SCATTER(rows, SolverBody, angular_velocity, w4_of(twist.angular, twist.angular.z));
     // An impulse that is not finite moves even a body of no give, and all islands share this one.
-    memset(lanes->still_body, 0, TWIST_FLOATS * sizeof(float));
+    memset(lanes->static_body, 0, VELOCITY_FLOATS * sizeof(float));
 }
 
-ALWAYS_INLINE Wide3 twist_at(WideTwist twist, Wide3 arm) { return w3_add(twist.linear, w3_cross(twist.angular, arm)); }
+ALWAYS_INLINE Wide3 velocity_at(WideVelocity twist, Wide3 arm) {
+    return w3_add(twist.linear, w3_cross(twist.angular, arm));
+}
 
 ALWAYS_INLINE WideSymmetric side_inertia(const Side *side, uint32_t lane) {
     const float(*m)[BLOCK] = side->inverse_inertia;
@@ -114,15 +116,16 @@ ALWAYS_INLINE void load_side_masses(Side *side, const float *const *bodies, uint
 }
 
 // What an impulse, and a turning impulse about the centre, do to a side.
-ALWAYS_INLINE WideTwist side_response(const Side *side, uint32_t lane, Wide3 impulse, Wide3 turning) {
-    return (WideTwist){w3_mul(W3_LOAD(side->inverse_mass, lane), impulse), ws_apply(side_inertia(side, lane), turning)};
+ALWAYS_INLINE WideVelocity side_response(const Side *side, uint32_t lane, Wide3 impulse, Wide3 turning) {
+    return (WideVelocity){w3_mul(W3_LOAD(side->inverse_mass, lane), impulse),
+                          ws_apply(side_inertia(side, lane), turning)};
 }
 
-ALWAYS_INLINE WideTwist twist_plus(WideTwist a, WideTwist b) {
-    return (WideTwist){w3_add(a.linear, b.linear), w3_add(a.angular, b.angular)};
+ALWAYS_INLINE WideVelocity velocity_plus(WideVelocity a, WideVelocity b) {
+    return (WideVelocity){w3_add(a.linear, b.linear), w3_add(a.angular, b.angular)};
 }
-ALWAYS_INLINE WideTwist twist_minus(WideTwist a, WideTwist b) {
-    return (WideTwist){w3_sub(a.linear, b.linear), w3_sub(a.angular, b.angular)};
+ALWAYS_INLINE WideVelocity velocity_minus(WideVelocity a, WideVelocity b) {
+    return (WideVelocity){w3_sub(a.linear, b.linear), w3_sub(a.angular, b.angular)};
 }
 
 #endif

@@ -24,12 +24,12 @@ Softness softness_of(float frequency, float damping, float seconds) {
     return (Softness){omega / lag, stiffness / (1 + stiffness)};
 }
 
-static void solve_pushes(const Patch *patch) {
-    for (PushRow *row = patch->pushes; row < patch->pushes + patch->group->block_counts[PUSH_ROWS]; row++) {
-        float speed = v3_dot(row->body->velocity, row->direction) + v3_dot(row->body->spin, row->arm);
+static void solve_pushes(const Partition *partition) {
+    for (PushRow *row = partition->pushes; row < partition->pushes + partition->group->block_counts[PUSH_ROWS]; row++) {
+        float speed = v3_dot(row->body->velocity, row->direction) + v3_dot(row->body->angular_velocity, row->arm);
         float impulse = clamp_f(row->impulse + row->mass * (row->speed - speed), 0, row->most);
         row->body->velocity = v3_add_scaled(row->body->velocity, row->move_by, impulse - row->impulse);
-        row->body->spin = v3_add_scaled(row->body->spin, row->turn_by, impulse - row->impulse);
+        row->body->angular_velocity = v3_add_scaled(row->body->angular_velocity, row->turn_by, impulse - row->impulse);
         row->impulse = impulse;
     }
 }
@@ -37,21 +37,22 @@ static void solve_pushes(const Patch *patch) {
 static void run_group(const JobRun *run, uint32_t node, Pass pass) {
     if (pass == PASS_NONE) return;
     Solver solver = *run->solver;
-    solver.pass = pass, solver.substep = run->substep;
+    solver.pass = pass;
+    solver.substep = run->substep;
     const Group *group = &solver.sim->dynamics->work.groups.items[run->job->first_group + node];
     solver.cold = run->job->byte_count > CACHED_JOB_BYTES && (pass != PASS_SOLVE || group->member_count == 0);
-    Patch patch = patch_of(run->job, group, run->memory);
+    Partition partition = partition_of(run->job, group, run->memory);
     thud_simd simd = solver.sim->space->simd;
     if (pass == PASS_LOAD) {
-        load_bodies(&solver, &patch);
+        load_bodies(&solver, &partition);
     } else if (pass != PASS_MOVE) {
-        if (pass == PASS_PREPARE) fill_lanes(&solver, &patch, (void *)run->memory);
-        if (pass == PASS_SOLVE || pass == PASS_RELAX) solve_pushes(&patch);
-        if (group->block_counts[JOINT_BLOCKS]) DISPATCH(simd, solve_joints)(&solver, &patch);
-        if (group->block_counts[POINT_JOINT_BLOCKS]) DISPATCH(simd, solve_point_joints)(&solver, &patch);
-        DISPATCH(simd, solve_contacts)(&solver, &patch);
+        if (pass == PASS_PREPARE) fill_lanes(&solver, &partition, (void *)run->memory);
+        if (pass == PASS_SOLVE || pass == PASS_RELAX) solve_pushes(&partition);
+        if (group->block_counts[JOINT_BLOCKS]) DISPATCH(simd, solve_joints)(&solver, &partition);
+        if (group->block_counts[POINT_JOINT_BLOCKS]) DISPATCH(simd, solve_point_joints)(&solver, &partition);
+        DISPATCH(simd, solve_contacts)(&solver, &partition);
     }
-    DISPATCH(simd, move_bodies)(&solver, &patch);
+    DISPATCH(simd, move_bodies)(&solver, &partition);
 }
 
 static void descend_group(const JobRun *run, uint32_t node) {
@@ -86,7 +87,8 @@ static void ascend_level(void *context, uint32_t begin, uint32_t end, uint32_t w
 }
 
 static void walk_job(JobRun *run, Pass down, Pass up) {
-    run->down = down, run->up = up;
+    run->down = down;
+    run->up = up;
     run->backwards ^= down != PASS_MOVE;
     if (!run->job->shared) {
         walk_subtree(run, 0);

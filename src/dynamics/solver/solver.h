@@ -12,24 +12,24 @@
 typedef struct SolverBody {
     Vec3 velocity;
     float unused_1;
-    Vec3 spin;
+    Vec3 angular_velocity;
     float unused_2;
-    Vec3 travel; // since the start of the step
+    Vec3 translation; // since the start of the step
     float unused_3;
-    Quat turn; // likewise
+    Quat rotation; // likewise
 } SolverBody;
 
 // Each a velocity and a spin, laid out as in SolverBody.
-enum { TWIST_FLOATS = 8 };
-typedef struct SolverForces {
-    float unconstrained[TWIST_FLOATS]; // what it had in this substep before any constraint
-    float kick[TWIST_FLOATS];          // what gravity and forces add in each substep
-} SolverForces;
+enum { VELOCITY_FLOATS = 8 };
+typedef struct SolverExternals {
+    float unconstrained[VELOCITY_FLOATS]; // what it had in this substep before any constraint
+    float external[VELOCITY_FLOATS];      // what gravity and forces add in each substep
+} SolverExternals;
 
 // A spring and damper, as an implicit substep sees them.
 typedef struct Softness {
-    float rate;  // of closing an error
-    float share; // of the rigid impulse
+    float rate;       // of closing an error
+    float mass_scale; // of the rigid impulse
 } Softness;
 
 // Which records each lane of a block stands for. Lanes from `count` on point at harmless ones.
@@ -40,13 +40,13 @@ typedef struct Lanes {
     uint32_t two_sided; // some a side is not still
     uint32_t bounces, rolls;
     union {
-        float *still_body; // stands for every side that nothing moves
+        float *static_body; // stands for every side that nothing moves
         uint32_t padding[10];
     };
     float *solver_bodies[2][BLOCK];
     const float *bodies[2][BLOCK];
     float *records[BLOCK];
-    const Link *links[BLOCK];
+    const ConstraintRef *constraints[BLOCK];
 } Lanes;
 
 typedef struct Side {
@@ -56,8 +56,8 @@ typedef struct Side {
 } Side;
 
 typedef struct PointRows {
-    float closing[BLOCK], load[BLOCK], gap[BLOCK], first_gap[BLOCK];
-    float mass[BLOCK], yield[BLOCK]; // both allow for softness: the speed that a unit load gives way by
+    float closing[BLOCK], normal_impulse[BLOCK], separation[BLOCK], first_separation[BLOCK];
+    float mass[BLOCK], compliance[BLOCK]; // both allow for softness: the speed that a unit load gives way by
     float x[BLOCK], y[BLOCK], reach[BLOCK], pivot[BLOCK];
 } PointRows;
 
@@ -66,13 +66,13 @@ typedef struct ContactBlock {
     Lanes lanes;
     Side a, b;
     float normal[3][BLOCK], tangent[3][BLOCK];
-    float friction[BLOCK], rubs[2][BLOCK], rub_mass[BLOCK], rub_from_load[2][BLOCK];
+    float friction[BLOCK], friction_impulses[2][BLOCK], friction_mass[BLOCK], slip_from_normal[2][BLOCK];
     float impulse[BLOCK], bounce[BLOCK], falling[BLOCK];
     PointRows points[MANIFOLD_POINTS];
     float lower[6][BLOCK]; // with the pivots, the points' mass matrix as L D L^T
-    float twist[BLOCK], twist_mass[BLOCK], twist_from_load[3][BLOCK], rub_from_turn[2][3][BLOCK];
+    float twist[BLOCK], twist_mass[BLOCK], twist_from_normal[3][BLOCK], slip_from_angular[2][3][BLOCK];
     float point_from_point[6][BLOCK];
-    float rolling_resistance[BLOCK], rolls[2][BLOCK], roll_mass[BLOCK];
+    float rolling_resistance[BLOCK], rolling_impulses[2][BLOCK], rolling_mass[BLOCK];
 } ContactBlock;
 
 static inline size_t contact_block_bytes(uint32_t points) {
@@ -84,9 +84,9 @@ static inline ContactBlock *contact_block_after(ContactBlock *block) {
 }
 
 // Of a contact; zero for any other kind.
-static inline uint32_t points_of_link(const Link *link) {
-    static const uint8_t points[LINK_KINDS] = {0, 0, 0, 4, 2, 1, 4, 2, 1, 0};
-    return points[link->kind];
+static inline uint32_t points_of_constraint(const ConstraintRef *constraint) {
+    static const uint8_t points[CONSTRAINT_KINDS] = {0, 0, 0, 4, 2, 1, 4, 2, 1, 0};
+    return points[constraint->kind];
 }
 
 // What every joint has.
@@ -148,16 +148,16 @@ typedef struct SpareRecords {
 } SpareRecords;
 
 // One group, in memory.
-typedef struct Patch {
+typedef struct Partition {
     const Group *group;
     SolverBody *bodies;
-    SolverForces *forces;
+    SolverExternals *forces;
     JointBlock *joints;
     PointJointBlock *point_joints;
     ContactBlock *contacts, *contacts_end;
     PushRow *pushes;
     SpareRecords *spare;
-} Patch;
+} Partition;
 
 typedef enum Pass {
     PASS_NONE,
@@ -179,26 +179,26 @@ typedef struct Solver {
     uint32_t substep; // how many the bodies have moved through
 } Solver;
 
-INTERNAL BlockKind block_kind_of(uint32_t link_kind);
+INTERNAL BlockKind block_kind_of(uint32_t constraint_kind);
 // A TaskRange over the groups of a Dynamics.
-INTERNAL void pack_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker);
+INTERNAL void colour_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker);
 
 INTERNAL Softness softness_of(float frequency, float damping, float seconds);
 // Lays a job's groups out in memory.
 INTERNAL void measure_job(Workspace *work, Job *job);
-INTERNAL Patch patch_of(const Job *job, const Group *group, unsigned char *memory);
-INTERNAL void load_bodies(const Solver *solver, const Patch *patch);
+INTERNAL Partition partition_of(const Job *job, const Group *group, unsigned char *memory);
+INTERNAL void load_bodies(const Solver *solver, const Partition *partition);
 // Points the lanes of a patch's blocks at their records. `bodies` are the whole job's.
-INTERNAL void fill_lanes(const Solver *solver, const Patch *patch, SolverBody *bodies);
+INTERNAL void fill_lanes(const Solver *solver, const Partition *partition, SolverBody *bodies);
 // The parts of a joint block that are not worth doing wide.
 INTERNAL void load_joint_settings(const Solver *solver, JointBlock *block);
 INTERNAL void store_joint_impulses(const Solver *solver, const JointBlock *block);
 INTERNAL void check_joint_loads(const Solver *solver, const Lanes *lanes);
 
 // Each runs the solver's present pass over one patch.
-DECLARE_WIDE(void, solve_contacts, (const Solver *solver, const Patch *patch));
-DECLARE_WIDE(void, solve_point_joints, (const Solver *solver, const Patch *patch));
-DECLARE_WIDE(void, solve_joints, (const Solver *solver, const Patch *patch));
-DECLARE_WIDE(void, move_bodies, (const Solver *solver, const Patch *patch));
+DECLARE_WIDE(void, solve_contacts, (const Solver *solver, const Partition *partition));
+DECLARE_WIDE(void, solve_point_joints, (const Solver *solver, const Partition *partition));
+DECLARE_WIDE(void, solve_joints, (const Solver *solver, const Partition *partition));
+DECLARE_WIDE(void, move_bodies, (const Solver *solver, const Partition *partition));
 
 #endif

@@ -1,8 +1,8 @@
 #include "shapes/hull/builder.h"
 
-#include "base/error.h"
 #include "base/float_mode.h"
 #include "base/hash.h"
+#include "math/checks.h"
 #include "shapes/mass.h"
 
 #include <stdio.h>

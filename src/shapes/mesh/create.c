@@ -1,7 +1,7 @@
 // Checks a mesh's definition, runs the stages of building it, and lays it out.
-#include "base/error.h"
 #include "base/float_mode.h"
 #include "base/hash.h"
+#include "math/checks.h"
 #include "shapes/mesh/builder.h"
 #include "shapes/mesh/bvh.h"
 

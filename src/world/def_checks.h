@@ -1,6 +1,6 @@
 // Checks of what a call would otherwise pass over in silence. Each gives true if all is well.
-#ifndef API_UNUSED_H
-#define API_UNUSED_H
+#ifndef WORLD_DEF_CHECKS_H
+#define WORLD_DEF_CHECKS_H
 
 #include "base/error.h"
 #include "thud/events.h"
