@@ -4,14 +4,14 @@
 #include <stdio.h>
 
 // A longer path loses its start, so that the cause always fits.
-enum { MOST_PATH_SHOWN = 160 };
+enum { MAX_PATH_SHOWN = 160 };
 
-bool file_refuse(thud_error *error, thud_result code, const char *path, const char *format, ...) {
+bool file_fail(thud_error *error, thud_result code, const char *path, const char *format, ...) {
     if (!error) return false;
     char message[2 * sizeof error->message];
     int used = 0;
     if (path) {
-        size_t length = strlen(path), skipped = length > MOST_PATH_SHOWN ? length - MOST_PATH_SHOWN : 0;
+        size_t length = strlen(path), skipped = length > MAX_PATH_SHOWN ? length - MAX_PATH_SHOWN : 0;
         while (skipped && (path[skipped] & 0xC0) == 0x80) skipped++;
         used = snprintf(message, sizeof message, "%s%s: ", skipped ? "..." : "", path + skipped);
     }
@@ -24,8 +24,8 @@ bool file_refuse(thud_error *error, thud_result code, const char *path, const ch
     return false;
 }
 
-bool file_refuse_memory(thud_error *error, const char *path) {
-    return file_refuse(error, THUD_ERROR_MEMORY, path, "out of memory");
+bool file_fail_memory(thud_error *error, const char *path) {
+    return file_fail(error, THUD_ERROR_MEMORY, path, "out of memory");
 }
 
 typedef struct ArenaBlock {

@@ -29,8 +29,8 @@
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 // Fills the error, which may be NULL, with "path: cause", and gives false. `path` may be NULL.
-INTERNAL bool file_refuse(thud_error *error, thud_result code, const char *path, const char *format, ...) FORMATS(4, 5);
-INTERNAL bool file_refuse_memory(thud_error *error, const char *path);
+INTERNAL bool file_fail(thud_error *error, thud_result code, const char *path, const char *format, ...) FORMATS(4, 5);
+INTERNAL bool file_fail_memory(thud_error *error, const char *path);
 
 // All zero is empty.
 typedef struct Arena {

@@ -21,12 +21,12 @@ static const wchar_t *widen(const char *path, WidePath *wide) {
     return wide->text;
 }
 
-bool system_examine(const char *path, FileFacts *facts) {
+bool system_stat(const char *path, FileInfo *info) {
     WidePath wide;
     struct _stat64 status;
     if (_wstat64(widen(path, &wide), &status)) return false;
     int type = status.st_mode & _S_IFMT;
-    *facts = (FileFacts){type == _S_IFREG, type == _S_IFDIR, (uint64_t)status.st_size};
+    *info = (FileInfo){type == _S_IFREG, type == _S_IFDIR, (uint64_t)status.st_size};
     return true;
 }
 
@@ -38,7 +38,10 @@ FILE *system_open(const char *path, const char *mode) {
 bool system_flush(FILE *stream) { return !_commit(_fileno(stream)); }
 
 // A new file takes its folder's permissions, as the old one did.
-void system_copy_permissions(const char *from, FILE *to) { (void)from, (void)to; }
+void system_copy_permissions(const char *from, FILE *to) {
+    (void)from;
+    (void)to;
+}
 
 char *system_follow_links(const char *path) {
     (void)path;
@@ -61,10 +64,10 @@ void system_remove(const char *path) {
 #else
 #include <unistd.h>
 
-bool system_examine(const char *path, FileFacts *facts) {
+bool system_stat(const char *path, FileInfo *info) {
     struct stat status;
     if (stat(path, &status)) return false;
-    *facts = (FileFacts){S_ISREG(status.st_mode), S_ISDIR(status.st_mode), (uint64_t)status.st_size};
+    *info = (FileInfo){S_ISREG(status.st_mode), S_ISDIR(status.st_mode), (uint64_t)status.st_size};
     return true;
 }
 

@@ -12,12 +12,12 @@
 #define SYSTEM_SLASHES "/"
 #endif
 
-typedef struct FileFacts {
+typedef struct FileInfo {
     bool plain, folder;
     uint64_t size;
-} FileFacts;
+} FileInfo;
 
-INTERNAL bool system_examine(const char *path, FileFacts *facts);
+INTERNAL bool system_stat(const char *path, FileInfo *info);
 INTERNAL FILE *system_open(const char *path, const char *mode);
 // Returns once the stream's bytes are on the disk.
 INTERNAL bool system_flush(FILE *stream);

@@ -1,19 +1,14 @@
-// Text as editors save it, and as terminals may be shown it.
+// Text as editors save it.
 #ifndef IO_BASE_TEXT_H
 #define IO_BASE_TEXT_H
 
 #include "base/file.h"
 
-// Turns UTF-16, with or without a byte-order mark, into UTF-8, and drops UTF-8's own mark.
+// Converts UTF-16 with a byte-order mark to UTF-8, and drops the mark. Other bytes stay as they are.
 INTERNAL bool text_decode(Bytes *text, const char *path, thud_error *error);
-
-// Keeps the nearest of the words that it is shown to one that was misspelt.
-typedef struct Guess {
-    const char *typed;
-    const char *best; // NULL until one is near enough
-    size_t distance;
-} Guess;
-
-INTERNAL void guess_consider(Guess *guess, const char *word);
+// Fails on a zero byte, which no text holds.
+INTERNAL bool text_check(const Bytes *text, const char *path, thud_error *error);
+// The line that holds `at`, counting from 1.
+INTERNAL size_t text_line_of(const Bytes *text, const char *at);
 
 #endif

@@ -21,12 +21,12 @@ INTERNAL thud_vec3 affine_point(const Affine *a, thud_vec3 point);
 INTERNAL thud_vec3 affine_normal(const Affine *a, thud_vec3 normal);
 
 // A matrix as `rest` followed by `transform`. A transform can't hold shear or a scale of zero: `rest` takes those.
-typedef struct Split {
+typedef struct Decomposition {
     thud_transform transform;
     Affine exact; // `transform`, before rounding
     Affine rest;
-} Split;
+} Decomposition;
 
-INTERNAL Split affine_split(const Affine *a);
+INTERNAL Decomposition affine_decompose(const Affine *a);
 
 #endif

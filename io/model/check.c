@@ -4,7 +4,7 @@
 
 #include <assimp/cimport.h>
 
-enum { LONGEST_EXTENSION = 16, STL_HEADER = 84, STL_TRIANGLE = 50 };
+enum { MAX_EXTENSION_LENGTH = 16, STL_HEADER = 84, STL_TRIANGLE = 50 };
 
 static bool has_zero_byte(const Bytes *bytes) { return strlen(bytes->data) != bytes->size; }
 
@@ -15,23 +15,23 @@ static bool check_stl(ModelFile *file) {
     if (size == bytes->size) return true;
     bool marked = !memcmp(bytes->data, "\xFF\xFE", 2) || !memcmp(bytes->data, "\xFE\xFF", 2);
     if (!marked && has_zero_byte(bytes))
-        return model_refuse(file, "the file is cut off or damaged: %.0f triangles take %.0f bytes, but it has %zu",
-                            (double)stated, (double)size, bytes->size);
+        return model_fail(file, "the file is cut off or damaged: %.0f triangles take %.0f bytes, but it has %zu",
+                          (double)stated, (double)size, bytes->size);
     if (!text_decode(bytes, file->path, file->error)) return false;
     if (strncmp(bytes->data + strspn(bytes->data, " \t\r\n"), "solid", 5) != 0)
-        return model_refuse(file, "this is no STL file: it does not start with \"solid\"");
+        return model_fail(file, "this is no STL file: it does not start with \"solid\"");
     const char *last = NULL;
     for (const char *next = bytes->data; (next = strstr(next, "endsolid")); next++) last = next;
-    return (last && !strstr(last, "vertex")) || model_refuse(file, "the file is cut off: it lacks its \"endsolid\"");
+    return (last && !strstr(last, "vertex")) || model_fail(file, "the file is cut off: it lacks its \"endsolid\"");
 }
 
 static bool check_other(const ModelFile *file) {
     const char *extension = strrchr(file->path, '.');
     // Assimp takes .json and .xml for some formats, but here they are far likelier to be the wrong file.
-    if (extension && strlen(extension) <= LONGEST_EXTENSION && !strpbrk(extension, "/\\") &&
+    if (extension && strlen(extension) <= MAX_EXTENSION_LENGTH && !strpbrk(extension, "/\\") &&
         !path_has_extension(file->path, ".json") && aiIsExtensionSupported(extension))
         return true;
-    return model_refuse(file, "the extension names no model format: use .glb, .gltf, .obj, .fbx, .stl or .ply");
+    return model_fail(file, "the extension names no model format: use .glb, .gltf, .obj, .fbx, .stl or .ply");
 }
 
 static const struct {
@@ -49,9 +49,9 @@ bool path_names_model(const char *path) {
 }
 
 bool model_check(ModelFile *file) {
-    if (!file->bytes.size) return model_refuse(file, "the file is empty");
+    if (!file->bytes.size) return model_fail(file, "the file is empty");
     if (!strncmp(file->bytes.data, "version https://git-lfs", 23))
-        return model_refuse(file, "the file is a Git LFS pointer: fetch the model with git lfs pull");
+        return model_fail(file, "the file is a Git LFS pointer: fetch the model with git lfs pull");
     for (size_t i = 0; i < LENGTH_OF(FORMATS_CHECKED); i++) {
         if (!path_has_extension(file->path, FORMATS_CHECKED[i].extension)) continue;
         file->format = FORMATS_CHECKED[i].format;

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "model/model.h"
 
-enum { FBX_HEADER = 27, FBX_FIRST_WIDE_VERSION = 7500, MOST_FBX_DEPTH = 64 };
+enum { FBX_HEADER = 27, FBX_FIRST_WIDE_VERSION = 7500, MAX_FBX_DEPTH = 64 };
 
 // A binary record is the offset of its end, the count and the size of its values, a name, the values, and perhaps
 // more records. A head of zeros closes a list of them.
@@ -21,7 +21,7 @@ static void put_fbx_bytes(FbxCopy *copy, const char *bytes, size_t size) {
 // The binary exporter of Assimp 5.2.5 leaves out the closing head of inner lists, so this writes each anew.
 static bool copy_fbx_list(FbxCopy *copy, size_t at, size_t limit, int depth) {
     while (depth == 0 || at < limit) {
-        if (limit - at < copy->head || depth > MOST_FBX_DEPTH) return false;
+        if (limit - at < copy->head || depth > MAX_FBX_DEPTH) return false;
         const char *record = copy->in + at;
         uint64_t end = little_endian(record, copy->width),
                  values = little_endian(record + 2 * copy->width, copy->width);
@@ -44,9 +44,9 @@ static bool check_binary_fbx(ModelFile *file) {
     size_t width = little_endian(bytes->data + FBX_HEADER - 4, 4) >= FBX_FIRST_WIDE_VERSION ? 8 : 4;
     FbxCopy count = {bytes->data, width, 3 * width + 1, NULL, FBX_HEADER}, copy = count;
     if (!copy_fbx_list(&count, FBX_HEADER, bytes->size, 0))
-        return model_refuse(file, "the file is cut off or damaged: its records run past their end");
+        return model_fail(file, "the file is cut off or damaged: its records run past their end");
     copy.out = calloc(count.size + 1, 1);
-    if (!copy.out) return file_refuse_memory(file->error, file->path);
+    if (!copy.out) return file_fail_memory(file->error, file->path);
     memcpy(copy.out, bytes->data, FBX_HEADER);
     copy_fbx_list(&copy, FBX_HEADER, bytes->size, 0);
     free(bytes->data);
@@ -63,10 +63,10 @@ bool check_fbx(ModelFile *file) {
         if (*c == ';') c += strcspn(c, "\r\n");
         if (*c == '"') c += 1 + strcspn(c + 1, "\"");
         depth += (*c == '{') - (*c == '}');
-        if (depth > MOST_FBX_DEPTH) return model_refuse(file, "the file is damaged: it nests too deep");
-        if (depth < 0) return model_refuse(file, "the file is damaged: it has a stray }");
+        if (depth > MAX_FBX_DEPTH) return model_fail(file, "the file is damaged: it nests too deep");
+        if (depth < 0) return model_fail(file, "the file is damaged: it has a stray }");
     }
     // The connections come after all that they join.
     return (!depth && strstr(file->bytes.data, "\nConnections:")) ||
-           model_refuse(file, "the file is cut off, or is no FBX file");
+           model_fail(file, "the file is cut off, or is no FBX file");
 }

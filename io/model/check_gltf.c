@@ -7,13 +7,13 @@ enum { GLB_JSON_AT = 20 };
 static bool find_glb_json(const ModelFile *file, const char **text, size_t *size) {
     const Bytes *bytes = &file->bytes;
     if (strncmp(bytes->data, "glTF", 4) != 0)
-        return model_refuse(file, "this is no GLB file: it does not start with \"glTF\"");
+        return model_fail(file, "this is no GLB file: it does not start with \"glTF\"");
     uint64_t stated = bytes->size >= GLB_JSON_AT ? little_endian(bytes->data + 8, 4) : GLB_JSON_AT;
     if (stated > bytes->size || bytes->size < GLB_JSON_AT)
-        return model_refuse(file, "the file is cut off: it has %zu of its %.0f bytes", bytes->size, (double)stated);
+        return model_fail(file, "the file is cut off: it has %zu of its %.0f bytes", bytes->size, (double)stated);
     *text = bytes->data + GLB_JSON_AT;
     *size = (size_t)little_endian(bytes->data + 12, 4);
-    if (*size > bytes->size - GLB_JSON_AT) return model_refuse(file, "the file is damaged: its JSON runs past its end");
+    if (*size > bytes->size - GLB_JSON_AT) return model_fail(file, "the file is damaged: its JSON runs past its end");
     while (*size && !(*text)[*size - 1]) --*size;
     return true;
 }
@@ -27,12 +27,12 @@ static bool check_gltf_nodes(const ModelFile *file, const json_t *indices, bool 
     const json_t *nodes = json_object_get(file->gltf, "nodes");
     for (size_t i = 0; i < json_array_size(indices); i++) {
         if (depth >= THUD_MAX_MODEL_DEPTH)
-            return file_refuse(file->error, THUD_ERROR_LIMIT, file->path, "nodes nest more than %d deep",
-                               THUD_MAX_MODEL_DEPTH);
+            return file_fail(file->error, THUD_ERROR_LIMIT, file->path, "nodes nest more than %d deep",
+                             THUD_MAX_MODEL_DEPTH);
         if (!is_index_into(json_array_get(indices, i), nodes))
-            return model_refuse(file, "the file is damaged: it names a node that it lacks");
+            return model_fail(file, "the file is damaged: it names a node that it lacks");
         size_t index = (size_t)json_number_value(json_array_get(indices, i));
-        if (seen[index]) return model_refuse(file, "the file is damaged: node %zu has two parents", index);
+        if (seen[index]) return model_fail(file, "the file is damaged: node %zu has two parents", index);
         seen[index] = true;
         if (!check_gltf_nodes(file, json_object_get(json_array_get(nodes, index), "children"), seen, depth + 1))
             return false;
@@ -43,10 +43,10 @@ static bool check_gltf_nodes(const ModelFile *file, const json_t *indices, bool 
 static bool check_gltf_tree(const ModelFile *file) {
     const json_t *scenes = json_object_get(file->gltf, "scenes"), *chosen = json_object_get(file->gltf, "scene");
     if (chosen ? !is_index_into(chosen, scenes) : !json_array_size(scenes))
-        return model_refuse(file, "the file holds no glTF 2 scene");
+        return model_fail(file, "the file holds no glTF 2 scene");
     bool *seen = calloc(json_array_size(json_object_get(file->gltf, "nodes")) + 1, sizeof *seen);
     const json_t *roots = json_object_get(json_array_get(scenes, (size_t)json_number_value(chosen)), "nodes");
-    bool sound = seen ? check_gltf_nodes(file, roots, seen, 0) : file_refuse_memory(file->error, file->path);
+    bool sound = seen ? check_gltf_nodes(file, roots, seen, 0) : file_fail_memory(file->error, file->path);
     free(seen);
     return sound;
 }
@@ -60,8 +60,8 @@ bool check_gltf(ModelFile *file) {
     file->gltf = json_loadb(text, size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &problem);
     if (file->gltf) return check_gltf_tree(file);
     bool cut = json_error_code(&problem) == json_error_premature_end_of_input;
-    return model_refuse(file, "the file is %s: line %d: %s", cut ? "cut off" : "no glTF JSON", problem.line,
-                        problem.text);
+    return model_fail(file, "the file is %s: line %d: %s", cut ? "cut off" : "no glTF JSON", problem.line,
+                      problem.text);
 }
 
 // NULL if the index is missing or out of range.

@@ -20,7 +20,8 @@ static void tidy_obj(Bytes *text) {
             while (kept && strchr(BLANKS, in[kept - 1])) kept--;
             continued = kept && in[kept - 1] == '\\';
             memmove(out, in, kept);
-            out += kept, in += length;
+            out += kept;
+            in += length;
             if (continued) out[-1] = ' ';
             line_ends += *in != 0;
             in += in[0] == '\r' && in[1] == '\n' ? 2 : *in != 0;
@@ -53,7 +54,10 @@ static size_t skip_digits(const char **text) {
 static bool is_obj_number(const char *word, size_t length) {
     const char *next = word + (*word == '+' || *word == '-');
     size_t digits = skip_digits(&next);
-    if (*next == '.') next++, digits += skip_digits(&next);
+    if (*next == '.') {
+        next++;
+        digits += skip_digits(&next);
+    }
     if (*next == 'e' || *next == 'E') {
         next += next[1] == '+' || next[1] == '-' ? 2 : 1;
         if (!skip_digits(&next)) return false;
@@ -65,12 +69,12 @@ static bool check_obj_vertex(const ObjLine *line) {
     size_t count = 0, length = 0;
     for (const char *word = line->text; next_obj_word(&word, &length); count++)
         if (!is_obj_number(word, length))
-            return model_refuse(line->file, "line %zu: \"%.*s\" is not a finite number", line->number,
-                                (int)(length < 40 ? length : 40), word);
+            return model_fail(line->file, "line %zu: \"%.*s\" is not a finite number", line->number,
+                              (int)(length < 40 ? length : 40), word);
     // With a weight, or a colour of three or four numbers.
     return count == 3 || count == 4 || count == 6 || count == 7 ||
-           model_refuse(line->file, "line %zu: a vertex has %zu numbers, but needs 3%s", line->number, count,
-                        count < 3 ? "; is the file cut off?" : "");
+           model_fail(line->file, "line %zu: a vertex has %zu numbers, but needs 3%s", line->number, count,
+                      count < 3 ? "; is the file cut off?" : "");
 }
 
 static bool check_obj_face(const ObjLine *line, size_t vertices_before, size_t vertices) {
@@ -78,14 +82,14 @@ static bool check_obj_face(const ObjLine *line, size_t vertices_before, size_t v
     for (const char *word = line->text; next_obj_word(&word, &length); count++) {
         long long index = strtoll(word, NULL, 10);
         if (index > 0 ? index > (long long)vertices : !index || index < -(long long)vertices_before)
-            return model_refuse(line->file, "line %zu: a face has the index %.*s, but the vertices count from 1 to %zu",
-                                line->number, (int)(length < 40 ? length : 40), word,
-                                index < 0 ? vertices_before : vertices);
+            return model_fail(line->file, "line %zu: a face has the index %.*s, but the vertices count from 1 to %zu",
+                              line->number, (int)(length < 40 ? length : 40), word,
+                              index < 0 ? vertices_before : vertices);
     }
     // Elsewhere in a file, a face without area is an exporter's leftover.
     bool last = !line->text[strcspn(line->text, "\n")];
     return count >= 3 || !last ||
-           model_refuse(line->file, "line %zu: a face has %zu corners, so the file is cut off", line->number, count);
+           model_fail(line->file, "line %zu: a face has %zu corners, so the file is cut off", line->number, count);
 }
 
 static bool obj_line_is(const char *line, char keyword) { return line[0] == keyword && strchr(" \t\n", line[1]); }
@@ -129,7 +133,7 @@ static bool make_obj_plain(ModelFile *file) {
     Bytes counted = {0};
     write_plain_obj(&counted, file->bytes.data);
     Bytes plain = {malloc(counted.size + 1), 0};
-    if (!plain.data) return file_refuse_memory(file->error, file->path);
+    if (!plain.data) return file_fail_memory(file->error, file->path);
     write_plain_obj(&plain, file->bytes.data);
     plain.data[plain.size] = 0;
     free(file->bytes.data);
@@ -139,8 +143,7 @@ static bool make_obj_plain(ModelFile *file) {
 
 bool check_obj(ModelFile *file) {
     if (!text_decode(&file->bytes, file->path, file->error)) return false;
-    if (strlen(file->bytes.data) != file->bytes.size)
-        return model_refuse(file, "the file holds a zero byte, but an OBJ model is text");
+    if (!text_check(&file->bytes, file->path, file->error)) return false;
     tidy_obj(&file->bytes);
     size_t vertices = 0, vertices_before = 0, faces = 0, number = 1;
     for (const char *text = file->bytes.data; *text; text = next_obj_line(text)) vertices += obj_line_is(text, 'v');
@@ -148,7 +151,8 @@ bool check_obj(ModelFile *file) {
         ObjLine line = {file, text + 1, number};
         if (obj_line_is(text, 'v') && !check_obj_vertex(&line)) return false;
         if (obj_line_is(text, 'f') && !check_obj_face(&line, vertices_before, vertices)) return false;
-        vertices_before += obj_line_is(text, 'v'), faces += obj_line_is(text, 'f');
+        vertices_before += obj_line_is(text, 'v');
+        faces += obj_line_is(text, 'f');
     }
-    return faces ? make_obj_plain(file) : model_refuse(file, "the model has no triangles: no line starts with \"f\"");
+    return faces ? make_obj_plain(file) : model_fail(file, "the model has no triangles: no line starts with \"f\"");
 }

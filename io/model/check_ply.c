@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { MOST_PLY_ELEMENTS = 16, MOST_PLY_PROPERTIES = 128 };
+enum { MAX_PLY_ELEMENTS = 16, MAX_PLY_PROPERTIES = 128 };
 
 typedef struct PlyElement {
     uint64_t count;
@@ -12,14 +12,14 @@ typedef struct PlyElement {
     struct {
         size_t count_width; // zero unless it is a list
         size_t width;
-    } properties[MOST_PLY_PROPERTIES];
+    } properties[MAX_PLY_PROPERTIES];
 } PlyElement;
 
 typedef struct Ply {
     const char *next, *end;
     bool text, big_endian;
     size_t element_count;
-    PlyElement elements[MOST_PLY_ELEMENTS];
+    PlyElement elements[MAX_PLY_ELEMENTS];
 } Ply;
 
 // Zero for no type.
@@ -40,7 +40,7 @@ static bool read_ply_declaration(Ply *ply, char words[4][32]) {
         return ply->text || ply->big_endian || !strcmp(words[1], "binary_little_endian");
     }
     if (!strcmp(words[0], "element")) {
-        if (ply->element_count == MOST_PLY_ELEMENTS) return false;
+        if (ply->element_count == MAX_PLY_ELEMENTS) return false;
         ply->elements[ply->element_count++].count = strtoull(words[2], NULL, 10);
         return true;
     }
@@ -50,7 +50,7 @@ static bool read_ply_declaration(Ply *ply, char words[4][32]) {
     PlyElement *element = &ply->elements[ply->element_count - 1];
     bool list = !strcmp(words[1], "list");
     size_t count_width = list ? ply_width(words[2]) : 0, width = ply_width(words[list ? 3 : 1]);
-    if (!width || (list && !count_width) || element->property_count == MOST_PLY_PROPERTIES) return false;
+    if (!width || (list && !count_width) || element->property_count == MAX_PLY_PROPERTIES) return false;
     element->properties[element->property_count].count_width = count_width;
     element->properties[element->property_count++].width = width;
     return true;
@@ -59,13 +59,13 @@ static bool read_ply_declaration(Ply *ply, char words[4][32]) {
 static bool read_ply_header(const ModelFile *file, Ply *ply) {
     for (size_t number = 1;; number++) {
         size_t length = strcspn(ply->next, "\n");
-        if (!ply->next[length]) return model_refuse(file, "the file is cut off: its header has no \"end_header\"");
+        if (!ply->next[length]) return model_fail(file, "the file is cut off: its header has no \"end_header\"");
         char line[160] = "", words[4][32] = {""};
         memcpy(line, ply->next, length < sizeof line ? length : sizeof line - 1);
         ply->next += length + 1;
         if (sscanf(line, "%31s %31s %31s %31s", words[0], words[1], words[2], words[3]) < 1 || number == 1) continue;
         if (!strcmp(words[0], "end_header")) return true;
-        if (!read_ply_declaration(ply, words)) return model_refuse(file, "line %zu of the header is damaged", number);
+        if (!read_ply_declaration(ply, words)) return model_fail(file, "line %zu of the header is damaged", number);
     }
 }
 
@@ -97,13 +97,13 @@ static bool take_ply_item(Ply *ply, const PlyElement *element) {
 bool check_ply(ModelFile *file) {
     if (!text_decode(&file->bytes, file->path, file->error)) return false;
     if (strncmp(file->bytes.data, "ply", 3) != 0 && strncmp(file->bytes.data, "PLY", 3) != 0)
-        return model_refuse(file, "this is no PLY file: it does not start with \"ply\"");
+        return model_fail(file, "this is no PLY file: it does not start with \"ply\"");
     Ply ply = {.next = file->bytes.data, .end = file->bytes.data + file->bytes.size};
     if (!read_ply_header(file, &ply)) return false;
     for (const PlyElement *element = ply.elements; element < ply.elements + ply.element_count; element++)
         for (uint64_t i = 0; i < element->count; i++)
             if (!take_ply_item(&ply, element))
-                return model_refuse(file, "the file is cut off or damaged: it has %.0f of the %.0f items of a list",
-                                    (double)i, (double)element->count);
+                return model_fail(file, "the file is cut off or damaged: it has %.0f of the %.0f items of a list",
+                                  (double)i, (double)element->count);
     return true;
 }

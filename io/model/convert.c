@@ -14,8 +14,8 @@ typedef struct Converter {
     size_t nodes, triangles, vertices;
 } Converter;
 
-static bool converter_refuse_memory(const Converter *converter) {
-    return file_refuse_memory(converter->file->error, converter->file->path);
+static bool converter_fail_memory(const Converter *converter) {
+    return file_fail_memory(converter->file->error, converter->file->path);
 }
 
 // FBX counts in centimetres times this factor. Assimp's own exporter writes 1 whatever the numbers mean, so in its
@@ -48,13 +48,13 @@ static bool convert_materials(Converter *converter) {
     unsigned count = converter->imported->mNumMaterials;
     model->materials = arena_allocate(&model->arena, count, sizeof *model->materials);
     converter->material_ids = arena_allocate(&model->arena, count, sizeof(uint32_t));
-    if (!model->materials || !converter->material_ids) return converter_refuse_memory(converter);
+    if (!model->materials || !converter->material_ids) return converter_fail_memory(converter);
     for (unsigned i = 0; i < count; i++) {
         struct aiString name = {0};
         aiGetMaterialString(converter->imported->mMaterials[i], AI_MATKEY_NAME, &name);
         if (!name.data[0] || !strcmp(name.data, AI_DEFAULT_MATERIAL_NAME)) continue;
         model->materials[model->material_count] = arena_copy(&model->arena, name.data);
-        if (!model->materials[model->material_count]) return converter_refuse_memory(converter);
+        if (!model->materials[model->material_count]) return converter_fail_memory(converter);
         converter->material_ids[i] = ++model->material_count;
     }
     return true;
@@ -70,16 +70,17 @@ static size_t count_triangles(const struct aiMesh *mesh) {
 static bool measure_node(Converter *converter, const struct aiNode *node, int depth) {
     const ModelFile *file = converter->file;
     if (depth > THUD_MAX_MODEL_DEPTH)
-        return file_refuse(file->error, THUD_ERROR_LIMIT, file->path, "nodes nest more than %d deep",
-                           THUD_MAX_MODEL_DEPTH);
+        return file_fail(file->error, THUD_ERROR_LIMIT, file->path, "nodes nest more than %d deep",
+                         THUD_MAX_MODEL_DEPTH);
     converter->nodes++;
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        if (node->mMeshes[i] >= converter->imported->mNumMeshes) return model_refuse(file, "a node's mesh is missing");
+        if (node->mMeshes[i] >= converter->imported->mNumMeshes) return model_fail(file, "a node's mesh is missing");
         const struct aiMesh *mesh = converter->imported->mMeshes[node->mMeshes[i]];
-        converter->triangles += mesh->mNumFaces, converter->vertices += mesh->mNumVertices;
+        converter->triangles += mesh->mNumFaces;
+        converter->vertices += mesh->mNumVertices;
         if (converter->triangles > THUD_MAX_TRIANGLES || converter->vertices > 3 * (size_t)THUD_MAX_TRIANGLES)
-            return file_refuse(file->error, THUD_ERROR_LIMIT, file->path, "the model has more than %d triangles",
-                               THUD_MAX_TRIANGLES);
+            return file_fail(file->error, THUD_ERROR_LIMIT, file->path, "the model has more than %d triangles",
+                             THUD_MAX_TRIANGLES);
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)
         if (node->mChildren[i] && !measure_node(converter, node->mChildren[i], depth + 1)) return false;
@@ -131,13 +132,19 @@ static bool convert_mesh(Converter *converter, const struct aiNode *node, const 
                     .indices = arena_allocate(arena, triangles, 3 * sizeof(uint32_t)),
                     .materials = arena_allocate(arena, triangles, sizeof(uint32_t)),
                     .has_normals = converter->file->format != FORMAT_STL};
-    if (!out.vertices || !out.normals || !out.indices || !out.materials) return converter_refuse_memory(converter);
+    if (!out.vertices || !out.normals || !out.indices || !out.materials) return converter_fail_memory(converter);
     for (unsigned i = 0; i < node->mNumMeshes; i++)
         if (!append_mesh(converter, meshes[node->mMeshes[i]], bake, &out))
-            return model_refuse(converter->file, "node \"%.100s\" has a vertex that is not finite", node->mName.data);
-    def->vertices = out.vertices, def->vertex_count = out.vertex_count;
-    def->indices = out.indices, def->materials = out.materials, def->triangle_count = out.triangle_count;
-    if (out.has_normals) def->normals = out.normals, def->normal_count = out.vertex_count;
+            return model_fail(converter->file, "node \"%.100s\" has a vertex that is not finite", node->mName.data);
+    def->vertices = out.vertices;
+    def->vertex_count = out.vertex_count;
+    def->indices = out.indices;
+    def->materials = out.materials;
+    def->triangle_count = out.triangle_count;
+    if (out.has_normals) {
+        def->normals = out.normals;
+        def->normal_count = out.vertex_count;
+    }
     return true;
 }
 
@@ -165,16 +172,16 @@ static bool convert_own_parts(Converter *converter, const Visit *visit, Affine *
     for (int i = 0; i < 12 && (visit->parent || converter->file->format != FORMAT_FBX); i++) {
         own.m[i / 4][i % 4] = (double)cells[i / 4][i % 4];
         if (!isfinite(own.m[i / 4][i % 4]))
-            return model_refuse(converter->file, "node \"%.100s\" has a transform that is not finite",
-                                visit->node->mName.data);
+            return model_fail(converter->file, "node \"%.100s\" has a transform that is not finite",
+                              visit->node->mName.data);
     }
     *matrix = affine_after(visit->outer, &own);
     Affine in_thud = affine_after(matrix, &converter->from_thud);
     in_thud = affine_after(&converter->to_thud, &in_thud);
-    Split split = affine_split(&in_thud);
+    Decomposition split = affine_decompose(&in_thud);
     Affine bake = affine_after(&split.rest, &converter->to_thud);
 
-    model->placings[model->node_count] = split.exact;
+    model->matrices[model->node_count] = split.exact;
     thud_node *node = &model->nodes[model->node_count++];
     const char *name = converter->file->format == FORMAT_OBJ && !visit->parent ? "" : visit->node->mName.data;
     *node = (thud_node){.name = arena_copy(&model->arena, name), .parent = visit->parent, .transform = split.transform};
@@ -182,10 +189,10 @@ static bool convert_own_parts(Converter *converter, const Visit *visit, Affine *
     bool copied = converter->file->gltf
                       ? property_from_json(&model->arena, json_is_object(extras) ? extras : NULL, &node->properties)
                       : property_from_metadata(&model->arena, visit->node->mMetaData, &node->properties);
-    if (!copied || !node->name) return converter_refuse_memory(converter);
+    if (!copied || !node->name) return converter_fail_memory(converter);
     if (!convert_mesh(converter, visit->node, &bake, &node->mesh)) return false;
     return node->mesh.triangle_count >= gltf_triangles_of(converter->file, visit->gltf) ||
-           model_refuse(converter->file, "node \"%.100s\" has a triangle whose index is out of range", node->name);
+           model_fail(converter->file, "node \"%.100s\" has a triangle whose index is out of range", node->name);
 }
 
 static bool convert_node(Converter *converter, const Visit *visit) {
@@ -217,8 +224,8 @@ bool model_convert(thud_model *model, const ModelFile *file, const struct aiScen
     if (!convert_materials(&converter) || !measure_node(&converter, imported->mRootNode, 0)) return false;
     model->path = arena_copy(&model->arena, file->path);
     model->nodes = arena_allocate(&model->arena, converter.nodes, sizeof *model->nodes);
-    model->placings = arena_allocate(&model->arena, converter.nodes, sizeof *model->placings);
-    if (!model->path || !model->nodes || !model->placings) return converter_refuse_memory(&converter);
+    model->matrices = arena_allocate(&model->arena, converter.nodes, sizeof *model->matrices);
+    if (!model->path || !model->nodes || !model->matrices) return converter_fail_memory(&converter);
     Affine none = affine_scaling(1);
     Visit root = {.node = imported->mRootNode, .outer = &none};
     find_gltf_root(&converter, &root);

@@ -96,25 +96,25 @@ static bool prepare_faces(const ModelFile *file, struct aiMesh *mesh) {
     mesh->mPrimitiveTypes = aiPrimitiveType_TRIANGLE;
     for (unsigned f = 0; mesh->mFaces && f < mesh->mNumFaces; f++) {
         const struct aiFace *face = &mesh->mFaces[f];
-        if (!face->mNumIndices) return model_refuse(file, "the file is damaged: face %u has no corners", f);
+        if (!face->mNumIndices) return model_fail(file, "the file is damaged: face %u has no corners", f);
         if (face->mNumIndices > THUD_MAX_FACE_CORNERS)
-            return file_refuse(file->error, THUD_ERROR_LIMIT, file->path,
-                               "a face has %u corners, but the limit is %d: export it as triangles", face->mNumIndices,
-                               THUD_MAX_FACE_CORNERS);
+            return file_fail(file->error, THUD_ERROR_LIMIT, file->path,
+                             "a face has %u corners, but the limit is %d: export it as triangles", face->mNumIndices,
+                             THUD_MAX_FACE_CORNERS);
         if (face->mNumIndices > 3) mesh->mPrimitiveTypes |= aiPrimitiveType_POLYGON;
         for (unsigned c = 0; c < face->mNumIndices; c++)
             if (face->mIndices[c] >= mesh->mNumVertices)
-                return model_refuse(file, "face %u has the index %u, but its mesh has %u vertices", f,
-                                    face->mIndices[c], mesh->mNumVertices);
+                return model_fail(file, "face %u has the index %u, but its mesh has %u vertices", f, face->mIndices[c],
+                                  mesh->mNumVertices);
     }
     return true;
 }
 
 static bool check_imported(const ModelFile *file, const struct aiScene *imported) {
-    if (!imported->mRootNode) return model_refuse(file, "the model has no triangles");
+    if (!imported->mRootNode) return model_fail(file, "the model has no triangles");
     for (unsigned m = 0; m < imported->mNumMeshes; m++) {
         struct aiMesh *mesh = imported->mMeshes[m];
-        if (!mesh || (mesh->mNumVertices && !mesh->mVertices)) return model_refuse(file, "mesh %u is damaged", m);
+        if (!mesh || (mesh->mNumVertices && !mesh->mVertices)) return model_fail(file, "mesh %u is damaged", m);
         if (!prepare_faces(file, mesh)) return false;
     }
     return true;
@@ -145,9 +145,9 @@ const struct aiScene *model_import(const ModelFile *file) {
     // On failure this frees the import.
     if (imported) imported = aiApplyPostProcessing(imported, aiProcess_Triangulate);
     if (!imported && importing.companion.code)
-        file_refuse(file->error, importing.companion.code, file->path, "it needs %s", importing.companion.message);
+        file_fail(file->error, importing.companion.code, file->path, "it needs %s", importing.companion.message);
     else if (!imported)
-        model_refuse(file, "the file is damaged, or is not what its extension says: %s",
-                     aiGetErrorString() ? aiGetErrorString() : "Assimp gave no cause");
+        model_fail(file, "the file is damaged, or is not what its extension says: %s",
+                   aiGetErrorString() ? aiGetErrorString() : "Assimp gave no cause");
     return imported;
 }

@@ -46,8 +46,12 @@ static bool property_from_vector(Arena *arena, const struct aiVector3D *vector, 
     thud_property *items = arena_allocate(arena, 3, sizeof *items);
     if (!items) return false;
     for (size_t i = 0; i < 3; i++) items[i] = property_of_kind(THUD_PROPERTY_NUMBER);
-    items[0].number = (double)vector->x, items[1].number = (double)vector->y, items[2].number = (double)vector->z;
-    property->kind = THUD_PROPERTY_LIST, property->items = items, property->count = 3;
+    items[0].number = (double)vector->x;
+    items[1].number = (double)vector->y;
+    items[2].number = (double)vector->z;
+    property->kind = THUD_PROPERTY_LIST;
+    property->items = items;
+    property->count = 3;
     return true;
 }
 

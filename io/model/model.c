@@ -4,26 +4,26 @@
 #include <assimp/cimport.h>
 
 enum { MODEL_DEF_TAG = 0x4D6F646C };
-static const float LEAST_MODEL_SCALE = 1e-6F, MOST_MODEL_SCALE = 1e6F;
+static const float MIN_MODEL_SCALE = 1e-6F, MAX_MODEL_SCALE = 1e6F;
 
 thud_model_def thud_model_defaults(void) { return (thud_model_def){.scale = 1, .tag = MODEL_DEF_TAG}; }
 
 static bool check_model_def(const char *path, const thud_model_def *def, thud_error *error) {
-    if (!path) return file_refuse(error, THUD_ERROR_ARGUMENT, NULL, "path is NULL");
+    if (!path) return file_fail(error, THUD_ERROR_ARGUMENT, NULL, "path is NULL");
     if (def->tag != MODEL_DEF_TAG)
-        return file_refuse(error, THUD_ERROR_ARGUMENT, path, "def must start from thud_model_defaults()");
-    if (!(def->scale >= LEAST_MODEL_SCALE && def->scale <= MOST_MODEL_SCALE))
-        return file_refuse(error, THUD_ERROR_ARGUMENT, path, "scale is %g, but must be a number from %g to %g",
-                           (double)def->scale, (double)LEAST_MODEL_SCALE, (double)MOST_MODEL_SCALE);
+        return file_fail(error, THUD_ERROR_ARGUMENT, path, "def must start from thud_model_defaults()");
+    if (!(def->scale >= MIN_MODEL_SCALE && def->scale <= MAX_MODEL_SCALE))
+        return file_fail(error, THUD_ERROR_ARGUMENT, path, "scale is %g, but must be a number from %g to %g",
+                         (double)def->scale, (double)MIN_MODEL_SCALE, (double)MAX_MODEL_SCALE);
     return (unsigned)def->up <= THUD_UP_Z ||
-           file_refuse(error, THUD_ERROR_ARGUMENT, path, "up is %d, which is no thud_up", (int)def->up);
+           file_fail(error, THUD_ERROR_ARGUMENT, path, "up is %d, which is no thud_up", (int)def->up);
 }
 
 static thud_model *model_from_file(ModelFile *file, const thud_model_def *def) {
     const struct aiScene *imported = model_check(file) ? model_import(file) : NULL;
     if (!imported) return NULL;
     thud_model *model = calloc(1, sizeof *model);
-    bool converted = model ? model_convert(model, file, imported, def) : file_refuse_memory(file->error, file->path);
+    bool converted = model ? model_convert(model, file, imported, def) : file_fail_memory(file->error, file->path);
     aiReleaseImport(imported);
     if (converted) return model;
     thud_model_destroy(model);
@@ -65,7 +65,7 @@ static bool mark_skipped(const thud_model *model, const thud_node *const *withou
     for (size_t i = 0; i < count; i++) {
         size_t index = without ? ((uintptr_t)without[i] - (uintptr_t)model->nodes) / sizeof(thud_node) : SIZE_MAX;
         if (index >= model->node_count)
-            return file_refuse(error, THUD_ERROR_ARGUMENT, model->path, "without[%zu] is no node of this model", i);
+            return file_fail(error, THUD_ERROR_ARGUMENT, model->path, "without[%zu] is no node of this model", i);
         skipped[index] = true;
     }
     for (size_t i = 1; i < model->node_count; i++) skipped[i] |= skipped[model->nodes[i].parent - model->nodes];
@@ -78,7 +78,8 @@ static bool join_nodes(const thud_model *model, const bool *skipped, Arena *scra
     for (size_t i = 0; i < model->node_count; i++) {
         const thud_mesh_def *part = &model->nodes[i].mesh;
         if (skipped[i]) continue;
-        whole->vertex_count += part->vertex_count, whole->triangle_count += part->triangle_count;
+        whole->vertex_count += part->vertex_count;
+        whole->triangle_count += part->triangle_count;
         has_normals &= part->normal_count == part->vertex_count;
     }
     whole->normal_count = has_normals ? whole->vertex_count : 0;
@@ -87,8 +88,10 @@ static bool join_nodes(const thud_model *model, const bool *skipped, Arena *scra
     uint32_t *indices = arena_allocate(scratch, whole->triangle_count, 3 * sizeof *indices);
     uint32_t *materials = arena_allocate(scratch, whole->triangle_count, sizeof *materials);
     if (!vertices || !normals || !indices || !materials) return false;
-    whole->vertices = vertices, whole->normals = has_normals ? normals : NULL;
-    whole->indices = indices, whole->materials = materials;
+    whole->vertices = vertices;
+    whole->normals = has_normals ? normals : NULL;
+    whole->indices = indices;
+    whole->materials = materials;
     for (size_t i = 0; i < model->node_count; i++) {
         const thud_mesh_def *part = &model->nodes[i].mesh;
         if (skipped[i]) continue;
@@ -96,8 +99,8 @@ static bool join_nodes(const thud_model *model, const bool *skipped, Arena *scra
         for (size_t k = 0; k < 3 * part->triangle_count; k++) *indices++ = first + part->indices[k];
         for (size_t k = 0; k < part->triangle_count; k++) *materials++ = part->materials[k];
         for (size_t k = 0; k < part->vertex_count; k++) {
-            *vertices++ = affine_point(&model->placings[i], part->vertices[k]);
-            if (has_normals) *normals++ = affine_normal(&model->placings[i], part->normals[k]);
+            *vertices++ = affine_point(&model->matrices[i], part->vertices[k]);
+            if (has_normals) *normals++ = affine_normal(&model->matrices[i], part->normals[k]);
         }
     }
     return true;
@@ -106,11 +109,11 @@ static bool join_nodes(const thud_model *model, const bool *skipped, Arena *scra
 static bool build_model_shape(const thud_model *model, const bool *skipped, Arena *scratch,
                               const thud_allocator *allocator, thud_shape *shape, thud_error *error) {
     thud_mesh_def whole = thud_mesh_defaults();
-    if (!join_nodes(model, skipped, scratch, &whole)) return file_refuse_memory(error, model->path);
-    if (!whole.triangle_count) return file_refuse(error, THUD_ERROR_DATA, model->path, "the model has no triangles");
+    if (!join_nodes(model, skipped, scratch, &whole)) return file_fail_memory(error, model->path);
+    if (!whole.triangle_count) return file_fail(error, THUD_ERROR_DATA, model->path, "the model has no triangles");
     thud_error cause;
     *shape = thud_mesh_create(&whole, allocator, &cause);
-    return shape->kind || file_refuse(error, cause.code, model->path, "%s", cause.message);
+    return shape->kind || file_fail(error, cause.code, model->path, "%s", cause.message);
 }
 
 thud_shape thud_model_shape(const thud_model *model, const thud_node *const *without, size_t count,
@@ -119,9 +122,9 @@ thud_shape thud_model_shape(const thud_model *model, const thud_node *const *wit
     Arena scratch = {0};
     bool *skipped = model ? arena_allocate(&scratch, model->node_count, sizeof *skipped) : NULL;
     if (!model)
-        file_refuse(error, THUD_ERROR_ARGUMENT, NULL, "model is NULL");
+        file_fail(error, THUD_ERROR_ARGUMENT, NULL, "model is NULL");
     else if (!skipped)
-        file_refuse_memory(error, model->path);
+        file_fail_memory(error, model->path);
     else if (mark_skipped(model, without, count, skipped, error))
         build_model_shape(model, skipped, &scratch, allocator, &shape, error);
     arena_release(&scratch);

@@ -12,7 +12,7 @@ struct thud_model {
     Arena arena;
     const char *path;
     thud_node *nodes;
-    Affine *placings; // each node's transform, before rounding
+    Affine *matrices; // each node's transform, before rounding
     size_t node_count;
     const char **materials; // the name of id i is at i - 1
     uint32_t material_count;
@@ -36,7 +36,7 @@ typedef struct ModelFile {
     json_t *gltf; // the JSON of a glTF or GLB file
 } ModelFile;
 
-#define model_refuse(file, ...) file_refuse((file)->error, THUD_ERROR_DATA, (file)->path, __VA_ARGS__)
+#define model_fail(file, ...) file_fail((file)->error, THUD_ERROR_DATA, (file)->path, __VA_ARGS__)
 
 static inline uint64_t little_endian(const char *bytes, size_t width) {
     uint64_t number = 0;

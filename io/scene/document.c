@@ -2,12 +2,6 @@
 
 #include "base/text.h"
 
-static size_t line_of(const Bytes *text, const char *at) {
-    size_t line = 1;
-    for (const char *c = text->data; c < at; c++) line += *c == '\n';
-    return line;
-}
-
 // The closing quote, or the text's last character.
 static char *end_of_string(char *quote) {
     char *c = quote + 1;
@@ -34,14 +28,14 @@ static bool make_strict(Bytes *text, const char *path, thud_error *error) {
         if (*c == '/' && (c[1] == '/' || c[1] == '*')) {
             char *end = blank_comment(c);
             if (!end)
-                return file_refuse(error, THUD_ERROR_DATA, path, "line %zu: a comment is never closed",
-                                   line_of(text, c));
+                return file_fail(error, THUD_ERROR_DATA, path, "line %zu: a comment is never closed",
+                                 text_line_of(text, c));
             c = end;
             continue;
         }
         if ((*c == '[' || *c == '{') && ++depth > THUD_MAX_SCENE_DEPTH)
-            return file_refuse(error, THUD_ERROR_LIMIT, path, "line %zu: lists and objects nest more than %d deep",
-                               line_of(text, c), THUD_MAX_SCENE_DEPTH);
+            return file_fail(error, THUD_ERROR_LIMIT, path, "line %zu: lists and objects nest more than %d deep",
+                             text_line_of(text, c), THUD_MAX_SCENE_DEPTH);
         if ((*c == ']' || *c == '}') && depth > 0) {
             depth--;
             if (comma) *comma = ' ';
@@ -50,7 +44,7 @@ static bool make_strict(Bytes *text, const char *path, thud_error *error) {
         before = *c;
         if (*c == '"') c = end_of_string(c);
     }
-    return before || file_refuse(error, THUD_ERROR_DATA, path, "the file is empty; the smallest scene is {}");
+    return before || file_fail(error, THUD_ERROR_DATA, path, "the file is empty; the smallest scene is {}");
 }
 
 static const char *syntax_hint(const json_error_t *problem) {
@@ -70,53 +64,48 @@ static const char *syntax_hint(const json_error_t *problem) {
 }
 
 json_t *document_parse(Bytes *text, const char *path, thud_error *error) {
-    if (!text_decode(text, path, error)) return NULL;
-    if (strlen(text->data) != text->size) {
-        file_refuse(error, THUD_ERROR_DATA, path, "line %zu: the file holds a zero byte, but a scene is JSON text",
-                    line_of(text, text->data + strlen(text->data)));
+    if (!text_decode(text, path, error) || !text_check(text, path, error) || !make_strict(text, path, error))
         return NULL;
-    }
-    if (!make_strict(text, path, error)) return NULL;
     json_error_t problem = {0};
     json_t *json = json_loadb(text->data, text->size,
                               JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &problem);
     if (json) return json;
     if (!problem.text[0] || json_error_code(&problem) == json_error_out_of_memory)
-        file_refuse_memory(error, path);
+        file_fail_memory(error, path);
     else
-        file_refuse(error, THUD_ERROR_DATA, path, "line %d, column %d: %s%s", problem.line, problem.column,
-                    problem.text, syntax_hint(&problem));
+        file_fail(error, THUD_ERROR_DATA, path, "line %d, column %d: %s%s", problem.line, problem.column, problem.text,
+                  syntax_hint(&problem));
     return NULL;
 }
 
-static uint64_t digest_with(uint64_t digest, uint64_t word) {
-    digest = (digest ^ word) * 0xD6E8FEB86659FD93U + 1;
-    return digest ^ (digest >> 32);
+static uint64_t hash_combine(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * 0xD6E8FEB86659FD93U + 1;
+    return hash ^ (hash >> 32);
 }
 
-static uint64_t digest_text(const char *text) {
-    uint64_t digest = 's';
-    while (*text) digest = digest_with(digest, (unsigned char)*text++);
-    return digest;
+static uint64_t hash_text(const char *text) {
+    uint64_t hash = 's';
+    while (*text) hash = hash_combine(hash, (unsigned char)*text++);
+    return hash;
 }
 
-uint64_t document_digest(json_t *json) {
-    if (json_is_string(json)) return digest_text(json_string_value(json));
+uint64_t document_hash(json_t *json) {
+    if (json_is_string(json)) return hash_text(json_string_value(json));
     if (json_is_number(json)) {
         double number = json_number_value(json);
         uint64_t bits;
         memcpy(&bits, &number, sizeof bits);
-        return digest_with(digest_with('0', bits), 0);
+        return hash_combine(hash_combine('0', bits), 0);
     }
     if (json_is_array(json)) {
-        uint64_t digest = '[';
+        uint64_t hash = '[';
         for (size_t i = 0; i < json_array_size(json); i++)
-            digest = digest_with(digest, document_digest(json_array_get(json, i)));
-        return digest;
+            hash = hash_combine(hash, document_hash(json_array_get(json, i)));
+        return hash;
     }
     if (!json_is_object(json)) return json_is_true(json) ? 't' : json_is_false(json) ? 'f' : 'n';
     uint64_t sum = 0;
     for (void *next = json_object_iter(json); next; next = json_object_iter_next(json, next))
-        sum += digest_with(digest_text(json_object_iter_key(next)), document_digest(json_object_iter_value(next)));
-    return digest_with('{', sum);
+        sum += hash_combine(hash_text(json_object_iter_key(next)), document_hash(json_object_iter_value(next)));
+    return hash_combine('{', sum);
 }

@@ -2,7 +2,7 @@
 #ifndef IO_SCENE_KEYS_H
 #define IO_SCENE_KEYS_H
 
-#include "scene/value.h"
+#include "base/value.h"
 
 // clang-format off
 #define MEMBER(Type, name, kind) {#name, kind, offsetof(Type, name), NULL}

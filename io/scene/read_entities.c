@@ -1,6 +1,6 @@
 // Bodies and characters, and the names, colours and properties that they share.
 #include "base/property.h"
-#include "base/text.h"
+#include "base/suggest.h"
 #include "scene/keys.h"
 #include "scene/scene.h"
 
@@ -9,25 +9,26 @@ bool read_name(const Value *object, json_t *names, size_t index) {
     const char *text;
     if (!name.json) return true;
     if (!value_read_text(&name, &text)) return false;
-    if (json_object_get(names, text)) return value_refuse(&name, " is \"%.100s\", but that name is taken", text);
-    return !json_object_set_new_nocheck(names, text, json_integer((json_int_t)index)) || value_refuse_memory(object);
+    if (json_object_get(names, text)) return value_fail(&name, " is \"%.100s\", but that name is taken", text);
+    return !json_object_set_new_nocheck(names, text, json_integer((json_int_t)index)) || value_fail_memory(object);
 }
 
 bool read_reference(const thud_scene *scene, const Value *name, thud_body *body) {
-    Guess guess = {0};
-    if (!value_read_text(name, &guess.typed)) return false;
-    *body = thud_scene_find(scene, guess.typed);
+    Suggestion suggestion = {0};
+    if (!value_read_text(name, &suggestion.typed)) return false;
+    *body = thud_scene_find(scene, suggestion.typed);
     if (body->id) return true;
     for (size_t i = 0; i < scene->entity_count; i++)
-        if (scene->entities[i].name) guess_consider(&guess, scene->entities[i].name);
-    if (!guess.best) return value_refuse(name, " is \"%.100s\", but no body has that name", guess.typed);
-    return value_refuse(name, " is \"%s\", but no body has that name; did you mean \"%s\"?", guess.typed, guess.best);
+        if (scene->entities[i].name) suggestion_consider(&suggestion, scene->entities[i].name);
+    if (!suggestion.best) return value_fail(name, " is \"%.100s\", but no body has that name", suggestion.typed);
+    return value_fail(name, " is \"%s\", but no body has that name; did you mean \"%s\"?", suggestion.typed,
+                      suggestion.best);
 }
 
 bool read_properties(thud_scene *scene, const Value *object, thud_property *properties) {
     Value value = value_member(object, "properties");
-    if (value.json && !json_is_object(value.json)) return value_refuse(&value, " must be an object, in { }");
-    return property_from_json(&scene->arena, value.json, properties) || value_refuse_memory(object);
+    if (value.json && !json_is_object(value.json)) return value_fail(&value, " must be an object, in { }");
+    return property_from_json(&scene->arena, value.json, properties) || value_fail_memory(object);
 }
 
 static bool read_colour(const Value *object, thud_entity *entity) {
@@ -37,7 +38,7 @@ static bool read_colour(const Value *object, thud_entity *entity) {
     if (!value_read_vec3(&colour, &entity->colour)) return false;
     thud_vec3 c = entity->colour;
     return (c.x >= 0 && c.x <= 1 && c.y >= 0 && c.y <= 1 && c.z >= 0 && c.z <= 1) ||
-           value_refuse(&colour, " must have red, green and blue from 0 to 1");
+           value_fail(&colour, " must have red, green and blue from 0 to 1");
 }
 
 static bool add_entity(thud_scene *scene, const Value *object, thud_body body, const thud_model *model) {
@@ -46,7 +47,7 @@ static bool add_entity(thud_scene *scene, const Value *object, thud_body body, c
     if (!read_name(object, scene->entity_names, scene->entity_count++)) return false;
     const char *name = json_string_value(json_object_get(object->json, "name"));
     entity->name = name ? arena_copy(&scene->arena, name) : NULL;
-    if (name && !entity->name) return value_refuse_memory(object);
+    if (name && !entity->name) return value_fail_memory(object);
     return read_colour(object, entity) && read_properties(scene, object, &entity->properties);
 }
 
@@ -60,19 +61,19 @@ static void place_as_node(const Value *body, const thud_node *node, thud_body_de
 static bool read_body(Reader *reader, const Value *body) {
     thud_body_def def = thud_body_defaults();
     Value shape_key;
-    Form form;
-    if (!value_read_keys(body, BODY_KEYS, &def) || !read_form(reader, body, &shape_key, &form)) return false;
+    SceneShape result;
+    if (!value_read_keys(body, BODY_KEYS, &def) || !read_shape(reader, body, &shape_key, &result)) return false;
     if (value_has(body, "mass") && value_has(body, "density"))
-        return value_refuse(body, " has both \"mass\" and \"density\", but may have only one");
-    def.shape = form.shape;
+        return value_fail(body, " has both \"mass\" and \"density\", but may have only one");
+    def.shape = result.shape;
     def.custom_centre = value_has(body, "centre");
-    if (form.node) place_as_node(body, form.node, &def);
+    if (result.node) place_as_node(body, result.node, &def);
 
     thud_body handle = thud_body_create(reader->scene->world, &def);
-    if (handle.id) return add_entity(reader->scene, body, handle, form.model) && read_moves(reader, body, def);
+    if (handle.id) return add_entity(reader->scene, body, handle, result.model) && read_moves(reader, body, def);
     thud_error cause = thud_world_error(reader->scene->world);
-    if (!strncmp(cause.message, "shape", strlen("shape"))) return value_relay(&shape_key, &cause);
-    return value_relay_def(body, BODY_KEYS, &cause);
+    if (!strncmp(cause.message, "shape", strlen("shape"))) return value_forward(&shape_key, &cause);
+    return value_forward_def(body, BODY_KEYS, &cause);
 }
 
 static bool read_character(Reader *reader, const Value *character) {
@@ -87,7 +88,7 @@ static bool read_character(Reader *reader, const Value *character) {
     if (handle.body.id)
         return add_entity(reader->scene, character, handle.body, NULL) && read_inputs(reader, character);
     thud_error cause = thud_world_error(reader->scene->world);
-    return value_relay_def(character, CHARACTER_KEYS, &cause);
+    return value_forward_def(character, CHARACTER_KEYS, &cause);
 }
 
 // Comes last, since the owner may be anywhere in the file.
@@ -96,11 +97,11 @@ static bool read_owner(thud_scene *scene, const Value *body) {
     if (!owner.json) return true;
     thud_body handle = scene->entities[body->index].body;
     thud_body_def def = thud_body_get_def(scene->world, handle);
-    if (def.type != THUD_PROJECTILE) return value_refuse(&owner, " is only for a body of type \"projectile\"");
+    if (def.type != THUD_PROJECTILE) return value_fail(&owner, " is only for a body of type \"projectile\"");
     if (!read_reference(scene, &owner, &def.owner)) return false;
     if (thud_body_set_def(scene->world, handle, &def) == THUD_OK) return true;
     thud_error cause = thud_world_error(scene->world);
-    return value_relay_def(body, BODY_KEYS, &cause);
+    return value_forward_def(body, BODY_KEYS, &cause);
 }
 
 bool read_entities(Reader *reader, const Value *bodies, const Value *characters) {

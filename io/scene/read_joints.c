@@ -21,7 +21,7 @@ static bool check_keys_suit_type(const Value *joint, thud_joint_type type) {
         Value member = value_member(joint, RULES[i].key);
         if ((RULES[i].required >> type & 1) && !value_require(joint, member.key)) return false;
         if (member.json && !(RULES[i].allowed >> type & 1))
-            return value_refuse(&member, " means nothing to a %s joint", JOINT_WORDS[type].name);
+            return value_fail(&member, " means nothing to a %s joint", JOINT_WORDS[type].name);
     }
     return true;
 }
@@ -33,10 +33,10 @@ static bool read_coordinate_keys(const Value *joint, thud_joint_def *def) {
     if (limits.json && !value_read_floats(&limits, 2, range)) return false;
     if (motor.json && !value_read_keys(&motor, MOTOR_KEYS, &def->motor)) return false;
     if (motor.json && value_has(&motor, "torque") == value_has(&motor, "force"))
-        return value_refuse(&motor, " needs either \"torque\" or \"force\": the most that it may use");
+        return value_fail(&motor, " needs either \"torque\" or \"force\": the most that it may use");
     if (spring.json && !(value_read_keys(&spring, SPRING_KEYS, &def->spring) && value_require(&spring, "frequency")))
         return false;
-    if (range[0] > range[1]) return value_refuse(&limits, " must be [low, high], with the lower first");
+    if (range[0] > range[1]) return value_fail(&limits, " must be [low, high], with the lower first");
     def->limits = (thud_joint_limits){limits.json != NULL, range[0], range[1]};
     if (def->type != THUD_JOINT_BALL && def->type != THUD_JOINT_HINGE) return true;
     float *angles[] = {&def->limits.low, &def->limits.high, &def->motor.speed, &def->spring.target};
@@ -55,7 +55,7 @@ static bool read_joint(thud_scene *scene, const Value *joint) {
     scene->joints[joint->index] = thud_joint_create(scene->world, &def);
     if (scene->joints[joint->index].id) return true;
     thud_error cause = thud_world_error(scene->world);
-    return value_relay_def(joint, JOINT_KEYS, &cause);
+    return value_forward_def(joint, JOINT_KEYS, &cause);
 }
 
 bool read_joints(Reader *reader, const Value *joints) {

@@ -1,15 +1,16 @@
 // Meshes, written out or from a model file, and height fields.
-#include "base/text.h"
+#include "base/file.h"
+#include "base/suggest.h"
 #include "scene/keys.h"
 #include "scene/scene.h"
 
-static bool read_wholes(const Value *list, size_t count, uint64_t most, uint32_t *numbers) {
+static bool read_integers(const Value *list, size_t count, uint64_t max, uint32_t *numbers) {
     if (!json_is_array(list->json) || json_array_size(list->json) != count)
-        return value_refuse(list, " must be a list of %zu whole numbers", count);
+        return value_fail(list, " must be a list of %zu whole numbers", count);
     for (size_t i = 0; i < count; i++) {
         Value item = value_item(list, i);
         uint64_t number;
-        if (!value_read_whole(&item, most, &number)) return false;
+        if (!value_read_integer(&item, max, &number)) return false;
         numbers[i] = (uint32_t)number;
     }
     return true;
@@ -20,47 +21,47 @@ static bool read_materials(const Value *object, size_t count, Arena *scratch, co
     if (!list.json) return true;
     uint32_t *read = arena_allocate(scratch, count, sizeof *read);
     *materials = read;
-    return read ? read_wholes(&list, count, UINT32_MAX, read) : value_refuse_memory(object);
+    return read ? read_integers(&list, count, UINT32_MAX, read) : value_fail_memory(object);
 }
 
 static bool read_triangles(const Value *list, Arena *scratch, thud_mesh_def *def) {
     def->triangle_count = json_array_size(list->json);
     uint32_t *indices = arena_allocate(scratch, def->triangle_count, 3 * sizeof *indices);
     def->indices = indices;
-    if (!indices) return value_refuse_memory(list);
+    if (!indices) return value_fail_memory(list);
     for (size_t i = 0; i < def->triangle_count; i++) {
         Value triangle = value_item(list, i);
-        if (!read_wholes(&triangle, 3, def->vertex_count - 1, indices + 3 * i)) return false;
+        if (!read_integers(&triangle, 3, def->vertex_count - 1, indices + 3 * i)) return false;
     }
     return value_check_list(list);
 }
 
-static bool read_written_mesh(const Reader *reader, const Value *mesh, Arena *scratch, Form *form) {
+static bool read_written_mesh(const Reader *reader, const Value *mesh, Arena *scratch, SceneShape *result) {
     thud_mesh_def def = thud_mesh_defaults();
     Value vertices = value_member(mesh, "vertices"), normals = value_member(mesh, "normals");
     Value triangles = value_member(mesh, "triangles");
     if (!value_read_keys(mesh, MESH_KEYS, &def) || !value_require(mesh, "vertices") ||
-        !value_require(mesh, "triangles") || !read_points(&vertices, scratch, &def.vertices, &def.vertex_count) ||
-        !read_points(&normals, scratch, &def.normals, &def.normal_count))
+        !value_require(mesh, "triangles") || !value_read_points(&vertices, scratch, &def.vertices, &def.vertex_count) ||
+        !value_read_points(&normals, scratch, &def.normals, &def.normal_count))
         return false;
-    if (!def.vertex_count) return value_refuse(&vertices, " is empty, but a triangle needs three");
+    if (!def.vertex_count) return value_fail(&vertices, " is empty, but a triangle needs three");
     if (normals.json && def.normal_count != def.vertex_count)
-        return value_refuse(&normals, " is a list of %zu, but must have one for each of the %zu vertices",
-                            def.normal_count, def.vertex_count);
+        return value_fail(&normals, " is a list of %zu, but must have one for each of the %zu vertices",
+                          def.normal_count, def.vertex_count);
     if (!read_triangles(&triangles, scratch, &def) ||
         !read_materials(mesh, def.triangle_count, scratch, &def.materials))
         return false;
     thud_error cause;
-    form->shape = thud_mesh_create(&def, &reader->scene->game.allocator, &cause);
-    return form->shape.kind || value_relay_def(mesh, MESH_KEYS, &cause);
+    result->shape = thud_mesh_create(&def, &reader->scene->game.allocator, &cause);
+    return result->shape.kind || value_forward_def(mesh, MESH_KEYS, &cause);
 }
 
 static bool open_model(thud_scene *scene, const Value *file, thud_model_def def, const thud_model **model) {
     const char *relative;
     if (!value_read_text(file, &relative)) return false;
-    if (!*relative) return value_refuse(file, " is empty, but must be a model file's path");
+    if (!*relative) return value_fail(file, " is empty, but must be a model file's path");
     const char *path = path_beside(&scene->arena, scene->path, relative);
-    if (!path) return value_refuse_memory(file);
+    if (!path) return value_fail_memory(file);
     for (const SceneModel *known = scene->models; known < scene->models + scene->model_count; known++) {
         *model = known->model;
         if (known->def.scale == def.scale && known->def.up == def.up && !strcmp(known->path, path)) return true;
@@ -68,67 +69,67 @@ static bool open_model(thud_scene *scene, const Value *file, thud_model_def def,
     thud_error cause;
     thud_model *loaded = thud_model_load(path, &def, &cause);
     *model = loaded;
-    if (!loaded) return value_relay(file, &cause);
+    if (!loaded) return value_forward(file, &cause);
     scene->models[scene->model_count++] = (SceneModel){path, def, loaded};
     return true;
 }
 
 static bool read_node(const thud_model *model, const Value *name, const thud_node **node) {
-    Guess guess = {0};
-    if (!value_read_text(name, &guess.typed)) return false;
-    *node = thud_model_find(model, guess.typed);
+    Suggestion suggestion = {0};
+    if (!value_read_text(name, &suggestion.typed)) return false;
+    *node = thud_model_find(model, suggestion.typed);
     if (*node) return true;
-    for (size_t i = 0; thud_model_node(model, i); i++) guess_consider(&guess, thud_model_node(model, i)->name);
-    if (!guess.best) return value_refuse(name, " is \"%.100s\", but the model has no such node", guess.typed);
-    return value_refuse(name, " is \"%s\", but the model has no such node; did you mean \"%s\"?", guess.typed,
-                        guess.best);
+    for (size_t i = 0; thud_model_node(model, i); i++)
+        suggestion_consider(&suggestion, thud_model_node(model, i)->name);
+    if (!suggestion.best) return value_fail(name, " is \"%.100s\", but the model has no such node", suggestion.typed);
+    return value_fail(name, " is \"%s\", but the model has no such node; did you mean \"%s\"?", suggestion.typed,
+                      suggestion.best);
 }
 
-static bool read_model_mesh(const Reader *reader, const Value *mesh, Arena *scratch, Form *form) {
+static bool read_model_mesh(const Reader *reader, const Value *mesh, Arena *scratch, SceneShape *result) {
     thud_model_def def = thud_model_defaults();
     Value file = json_is_string(mesh->json) ? *mesh : value_member(mesh, "file");
     Value node = value_member(mesh, "node"), without = value_member(mesh, "without");
     if (json_is_object(mesh->json) && !value_read_keys(mesh, MODEL_KEYS, &def)) return false;
-    if (node.json && without.json)
-        return value_refuse(mesh, " has both \"node\" and \"without\", but may have only one");
-    if (!value_check_list(&without) || !open_model(reader->scene, &file, def, &form->model)) return false;
-    if (node.json && !read_node(form->model, &node, &form->node)) return false;
-    if (form->node && !form->node->mesh.triangle_count) return value_refuse(&node, " has no triangles of its own");
+    if (node.json && without.json) return value_fail(mesh, " has both \"node\" and \"without\", but may have only one");
+    if (!value_check_list(&without) || !open_model(reader->scene, &file, def, &result->model)) return false;
+    if (node.json && !read_node(result->model, &node, &result->node)) return false;
+    if (result->node && !result->node->mesh.triangle_count) return value_fail(&node, " has no triangles of its own");
 
     size_t count = json_array_size(without.json);
     const thud_node **skipped = arena_allocate(scratch, count, sizeof(const thud_node *));
-    if (!skipped) return value_refuse_memory(mesh);
+    if (!skipped) return value_fail_memory(mesh);
     for (size_t i = 0; i < count; i++) {
         Value name = value_item(&without, i);
-        if (!read_node(form->model, &name, &skipped[i])) return false;
+        if (!read_node(result->model, &name, &skipped[i])) return false;
     }
     thud_error cause;
     const thud_allocator *allocator = &reader->scene->game.allocator;
-    form->shape = form->node ? thud_mesh_create(&form->node->mesh, allocator, &cause)
-                             : thud_model_shape(form->model, skipped, count, allocator, &cause);
-    return form->shape.kind || value_relay(mesh, &cause);
+    result->shape = result->node ? thud_mesh_create(&result->node->mesh, allocator, &cause)
+                                 : thud_model_shape(result->model, skipped, count, allocator, &cause);
+    return result->shape.kind || value_forward(mesh, &cause);
 }
 
-bool read_mesh(const Reader *reader, const Value *mesh, Arena *scratch, Form *form) {
-    if (json_is_string(mesh->json) || value_has(mesh, "file")) return read_model_mesh(reader, mesh, scratch, form);
-    if (json_is_object(mesh->json)) return read_written_mesh(reader, mesh, scratch, form);
-    return value_refuse(mesh, " must be a model file's path, or an object with \"vertices\" and \"triangles\"");
+bool read_mesh(const Reader *reader, const Value *mesh, Arena *scratch, SceneShape *result) {
+    if (json_is_string(mesh->json) || value_has(mesh, "file")) return read_model_mesh(reader, mesh, scratch, result);
+    if (json_is_object(mesh->json)) return read_written_mesh(reader, mesh, scratch, result);
+    return value_fail(mesh, " must be a model file's path, or an object with \"vertices\" and \"triangles\"");
 }
 
 static bool read_heights(const Value *rows, Arena *scratch, thud_height_field_def *def) {
     def->rows = json_array_size(rows->json);
     def->columns = json_array_size(json_array_get(rows->json, 0));
     if (def->rows < 2 || def->columns < 2)
-        return value_refuse(rows, " must be a list of at least 2 rows, each a list of at least 2 numbers");
+        return value_fail(rows, " must be a list of at least 2 rows, each a list of at least 2 numbers");
     // Checked first, so that one long row can't ask for more memory than the file's size warrants.
     for (size_t i = 0; i < def->rows; i++) {
         Value row = value_item(rows, i);
         if (json_array_size(row.json) != def->columns)
-            return value_refuse(&row, " must be a list of %zu numbers, like the first row", def->columns);
+            return value_fail(&row, " must be a list of %zu numbers, like the first row", def->columns);
     }
     float *heights = arena_allocate(scratch, def->rows * def->columns, sizeof *heights);
     def->heights = heights;
-    if (!heights) return value_refuse_memory(rows);
+    if (!heights) return value_fail_memory(rows);
     for (size_t i = 0; i < def->rows; i++) {
         Value row = value_item(rows, i);
         if (!value_read_floats(&row, def->columns, heights + i * def->columns)) return false;
@@ -140,29 +141,30 @@ static bool read_holes(const Value *list, size_t cells, Arena *scratch, const bo
     if (!list->json) return true;
     bool *read = arena_allocate(scratch, cells, sizeof *read);
     *holes = read;
-    if (!read) return value_refuse_memory(list);
+    if (!read) return value_fail_memory(list);
     for (size_t i = 0; i < json_array_size(list->json); i++) {
         Value item = value_item(list, i);
         uint64_t cell;
-        if (!value_read_whole(&item, cells - 1, &cell)) return false;
+        if (!value_read_integer(&item, cells - 1, &cell)) return false;
         read[cell] = true;
     }
     return value_check_list(list);
 }
 
-bool read_height_field(const Reader *reader, const Value *field, Arena *scratch, Form *form) {
+bool read_height_field(const Reader *reader, const Value *field, Arena *scratch, SceneShape *result) {
     thud_height_field_def def = thud_height_field_defaults();
     Value heights = value_member(field, "heights"), holes = value_member(field, "holes");
     Value spacing = value_member(field, "spacing");
-    float gaps[2] = {def.spacing_x, def.spacing_z};
+    float distances[2] = {def.spacing_x, def.spacing_z};
     if (!value_read_keys(field, HEIGHT_FIELD_KEYS, NULL) || !read_heights(&heights, scratch, &def) ||
-        (spacing.json && !value_read_floats(&spacing, 2, gaps)))
+        (spacing.json && !value_read_floats(&spacing, 2, distances)))
         return false;
-    def.spacing_x = gaps[0], def.spacing_z = gaps[1];
+    def.spacing_x = distances[0];
+    def.spacing_z = distances[1];
     size_t cells = (def.rows - 1) * (def.columns - 1);
     if (!read_materials(field, cells, scratch, &def.materials) || !read_holes(&holes, cells, scratch, &def.holes))
         return false;
     thud_error cause;
-    form->shape = thud_height_field_create(&def, &reader->scene->game.allocator, &cause);
-    return form->shape.kind || value_relay(field, &cause);
+    result->shape = thud_height_field_create(&def, &reader->scene->game.allocator, &cause);
+    return result->shape.kind || value_forward(field, &cause);
 }

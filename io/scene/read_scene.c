@@ -8,10 +8,10 @@ enum { SCENE_VERSION = 1 };
 static bool check_scene_version(const Value *root) {
     Value version = value_member(root, "thud");
     uint64_t number = SCENE_VERSION;
-    if (version.json && !value_read_whole(&version, UINT32_MAX, &number)) return false;
+    if (version.json && !value_read_integer(&version, UINT32_MAX, &number)) return false;
     return number == SCENE_VERSION ||
-           value_refuse(&version, " is %u, but Thud %s reads scenes of version %d%s", (unsigned)number, thud_version(),
-                        SCENE_VERSION, number > SCENE_VERSION ? ": this one needs a newer Thud" : "");
+           value_fail(&version, " is %u, but Thud %s reads scenes of version %d%s", (unsigned)number, thud_version(),
+                      SCENE_VERSION, number > SCENE_VERSION ? ": this one needs a newer Thud" : "");
 }
 
 static bool read_bounds(thud_world *world, const Value *bounds) {
@@ -23,7 +23,7 @@ static bool read_bounds(thud_world *world, const Value *bounds) {
         return false;
     if (thud_world_set_bounds(world, min[0], min[1], max[0], max[1]) == THUD_OK) return true;
     thud_error cause = thud_world_error(world);
-    return value_relay(bounds, &cause);
+    return value_forward(bounds, &cause);
 }
 
 static size_t count_entries(const Value *list, const char *key) {
@@ -42,29 +42,29 @@ static size_t count_meshes(const Value *bodies) {
 
 static bool allocate_lists(thud_scene *scene, const Value *bodies, const Value *characters, const Value *joints) {
     size_t entities = json_array_size(bodies->json) + json_array_size(characters->json);
-    size_t cues = count_entries(bodies, "moves") + count_entries(characters, "input");
+    size_t commands = count_entries(bodies, "moves") + count_entries(characters, "input");
     scene->entities = arena_allocate(&scene->arena, entities, sizeof(thud_entity));
     scene->joints = arena_allocate(&scene->arena, json_array_size(joints->json), sizeof(thud_joint));
     scene->models = arena_allocate(&scene->arena, count_meshes(bodies), sizeof(SceneModel));
-    scene->timeline.cues = arena_allocate(&scene->arena, cues, sizeof(Cue));
-    return (scene->entities && scene->joints && scene->models && scene->timeline.cues) || value_refuse_memory(bodies);
+    scene->timeline.commands = arena_allocate(&scene->arena, commands, sizeof(Command));
+    return (scene->entities && scene->joints && scene->models && scene->timeline.commands) || value_fail_memory(bodies);
 }
 
 bool read_scene(thud_scene *scene, const Value *root, thud_world_def def) {
     if (!check_scene_version(root) || !value_read_keys(root, SCENE_KEYS, &def)) return false;
     thud_error cause;
     scene->world = thud_world_create(&def, &cause);
-    if (!scene->world) return value_relay_def(root, SCENE_KEYS, &cause);
+    if (!scene->world) return value_forward_def(root, SCENE_KEYS, &cause);
 
     Value bounds = value_member(root, "bounds"), bodies = value_member(root, "bodies");
     Value characters = value_member(root, "characters"), joints = value_member(root, "joints");
-    Reader reader = {.scene = scene, .rate = (double)def.rate, .form_digests = json_object()};
-    bool read = (reader.form_digests || value_refuse_memory(root)) && value_check_list(&bodies) &&
+    Reader reader = {.scene = scene, .rate = (double)def.rate, .shape_hashes = json_object()};
+    bool read = (reader.shape_hashes || value_fail_memory(root)) && value_check_list(&bodies) &&
                 value_check_list(&characters) && value_check_list(&joints) &&
                 allocate_lists(scene, &bodies, &characters, &joints) &&
                 read_properties(scene, root, &scene->properties) && read_bounds(scene->world, &bounds) &&
                 read_entities(&reader, &bodies, &characters) && read_joints(&reader, &joints);
-    release_forms(&reader);
-    thud_world_destroy(reader.rehearsal);
+    release_shapes(&reader);
+    thud_world_destroy(reader.trial_world);
     return read;
 }

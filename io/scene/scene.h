@@ -2,8 +2,8 @@
 #ifndef IO_SCENE_SCENE_H
 #define IO_SCENE_SCENE_H
 
+#include "base/value.h"
 #include "scene/timeline.h"
-#include "scene/value.h"
 
 typedef struct SceneModel {
     const char *path;
@@ -27,27 +27,30 @@ struct thud_scene {
     Timeline timeline;
 };
 
+// Prepares the look-ups and the timeline, once every entity is in. False if memory runs out.
+INTERNAL bool scene_index(thud_scene *scene);
+
 // What a shape key gives.
-typedef struct Form {
+typedef struct SceneShape {
     thud_shape shape;
     const thud_model *model;
     const thud_node *node; // if the shape is one node of the model, in that node's own space
-} Form;
+} SceneShape;
 
 // A shape that owns geometry, kept until the end of reading so that equal ones can share it.
-typedef struct SharedForm {
-    Form form;
+typedef struct CachedShape {
+    SceneShape result;
     const char *key;
     json_t *json;
-} SharedForm;
+} CachedShape;
 
 typedef struct Reader {
     thud_scene *scene;
     double rate;
-    SharedForm *forms;
-    size_t form_count, form_capacity;
-    json_t *form_digests;  // an object that gives each digest's index in `forms`
-    thud_world *rehearsal; // where each cue is tried, so that a bad one is refused with the file
+    CachedShape *shapes;
+    size_t shape_count, shape_capacity;
+    json_t *shape_hashes;    // an object that gives each hash's index in `forms`
+    thud_world *trial_world; // where each command is tried, so that a bad one is refused with the file
 } Reader;
 
 INTERNAL bool read_scene(thud_scene *scene, const Value *root, thud_world_def def);
@@ -57,12 +60,11 @@ INTERNAL bool read_joints(Reader *reader, const Value *joints);
 INTERNAL bool read_moves(Reader *reader, const Value *body, thud_body_def def);
 INTERNAL bool read_inputs(Reader *reader, const Value *character);
 
-// Finds an object's one shape key. The reader keeps the form's reference.
-INTERNAL bool read_form(Reader *reader, const Value *object, Value *key, Form *form);
-INTERNAL bool read_mesh(const Reader *reader, const Value *mesh, Arena *scratch, Form *form);
-INTERNAL bool read_height_field(const Reader *reader, const Value *field, Arena *scratch, Form *form);
-INTERNAL bool read_points(const Value *list, Arena *scratch, const thud_vec3 **points, size_t *count);
-INTERNAL void release_forms(Reader *reader);
+// Finds an object's one shape key. The reader keeps the shape's reference.
+INTERNAL bool read_shape(Reader *reader, const Value *object, Value *key, SceneShape *result);
+INTERNAL bool read_mesh(const Reader *reader, const Value *mesh, Arena *scratch, SceneShape *result);
+INTERNAL bool read_height_field(const Reader *reader, const Value *field, Arena *scratch, SceneShape *result);
+INTERNAL void release_shapes(Reader *reader);
 
 // Enters an object's name, if it has one, in `names`.
 INTERNAL bool read_name(const Value *object, json_t *names, size_t index);

@@ -1,7 +1,7 @@
 #include "scene/timeline.h"
 
-static int compare_cues(const void *first, const void *second) {
-    const Cue *a = first, *b = second;
+static int compare_commands(const void *first, const void *second) {
+    const Command *a = first, *b = second;
     if (a->period != b->period) return a->period < b->period ? -1 : 1;
     if (a->step != b->step) return a->step < b->step ? -1 : 1;
     if (a->entity != b->entity) return a->entity < b->entity ? -1 : 1;
@@ -11,46 +11,50 @@ static int compare_cues(const void *first, const void *second) {
 // Writes what still holds into each input, so that playing one needs no memory of those before it. A repeat starts
 // from the same empty input as the first round.
 static bool hold_inputs(Timeline *timeline, size_t entity_count) {
-    const Cue **latest = calloc(entity_count + 1, sizeof(const Cue *));
+    const Command **latest = calloc(entity_count + 1, sizeof(const Command *));
     if (!latest) return false;
-    for (size_t i = 0; i < timeline->cue_count; i++) {
-        Cue *cue = &timeline->cues[i];
-        const Cue *before = latest[cue->entity];
-        if (before && !cue->sets_wish) memcpy(cue->wish, before->wish, sizeof cue->wish);
-        if (before && !cue->sets_crouch) cue->crouch = before->crouch;
-        latest[cue->entity] = cue;
+    for (size_t i = 0; i < timeline->command_count; i++) {
+        Command *command = &timeline->commands[i];
+        const Command *before = latest[command->entity];
+        if (before && !command->sets_velocity) memcpy(command->velocity, before->velocity, sizeof command->velocity);
+        if (before && !command->sets_crouch) command->crouch = before->crouch;
+        latest[command->entity] = command;
     }
     free(latest);
     return true;
 }
 
-static bool starts_track(const Cue *cues, size_t i) { return i == 0 || cues[i].period != cues[i - 1].period; }
+static bool starts_track(const Command *commands, size_t i) {
+    return i == 0 || commands[i].period != commands[i - 1].period;
+}
 
-bool timeline_arrange(Timeline *timeline, Arena *arena, size_t entity_count) {
-    qsort(timeline->cues, timeline->cue_count, sizeof(Cue), compare_cues);
+bool timeline_sort(Timeline *timeline, Arena *arena, size_t entity_count) {
+    qsort(timeline->commands, timeline->command_count, sizeof(Command), compare_commands);
     size_t count = 0;
-    for (size_t i = 0; i < timeline->cue_count; i++) count += starts_track(timeline->cues, i);
+    for (size_t i = 0; i < timeline->command_count; i++) count += starts_track(timeline->commands, i);
     timeline->tracks = arena_allocate(arena, count, sizeof(Track));
     timeline->taken_over = arena_allocate(arena, entity_count, sizeof(bool));
     if (!timeline->tracks || !timeline->taken_over) return false;
-    for (size_t i = 0; i < timeline->cue_count; i++) {
-        if (starts_track(timeline->cues, i)) timeline->tracks[timeline->track_count++].cues = &timeline->cues[i];
+    for (size_t i = 0; i < timeline->command_count; i++) {
+        if (starts_track(timeline->commands, i))
+            timeline->tracks[timeline->track_count++].commands = &timeline->commands[i];
         timeline->tracks[timeline->track_count - 1].count++;
     }
     return hold_inputs(timeline, entity_count);
 }
 
-thud_result cue_give(const Cue *cue, thud_world *world, thud_body body) {
-    if (cue->move) return thud_move_start(world, body, cue->move);
-    thud_input input = {.move = {cue->wish[0], 0, cue->wish[1]}, .jump = cue->jump, .crouch = cue->crouch};
+thud_result command_apply(const Command *command, thud_world *world, thud_body body) {
+    if (command->move) return thud_move_start(world, body, command->move);
+    thud_input input = {
+        .move = {command->velocity[0], 0, command->velocity[1]}, .jump = command->jump, .crouch = command->crouch};
     return thud_character_steer(world, (thud_character){body}, input);
 }
 
-static size_t first_cue_from(const Track *track, uint64_t step) {
+static size_t first_command_from(const Track *track, uint64_t step) {
     size_t low = 0, high = track->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (track->cues[middle].step < step)
+        if (track->commands[middle].step < step)
             low = middle + 1;
         else
             high = middle;
@@ -62,11 +66,12 @@ void timeline_play(const Timeline *timeline, const thud_entity *entities, thud_w
     uint64_t steps = thud_world_step_count(world);
     for (size_t t = 0; t < timeline->track_count; t++) {
         const Track *track = &timeline->tracks[t];
-        uint64_t period = track->cues->period, step = period ? steps % period : steps;
-        for (size_t i = first_cue_from(track, step); i < track->count && track->cues[i].step == step; i++) {
-            const Cue *cue = &track->cues[i];
-            thud_body body = entities[cue->entity].body;
-            if (!timeline->taken_over[cue->entity] && thud_body_exists(world, body)) cue_give(cue, world, body);
+        uint64_t period = track->commands->period, step = period ? steps % period : steps;
+        for (size_t i = first_command_from(track, step); i < track->count && track->commands[i].step == step; i++) {
+            const Command *command = &track->commands[i];
+            thud_body body = entities[command->entity].body;
+            if (!timeline->taken_over[command->entity] && thud_body_exists(world, body))
+                command_apply(command, world, body);
         }
     }
 }

@@ -19,11 +19,12 @@ static uint64_t clean_hash(void) {
     return hash_of(write_text("scene.json", SCENE));
 }
 
-typedef enum Encoding { MARKED_UTF8, CRLF, CR, UTF16_LE, UTF16_BE, UNMARKED_LE, UNMARKED_BE, ENCODINGS } Encoding;
+typedef enum Encoding { MARKED_UTF8, CRLF, CR, UTF16_LE, UTF16_BE, ENCODINGS } Encoding;
 
 static size_t put_unit(char *out, unsigned unit, Encoding encoding) {
-    bool big = encoding == UTF16_BE || encoding == UNMARKED_BE;
-    out[big] = (char)unit, out[!big] = (char)(unit >> 8);
+    bool big = encoding == UTF16_BE;
+    out[big] = (char)unit;
+    out[!big] = (char)(unit >> 8);
     return 2;
 }
 
@@ -53,6 +54,19 @@ static void encodings_and_line_ends_change_nothing(void **state) {
         write_encoded("scene.json", SCENE, encoding);
         write_encoded("quad.obj", QUAD, encoding);
         assert_int_equal(hash_of("scene.json"), clean);
+    }
+    static const struct {
+        const char *bytes;
+        size_t size;
+        const char *cause;
+    } OTHERS[] = {{"{\0}\0", 4, "UTF-16 with a byte-order mark"},
+                  {"\xFF\xFE\0\0{\0\0\0}\0\0\0", 12, "UTF-16 with a byte-order mark"},
+                  {"\xFF\xFE{\0}", 5, "cut off"},
+                  {"\xFF\xFE\0\xDC}\0", 6, "unpaired surrogate"}};
+    for (size_t i = 0; i < sizeof OTHERS / sizeof *OTHERS; i++) {
+        thud_error error;
+        assert_null(thud_scene_parse(OTHERS[i].bytes, OTHERS[i].size, "other.json", NULL, &error));
+        assert_error(error, THUD_ERROR_DATA, OTHERS[i].cause);
     }
     assert_error(scene_error("{\"bodies\": [{\"name\": \"\xE9\"}]}"), THUD_ERROR_DATA, "save the file as UTF-8");
     assert_error(scene_error("{\"bodies\": [{\"mesh\": \"art\\quad.obj\"}]}"), THUD_ERROR_DATA, "backslash twice");

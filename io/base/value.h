@@ -1,6 +1,6 @@
 // A JSON value that knows its place in the file, so that whatever reads it can say what is wrong, and where.
-#ifndef IO_SCENE_VALUE_H
-#define IO_SCENE_VALUE_H
+#ifndef IO_BASE_VALUE_H
+#define IO_BASE_VALUE_H
 
 #include "base/common.h"
 
@@ -28,9 +28,9 @@ static inline Value value_item(const Value *list, size_t index) {
 static inline bool value_has(const Value *object, const char *key) { return json_object_get(object->json, key); }
 
 // These fill the error, and give false. The message follows the place: start it with " is" or with ":".
-INTERNAL bool value_refuse(const Value *value, const char *format, ...) FORMATS(2, 3);
-INTERNAL bool value_refuse_memory(const Value *value);
-INTERNAL bool value_relay(const Value *value, const thud_error *cause);
+INTERNAL bool value_fail(const Value *value, const char *format, ...) FORMATS(2, 3);
+INTERNAL bool value_fail_memory(const Value *value);
+INTERNAL bool value_forward(const Value *value, const thud_error *cause);
 
 typedef enum KeyKind {
     KEY_OTHER, // the caller reads it
@@ -61,16 +61,17 @@ typedef struct Key {
 // Reads an object's keys into the members of `target`, and refuses any that the table lacks.
 INTERNAL bool value_read_keys(const Value *object, const Key *keys, void *target);
 // Passes on the library's refusal of a definition, at the key that its first word names.
-INTERNAL bool value_relay_def(const Value *object, const Key *keys, const thud_error *cause);
+INTERNAL bool value_forward_def(const Value *object, const Key *keys, const thud_error *cause);
 
 INTERNAL bool value_require(const Value *object, const char *key);
 // Passes an absent value, as an empty list.
 INTERNAL bool value_check_list(const Value *value);
 INTERNAL bool value_read_text(const Value *value, const char **text);
 INTERNAL bool value_read_number(const Value *value, double *number);
-INTERNAL bool value_read_whole(const Value *value, uint64_t most, uint64_t *number);
+INTERNAL bool value_read_integer(const Value *value, uint64_t max, uint64_t *number);
 INTERNAL bool value_read_floats(const Value *value, size_t count, float *numbers);
 INTERNAL bool value_read_vec3(const Value *value, thud_vec3 *v);
+INTERNAL bool value_read_points(const Value *list, Arena *arena, const thud_vec3 **points, size_t *count);
 
 static inline float radians_from(double degrees) { return (float)(degrees * (3.14159265358979323846 / 180)); }
 
