@@ -1,8 +1,13 @@
+file(GLOB sources CONFIGURE_DEPENDS command/*.c)
+add_library(thud_options STATIC ${sources})
+target_include_directories(thud_options PUBLIC .)
+target_compile_options(thud_options PRIVATE ${THUD_WARNINGS})
+target_link_libraries(thud_options PUBLIC thud_io)
+
 file(GLOB sources CONFIGURE_DEPENDS main.c run/*.c)
 add_executable(thud_command ${sources})
-target_include_directories(thud_command PRIVATE .)
 target_compile_options(thud_command PRIVATE ${THUD_WARNINGS})
-target_link_libraries(thud_command PRIVATE thud_io PkgConfig::JANSSON)
+target_link_libraries(thud_command PRIVATE thud_options PkgConfig::JANSSON)
 
 # Defines thud_window where the OpenGL packages are installed. Without them the command offers `run` alone.
 include(window.cmake OPTIONAL)

@@ -33,4 +33,4 @@ if(NOT MSVC)
   # stb shifts into the sign bit on purpose.
   set_source_files_properties(${here}/window/stb.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)
 endif()
-target_link_libraries(thud_window PUBLIC thud_io thud PkgConfig::WINDOW)
+target_link_libraries(thud_window PUBLIC thud_options thud_io thud PkgConfig::WINDOW)

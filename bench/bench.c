@@ -113,28 +113,31 @@ thud_world *bench_world(const thud_world_def *def) {
     return world;
 }
 
-static void *allocate_tallied(void *context, size_t size, size_t alignment) {
-    Tally *tally = context;
-    tally->allocations++, tally->bytes += size;
-    if (tally->bytes > tally->peak) tally->peak = tally->bytes;
+static void *allocate_counted(void *context, size_t size, size_t alignment) {
+    MemoryUsage *usage = context;
+    usage->allocations++;
+    usage->bytes += size;
+    if (usage->bytes > usage->peak) usage->peak = usage->bytes;
     return counted_allocate(size, alignment);
 }
 
-static void release_tallied(void *context, void *memory, size_t size) {
-    ((Tally *)context)->bytes -= size;
+static void release_counted(void *context, void *memory, size_t size) {
+    ((MemoryUsage *)context)->bytes -= size;
     counted_release(memory);
 }
 
-thud_allocator bench_allocator(Tally *tally) { return (thud_allocator){allocate_tallied, release_tallied, tally}; }
+thud_allocator bench_allocator(MemoryUsage *usage) {
+    return (thud_allocator){allocate_counted, release_counted, usage};
+}
 
-float bench_chance(uint64_t *state, float low, float high) {
+float bench_random(uint64_t *state, float low, float high) {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
     return low + (high - low) * ((float)(*state >> 40) / (1 << 24));
 }
 
 thud_vec3 bench_direction(uint64_t *state) {
     for (;;) {
-        float x = bench_chance(state, -1, 1), y = bench_chance(state, -1, 1), z = bench_chance(state, -1, 1);
+        float x = bench_random(state, -1, 1), y = bench_random(state, -1, 1), z = bench_random(state, -1, 1);
         float square = x * x + y * y + z * z;
         if (square > 0.01F && square < 1) return thud_normalize(thud_xyz(x, y, z));
     }

@@ -47,15 +47,15 @@ void *bench_allocate(size_t count, size_t size); // zeros, for free()
 thud_world_def bench_world_defaults(const Bench *bench);
 thud_world *bench_world(const thud_world_def *def);
 
-typedef struct Tally {
+typedef struct MemoryUsage {
     size_t bytes, peak, allocations;
-} Tally;
+} MemoryUsage;
 
-// Keeps count in `tally`.
-thud_allocator bench_allocator(Tally *tally);
+// Keeps count in `usage`.
+thud_allocator bench_allocator(MemoryUsage *usage);
 
 // The same numbers on every run.
-float bench_chance(uint64_t *state, float low, float high);
+float bench_random(uint64_t *state, float low, float high);
 thud_vec3 bench_direction(uint64_t *state);
 
 #ifdef __cplusplus

@@ -8,14 +8,14 @@ enum { BOTS = 200, BOT_STEPS = 600, SMALL_TOWN = 4, LARGE_TOWN = 13 };
 
 typedef struct ThudCrowd {
     thud_world *world;
-    Tally tally;
+    MemoryUsage usage;
     thud_character bots[BOTS];
 } ThudCrowd;
 
 static ThudCrowd *create_crowd(const Bench *bench, const Level *level, const thud_vec3 *starts, bool ghosts) {
     ThudCrowd *crowd = bench_allocate(1, sizeof *crowd);
     thud_world_def world = bench_world_defaults(bench);
-    world.allocator = bench_allocator(&crowd->tally);
+    world.allocator = bench_allocator(&crowd->usage);
     crowd->world = bench_world(&world);
     level_add(crowd->world, level);
     thud_character_def def = thud_character_defaults();
@@ -57,14 +57,14 @@ static thud_input *plan_wandering(void) {
     thud_input *inputs = bench_allocate((size_t)BOTS * BOT_STEPS, sizeof *inputs);
     uint64_t state = 1;
     for (size_t i = 0; i < (size_t)BOTS * BOT_STEPS; i++) {
-        if (i < BOTS || bench_chance(&state, 0, 85) < 1) {
-            float speed = speeds[(size_t)bench_chance(&state, 0, 6.99F)],
-                  heading = bench_chance(&state, 0, 2 * THUD_PI);
+        if (i < BOTS || bench_random(&state, 0, 85) < 1) {
+            float speed = speeds[(size_t)bench_random(&state, 0, 6.99F)],
+                  heading = bench_random(&state, 0, 2 * THUD_PI);
             inputs[i].move = thud_xyz(speed * cosf(heading), 0, speed * sinf(heading));
         } else {
             inputs[i].move = inputs[i - BOTS].move;
         }
-        inputs[i].jump = bench_chance(&state, 0, 200) < 1;
+        inputs[i].jump = bench_random(&state, 0, 200) < 1;
     }
     return inputs;
 }
@@ -158,11 +158,11 @@ static void race_crowds(Bench *bench, const thud_input *inputs) {
         bench_figure(bench, work, rivals[i].name, mean_distance_from_start(&wanders[i]), "m from the start");
     if (count > 2) bench_at_least(bench, work, "speed against Jolt", rivals[2].best / rivals[0].best, 8);
 
-    const Tally *tally = &((ThudCrowd *)wanders[1].crowd)->tally;
-    size_t before = tally->allocations;
+    const MemoryUsage *usage = &((ThudCrowd *)wanders[1].crowd)->usage;
+    size_t before = usage->allocations;
     restart_wander(&wanders[1]);
     wander_lap(&wanders[1]);
-    bench_at_most(bench, work, "allocations in a steady lap", (double)(tally->allocations - before), 0);
+    bench_at_most(bench, work, "allocations in a steady lap", (double)(usage->allocations - before), 0);
     for (size_t i = 0; i < count; i++) wanders[i].engine->destroy(wanders[i].crowd);
     level_free(&level);
 }
@@ -183,7 +183,10 @@ static void race_levels(Bench *bench, const thud_input *inputs) {
     bench_race(bench, work, rivals, 3, BOTS * BOT_STEPS, "move");
     bench_at_most(bench, work, "cost when ten times as large", rivals[1].best / rivals[0].best, 1.5);
     bench_at_most(bench, work, "cost when ten times as fine", rivals[2].best / rivals[0].best, 4);
-    for (size_t i = 0; i < 3; i++) destroy_crowd(wanders[i].crowd), level_free(&levels[i]);
+    for (size_t i = 0; i < 3; i++) {
+        destroy_crowd(wanders[i].crowd);
+        level_free(&levels[i]);
+    }
 }
 
 void characters_section(Bench *bench) {

@@ -10,7 +10,7 @@ typedef struct Receipt {
     size_t size;
 } Receipt;
 
-static atomic_size_t held, most_held;
+static atomic_size_t held, peak_held;
 static size_t held_at_restart;
 
 void *counted_allocate(size_t size, size_t alignment) {
@@ -19,8 +19,8 @@ void *counted_allocate(size_t size, size_t alignment) {
     char *memory = (char *)receipt.given + sizeof receipt;
     memory += (0 - (uintptr_t)memory) % alignment;
     memcpy(memory - sizeof receipt, &receipt, sizeof receipt);
-    size_t now = atomic_fetch_add(&held, size) + size, most = atomic_load(&most_held);
-    while (now > most && !atomic_compare_exchange_weak(&most_held, &most, now)) continue;
+    size_t now = atomic_fetch_add(&held, size) + size, peak = atomic_load(&peak_held);
+    while (now > peak && !atomic_compare_exchange_weak(&peak_held, &peak, now)) continue;
     return memory;
 }
 
@@ -34,7 +34,7 @@ void counted_release(void *memory) {
 
 void counted_restart(void) {
     held_at_restart = atomic_load(&held);
-    atomic_store(&most_held, held_at_restart);
+    atomic_store(&peak_held, held_at_restart);
 }
 
-size_t counted_peak(void) { return atomic_load(&most_held) - held_at_restart; }
+size_t counted_peak(void) { return atomic_load(&peak_held) - held_at_restart; }

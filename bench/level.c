@@ -6,7 +6,7 @@
 
 enum { GROUND_CELLS = 12, PILLAR_SIDES = 12, PILLARS = 4, STAIR_STEPS = 8, CRATES = 7 };
 
-static Level level_with_room(size_t vertices, size_t triangles) {
+static Level level_with_capacity(size_t vertices, size_t triangles) {
     return (Level){bench_allocate(vertices, sizeof(thud_vec3)), bench_allocate(3 * triangles, sizeof(uint32_t)), 0, 0};
 }
 
@@ -17,7 +17,9 @@ void level_free(Level *level) {
 
 static void add_indices(Level *level, size_t a, size_t b, size_t c) {
     uint32_t *next = &level->indices[3 * level->triangle_count++];
-    next[0] = (uint32_t)a, next[1] = (uint32_t)b, next[2] = (uint32_t)c;
+    next[0] = (uint32_t)a;
+    next[1] = (uint32_t)b;
+    next[2] = (uint32_t)c;
 }
 
 static void add_ground(Level *level, int cells, float spacing, float height) {
@@ -46,15 +48,17 @@ static void add_sides(Level *level, size_t first, size_t sides) {
 
 static void add_block(Level *level, thud_vec3 foot, thud_vec3 size, float yaw) {
     size_t first = level->vertex_count;
-    thud_quat turn = thud_quat_about(thud_xyz(0, 1, 0), yaw);
+    thud_quat rotation = thud_quat_about(thud_xyz(0, 1, 0), yaw);
     for (int i = 0; i < 8; i++) {
         thud_vec3 corner = {i % 4 < 2 ? size.x / 2 : -size.x / 2, i < 4 ? 0 : size.y,
                             (i + 1) % 4 < 2 ? size.z / 2 : -size.z / 2};
-        level->vertices[level->vertex_count++] = thud_add(foot, thud_rotate(turn, corner));
+        level->vertices[level->vertex_count++] = thud_add(foot, thud_rotate(rotation, corner));
     }
     add_sides(level, first, 4);
-    add_indices(level, first, first + 2, first + 1), add_indices(level, first, first + 3, first + 2);
-    add_indices(level, first + 4, first + 5, first + 6), add_indices(level, first + 4, first + 6, first + 7);
+    add_indices(level, first, first + 2, first + 1);
+    add_indices(level, first, first + 3, first + 2);
+    add_indices(level, first + 4, first + 5, first + 6);
+    add_indices(level, first + 4, first + 6, first + 7);
 }
 
 static void add_pillar(Level *level, thud_vec3 foot, float radius, float height) {
@@ -67,9 +71,8 @@ static void add_pillar(Level *level, thud_vec3 foot, float radius, float height)
     add_sides(level, first, PILLAR_SIDES);
 }
 
-static void add_plot(Level *level, thud_vec3 middle, uint64_t *chance) {
-    float yaw = bench_chance(chance, 0, 1) < 0.5F ? 0 : bench_chance(chance, 0, THUD_PI),
-          height = bench_chance(chance, 3, 7);
+static void add_plot(Level *level, thud_vec3 middle, uint64_t *seed) {
+    float yaw = bench_random(seed, 0, 1) < 0.5F ? 0 : bench_random(seed, 0, THUD_PI), height = bench_random(seed, 3, 7);
     thud_transform hall = {middle, thud_quat_about(thud_xyz(0, 1, 0), yaw), {1, 1, 1}};
     add_block(level, thud_transform_point(hall, thud_xyz(0, height, 0)), thud_xyz(10, 0.3F, 10), yaw);
     add_block(level, thud_transform_point(hall, thud_xyz(0, 0, -4.8F)), thud_xyz(10, height, 0.4F), yaw);
@@ -82,23 +85,23 @@ static void add_plot(Level *level, thud_vec3 middle, uint64_t *chance) {
         add_block(level, thud_transform_point(hall, thud_xyz(-3, 0, -1.3F + 0.4F * (float)i)),
                   thud_xyz(2, 2.1F - 0.2F * (float)i, 0.4F), yaw);
     for (int i = 0; i < CRATES; i++) {
-        float x = bench_chance(chance, -8, 8), z = bench_chance(chance, -8, 8), size = bench_chance(chance, 0.7F, 1.4F);
+        float x = bench_random(seed, -8, 8), z = bench_random(seed, -8, 8), size = bench_random(seed, 0.7F, 1.4F);
         add_block(level, thud_add(middle, thud_xyz(x, 0, z)), thud_xyz(size, size, size),
-                  bench_chance(chance, 0, THUD_PI));
+                  bench_random(seed, 0, THUD_PI));
     }
 }
 
 Level level_town(int plots) {
     size_t triangles = (size_t)plots * (size_t)plots * TOWN_PLOT_TRIANGLES + 48;
-    Level level = level_with_room(triangles, triangles);
-    uint64_t chance = 1;
+    Level level = level_with_capacity(triangles, triangles);
+    uint64_t seed = 1;
     float side = (float)(plots * TOWN_PLOT_METRES);
     add_ground(&level, plots * GROUND_CELLS, (float)TOWN_PLOT_METRES / GROUND_CELLS, 0.3F);
     for (int row = 0; row < plots; row++)
         for (int column = 0; column < plots; column++)
             add_plot(&level,
                      thud_xyz(((float)column + 0.5F) * TOWN_PLOT_METRES, -0.3F, ((float)row + 0.5F) * TOWN_PLOT_METRES),
-                     &chance);
+                     &seed);
     for (int end = 0; end < 2; end++) {
         float at = end ? side + 0.5F : -0.5F;
         add_block(&level, thud_xyz(side / 2, -1, at), thud_xyz(side, 12, 1), 0);
@@ -109,7 +112,7 @@ Level level_town(int plots) {
 
 Level level_hills(int cells) {
     size_t row = (size_t)cells + 1;
-    Level level = level_with_room(row * row, 2 * row * row);
+    Level level = level_with_capacity(row * row, 2 * row * row);
     add_ground(&level, cells, 1, 4);
     return level;
 }
@@ -125,7 +128,7 @@ Level level_chosen(const Bench *bench) {
 
     size_t count = thud_shape_triangles(shape, NULL, 0);
     thud_triangle *triangles = bench_allocate(count, sizeof *triangles);
-    Level level = level_with_room(3 * count, count);
+    Level level = level_with_capacity(3 * count, count);
     thud_shape_triangles(shape, triangles, count);
     for (size_t i = 0; i < count; i++) {
         for (int k = 0; k < 3; k++) level.vertices[level.vertex_count++] = triangles[i].corners[k];
@@ -140,8 +143,10 @@ Level level_chosen(const Bench *bench) {
 thud_shape level_shape(const Level *level, const thud_allocator *allocator) {
     thud_mesh_def def = thud_mesh_defaults();
     thud_error error = {0};
-    def.vertices = level->vertices, def.vertex_count = level->vertex_count;
-    def.indices = level->indices, def.triangle_count = level->triangle_count;
+    def.vertices = level->vertices;
+    def.vertex_count = level->vertex_count;
+    def.indices = level->indices;
+    def.triangle_count = level->triangle_count;
     thud_shape shape = thud_mesh_create(&def, allocator, &error);
     bench_require(shape.kind != THUD_SHAPE_NONE, error.message);
     return shape;
@@ -158,7 +163,8 @@ thud_body level_add(thud_world *world, const Level *level) {
 // A corner, and the two edges from it.
 static void triangle_frame(const Level *level, size_t triangle, thud_vec3 frame[3]) {
     for (size_t k = 0; k < 3; k++) frame[k] = level->vertices[level->indices[3 * triangle + k]];
-    frame[1] = thud_sub(frame[1], frame[0]), frame[2] = thud_sub(frame[2], frame[0]);
+    frame[1] = thud_sub(frame[1], frame[0]);
+    frame[2] = thud_sub(frame[2], frame[0]);
 }
 
 static size_t first_above(const double *rising, size_t count, double value) {
@@ -177,19 +183,22 @@ thud_ray *level_rays(const Level *level, size_t count, float length) {
     double *floor_areas = bench_allocate(level->triangle_count, sizeof *floor_areas), total = 0;
     thud_ray *rays = bench_allocate(count, sizeof *rays);
     thud_vec3 frame[3];
-    uint64_t chance = 2;
+    uint64_t seed = 2;
     for (size_t i = 0; i < level->triangle_count; i++) {
         triangle_frame(level, i, frame);
         floor_areas[i] = total += fmaxf(thud_cross(frame[1], frame[2]).y, 0);
     }
     for (size_t i = 0; i < count; i++) {
-        triangle_frame(level, first_above(floor_areas, level->triangle_count, total * bench_chance(&chance, 0, 1)),
+        triangle_frame(level, first_above(floor_areas, level->triangle_count, total * bench_random(&seed, 0, 1)),
                        frame);
-        float u = bench_chance(&chance, 0, 1), v = bench_chance(&chance, 0, 1);
-        if (u + v > 1) u = 1 - u, v = 1 - v;
+        float u = bench_random(&seed, 0, 1), v = bench_random(&seed, 0, 1);
+        if (u + v > 1) {
+            u = 1 - u;
+            v = 1 - v;
+        }
         thud_vec3 origin = thud_add(frame[0], thud_add(thud_scale(frame[1], u), thud_scale(frame[2], v)));
-        origin.y += bench_chance(&chance, 0.2F, 1.5F);
-        rays[i] = (thud_ray){origin, bench_direction(&chance), length};
+        origin.y += bench_random(&seed, 0.2F, 1.5F);
+        rays[i] = (thud_ray){origin, bench_direction(&seed), length};
     }
     free(floor_areas);
     return rays;

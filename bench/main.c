@@ -1,6 +1,7 @@
 // Runs the sections that are named on the command line, or all of them, and prints one Markdown table.
 #include "bench.h"
 
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,29 +26,45 @@ static void print_usage(FILE *to) {
     (void)fputs("\n", to);
 }
 
-static bool read_option(Bench *bench, const char *option, const char *value) {
+enum { MODEL = 256, SCALE, SIZE, CLOCK, LAPS, SIMD, HELP };
+
+static const struct option OPTIONS[] = {
+    {"model", required_argument, NULL, MODEL}, {"scale", required_argument, NULL, SCALE},
+    {"size", required_argument, NULL, SIZE},   {"clock", required_argument, NULL, CLOCK},
+    {"laps", required_argument, NULL, LAPS},   {"simd", required_argument, NULL, SIMD},
+    {"help", no_argument, NULL, HELP},         {0}};
+
+static bool set_option(Bench *bench, int option, const char *value) {
     char *end = NULL;
     double number = strtod(value, &end);
-    bool positive = *end == '\0' && number > 0 && number <= 1e6;
-    if (strcmp(option, "--model") == 0) {
+    if (*end || !(number > 0 && number <= 1e6)) number = 0;
+    switch (option) {
+    case MODEL:
         bench->model = value;
-    } else if (strcmp(option, "--scale") == 0 && positive) {
+        return true;
+    case SCALE:
         bench->model_scale = (float)number;
-    } else if (strcmp(option, "--size") == 0 && positive) {
+        return number > 0;
+    case SIZE:
         bench->size = (float)number;
-    } else if (strcmp(option, "--clock") == 0) {
+        return number > 0;
+    case CLOCK:
         bench->cpu_time = strcmp(value, "cpu") == 0;
         return bench->cpu_time || strcmp(value, "wall") == 0;
-    } else if (strcmp(option, "--laps") == 0 && positive && number >= 1) {
+    case LAPS:
         bench->laps = (int)number;
-    } else if (strcmp(option, "--simd") == 0) {
+        return number >= 1;
+    default:
         bench->simd = THUD_SIMD_AUTO;
         while (thud_simd_name(bench->simd) && strcmp(thud_simd_name(bench->simd), value) != 0) bench->simd++;
         return thud_simd_name(bench->simd) && thud_simd_supported(bench->simd);
-    } else {
-        return false;
     }
-    return true;
+}
+
+static int refuse(const char *word, const char *cause) {
+    if (word) (void)fprintf(stderr, "thud_bench: '%s' %s\n", word, cause);
+    print_usage(stderr);
+    return 2;
 }
 
 static bool choose_section(const char *name, bool *chosen) {
@@ -58,22 +75,17 @@ static bool choose_section(const char *name, bool *chosen) {
 
 int main(int count, char **words) {
     Bench bench = {.model_scale = 1, .laps = 7, .size = 1};
-    bool chosen[BENCH_COUNT(SECTIONS)] = {false}, all = true;
-    for (int i = 1; i < count; i++) {
-        if (strcmp(words[i], "--help") == 0) {
+    for (int option; (option = getopt_long(count, words, "", OPTIONS, NULL)) != -1;) {
+        if (option == HELP) {
             print_usage(stdout);
             return 0;
         }
-        if (choose_section(words[i], chosen)) {
-            all = false;
-        } else if (i + 1 < count && read_option(&bench, words[i], words[i + 1])) {
-            i++;
-        } else {
-            (void)fprintf(stderr, "thud_bench: '%s' is unknown, or its value is missing or can't be used\n", words[i]);
-            print_usage(stderr);
-            return 2;
-        }
+        if (option == '?') return refuse(NULL, NULL); // getopt_long has said why
+        if (!set_option(&bench, option, optarg)) return refuse(optarg, "is no value for its option here");
     }
+    bool chosen[BENCH_COUNT(SECTIONS)] = {false}, all = optind == count;
+    for (int i = optind; i < count; i++)
+        if (!choose_section(words[i], chosen)) return refuse(words[i], "is no section");
 
     printf("Thud %s, instruction set %s. Best lap by %s time; the spread is how much slower the median lap was.\n\n",
            thud_version(), thud_simd_name(bench.simd), bench.cpu_time ? "processor" : "wall");

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MILLION = 1000000, MOST_BUILD_LAPS = 3 };
+enum { MILLION = 1000000, MAX_BUILD_LAPS = 3 };
 
 typedef struct Builder {
     const Bench *bench;
@@ -25,10 +25,10 @@ static void drop_world(void *context) {
 }
 
 static void race_builds(Bench *bench, const char *work, Level level, bool with_peers) {
-    const RayEngine *engines[MOST_RAY_ENGINES];
+    const RayEngine *engines[MAX_RAY_ENGINES];
     size_t count = ray_engines(engines);
-    Builder builders[MOST_RAY_ENGINES];
-    Rival rivals[MOST_RAY_ENGINES] = {0};
+    Builder builders[MAX_RAY_ENGINES];
+    Rival rivals[MAX_RAY_ENGINES] = {0};
     if (!with_peers) count = 1;
     for (size_t i = 0; i < count; i++) {
         builders[i] = (Builder){bench, engines[i], &level, NULL};
@@ -36,7 +36,7 @@ static void race_builds(Bench *bench, const char *work, Level level, bool with_p
             (Rival){.name = engines[i]->name, .context = &builders[i], .lap = build_lap, .before_lap = drop_world};
     }
     Bench brief = *bench;
-    if (brief.laps > MOST_BUILD_LAPS) brief.laps = MOST_BUILD_LAPS;
+    if (brief.laps > MAX_BUILD_LAPS) brief.laps = MAX_BUILD_LAPS;
     bench_race(&brief, work, rivals, count, (double)level.triangle_count, "triangle");
     for (size_t i = 0; i < count; i++) {
         drop_world(&builders[i]);
@@ -44,24 +44,24 @@ static void race_builds(Bench *bench, const char *work, Level level, bool with_p
             bench_at_least(bench, work, "speed against Jolt", rivals[i].best / rivals[0].best, 1);
     }
 
-    Tally tally = {0};
-    thud_allocator allocator = bench_allocator(&tally);
+    MemoryUsage usage = {0};
+    thud_allocator allocator = bench_allocator(&usage);
     thud_shape shape = level_shape(&level, &allocator);
-    bench_at_most(bench, work, "bytes a triangle", (double)tally.bytes / (double)level.triangle_count, 64);
-    bench_figure(bench, work, "peak while building", (double)tally.peak / (double)level.triangle_count,
+    bench_at_most(bench, work, "bytes a triangle", (double)usage.bytes / (double)level.triangle_count, 64);
+    bench_figure(bench, work, "peak while building", (double)usage.peak / (double)level.triangle_count,
                  "bytes a triangle");
     thud_shape_release(&shape);
     level_free(&level);
 }
 
 // The worst case for a tree: each corner strays from that of one triangle by at most `stray`.
-static Level heap_of_triangles(float stray) {
+static Level pile_of_triangles(float stray) {
     Level level = {bench_allocate((size_t)3 * MILLION, sizeof(thud_vec3)),
                    bench_allocate((size_t)3 * MILLION, sizeof(uint32_t)), (size_t)3 * MILLION, MILLION};
-    uint64_t chance = 3;
+    uint64_t seed = 3;
     for (uint32_t i = 0; i < 3 * MILLION; i++) {
         thud_vec3 corner = {i % 3 == 1 ? 1.0F : 0.0F, 0, i % 3 == 2 ? 1.0F : 0.0F};
-        level.vertices[i] = thud_add(corner, thud_scale(bench_direction(&chance), stray));
+        level.vertices[i] = thud_add(corner, thud_scale(bench_direction(&seed), stray));
         level.indices[i] = i;
     }
     return level;
@@ -70,6 +70,6 @@ static Level heap_of_triangles(float stray) {
 void meshes_section(Bench *bench) {
     race_builds(bench, "a million triangles of hills", level_hills(708), true);
     race_builds(bench, "a million triangles of town", level_town(40), true);
-    race_builds(bench, "a million identical triangles", heap_of_triangles(0), false);
-    race_builds(bench, "a million nearly identical ones", heap_of_triangles(1e-3F), false);
+    race_builds(bench, "a million identical triangles", pile_of_triangles(0), false);
+    race_builds(bench, "a million nearly identical ones", pile_of_triangles(1e-3F), false);
 }

@@ -19,7 +19,7 @@ static const Salvo SALVOS[] = {{"grenades at 15 m/s", 15, 1, 0.6F, 0.9F, 0.5F, 3
 typedef struct Range {
     thud_world *world;
     const thud_ray *rays;
-    Tally tally;
+    MemoryUsage usage;
     void *snapshot;
     size_t snapshot_size, allocations;
 } Range;
@@ -27,7 +27,7 @@ typedef struct Range {
 // Walls and a roof keep every projectile among the triangles, and a character stands by, as in a game.
 static void open_range(Range *range, const Bench *bench, const Level *level) {
     thud_world_def world = bench_world_defaults(bench);
-    world.allocator = bench_allocator(&range->tally);
+    world.allocator = bench_allocator(&range->usage);
     range->world = bench_world(&world);
     level_add(range->world, level);
     thud_body_def roof = thud_body_defaults();
@@ -68,9 +68,9 @@ static void rewind_range(void *context) {
 
 static void step_lap(void *context) {
     Range *range = context;
-    size_t before = range->tally.allocations;
+    size_t before = range->usage.allocations;
     for (int step = 0; step < LAP_STEPS; step++) thud_world_step(range->world);
-    range->allocations += range->tally.allocations - before;
+    range->allocations += range->usage.allocations - before;
 }
 
 static void cast_lap(void *context) {

@@ -14,7 +14,7 @@ static void cast_rays(void *world, const thud_ray *rays, size_t count, float *di
     for (size_t i = 0; i < count; i++) distances[i] = thud_cast_ray(world, rays[i], NULL, &hit) ? hit.distance : -1;
 }
 
-size_t ray_engines(const RayEngine *engines[MOST_RAY_ENGINES]) {
+size_t ray_engines(const RayEngine *engines[MAX_RAY_ENGINES]) {
     static const RayEngine thud = {"Thud", create_world, destroy_world, cast_rays};
     size_t count = 0;
     engines[count++] = &thud;

@@ -19,10 +19,10 @@ typedef struct RayEngine {
 
 extern const RayEngine JOLT_RAYS, BOX3D_RAYS, EMBREE_RAYS;
 
-enum { MOST_RAY_ENGINES = 4 };
+enum { MAX_RAY_ENGINES = 4 };
 
 // Thud, and then the peers that are installed. Gives how many.
-size_t ray_engines(const RayEngine *engines[MOST_RAY_ENGINES]);
+size_t ray_engines(const RayEngine *engines[MAX_RAY_ENGINES]);
 
 #ifdef __cplusplus
 }

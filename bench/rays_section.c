@@ -28,7 +28,7 @@ static double percent_agreeing(const float *ours, const float *theirs) {
 }
 
 static void race_peers(Bench *bench, const char *work, Caster *casters, size_t count) {
-    Rival rivals[MOST_RAY_ENGINES] = {0};
+    Rival rivals[MAX_RAY_ENGINES] = {0};
     for (size_t i = 0; i < count; i++)
         rivals[i] = (Rival){.name = casters[i].engine->name, .context = &casters[i], .lap = cast_lap};
     bench_race(bench, work, rivals, count, RAYS, "ray");
@@ -104,8 +104,8 @@ static void time_other_queries(Bench *bench, const thud_world *world, const thud
 
 void rays_section(Bench *bench) {
     const char *work = bench->model ? "closest hit, in the model" : "closest hit, in a town";
-    const RayEngine *engines[MOST_RAY_ENGINES];
-    Caster casters[MOST_RAY_ENGINES] = {0};
+    const RayEngine *engines[MAX_RAY_ENGINES];
+    Caster casters[MAX_RAY_ENGINES] = {0};
     size_t count = ray_engines(engines);
     Level level = level_chosen(bench);
     thud_ray *rays = level_rays(&level, RAYS, RAY_METRES);
@@ -116,7 +116,10 @@ void rays_section(Bench *bench) {
     race_peers(bench, work, casters, count);
     time_other_queries(bench, casters[0].world, rays);
 
-    for (size_t i = 0; i < count; i++) engines[i]->destroy(casters[i].world), free(casters[i].distances);
+    for (size_t i = 0; i < count; i++) {
+        engines[i]->destroy(casters[i].world);
+        free(casters[i].distances);
+    }
     free(rays);
     level_free(&level);
 }

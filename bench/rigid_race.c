@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_RIGID_LAPS = 3 };
+enum { MAX_RIGID_LAPS = 3 };
 
 typedef struct ThudWorld {
     thud_world *world;
@@ -17,22 +17,23 @@ static void *allocate_for_thud(void *context, size_t size, size_t alignment) {
 }
 
 static void release_for_thud(void *context, void *memory, size_t size) {
-    (void)context, (void)size;
+    (void)context;
+    (void)size;
     counted_release(memory);
 }
 
 static const thud_allocator COUNTED = {allocate_for_thud, release_for_thud, NULL};
 
-static thud_shape shape_of_form(const RigidScene *scene, const Form *form) {
-    switch (form->kind) {
-    case FORM_BOX:
-        return thud_box(form->size.x, form->size.y, form->size.z);
-    case FORM_SPHERE:
-        return thud_sphere(form->size.x / 2);
-    case FORM_CAPSULE:
-        return thud_capsule(form->size.x / 2, form->size.y);
-    case FORM_ROCK:
-        return thud_hull_create(form->points, ROCK_POINTS, &COUNTED, NULL);
+static thud_shape create_shape(const RigidScene *scene, const ShapeDesc *shape) {
+    switch (shape->kind) {
+    case SHAPE_BOX:
+        return thud_box(shape->size.x, shape->size.y, shape->size.z);
+    case SHAPE_SPHERE:
+        return thud_sphere(shape->size.x / 2);
+    case SHAPE_CAPSULE:
+        return thud_capsule(shape->size.x / 2, shape->size.y);
+    case SHAPE_ROCK:
+        return thud_hull_create(shape->points, ROCK_POINTS, &COUNTED, NULL);
     default:
         return level_shape(&scene->ground, &COUNTED);
     }
@@ -41,35 +42,44 @@ static thud_shape shape_of_form(const RigidScene *scene, const Form *form) {
 static void *create_world(const Bench *bench, const RigidScene *scene, int threads) {
     ThudWorld *made = bench_allocate(1, sizeof *made);
     thud_world_def settings = bench_world_defaults(bench);
-    thud_shape shapes[MOST_FORMS];
-    settings.threads = (uint32_t)threads, settings.allocator = COUNTED;
-    *made = (ThudWorld){bench_world(&settings), bench_allocate(scene->piece_count, sizeof(thud_body))};
-    for (size_t i = 0; i < scene->form_count; i++) shapes[i] = shape_of_form(scene, &scene->forms[i]);
-    for (size_t i = 0; i < scene->piece_count; i++) {
-        const Piece *piece = &scene->pieces[i];
+    thud_shape shapes[MAX_SHAPES];
+    settings.threads = (uint32_t)threads;
+    settings.allocator = COUNTED;
+    *made = (ThudWorld){bench_world(&settings), bench_allocate(scene->body_count, sizeof(thud_body))};
+    for (size_t i = 0; i < scene->shape_count; i++) shapes[i] = create_shape(scene, &scene->shapes[i]);
+    for (size_t i = 0; i < scene->body_count; i++) {
+        const BodyDesc *desc = &scene->bodies[i];
         thud_body_def def = thud_body_defaults();
-        def.type = piece->state == PIECE_STATIC ? THUD_STATIC : THUD_DYNAMIC, def.shape = shapes[piece->form];
-        def.position = piece->position, def.rotation = piece->rotation, def.velocity = piece->velocity;
-        def.can_sleep = def.asleep = piece->state == PIECE_ASLEEP;
+        def.type = desc->state == BODY_STATIC ? THUD_STATIC : THUD_DYNAMIC;
+        def.shape = shapes[desc->shape];
+        def.position = desc->position;
+        def.rotation = desc->rotation;
+        def.velocity = desc->velocity;
+        def.can_sleep = def.asleep = desc->state == BODY_ASLEEP;
         made->bodies[i] = thud_body_create(made->world, &def);
     }
-    for (size_t i = 0; i < scene->link_count; i++) {
-        const Link *link = &scene->links[i];
+    for (size_t i = 0; i < scene->joint_count; i++) {
+        const JointDesc *joint = &scene->joints[i];
         thud_joint_def def = thud_joint_defaults();
-        def.type = link->hinge ? THUD_JOINT_HINGE : THUD_JOINT_BALL;
-        def.a = made->bodies[link->a], def.b = made->bodies[link->b], def.anchor = link->anchor;
-        if (link->hinge) def.axis = thud_xyz(1, 0, 0), def.limits = (thud_joint_limits){true, -LINK_BEND, LINK_BEND};
+        def.type = joint->hinge ? THUD_JOINT_HINGE : THUD_JOINT_BALL;
+        def.a = made->bodies[joint->a];
+        def.b = made->bodies[joint->b];
+        def.anchor = joint->anchor;
+        if (joint->hinge) {
+            def.axis = thud_xyz(1, 0, 0);
+            def.limits = (thud_joint_limits){true, -HINGE_LIMIT, HINGE_LIMIT};
+        }
         thud_joint_create(made->world, &def);
     }
-    for (size_t i = 0; i < scene->form_count; i++) thud_shape_release(&shapes[i]);
+    for (size_t i = 0; i < scene->shape_count; i++) thud_shape_release(&shapes[i]);
     return made;
 }
 
 static void step_world(void *context) { thud_world_step(((ThudWorld *)context)->world); }
 
-static float height_of(void *context, size_t piece) {
+static float height_of(void *context, size_t desc) {
     const ThudWorld *made = context;
-    return thud_body_get_state(made->world, made->bodies[piece]).position.y;
+    return thud_body_get_state(made->world, made->bodies[desc]).position.y;
 }
 
 static size_t destroy_world(void *context) {
@@ -97,8 +107,11 @@ static void clear_track(Track *track) {
     RigidRun *run = track->run;
     if (!run) return;
     double sum = 0, moving = 0;
-    for (size_t i = 0; i < run->scene->piece_count; i++)
-        if (run->scene->pieces[i].state == PIECE_MOVING) sum += run->engine->height_of(track->world, i), moving++;
+    for (size_t i = 0; i < run->scene->body_count; i++)
+        if (run->scene->bodies[i].state == BODY_MOVING) {
+            sum += run->engine->height_of(track->world, i);
+            moving++;
+        }
     run->mean_height = sum / moving;
     size_t peak = counted_peak();
     run->peak_bytes = (double)(peak - run->engine->destroy(track->world));
@@ -123,10 +136,12 @@ void rigid_race(Bench *bench, const char *work, RigidRun *runs, Rival *rivals, s
     Track track = {0};
     for (size_t i = 0; i < count; i++) {
         entrants[i] = (Entrant){&track, &runs[i]};
-        rivals[i].context = &entrants[i], rivals[i].before_lap = enter_track, rivals[i].lap = run_lap;
+        rivals[i].context = &entrants[i];
+        rivals[i].before_lap = enter_track;
+        rivals[i].lap = run_lap;
     }
     Bench brief = *bench;
-    if (brief.laps > MOST_RIGID_LAPS) brief.laps = MOST_RIGID_LAPS;
+    if (brief.laps > MAX_RIGID_LAPS) brief.laps = MAX_RIGID_LAPS;
     bench_race(&brief, work, rivals, count, runs[0].scene->steps, "step");
     clear_track(&track);
     free(entrants);

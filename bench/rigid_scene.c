@@ -3,42 +3,42 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { DEBRIS_FORMS = 7 };
+enum { DEBRIS_SHAPES = 7 };
 
-static void *with_room(void *items, size_t count, size_t *room, size_t size) {
-    if (count < *room) return items;
-    *room = 2 * count + 64;
-    void *grown = realloc(items, *room * size);
+static void *reserve_one(void *items, size_t count, size_t *capacity, size_t size) {
+    if (count < *capacity) return items;
+    *capacity = 2 * count + 64;
+    void *grown = realloc(items, *capacity * size);
     bench_require(grown != NULL, "out of memory");
     return grown;
 }
 
-static size_t add_form(RigidScene *scene, FormKind kind, float width, float height, float depth) {
-    scene->forms[scene->form_count] = (Form){.kind = kind, .size = {width, height, depth}};
-    return scene->form_count++;
+static size_t add_shape_desc(RigidScene *scene, ShapeKind kind, float width, float height, float depth) {
+    scene->shapes[scene->shape_count] = (ShapeDesc){.kind = kind, .size = {width, height, depth}};
+    return scene->shape_count++;
 }
 
-static Piece *add_piece(RigidScene *scene, size_t form, PieceState state, thud_vec3 position) {
-    scene->pieces = with_room(scene->pieces, scene->piece_count, &scene->piece_room, sizeof(Piece));
-    scene->pieces[scene->piece_count] = (Piece){form, state, position, {0, 0, 0}, {0, 0, 0, 1}};
-    return &scene->pieces[scene->piece_count++];
+static BodyDesc *add_body(RigidScene *scene, size_t shape, BodyState state, thud_vec3 position) {
+    scene->bodies = reserve_one(scene->bodies, scene->body_count, &scene->body_capacity, sizeof(BodyDesc));
+    scene->bodies[scene->body_count] = (BodyDesc){shape, state, position, {0, 0, 0}, {0, 0, 0, 1}};
+    return &scene->bodies[scene->body_count++];
 }
 
-static void add_link(RigidScene *scene, Link link) {
-    scene->links = with_room(scene->links, scene->link_count, &scene->link_room, sizeof link);
-    scene->links[scene->link_count++] = link;
+static void add_joint(RigidScene *scene, JointDesc joint) {
+    scene->joints = reserve_one(scene->joints, scene->joint_count, &scene->joint_capacity, sizeof joint);
+    scene->joints[scene->joint_count++] = joint;
 }
 
 void scene_free(RigidScene *scene) {
     level_free(&scene->ground);
-    free(scene->pieces);
-    free(scene->links);
+    free(scene->bodies);
+    free(scene->joints);
 }
 
 static int at_least_two(float count) { return count < 2 ? 2 : (int)lroundf(count); }
 
-// Place `index` of a square grid about the origin, layer upon layer from y = 0.
-static thud_vec3 grid_place(int index, int side, float spacing, float layer_height) {
+// Point `index` of a square grid about the origin, layer upon layer from y = 0.
+static thud_vec3 grid_point(int index, int side, float spacing, float layer_height) {
     int column = index % side, row = index / side % side, layer = index / side / side;
     float middle = (float)(side - 1) / 2;
     return thud_xyz(((float)column - middle) * spacing, (float)layer * layer_height, ((float)row - middle) * spacing);
@@ -46,7 +46,7 @@ static thud_vec3 grid_place(int index, int side, float spacing, float layer_heig
 
 static RigidScene on_a_floor(const char *name, int steps) {
     RigidScene scene = {.name = name, .steps = steps};
-    add_piece(&scene, add_form(&scene, FORM_BOX, 500, 2, 500), PIECE_STATIC, thud_xyz(0, -1, 0));
+    add_body(&scene, add_shape_desc(&scene, SHAPE_BOX, 500, 2, 500), BODY_STATIC, thud_xyz(0, -1, 0));
     return scene;
 }
 
@@ -58,50 +58,50 @@ static RigidScene on_dunes(const char *name, int steps, float metres) {
         float x = (vertex->x - (float)cells / 2) * 0.8F, z = (vertex->z - (float)cells / 2) * 0.8F;
         *vertex = thud_xyz(x, 0.7F * thud_cos(0.31F * x) * thud_sin(0.27F * z), z);
     }
-    add_piece(&scene, add_form(&scene, FORM_GROUND, 0, 0, 0), PIECE_STATIC, thud_xyz(0, 0, 0));
+    add_body(&scene, add_shape_desc(&scene, SHAPE_GROUND, 0, 0, 0), BODY_STATIC, thud_xyz(0, 0, 0));
     return scene;
 }
 
 RigidScene scene_walls(float size) {
     enum { BASE = 10 };
     RigidScene scene = on_a_floor("walls", 200);
-    size_t box = add_form(&scene, FORM_BOX, 1, 1, 1);
+    size_t box = add_shape_desc(&scene, SHAPE_BOX, 1, 1, 1);
     int walls = at_least_two(60 * size), side = (int)ceilf(sqrtf((float)walls));
     for (int wall = 0; wall < walls; wall++)
         for (int row = 0; row < BASE; row++)
             for (int i = row; i < BASE; i++)
-                add_piece(&scene, box, PIECE_MOVING,
-                          thud_add(grid_place(wall, side, BASE + 2, 0),
-                                   thud_xyz((float)i - (float)row / 2, (float)row + 0.5F, 0)));
+                add_body(&scene, box, BODY_MOVING,
+                         thud_add(grid_point(wall, side, BASE + 2, 0),
+                                  thud_xyz((float)i - (float)row / 2, (float)row + 0.5F, 0)));
     return scene;
 }
 
 RigidScene scene_pyramid(float size) {
     RigidScene scene = on_a_floor("pyramid", 200);
-    size_t box = add_form(&scene, FORM_BOX, 1, 1, 1);
+    size_t box = add_shape_desc(&scene, SHAPE_BOX, 1, 1, 1);
     int base = at_least_two(20 * cbrtf(size));
     for (int side = base; side > 0; side--)
         for (int i = 0; i < side * side; i++)
-            add_piece(&scene, box, PIECE_MOVING,
-                      thud_add(grid_place(i, side, 1.1F, 0), thud_xyz(0, (float)(base - side) + 0.5F, 0)));
+            add_body(&scene, box, BODY_MOVING,
+                     thud_add(grid_point(i, side, 1.1F, 0), thud_xyz(0, (float)(base - side) + 0.5F, 0)));
     return scene;
 }
 
 static void add_debris(RigidScene *scene, int side, int layers, float spacing, float height) {
-    uint64_t chance = 4;
-    size_t first = add_form(scene, FORM_BOX, 0.65F, 0.5F, 0.65F);
-    add_form(scene, FORM_SPHERE, 0.8F, 0.8F, 0.8F);
-    add_form(scene, FORM_CAPSULE, 0.5F, 1, 0.5F);
-    while (scene->form_count < first + DEBRIS_FORMS) {
-        Form *rock = &scene->forms[add_form(scene, FORM_ROCK, 0, 0, 0)];
-        for (int i = 0; i < ROCK_POINTS; i++) rock->points[i] = thud_scale(bench_direction(&chance), 0.48F);
+    uint64_t seed = 4;
+    size_t first = add_shape_desc(scene, SHAPE_BOX, 0.65F, 0.5F, 0.65F);
+    add_shape_desc(scene, SHAPE_SPHERE, 0.8F, 0.8F, 0.8F);
+    add_shape_desc(scene, SHAPE_CAPSULE, 0.5F, 1, 0.5F);
+    while (scene->shape_count < first + DEBRIS_SHAPES) {
+        ShapeDesc *rock = &scene->shapes[add_shape_desc(scene, SHAPE_ROCK, 0, 0, 0)];
+        for (int i = 0; i < ROCK_POINTS; i++) rock->points[i] = thud_scale(bench_direction(&seed), 0.48F);
     }
     for (int i = 0; i < side * side * layers; i++) {
-        thud_vec3 nudge = thud_add(thud_scale(bench_direction(&chance), 0.05F), thud_xyz(0, height, 0));
-        size_t form = first + (size_t)(i % 4 < 3 ? i % 4 : 3 + i / 4 % 4);
-        Piece *piece = add_piece(scene, form, PIECE_MOVING, thud_add(grid_place(i, side, spacing, 1.2F), nudge));
-        thud_vec3 axis = bench_direction(&chance);
-        piece->rotation = thud_quat_about(axis, bench_chance(&chance, 0, 2 * THUD_PI));
+        thud_vec3 nudge = thud_add(thud_scale(bench_direction(&seed), 0.05F), thud_xyz(0, height, 0));
+        size_t shape = first + (size_t)(i % 4 < 3 ? i % 4 : 3 + i / 4 % 4);
+        BodyDesc *desc = add_body(scene, shape, BODY_MOVING, thud_add(grid_point(i, side, spacing, 1.2F), nudge));
+        thud_vec3 axis = bench_direction(&seed);
+        desc->rotation = thud_quat_about(axis, bench_random(&seed, 0, 2 * THUD_PI));
     }
 }
 
@@ -109,10 +109,11 @@ RigidScene scene_pile(float size) {
     RigidScene scene = on_a_floor("pile", 300);
     int side = at_least_two(18 * sqrtf(size));
     float inside = 1.2F * (float)side + 1;
-    size_t along_x = add_form(&scene, FORM_BOX, inside + 4, 30, 2), along_z = add_form(&scene, FORM_BOX, 2, 30, inside);
+    size_t along_x = add_shape_desc(&scene, SHAPE_BOX, inside + 4, 30, 2),
+           along_z = add_shape_desc(&scene, SHAPE_BOX, 2, 30, inside);
     for (int end = -1; end <= 1; end += 2) {
-        add_piece(&scene, along_x, PIECE_STATIC, thud_xyz(0, 15, (float)end * (inside / 2 + 1)));
-        add_piece(&scene, along_z, PIECE_STATIC, thud_xyz((float)end * (inside / 2 + 1), 15, 0));
+        add_body(&scene, along_x, BODY_STATIC, thud_xyz(0, 15, (float)end * (inside / 2 + 1)));
+        add_body(&scene, along_z, BODY_STATIC, thud_xyz((float)end * (inside / 2 + 1), 15, 0));
     }
     add_debris(&scene, side, 10, 1.2F, 1);
     return scene;
@@ -128,24 +129,24 @@ RigidScene scene_terrain(float size) {
 RigidScene scene_net(float size) {
     enum { DROP = 25 };
     RigidScene scene = {.name = "net", .steps = 200};
-    size_t knot = add_form(&scene, FORM_SPHERE, 0.6F, 0.6F, 0.6F), columns = (size_t)at_least_two(140 * size);
+    size_t knot = add_shape_desc(&scene, SHAPE_SPHERE, 0.6F, 0.6F, 0.6F), columns = (size_t)at_least_two(140 * size);
     thud_vec3 down = thud_xyz(0, -0.96F, 0.28F);
     for (size_t i = 0; i < columns * DROP; i++) {
         size_t column = i / DROP, row = i % DROP;
         thud_vec3 at = thud_add(thud_xyz((float)column, 0, 0), thud_scale(down, (float)row));
-        add_piece(&scene, knot, row ? PIECE_MOVING : PIECE_STATIC, at);
-        if (row) add_link(&scene, (Link){i - 1, i, thud_sub(at, thud_scale(down, 0.5F)), false});
-        if (row && column) add_link(&scene, (Link){i - DROP, i, thud_sub(at, thud_xyz(0.5F, 0, 0)), false});
+        add_body(&scene, knot, row ? BODY_MOVING : BODY_STATIC, at);
+        if (row) add_joint(&scene, (JointDesc){i - 1, i, thud_sub(at, thud_scale(down, 0.5F)), false});
+        if (row && column) add_joint(&scene, (JointDesc){i - DROP, i, thud_sub(at, thud_xyz(0.5F, 0, 0)), false});
     }
     return scene;
 }
 
-// Two pieces that hang from `top`.
-static void add_limb(RigidScene *scene, size_t trunk, size_t form, thud_vec3 top) {
-    float length = scene->forms[form].size.y + 0.02F;
+// Two bodies that hang from `top`.
+static void add_limb(RigidScene *scene, size_t trunk, size_t shape, thud_vec3 top) {
+    float length = scene->shapes[shape].size.y + 0.02F;
     for (int lower = 0; lower < 2; lower++) {
-        add_link(scene, (Link){lower ? scene->piece_count - 1 : trunk, scene->piece_count, top, lower});
-        add_piece(scene, form, PIECE_MOVING, thud_xyz(top.x, top.y - length / 2, top.z));
+        add_joint(scene, (JointDesc){lower ? scene->body_count - 1 : trunk, scene->body_count, top, lower});
+        add_body(scene, shape, BODY_MOVING, thud_xyz(top.x, top.y - length / 2, top.z));
         top.y -= length;
     }
 }
@@ -153,29 +154,29 @@ static void add_limb(RigidScene *scene, size_t trunk, size_t form, thud_vec3 top
 RigidScene scene_ragdolls(float size) {
     int side = at_least_two(16 * sqrtf(size));
     RigidScene scene = on_dunes("ragdolls", 240, 2 * (float)side + 20);
-    size_t chest = add_form(&scene, FORM_CAPSULE, 0.3F, 0.66F, 0.3F),
-           head = add_form(&scene, FORM_SPHERE, 0.24F, 0.24F, 0.24F);
-    size_t leg = add_form(&scene, FORM_CAPSULE, 0.17F, 0.43F, 0.17F),
-           arm = add_form(&scene, FORM_CAPSULE, 0.13F, 0.32F, 0.13F);
-    uint64_t chance = 5;
+    size_t chest = add_shape_desc(&scene, SHAPE_CAPSULE, 0.3F, 0.66F, 0.3F),
+           head = add_shape_desc(&scene, SHAPE_SPHERE, 0.24F, 0.24F, 0.24F);
+    size_t leg = add_shape_desc(&scene, SHAPE_CAPSULE, 0.17F, 0.43F, 0.17F),
+           arm = add_shape_desc(&scene, SHAPE_CAPSULE, 0.13F, 0.32F, 0.13F);
+    uint64_t seed = 5;
     for (int i = 0; i < side * side; i++) {
-        thud_vec3 at = thud_add(grid_place(i, side, 2, 0), thud_xyz(0, bench_chance(&chance, 2.2F, 4.2F), 0));
-        thud_vec3 shove = bench_direction(&chance);
-        size_t trunk = scene.piece_count;
-        add_piece(&scene, chest, PIECE_MOVING, at);
-        add_piece(&scene, head, PIECE_MOVING, thud_add(at, thud_xyz(0, 0.47F, 0)));
-        add_link(&scene, (Link){trunk, trunk + 1, thud_add(at, thud_xyz(0, 0.34F, 0)), false});
+        thud_vec3 at = thud_add(grid_point(i, side, 2, 0), thud_xyz(0, bench_random(&seed, 2.2F, 4.2F), 0));
+        thud_vec3 shove = bench_direction(&seed);
+        size_t trunk = scene.body_count;
+        add_body(&scene, chest, BODY_MOVING, at);
+        add_body(&scene, head, BODY_MOVING, thud_add(at, thud_xyz(0, 0.47F, 0)));
+        add_joint(&scene, (JointDesc){trunk, trunk + 1, thud_add(at, thud_xyz(0, 0.34F, 0)), false});
         for (int hand = -1; hand <= 1; hand += 2) {
             add_limb(&scene, trunk, leg, thud_add(at, thud_xyz(0.1F * (float)hand, -0.34F, 0)));
             add_limb(&scene, trunk, arm, thud_add(at, thud_xyz(0.27F * (float)hand, 0.26F, 0)));
         }
-        for (size_t k = trunk; k < scene.piece_count; k++) scene.pieces[k].velocity = shove;
+        for (size_t k = trunk; k < scene.body_count; k++) scene.bodies[k].velocity = shove;
     }
     return scene;
 }
 
-void scene_add_bystanders(RigidScene *scene, size_t count, PieceState state) {
-    size_t box = add_form(scene, FORM_BOX, 1, 1, 1);
+void scene_add_bystanders(RigidScene *scene, size_t count, BodyState state) {
+    size_t box = add_shape_desc(scene, SHAPE_BOX, 1, 1, 1);
     for (int i = 0; i < (int)count; i++)
-        add_piece(scene, box, state, thud_add(grid_place(i, 100, 3, 3), thud_xyz(0, 20, 0)));
+        add_body(scene, box, state, thud_add(grid_point(i, 100, 3, 3), thud_xyz(0, 20, 0)));
 }

@@ -8,43 +8,44 @@
 extern "C" {
 #endif
 
-enum { ROCK_POINTS = 16, MOST_FORMS = 12, STEPS_A_SECOND = 60 };
+enum { ROCK_POINTS = 16, MAX_SHAPES = 12, STEPS_A_SECOND = 60 };
 
-typedef enum FormKind { FORM_BOX, FORM_SPHERE, FORM_CAPSULE, FORM_ROCK, FORM_GROUND } FormKind;
+typedef enum ShapeKind { SHAPE_BOX, SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_ROCK, SHAPE_GROUND } ShapeKind;
 
-// A shape that pieces share. FORM_GROUND is the scene's mesh.
-typedef struct Form {
-    FormKind kind;
+// A shape that bodies share. SHAPE_GROUND is the scene's mesh.
+typedef struct ShapeDesc {
+    ShapeKind kind;
     thud_vec3 size; // as in thud_shape
     thud_vec3 points[ROCK_POINTS];
-} Form;
+} ShapeDesc;
 
-typedef enum PieceState { PIECE_MOVING, PIECE_STATIC, PIECE_ASLEEP } PieceState;
+typedef enum BodyState { BODY_MOVING, BODY_STATIC, BODY_ASLEEP } BodyState;
 
 // A body of density 1000 and friction 0.5, with no damping. One that starts moving never sleeps.
-typedef struct Piece {
-    size_t form;
-    PieceState state;
+typedef struct BodyDesc {
+    size_t shape;
+    BodyState state;
     thud_vec3 position, velocity;
     thud_quat rotation;
-} Piece;
+} BodyDesc;
 
-// A ball joint, or a hinge about x that bends by up to LINK_BEND either way. Linked pieces start unturned.
-typedef struct Link {
+// A ball joint, or a hinge about x that bends by up to HINGE_LIMIT either way. Joined bodies start with the identity
+// rotation.
+typedef struct JointDesc {
     size_t a, b;
     thud_vec3 anchor;
     bool hinge;
-} Link;
-#define LINK_BEND 1.1F
+} JointDesc;
+#define HINGE_LIMIT 1.1F
 
 typedef struct RigidScene {
     const char *name;
     int steps;
-    Form forms[MOST_FORMS];
+    ShapeDesc shapes[MAX_SHAPES];
     Level ground;
-    Piece *pieces;
-    Link *links;
-    size_t form_count, piece_count, link_count, piece_room, link_room;
+    BodyDesc *bodies;
+    JointDesc *joints;
+    size_t shape_count, body_count, joint_count, body_capacity, joint_capacity;
 } RigidScene;
 
 // The number of bodies is in proportion to `size`, and is a few thousand at 1.
@@ -55,7 +56,7 @@ RigidScene scene_terrain(float size);  // mixed shapes rolling on a mesh
 RigidScene scene_net(float size);      // a curtain of ball joints
 RigidScene scene_ragdolls(float size); // jointed figures falling on a mesh
 // Adds boxes that float well clear of the rest.
-void scene_add_bystanders(RigidScene *scene, size_t count, PieceState state);
+void scene_add_bystanders(RigidScene *scene, size_t count, BodyState state);
 void scene_free(RigidScene *scene);
 
 typedef struct RigidEngine {
@@ -64,7 +65,7 @@ typedef struct RigidEngine {
     // Takes all its memory from counted_allocate().
     void *(*create)(const Bench *bench, const RigidScene *scene, int threads);
     void (*step)(void *world);
-    float (*height_of)(void *world, size_t piece);
+    float (*height_of)(void *world, size_t desc);
     // Gives how many of the bytes that it took were scratch that it never touched.
     size_t (*destroy)(void *world);
 } RigidEngine;

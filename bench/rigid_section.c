@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_RUNS = 8, LABEL_SIZE = 48 };
+enum { MAX_RUNS = 8, LABEL_SIZE = 48 };
 
 static const RigidEngine *const ENGINES[] = {
     &THUD_RIGID,
@@ -22,9 +22,9 @@ static const RigidEngine *const ENGINES[] = {
 
 // Thud's first two runs are on one thread and on two.
 typedef struct Heat {
-    RigidRun runs[MOST_RUNS];
-    Rival rivals[MOST_RUNS];
-    char names[MOST_RUNS][LABEL_SIZE], work[LABEL_SIZE];
+    RigidRun runs[MAX_RUNS];
+    Rival rivals[MAX_RUNS];
+    char names[MAX_RUNS][LABEL_SIZE], work[LABEL_SIZE];
     size_t count;
 } Heat;
 
@@ -38,7 +38,7 @@ static void run_heat(Bench *bench, const RigidScene *scene, Heat *heat) {
             heat->rivals[heat->count].name = name;
         }
     }
-    (void)snprintf(heat->work, LABEL_SIZE, "%s, %zu bodies", scene->name, scene->piece_count);
+    (void)snprintf(heat->work, LABEL_SIZE, "%s, %zu bodies", scene->name, scene->body_count);
     rigid_race(bench, heat->work, heat->runs, heat->rivals, heat->count);
 }
 
@@ -77,7 +77,8 @@ void rigid_section(Bench *bench) {
         Heat heat = {0};
         run_heat(bench, &scene, &heat);
         report_heat(bench, &heat);
-        products[0] *= lead_over_peers(&heat, 1), products[1] *= lead_over_peers(&heat, 2);
+        products[0] *= lead_over_peers(&heat, 1);
+        products[1] *= lead_over_peers(&heat, 2);
         scene_free(&scene);
     }
     if (isinf(products[0])) return;

@@ -11,8 +11,8 @@ static void race_ten_times(Bench *bench, const char *work, RigidScene (*make)(fl
         runs[i] = (RigidRun){.bench = bench, .engine = &THUD_RIGID, .scene = &scenes[i], .threads = 1};
     rigid_race(bench, work, runs, rivals, 2);
     // Whole rows and columns make the growth not quite tenfold.
-    double to_tenfold = 10 * (double)scenes[0].piece_count / (double)scenes[1].piece_count;
-    bench_figure(bench, work, "large", (double)scenes[1].piece_count, "bodies");
+    double to_tenfold = 10 * (double)scenes[0].body_count / (double)scenes[1].body_count;
+    bench_figure(bench, work, "large", (double)scenes[1].body_count, "bodies");
     bench_at_most(bench, work, "growth in time", to_tenfold * rivals[1].best / rivals[0].best, 12);
     bench_at_most(bench, work, "growth in memory", to_tenfold * runs[1].peak_bytes / runs[0].peak_bytes, 10);
     for (int i = 0; i < 2; i++) scene_free(&scenes[i]);
@@ -23,8 +23,8 @@ static void race_bystanders(Bench *bench) {
     RigidScene scenes[] = {scene_pile(0.1F), scene_pile(0.1F), scene_pile(0.1F)};
     RigidRun runs[3];
     Rival rivals[] = {{.name = "none"}, {.name = "static"}, {.name = "asleep"}};
-    scene_add_bystanders(&scenes[1], BYSTANDERS, PIECE_STATIC);
-    scene_add_bystanders(&scenes[2], BYSTANDERS, PIECE_ASLEEP);
+    scene_add_bystanders(&scenes[1], BYSTANDERS, BODY_STATIC);
+    scene_add_bystanders(&scenes[2], BYSTANDERS, BODY_ASLEEP);
     // The first step takes in the new bodies, so it belongs to loading.
     for (int i = 0; i < 3; i++)
         runs[i] =

@@ -21,7 +21,10 @@ static Side start(void) {
     side.lift = thud_body_create(side.world, &lift);
 
     thud_move_def rise = thud_move_defaults();
-    rise.up = 6, rise.right = 2, rise.seconds = 4, rise.ease = THUD_EASE_SMOOTH;
+    rise.up = 6;
+    rise.right = 2;
+    rise.seconds = 4;
+    rise.ease = THUD_EASE_SMOOTH;
     thud_move_start(side.world, side.lift, &rise);
 
     thud_character_def hero = thud_character_defaults();

@@ -3,15 +3,15 @@
 #include "window/list.h"
 #include "window/numbers.h"
 
-typedef enum Deed {
+typedef enum Action {
     REACH, // Get to where the body is, or take it if it is a gem.
     LAND,  // Stand on it.
     PUSH,  // Push it until it is over the other body.
     PELT   // Throw at it until it has fallen.
-} Deed;
+} Action;
 
 typedef struct Leg {
-    Deed deed;
+    Action action;
     const char *name;
     float x, z; // Metres from the body's middle.
     const char *other;
@@ -42,7 +42,7 @@ static const Leg route[] = {
 };
 // clang-format on
 
-_Static_assert(COUNT_OF(route) < BOT_MOST_LEGS, "Bot::began has a place for each leg");
+_Static_assert(COUNT_OF(route) < BOT_MAX_LEGS, "Bot::began has a place for each leg");
 
 // In metres.
 #define ARRIVED_WITHIN 0.35f
@@ -66,9 +66,9 @@ bool bot_knows(const Game *game) {
     return knows;
 }
 
-static thud_vec3 level_offset(thud_vec3 from, thud_vec3 to) { return thud_xyz(to.x - from.x, 0, to.z - from.z); }
+static thud_vec3 horizontal_offset(thud_vec3 from, thud_vec3 to) { return thud_xyz(to.x - from.x, 0, to.z - from.z); }
 
-static thud_vec3 place_of(const Sight *sight, const char *name) {
+static thud_vec3 position_of(const Sight *sight, const char *name) {
     return thud_body_transform(sight->world, thud_scene_find(sight->game->level.scene, name)).position;
 }
 
@@ -87,12 +87,12 @@ static Sight glance(const Game *game, const Leg *leg) {
     if (!thud_body_exists(world, sight.body)) {
         // A gem that is gone still serves as a landmark.
         for (size_t i = 0; i < arrlenu(game->gems); i++)
-            if (game->gems[i].thing->body.id == sight.body.id) sight.goal = game->gems[i].position;
+            if (game->gems[i].actor->body.id == sight.body.id) sight.goal = game->gems[i].position;
     } else {
         sight.goal = thud_body_transform(world, sight.body).position;
     }
     sight.goal = thud_add(sight.goal, thud_xyz(leg->x, -1, leg->z));
-    if (leg->deed != LAND) return sight;
+    if (leg->action != LAND) return sight;
     thud_ray from_above = {raised(sight.goal, 30), {0, -1, 0}, INFINITY};
     thud_hit top;
     thud_shape shape = thud_body_get_def(world, sight.body).shape;
@@ -103,22 +103,22 @@ static Sight glance(const Game *game, const Leg *leg) {
 
 // Anything loose at waist height between the bot and the leg's other body.
 static bool sees_obstacle(const Sight *sight, const Leg *leg, thud_hit *hit) {
-    thud_vec3 waist = raised(sight->self.position, 1), way = level_offset(waist, place_of(sight, leg->other));
+    thud_vec3 waist = raised(sight->self.position, 1), way = horizontal_offset(waist, position_of(sight, leg->other));
     thud_filter loose = {.kinds = THUD_FIND_DYNAMIC, .mask = 1};
     return thud_cast_ray(sight->world, thud_ray_between(waist, thud_add(waist, way)), &loose, hit);
 }
 
 static bool is_done(const Sight *sight, const Leg *leg) {
-    bool there = thud_length(level_offset(sight->self.position, sight->goal)) < ARRIVED_WITHIN;
+    bool there = thud_length(horizontal_offset(sight->self.position, sight->goal)) < ARRIVED_WITHIN;
     bool gone = !thud_body_exists(sight->world, sight->body);
-    switch (leg->deed) {
+    switch (leg->action) {
     case REACH:
         if (leg->x != 0 || leg->z != 0) return there;
         return gone && sight->self.grounded;
     case LAND:
         return there && sight->self.grounded && sight->self.ground.id == sight->body.id;
     case PUSH:
-        return thud_length(level_offset(sight->goal, place_of(sight, leg->other))) < ARRIVED_WITHIN;
+        return thud_length(horizontal_offset(sight->goal, position_of(sight, leg->other))) < ARRIVED_WITHIN;
     default:
         return !sees_obstacle(sight, leg, NULL);
     }
@@ -127,15 +127,15 @@ static bool is_done(const Sight *sight, const Leg *leg) {
 // Turns the head at a human pace.
 static void look_at(Controls *controls, const Sight *sight, thud_vec3 point, float seconds) {
     thud_vec3 way = thud_sub(point, raised(sight->self.position, 1.6f));
-    float level = hypotf(way.x, way.z), share = 1 - expf(-5 * seconds);
+    float level = hypotf(way.x, way.z), fraction = 1 - expf(-5 * seconds);
     if (level < 0.5f) return;
-    controls->turn = remainderf(atan2f(-way.x, -way.z) - sight->self.yaw, 2 * THUD_PI) * share;
-    controls->tilt = (atan2f(way.y, level + 2) - sight->self.pitch) * share;
+    controls->turn = remainderf(atan2f(-way.x, -way.z) - sight->self.yaw, 2 * THUD_PI) * fraction;
+    controls->tilt = (atan2f(way.y, level + 2) - sight->self.pitch) * fraction;
 }
 
 // Leans on the stick so as to stop at the point, whichever way the head is turned.
 static void walk_to(Controls *controls, const Sight *sight, thud_vec3 point) {
-    thud_vec3 way = level_offset(sight->self.position, point);
+    thud_vec3 way = horizontal_offset(sight->self.position, point);
     way = thud_scale(thud_normalize(way), fminf(thud_length(way) * 1.6f, 1));
     float yaw = sight->self.yaw + controls->turn;
     controls->forward = -way.x * sinf(yaw) - way.z * cosf(yaw);
@@ -145,11 +145,11 @@ static void walk_to(Controls *controls, const Sight *sight, thud_vec3 point) {
 // Jumps at a gap or a low wall, and ducks under a low roof. Each new try takes off a little differently.
 static void mind_the_way(Controls *controls, const Sight *sight, const Leg *leg, int tries) {
     const uint32_t fixed = THUD_FIND_STATIC | THUD_FIND_KINEMATIC;
-    thud_vec3 feet = sight->self.position, way = level_offset(feet, sight->goal), ahead = thud_normalize(way);
+    thud_vec3 feet = sight->self.position, way = horizontal_offset(feet, sight->goal), ahead = thud_normalize(way);
     if (thud_length(way) < ARRIVED_WITHIN) return;
     thud_vec3 toes = thud_add(feet, thud_scale(ahead, 0.2f + 0.08f * (float)(tries % 4)));
     bool gap = !sees(sight, raised(toes, 0.5f), thud_xyz(0, -1, 0), 1.1f, THUD_FIND_SOLID) && thud_length(way) > 0.8f;
-    bool shins = sees(sight, raised(feet, 0.55f), ahead, 0.7f, leg->deed == LAND ? THUD_FIND_SOLID : fixed);
+    bool shins = sees(sight, raised(feet, 0.55f), ahead, 0.7f, leg->action == LAND ? THUD_FIND_SOLID : fixed);
     bool head = sees(sight, raised(feet, 1.5f), ahead, 1.2f, fixed);
     controls->crouch = head && !sees(sight, raised(feet, 0.55f), ahead, 1.3f, fixed);
     bool ledge = shins && sight->goal.y > feet.y + 0.3f && sight->goal.y < feet.y + HIGHEST_JUMP;
@@ -157,15 +157,15 @@ static void mind_the_way(Controls *controls, const Sight *sight, const Leg *leg,
 }
 
 // Gets behind the body first, as seen from where it should go.
-static thud_vec3 pushing_place(const Sight *sight, const Leg *leg) {
-    thud_vec3 way = thud_normalize(level_offset(sight->goal, place_of(sight, leg->other)));
-    bool behind = thud_dot(thud_normalize(level_offset(sight->self.position, sight->goal)), way) > 0.97f;
+static thud_vec3 pushing_position(const Sight *sight, const Leg *leg) {
+    thud_vec3 way = thud_normalize(horizontal_offset(sight->goal, position_of(sight, leg->other)));
+    bool behind = thud_dot(thud_normalize(horizontal_offset(sight->self.position, sight->goal)), way) > 0.97f;
     return behind ? sight->goal : thud_sub(sight->goal, thud_scale(way, 1.3f));
 }
 
 // A lift must come down, or take us up, first.
 static bool must_wait(const Sight *sight, const Leg *leg) {
-    if (leg->deed != LAND || !sight->self.grounded || sight->self.ground.id == sight->body.id) return false;
+    if (leg->action != LAND || !sight->self.grounded || sight->self.ground.id == sight->body.id) return false;
     bool rising = thud_body_get_state(sight->world, sight->body).type == THUD_KINEMATIC &&
                   thud_body_velocity_at(sight->world, sight->body, sight->goal).y > 0.01f;
     return rising || sight->goal.y > sight->self.position.y + HIGHEST_JUMP;
@@ -174,9 +174,9 @@ static bool must_wait(const Sight *sight, const Leg *leg) {
 // Where it is going; and as it gets there, where it goes next.
 static thud_vec3 gaze(const Sight *sight, const Leg *leg) {
     thud_hit obstacle;
-    if (leg->deed == PELT && sees_obstacle(sight, leg, &obstacle)) return raised(obstacle.point, -0.5f);
+    if (leg->action == PELT && sees_obstacle(sight, leg, &obstacle)) return raised(obstacle.point, -0.5f);
     thud_vec3 next = leg + 1 < route + COUNT_OF(route) ? glance(sight->game, leg + 1).goal : sight->goal;
-    float near = ease(4, 0, thud_length(level_offset(sight->self.position, sight->goal)));
+    float near = smoothstep(4, 0, thud_length(horizontal_offset(sight->self.position, sight->goal)));
     thud_vec3 onward = thud_scale(thud_normalize(thud_sub(next, sight->goal)), 2.5f * near * near);
     return raised(thud_add(sight->goal, onward), 1);
 }
@@ -185,11 +185,11 @@ static Controls act(Bot *bot, const Sight *sight, const Leg *leg, float seconds)
     Controls controls = {0};
     look_at(&controls, sight, gaze(sight, leg), seconds);
     bot->since_throw += seconds;
-    if (leg->deed == PELT) {
+    if (leg->action == PELT) {
         controls.throw_ball = bot->since_throw > 0.45f && fabsf(controls.turn) < 0.3f * seconds;
         if (controls.throw_ball) bot->since_throw = 0;
-    } else if (leg->deed == PUSH) {
-        walk_to(&controls, sight, pushing_place(sight, leg));
+    } else if (leg->action == PUSH) {
+        walk_to(&controls, sight, pushing_position(sight, leg));
     } else if (!must_wait(sight, leg)) {
         walk_to(&controls, sight, sight->goal);
         mind_the_way(&controls, sight, leg, bot->rewinds);

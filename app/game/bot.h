@@ -5,13 +5,13 @@
 
 #include "game/game.h"
 
-#define BOT_MOST_LEGS 80
+#define BOT_MAX_LEGS 80
 
 // All zero is a bot at the start.
 typedef struct Bot {
-    size_t leg;                 // How far along its route it is.
-    float began[BOT_MOST_LEGS]; // The game's time at the start of each leg,
-    float lowest;               // and the height of the lower end of this one.
+    size_t leg;                // How far along its route it is.
+    float began[BOT_MAX_LEGS]; // The game's time at the start of each leg,
+    float lowest;              // and the height of the lower end of this one.
     float since_throw;
     bool rewinding;
     int rewinds;

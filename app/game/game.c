@@ -4,7 +4,7 @@
 #include "window/list.h"
 #include "window/numbers.h"
 
-#define MOST_BALLS 16
+#define MAX_BALLS 16
 #define BALL_RADIUS 0.16f
 #define THROW_SPEED 17.0f
 #define BALL_LAYER (1U << 31) // The player ignores it, and so never trips.
@@ -25,8 +25,8 @@ static thud_character_def visitor(void) {
 // Takes over the scene's first character, or else makes one.
 static bool add_player(Game *game, float step_height) {
     const Level *level = &game->level;
-    for (size_t i = 0; i < arrlenu(level->things) && !game->player.body.id; i++)
-        game->player = thud_character_of(level->world, level->things[i].body);
+    for (size_t i = 0; i < arrlenu(level->actors) && !game->player.body.id; i++)
+        game->player = thud_character_of(level->world, level->actors[i].body);
     bool from_scene = game->player.body.id != 0;
     thud_character_def def = from_scene ? thud_character_get_def(level->world, game->player) : visitor();
     game->found_floor = from_scene || spawn_find(level, &def);
@@ -44,11 +44,11 @@ static bool add_player(Game *game, float step_height) {
 
 static void find_gems(Game *game) {
     thud_world *world = game->level.world;
-    for (size_t i = 0; i < arrlenu(game->level.things); i++) {
-        const Thing *thing = &game->level.things[i];
-        if (thud_property_number(thing->properties, "pickup", 0) == 0) continue;
-        Gem gem = {thing, thud_body_transform(world, thing->body).position};
-        if (thud_body_get_def(world, thing->body).sensor) arrput(game->gems, gem);
+    for (size_t i = 0; i < arrlenu(game->level.actors); i++) {
+        const Actor *actor = &game->level.actors[i];
+        if (thud_property_number(actor->properties, "pickup", 0) == 0) continue;
+        Gem gem = {actor, thud_body_transform(world, actor->body).position};
+        if (thud_body_get_def(world, actor->body).sensor) arrput(game->gems, gem);
     }
 }
 
@@ -70,7 +70,7 @@ bool game_load(Game *game, LevelSource source, float step_height, thud_error *er
 void game_free(Game *game) {
     history_free(&game->history);
     arrfree(game->gems);
-    arrfree(game->news);
+    arrfree(game->events);
     arrfree(game->balls);
     level_free(&game->level);
 }
@@ -100,7 +100,7 @@ static void find_balls(Game *game) {
 
 void game_restart(Game *game) {
     history_restart(&game->history, game->level.world);
-    list_clear(game->news);
+    list_clear(game->events);
     list_clear(game->balls);
     game->rewinding_for = 0;
 }
@@ -131,7 +131,7 @@ static void throw_ball(Game *game) {
     def.user_data = arrlen(game->balls) ? ball_number(game, arrlast(game->balls)) + 1 : 0;
     thud_body ball = thud_body_create(world, &def);
     if (ball.id) arrput(game->balls, ball);
-    if (arrlen(game->balls) <= MOST_BALLS) return;
+    if (arrlen(game->balls) <= MAX_BALLS) return;
     thud_body_destroy(world, game->balls[0]);
     arrdel(game->balls, 0);
 }
@@ -139,9 +139,10 @@ static void throw_ball(Game *game) {
 static void take_gem(Game *game, thud_body sensor) {
     for (size_t i = 0; i < arrlenu(game->gems); i++) {
         const Gem *gem = &game->gems[i];
-        if (gem->thing->body.id != sensor.id || !thud_body_exists(game->level.world, sensor)) continue;
-        News news = {.kind = NEWS_GEM, .point = thud_body_transform(game->level.world, sensor).position, .gem = gem};
-        arrput(game->news, news);
+        if (gem->actor->body.id != sensor.id || !thud_body_exists(game->level.world, sensor)) continue;
+        GameEvent happened = {
+            .kind = GAME_EVENT_GEM, .point = thud_body_transform(game->level.world, sensor).position, .gem = gem};
+        arrput(game->events, happened);
         thud_body_destroy(game->level.world, sensor);
     }
 }
@@ -152,8 +153,8 @@ static void bounce_ball(Game *game, thud_body body, const thud_event *event) {
         if (game->balls[i].id != body.id) continue;
         if (thud_body_get_state(game->level.world, body).type == THUD_PROJECTILE)
             thud_body_set_type(game->level.world, body, THUD_DYNAMIC);
-        News news = {.kind = NEWS_BOUNCE, .point = event->point, .speed = event->speed};
-        arrput(game->news, news);
+        GameEvent happened = {.kind = GAME_EVENT_BOUNCE, .point = event->point, .speed = event->speed};
+        arrput(game->events, happened);
     }
 }
 
@@ -182,10 +183,10 @@ static void steer_player(Game *game, Controls controls) {
 
 void game_update(Game *game, Controls controls, float seconds) {
     thud_world *world = game->level.world;
-    list_clear(game->news);
+    list_clear(game->events);
     game->rewinding_for = controls.rewind ? game->rewinding_for + seconds : 0;
     if (controls.rewind) {
-        history_rewind(&game->history, world, seconds * mix(2, 6, ease(1, 4, game->rewinding_for)));
+        history_rewind(&game->history, world, seconds * lerp(2, 6, smoothstep(1, 4, game->rewinding_for)));
         find_balls(game);
         return;
     }
@@ -195,8 +196,8 @@ void game_update(Game *game, Controls controls, float seconds) {
     read_events(game);
 
     thud_character_state player = thud_character_get_state(world, game->player);
-    News landing = {.kind = NEWS_LANDING, .point = player.position, .speed = player.landing_speed};
-    if (landing.speed > 0) arrput(game->news, landing);
+    GameEvent landing = {.kind = GAME_EVENT_LANDING, .point = player.position, .speed = player.landing_speed};
+    if (landing.speed > 0) arrput(game->events, landing);
     if (player.position.y < fminf(game->level.extent.min.y, game->start.y) - LOST_DEPTH)
         thud_character_teleport(world, game->player, game->start);
     history_record(&game->history, world);
@@ -205,13 +206,13 @@ void game_update(Game *game, Controls controls, float seconds) {
 size_t game_gems_taken(const Game *game) {
     size_t taken = 0;
     for (size_t i = 0; i < arrlenu(game->gems); i++)
-        taken += !thud_body_exists(game->level.world, game->gems[i].thing->body);
+        taken += !thud_body_exists(game->level.world, game->gems[i].actor->body);
     return taken;
 }
 
 const Gem *game_next_gem(const Game *game) {
     for (size_t i = 0; i < arrlenu(game->gems); i++)
-        if (thud_body_exists(game->level.world, game->gems[i].thing->body)) return &game->gems[i];
+        if (thud_body_exists(game->level.world, game->gems[i].actor->body)) return &game->gems[i];
     return NULL;
 }
 

@@ -12,19 +12,19 @@
 #define CROUCH_SPEED 2.4f
 
 typedef struct Gem {
-    const Thing *thing; // A sensor with the property "pickup".
+    const Actor *actor; // A sensor with the property "pickup".
     thud_vec3 position;
 } Gem;
 
 // What happened in the last update, for effects.
-typedef enum NewsKind { NEWS_GEM, NEWS_BOUNCE, NEWS_LANDING } NewsKind;
+typedef enum GameEventKind { GAME_EVENT_GEM, GAME_EVENT_BOUNCE, GAME_EVENT_LANDING } GameEventKind;
 
-typedef struct News {
-    NewsKind kind;
+typedef struct GameEvent {
+    GameEventKind kind;
     thud_vec3 point;
     float speed;
     const Gem *gem;
-} News;
+} GameEvent;
 
 typedef struct Game {
     Level level;
@@ -35,7 +35,7 @@ typedef struct Game {
     float rewinding_for; // Seconds that the key has been held.
     // stb_ds arrays.
     Gem *gems;
-    News *news;
+    GameEvent *events;
     thud_body *balls; // Oldest first. Found anew after a rewind, which unthrows some and brings others back.
 } Game;
 

@@ -31,11 +31,11 @@ static void draw_score(const Session *session, Overlay *overlay) {
 
     overlay_panel(overlay, (Area){MARGIN, MARGIN, count_width + overlay_text_width(small, total) + 84, 58}, 18,
                   INK_NAVY, PANEL_OPACITY);
-    overlay_diamond(overlay, MARGIN + 32, y, 32 + 20 * flash, game->gems[0].thing->colour, 1);
-    float flown = ease(1, 0.3f, session->effects.gem_flash);
+    overlay_diamond(overlay, MARGIN + 32, y, 32 + 20 * flash, game->gems[0].actor->colour, 1);
+    float flown = smoothstep(1, 0.3f, session->effects.gem_flash);
     if (flown < 1)
-        overlay_diamond(overlay, mix(overlay->width / 2, MARGIN + 32, flown), mix(overlay->height * 0.6f, y, flown),
-                        mix(70, 32, flown), game->gems[0].thing->colour, ease(0, 0.15f, flown));
+        overlay_diamond(overlay, lerp(overlay->width / 2, MARGIN + 32, flown), lerp(overlay->height * 0.6f, y, flown),
+                        lerp(70, 32, flown), game->gems[0].actor->colour, smoothstep(0, 0.15f, flown));
     overlay_text(overlay, x + count_width + 7, y + 4, small, total);
     TextStyle popping = {
         .size = 24 + 10 * flash, .colour = flash > 0.1f ? INK_GOLD : INK_WHITE, ALIGN_CENTRE, .bold = true};
@@ -56,7 +56,8 @@ static void draw_pointer(const Gem *gem, Picture *picture) {
         x = half_width + (x - half_width) / fmaxf(outward, 1e-3f);
         y = half_height + (y - half_height) / fmaxf(outward, 1e-3f);
     }
-    float distance = distance_between(gem->position, picture->camera.position), opacity = ease(5.5f, 6.5f, distance);
+    float distance = distance_between(gem->position, picture->camera.position),
+          opacity = smoothstep(5.5f, 6.5f, distance);
     char metres[24];
     snprintf(metres, sizeof metres, "%.0f m", (double)distance);
     overlay_diamond(overlay, x, y, 23, INK_NAVY, 0.5f * opacity);
@@ -77,12 +78,12 @@ static void draw_hint(const Session *session, const Gem *next, Overlay *overlay,
     if (session->bot_plays) {
         overlay_banner(overlay, top, INK_NAVY, 1, "The bot is playing. Walk or jump to take over.");
     } else if (session->effects.fall_flash > 0 && next) {
-        overlay_banner(overlay, top, INK_NAVY, ease(0, 0.1f, session->effects.fall_flash),
+        overlay_banner(overlay, top, INK_NAVY, smoothstep(0, 0.1f, session->effects.fall_flash),
                        session->prefers_gamepad ? "Fell? Hold LT to rewind time." : "Fell? Hold R to rewind time.");
     } else if (next) {
-        const char *hint = thud_property_text(next->thing->properties, "hint", NULL);
-        if (session->prefers_gamepad) hint = thud_property_text(next->thing->properties, "gamepad_hint", hint);
-        float near = ease(14, 12, distance_between(next->position, session->picture.camera.position));
+        const char *hint = thud_property_text(next->actor->properties, "hint", NULL);
+        if (session->prefers_gamepad) hint = thud_property_text(next->actor->properties, "gamepad_hint", hint);
+        float near = smoothstep(14, 12, distance_between(next->position, session->picture.camera.position));
         if (hint) overlay_banner(overlay, top, INK_NAVY, near * (1 - session->effects.gem_flash), hint);
     }
 }

@@ -19,10 +19,10 @@ typedef enum Choice {
 
 #define MENU_LEFT 64.0f
 #define MENU_WIDTH 340.0f
-#define MOST_CHOICES 6
+#define MAX_CHOICES 6
 
 typedef struct Menu {
-    Choice choices[MOST_CHOICES + 1]; // Up to the first CHOICE_NONE.
+    Choice choices[MAX_CHOICES + 1]; // Up to the first CHOICE_NONE.
     int selected;
 } Menu;
 

@@ -23,7 +23,6 @@ static const struct {
 static bool seen_from_outside(Stage stage) { return stage == STAGE_TITLE || stage == STAGE_WON; }
 
 static void enter(Session *session, Stage stage) {
-
     Menu title = {.choices = {CHOICE_PLAY, CHOICE_SENSITIVITY, CHOICE_INVERT, CHOICE_QUIT}};
     if (bot_knows(&session->game))
         title = (Menu){.choices = {CHOICE_PLAY, CHOICE_BOT, CHOICE_SENSITIVITY, CHOICE_INVERT, CHOICE_QUIT}};
@@ -54,15 +53,13 @@ static void check_level(Session *session) {
     if (session->warning[0]) fprintf(stderr, "thud: warning: %s\n", session->warning);
 }
 
-bool session_start(Session *session, const WindowOptions *options, thud_error *error) {
+bool session_start(Session *session, const Options *options, thud_error *error) {
     *session = (Session){.look = {options->sensitivity, false},
                          .step_height = options->step_height,
                          .bot_plays = options->bot,
                          .debug_mode = options->debug,
                          .glide = 1};
-    LevelSource source = options->source;
-    if (!source.path) source.path = "course";
-    if (!game_load(&session->game, source, options->step_height, error)) return false;
+    if (!game_load(&session->game, level_source(options, "course"), options->step_height, error)) return false;
     session->watch = watch_start(&session->game.level);
     session->scenery = scenery_create();
     check_level(session);
@@ -156,10 +153,10 @@ void session_update(Session *session, const Input *input, float seconds) {
 // Swings slowly about the level, or about the winner, keeping it to the right of the menu.
 static thud_frame outside_camera(const Session *session) {
     const Level *level = &session->game.level;
-    thud_vec3 target = mix_points(level->extent.min, level->extent.max, 0.5f);
+    thud_vec3 target = lerp_points(level->extent.min, level->extent.max, 0.5f);
     float distance = 0.6f * distance_between(level->extent.min, level->extent.max);
     float angle = 0.2f + 0.3f * sinf(session->stage_seconds * 0.12f);
-    target.y = mix(level->extent.min.y, level->extent.max.y, 0.42f);
+    target.y = lerp(level->extent.min.y, level->extent.max.y, 0.42f);
     if (session->stage == STAGE_WON) {
         target = raised(thud_character_get_state(level->world, session->game.player).position, 0.5f);
         distance = 19;
@@ -172,15 +169,15 @@ static thud_frame outside_camera(const Session *session) {
 
 static void aim_camera(Session *session) {
     Picture *picture = &session->picture;
-    float outside_view = picture->field_of_view, share = ease(0, 1, session->glide);
+    float outside_view = picture->field_of_view, fraction = smoothstep(0, 1, session->glide);
     effects_aim(&session->effects, &session->game, picture);
     bool outside = seen_from_outside(session->stage);
     if (outside) picture->camera = outside_camera(session);
-    picture->field_of_view = mix(picture->field_of_view, outside_view, outside ? share : 1 - share);
-    if (share == 1) return;
-    thud_vec3 position = mix_points(session->leaving.position, picture->camera.position, share);
-    position.y += 2.5f * sinf(share * THUD_PI); // Over the wall, and not through it.
-    thud_vec3 front = mix_points(session->leaving.front, picture->camera.front, share);
+    picture->field_of_view = lerp(picture->field_of_view, outside_view, outside ? fraction : 1 - fraction);
+    if (fraction == 1) return;
+    thud_vec3 position = lerp_points(session->leaving.position, picture->camera.position, fraction);
+    position.y += 2.5f * sinf(fraction * THUD_PI); // Over the wall, and not through it.
+    thud_vec3 front = lerp_points(session->leaving.front, picture->camera.front, fraction);
     picture->camera = camera_looking_at(position, thud_add(position, front));
 }
 

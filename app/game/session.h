@@ -1,12 +1,12 @@
-// A sitting at the game: which screen is up, and who is playing. It needs no window, only input and a picture to fill.
+// One run of the game: which screen is up, and who is playing. It needs no window, only input and a picture to fill.
 #ifndef GAME_SESSION_H
 #define GAME_SESSION_H
 
+#include "command/options.h"
 #include "game/bot.h"
 #include "game/effects.h"
 #include "game/menu.h"
 #include "level/watch.h"
-#include "window/options.h"
 
 typedef enum Stage { STAGE_TITLE, STAGE_PLAYING, STAGE_PAUSED, STAGE_WON, STAGE_QUIT } Stage;
 
@@ -33,7 +33,7 @@ typedef struct Session {
 } Session;
 
 // On failure there is nothing to free.
-bool session_start(Session *session, const WindowOptions *options, thud_error *error);
+bool session_start(Session *session, const Options *options, thud_error *error);
 void session_free(Session *session);
 
 // From the beginning of the level.

@@ -4,7 +4,6 @@
 #include "window/list.h"
 #include "window/numbers.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,16 +11,14 @@
 #define SMALLEST_LIKELY 4.0f
 #define LARGEST_LIKELY 1000.0f
 
-LevelSource level_source(const char *path) { return (LevelSource){path, thud_model_defaults(), thud_world_defaults()}; }
+LevelSource level_source(const Options *options, const char *default_path) {
+    LevelSource source = {options->path ? options->path : default_path, options->model, thud_world_defaults()};
+    source.world.threads = options->threads;
+    return source;
+}
 
 thud_aabb body_bounds(const thud_world *world, thud_body body) {
     return thud_shape_bounds(thud_body_get_def(world, body).shape, thud_body_transform(world, body));
-}
-
-bool has_extension(const char *path, const char *wanted) {
-    const char *dot = strrchr(path, '.');
-    while (dot && *dot && tolower((unsigned char)*dot) == *wanted) dot++, wanted++;
-    return dot && !*dot && !*wanted;
 }
 
 static const char *built_in_scene(const char *name) {
@@ -36,24 +33,25 @@ static uint32_t pack_colour(thud_vec3 colour) {
 }
 
 // How a body looks when its scene doesn't say.
-static Thing plain_thing(const thud_world *world, thud_body body, size_t index) {
+static Actor plain_actor(const thud_world *world, thud_body body, size_t index) {
     static const uint32_t bright[] = {0xe4572e, 0xf3a712, 0x29a19c, 0x3d7dd8, 0xefe6d2, 0x8e5bb5};
     thud_body_type type = thud_body_get_state(world, body).type;
-    if (type == THUD_STATIC) return (Thing){.body = body, .colour = 0xbdb5a6, .material = MATERIAL_GRID};
-    if (type == THUD_KINEMATIC) return (Thing){.body = body, .colour = 0xe58a2b, .material = MATERIAL_METAL};
-    return (Thing){.body = body, .colour = bright[(size_t)(scatter((uint32_t)index) * 6)], .material = MATERIAL_PLAIN};
+    if (type == THUD_STATIC) return (Actor){.body = body, .colour = 0xbdb5a6, .material = MATERIAL_GRID};
+    if (type == THUD_KINEMATIC) return (Actor){.body = body, .colour = 0xe58a2b, .material = MATERIAL_METAL};
+    return (Actor){
+        .body = body, .colour = bright[(size_t)(hash_unit((uint32_t)index) * 6)], .material = MATERIAL_PLAIN};
 }
 
 static void dress_scene(Level *level) {
     const thud_entity *entity;
     for (size_t i = 0; (entity = thud_scene_entity(level->scene, i)) != NULL; i++) {
-        Thing thing = plain_thing(level->world, entity->body, i);
-        thing.name = entity->name;
-        thing.properties = &entity->properties;
-        if (entity->coloured) thing.colour = pack_colour(entity->colour);
+        Actor actor = plain_actor(level->world, entity->body, i);
+        actor.name = entity->name;
+        actor.properties = &entity->properties;
+        if (entity->coloured) actor.colour = pack_colour(entity->colour);
         // Properties are free for any game's use, so a look that this one doesn't know is no error.
-        material_named(thud_property_text(thing.properties, "look", ""), &thing.material);
-        arrput(level->things, thing);
+        material_named(thud_property_text(actor.properties, "look", ""), &actor.material);
+        arrput(level->actors, actor);
     }
 }
 
@@ -85,17 +83,17 @@ static bool load_model(Level *level, thud_error *error) {
         *error = thud_world_error(level->world);
         return false;
     }
-    arrput(level->things, plain_thing(level->world, body, 0));
+    arrput(level->actors, plain_actor(level->world, body, 0));
     return true;
 }
 
 static thud_aabb measure(const Level *level) {
     thud_aabb all = {{-1, 0, -1}, {1, 1, 1}};
     bool first = true;
-    for (size_t i = 0; i < arrlenu(level->things); i++) {
-        if (thud_body_get_def(level->world, level->things[i].body).shape.kind == THUD_SHAPE_PLANE) continue;
-        thud_aabb box = body_bounds(level->world, level->things[i].body);
-        all = first ? box : box_round_both(all, box);
+    for (size_t i = 0; i < arrlenu(level->actors); i++) {
+        if (thud_body_get_def(level->world, level->actors[i].body).shape.kind == THUD_SHAPE_PLANE) continue;
+        thud_aabb box = body_bounds(level->world, level->actors[i].body);
+        all = first ? box : aabb_union(all, box);
         first = false;
     }
     return all;
@@ -117,7 +115,7 @@ void level_free(Level *level) {
     if (!level->scene) thud_world_destroy(level->world);
     thud_scene_destroy(level->scene);
     thud_model_destroy(level->model);
-    arrfree(level->things);
+    arrfree(level->actors);
     *level = (Level){0};
 }
 

@@ -1,6 +1,6 @@
 #include "level/scenery.h"
 
-#include "level/trimmings.h"
+#include "level/decoration.h"
 #include "window/list.h"
 #include "window/numbers.h"
 
@@ -8,14 +8,14 @@ typedef struct Ring {
     float radius, y;
 } Ring;
 
-// The hull of rings round the y axis. `twist` turns each from the last, in sides; `rough` makes it lumpy.
-static thud_shape lathe(const Ring *rings, size_t count, uint32_t sides, float twist, float rough) {
+// The hull of rings round the y axis. `stagger` rotates each from the last, in sides; `rough` makes it lumpy.
+static thud_shape lathe(const Ring *rings, size_t count, uint32_t sides, float stagger, float rough) {
     thud_vec3 *points = NULL;
     for (uint32_t i = 0; i < count * sides; i++) {
         uint32_t ring = i / sides;
-        float angle = ((float)i + twist * (float)ring) * 2 * THUD_PI / (float)sides;
+        float angle = ((float)i + stagger * (float)ring) * 2 * THUD_PI / (float)sides;
         thud_vec3 point = {rings[ring].radius * cosf(angle), rings[ring].y, rings[ring].radius * sinf(angle)};
-        arrput(points, thud_scale(point, 1 + rough * (scatter(i) - 0.5f)));
+        arrput(points, thud_scale(point, 1 + rough * (hash_unit(i) - 0.5f)));
     }
     thud_shape hull = thud_hull_create(points, arrlenu(points), NULL, NULL);
     arrfree(points);
@@ -46,18 +46,18 @@ void scenery_free(Scenery *scenery) {
 }
 
 void scenery_draw(const Scenery *scenery, const Level *level, thud_body unseen, Picture *picture) {
-    for (size_t i = 0; i < arrlenu(level->things); i++) {
-        const Thing *thing = &level->things[i];
-        if (thing->body.id == unseen.id || !thud_body_exists(level->world, thing->body)) continue;
-        thud_body_def def = thud_body_get_def(level->world, thing->body);
-        Solid solid = {def.shape, thud_body_draw_transform(level->world, thing->body), thing->colour, thing->material,
+    for (size_t i = 0; i < arrlenu(level->actors); i++) {
+        const Actor *actor = &level->actors[i];
+        if (actor->body.id == unseen.id || !thud_body_exists(level->world, actor->body)) continue;
+        thud_body_def def = thud_body_get_def(level->world, actor->body);
+        Solid solid = {def.shape, thud_body_draw_transform(level->world, actor->body), actor->colour, actor->material,
                        0};
-        Trimming trimming = {scenery, picture, solid, thing->properties, (uint32_t)i};
+        Decoration decoration = {scenery, picture, solid, actor->properties, (uint32_t)i};
         if (def.ladder && def.shape.kind == THUD_SHAPE_BOX)
-            trim_ladder(&trimming);
+            draw_ladder(&decoration);
         else if (!def.sensor)
             picture_solid(picture, solid);
-        trim_as_asked(&trimming);
+        decorate(&decoration);
     }
 }
 

@@ -1,4 +1,4 @@
-// Puts a level into a picture: its bodies, and the trimmings that their properties ask for.
+// Puts a level into a picture: its bodies, and the decoration that their properties ask for.
 #ifndef LEVEL_SCENERY_H
 #define LEVEL_SCENERY_H
 

@@ -2,7 +2,7 @@
 
 #include "window/numbers.h"
 
-enum { COLUMNS = 32, MOST_FLOORS = 16, WAYS = 8, PACES = 4 };
+enum { COLUMNS = 32, MAX_FLOORS = 16, WAYS = 8, PACES = 4 };
 
 #define PACE 1.2f      // Metres between the places where the floor is felt.
 #define CLEARANCE 0.1f // Metres of air under the feet at the start.
@@ -13,14 +13,14 @@ static float yaw_of_way(int way) { return (float)way * 2 * THUD_PI / WAYS; }
 
 static thud_vec3 facing(int way) { return thud_xyz(-sinf(yaw_of_way(way)), 0, -cosf(yaw_of_way(way))); }
 
-static bool has_room(const thud_world *world, const thud_character_def *character, thud_vec3 floor) {
+static bool capsule_fits(const thud_world *world, const thud_character_def *character, thud_vec3 floor) {
     thud_transform middle = thud_transform_at(raised(floor, CLEARANCE + character->height / 2));
     return thud_overlap(world, thud_capsule(character->radius, character->height), middle, NULL, NULL, 0) == 0;
 }
 
 // Higher for a place with level floor and free air all round, and above all for one with walls in sight: a roof is as
 // flat and as free as a hall, but no one means to start on it.
-static float appeal(const thud_world *world, thud_vec3 floor, float *best_yaw) {
+static float score_floor(const thud_world *world, thud_vec3 floor, float *best_yaw) {
     float score = 0, best_view = -1;
     for (int way = 0; way < WAYS; way++) {
         thud_hit wall, below;
@@ -41,22 +41,22 @@ static float appeal(const thud_world *world, thud_vec3 floor, float *best_yaw) {
 }
 
 // Tries the floors within a box, or up to `below` metres under it, that have at least so much appeal.
-static bool search_box(const thud_world *world, thud_aabb box, float below, float least_appeal,
+static bool search_box(const thud_world *world, thud_aabb box, float below, float min_score,
                        thud_character_def *character) {
-    thud_vec3 middle = mix_points(box.min, box.max, 0.5f);
+    thud_vec3 middle = lerp_points(box.min, box.max, 0.5f);
     float size = distance_between(box.min, box.max), best = -INFINITY;
     for (int cell = 0; cell < COLUMNS * COLUMNS; cell++) {
         int column = cell % COLUMNS, row = cell / COLUMNS;
-        thud_vec3 top = {mix(box.min.x, box.max.x, ((float)column + 0.5f) / COLUMNS), box.max.y + CLEARANCE,
-                         mix(box.min.z, box.max.z, ((float)row + 0.5f) / COLUMNS)};
+        thud_vec3 top = {lerp(box.min.x, box.max.x, ((float)column + 0.5f) / COLUMNS), box.max.y + CLEARANCE,
+                         lerp(box.min.z, box.max.z, ((float)row + 0.5f) / COLUMNS)};
         thud_ray drop = {top, downward, top.y - box.min.y + below};
-        thud_hit floors[MOST_FLOORS];
-        size_t count = thud_cast_ray_all(world, drop, &(thud_filter){.kinds = THUD_FIND_STATIC}, floors, MOST_FLOORS);
-        for (size_t i = 0; i < count && i < MOST_FLOORS; i++) {
+        thud_hit floors[MAX_FLOORS];
+        size_t count = thud_cast_ray_all(world, drop, &(thud_filter){.kinds = THUD_FIND_STATIC}, floors, MAX_FLOORS);
+        for (size_t i = 0; i < count && i < MAX_FLOORS; i++) {
             thud_vec3 floor = floors[i].point;
-            if (floors[i].normal.y < 0.8f || !has_room(world, character, floor)) continue;
-            float yaw = 0, score = appeal(world, floor, &yaw);
-            if (score < least_appeal) continue;
+            if (floors[i].normal.y < 0.8f || !capsule_fits(world, character, floor)) continue;
+            float yaw = 0, score = score_floor(world, floor, &yaw);
+            if (score < min_score) continue;
             // Between equals, the one nearer the middle.
             score -= 8 * distance_between(floor, middle) / size;
             if (score <= best) continue;
@@ -69,7 +69,7 @@ static bool search_box(const thud_world *world, thud_aabb box, float below, floa
 }
 
 static thud_vec3 above(thud_aabb box) {
-    thud_vec3 middle = mix_points(box.min, box.max, 0.5f);
+    thud_vec3 middle = lerp_points(box.min, box.max, 0.5f);
     return thud_xyz(middle.x, box.max.y + CLEARANCE, middle.z);
 }
 
@@ -78,7 +78,7 @@ static thud_aabb bounds_of_node(const thud_node *node) {
     thud_aabb box = {first, first};
     for (size_t i = 1; i < node->mesh.vertex_count; i++) {
         thud_vec3 point = thud_transform_point(node->transform, node->mesh.vertices[i]);
-        box = box_round_both(box, (thud_aabb){point, point});
+        box = aabb_union(box, (thud_aabb){point, point});
     }
     return box;
 }

@@ -9,7 +9,7 @@
 // In seconds.
 #define LOOK_EVERY 0.2f
 #define RETRY_EVERY 3.0f // A broken scene may be waiting for a model that we don't know to watch.
-#define NEWS_LASTS 2.0f
+#define BANNER_SECONDS 2.0f
 
 static uint64_t nanoseconds_of(const struct stat *status) {
 #if defined(__APPLE__)
@@ -22,22 +22,22 @@ static uint64_t nanoseconds_of(const struct stat *status) {
 #endif
 }
 
-static uint64_t digest_files(const Level *level) {
-    const uint64_t stir = 1099511628211U;
-    uint64_t digest = 0;
+static uint64_t hash_files(const Level *level) {
+    const uint64_t prime = 1099511628211U;
+    uint64_t hash = 0;
     const char *path;
     for (size_t i = 0; (path = level_file(level, i)) != NULL; i++) {
         struct stat status;
-        digest *= stir;
+        hash *= prime;
         if (stat(path, &status) != 0) continue;
-        digest += ((uint64_t)status.st_mtime * stir + nanoseconds_of(&status)) * stir + (uint64_t)status.st_size;
+        hash += ((uint64_t)status.st_mtime * prime + nanoseconds_of(&status)) * prime + (uint64_t)status.st_size;
     }
-    return digest;
+    return hash;
 }
 
 Watch watch_start(const Level *level) {
-    uint64_t digest = digest_files(level);
-    return (Watch){.loaded = digest, .seen = digest};
+    uint64_t hash = hash_files(level);
+    return (Watch){.loaded = hash, .seen = hash};
 }
 
 bool watch_due(Watch *watch, const Level *level, float seconds) {
@@ -46,7 +46,7 @@ bool watch_due(Watch *watch, const Level *level, float seconds) {
     if (watch->since_look < LOOK_EVERY) return false;
     watch->since_look = 0;
     uint64_t before = watch->seen;
-    watch->seen = digest_files(level);
+    watch->seen = hash_files(level);
     bool retry = watch->error.code != THUD_OK && level->scene && watch->since_load > RETRY_EVERY;
     return watch->seen == before && (watch->seen != watch->loaded || retry);
 }
@@ -69,6 +69,7 @@ float watch_draw(const Watch *watch, Overlay *overlay, float top) {
         snprintf(text, sizeof text, "Keeping the old level. %s", watch->error.message);
         return overlay_banner(overlay, top, INK_RED, 1, text);
     }
-    if (!watch->reloaded || watch->since_load > NEWS_LASTS) return top;
-    return overlay_banner(overlay, top, INK_NAVY, ease(NEWS_LASTS, NEWS_LASTS / 2, watch->since_load), "Reloaded");
+    if (!watch->reloaded || watch->since_load > BANNER_SECONDS) return top;
+    return overlay_banner(overlay, top, INK_NAVY, smoothstep(BANNER_SECONDS, BANNER_SECONDS / 2, watch->since_load),
+                          "Reloaded");
 }

@@ -6,7 +6,7 @@
 #include "render/overlay.h"
 
 typedef struct Watch {
-    uint64_t loaded, seen; // Digests of the files' times and sizes.
+    uint64_t loaded, seen; // Hashes of the files' times and sizes.
     float since_look, since_load;
     bool reloaded;
     thud_error error; // THUD_OK unless the files are broken now.

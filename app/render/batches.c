@@ -11,7 +11,7 @@ typedef struct Vertex {
 } Vertex;
 
 typedef struct Instance {
-    thud_transform place;
+    thud_transform transform;
     uint32_t colour;
     float material, tile_metres, gloss, glow;
     float is_box;
@@ -27,8 +27,8 @@ struct Batch {
 };
 
 #define SHARP_EDGE 0.95f // A cosine. Normals smoothed further than this make a bevelled wall look swollen.
-#define MOST_IDLE_FRAMES 120
-#define PLANE_WIDTH 4000.0f // Metres: out to where the haze has hidden it.
+#define MAX_IDLE_FRAMES 120
+#define PLANE_WIDTH 4000.0f // Metres: out to where the fog has hidden it.
 
 static Vertex *vertices_of(thud_shape shape) {
     thud_triangle *triangles = NULL;
@@ -53,9 +53,9 @@ static Batch batch_create(thud_shape shape) {
     static const Attribute per_vertex[] = {
         {3, offsetof(Vertex, position)}, {3, offsetof(Vertex, normal)}, {3, offsetof(Vertex, face)}};
     static const Attribute per_instance[] = {
-        {3, offsetof(Instance, place.position)}, {4, offsetof(Instance, place.rotation)},
-        {3, offsetof(Instance, place.scale)},    {0, offsetof(Instance, colour)},
-        {4, offsetof(Instance, material)},       {1, offsetof(Instance, is_box)}};
+        {3, offsetof(Instance, transform.position)}, {4, offsetof(Instance, transform.rotation)},
+        {3, offsetof(Instance, transform.scale)},    {0, offsetof(Instance, colour)},
+        {4, offsetof(Instance, material)},           {1, offsetof(Instance, is_box)}};
     Batch batch = {.key = thud_shape_retain(shape)};
     glGenVertexArrays(1, &batch.vertex_array);
     glBindVertexArray(batch.vertex_array);
@@ -80,17 +80,17 @@ static void batch_remove(Batches *batches, Batch *batch) {
 
 // Boxes of every size share one mesh, and so do spheres: their size moves into their scale.
 static void share_mesh(Solid *solid) {
-    thud_transform *place = &solid->place;
+    thud_transform *transform = &solid->transform;
     if (solid->shape.kind == THUD_SHAPE_PLANE) {
-        place->position = thud_transform_point(*place, thud_xyz(0, -0.5f, 0));
+        transform->position = thud_transform_point(*transform, thud_xyz(0, -0.5f, 0));
         solid->shape = thud_box(PLANE_WIDTH, 1, PLANE_WIDTH);
     }
     if (solid->shape.geometry) return;
     // These shapes are their own mirror images, and a mirror would turn their faces inside out.
-    place->scale = thud_xyz(fabsf(place->scale.x), fabsf(place->scale.y), fabsf(place->scale.z));
+    transform->scale = thud_xyz(fabsf(transform->scale.x), fabsf(transform->scale.y), fabsf(transform->scale.z));
     if (solid->shape.kind == THUD_SHAPE_CAPSULE) return;
     thud_vec3 size = solid->shape.size;
-    place->scale = thud_xyz(place->scale.x * size.x, place->scale.y * size.y, place->scale.z * size.z);
+    transform->scale = thud_xyz(transform->scale.x * size.x, transform->scale.y * size.y, transform->scale.z * size.z);
     solid->shape = solid->shape.kind == THUD_SHAPE_BOX ? thud_box(1, 1, 1) : thud_sphere(0.5f);
 }
 
@@ -106,14 +106,14 @@ static void add_solid(Batches *batches, Solid solid, thud_vec3 camera) {
         hmputs(batches->by_shape, batch);
     }
     MaterialInfo info = material_info(solid.material);
-    Instance instance = {solid.place,
+    Instance instance = {solid.transform,
                          solid.colour,
                          (float)solid.material,
                          info.metres,
                          info.gloss,
                          solid.glow,
                          solid.shape.kind == THUD_SHAPE_BOX,
-                         distance_between(solid.place.position, camera) + thud_length(solid.place.scale) / 2};
+                         distance_between(solid.transform.position, camera) + thud_length(solid.transform.scale) / 2};
     Batch *batch = hmgetp(batches->by_shape, solid.shape);
     arrput(batch->instances, instance);
 }
@@ -129,7 +129,7 @@ void batches_fill(Batches *batches, const Picture *picture) {
         // What is hidden then fails the depth test before it is shaded.
         if (count) qsort(batch->instances, count, sizeof(Instance), nearer_first);
         if (count) gl_upload(batch->instance_buffer, batch->instances, count * sizeof(Instance));
-        if (batch->idle_frames > MOST_IDLE_FRAMES) batch_remove(batches, batch);
+        if (batch->idle_frames > MAX_IDLE_FRAMES) batch_remove(batches, batch);
     }
 }
 

@@ -155,7 +155,7 @@ static void trace_strokes(Pen pen, const char *strokes) {
         }
         if (!arc) pen_move(&pen, n[0], n[1], verb == 'L');
         for (int i = 0; arc && i <= arc_pieces; i++) {
-            float angle = mix(n[4], n[5], (float)i / (float)arc_pieces) * THUD_DEGREE;
+            float angle = lerp(n[4], n[5], (float)i / (float)arc_pieces) * THUD_DEGREE;
             pen_move(&pen, n[0] + n[2] * cosf(angle), n[1] + n[3] * sinf(angle), i > 0 || verb == 'A');
         }
     }

@@ -76,13 +76,13 @@ static const char *take_line(const char *text, TextStyle style, float width, cha
 }
 
 float overlay_banner(Overlay *overlay, float top, uint32_t colour, float opacity, const char *text) {
-    enum { MOST_LINES = 8 };
+    enum { MAX_LINES = 8 };
     const float leading = 27, margin = 11;
     TextStyle style = {.size = 14, .colour = INK_WHITE, .align = ALIGN_CENTRE, .fade = 1 - opacity};
-    char lines[MOST_LINES][160];
+    char lines[MAX_LINES][160];
     int count = 0;
     float width = 0;
-    for (; *text && count < MOST_LINES; count++) {
+    for (; *text && count < MAX_LINES; count++) {
         text = take_line(text, style, 880, lines[count], sizeof lines[count]);
         width = fmaxf(width, overlay_text_width(style, lines[count]) + 4 * margin);
     }

@@ -10,7 +10,7 @@
 // Colours are 0xRRGGBB in sRGB throughout.
 typedef struct Solid {
     thud_shape shape;
-    thud_transform place;
+    thud_transform transform;
     uint32_t colour;
     Material material;
     float glow; // Light of its own: 0 is none, 1 as bright as in the sun.
@@ -32,7 +32,7 @@ typedef struct Line {
 typedef struct Picture {
     thud_frame camera;
     float field_of_view; // Radians, top to bottom.
-    float reach;         // Metres ahead of the camera that matter: sets the range of shadows and haze.
+    float reach;         // Metres ahead of the camera that matter: sets the range of shadows and fog.
     float seconds;       // Drifts the clouds.
     float rewinding;     // 0 to 1: drains the colour.
     Halo lamp;           // One more light beside the sun.

@@ -204,7 +204,7 @@ static void draw_shadows(const Renderer *renderer, const Uniforms *uniforms) {
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
-static void draw_shade_in_corners(const Renderer *renderer, const Uniforms *uniforms) {
+static void draw_ambient_occlusion(const Renderer *renderer, const Uniforms *uniforms) {
     draw_depths(renderer, &renderer->depths, uniforms->to_screen);
     gl_draw_into(&renderer->raw_shade);
     fill_screen(renderer, OCCLUSION);
@@ -256,7 +256,7 @@ static void draw_frame(Renderer *renderer, const Picture *picture, const Target 
     glDepthFunc(GL_LEQUAL);
 
     draw_shadows(renderer, &uniforms);
-    if (renderer->high) draw_shade_in_corners(renderer, &uniforms);
+    if (renderer->high) draw_ambient_occlusion(renderer, &uniforms);
     draw_scene(renderer, picture);
 
     glDisable(GL_DEPTH_TEST);

@@ -1,16 +1,11 @@
-// Draws pictures with OpenGL 3.3: sun and shadows, shade in corners, sky, haze and multisampling.
+// Draws pictures with OpenGL 3.3: sun and shadow map, ambient occlusion, sky, fog and multisampling.
 #ifndef RENDER_RENDERER_H
 #define RENDER_RENDERER_H
 
 #include "render/picture.h"
+#include "render/quality.h"
 
 typedef struct Renderer Renderer;
-
-typedef enum Quality {
-    QUALITY_AUTO, // Low where the processor does the drawing, else high.
-    QUALITY_LOW,  // Coarser shadows, no shade in corners, cheaper anti-aliasing, and a cap on the pixels drawn.
-    QUALITY_HIGH
-} Quality;
 
 // Needs a current OpenGL context, until it is destroyed. On failure it prints why and gives NULL.
 Renderer *renderer_create(Quality quality);

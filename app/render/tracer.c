@@ -8,14 +8,15 @@
 static thud_vec3 colour_along(const thud_world *world, const Picture *picture, thud_ray ray) {
     const thud_vec3 horizon = {0.76f, 0.84f, 0.93f}, zenith = {0.27f, 0.48f, 0.8f};
     thud_hit hit;
-    if (!thud_cast_ray(world, ray, NULL, &hit)) return mix_points(horizon, zenith, ease(-0.1f, 0.7f, ray.direction.y));
+    if (!thud_cast_ray(world, ray, NULL, &hit))
+        return lerp_points(horizon, zenith, smoothstep(-0.1f, 0.7f, ray.direction.y));
     thud_ray to_sun = {thud_add(hit.point, thud_scale(hit.normal, SHADOW_LIFT)), TOWARDS_SUN, INFINITY};
     float sun = thud_cast_ray_any(world, to_sun, NULL) ? 0 : fmaxf(thud_dot(hit.normal, TOWARDS_SUN), 0);
     const Solid *solid = &picture->solids[hit.user_data];
     float light = 0.58f + 0.1f * hit.normal.y + 0.05f * hit.normal.z + 0.5f * sun + 0.2f * solid->glow;
     thud_vec3 colour = {colour_channel(solid->colour, 0), colour_channel(solid->colour, 1),
                         colour_channel(solid->colour, 2)};
-    return mix_points(horizon, thud_scale(colour, light), expf(-0.2f * hit.distance / picture->reach));
+    return lerp_points(horizon, thud_scale(colour, light), expf(-0.2f * hit.distance / picture->reach));
 }
 
 bool trace_picture(const Picture *picture, int width, int height, uint8_t *pixels) {
@@ -25,9 +26,9 @@ bool trace_picture(const Picture *picture, int width, int height, uint8_t *pixel
         const Solid *solid = &picture->solids[i];
         thud_body_def def = thud_body_defaults();
         def.shape = solid->shape;
-        def.position = solid->place.position;
-        def.rotation = solid->place.rotation;
-        def.scale = solid->place.scale;
+        def.position = solid->transform.position;
+        def.rotation = solid->transform.rotation;
+        def.scale = solid->transform.scale;
         def.user_data = i;
         thud_body_create(world, &def);
     }

@@ -48,7 +48,7 @@ Uniforms uniforms_for(const Picture *picture, int shadow_texels) {
                          .lamp = thud_sub(lamp->position, camera.position),
                          .lamp_radius = lamp->radius,
                          .lamp_colour = thud_scale(lamp_colour, lamp->strength),
-                         .haze = 0.13f / fmaxf(picture->reach, 60),
+                         .fog = 0.13f / fmaxf(picture->reach, 60),
                          .overlay_width = picture->overlay.width,
                          .overlay_height = picture->overlay.height,
                          .rewinding = picture->rewinding,

@@ -21,7 +21,7 @@ typedef struct Uniforms {
     thud_vec3 lamp;
     float lamp_radius;
     thud_vec3 lamp_colour;
-    float haze; // For each metre.
+    float fog; // For each metre.
     float overlay_width, overlay_height;
     float shadow_texel; // Metres.
     float rewinding;

@@ -27,11 +27,12 @@ Progress progress_start(void) { return (Progress){.started = seconds_now(), .wan
 void progress_update(Progress *progress, uint64_t done, uint64_t total, double now) {
     double elapsed = now - progress->started;
     if (!progress->wanted || elapsed < QUIET_SECONDS || now - progress->drawn < REDRAW_SECONDS) return;
-    double share = (double)done / (double)total;
+    double fraction = (double)done / (double)total;
     char bar[BAR_WIDTH + 1] = "";
-    for (int i = 0; i < BAR_WIDTH; i++) bar[i] = i < (int)(share * BAR_WIDTH) ? '#' : '.';
-    (void)fprintf(stderr, "\r[%s] %3d%%, %.0f s left    ", bar, (int)(100 * share), elapsed / share - elapsed);
-    progress->drawn = now, progress->showing = true;
+    for (int i = 0; i < BAR_WIDTH; i++) bar[i] = i < (int)(fraction * BAR_WIDTH) ? '#' : '.';
+    (void)fprintf(stderr, "\r[%s] %3d%%, %.0f s left    ", bar, (int)(100 * fraction), elapsed / fraction - elapsed);
+    progress->drawn = now;
+    progress->showing = true;
 }
 
 void progress_erase(Progress *progress) {

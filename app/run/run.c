@@ -1,19 +1,17 @@
 #define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "run/run.h"
 
+#include "command/commands.h"
+#include "command/report.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-static int fail_with(const thud_error *error) {
-    complain("%s", error->message);
-    return error->code == THUD_ERROR_MEMORY ? EXIT_FAILURE : EXIT_BAD_INPUT;
-}
-
 // Prints every state but the last, which waits until the save is written.
-static thud_result run_steps(const thud_scene *scene, const RunOptions *options, double *seconds) {
+static thud_result run_steps(const thud_scene *scene, const Options *options, double *seconds) {
     thud_world *world = thud_scene_world(scene);
     Progress progress = progress_start();
     thud_result result = THUD_OK;
@@ -36,11 +34,11 @@ static thud_result run_steps(const thud_scene *scene, const RunOptions *options,
 static int check_save_path(const char *path) {
     struct stat status;
     if (!stat(path, &status) && (status.st_mode & S_IFMT) == S_IFDIR)
-        return complain("%s: cannot write the file: this is a folder", path);
+        return report("%s: cannot write the file: this is a folder", path);
     char folder[4096] = ".";
     const char *slash = strrchr(path, '/');
     if (slash) (void)snprintf(folder, sizeof folder, "%.*s.", (int)(slash - path + 1), path);
-    return stat(folder, &status) ? complain("%s: cannot write the file: %s", path, strerror(errno)) : 0;
+    return stat(folder, &status) ? report("%s: cannot write the file: %s", path, strerror(errno)) : 0;
 }
 
 // Such as `--save scene.json`. Windows numbers no files, so there only the same spelling is noticed.
@@ -51,49 +49,46 @@ static int check_save_spares_inputs(const thud_scene *scene, const char *path) {
     for (size_t i = 0; (file = thud_scene_file(scene, i)); i++)
         if (!strcmp(file, path) ||
             (save.st_ino && !stat(file, &input) && input.st_ino == save.st_ino && input.st_dev == save.st_dev))
-            return complain("%s: --save would write over this file of the scene: give the save a name of its own",
-                            path);
+            return report("%s: --save would write over this file of the scene: give the save a name of its own", path);
     return 0;
 }
 
-static int run_scene(const thud_scene *scene, const RunOptions *options) {
+static int run_scene(const thud_scene *scene, const Options *options) {
     thud_world *world = thud_scene_world(scene);
     thud_error error;
     if (options->save && check_save_spares_inputs(scene, options->save)) return EXIT_BAD_INPUT;
-    if (options->load && thud_world_load_file(world, options->load, &error) != THUD_OK) return fail_with(&error);
+    if (options->load && thud_world_load_file(world, options->load, &error) != THUD_OK) return report_error(&error);
     if (options->contacts) thud_world_set_events(world, THUD_EVENT_BEGIN | THUD_EVENT_STAY | THUD_EVENT_END);
     double seconds = 0;
     if (run_steps(scene, options, &seconds) != THUD_OK) {
         error = thud_world_error(world);
-        complain("%s: %s", options->scene, error.message);
+        report("%s: %s", options->path, error.message);
         return EXIT_FAILURE;
     }
     if (!ferror(stdout)) {
-        if (options->save && thud_world_save_file(world, options->save, &error) != THUD_OK) return fail_with(&error);
+        if (options->save && thud_world_save_file(world, options->save, &error) != THUD_OK) return report_error(&error);
         print_state(scene, options->contacts);
         print_summary(world, seconds);
     }
-    if (!fflush(stdout) && !ferror(stdout)) return EXIT_SUCCESS;
-    complain("cannot write the output: %s", strerror(errno));
-    return EXIT_FAILURE;
+    return finish_output();
 }
 
-int run_command(int argc, char **argv) {
-    RunOptions options;
-    int status = parse_run_options(argc, argv, &options);
-    if (status) return status;
-    if (options.help) return fputs(RUN_USAGE, stdout) < 0;
-    if (options.save && check_save_path(options.save)) return EXIT_BAD_INPUT;
+int run_command(const Options *options) {
+    if (!options->path) return report("run needs a scene file: thud run SCENE --steps N");
+    if (!options->has_steps) return report("run needs --steps N: how many steps to simulate");
+    if (!thud_simd_supported(options->simd))
+        return report("--simd is \"%s\", which this processor lacks", thud_simd_name(options->simd));
+    if (options->save && check_save_path(options->save)) return EXIT_BAD_INPUT;
 
     thud_world_def def = thud_world_defaults();
-    def.threads = options.threads;
-    def.simd = options.simd;
+    def.threads = options->threads;
+    def.simd = options->simd;
     // Only --contacts reads events, here or in a later run that loads the save.
-    if (!options.save) def.events = 0;
+    if (!options->save) def.events = 0;
     thud_error error;
-    thud_scene *scene = thud_scene_load(options.scene, &def, &error);
-    if (!scene) return fail_with(&error);
-    status = run_scene(scene, &options);
+    thud_scene *scene = thud_scene_load(options->path, &def, &error);
+    if (!scene) return report_error(&error);
+    int status = run_scene(scene, options);
     thud_scene_destroy(scene);
     return status;
 }

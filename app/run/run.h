@@ -4,29 +4,6 @@
 
 #include <thud/io.h>
 
-enum { EXIT_BAD_INPUT = 2 };
-
-typedef struct RunOptions {
-    const char *scene, *save, *load;
-    uint64_t steps;
-    uint64_t every; // zero prints only the last step
-    uint32_t threads;
-    thud_simd simd;
-    bool contacts, help;
-} RunOptions;
-
-int run_command(int argc, char **argv);
-
-// Gives zero, or an exit status once it has complained.
-int parse_run_options(int argc, char **argv, RunOptions *options);
-extern const char RUN_USAGE[];
-
-// Prints one line on standard error, with control characters escaped. Gives EXIT_BAD_INPUT.
-#ifdef __GNUC__
-__attribute__((format(printf, 1, 2)))
-#endif
-int complain(const char *format, ...);
-
 void print_state(const thud_scene *scene, bool contacts);
 void print_summary(const thud_world *world, double seconds);
 

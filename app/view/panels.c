@@ -29,8 +29,8 @@ static float count_figure(Overlay *overlay, float y, const char *label, uint64_t
 static float time_figure(Overlay *overlay, float y, const char *label, double seconds, double total) {
     char value[32];
     snprintf(value, sizeof value, "%.3f ms", seconds * 1000);
-    float share = total > 0 ? (float)(seconds / total) : 0;
-    overlay_panel(overlay, (Area){EDGE + PADDING - 6, y - 9, 4 + share * (FIGURES_WIDTH - 2 * PADDING + 8), 18}, 2,
+    float fraction = total > 0 ? (float)(seconds / total) : 0;
+    overlay_panel(overlay, (Area){EDGE + PADDING - 6, y - 9, 4 + fraction * (FIGURES_WIDTH - 2 * PADDING + 8), 18}, 2,
                   INK_GOLD, 0.3f);
     return figure(overlay, y, label, value);
 }

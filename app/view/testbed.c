@@ -22,7 +22,7 @@ static const char *const built_in[] = {"pyramid", "dominoes", "seesaw", "bridge"
 // From the scene's "camera" towards its "target"; or else so that all of it shows.
 static Orbit first_orbit(const Level *level) {
     const thud_property *properties = level->scene ? thud_scene_properties(level->scene) : NULL;
-    thud_vec3 middle = mix_points(level->extent.min, level->extent.max, 0.5f);
+    thud_vec3 middle = lerp_points(level->extent.min, level->extent.max, 0.5f);
     thud_vec3 away =
         thud_scale(thud_xyz(0.4f, 0.35f, 0.65f), distance_between(level->extent.min, level->extent.max) + 2);
     thud_vec3 target = thud_property_vec3(properties, "target", middle);
@@ -46,24 +46,22 @@ static bool open_level(Testbed *testbed, LevelSource source, thud_error *error) 
 }
 
 static void note_stage_times(Testbed *testbed) {
-    thud_stage last[MOST_STAGES];
-    size_t count = thud_world_stages(testbed->level.world, last, MOST_STAGES);
-    if (count > MOST_STAGES) count = MOST_STAGES;
-    double share = count != testbed->stage_count || testbed->paused ? 1 : 0.08;
+    thud_stage last[MAX_STAGES];
+    size_t count = thud_world_stages(testbed->level.world, last, MAX_STAGES);
+    if (count > MAX_STAGES) count = MAX_STAGES;
+    double fraction = count != testbed->stage_count || testbed->paused ? 1 : 0.08;
     for (size_t i = 0; i < count; i++) {
         testbed->stages[i].name = last[i].name;
-        testbed->stages[i].seconds += (last[i].seconds - testbed->stages[i].seconds) * share;
+        testbed->stages[i].seconds += (last[i].seconds - testbed->stages[i].seconds) * fraction;
     }
     testbed->stage_count = count;
 }
 
-bool testbed_start(Testbed *testbed, const WindowOptions *options, thud_error *error) {
+bool testbed_start(Testbed *testbed, const Options *options, thud_error *error) {
     *testbed = (Testbed){.draw_flags = options->debug ? THUD_DRAW_SHAPES | THUD_DRAW_CONTACTS | THUD_DRAW_JOINTS : 0};
-    LevelSource source = options->source;
-    if (!source.path) source.path = built_in[0];
-    if (!open_level(testbed, source, error)) return false;
+    if (!open_level(testbed, level_source(options, built_in[0]), error)) return false;
     testbed->scenery = scenery_create();
-    for (int i = 0; i < options->steps; i++) {
+    for (uint64_t i = 0; i < options->steps; i++) {
         thud_world_step(testbed->level.world);
         note_stage_times(testbed);
     }

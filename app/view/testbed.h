@@ -2,13 +2,13 @@
 #ifndef VIEW_TESTBED_H
 #define VIEW_TESTBED_H
 
+#include "command/options.h"
 #include "level/scenery.h"
 #include "level/watch.h"
 #include "view/drag.h"
 #include "window/input.h"
-#include "window/options.h"
 
-#define MOST_STAGES 24
+#define MAX_STAGES 24
 
 typedef struct Orbit {
     thud_vec3 target;
@@ -34,12 +34,12 @@ typedef struct Testbed {
     float seconds;
     bool paused, slow, hide_panels;
     uint32_t draw_flags;
-    thud_stage stages[MOST_STAGES]; // Averaged over the last moments, so that they can be read.
+    thud_stage stages[MAX_STAGES]; // Averaged over the last moments, so that they can be read.
     size_t stage_count;
 } Testbed;
 
 // The testbed must stay at this address. On failure there is nothing to free.
-bool testbed_start(Testbed *testbed, const WindowOptions *options, thud_error *error);
+bool testbed_start(Testbed *testbed, const Options *options, thud_error *error);
 void testbed_free(Testbed *testbed);
 void testbed_update(Testbed *testbed, const Input *input, float seconds);
 // Fills testbed->picture for a frame of this many pixels.

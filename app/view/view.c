@@ -1,13 +1,14 @@
 // `thud view`: the testbed in a window, or as a picture.
+#include "command/commands.h"
+#include "command/report.h"
 #include "view/testbed.h"
-#include "window/commands.h"
-#include "window/photo.h"
+#include "window/screenshot.h"
 #include "window/window.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool view_in_window(Testbed *testbed, const WindowOptions *options) {
+static bool view_in_window(Testbed *testbed, const Options *options) {
     AppWindow window;
     thud_error error;
     if (!window_open(&window, options, &error)) {
@@ -29,21 +30,12 @@ static bool view_in_window(Testbed *testbed, const WindowOptions *options) {
     return true;
 }
 
-int view_command(int argc, char **argv) {
-    WindowOptions options;
-    if (!window_options_read(&options, argc, argv)) return EXIT_BAD_INPUT;
-    if (options.help) {
-        window_options_print_help(argv[0]);
-        return EXIT_SUCCESS;
-    }
+int view_command(const Options *options) {
     Testbed testbed;
     thud_error error;
-    if (!testbed_start(&testbed, &options, &error)) {
-        fprintf(stderr, "thud: %s\n", error.message);
-        return EXIT_BAD_INPUT;
-    }
-    bool went_well =
-        options.picture ? photo_save(&testbed.picture, &options, options.picture) : view_in_window(&testbed, &options);
+    if (!testbed_start(&testbed, options, &error)) return report_error(&error);
+    bool went_well = options->picture ? screenshot_save(&testbed.picture, options, options->picture)
+                                      : view_in_window(&testbed, options);
     testbed_free(&testbed);
     return went_well ? EXIT_SUCCESS : EXIT_FAILURE;
 }

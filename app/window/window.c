@@ -9,7 +9,8 @@
 static AppWindow *owner(GLFWwindow *glfw) { return glfwGetWindowUserPointer(glfw); }
 
 static void on_key(GLFWwindow *glfw, int key, int scancode, int action, int modifiers) {
-    (void)scancode, (void)modifiers;
+    (void)scancode;
+    (void)modifiers;
     input_set_button(&owner(glfw)->input, key, action != GLFW_RELEASE);
 }
 
@@ -35,7 +36,7 @@ static bool give_up(thud_error *error, const char *what) {
     return false;
 }
 
-bool window_open(AppWindow *window, const WindowOptions *options, thud_error *error) {
+bool window_open(AppWindow *window, const Options *options, thud_error *error) {
     *window = (AppWindow){0};
     // Or macOS would change folder, and relative paths would break.
     glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE);

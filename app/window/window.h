@@ -2,8 +2,9 @@
 #ifndef WINDOW_WINDOW_H
 #define WINDOW_WINDOW_H
 
+#include "command/options.h"
+#include "render/renderer.h"
 #include "window/input.h"
-#include "window/options.h"
 
 typedef struct AppWindow {
     Input input;
@@ -19,7 +20,7 @@ typedef struct AppWindow {
 } AppWindow;
 
 // The window must stay at this address until it is closed. On failure, as with no display, it says why.
-bool window_open(AppWindow *window, const WindowOptions *options, thud_error *error);
+bool window_open(AppWindow *window, const Options *options, thud_error *error);
 void window_close(AppWindow *window);
 
 // Gathers the input for a frame. False once the user closes the window.

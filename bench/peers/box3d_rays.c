@@ -33,8 +33,8 @@ static void cast_rays(void *context, const thud_ray *rays, size_t count, float *
     b3QueryFilter filter = b3DefaultQueryFilter();
     for (size_t i = 0; i < count; i++) {
         thud_vec3 from = rays[i].origin, along = rays[i].direction;
-        b3Vec3 travel = b3MulSV(rays[i].length, (b3Vec3){along.x, along.y, along.z});
-        b3RayResult hit = b3World_CastRayClosest(world->id, (b3Pos){from.x, from.y, from.z}, travel, filter);
+        b3Vec3 translation = b3MulSV(rays[i].length, (b3Vec3){along.x, along.y, along.z});
+        b3RayResult hit = b3World_CastRayClosest(world->id, (b3Pos){from.x, from.y, from.z}, translation, filter);
         distances[i] = hit.hit ? hit.fraction * rays[i].length : -1;
     }
 }

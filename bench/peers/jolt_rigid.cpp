@@ -20,11 +20,11 @@ namespace {
 struct WatchedScratch : JPH::TempAllocator {
     static constexpr size_t RESERVED = size_t{256} << 20;
     JPH::TempAllocatorImpl stack{RESERVED};
-    size_t most_used = 0;
+    size_t peak_used = 0;
 
     void *Allocate(JPH::uint size) override {
         void *memory = stack.Allocate(size);
-        most_used = std::max<size_t>(most_used, stack.GetUsage());
+        peak_used = std::max<size_t>(peak_used, stack.GetUsage());
         return memory;
     }
     void Free(void *memory, JPH::uint size) override { stack.Free(memory, size); }
@@ -41,31 +41,32 @@ struct RigidWorld : JoltWorld {
 
 JPH::Vec3 vector(thud_vec3 v) { return {v.x, v.y, v.z}; }
 
-JPH::ShapeRefC shape_of_form(const RigidScene *scene, const Form &form) {
+JPH::ShapeRefC create_shape(const RigidScene *scene, const ShapeDesc &shape) {
     JPH::Array<JPH::Vec3> points;
-    switch (form.kind) {
-    case FORM_BOX:
-        return new JPH::BoxShape(vector(form.size) / 2);
-    case FORM_SPHERE:
-        return new JPH::SphereShape(form.size.x / 2);
-    case FORM_CAPSULE:
-        return new JPH::CapsuleShape((form.size.y - form.size.x) / 2, form.size.x / 2);
-    case FORM_ROCK:
-        for (thud_vec3 point : form.points) points.push_back(vector(point));
+    switch (shape.kind) {
+    case SHAPE_BOX:
+        return new JPH::BoxShape(vector(shape.size) / 2);
+    case SHAPE_SPHERE:
+        return new JPH::SphereShape(shape.size.x / 2);
+    case SHAPE_CAPSULE:
+        return new JPH::CapsuleShape((shape.size.y - shape.size.x) / 2, shape.size.x / 2);
+    case SHAPE_ROCK:
+        for (thud_vec3 point : shape.points) points.push_back(vector(point));
         return JPH::ConvexHullShapeSettings(points).Create().Get().GetPtr();
     default:
         return jolt_mesh(&scene->ground);
     }
 }
 
-JPH::Constraint *joint_of_link(const Link &link, JPH::Body &a, JPH::Body &b) {
+JPH::Constraint *create_joint(const JointDesc &joint, JPH::Body &a, JPH::Body &b) {
     JPH::PointConstraintSettings ball;
     JPH::HingeConstraintSettings hinge;
-    ball.mPoint1 = ball.mPoint2 = hinge.mPoint1 = hinge.mPoint2 = JPH::RVec3(vector(link.anchor));
+    ball.mPoint1 = ball.mPoint2 = hinge.mPoint1 = hinge.mPoint2 = JPH::RVec3(vector(joint.anchor));
     hinge.mHingeAxis1 = hinge.mHingeAxis2 = JPH::Vec3::sAxisX();
     hinge.mNormalAxis1 = hinge.mNormalAxis2 = JPH::Vec3::sAxisY();
-    hinge.mLimitsMin = -LINK_BEND, hinge.mLimitsMax = LINK_BEND;
-    return link.hinge ? hinge.Create(a, b) : ball.Create(a, b);
+    hinge.mLimitsMin = -HINGE_LIMIT;
+    hinge.mLimitsMax = HINGE_LIMIT;
+    return joint.hinge ? hinge.Create(a, b) : ball.Create(a, b);
 }
 
 // Keeps joined bodies from colliding, as the other engines do by default. A body's subgroup is its parent's number.
@@ -75,37 +76,39 @@ struct ParentFilter : JPH::GroupFilter {
     }
 };
 
-void add_links(RigidWorld *world, const RigidScene *scene) {
+void add_joints(RigidWorld *world, const RigidScene *scene) {
     JPH::Ref<ParentFilter> filter = new ParentFilter;
-    for (size_t i = 0; i < scene->link_count; i++) {
-        const Link &link = scene->links[i];
-        JPH::Body &a = *world->bodies[link.a], &b = *world->bodies[link.b];
+    for (size_t i = 0; i < scene->joint_count; i++) {
+        const JointDesc &joint = scene->joints[i];
+        JPH::Body &a = *world->bodies[joint.a], &b = *world->bodies[joint.b];
         a.GetCollisionGroup().SetGroupFilter(filter);
-        a.GetCollisionGroup().SetGroupID(JPH::uint32(link.a));
-        b.SetCollisionGroup(JPH::CollisionGroup(filter, JPH::uint32(link.b), JPH::uint32(link.a)));
-        world->system.AddConstraint(joint_of_link(link, a, b));
+        a.GetCollisionGroup().SetGroupID(JPH::uint32(joint.a));
+        b.SetCollisionGroup(JPH::CollisionGroup(filter, JPH::uint32(joint.b), JPH::uint32(joint.a)));
+        world->system.AddConstraint(create_joint(joint, a, b));
     }
 }
 
 void *create_world(const Bench *, const RigidScene *scene, int threads) {
     jolt_start();
-    auto *world = new RigidWorld(unsigned(scene->piece_count), threads);
+    auto *world = new RigidWorld(unsigned(scene->body_count), threads);
     JPH::BodyInterface &bodies = world->system.GetBodyInterface();
-    JPH::ShapeRefC shapes[MOST_FORMS];
-    for (size_t i = 0; i < scene->form_count; i++) shapes[i] = shape_of_form(scene, scene->forms[i]);
-    for (size_t i = 0; i < scene->piece_count; i++) {
-        const Piece &piece = scene->pieces[i];
-        bool still = piece.state == PIECE_STATIC;
-        JPH::Quat rotation(piece.rotation.x, piece.rotation.y, piece.rotation.z, piece.rotation.w);
-        JPH::BodyCreationSettings def(shapes[piece.form], JPH::RVec3(vector(piece.position)), rotation,
+    JPH::ShapeRefC shapes[MAX_SHAPES];
+    for (size_t i = 0; i < scene->shape_count; i++) shapes[i] = create_shape(scene, scene->shapes[i]);
+    for (size_t i = 0; i < scene->body_count; i++) {
+        const BodyDesc &desc = scene->bodies[i];
+        bool still = desc.state == BODY_STATIC;
+        JPH::Quat rotation(desc.rotation.x, desc.rotation.y, desc.rotation.z, desc.rotation.w);
+        JPH::BodyCreationSettings def(shapes[desc.shape], JPH::RVec3(vector(desc.position)), rotation,
                                       still ? JPH::EMotionType::Static : JPH::EMotionType::Dynamic,
                                       still ? JoltWorld::STILL : JoltWorld::MOVING);
-        def.mLinearVelocity = vector(piece.velocity), def.mFriction = 0.5F, def.mAllowSleeping = false;
+        def.mLinearVelocity = vector(desc.velocity);
+        def.mFriction = 0.5F;
+        def.mAllowSleeping = false;
         def.mLinearDamping = def.mAngularDamping = 0;
         world->bodies.push_back(bodies.CreateBody(def));
         bodies.AddBody(world->bodies.back()->GetID(), JPH::EActivation::Activate);
     }
-    add_links(world, scene);
+    add_joints(world, scene);
     world->system.OptimizeBroadPhase();
     return world;
 }
@@ -113,16 +116,16 @@ void *create_world(const Bench *, const RigidScene *scene, int threads) {
 void step_world(void *context) {
     auto *world = static_cast<RigidWorld *>(context);
     JPH::EPhysicsUpdateError error = world->system.Update(1.0F / STEPS_A_SECOND, 1, &world->scratch, &world->jobs);
-    bench_require(error == JPH::EPhysicsUpdateError::None, "Jolt ran out of room for contacts");
+    bench_require(error == JPH::EPhysicsUpdateError::None, "Jolt ran out of capacity for contacts");
 }
 
-float height_of(void *world, size_t piece) {
-    return float(static_cast<RigidWorld *>(world)->bodies[piece]->GetPosition().GetY());
+float height_of(void *world, size_t desc) {
+    return float(static_cast<RigidWorld *>(world)->bodies[desc]->GetPosition().GetY());
 }
 
 size_t destroy_world(void *context) {
     std::unique_ptr<RigidWorld> world(static_cast<RigidWorld *>(context));
-    return WatchedScratch::RESERVED - world->scratch.most_used;
+    return WatchedScratch::RESERVED - world->scratch.peak_used;
 }
 
 } // namespace

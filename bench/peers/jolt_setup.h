@@ -54,13 +54,13 @@ struct JoltWorld {
     std::unique_ptr<JPH::ObjectVsBroadPhaseLayerFilterTable> tree_filter;
     JPH::PhysicsSystem system;
 
-    JoltWorld(unsigned most_bodies, unsigned most_pairs) {
+    JoltWorld(unsigned max_bodies, unsigned max_pairs) {
         trees.MapObjectToBroadPhaseLayer(STILL, JPH::BroadPhaseLayer(0));
         trees.MapObjectToBroadPhaseLayer(MOVING, JPH::BroadPhaseLayer(1));
         pairs.EnableCollision(MOVING, STILL);
         pairs.EnableCollision(MOVING, MOVING);
         tree_filter = std::make_unique<JPH::ObjectVsBroadPhaseLayerFilterTable>(trees, 2, pairs, 2);
-        system.Init(most_bodies, 0, most_pairs, most_pairs, trees, *tree_filter, pairs);
+        system.Init(max_bodies, 0, max_pairs, max_pairs, trees, *tree_filter, pairs);
     }
 };
 

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <thud/io.h>
 
-enum { MOST_GRENADES = 8, MOST_BLASTED = 32 };
+enum { MAX_GRENADES = 8, MAX_BLASTED = 32 };
 
 static const float RUN_SPEED = 5, STRIDE = 1.6F, THROW_SPEED = 8, BLAST_RADIUS = 5, BLAST_SPEED = 12;
 static const double FUSE_SECONDS = 1.5;
@@ -23,7 +23,7 @@ typedef struct Game {
     thud_body door, doorway, pad;
     thud_move_def door_swing;
     thud_vec3 pad_launch;
-    Grenade grenades[MOST_GRENADES];
+    Grenade grenades[MAX_GRENADES];
     float walked;
     // What has happened.
     bool door_open, heard_stone, heard_metal;
@@ -35,13 +35,13 @@ static void print_error(void *context, const thud_error *error) {
     fprintf(stderr, "%s\n", error->message);
 }
 
-static thud_body add_body(Game *game, thud_body_type type, thud_shape shape, thud_transform place) {
+static thud_body add_body(Game *game, thud_body_type type, thud_shape shape, thud_transform transform) {
     thud_body_def def = thud_body_defaults();
     def.type = type;
     def.shape = shape;
-    def.position = place.position;
-    def.rotation = place.rotation;
-    def.scale = place.scale;
+    def.position = transform.position;
+    def.rotation = transform.rotation;
+    def.scale = transform.scale;
     thud_body body = thud_body_create(game->world, &def);
     thud_shape_release(&shape);
     return body;
@@ -101,7 +101,7 @@ static void shoot(Game *game) {
 static void throw_grenade(Game *game) {
     Grenade *grenade = game->grenades;
     while (grenade->body.id)
-        if (++grenade == game->grenades + MOST_GRENADES) return;
+        if (++grenade == game->grenades + MAX_GRENADES) return;
     thud_frame eye = thud_character_eye(game->world, game->player);
     thud_body_def def = thud_body_defaults();
     def.type = THUD_PROJECTILE;
@@ -116,10 +116,10 @@ static void throw_grenade(Game *game) {
 
 // Throws back each character that the blast can see, harder the nearer it is.
 static void explode(Game *game, thud_vec3 centre) {
-    thud_hit hits[MOST_BLASTED];
+    thud_hit hits[MAX_BLASTED];
     size_t count = thud_overlap(game->world, thud_sphere(BLAST_RADIUS), thud_transform_at(centre),
-                                &(thud_filter){.kinds = THUD_FIND_CHARACTERS}, hits, MOST_BLASTED);
-    for (size_t i = 0; i < count && i < MOST_BLASTED; i++) {
+                                &(thud_filter){.kinds = THUD_FIND_CHARACTERS}, hits, MAX_BLASTED);
+    for (size_t i = 0; i < count && i < MAX_BLASTED; i++) {
         thud_ray sight = thud_ray_between(centre, thud_body_get_state(game->world, hits[i].body).centre);
         thud_filter cover = {.kinds = THUD_FIND_STATIC | THUD_FIND_KINEMATIC};
         if (sight.length > BLAST_RADIUS || thud_cast_ray_any(game->world, sight, &cover)) continue;
@@ -132,7 +132,7 @@ static void explode(Game *game, thud_vec3 centre) {
 }
 
 static void burn_fuses(Game *game, double seconds) {
-    for (Grenade *grenade = game->grenades; grenade < game->grenades + MOST_GRENADES; grenade++) {
+    for (Grenade *grenade = game->grenades; grenade < game->grenades + MAX_GRENADES; grenade++) {
         grenade->fuse -= seconds;
         if (!grenade->body.id || grenade->fuse > 0) continue;
         explode(game, thud_body_transform(game->world, grenade->body).position);

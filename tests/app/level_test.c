@@ -1,5 +1,5 @@
 // Walking one's own level: finding a floor, warnings of size, and reloading as the files change.
-#include "app/sitting.h"
+#include "app/harness.h"
 
 // A closed box, as OBJ text.
 static void print_box(FILE *file, const char *name, thud_aabb box) {
@@ -17,28 +17,28 @@ static void write_room(const char *path, float width, float height, float depth,
     fclose(file);
 }
 
-static void assert_stands_at(Sitting *sitting, float y) {
-    pass_seconds(sitting, 1.5f);
-    assert_true(player_of(sitting).grounded);
-    assert_near(player_of(sitting).position.y, y, 0.03);
+static void assert_stands_at(Harness *harness, float y) {
+    pass_seconds(harness, 1.5f);
+    assert_true(player_of(harness).grounded);
+    assert_near(player_of(harness).position.y, y, 0.03);
 }
 
 static void a_model_starts_on_its_floor_and_not_its_roof(void **state) {
     (void)state;
     write_room("room.obj", 20, 3, 30, -7);
-    Sitting sitting;
-    sit(&sitting, "room.obj");
-    assert_int_equal(sitting.session.stage, STAGE_PLAYING);
-    assert_string_equal(sitting.session.warning, "");
-    assert_stands_at(&sitting, -7);
-    thud_vec3 start = player_of(&sitting).position;
-    hold(&sitting, GLFW_KEY_W, 1);
-    assert_true(thud_length(thud_sub(player_of(&sitting).position, start)) > 4);
+    Harness harness;
+    open_game(&harness, "room.obj");
+    assert_int_equal(harness.session.stage, STAGE_PLAYING);
+    assert_string_equal(harness.session.warning, "");
+    assert_stands_at(&harness, -7);
+    thud_vec3 start = player_of(&harness).position;
+    hold(&harness, GLFW_KEY_W, 1);
+    assert_true(thud_length(thud_sub(player_of(&harness).position, start)) > 4);
 
-    assert_ok(thud_character_teleport(world_of(&sitting), sitting.session.game.player, thud_xyz(-5, 0, 0)));
-    pass_seconds(&sitting, 3);
-    assert_vec3_near(player_of(&sitting).position, start, 0.03f); // Back from the fall.
-    session_free(&sitting.session);
+    assert_ok(thud_character_teleport(world_of(&harness), harness.session.game.player, thud_xyz(-5, 0, 0)));
+    pass_seconds(&harness, 3);
+    assert_vec3_near(player_of(&harness).position, start, 0.03f); // Back from the fall.
+    session_free(&harness.session);
     remove("room.obj");
 }
 
@@ -52,14 +52,14 @@ static thud_vec3 start_by_marker(const thud_aabb *marker) {
     else
         fputs("o spawn\n", file);
     fclose(file);
-    Sitting sitting;
-    sit(&sitting, "marked.obj");
-    pass_seconds(&sitting, 1.5f);
-    assert_true(player_of(&sitting).grounded);
-    thud_vec3 start = player_of(&sitting).position;
-    hold(&sitting, GLFW_KEY_W, 1);
-    assert_true(thud_length(thud_sub(player_of(&sitting).position, start)) > 2);
-    session_free(&sitting.session);
+    Harness harness;
+    open_game(&harness, "marked.obj");
+    pass_seconds(&harness, 1.5f);
+    assert_true(player_of(&harness).grounded);
+    thud_vec3 start = player_of(&harness).position;
+    hold(&harness, GLFW_KEY_W, 1);
+    assert_true(thud_length(thud_sub(player_of(&harness).position, start)) > 2);
+    session_free(&harness.session);
     remove("marked.obj");
     return start;
 }
@@ -87,29 +87,29 @@ static void an_empty_node_gives_the_place_and_the_heading(void **state) {
                "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3, \"type\": \"VEC3\"}],"
                "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 36}], \"buffers\": [{\"byteLength\": 36, \"uri\":"
                "\"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIBBAACAQQAAAAAAAAAA\"}]}");
-    Sitting sitting;
-    sit(&sitting, "marked.gltf");
-    assert_stands_at(&sitting, 0);
-    assert_vec3_near(player_of(&sitting).position, thud_xyz(3, 0, 4), 0.03f);
-    assert_near(player_of(&sitting).yaw, THUD_PI / 2, 1e-4);
-    session_free(&sitting.session);
+    Harness harness;
+    open_game(&harness, "marked.gltf");
+    assert_stands_at(&harness, 0);
+    assert_vec3_near(player_of(&harness).position, thud_xyz(3, 0, 4), 0.03f);
+    assert_near(player_of(&harness).yaw, THUD_PI / 2, 1e-4);
+    session_free(&harness.session);
     remove("marked.gltf");
 }
 
 static void assert_advice(const char *advice, float scale, thud_up up) {
-    WindowOptions options = window_options_defaults();
-    options.source.path = "sized.obj";
-    Sitting sitting;
-    sit_with(&sitting, &options);
-    assert_non_null(strstr(sitting.session.warning, advice));
-    session_free(&sitting.session);
-    options.source.model.scale = scale;
-    options.source.model.up = up;
-    sit_with(&sitting, &options);
-    assert_string_equal(sitting.session.warning, "");
-    pass_seconds(&sitting, 0.5f);
-    assert_true(player_of(&sitting).grounded);
-    session_free(&sitting.session);
+    Options options = options_defaults();
+    options.path = "sized.obj";
+    Harness harness;
+    open_game_with(&harness, &options);
+    assert_non_null(strstr(harness.session.warning, advice));
+    session_free(&harness.session);
+    options.model.scale = scale;
+    options.model.up = up;
+    open_game_with(&harness, &options);
+    assert_string_equal(harness.session.warning, "");
+    pass_seconds(&harness, 0.5f);
+    assert_true(player_of(&harness).grounded);
+    session_free(&harness.session);
     remove("sized.obj");
 }
 
@@ -126,28 +126,28 @@ static void an_unlikely_size_gets_advice_that_works(void **state) {
 static void a_scene_reloads_and_outlives_a_broken_file(void **state) {
     (void)state;
     write_file("edited.json", "{\"bodies\": [{\"box\": [40, 2, 40]}]}");
-    Sitting sitting;
-    sit(&sitting, "edited.json");
-    hold(&sitting, GLFW_KEY_W, 0.5f);
-    assert_stands_at(&sitting, 1);
-    thud_vec3 stood = player_of(&sitting).position;
+    Harness harness;
+    open_game(&harness, "edited.json");
+    hold(&harness, GLFW_KEY_W, 0.5f);
+    assert_stands_at(&harness, 1);
+    thud_vec3 stood = player_of(&harness).position;
 
     write_file("edited.json", "{\"bodies\": [{\"box\": [40, 2, 40], \"weight\": 1}]}");
-    assert_stands_at(&sitting, 1);
-    assert_non_null(strstr(sitting.session.watch.error.message, "weight"));
-    pass_seconds(&sitting, 20);
-    session_draw(&sitting.session, 640, 360);
-    assert_int_equal(sitting.session.picture.overlay.quads[2].colour, INK_RED); // Still shown, after the crosshair.
+    assert_stands_at(&harness, 1);
+    assert_non_null(strstr(harness.session.watch.error.message, "weight"));
+    pass_seconds(&harness, 20);
+    session_draw(&harness.session, 640, 360);
+    assert_int_equal(harness.session.picture.overlay.quads[2].colour, INK_RED); // Still shown, after the crosshair.
     remove("edited.json");
-    assert_stands_at(&sitting, 1);
-    assert_error(sitting.session.watch.error, THUD_ERROR_SYSTEM, "edited.json");
+    assert_stands_at(&harness, 1);
+    assert_error(harness.session.watch.error, THUD_ERROR_SYSTEM, "edited.json");
 
     write_file("edited.json", "{\"bodies\": [{\"box\": [40, 1, 40]}]}");
-    assert_stands_at(&sitting, 0.5f);
-    assert_int_equal(sitting.session.watch.error.code, THUD_OK);
-    assert_near(player_of(&sitting).position.x, stood.x, 1e-3);
-    assert_near(player_of(&sitting).position.z, stood.z, 1e-3);
-    session_free(&sitting.session);
+    assert_stands_at(&harness, 0.5f);
+    assert_int_equal(harness.session.watch.error.code, THUD_OK);
+    assert_near(player_of(&harness).position.x, stood.x, 1e-3);
+    assert_near(player_of(&harness).position.z, stood.z, 1e-3);
+    session_free(&harness.session);
     remove("edited.json");
 }
 
@@ -157,14 +157,14 @@ static void a_model_reloads_alone_or_in_a_scene(void **state) {
     write_file("holder.json", "{\"bodies\": [{\"mesh\": \"edited.obj\"}]}");
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         write_room("edited.obj", 20, 4, 20, 0);
-        Sitting sitting;
-        sit(&sitting, paths[i]);
+        Harness harness;
+        open_game(&harness, paths[i]);
         write_file("edited.obj", "");
-        assert_stands_at(&sitting, 0);
-        assert_int_not_equal(sitting.session.watch.error.code, THUD_OK);
+        assert_stands_at(&harness, 0);
+        assert_int_not_equal(harness.session.watch.error.code, THUD_OK);
         write_room("edited.obj", 20, 5, 20, -1);
-        assert_stands_at(&sitting, -1);
-        session_free(&sitting.session);
+        assert_stands_at(&harness, -1);
+        session_free(&harness.session);
     }
     remove("holder.json");
     remove("edited.obj");

@@ -42,11 +42,13 @@ expect 1 err "missing/a.png" view --size 320x180 --quality low --picture missing
 expect 0 out "--scale" play --help
 expect 2 err "missing.obj" play missing.obj
 expect 2 err "missing.json" view missing.json
-expect 2 err "--scale needs a number" play level.obj --scale nan
-expect 2 err "--up needs x, y or z" play level.obj --up w
-expect 2 err "it needs a size" play --size
+expect 2 err '--scale is "nan", but must be a number' play level.obj --scale nan
+expect 2 err "must be x, y or z" play level.obj --up w
+expect 2 err "--size needs a value: a size" play --size
 expect 2 err "ends in .png" play --picture level.obj
 expect 2 err "takes no value" play --debug=no
-expect 2 err "no such option" view --bot
+expect 2 err '"--bot" is no option of view' view --bot
+expect 2 err '"-xy" is no option of play' play -xy
+expect 2 err "takes one file" view a.obj -- b.obj
 expect 2 err "are for a model" play course --scale 2
 expect 2 err "only the built-in course" play level.obj --bot

@@ -1,91 +1,91 @@
 // Menus, keys, mouse and gamepad, with injected input.
-#include "app/sitting.h"
+#include "app/harness.h"
 
 #include "render/font.h"
 
-static float speed_of(const Sitting *sitting) {
-    thud_vec3 velocity = player_of(sitting).velocity;
+static float speed_of(const Harness *harness) {
+    thud_vec3 velocity = player_of(harness).velocity;
     return hypotf(velocity.x, velocity.z);
 }
 
 static void keys_walk_sprint_crouch_and_jump(void **state) {
     (void)state;
-    Sitting sitting;
-    sit(&sitting, NULL);
-    hold(&sitting, GLFW_KEY_A, 0.3f);
-    assert_int_equal(sitting.session.stage, STAGE_TITLE);
-    assert_near(player_of(&sitting).position.x, 0, 1e-4);
-    tap(&sitting, GLFW_KEY_ENTER);
-    hold(&sitting, GLFW_KEY_W, 0.3f);
-    assert_vec3_near(player_of(&sitting).velocity, thud_xyz(0, 0, -WALK_SPEED), 0.01f);
-    input_set_button(&sitting.input, GLFW_KEY_LEFT_SHIFT, true);
-    hold(&sitting, GLFW_KEY_D, 0.3f);
-    assert_vec3_near(player_of(&sitting).velocity, thud_xyz(SPRINT_SPEED, 0, 0), 0.01f);
-    input_set_button(&sitting.input, GLFW_KEY_S, true);
-    hold(&sitting, GLFW_KEY_C, 0.4f);
-    assert_true(player_of(&sitting).crouched);
-    assert_near(speed_of(&sitting), CROUCH_SPEED, 0.01);
-    tap(&sitting, GLFW_KEY_SPACE);
-    assert_true(player_of(&sitting).velocity.y > 5);
-    session_free(&sitting.session);
+    Harness harness;
+    open_game(&harness, NULL);
+    hold(&harness, GLFW_KEY_A, 0.3f);
+    assert_int_equal(harness.session.stage, STAGE_TITLE);
+    assert_near(player_of(&harness).position.x, 0, 1e-4);
+    tap(&harness, GLFW_KEY_ENTER);
+    hold(&harness, GLFW_KEY_W, 0.3f);
+    assert_vec3_near(player_of(&harness).velocity, thud_xyz(0, 0, -WALK_SPEED), 0.01f);
+    input_set_button(&harness.input, GLFW_KEY_LEFT_SHIFT, true);
+    hold(&harness, GLFW_KEY_D, 0.3f);
+    assert_vec3_near(player_of(&harness).velocity, thud_xyz(SPRINT_SPEED, 0, 0), 0.01f);
+    input_set_button(&harness.input, GLFW_KEY_S, true);
+    hold(&harness, GLFW_KEY_C, 0.4f);
+    assert_true(player_of(&harness).crouched);
+    assert_near(speed_of(&harness), CROUCH_SPEED, 0.01);
+    tap(&harness, GLFW_KEY_SPACE);
+    assert_true(player_of(&harness).velocity.y > 5);
+    session_free(&harness.session);
 }
 
 static void pausing_stops_time_and_restart_resets_it(void **state) {
     (void)state;
-    Sitting sitting;
-    sit(&sitting, NULL);
-    const Game *game = &sitting.session.game;
-    uint64_t start = thud_world_hash(world_of(&sitting));
-    pass_seconds(&sitting, 2);
-    tap(&sitting, GLFW_KEY_ENTER);
-    hold(&sitting, GLFW_KEY_W, 1.5f);
-    tap(&sitting, GLFW_KEY_ESCAPE);
-    pass_seconds(&sitting, 1);
+    Harness harness;
+    open_game(&harness, NULL);
+    const Game *game = &harness.session.game;
+    uint64_t start = thud_world_hash(world_of(&harness));
+    pass_seconds(&harness, 2);
+    tap(&harness, GLFW_KEY_ENTER);
+    hold(&harness, GLFW_KEY_W, 1.5f);
+    tap(&harness, GLFW_KEY_ESCAPE);
+    pass_seconds(&harness, 1);
     assert_near(game_seconds(game), 1.5, 0.02);
-    tap(&sitting, GLFW_KEY_ESCAPE);
-    assert_int_equal(sitting.session.stage, STAGE_PLAYING);
-    sitting.input.lost_focus = true;
-    pass_frame(&sitting, FRAME);
-    assert_int_equal(sitting.session.stage, STAGE_PAUSED);
+    tap(&harness, GLFW_KEY_ESCAPE);
+    assert_int_equal(harness.session.stage, STAGE_PLAYING);
+    harness.input.lost_focus = true;
+    pass_frame(&harness, FRAME);
+    assert_int_equal(harness.session.stage, STAGE_PAUSED);
     assert_int_equal(game_gems_taken(game), 1);
-    tap(&sitting, GLFW_KEY_DOWN);
-    tap(&sitting, GLFW_KEY_ENTER);
-    assert_int_equal(sitting.session.stage, STAGE_PLAYING);
-    assert_true(thud_world_hash(world_of(&sitting)) == start);
-    session_free(&sitting.session);
+    tap(&harness, GLFW_KEY_DOWN);
+    tap(&harness, GLFW_KEY_ENTER);
+    assert_int_equal(harness.session.stage, STAGE_PLAYING);
+    assert_true(thud_world_hash(world_of(&harness)) == start);
+    session_free(&harness.session);
 }
 
-static void click_row(Sitting *sitting, int row, float share_across) {
-    const Overlay *overlay = &sitting->session.picture.overlay;
+static void click_row(Harness *harness, int row, float fraction_across) {
+    const Overlay *overlay = &harness->session.picture.overlay;
     Area area = menu_row(overlay, row);
-    sitting->input.pointer_x = (area.x + area.width * share_across) / overlay->width;
-    sitting->input.pointer_y = (area.y + area.height / 2) / overlay->height;
-    tap(sitting, MOUSE(LEFT));
+    harness->input.pointer_x = (area.x + area.width * fraction_across) / overlay->width;
+    harness->input.pointer_y = (area.y + area.height / 2) / overlay->height;
+    tap(harness, MOUSE(LEFT));
 }
 
 static void the_mouse_sets_sensitivity_and_looks(void **state) {
     (void)state;
-    Sitting sitting;
-    sit(&sitting, NULL);
-    for (int i = 0; i < 10; i++) click_row(&sitting, 2, 0.95f);
-    assert_near(sitting.session.look.sensitivity, 2, 1e-5);
-    click_row(&sitting, 3, 0.5f);
-    click_row(&sitting, 0, 0.5f);
-    assert_int_equal(arrlen(sitting.session.game.balls), 0);
-    sitting.input.motion_x = 100;
-    sitting.input.motion_y = 50;
-    pass_frame(&sitting, 0.001f); // Too short for a step: looking doesn't wait for one.
-    assert_near(player_of(&sitting).yaw, -0.44, 1e-4);
-    assert_near(player_of(&sitting).pitch, 0.22, 1e-4); // Inverted.
-    session_free(&sitting.session);
+    Harness harness;
+    open_game(&harness, NULL);
+    for (int i = 0; i < 10; i++) click_row(&harness, 2, 0.95f);
+    assert_near(harness.session.look.sensitivity, 2, 1e-5);
+    click_row(&harness, 3, 0.5f);
+    click_row(&harness, 0, 0.5f);
+    assert_int_equal(arrlen(harness.session.game.balls), 0);
+    harness.input.motion_x = 100;
+    harness.input.motion_y = 50;
+    pass_frame(&harness, 0.001f); // Too short for a step: looking doesn't wait for one.
+    assert_near(player_of(&harness).yaw, -0.44, 1e-4);
+    assert_near(player_of(&harness).pitch, 0.22, 1e-4); // Inverted.
+    session_free(&harness.session);
 }
 
 static const GLFWgamepadstate pad_at_rest = {.axes = {0.1f, -0.08f, -0.12f, 0.05f, -1, -1}};
 
-static void hold_pad(Sitting *sitting, GLFWgamepadstate pad, float seconds) {
-    input_set_gamepad(&sitting->input, &pad);
-    pass_seconds(sitting, seconds);
-    input_set_gamepad(&sitting->input, &pad_at_rest);
+static void hold_pad(Harness *harness, GLFWgamepadstate pad, float seconds) {
+    input_set_gamepad(&harness->input, &pad);
+    pass_seconds(harness, seconds);
+    input_set_gamepad(&harness->input, &pad_at_rest);
 }
 
 static GLFWgamepadstate pad_button(int button) {
@@ -102,37 +102,37 @@ static GLFWgamepadstate pad_axis(int axis, float value) {
 
 static void a_gamepad_does_everything(void **state) {
     (void)state;
-    Sitting sitting;
-    sit(&sitting, NULL);
-    const Game *game = &sitting.session.game;
-    hold_pad(&sitting, pad_axis(GLFW_GAMEPAD_AXIS_LEFT_Y, 1), 0.5f);
-    assert_int_equal(sitting.session.menu.selected, 1);
-    hold_pad(&sitting, pad_button(GLFW_GAMEPAD_BUTTON_DPAD_UP), FRAME);
-    hold_pad(&sitting, pad_button(GLFW_GAMEPAD_BUTTON_A), 0.2f);
-    assert_int_equal(sitting.session.stage, STAGE_PLAYING);
-    assert_true(sitting.session.prefers_gamepad);
-    hold_pad(&sitting, pad_at_rest, 0.5f);
-    assert_true(speed_of(&sitting) == 0 && player_of(&sitting).yaw == 0 && player_of(&sitting).grounded);
+    Harness harness;
+    open_game(&harness, NULL);
+    const Game *game = &harness.session.game;
+    hold_pad(&harness, pad_axis(GLFW_GAMEPAD_AXIS_LEFT_Y, 1), 0.5f);
+    assert_int_equal(harness.session.menu.selected, 1);
+    hold_pad(&harness, pad_button(GLFW_GAMEPAD_BUTTON_DPAD_UP), FRAME);
+    hold_pad(&harness, pad_button(GLFW_GAMEPAD_BUTTON_A), 0.2f);
+    assert_int_equal(harness.session.stage, STAGE_PLAYING);
+    assert_true(harness.session.prefers_gamepad);
+    hold_pad(&harness, pad_at_rest, 0.5f);
+    assert_true(speed_of(&harness) == 0 && player_of(&harness).yaw == 0 && player_of(&harness).grounded);
 
-    hold_pad(&sitting, pad_axis(GLFW_GAMEPAD_AXIS_LEFT_Y, -0.59f), 0.3f);
-    assert_near(speed_of(&sitting), WALK_SPEED / 2, 0.02);
-    hold_pad(&sitting, pad_axis(GLFW_GAMEPAD_AXIS_LEFT_Y, -1), 1.2f);
+    hold_pad(&harness, pad_axis(GLFW_GAMEPAD_AXIS_LEFT_Y, -0.59f), 0.3f);
+    assert_near(speed_of(&harness), WALK_SPEED / 2, 0.02);
+    hold_pad(&harness, pad_axis(GLFW_GAMEPAD_AXIS_LEFT_Y, -1), 1.2f);
     assert_int_equal(game_gems_taken(game), 1);
-    hold_pad(&sitting, pad_axis(GLFW_GAMEPAD_AXIS_RIGHT_X, 1), 0.25f);
-    hold_pad(&sitting, pad_axis(GLFW_GAMEPAD_AXIS_RIGHT_Y, -1), 0.25f);
-    assert_near(player_of(&sitting).yaw, -0.85, 0.01);
-    assert_near(player_of(&sitting).pitch, 0.55, 0.01);
-    hold_pad(&sitting, pad_axis(GLFW_GAMEPAD_AXIS_RIGHT_TRIGGER, 1), 0.2f);
+    hold_pad(&harness, pad_axis(GLFW_GAMEPAD_AXIS_RIGHT_X, 1), 0.25f);
+    hold_pad(&harness, pad_axis(GLFW_GAMEPAD_AXIS_RIGHT_Y, -1), 0.25f);
+    assert_near(player_of(&harness).yaw, -0.85, 0.01);
+    assert_near(player_of(&harness).pitch, 0.55, 0.01);
+    hold_pad(&harness, pad_axis(GLFW_GAMEPAD_AXIS_RIGHT_TRIGGER, 1), 0.2f);
     assert_int_equal(arrlen(game->balls), 1);
-    hold_pad(&sitting, pad_button(GLFW_GAMEPAD_BUTTON_B), 0.2f);
-    assert_true(player_of(&sitting).crouched);
-    hold_pad(&sitting, pad_button(GLFW_GAMEPAD_BUTTON_A), 0.1f);
-    assert_false(player_of(&sitting).grounded);
-    hold_pad(&sitting, pad_axis(GLFW_GAMEPAD_AXIS_LEFT_TRIGGER, 1), 2);
+    hold_pad(&harness, pad_button(GLFW_GAMEPAD_BUTTON_B), 0.2f);
+    assert_true(player_of(&harness).crouched);
+    hold_pad(&harness, pad_button(GLFW_GAMEPAD_BUTTON_A), 0.1f);
+    assert_false(player_of(&harness).grounded);
+    hold_pad(&harness, pad_axis(GLFW_GAMEPAD_AXIS_LEFT_TRIGGER, 1), 2);
     assert_int_equal(game_gems_taken(game), 0);
-    hold_pad(&sitting, pad_button(GLFW_GAMEPAD_BUTTON_START), 0.2f);
-    assert_int_equal(sitting.session.stage, STAGE_PAUSED);
-    session_free(&sitting.session);
+    hold_pad(&harness, pad_button(GLFW_GAMEPAD_BUTTON_START), 0.2f);
+    assert_int_equal(harness.session.stage, STAGE_PAUSED);
+    session_free(&harness.session);
 }
 
 static void an_unplugged_gamepad_lets_go(void **state) {
@@ -152,24 +152,24 @@ static void winning_shows_the_time_and_plays_again(void **state) {
     (void)state;
     write_file("one_gem.json", "{\"bodies\": [{\"plane\": true}, {\"sphere\": 0.5, \"position\": [0, 1, -3], "
                                "\"sensor\": true, \"properties\": {\"pickup\": true}}], \"characters\": [{}]}");
-    Sitting sitting;
-    sit(&sitting, "one_gem.json");
-    tap(&sitting, GLFW_KEY_ENTER);
-    hold(&sitting, GLFW_KEY_W, 1);
-    tap(&sitting, GLFW_KEY_SPACE);
-    assert_int_equal(sitting.session.stage, STAGE_WON);
-    assert_near(sitting.session.best, 2.2 / WALK_SPEED, 0.04);
-    pass_seconds(&sitting, 1);
-    tap(&sitting, GLFW_KEY_ENTER);
-    assert_int_equal(sitting.session.stage, STAGE_PLAYING);
-    assert_int_equal(game_gems_taken(&sitting.session.game), 0);
-    session_free(&sitting.session);
+    Harness harness;
+    open_game(&harness, "one_gem.json");
+    tap(&harness, GLFW_KEY_ENTER);
+    hold(&harness, GLFW_KEY_W, 1);
+    tap(&harness, GLFW_KEY_SPACE);
+    assert_int_equal(harness.session.stage, STAGE_WON);
+    assert_near(harness.session.best, 2.2 / WALK_SPEED, 0.04);
+    pass_seconds(&harness, 1);
+    tap(&harness, GLFW_KEY_ENTER);
+    assert_int_equal(harness.session.stage, STAGE_PLAYING);
+    assert_int_equal(game_gems_taken(&harness.session.game), 0);
+    session_free(&harness.session);
     remove("one_gem.json");
 }
 
-static void assert_all_on_screen(Sitting *sitting, int width, int height) {
-    session_draw(&sitting->session, width, height);
-    const Overlay *overlay = &sitting->session.picture.overlay;
+static void assert_all_on_screen(Harness *harness, int width, int height) {
+    session_draw(&harness->session, width, height);
+    const Overlay *overlay = &harness->session.picture.overlay;
     assert_near(overlay->width / overlay->height, (double)width / height, 1e-4);
     assert_true(arrlen(overlay->quads) > 20);
     for (const Quad *quad = overlay->quads; quad < overlay->quads + arrlen(overlay->quads); quad++) {
@@ -182,26 +182,26 @@ static void every_screen_fits_any_window(void **state) {
     (void)state;
     const int sizes[][2] = {{1280, 720}, {3840, 2160}, {320, 240}, {600, 1400}, {3440, 600}};
     const int keys[] = {GLFW_KEY_X, GLFW_KEY_ENTER, GLFW_KEY_ESCAPE, PAD(X)};
-    Sitting sitting;
-    sit(&sitting, NULL);
+    Harness harness;
+    open_game(&harness, NULL);
     for (size_t key = 0; key < COUNT_OF(keys); key++) {
-        hold(&sitting, keys[key], 1.5f);
-        for (size_t i = 0; i < COUNT_OF(sizes); i++) assert_all_on_screen(&sitting, sizes[i][0], sizes[i][1]);
+        hold(&harness, keys[key], 1.5f);
+        for (size_t i = 0; i < COUNT_OF(sizes); i++) assert_all_on_screen(&harness, sizes[i][0], sizes[i][1]);
     }
-    session_free(&sitting.session);
+    session_free(&harness.session);
 }
 
 static void a_key_cycles_debug_drawing(void **state) {
     (void)state;
-    Sitting sitting;
-    sit(&sitting, NULL);
-    hold(&sitting, GLFW_KEY_ENTER, 1.5f);
+    Harness harness;
+    open_game(&harness, NULL);
+    hold(&harness, GLFW_KEY_ENTER, 1.5f);
     for (int press = 1; press <= 4; press++) {
-        tap(&sitting, GLFW_KEY_G);
-        session_draw(&sitting.session, 640, 360);
-        assert_int_equal(arrlen(sitting.session.picture.lines) > 0, press < 4);
+        tap(&harness, GLFW_KEY_G);
+        session_draw(&harness.session, 640, 360);
+        assert_int_equal(arrlen(harness.session.picture.lines) > 0, press < 4);
     }
-    session_free(&sitting.session);
+    session_free(&harness.session);
 }
 
 static void the_font_has_each_printable_character(void **state) {

@@ -5,8 +5,8 @@
 #include "window/list.h"
 
 static void open_scene(Testbed *testbed, const char *name) {
-    WindowOptions options = window_options_defaults();
-    options.source.path = name;
+    Options options = options_defaults();
+    options.path = name;
     thud_error error;
     if (!testbed_start(testbed, &options, &error)) fail_msg("%s", error.message);
 }

@@ -1,5 +1,5 @@
 // Comes before every other shader. Each of those holds both its stages: VERTEX is defined for the first, and PASS marks
-// what it hands to the second. Positions are relative to the eye, and light is linear until develop().
+// what it hands to the second. Positions are relative to the eye, and light is linear until tone_map().
 
 layout(std140) uniform Frame {
     mat4 to_screen;
@@ -17,7 +17,7 @@ layout(std140) uniform Frame {
     vec3 lamp;
     float lamp_radius;
     vec3 lamp_colour;
-    float haze;
+    float fog;
     vec2 overlay_size;
     float shadow_texel;
     float rewinding;
@@ -54,6 +54,6 @@ vec3 clear_sky(vec3 direction) {
 }
 
 // From light to the screen's values: bright things roll off to white, as on film.
-vec3 develop(vec3 light) {
+vec3 tone_map(vec3 light) {
     return brightness * sqrt(light * inversesqrt(0.62 + light * light) * (0.7 + 0.38 * light / (light + 0.25)));
 }

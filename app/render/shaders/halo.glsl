@@ -18,8 +18,8 @@ void main() {
 out vec4 result;
 
 void main() {
-    float share = max(1.0 - length(offset), 0.0);
-    float core = share * share * share;
-    result = light * share * share + vec4(light.a * core * core * vec3(2.5), 0.0);
+    float fraction = max(1.0 - length(offset), 0.0);
+    float core = fraction * fraction * fraction;
+    result = light * fraction * fraction + vec4(light.a * core * core * vec3(2.5), 0.0);
 }
 #endif

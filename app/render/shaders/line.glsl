@@ -11,10 +11,10 @@ const float WIDTH = 1.7; // In the overlay's units.
 void main() {
     vec2 corner = quad_corner(gl_VertexID);
     // A little towards the eye, so that an edge wins against its own faces.
-    vec3 place = (mix(from, to, corner.x) - eye) * 0.993;
+    vec3 from_eye = (mix(from, to, corner.x) - eye) * 0.993;
     vec3 across = normalize(cross(to - from, from - eye) + 1e-12);
-    float unit = 2.0 * half_height * dot(place, eye_front) / overlay_size.y;
-    gl_Position = to_screen * vec4(place + across * (corner.y - 0.5) * WIDTH * unit, 1.0);
+    float unit = 2.0 * half_height * dot(from_eye, eye_front) / overlay_size.y;
+    gl_Position = to_screen * vec4(from_eye + across * (corner.y - 0.5) * WIDTH * unit, 1.0);
     colour = unpack_colour(packed_colour);
 }
 #else

@@ -1,5 +1,5 @@
 // How much of the sky the surfaces near each pixel hide, after McGuire and others, "The Alchemy Screen-Space Ambient
-// Obscurance Algorithm", 2011. Gives the open share and the depth.
+// Obscurance Algorithm", 2011. Gives the open fraction and the depth.
 #ifdef VERTEX
 void main() { gl_Position = vec4(screen_corner(gl_VertexID), 0.0, 1.0); }
 #else
@@ -29,11 +29,11 @@ void main() {
     float height = float(textureSize(depths, 0).y);
     float pixels = min(RADIUS / (here.z * half_height) * 0.5, 0.14) * height;
     // Each of a 4 by 4 block of pixels takes other taps, and soften.glsl averages the block.
-    float turn = float(((pixel.x & 3) * 4 + (pixel.y & 3)) * 7 & 15) / 16.0;
+    float jitter = float(((pixel.x & 3) * 4 + (pixel.y & 3)) * 7 & 15) / 16.0;
     float hidden = 0.0;
     for (int i = 0; i < TAPS; i++) {
-        float angle = float(i) * 2.4 + turn * 2.0 * PI, share = (float(i) + fract(turn * 5.0) + 0.3) / float(TAPS);
-        vec3 offset = seen_at(pixel + ivec2(round(vec2(cos(angle), sin(angle)) * share * pixels))) - here;
+        float angle = float(i) * 2.4 + jitter * 2.0 * PI, fraction = (float(i) + fract(jitter * 5.0) + 0.3) / float(TAPS);
+        vec3 offset = seen_at(pixel + ivec2(round(vec2(cos(angle), sin(angle)) * fraction * pixels))) - here;
         float squared = dot(offset, offset) + 1e-4;
         float rise = dot(offset, normal) * inversesqrt(squared) - 0.12;
         hidden += max(rise, 0.0) * max(1.0 - squared / (2.5 * RADIUS * RADIUS), 0.0);

@@ -20,7 +20,7 @@ vec3 with_clouds(vec3 sky, vec3 direction) {
     return mix(sky, mix(vec3(0.7, 0.85, 1.2), vec3(2.6, 2.4, 2.1), lit * lit), cover * 0.92);
 }
 
-// A ring of hills, which melts into the haze at its foot.
+// A ring of hills, which melts into the fog at its foot.
 vec3 with_hills(vec3 sky, vec3 direction, float ring, float height, vec3 tint) {
     float ridge = height * (noise(normalize(direction.xz + 1e-6) * ring + ring) * 1.9 - 0.35);
     float cover = clamp(0.5 + (ridge - direction.y) / (fwidth(direction.y) + 1e-6), 0.0, 1.0);
@@ -34,6 +34,6 @@ void main() {
     sky = with_clouds(sky, direction);
     sky = with_hills(sky, direction, 0.33, 0.14, vec3(0.30, 0.50, 0.90));
     sky = with_hills(sky, direction, 0.26, 0.08, vec3(0.24, 0.46, 0.72));
-    result = vec4(develop(sky), 1.0);
+    result = vec4(tone_map(sky), 1.0);
 }
 #endif

@@ -1,5 +1,5 @@
-// Every solid: a material's tile laid on by its own axes, lit by sun, sky and lamp, and faded into the haze.
-PASS vec3 place;
+// Every solid: a material's tile laid on by its own axes, lit by sun, sky and lamp, and faded into the fog.
+PASS vec3 from_eye;
 PASS vec3 normal;
 centroid PASS vec3 local;
 PASS vec4 tile;           // Where in the material's tile; then metres from the middle of a box's face.
@@ -32,10 +32,10 @@ mat2x3 tile_axes(vec3 facing) {
 
 void main() {
     vec3 scaled = corner * scale, facing = normalize(face / scale + 1e-20);
-    place = position - eye + rotate(rotation, scaled);
-    gl_Position = to_screen * vec4(place, 1.0);
+    from_eye = position - eye + rotate(rotation, scaled);
+    gl_Position = to_screen * vec4(from_eye, 1.0);
     // Both sides of a triangle are its outside.
-    float side = dot(rotate(rotation, facing), place) > 0.0 ? -1.0 : 1.0;
+    float side = dot(rotate(rotation, facing), from_eye) > 0.0 ? -1.0 : 1.0;
     normal = side * rotate(rotation, normalize(corner_normal / scale + 1e-20));
     local = corner;
 
@@ -60,7 +60,7 @@ const vec3 SKYLIGHT = vec3(0.38, 0.48, 0.70);
 const vec3 BOUNCED = vec3(0.36, 0.32, 0.24);
 
 float sunlit(vec3 surface) {
-    vec3 seen = (to_shadow * vec4(place + surface * shadow_texel * 1.6, 1.0)).xyz;
+    vec3 seen = (to_shadow * vec4(from_eye + surface * shadow_texel * 1.6, 1.0)).xyz;
     vec3 at = seen * 0.5 + 0.5;
     float texel = 1.0 / float(textureSize(shadows, 0).x), sum = 0.0;
 #ifdef HIGH_QUALITY
@@ -72,9 +72,9 @@ float sunlit(vec3 surface) {
 }
 
 // The shade is at half size: of the four nearest values, trust those at this pixel's own depth.
-float openness() {
+float ambient_occlusion() {
 #ifdef HIGH_QUALITY
-    float depth = dot(place, eye_front);
+    float depth = dot(from_eye, eye_front);
     ivec2 last = textureSize(soft_shade, 0) - 1, first = ivec2(gl_FragCoord.xy / 2.0 - 0.5);
     vec2 sum = vec2(0.02);
     for (int i = 0; i < 4; i++) {
@@ -94,7 +94,7 @@ vec3 gem_light(vec3 surface, vec3 view) {
 }
 
 void main() {
-    vec3 surface = normalize(normal), view = normalize(place);
+    vec3 surface = normalize(normal), view = normalize(from_eye);
     vec4 texel = texture(materials, vec3(tile.xy, finish.x));
     float wave = sin(atan(local.x, local.z + 1e-6) * 5.0);
     float stripe = clamp(0.5 + wave / (fwidth(wave) + 1e-4), 0.0, 1.0);
@@ -107,13 +107,13 @@ void main() {
     vec3 bumped = normalize(surface + along_u * lean.x + along_v * lean.y);
     vec3 albedo = mix(colour, vec3(0.85, 0.82, 0.76), texel.a) * texel.r * 2.0 * (1.0 + 0.22 * max(edge.x, edge.y));
 
-    float open = openness();
+    float open = ambient_occlusion();
     float direct = sunlit(surface) * smoothstep(0.0, 0.12, dot(surface, sun));
     vec3 ambient = mix(BOUNCED, SKYLIGHT, bumped.y * 0.5 + 0.5) * (1.0 + 0.22 * dot(bumped.xz, vec2(0.45, 0.9)));
-    vec3 to_lamp = (lamp - place) / lamp_radius;
-    float lamp_share = max(1.0 - dot(to_lamp, to_lamp), 0.0);
+    vec3 to_lamp = (lamp - from_eye) / lamp_radius;
+    float lamp_falloff = max(1.0 - dot(to_lamp, to_lamp), 0.0);
     vec3 light = ambient * open + SUNLIGHT * direct * max(dot(bumped, sun), 0.0) * mix(open, 1.0, 0.65) +
-                 lamp_colour * lamp_share * lamp_share * max(dot(bumped, normalize(to_lamp)), 0.0);
+                 lamp_colour * lamp_falloff * lamp_falloff * max(dot(bumped, normalize(to_lamp)), 0.0);
 
     float gloss = finish.y, grazing = 1.0 - max(-dot(view, bumped), 0.0);
     float highlight = pow(max(dot(bumped, normalize(sun - view)), 1e-4), 12.0 + 110.0 * gloss);
@@ -121,7 +121,7 @@ void main() {
     vec3 total = albedo * (light + finish.z) + shine * gloss;
     if (finish.x == GEM) total = total * 0.6 + gem_light(surface, view) * (1.0 + finish.z);
 
-    float hazy = 1.0 - exp(-max(length(place) * haze - 0.06, 0.0));
-    result = vec4(develop(mix(total, air(view), hazy)), 1.0);
+    float foggy = 1.0 - exp(-max(length(from_eye) * fog - 0.06, 0.0));
+    result = vec4(tone_map(mix(total, air(view), foggy)), 1.0);
 }
 #endif

@@ -1,4 +1,4 @@
-#include "window/photo.h"
+#include "window/screenshot.h"
 
 #include "render/tracer.h"
 
@@ -9,15 +9,17 @@
 #include <string.h>
 
 #if defined(_WIN32) || defined(__APPLE__)
-static bool draw_with_egl(const Picture *picture, const WindowOptions *options, uint8_t *pixels) {
-    (void)picture, (void)options, (void)pixels;
+static bool draw_with_egl(const Picture *picture, const Options *options, uint8_t *pixels) {
+    (void)picture;
+    (void)options;
+    (void)pixels;
     return false;
 }
 #else
 #define EGL_NO_X11
 #include <epoxy/egl.h>
 
-static bool draw_with_egl(const Picture *picture, const WindowOptions *options, uint8_t *pixels) {
+static bool draw_with_egl(const Picture *picture, const Options *options, uint8_t *pixels) {
     if (!epoxy_has_egl() || !epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless")) return false;
     EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL)) return false;
@@ -46,7 +48,7 @@ static bool write_png(const char *path, int width, int height, const uint8_t *pi
     return fclose(file) == 0 && written;
 }
 
-bool photo_save(const Picture *picture, const WindowOptions *options, const char *path) {
+bool screenshot_save(const Picture *picture, const Options *options, const char *path) {
     uint8_t *pixels = malloc((size_t)options->width * (size_t)options->height * 4);
     bool drawn = pixels && (draw_with_egl(picture, options, pixels) ||
                             trace_picture(picture, options->width, options->height, pixels));

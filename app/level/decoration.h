@@ -1,19 +1,19 @@
 // Decoration that nothing collides with, drawn on a body whose properties name it: balloons, flags, trees.
-#ifndef LEVEL_TRIMMINGS_H
-#define LEVEL_TRIMMINGS_H
+#ifndef LEVEL_DECORATION_H
+#define LEVEL_DECORATION_H
 
 #include "level/scenery.h"
 
-typedef struct Trimming {
+typedef struct Decoration {
     const Scenery *scenery;
     Picture *picture;
     Solid body;
     const thud_property *properties;
     uint32_t seed;
-} Trimming;
+} Decoration;
 
-void trim_as_asked(const Trimming *trimming);
+void decorate(const Decoration *decoration);
 // Rails and rungs, in place of the body's box.
-void trim_ladder(const Trimming *trimming);
+void draw_ladder(const Decoration *decoration);
 
 #endif

@@ -1,11 +1,12 @@
 // Pictures saved to a file, with no display.
-#ifndef WINDOW_PHOTO_H
-#define WINDOW_PHOTO_H
+#ifndef WINDOW_SCREENSHOT_H
+#define WINDOW_SCREENSHOT_H
 
-#include "window/options.h"
+#include "command/options.h"
+#include "render/renderer.h"
 
 // Saves a PNG of the options' size: drawn by OpenGL where EGL offers it without a display, and otherwise traced with
 // Thud's rays. On failure it prints why.
-bool photo_save(const Picture *picture, const WindowOptions *options, const char *path);
+bool screenshot_save(const Picture *picture, const Options *options, const char *path);
 
 #endif
