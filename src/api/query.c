@@ -170,7 +170,10 @@ static bool start_lone_query(LoneQuery *query, const Shape *target, Transform *p
     query->target = (PlacedShape){target, place};
     query->mode = float_mode_enter();
     // A miss must not look like a failure.
-    if (error) error->code = THUD_OK, error->message[0] = '\0';
+    if (error) {
+        error->code = THUD_OK;
+        error->message[0] = '\0';
+    }
     if (!check_placed(target, place, "target", "place", error)) return false;
     query->simd = target->geometry ? target->geometry->simd : THUD_SIMD_SCALAR;
     return true;

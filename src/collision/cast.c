@@ -1,9 +1,9 @@
-// Sweeps and nearest approaches: takes compounds apart, and sends each convex piece to the search for its target.
+// Shape casts and closest points: takes compounds apart, and sends each convex piece to the search for its target.
 #include "collision/mesh_cast.h"
 
-static void load_probe(Probe *probe, const Shape *shape, const Transform *place) {
+static void load_probe(Probe *probe, const Shape *shape, const Transform *transform) {
     const Convex *convex = &probe->convex;
-    convex_place(&probe->convex, shape, place, probe->origin);
+    convex_place(&probe->convex, shape, transform, probe->origin);
     probe->centre = convex->position;
     probe->half_axes = convex->axes;
     if (convex->kind == CORE_CORNERS) {
@@ -25,8 +25,8 @@ static Aabb probe_reach(const Probe *probe) {
     return aabb_swept(aabb_expanded(box, probe->sweep->skin), v3_scale(probe->sweep->direction, probe->limit));
 }
 
-static void probe_convex(Probe *probe, const Shape *shape, const Transform *place, uint32_t feature) {
-    Convex target = convex_from_shape(shape, place, probe->origin);
+static void probe_convex(Probe *probe, const Shape *shape, const Transform *transform, uint32_t feature) {
+    Convex target = convex_from_shape(shape, transform, probe->origin);
     const Sweep *sweep = probe->sweep;
     Separation found;
     Impact impact;
@@ -39,9 +39,9 @@ static void probe_convex(Probe *probe, const Shape *shape, const Transform *plac
 
 static void probe_compound(Probe *probe, PlacedShape target) {
     const Compound *compound = shape_compound(target.shape);
-    Transform place = *target.transform;
-    place.position = v3_sub(place.position, probe->origin);
-    Aabb reach = aabb_inverse_transformed(probe_reach(probe), &place);
+    Transform transform = *target.transform;
+    transform.position = v3_sub(transform.position, probe->origin);
+    Aabb reach = aabb_inverse_transformed(probe_reach(probe), &transform);
     for (uint32_t i = 0; i < compound->count; i++) {
         if (!aabb_overlaps(&reach, &compound->boxes[i])) continue;
         Transform part = part_transform(&compound->parts[i], target.transform);
@@ -49,35 +49,46 @@ static void probe_compound(Probe *probe, PlacedShape target) {
     }
 }
 
-static void probe_plane(Probe *probe, const Transform *place) {
-    Vec3 normal = plane_normal(place), lowest = convex_support(&probe->convex, v3_negate(normal));
-    float gap = v3_dot(normal, v3_add(lowest, v3_sub(probe->origin, place->position)));
+static void probe_plane(Probe *probe, const Transform *transform) {
+    Vec3 normal = plane_normal(transform), lowest = convex_support(&probe->convex, v3_negate(normal));
+    float gap = v3_dot(normal, v3_add(lowest, v3_sub(probe->origin, transform->position)));
     const Sweep *sweep = probe->sweep;
     if (!sweep) {
         probe_offer_nearest(probe, v3_add_scaled(lowest, normal, -gap), normal, gap, NO_INDEX);
         return;
     }
-    float room = gap - sweep->skin, closing = -v3_dot(normal, sweep->direction), distance = 0;
-    float spare = room + sweep_slack(v3_max_component(v3_abs(lowest))) / 2;
+    float clearance = gap - sweep->skin, closing = -v3_dot(normal, sweep->direction), distance = 0;
+    float spare = clearance + sweep_slack(v3_max_component(v3_abs(lowest))) / 2;
     if (spare > max_f(closing, 0) * sweep->length) return;
-    if (spare > 0) distance = max_f(room / closing, 0);
+    if (spare > 0) distance = max_f(clearance / closing, 0);
     Vec3 point = v3_add_scaled(v3_add_scaled(lowest, sweep->direction, distance), normal, closing * distance - gap);
     probe_offer_impact(probe, &(Impact){point, normal, distance, spare > 0 ? sweep->skin : gap}, NO_INDEX);
 }
 
 static void probe_target(thud_simd simd, Probe *probe, PlacedShape target) {
-    if (shape_has_triangles(target.shape))
+    switch (shape_category(target.shape)) {
+    case SHAPE_TRIANGLES:
         (probe->sweep ? DISPATCH(simd, mesh_sweep) : DISPATCH(simd, mesh_nearest))(target, probe);
-    else if (target.shape->kind == THUD_SHAPE_COMPOUND)
+        break;
+    case SHAPE_COMPOUND:
         probe_compound(probe, target);
-    else if (target.shape->kind == THUD_SHAPE_PLANE)
+        break;
+    case SHAPE_PLANE:
         probe_plane(probe, target.transform);
-    else
+        break;
+    case SHAPE_CONVEX:
         probe_convex(probe, target.shape, target.transform, NO_INDEX);
+        break;
+    case SHAPE_INVALID:
+        break;
+    }
 }
 
 static void start_probe(Probe *probe, Vec3 origin, const Sweep *sweep, float limit) {
-    probe->origin = origin, probe->sweep = sweep, probe->limit = limit, probe->found = false;
+    probe->origin = origin;
+    probe->sweep = sweep;
+    probe->limit = limit;
+    probe->found = false;
 }
 
 static bool finish_probe(const Probe *probe, Hit *hit) {

@@ -50,7 +50,7 @@ typedef struct Sweep {
 } Sweep;
 
 INTERNAL bool shape_sweep(thud_simd simd, PlacedShape target, const Sweep *sweep, Hit *hit);
-// The deepest overlap with a convex shape or compound, or else the nearest approach within `reach`.
+// The deepest overlap with a convex shape or compound, or else the closest point within `reach`.
 INTERNAL bool shape_nearest(thud_simd simd, PlacedShape target, PlacedShape other, float reach, Hit *hit);
 INTERNAL bool shape_closest_point(thud_simd simd, PlacedShape target, Vec3 point, float reach, Hit *hit);
 

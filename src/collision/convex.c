@@ -12,20 +12,22 @@ Convex convex_from_corners(const Vec3 *corners, uint32_t count, float radius) {
     return convex;
 }
 
-void convex_place(Convex *convex, const Shape *shape, const Transform *place, Vec3 origin) {
+void convex_place(Convex *convex, const Shape *shape, const Transform *transform, Vec3 origin) {
     *convex = (Convex){0};
-    convex->position = v3_sub(place->position, origin), convex->axes = scaled_axes(place);
+    convex->position = v3_sub(transform->position, origin);
+    convex->axes = scaled_axes(transform);
     float radius = shape->size.x / 2, half_length = shape_half_length(shape);
     if (shape->kind == THUD_SHAPE_BOX) {
         convex->kind = CORE_BOX;
         convex->axes = mat3_stretched(convex->axes, v3_scale(shape->size, 0.5F));
     } else if (shape->kind == THUD_SHAPE_HULL) {
         convex->kind = CORE_HULL;
-        convex->count = shape_hull(shape)->vertex_count, convex->vertices = shape_hull(shape)->vertices;
-    } else if (scale_is_uniform(place->scale)) {
+        convex->count = shape_hull(shape)->vertex_count;
+        convex->vertices = shape_hull(shape)->vertices;
+    } else if (scale_is_uniform(transform->scale)) {
         convex->kind = CORE_CORNERS;
         convex->count = half_length > 0 ? 2 : 1;
-        convex->radius = radius * fabsf(place->scale.x);
+        convex->radius = radius * fabsf(transform->scale.x);
         convex->corners[0] = v3_scale(convex->axes.y, -half_length);
         convex->corners[1] = v3_scale(convex->axes.y, half_length);
     } else {
@@ -40,7 +42,10 @@ static DVec3 farthest_of_points(const Vec3 *points, uint32_t count, DVec3 direct
     double most = -DBL_MAX;
     for (uint32_t i = 0; i < count; i++) {
         double along = d3_dot(d3_of(points[i]), direction);
-        if (along > most) most = along, best = i;
+        if (along > most) {
+            most = along;
+            best = i;
+        }
     }
     return d3_of(points[best]);
 }
@@ -120,13 +125,13 @@ bool convex_sweep(const Convex *target, const Convex *mover, Vec3 direction, flo
     for (int round = 0;; round++) {
         pair.shift = d3_scale(heading, gone);
         gap = core_gap(&pair, gap.normal, stop + fabs((double)length - gone) + slack);
-        double closing = -d3_dot(gap.normal, heading), room = gap.distance - stop;
-        if (room <= -slack / 2 || round == MAX_SWEEP_ROUNDS) {
-            if (gone > 0 && closing > 0 && room < 0) gone += room / closing;
+        double closing = -d3_dot(gap.normal, heading), clearance = gap.distance - stop;
+        if (clearance <= -slack / 2 || round == MAX_SWEEP_ROUNDS) {
+            if (gone > 0 && closing > 0 && clearance < 0) gone += clearance / closing;
             break;
         }
-        if (closing <= 0 || room + slack / 2 > closing * ((double)length - gone)) return false;
-        gone += (room + slack) / closing;
+        if (closing <= 0 || clearance + slack / 2 > closing * ((double)length - gone)) return false;
+        gone += (clearance + slack) / closing;
     }
     bool at_start = d3_length_squared(pair.shift) == 0;
     *impact = (Impact){d3_rounded(d3_add_scaled(gap.on_a, gap.normal, (double)target->radius)), d3_rounded(gap.normal),

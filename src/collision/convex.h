@@ -24,10 +24,10 @@ typedef struct Convex {
 } Convex;
 
 // For a sphere, capsule, box or hull at any scale, mirrored or not.
-INTERNAL void convex_place(Convex *convex, const Shape *shape, const Transform *place, Vec3 origin);
-static inline Convex convex_from_shape(const Shape *shape, const Transform *place, Vec3 origin) {
+INTERNAL void convex_place(Convex *convex, const Shape *shape, const Transform *transform, Vec3 origin);
+static inline Convex convex_from_shape(const Shape *shape, const Transform *transform, Vec3 origin) {
     Convex convex;
-    convex_place(&convex, shape, place, origin);
+    convex_place(&convex, shape, transform, origin);
     return convex;
 }
 // One, two or three corners.

@@ -8,12 +8,14 @@ static DVec3 reduce_segment(Simplex *s) {
     DVec3 from = s->corners[0].point, along = d3_sub(s->corners[1].point, from);
     double gone = -d3_dot(from, along), whole = d3_length_squared(along);
     if (gone > 0 && gone < whole) {
-        s->weights[1] = gone / whole, s->weights[0] = 1 - s->weights[1];
+        s->weights[1] = gone / whole;
+        s->weights[0] = 1 - s->weights[1];
         // Unlike a blend of the ends, this stays square to the segment however near the origin is.
         return d3_scale(d3_cross(along, d3_cross(from, along)), 1 / whole);
     }
     if (gone > 0) s->corners[0] = s->corners[1];
-    s->count = 1, s->weights[0] = 1;
+    s->count = 1;
+    s->weights[0] = 1;
     return s->corners[0].point;
 }
 
@@ -29,7 +31,11 @@ static DVec3 reduce_to_side(Simplex *s, DVec3 (*reduce)(Simplex *)) {
         for (uint32_t i = 0; i < whole.count; i++)
             if (i != left_out) side.corners[side.count++] = whole.corners[i];
         DVec3 point = reduce(&side);
-        if (d3_length_squared(point) < least) least = d3_length_squared(point), nearest = point, *s = side;
+        if (d3_length_squared(point) < least) {
+            least = d3_length_squared(point);
+            nearest = point;
+            *s = side;
+        }
     }
     return nearest;
 }
@@ -99,7 +105,9 @@ CoreGap core_gap(const CorePair *pair, DVec3 guess, double reach) {
         DVec3 nearer = simplex_reduce(&grown);
         double shorter = d3_length(nearer);
         if (shorter >= distance) break;
-        simplex = grown, nearest = nearer, distance = shorter;
+        simplex = grown;
+        nearest = nearer;
+        distance = shorter;
     }
     if (distance <= pair->resolution) return core_penetration(pair, &simplex);
     return (CoreGap){simplex_on_a(&simplex), d3_scale(nearest, -1 / distance), distance};

@@ -1,4 +1,4 @@
-// The wide searches of a mesh, and the scalar judgements that they share. cast.h is the way in from other rooms.
+// The wide searches of a mesh, and the scalar tests that they share. cast.h is the way in from other layers.
 #ifndef COLLISION_MESH_CAST_H
 #define COLLISION_MESH_CAST_H
 
@@ -6,8 +6,6 @@
 #include "collision/convex.h"
 #include "shapes/mesh/mesh.h"
 #include "simd/dispatch.h"
-
-DECLARE_WIDE(bool, mesh_visit_box, (const Mesh *mesh, const Aabb *box, TriangleVisitor visit, void *context));
 
 // In the mesh's own space, where the direction need not be of unit length. Only hits from `start` to `end` count.
 typedef struct MeshRay {

@@ -1,7 +1,8 @@
-// Sweeps and nearest approaches against a mesh. Spheres and capsules are solved a register of triangles at a time;
+// Shape casts and closest points against a mesh. Spheres and capsules are solved a register of triangles at a time;
 // for other shapes the wide code only picks the triangles that are worth a scalar search.
-#include "collision/mesh_walk.wide.h"
-#include "collision/triangle.wide.h"
+#include "collision/mesh_cast.h"
+#include "collision/triangle.inl"
+#include "shapes/mesh/traverse.wide.h"
 
 // Metres. Where rounding would blur a sweep by more, as on a triangle hundreds of metres wide, doubles take over.
 #define MAX_WIDE_SLACK 2e-4F
@@ -9,10 +10,10 @@
 // Triangles are brought into the probe's coordinates, and its box into the mesh's.
 typedef struct MeshView {
     const Mesh *mesh;
-    const Transform *place;
+    const Transform *transform;
     Vec3 origin; // the probe's, in the mesh's space
     Mat3 axes;
-    bool plain, mirrored; // plain: neither turned nor scaled
+    bool plain, mirrored; // plain: neither rotated nor scaled
 } MeshView;
 
 typedef struct WideImpacts {
@@ -21,29 +22,29 @@ typedef struct WideImpacts {
 } WideImpacts;
 
 ALWAYS_INLINE MeshView view_mesh(PlacedShape target, const Probe *probe) {
-    const Transform *place = target.transform;
+    const Transform *transform = target.transform;
     MeshView view = {shape_mesh(target.shape),
-                     place,
-                     v3_sub(probe->origin, place->position),
+                     transform,
+                     v3_sub(probe->origin, transform->position),
                      {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
-                     transform_is_translation(place),
+                     transform_is_translation(transform),
                      false};
     if (view.plain) return view;
-    view.origin = inverse_transform_point(place, probe->origin);
-    view.axes = scaled_axes(place);
-    view.mirrored = place->scale.x * place->scale.y * place->scale.z < 0;
+    view.origin = inverse_transform_point(transform, probe->origin);
+    view.axes = scaled_axes(transform);
+    view.mirrored = transform->scale.x * transform->scale.y * transform->scale.z < 0;
     return view;
 }
 
 ALWAYS_INLINE Vec3 view_vector(const MeshView *view, Vec3 v) {
-    return view->plain ? v : v3_div(quat_unrotate(view->place->rotation, v), view->place->scale);
+    return view->plain ? v : v3_div(quat_unrotate(view->transform->rotation, v), view->transform->scale);
 }
 
 // Round the probe, and all within `margin` of its core.
 ALWAYS_INLINE Aabb view_box(const MeshView *view, const Probe *probe, float margin) {
     const Mat3 *axes = &probe->half_axes;
     Vec3 centre = v3_add(view->origin, view_vector(view, probe->centre));
-    Vec3 half = view->plain ? v3_splat(margin) : v3_div(v3_splat(margin), v3_abs(view->place->scale));
+    Vec3 half = view->plain ? v3_splat(margin) : v3_div(v3_splat(margin), v3_abs(view->transform->scale));
     half = v3_add(v3_add(half, v3_abs(view_vector(view, axes->x))),
                   v3_add(v3_abs(view_vector(view, axes->y)), v3_abs(view_vector(view, axes->z))));
     return aabb_from_centre(centre, v3_add_scaled(half, v3_add(half, v3_abs(centre)), 2 * FLT_EPSILON));
@@ -56,9 +57,9 @@ ALWAYS_INLINE Wide3 view_corner(const MeshView *view, const MeshLeaf *leaf, size
                          w3_splat(view->axes.z), p.z);
 }
 
-ALWAYS_INLINE WideFacets view_facets(const MeshView *view, const MeshLeaf *leaf, uint32_t lane) {
-    return facets_of(view_corner(view, leaf, 0, lane), view_corner(view, leaf, 1, lane),
-                     view_corner(view, leaf, 2, lane));
+ALWAYS_INLINE WideTriangles view_triangles(const MeshView *view, const MeshLeaf *leaf, uint32_t lane) {
+    return triangles_of(view_corner(view, leaf, 0, lane), view_corner(view, leaf, 1, lane),
+                        view_corner(view, leaf, 2, lane));
 }
 
 static ProbeTriangle view_triangle(const MeshView *view, const MeshLeaf *leaf, uint32_t slot) {
@@ -84,62 +85,66 @@ ALWAYS_INLINE Wide probe_extent(const Probe *probe, Wide3 direction) {
                  w_abs(w3_dot(direction, w3_splat(probe->half_axes.z))));
 }
 
-ALWAYS_INLINE WideApproach approach_round_core(const Probe *probe, const WideFacets *facets, Wide3 centre) {
-    if (probe->convex.count == 1) return facets_to_point(facets, centre);
+ALWAYS_INLINE WideClosest closest_to_round_core(const Probe *probe, const WideTriangles *triangles, Wide3 centre) {
+    if (probe->convex.count == 1) return triangles_to_point(triangles, centre);
     Vec3 half = probe->half_axes.y;
-    return facets_to_segment(facets, w3_sub(centre, w3_splat(half)), w3_splat(v3_add(half, half)));
+    return triangles_to_segment(triangles, w3_sub(centre, w3_splat(half)), w3_splat(v3_add(half, half)));
 }
 
 // The method of convex_sweep(), in each live lane, from a distance that is known to be clear.
-ALWAYS_INLINE void advance_round_core(const Probe *probe, const WideFacets *facets, Mask live, Wide gone, Wide slack,
-                                      WideImpacts *impacts) {
+ALWAYS_INLINE void advance_round_core(const Probe *probe, const WideTriangles *triangles, Mask live, Wide gone,
+                                      Wide slack, WideImpacts *impacts) {
     Wide3 heading = w3_splat(probe->sweep->direction);
     Wide skin = w_splat(probe->sweep->skin), stop = w_splat(probe->convex.radius + probe->sweep->skin);
     Wide length = w_splat(probe_sweep_length(probe)), graze = w_mul(slack, w_splat(0.5F));
     for (int round = 0;; round++) {
-        WideApproach near_point =
-            approach_round_core(probe, facets, w3_add_scaled(w3_splat(probe->centre), heading, gone));
-        Wide apart = w_sqrt(near_point.square), room = w_sub(apart, stop);
+        WideClosest near_point =
+            closest_to_round_core(probe, triangles, w3_add_scaled(w3_splat(probe->centre), heading, gone));
+        Wide apart = w_sqrt(near_point.square), clearance = w_sub(apart, stop);
         Wide3 normal = w3_scale(near_point.offset, w_div(w_splat(1), w_max(apart, graze)));
         Wide closing = w_negate(w3_dot(normal, heading));
-        Mask arrived = w_less_equal(room, w_negate(graze)), nearing = w_greater(closing, w_zero());
-        Mask reaches = m_and(nearing, w_less_equal(w_add(room, graze), w_mul(closing, w_sub(length, gone))));
+        Mask arrived = w_less_equal(clearance, w_negate(graze)), nearing = w_greater(closing, w_zero());
+        Mask reaches = m_and(nearing, w_less_equal(w_add(clearance, graze), w_mul(closing, w_sub(length, gone))));
         Mask moving = m_and(live, m_and_not(reaches, arrived));
         // A lane that has stopped stays where it is, and so gives the same numbers in every later round.
         if (m_bits(moving) && round < MAX_SWEEP_ROUNDS) {
-            gone = w_select(moving, w_add(gone, w_div(w_add(room, slack), closing)), gone);
+            gone = w_select(moving, w_add(gone, w_div(w_add(clearance, slack), closing)), gone);
             continue;
         }
         uint32_t hits = m_bits(m_and(live, arrived)), pierced = m_bits(w_less(apart, w_add(slack, slack)));
         impacts->solved = hits & ~pierced;
         impacts->unsolved |= (hits & pierced) | m_bits(moving);
-        Wide backed = w_clamp(w_select(nearing, w_add(gone, w_div(room, closing)), gone), w_zero(), length);
+        Wide backed = w_clamp(w_select(nearing, w_add(gone, w_div(clearance, closing)), gone), w_zero(), length);
         w_store(impacts->distances, backed);
-        w_store(impacts->gaps, w_select(w_equal(gone, w_zero()), w_add(skin, room), skin));
-        w3_store(impacts->points, 0, near_point.point), w3_store(impacts->normals, 0, normal);
+        w_store(impacts->gaps, w_select(w_equal(gone, w_zero()), w_add(skin, clearance), skin));
+        w3_store(impacts->points, 0, near_point.point);
+        w3_store(impacts->normals, 0, normal);
         return;
     }
 }
 
-ALWAYS_INLINE void sweep_facets(const Probe *probe, const WideFacets *facets, Mask wanted, WideImpacts *impacts) {
+ALWAYS_INLINE void sweep_triangles(const Probe *probe, const WideTriangles *triangles, Mask wanted,
+                                   WideImpacts *impacts) {
     float stop = probe->convex.radius + probe->sweep->skin;
-    Wide3 size = w3_max(w3_max(w3_abs(facets->corners[0]), w3_abs(facets->corners[1])), w3_abs(facets->corners[2]));
+    Wide3 size =
+        w3_max(w3_max(w3_abs(triangles->corners[0]), w3_abs(triangles->corners[1])), w3_abs(triangles->corners[2]));
     Wide slack = w_add_mul(w_splat(sweep_slack(stop)), w_max(w_max(size.x, size.y), size.z), w_splat(4 * FLT_EPSILON));
     Mask exact = w_less(slack, w_splat(probe_is_round(probe) ? min_f(MAX_WIDE_SLACK, stop / 4) : 0));
 
     // Most triangles are settled by their plane, which also gives the first step.
-    Wide height = facets_height(facets, w3_splat(probe->centre)),
-         rise = w3_dot(facets->normal, w3_splat(probe->sweep->direction));
+    Wide height = triangles_height(triangles, w3_splat(probe->centre)),
+         rise = w3_dot(triangles->normal, w3_splat(probe->sweep->direction));
     Wide closing = w_select(w_less(height, w_zero()), rise, w_negate(rise));
-    Wide room = w_sub(w_sub(w_abs(height), probe_extent(probe, facets->normal)), w_splat(stop));
-    Wide spare = w_add_mul(room, slack, w_select(exact, w_splat(0.5F), w_splat(-1)));
+    Wide clearance = w_sub(w_sub(w_abs(height), probe_extent(probe, triangles->normal)), w_splat(stop));
+    Wide spare = w_add_mul(clearance, slack, w_select(exact, w_splat(0.5F), w_splat(-1)));
     Wide approach = w_mul(w_max(closing, w_zero()), w_splat(probe_sweep_length(probe)));
     Mask live = m_and(wanted, w_less_equal(spare, approach));
-    impacts->solved = 0, impacts->unsolved = m_bits(m_and_not(live, exact));
+    impacts->solved = 0;
+    impacts->unsolved = m_bits(m_and_not(live, exact));
     live = m_and(live, exact);
     if (!m_bits(live)) return;
-    Wide gone = w_select(m_and(live, w_greater(spare, w_zero())), w_div(w_add(room, slack), closing), w_zero());
-    advance_round_core(probe, facets, live, gone, slack, impacts);
+    Wide gone = w_select(m_and(live, w_greater(spare, w_zero())), w_div(w_add(clearance, slack), closing), w_zero());
+    advance_round_core(probe, triangles, live, gone, slack, impacts);
 }
 
 // The slab test of the tree, on each triangle's own box.
@@ -148,7 +153,8 @@ ALWAYS_INLINE Mask path_meets_triangles(const WidePath *path, const MeshLeaf *le
     static const float slots[BLOCK] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     Wide3 a = leaf_corner(leaf, 0, lane), b = leaf_corner(leaf, 1, lane), c = leaf_corner(leaf, 2, lane);
     MeshNode boxes;
-    w3_store(boxes.sides, 0, w3_min(w3_min(a, b), c)), w3_store(boxes.sides + 3, 0, w3_max(w3_max(a, b), c));
+    w3_store(boxes.sides, 0, w3_min(w3_min(a, b), c));
+    w3_store(boxes.sides + 3, 0, w3_max(w3_max(a, b), c));
     return m_and(path_meets_boxes(path, &boxes, 0, 0, end, entries),
                  w_less(w_load(slots + lane), w_splat((float)leaf->count)));
 }
@@ -162,8 +168,8 @@ static void sweep_leaf(const MeshView *view, const WidePath *path, const MeshLea
         Mask wanted = path_meets_triangles(path, leaf, lane, probe->limit, entries + lane);
         these->solved = these->unsolved = 0;
         if (!m_bits(wanted)) continue;
-        WideFacets facets = view_facets(view, leaf, lane);
-        sweep_facets(probe, &facets, wanted, these);
+        WideTriangles triangles = view_triangles(view, leaf, lane);
+        sweep_triangles(probe, &triangles, wanted, these);
     }
     for (uint32_t lane = 0; lane < leaf->count; lane += LANES) {
         WideImpacts *these = &impacts[lane / LANES];
@@ -191,29 +197,29 @@ void WIDE(mesh_sweep)(PlacedShape target, Probe *probe) {
     Vec3 trailing = v3(rates.x < 0 ? box.max.x : box.min.x, rates.y < 0 ? box.max.y : box.min.y,
                        rates.z < 0 ? box.max.z : box.min.z);
     WidePath path = wide_path(leading, trailing, rates);
-    WalkEntry waiting[WALK_ROOM];
-    TriangleBlock room;
+    StackEntry stack[BVH_STACK];
+    TriangleBlock tile;
     size_t count = 0;
-    uint32_t child = WALK_ROOT;
+    uint32_t child = BVH_ROOT;
     do {
         float entries[BLOCK];
         uint32_t bits = 0;
         if (child & MESH_LEAF) {
-            MeshLeaf leaf = leaf_open(view.mesh, child, &room);
+            MeshLeaf leaf = leaf_open(view.mesh, child, &tile);
             sweep_leaf(&view, &path, &leaf, probe);
         } else {
             bits = path_meets_children(&path, &view.mesh->nodes[child], 0, probe->limit, entries);
         }
-        child = bits ? walk_descend(waiting, &count, &view.mesh->nodes[child], bits, entries)
-                     : walk_resume(waiting, &count, probe->limit);
-    } while (child != WALK_OVER);
+        child = bits ? bvh_descend(stack, &count, &view.mesh->nodes[child], bits, entries)
+                     : stack_pop(stack, &count, probe->limit);
+    } while (child != BVH_DONE);
 }
 
 // The square of the distance in the world between boxes of the mesh's space.
 ALWAYS_INLINE Wide boxes_apart(const MeshView *view, const Aabb *box, Wide3 low, Wide3 high) {
     Wide3 gap =
         w3_max(w3_max(w3_sub(low, w3_splat(box->max)), w3_sub(w3_splat(box->min), high)), w3_splat(v3_splat(0)));
-    gap = w3_mul(gap, w3_splat(view->place->scale));
+    gap = w3_mul(gap, w3_splat(view->transform->scale));
     return w3_dot(gap, gap);
 }
 
@@ -229,9 +235,10 @@ static void search_leaf(const MeshView *view, const Aabb *box, const MeshLeaf *l
     for (uint32_t lane = 0; lane < leaf->count; lane += LANES) {
         Wide square;
         if (probe_is_round(probe)) {
-            WideFacets facets = view_facets(view, leaf, lane);
-            WideApproach approach = approach_round_core(probe, &facets, w3_splat(probe->centre));
-            w3_store(points, lane, approach.point), w3_store(offsets, lane, approach.offset);
+            WideTriangles triangles = view_triangles(view, leaf, lane);
+            WideClosest approach = closest_to_round_core(probe, &triangles, w3_splat(probe->centre));
+            w3_store(points, lane, approach.point);
+            w3_store(offsets, lane, approach.offset);
             square = approach.square;
         } else {
             Wide3 a = leaf_corner(leaf, 0, lane), b = leaf_corner(leaf, 1, lane), c = leaf_corner(leaf, 2, lane);
@@ -258,15 +265,15 @@ static void search_leaf(const MeshView *view, const Aabb *box, const MeshLeaf *l
 void WIDE(mesh_nearest)(PlacedShape target, Probe *probe) {
     MeshView view = view_mesh(target, probe);
     Aabb box = view_box(&view, probe, 0);
-    WalkEntry waiting[WALK_ROOM];
-    TriangleBlock room;
+    StackEntry stack[BVH_STACK];
+    TriangleBlock tile;
     size_t count = 0;
-    uint32_t child = WALK_ROOT;
+    uint32_t child = BVH_ROOT;
     do {
         float squares[BLOCK];
         uint32_t bits = 0;
         if (child & MESH_LEAF) {
-            MeshLeaf leaf = leaf_open(view.mesh, child, &room);
+            MeshLeaf leaf = leaf_open(view.mesh, child, &tile);
             search_leaf(&view, &box, &leaf, probe);
         } else {
             const MeshNode *node = &view.mesh->nodes[child];
@@ -276,7 +283,7 @@ void WIDE(mesh_nearest)(PlacedShape target, Probe *probe) {
                 bits |= m_bits(w_less_equal(square, w_splat(nearest_reach(probe)))) << lane;
             }
         }
-        child = bits ? walk_descend(waiting, &count, &view.mesh->nodes[child], bits, squares)
-                     : walk_resume(waiting, &count, nearest_reach(probe));
-    } while (child != WALK_OVER);
+        child = bits ? bvh_descend(stack, &count, &view.mesh->nodes[child], bits, squares)
+                     : stack_pop(stack, &count, nearest_reach(probe));
+    } while (child != BVH_DONE);
 }

@@ -1,7 +1,8 @@
 // A ray against a mesh. Triangles are sheared so that the ray runs along z, where two that share an edge compute the
 // same number for it, and no ray can pass between them (Woop, Benthin and Wald, "Watertight Ray/Triangle
 // Intersection", 2013). A miss by no more than rounding is a hit too, which closes T-junctions.
-#include "collision/mesh_walk.wide.h"
+#include "collision/mesh_cast.h"
+#include "shapes/mesh/traverse.wide.h"
 
 // Of a coordinate: how far rounding can move a corner, from the artist's tool to the sheared space.
 #define RAY_ROUNDING (2 * FLT_EPSILON)
@@ -51,8 +52,8 @@ ALWAYS_INLINE Wide sheared_span(Wide3 from, Wide3 to) {
     return w_add(w_abs(w_sub(to.x, from.x)), w_abs(w_sub(to.y, from.y)));
 }
 
-// For a ray on a triangle's rim or just outside it. Gives the handicap in its sheared depth, or -1 for a miss.
-static float judge_ray_at_rim(const ShearedRay *ray, const float *rows, size_t stride) {
+// For a ray on a triangle's boundary or just outside it. Gives the penalty in its sheared depth, or -1 for a miss.
+static float test_ray_at_boundary(const ShearedRay *ray, const float *rows, size_t stride) {
     Vec3 p[3];
     float corners[3][3][BLOCK];
     for (size_t k = 0; k < 3; k++) w3_store(corners[k], 0, sheared_corner(ray, rows, stride, k));
@@ -61,18 +62,18 @@ static float judge_ray_at_rim(const ShearedRay *ray, const float *rows, size_t s
     float rounding = RAY_ROUNDING * (ray->origin_magnitude + v3_max_component(v3_max(v3_abs(low), v3_abs(high))));
     if (max_f(max_f(low.x, low.y), -min_f(high.x, high.y)) > rounding) return -1;
 
-    float areas[3], doubts[3];
+    float areas[3], tolerances[3];
     for (int k = 0; k < 3; k++) {
         Vec3 from = p[k], to = p[(k + 1) % 3];
         areas[k] = from.x * to.y - from.y * to.x;
-        doubts[k] = rounding * (fabsf(to.x - from.x) + fabsf(to.y - from.y));
+        tolerances[k] = rounding * (fabsf(to.x - from.x) + fabsf(to.y - from.y));
     }
     float whole = areas[0] + areas[1] + areas[2], side = whole < 0 ? -1.0F : 1.0F;
     if (areas[0] * side >= 0 && areas[1] * side >= 0 && areas[2] * side >= 0) return 0;
     // Beside a triangle that is seen edge on, its plane says nothing of where the ray passes.
-    if (fabsf(whole) <= doubts[0] + doubts[1] + doubts[2]) return -1;
+    if (fabsf(whole) <= tolerances[0] + tolerances[1] + tolerances[2]) return -1;
     for (int k = 0; k < 3; k++)
-        if (areas[k] * side < -doubts[k]) return -1;
+        if (areas[k] * side < -tolerances[k]) return -1;
     return 16 * rounding;
 }
 
@@ -97,13 +98,14 @@ ALWAYS_INLINE void ray_meets_lanes(const ShearedRay *ray, const MeshLeaf *leaf, 
         float key = distances[i];
         if (!(key >= ray->start && key <= best->key)) continue;
         if (!(sure >> i & 1)) {
-            float handicap = judge_ray_at_rim(ray, rows + i, leaf->stride);
-            key += handicap * fabsf(ray->rate);
+            float penalty = test_ray_at_boundary(ray, rows + i, leaf->stride);
+            key += penalty * fabsf(ray->rate);
             if (!best->child) key = min_f(key, best->key);
-            if (handicap < 0 || key > best->key) continue;
+            if (penalty < 0 || key > best->key) continue;
         }
         *best = (RayBest){key, child, lane + i};
-        crossing->distance = distances[i], crossing->weights = v3(weights[0][i], weights[1][i], weights[2][i]);
+        crossing->distance = distances[i];
+        crossing->weights = v3(weights[0][i], weights[1][i], weights[2][i]);
     }
 }
 
@@ -120,32 +122,32 @@ ALWAYS_INLINE void prefetch_descriptions(const Mesh *mesh, const MeshLeaf *leaf)
     PREFETCH(&mesh->triangles[leaf->first + leaf->count * 3 / 4]);
 }
 
-ALWAYS_INLINE bool walk_ray(const Mesh *mesh, bool is_field, const MeshRay *ray, MeshCrossing *crossing) {
+ALWAYS_INLINE bool traverse_with_ray(const Mesh *mesh, bool is_field, const MeshRay *ray, MeshCrossing *crossing) {
     Vec3 rates = path_rates(ray->direction);
     WidePath path = wide_path(ray->origin, ray->origin, rates);
     ShearedRay sheared = shear_ray(mesh, ray, rates);
     RayBest best = {min_f(ray->end, FLT_MAX), 0, 0};
-    WalkEntry waiting[WALK_ROOM];
-    TriangleBlock room;
+    StackEntry stack[BVH_STACK];
+    TriangleBlock tile;
     size_t count = 0;
-    uint32_t child = WALK_ROOT;
+    uint32_t child = BVH_ROOT;
     do {
         if (child & MESH_LEAF) {
-            MeshLeaf leaf = is_field ? leaf_open(mesh, child, &room) : leaf_of_mesh(mesh, child);
+            MeshLeaf leaf = is_field ? leaf_open(mesh, child, &tile) : leaf_of_mesh(mesh, child);
             if (!is_field && !ray->any) prefetch_descriptions(mesh, &leaf);
             ray_meets_leaf(&sheared, &leaf, child, &best, crossing);
             if (ray->any && best.child) return true;
-            child = walk_resume(waiting, &count, best.key);
+            child = stack_pop(stack, &count, best.key);
         } else {
             float entries[BLOCK];
             const MeshNode *node = &mesh->nodes[child];
             uint32_t bits = path_meets_children(&path, node, ray->start, best.key, entries);
-            child = bits ? walk_descend(waiting, &count, node, bits, entries) : walk_resume(waiting, &count, best.key);
+            child = bits ? bvh_descend(stack, &count, node, bits, entries) : stack_pop(stack, &count, best.key);
         }
-    } while (child != WALK_OVER);
+    } while (child != BVH_DONE);
     if (!best.child) return false;
 
-    MeshLeaf leaf = is_field ? leaf_open(mesh, best.child, &room) : leaf_of_mesh(mesh, best.child);
+    MeshLeaf leaf = is_field ? leaf_open(mesh, best.child, &tile) : leaf_of_mesh(mesh, best.child);
     corners_from_rows(leaf.rows + best.slot, leaf.stride, crossing->corners);
     crossing->id = leaf_id(&leaf, best.slot);
     return true;
@@ -153,5 +155,5 @@ ALWAYS_INLINE bool walk_ray(const Mesh *mesh, bool is_field, const MeshRay *ray,
 
 // Compiled twice: making a height field's triangles would crowd a mesh's ray out of the registers.
 bool WIDE(mesh_ray)(const Mesh *mesh, const MeshRay *ray, MeshCrossing *crossing) {
-    return mesh->heights ? walk_ray(mesh, true, ray, crossing) : walk_ray(mesh, false, ray, crossing);
+    return mesh->heights ? traverse_with_ray(mesh, true, ray, crossing) : traverse_with_ray(mesh, false, ray, crossing);
 }

@@ -1,109 +1,31 @@
 // Rays against each kind of shape. A ray is taken into the shape's own space without being normalised again, so that
 // distances along it stay those of the world at any scale.
 #include "collision/mesh_cast.h"
-#include "math/double_vector.h"
-#include "shapes/hull/hull.h"
+#include "shapes/type.h"
 
-// The stretch of a line that lies in a convex solid, and the normal where it enters.
-typedef struct Chord {
-    double entry, exit;
-    DVec3 normal;
-} Chord;
-
-typedef struct OwnRay {
-    DVec3 origin, direction;
-} OwnRay;
-
-static const Chord WHOLE_LINE = {-DBL_MAX, DBL_MAX, {0, 0, 0}}, NO_CHORD = {DBL_MAX, -DBL_MAX, {0, 0, 0}};
-
-static Vec3 direction_back(const Transform *place, Vec3 direction) {
-    return v3_div(quat_unrotate(place->rotation, direction), place->scale);
-}
-
-static inline void clip_chord(Chord *chord, const OwnRay *ray, DVec3 normal, double offset) {
-    double height = d3_dot(normal, ray->origin) - offset, rate = d3_dot(normal, ray->direction);
-    if (rate == 0) {
-        if (height > 0) *chord = NO_CHORD;
-        return;
-    }
-    double crossing = -height / rate;
-    if (rate < 0 && crossing > chord->entry) chord->entry = crossing, chord->normal = normal;
-    if (rate > 0 && crossing < chord->exit) chord->exit = crossing;
-}
-
-static Chord pass_box(const OwnRay *ray, Vec3 size) {
-    Chord chord = WHOLE_LINE;
-    for (int side = -1; side <= 1; side += 2) {
-        clip_chord(&chord, ray, (DVec3){side, 0, 0}, (double)size.x / 2);
-        clip_chord(&chord, ray, (DVec3){0, side, 0}, (double)size.y / 2);
-        clip_chord(&chord, ray, (DVec3){0, 0, side}, (double)size.z / 2);
-    }
-    return chord;
-}
-
-static Chord pass_hull(const OwnRay *ray, const Hull *hull) {
-    Chord chord = WHOLE_LINE;
-    for (uint32_t i = 0; i < hull->face_count && chord.entry <= chord.exit; i++)
-        clip_chord(&chord, ray, d3_of(hull->faces[i].normal), (double)hull->faces[i].offset);
-    return chord;
-}
-
-// Measured from the line's nearest point to the centre, which loses nothing when the origin is far away.
-static Chord pass_ball(DVec3 origin, DVec3 direction, double radius) {
-    double square = d3_length_squared(direction);
-    if (square == 0) return d3_length_squared(origin) <= radius * radius ? WHOLE_LINE : NO_CHORD;
-    double middle = -d3_dot(origin, direction) / square;
-    double spare = radius * radius - d3_length_squared(d3_add_scaled(origin, direction, middle));
-    if (spare < 0) return NO_CHORD;
-    double half = sqrt(spare / square);
-    return (Chord){middle - half, middle + half, d3_add_scaled(origin, direction, middle - half)};
-}
-
-static Chord pass_capsule(const OwnRay *ray, double radius, double half_length) {
-    DVec3 o = ray->origin, d = ray->direction;
-    Chord whole = pass_ball((DVec3){o.x, 0, o.z}, (DVec3){d.x, 0, d.z}, radius);
-    if (whole.entry > whole.exit) return NO_CHORD;
-    clip_chord(&whole, ray, (DVec3){0, 1, 0}, half_length);
-    clip_chord(&whole, ray, (DVec3){0, -1, 0}, half_length);
-    if (whole.entry > whole.exit) whole = NO_CHORD;
-    for (int end = -1; end <= 1; end += 2) {
-        Chord ball = pass_ball((DVec3){o.x, o.y - end * half_length, o.z}, d, radius);
-        if (ball.entry < whole.entry) whole.entry = ball.entry, whole.normal = ball.normal;
-        if (ball.exit > whole.exit) whole.exit = ball.exit;
-    }
-    return whole;
-}
-
-static Chord pass_solid(const Shape *shape, const OwnRay *ray) {
-    Chord chord = WHOLE_LINE;
-    switch (shape->kind) {
-    case THUD_SHAPE_SPHERE:
-        return pass_ball(ray->origin, ray->direction, (double)shape->size.x / 2);
-    case THUD_SHAPE_CAPSULE:
-        return pass_capsule(ray, (double)shape->size.x / 2, (double)shape_half_length(shape));
-    case THUD_SHAPE_BOX:
-        return pass_box(ray, shape->size);
-    case THUD_SHAPE_HULL:
-        return pass_hull(ray, shape_hull(shape));
-    default:
-        clip_chord(&chord, ray, (DVec3){0, 1, 0}, 0);
-        return chord;
-    }
+static Vec3 direction_back(const Transform *transform, Vec3 direction) {
+    return v3_div(quat_unrotate(transform->rotation, direction), transform->scale);
 }
 
 // A ray that starts on the surface and leaves it has hit nothing.
-static bool ray_at_solid(const Shape *shape, const Transform *place, const thud_ray *ray, uint32_t feature, Hit *hit) {
-    OwnRay own = {d3_of(inverse_transform_point(place, ray->origin)), d3_of(direction_back(place, ray->direction))};
-    Chord chord = pass_solid(shape, &own);
-    if (chord.entry > chord.exit || chord.exit <= 0 || chord.entry > (double)min_f(ray->length, FLT_MAX)) return false;
-    if (chord.entry < 0) {
+static bool ray_at_solid(const Shape *shape, const Transform *transform, const thud_ray *ray, uint32_t feature,
+                         Hit *hit) {
+    LocalRay own = {d3_of(inverse_transform_point(transform, ray->origin)),
+                    d3_of(direction_back(transform, ray->direction))};
+    RayInterval interval = shape_type(shape)->clip_ray(shape, &own);
+    if (interval.entry > interval.exit || interval.exit <= 0 || interval.entry > (double)min_f(ray->length, FLT_MAX))
+        return false;
+    if (interval.entry < 0) {
         *hit = (Hit){ray->origin, v3_negate(ray->direction), 0, feature, true, v3_splat(0)};
         return true;
     }
-    Vec3 point = d3_rounded(d3_add_scaled(d3_of(ray->origin), d3_of(ray->direction), chord.entry));
-    *hit =
-        (Hit){point,      transform_normal(place, d3_rounded(chord.normal)), fabsf((float)chord.entry), feature, false,
-              v3_splat(0)};
+    Vec3 point = d3_rounded(d3_add_scaled(d3_of(ray->origin), d3_of(ray->direction), interval.entry));
+    *hit = (Hit){point,
+                 transform_normal(transform, d3_rounded(interval.normal)),
+                 fabsf((float)interval.entry),
+                 feature,
+                 false,
+                 v3_splat(0)};
     return true;
 }
 
@@ -129,17 +51,21 @@ static void keep_nearest_part(void *context, const Hit *hit) {
     if (hit->distance < nearest->distance) *nearest = *hit;
 }
 
-ALWAYS_INLINE void ray_in_mesh(const Transform *place, const thud_ray *ray, MeshRay *own) {
-    own->start = 0, own->end = ray->length, own->any = false;
-    if (transform_is_translation(place))
-        own->origin = v3_sub(ray->origin, place->position), own->direction = ray->direction;
-    else
-        own->origin = inverse_transform_point(place, ray->origin),
-        own->direction = direction_back(place, ray->direction);
+ALWAYS_INLINE void ray_in_mesh(const Transform *transform, const thud_ray *ray, MeshRay *own) {
+    own->start = 0;
+    own->end = ray->length;
+    own->any = false;
+    if (transform_is_translation(transform)) {
+        own->origin = v3_sub(ray->origin, transform->position);
+        own->direction = ray->direction;
+    } else {
+        own->origin = inverse_transform_point(transform, ray->origin);
+        own->direction = direction_back(transform, ray->direction);
+    }
 }
 
 // The distance is found again from the plane, in doubles, as a huge triangle blurs the first one.
-ALWAYS_INLINE void hit_from_crossing(const Transform *place, const thud_ray *ray, const MeshRay *own,
+ALWAYS_INLINE void hit_from_crossing(const Transform *transform, const thud_ray *ray, const MeshRay *own,
                                      const MeshCrossing *crossing, Hit *hit) {
     DVec3 area = d3_area(crossing->corners);
     double rate = d3_dot(area, d3_of(own->direction)), square = d3_length_squared(area);
@@ -151,8 +77,9 @@ ALWAYS_INLINE void hit_from_crossing(const Transform *place, const thud_ray *ray
     hit->normal = d3_rounded(d3_scale(area, copysign(1 / sqrt(square), -rate)));
     Vec3 weights = v3_abs(crossing->weights);
     hit->barycentric = v3_scale(weights, copysignf(1, (float)-rate) / (weights.x + weights.y + weights.z + FLT_MIN));
-    hit->feature = crossing->id, hit->started_inside = false;
-    if (!transform_is_translation(place)) hit->normal = transform_normal(place, hit->normal);
+    hit->feature = crossing->id;
+    hit->started_inside = false;
+    if (!transform_is_translation(transform)) hit->normal = transform_normal(transform, hit->normal);
 }
 
 static bool ray_at_solids(PlacedShape target, const thud_ray *ray, Hit *hit) {
@@ -193,10 +120,18 @@ static void ray_through_mesh(thud_simd simd, PlacedShape target, const thud_ray 
 
 void shape_ray_all(thud_simd simd, PlacedShape target, const thud_ray *ray, HitVisitor visit, void *context) {
     Hit hit;
-    if (shape_has_triangles(target.shape))
+    switch (shape_category(target.shape)) {
+    case SHAPE_TRIANGLES:
         ray_through_mesh(simd, target, ray, visit, context);
-    else if (target.shape->kind == THUD_SHAPE_COMPOUND)
+        break;
+    case SHAPE_COMPOUND:
         ray_at_parts(target, ray, visit, context);
-    else if (ray_at_solid(target.shape, target.transform, ray, NO_INDEX, &hit))
-        visit(context, &hit);
+        break;
+    case SHAPE_CONVEX:
+    case SHAPE_PLANE:
+        if (ray_at_solid(target.shape, target.transform, ray, NO_INDEX, &hit)) visit(context, &hit);
+        break;
+    case SHAPE_INVALID:
+        break;
+    }
 }

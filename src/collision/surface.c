@@ -3,22 +3,23 @@
 #include "shapes/mesh/layout.h"
 
 // As in a Hit. A point off the triangle is drawn back to it.
-static Vec3 shares_at(PlacedShape target, uint32_t id, Vec3 point, Vec3 normal) {
-    const Transform *place = target.transform;
-    Vec3 corners[3], facing = v3_div(quat_unrotate(place->rotation, normal), place->scale);
+static Vec3 barycentric_at(PlacedShape target, uint32_t id, Vec3 point, Vec3 normal) {
+    const Transform *transform = target.transform;
+    Vec3 corners[3], facing = v3_div(quat_unrotate(transform->rotation, normal), transform->scale);
     mesh_triangle_corners(shape_mesh(target.shape), id, corners);
     Vec3 ab = v3_sub(corners[1], corners[0]), ac = v3_sub(corners[2], corners[0]), area = v3_cross(ab, ac);
-    Vec3 to = v3_sub(inverse_transform_point(place, point), corners[0]);
+    Vec3 to = v3_sub(inverse_transform_point(transform, point), corners[0]);
     float whole = v3_length_squared(area), b = v3_dot(area, v3_cross(to, ac)), c = v3_dot(area, v3_cross(ab, to));
     return v3_scale(v3_max(v3(whole - b - c, b, c), v3_splat(0)),
                     copysignf(1 / max_f(whole, FLT_MIN), v3_dot(area, facing)));
 }
 
 ALWAYS_INLINE Vec3 smooth_normal_of(PlacedShape target, const Hit *hit) {
-    Vec3 normals[3], shares = hit->barycentric;
+    Vec3 normals[3], weights = hit->barycentric;
     if (!mesh_triangle_normals(shape_mesh(target.shape), hit->feature, normals)) return hit->normal;
-    if (shares.x + shares.y + shares.z == 0) shares = shares_at(target, hit->feature, hit->point, hit->normal);
-    Vec3 sum = v3_add_scaled(v3_add_scaled(v3_scale(normals[0], shares.x), normals[1], shares.y), normals[2], shares.z);
+    if (weights.x + weights.y + weights.z == 0) weights = barycentric_at(target, hit->feature, hit->point, hit->normal);
+    Vec3 sum =
+        v3_add_scaled(v3_add_scaled(v3_scale(normals[0], weights.x), normals[1], weights.y), normals[2], weights.z);
     Vec3 smooth =
         transform_is_translation(target.transform) ? v3_normalize(sum) : transform_normal(target.transform, sum);
     return v3_dot(smooth, hit->normal) > 0 ? smooth : hit->normal;
@@ -28,9 +29,12 @@ ALWAYS_INLINE Vec3 smooth_normal_of(PlacedShape target, const Hit *hit) {
 void shape_describe_hit(PlacedShape target, const Hit *hit, uint32_t body_material, thud_hit *described) {
     uint32_t feature = hit->feature;
     described->body.id = described->user_data = 0;
-    described->point = hit->point, described->normal = described->smooth_normal = hit->normal;
-    described->distance = hit->distance, described->started_inside = hit->started_inside;
-    described->triangle = described->part = -1, described->material = body_material;
+    described->point = hit->point;
+    described->normal = described->smooth_normal = hit->normal;
+    described->distance = hit->distance;
+    described->started_inside = hit->started_inside;
+    described->triangle = described->part = -1;
+    described->material = body_material;
     if (shape_has_triangles(target.shape) && feature < shape_mesh(target.shape)->count) {
         described->triangle = mesh_triangle_index(shape_mesh(target.shape), feature);
         described->material = mesh_triangle_material(shape_mesh(target.shape), feature, body_material);

@@ -2,16 +2,16 @@
 #include "base/float_mode.h"
 #include "base/hash.h"
 #include "math/checks.h"
-#include "shapes/shape.h"
+#include "shapes/type.h"
 
-Transform part_transform(const thud_part *part, const Transform *place) {
+Transform part_transform(const thud_part *part, const Transform *transform) {
     // A mirror moved past a rotation reflects its axis, and reverses it if the mirror changes handedness.
-    Vec3 signs = scale_signs(place->scale);
+    Vec3 signs = scale_signs(transform->scale);
     Quat own = part->transform.rotation;
     Vec3 axis = v3_scale(v3_mul(quat_vector(own), signs), signs.x * signs.y * signs.z);
-    return (Transform){transform_point(place, part->transform.position),
-                       quat_mul(place->rotation, (Quat){axis.x, axis.y, axis.z, own.w}),
-                       v3_mul(place->scale, part->transform.scale)};
+    return (Transform){transform_point(transform, part->transform.position),
+                       quat_mul(transform->rotation, (Quat){axis.x, axis.y, axis.z, own.w}),
+                       v3_mul(transform->scale, part->transform.scale)};
 }
 
 static bool check_part(thud_part part, size_t index, thud_error *error) {
@@ -45,7 +45,9 @@ static uint64_t hash_part(uint64_t hash, const thud_part *part) {
 static void fill_compound(Compound *compound, const thud_part *given, uint32_t count) {
     thud_part *parts = (thud_part *)(compound + 1);
     Aabb *boxes = (Aabb *)(parts + count);
-    compound->count = count, compound->parts = parts, compound->boxes = boxes;
+    compound->count = count;
+    compound->parts = parts;
+    compound->boxes = boxes;
     compound->geometry.bounds = aabb_empty();
     for (uint32_t i = 0; i < count; i++) {
         thud_part *part = &parts[i];
@@ -68,4 +70,15 @@ Shape thud_compound_create(const thud_part *parts, size_t count, const thud_allo
     Shape shape = shape_from_geometry(geometry);
     float_mode_leave(mode);
     return shape;
+}
+
+static void compound_triangles(const Shape *shape, TriangleSink *sink) {
+    const Compound *compound = shape_compound(shape);
+    for (sink->part = compound->parts; sink->part < compound->parts + compound->count; sink->part++)
+        shape_type(&sink->part->shape)->triangles(&sink->part->shape, sink);
+}
+
+const ShapeType *compound_type(void) {
+    static const ShapeType type = {.bounds = geometry_bounds, .triangles = compound_triangles};
+    return &type;
 }

@@ -10,7 +10,7 @@ typedef struct MassProperties {
     Symmetric inertia;     // about the centre, for a mass of one
     float outer_radius;    // all of it is this near the centre
     float inner_radius;    // a ball of this size fits in it about the centre; for a compound, in its thinnest part
-    float rotation_radius; // how far a turn of one radian about the centre can move its surface: zero for a sphere
+    float rotation_radius; // how far a rotation of one radian about the centre can move its surface: zero for a sphere
 } MassProperties;
 
 // For a convex shape or a compound.

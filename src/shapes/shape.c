@@ -1,14 +1,13 @@
 #include "shapes/shape.h"
 
 #include "math/checks.h"
-#include "shapes/hull/hull.h"
+#include "shapes/type.h"
 #include "simd/dispatch.h"
 
-Shape thud_box(float width, float height, float depth) { return (Shape){THUD_SHAPE_BOX, {width, height, depth}, NULL}; }
-Shape thud_sphere(float radius) { return (Shape){THUD_SHAPE_SPHERE, v3_splat(2 * radius), NULL}; }
-Shape thud_plane(void) { return (Shape){THUD_SHAPE_PLANE, v3_splat(0), NULL}; }
-Shape thud_capsule(float radius, float height) {
-    return (Shape){THUD_SHAPE_CAPSULE, {2 * radius, height, 2 * radius}, NULL};
+const ShapeType *shape_type(const Shape *shape) {
+#define TYPE_ROW(kind, type, category, owns) [kind] = (type),
+    static const ShapeType *(*const types[])(void) = {SHAPE_KINDS(TYPE_ROW)};
+    return types[shape->kind]();
 }
 
 thud_geometry *geometry_allocate(thud_shape_kind kind, size_t bytes, const thud_allocator *allocator,
@@ -58,30 +57,10 @@ void thud_shape_release(Shape *shape) {
     free_geometry(geometry);
 }
 
-static bool check_extent(float size, const char *name, const char *what, thud_error *error) {
+bool check_extent(float size, const char *name, const char *what, thud_error *error) {
     if (size >= THUD_MIN_SIZE && size <= THUD_MAX_COORDINATE) return true;
     return refuse(error, THUD_ERROR_ARGUMENT, "%s has a %s of %g, but that must be a number from %g to %g", name, what,
                   (double)size, (double)THUD_MIN_SIZE, (double)THUD_MAX_COORDINATE);
-}
-
-static bool check_own_size(const Shape *shape, const char *name, thud_error *error) {
-    Vec3 size = shape->size;
-    switch (shape->kind) {
-    case THUD_SHAPE_SPHERE:
-        return check_extent(size.x / 2, name, "radius", error);
-    case THUD_SHAPE_CAPSULE:
-        return check_extent(size.x / 2, name, "radius", error) && check_extent(size.y, name, "height", error) &&
-               (size.y >= size.x ||
-                refuse(error, THUD_ERROR_ARGUMENT,
-                       "%s has a height of %g, but that includes both round ends, so must be at least twice the "
-                       "radius of %g",
-                       name, (double)size.y, (double)size.x / 2));
-    case THUD_SHAPE_BOX:
-        return check_extent(size.x, name, "width", error) && check_extent(size.y, name, "height", error) &&
-               check_extent(size.z, name, "depth", error);
-    default:
-        return true;
-    }
 }
 
 static bool check_scaled_size(const Shape *shape, Vec3 scale, const char *name, thud_error *error) {
@@ -104,61 +83,25 @@ bool shape_check(const Shape *shape, Vec3 scale, const char *name, thud_error *e
     if (shape->kind == THUD_SHAPE_NONE)
         return refuse(error, THUD_ERROR_ARGUMENT, "%s is empty: it was never set, failed to build, or was released",
                       name);
-    bool owns = shape->kind >= THUD_SHAPE_HULL && shape->kind <= THUD_SHAPE_HEIGHT_FIELD;
-    if ((uint32_t)shape->kind > THUD_SHAPE_PLANE || owns != (shape->geometry != NULL) ||
-        (owns && shape->geometry->kind != shape->kind))
+    ShapeTraits traits = shape_kind_traits(shape->kind);
+    if (traits.category == SHAPE_INVALID || traits.owns_geometry != (shape->geometry != NULL) ||
+        (shape->geometry && shape->geometry->kind != shape->kind))
         return refuse(error, THUD_ERROR_ARGUMENT, "%s was not made by thud_box() or another shape function", name);
     if (shape->kind == THUD_SHAPE_PLANE) return true;
     if (shape->kind == THUD_SHAPE_COMPOUND && shape_compound(shape)->has_turned_parts && !scale_is_uniform(scale))
         return refuse(error, THUD_ERROR_ARGUMENT,
                       "%s is a compound with turned parts, which scale (%g, %g, %g) would shear: scale it evenly", name,
                       (double)scale.x, (double)scale.y, (double)scale.z);
-    return check_own_size(shape, name, error) && check_scaled_size(shape, scale, name, error);
+    return (shape->geometry || shape_type(shape)->check_size(shape, name, error)) &&
+           check_scaled_size(shape, scale, name, error);
 }
 
-static Aabb round_bounds(const Shape *shape, const Transform *place) {
-    Mat3 m = scaled_axes(place);
-    float radius = shape->size.x / 2;
-    Vec3 ball = v3_splat(fabsf(place->scale.x));
-    if (!scale_is_uniform(place->scale))
-        ball = v3(v3_length(v3(m.x.x, m.y.x, m.z.x)), v3_length(v3(m.x.y, m.y.y, m.z.y)),
-                  v3_length(v3(m.x.z, m.y.z, m.z.z)));
-    return aabb_from_centre(place->position,
-                            v3_add_scaled(v3_scale(ball, radius), v3_abs(m.y), shape_half_length(shape)));
+Aabb geometry_bounds(const Shape *shape, const Transform *transform) {
+    return aabb_transformed(shape->geometry->bounds, transform);
 }
 
-static Aabb hull_placed_bounds(const Hull *hull, const Transform *place) {
-    enum { MAX_VERTICES_TRIED = 32 }; // past this, a looser box is the better bargain
-    if (hull->vertex_count > MAX_VERTICES_TRIED) return aabb_transformed(hull->geometry.bounds, place);
-    Mat3 axes = scaled_axes(place);
-    Aabb box = aabb_empty();
-    for (uint32_t i = 0; i < hull->vertex_count; i++) box = aabb_with_point(box, mat3_apply(&axes, hull->vertices[i]));
-    return (Aabb){v3_add(box.min, place->position), v3_add(box.max, place->position)};
-}
-
-static Aabb plane_bounds(const Transform *place) {
-    Vec3 normal = plane_normal(place);
-    Aabb box = aabb_from_centre(v3_splat(0), v3_splat(PLANE_REACH));
-    if (normal.y == 0 && normal.z == 0) *(normal.x > 0 ? &box.max.x : &box.min.x) = place->position.x;
-    if (normal.x == 0 && normal.z == 0) *(normal.y > 0 ? &box.max.y : &box.min.y) = place->position.y;
-    if (normal.x == 0 && normal.y == 0) *(normal.z > 0 ? &box.max.z : &box.min.z) = place->position.z;
-    return box;
-}
-
-Aabb shape_bounds(const Shape *shape, const Transform *place) {
-    switch (shape->kind) {
-    case THUD_SHAPE_SPHERE:
-    case THUD_SHAPE_CAPSULE:
-        return round_bounds(shape, place);
-    case THUD_SHAPE_BOX:
-        return aabb_transformed(aabb_from_centre(v3_splat(0), v3_scale(shape->size, 0.5F)), place);
-    case THUD_SHAPE_HULL:
-        return hull_placed_bounds(shape_hull(shape), place);
-    case THUD_SHAPE_PLANE:
-        return plane_bounds(place);
-    default:
-        return aabb_transformed(shape->geometry->bounds, place);
-    }
+Aabb shape_bounds(const Shape *shape, const Transform *transform) {
+    return shape_type(shape)->bounds(shape, transform);
 }
 
 Aabb thud_shape_bounds(Shape shape, Transform transform) {

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "math/vector.h"
-#include "thud/shape.h"
+#include "shapes/kinds.h"
 
 typedef thud_shape Shape;
 
@@ -24,7 +24,7 @@ typedef struct Compound {
     uint32_t count;
     bool has_turned_parts;
     const thud_part *parts;
-    const Aabb *boxes; // round each part
+    const Aabb *boxes; // of each part
 } Compound;
 
 // `bytes` of zeros, with the header filled in but for `hash` and `bounds`. NULL and an error if refused.
@@ -33,12 +33,9 @@ INTERNAL thud_geometry *geometry_allocate(thud_shape_kind kind, size_t bytes, co
 // The shape that holds a finished geometry's first reference.
 INTERNAL Shape shape_from_geometry(thud_geometry *geometry);
 
-static inline bool shape_is_convex(const Shape *s) {
-    return s->kind >= THUD_SHAPE_SPHERE && s->kind <= THUD_SHAPE_HULL;
-}
-static inline bool shape_has_triangles(const Shape *s) {
-    return s->kind == THUD_SHAPE_MESH || s->kind == THUD_SHAPE_HEIGHT_FIELD;
-}
+static inline ShapeCategory shape_category(const Shape *s) { return shape_kind_traits(s->kind).category; }
+static inline bool shape_is_convex(const Shape *s) { return shape_category(s) == SHAPE_CONVEX; }
+static inline bool shape_has_triangles(const Shape *s) { return shape_category(s) == SHAPE_TRIANGLES; }
 static inline const Compound *shape_compound(const Shape *s) { return (const Compound *)s->geometry; }
 
 // Of the straight part of a capsule, before scaling; zero for a sphere.
@@ -58,16 +55,16 @@ static inline bool transform_is_translation(const Transform *t) {
     return off.x + off.y + off.z <= 0;
 }
 // Out of a placed plane.
-static inline Vec3 plane_normal(const Transform *place) {
-    return v3_scale(mat3_from_quat(place->rotation).y, scale_signs(place->scale).y);
+static inline Vec3 plane_normal(const Transform *transform) {
+    return v3_scale(mat3_from_quat(transform->rotation).y, scale_signs(transform->scale).y);
 }
 
 // Whether the shape is whole, and within the size limits at this scale.
 INTERNAL bool shape_check(const Shape *shape, Vec3 scale, const char *name, thud_error *error);
 // A plane's box reaches PLANE_REACH in each direction that it has no end.
 #define PLANE_REACH (4 * THUD_MAX_COORDINATE)
-INTERNAL Aabb shape_bounds(const Shape *shape, const Transform *place);
-// Where a part of a placed compound is. A compound with turned parts takes only a uniform scale: see shape_check.
-INTERNAL Transform part_transform(const thud_part *part, const Transform *place);
+INTERNAL Aabb shape_bounds(const Shape *shape, const Transform *transform);
+// Where a part of a placed compound is. A compound with rotated parts takes only a uniform scale: see shape_check.
+INTERNAL Transform part_transform(const thud_part *part, const Transform *transform);
 
 #endif

@@ -1,8 +1,8 @@
 #include "space/broad.h"
 
-// A tree is rebuilt when its wear reaches WEAR_LIMIT for each body in it. A move adds one and an insertion more, so
-// that rebuilding stays a fixed share of the work that made it necessary.
-enum { WEAR_LIMIT = 6, WEAR_OF_INSERTION = 9 };
+// A tree is rebuilt when its changes reach REBUILD_LIMIT for each body in it. A move adds one and an insertion more, so
+// that rebuilding stays a fixed fraction of the work that made it necessary.
+enum { REBUILD_LIMIT = 6, INSERTION_CHANGES = 9 };
 // A rebuilt tree uses one node for about 14 bodies; the rest is room to split.
 enum { BODIES_FOR_NODE = 8, SPARE_NODES = 3 * TREE_COUNT + 2 * TREE_MAX_HEIGHT };
 
@@ -14,8 +14,12 @@ static Aabb slot_box(const TreeNode *node, uint32_t slot) {
 }
 
 static void set_slot_box(TreeNode *node, uint32_t slot, Aabb box) {
-    node->low[0][slot] = box.min.x, node->low[1][slot] = box.min.y, node->low[2][slot] = box.min.z;
-    node->high[0][slot] = box.max.x, node->high[1][slot] = box.max.y, node->high[2][slot] = box.max.z;
+    node->low[0][slot] = box.min.x;
+    node->low[1][slot] = box.min.y;
+    node->low[2][slot] = box.min.z;
+    node->high[0][slot] = box.max.x;
+    node->high[1][slot] = box.max.y;
+    node->high[2][slot] = box.max.z;
 }
 
 static Aabb node_box(const TreeNode *node) {
@@ -29,42 +33,42 @@ static void empty_node(TreeNode *node) {
     node->count = 0;
 }
 
-static uint32_t take_node(BroadPhase *broad, uint32_t tree, uint32_t height) {
+static uint32_t allocate_tree_node(BroadPhase *broad, uint32_t tree, uint32_t height) {
     uint32_t index = broad->free_node;
     if (index == NO_INDEX)
         index = broad->nodes.count++;
     else
-        broad->free_node = node_at(broad, index)->seat;
+        broad->free_node = node_at(broad, index)->location;
     broad->nodes_in_use++;
     TreeNode *node = node_at(broad, index);
-    *node = (TreeNode){.height = height, .seat = NO_INDEX, .tree = tree};
+    *node = (TreeNode){.height = height, .location = NO_INDEX, .tree = tree};
     empty_node(node);
     return index;
 }
 
-static void give_back_node(BroadPhase *broad, uint32_t index) {
-    node_at(broad, index)->seat = broad->free_node;
+static void free_tree_node(BroadPhase *broad, uint32_t index) {
+    node_at(broad, index)->location = broad->free_node;
     broad->free_node = index;
     broad->nodes_in_use--;
 }
 
-static void seat_child(BroadPhase *broad, uint32_t index, uint32_t slot, uint32_t child, Aabb box) {
+static void set_child(BroadPhase *broad, uint32_t index, uint32_t slot, uint32_t child, Aabb box) {
     TreeNode *node = node_at(broad, index);
     set_slot_box(node, slot, box);
     node->children[slot] = child;
-    *(node->height ? &node_at(broad, child)->seat : &broad->seats.items[child]) = index * BLOCK + slot;
+    *(node->height ? &node_at(broad, child)->location : &broad->seats.items[child]) = index * BLOCK + slot;
 }
 
 static void append_child(BroadPhase *broad, uint32_t index, uint32_t child, Aabb box) {
-    seat_child(broad, index, node_at(broad, index)->count++, child, box);
+    set_child(broad, index, node_at(broad, index)->count++, child, box);
 }
 
-static void widen_ancestors(BroadPhase *broad, uint32_t index, Aabb box) {
-    for (uint32_t seat; (seat = node_at(broad, index)->seat) != NO_INDEX; index = seat / BLOCK) {
-        TreeNode *parent = node_at(broad, seat / BLOCK);
-        Aabb held = slot_box(parent, seat % BLOCK);
+static void enlarge_ancestors(BroadPhase *broad, uint32_t index, Aabb box) {
+    for (uint32_t location; (location = node_at(broad, index)->location) != NO_INDEX; index = location / BLOCK) {
+        TreeNode *parent = node_at(broad, location / BLOCK);
+        Aabb held = slot_box(parent, location % BLOCK);
         if (aabb_contains(&held, &box)) return;
-        set_slot_box(parent, seat % BLOCK, aabb_union(held, box));
+        set_slot_box(parent, location % BLOCK, aabb_union(held, box));
     }
 }
 
@@ -78,62 +82,66 @@ static void dissolve_subtree(BroadPhase *broad, uint32_t index) {
             continue;
         }
         broad->boxes.items[child] = slot_box(node, slot);
-        broad->spots.items[broad->spots.count++] = split_point_at(aabb_centre(slot_box(node, slot)), child);
+        broad->centres.items[broad->centres.count++] = split_point_at(aabb_centre(slot_box(node, slot)), child);
     }
-    give_back_node(broad, index);
+    free_tree_node(broad, index);
 }
 
-// Shares the spots among `children` new children of a node.
-static void grow_children(BroadPhase *broad, uint32_t index, SplitPoint *spots, uint32_t count, uint32_t children) {
+// Divides the bodies among `children` new children of a node.
+static void grow_children(BroadPhase *broad, uint32_t index, SplitPoint *centres, uint32_t count, uint32_t children) {
     const TreeNode *node = node_at(broad, index);
     if (node->height == 0) {
-        for (uint32_t i = 0; i < count; i++) append_child(broad, index, spots[i].id, broad->boxes.items[spots[i].id]);
+        for (uint32_t i = 0; i < count; i++)
+            append_child(broad, index, centres[i].id, broad->boxes.items[centres[i].id]);
     } else if (children > 1) {
         uint32_t left = (uint32_t)((uint64_t)count * (children / 2) / children);
-        split_points(spots, count, left);
-        grow_children(broad, index, spots, left, children / 2);
-        grow_children(broad, index, spots + left, count - left, children - children / 2);
+        split_points(centres, count, left);
+        grow_children(broad, index, centres, left, children / 2);
+        grow_children(broad, index, centres + left, count - left, children - children / 2);
     } else {
-        uint32_t child = take_node(broad, node->tree, node->height - 1);
-        grow_children(broad, child, spots, count, ((count - 1) >> 4 * (node->height - 1)) + 1);
+        uint32_t child = allocate_tree_node(broad, node->tree, node->height - 1);
+        grow_children(broad, child, centres, count, ((count - 1) >> 4 * (node->height - 1)) + 1);
         append_child(broad, index, child, node_box(node_at(broad, child)));
     }
 }
 
 static void rebuild_tree(BroadPhase *broad, uint32_t kind) {
     Tree *tree = &broad->trees[kind];
-    tree->wear = 0;
+    tree->changes = 0;
     if (tree->count == 0) return;
-    broad->spots.count = 0;
+    broad->centres.count = 0;
     dissolve_subtree(broad, tree->root);
     uint32_t height = 0;
     while ((tree->count - 1) >> 4 * (height + 1)) height++;
-    tree->root = take_node(broad, kind, height);
-    grow_children(broad, tree->root, broad->spots.items, tree->count, ((tree->count - 1) >> 4 * height) + 1);
+    tree->root = allocate_tree_node(broad, kind, height);
+    grow_children(broad, tree->root, broad->centres.items, tree->count, ((tree->count - 1) >> 4 * height) + 1);
 }
 
 // Moves half of a full node's children to a new sibling, splitting the ancestors as needed.
 static void split_node(BroadPhase *broad, uint32_t index) {
     TreeNode *node = node_at(broad, index);
-    if (node->seat == NO_INDEX) {
-        broad->trees[node->tree].root = take_node(broad, node->tree, node->height + 1);
+    if (node->location == NO_INDEX) {
+        broad->trees[node->tree].root = allocate_tree_node(broad, node->tree, node->height + 1);
         append_child(broad, broad->trees[node->tree].root, index, node_box(node));
     }
-    if (node_at(broad, node->seat / BLOCK)->count == BLOCK) split_node(broad, node->seat / BLOCK);
+    if (node_at(broad, node->location / BLOCK)->count == BLOCK) split_node(broad, node->location / BLOCK);
     TreeNode full = *node;
-    SplitPoint spots[BLOCK];
+    SplitPoint centres[BLOCK];
     for (uint32_t slot = 0; slot < BLOCK; slot++)
-        spots[slot] = split_point_at(aabb_centre(slot_box(&full, slot)), slot);
-    split_points(spots, BLOCK, BLOCK / 2);
-    uint32_t sibling = take_node(broad, node->tree, node->height);
+        centres[slot] = split_point_at(aabb_centre(slot_box(&full, slot)), slot);
+    split_points(centres, BLOCK, BLOCK / 2);
+    uint32_t sibling = allocate_tree_node(broad, node->tree, node->height);
     empty_node(node);
     for (uint32_t i = 0; i < BLOCK; i++)
-        append_child(broad, i < BLOCK / 2 ? index : sibling, full.children[spots[i].id], slot_box(&full, spots[i].id));
-    set_slot_box(node_at(broad, node->seat / BLOCK), node->seat % BLOCK, node_box(node));
-    append_child(broad, node->seat / BLOCK, sibling, node_box(node_at(broad, sibling)));
+        append_child(broad, i < BLOCK / 2 ? index : sibling, full.children[centres[i].id],
+                     slot_box(&full, centres[i].id));
+    set_slot_box(node_at(broad, node->location / BLOCK), node->location % BLOCK, node_box(node));
+    append_child(broad, node->location / BLOCK, sibling, node_box(node_at(broad, sibling)));
 }
 
-static float box_girth(Aabb box) { return box.max.x - box.min.x + (box.max.y - box.min.y) + (box.max.z - box.min.z); }
+static float box_perimeter(Aabb box) {
+    return box.max.x - box.min.x + (box.max.y - box.min.y) + (box.max.z - box.min.z);
+}
 
 // Descends by least growth, and among equals by least size.
 static uint32_t choose_leaf(const BroadPhase *broad, uint32_t index, Aabb box) {
@@ -142,9 +150,12 @@ static uint32_t choose_leaf(const BroadPhase *broad, uint32_t index, Aabb box) {
         float best = FLT_MAX;
         index = node->children[0];
         for (uint32_t slot = 0; slot < node->count; slot++) {
-            float girth = box_girth(slot_box(node, slot));
-            float cost = growth_weight * (box_girth(aabb_union(slot_box(node, slot), box)) - girth) + girth;
-            if (cost < best) best = cost, index = node->children[slot];
+            float perimeter = box_perimeter(slot_box(node, slot));
+            float cost = growth_weight * (box_perimeter(aabb_union(slot_box(node, slot), box)) - perimeter) + perimeter;
+            if (cost < best) {
+                best = cost;
+                index = node->children[slot];
+            }
         }
     }
     return index;
@@ -154,13 +165,13 @@ void broad_release(BroadPhase *broad, Allocator *allocator) {
     ARRAY_RELEASE(allocator, broad->nodes);
     ARRAY_RELEASE(allocator, broad->seats);
     ARRAY_RELEASE(allocator, broad->boxes);
-    ARRAY_RELEASE(allocator, broad->spots);
+    ARRAY_RELEASE(allocator, broad->centres);
 }
 
 bool broad_reserve(BroadPhase *broad, Allocator *allocator, uint32_t count) {
     return ARRAY_RESERVE(allocator, broad->nodes, count / BODIES_FOR_NODE + SPARE_NODES) &&
            ARRAY_RESERVE(allocator, broad->seats, count) && ARRAY_RESERVE(allocator, broad->boxes, count) &&
-           ARRAY_RESERVE(allocator, broad->spots, count);
+           ARRAY_RESERVE(allocator, broad->centres, count);
 }
 
 void broad_clear(BroadPhase *broad) {
@@ -175,45 +186,46 @@ void broad_insert(BroadPhase *broad, TreeKind kind, uint32_t body, Aabb box) {
         (tree->count && node_at(broad, tree->root)->height == TREE_MAX_HEIGHT))
         for (uint32_t each = 0; each < TREE_COUNT; each++) rebuild_tree(broad, each);
     while (broad->seats.count <= body) broad->seats.items[broad->seats.count++] = NO_INDEX;
-    if (tree->count == 0) tree->root = take_node(broad, kind, 0);
+    if (tree->count == 0) tree->root = allocate_tree_node(broad, kind, 0);
     uint32_t leaf = choose_leaf(broad, tree->root, box);
     if (node_at(broad, leaf)->count == BLOCK) {
         split_node(broad, leaf);
-        uint32_t again = choose_leaf(broad, node_at(broad, leaf)->seat / BLOCK, box);
+        uint32_t again = choose_leaf(broad, node_at(broad, leaf)->location / BLOCK, box);
         if (node_at(broad, again)->count < BLOCK) leaf = again;
     }
     append_child(broad, leaf, body, box);
-    widen_ancestors(broad, leaf, box);
+    enlarge_ancestors(broad, leaf, box);
     tree->count++;
-    tree->wear += WEAR_OF_INSERTION;
+    tree->changes += INSERTION_CHANGES;
     broad->occupied |= 1U << kind;
 }
 
 void broad_remove(BroadPhase *broad, uint32_t body) {
-    uint32_t seat = broad->seats.items[body], kind = node_at(broad, seat / BLOCK)->tree;
-    while (seat != NO_INDEX) {
-        uint32_t index = seat / BLOCK;
+    uint32_t location = broad->seats.items[body], kind = node_at(broad, location / BLOCK)->tree;
+    while (location != NO_INDEX) {
+        uint32_t index = location / BLOCK;
         TreeNode *node = node_at(broad, index);
         uint32_t last = --node->count;
-        if (seat % BLOCK != last) seat_child(broad, index, seat % BLOCK, node->children[last], slot_box(node, last));
+        if (location % BLOCK != last)
+            set_child(broad, index, location % BLOCK, node->children[last], slot_box(node, last));
         set_slot_box(node, last, aabb_empty());
         if (node->count) break;
-        seat = node->seat;
-        give_back_node(broad, index);
+        location = node->location;
+        free_tree_node(broad, index);
     }
-    broad->trees[kind].wear++;
+    broad->trees[kind].changes++;
     if (--broad->trees[kind].count == 0) broad->occupied &= ~(1U << kind);
 }
 
 void broad_update(BroadPhase *broad, uint32_t body, Aabb box) {
-    uint32_t seat = broad->seats.items[body];
-    TreeNode *leaf = node_at(broad, seat / BLOCK);
-    set_slot_box(leaf, seat % BLOCK, box);
-    widen_ancestors(broad, seat / BLOCK, box);
-    broad->trees[leaf->tree].wear++;
+    uint32_t location = broad->seats.items[body];
+    TreeNode *leaf = node_at(broad, location / BLOCK);
+    set_slot_box(leaf, location % BLOCK, box);
+    enlarge_ancestors(broad, location / BLOCK, box);
+    broad->trees[leaf->tree].changes++;
 }
 
 void broad_rebuild_worn(BroadPhase *broad) {
     for (uint32_t kind = 0; kind < TREE_COUNT; kind++)
-        if (broad->trees[kind].wear > WEAR_LIMIT * broad->trees[kind].count) rebuild_tree(broad, kind);
+        if (broad->trees[kind].changes > REBUILD_LIMIT * broad->trees[kind].count) rebuild_tree(broad, kind);
 }

@@ -1,4 +1,4 @@
-// The broad phase: a sixteen-way tree of boxes for each kind of body (Guttman's R-tree, rebuilt when it has worn).
+// The broad phase: a sixteen-way tree of boxes for each kind of body (Guttman's R-tree, rebuilt after enough changes).
 //
 // The shape of a tree is not simulated state, and the order of a visit depends on it. So whatever reaches state or
 // a query's answer must sort what it finds, or break ties by the lowest body index.
@@ -39,16 +39,17 @@ typedef struct TreeNode {
     float low[3][BLOCK], high[3][BLOCK];
     uint32_t children[BLOCK]; // nodes, or bodies in a leaf
     uint32_t count;
-    uint32_t height; // zero in a leaf
-    uint32_t seat;   // in its parent, as node * BLOCK + slot; in a free node, the next free one
+    uint32_t height;   // zero in a leaf
+    uint32_t location; // in its parent, as node * BLOCK + slot; in a free node, the next free one
     uint32_t tree;
     uint32_t padding[12];
 } TreeNode;
+_Static_assert(sizeof(TreeNode) % CACHE_LINE == 0, "each row of a node is one cache line");
 
 typedef struct Tree {
     uint32_t root;
     uint32_t count;
-    uint32_t wear; // changes since it was built
+    uint32_t changes; // changes since it was built
 } Tree;
 
 typedef struct BroadPhase {
@@ -59,18 +60,18 @@ typedef struct BroadPhase {
     Indices seats; // of each body
     // Scratch for rebuilding.
     ARRAY(Aabb) boxes;
-    ARRAY(SplitPoint) spots;
+    ARRAY(SplitPoint) centres;
 } BroadPhase;
 
 INTERNAL void broad_release(BroadPhase *broad, Allocator *allocator);
 // Makes room for bodies with indices below `count`. Nothing else here allocates.
 INTERNAL bool broad_reserve(BroadPhase *broad, Allocator *allocator, uint32_t count);
-// Empties every tree. A Broad of zeros needs this first.
+// Empties every tree. A BroadPhase of zeros needs this first.
 INTERNAL void broad_clear(BroadPhase *broad);
 INTERNAL void broad_insert(BroadPhase *broad, TreeKind kind, uint32_t body, Aabb box);
 INTERNAL void broad_remove(BroadPhase *broad, uint32_t body);
 INTERNAL void broad_update(BroadPhase *broad, uint32_t body, Aabb box);
-// Rebuilds the trees that have worn.
+// Rebuilds the trees that have changed enough.
 INTERNAL void broad_rebuild_worn(BroadPhase *broad);
 
 // No tree is taller: one that grows to this is rebuilt.

@@ -35,24 +35,25 @@ bool WIDE(broad_visit_box)(const BroadPhase *broad, uint32_t trees, Aabb box, Bo
 }
 
 typedef struct PathSlabs {
-    Wide3 origin, half, slowness;
+    Wide3 origin, half, inverse_direction;
 } PathSlabs;
 
-typedef struct PathStop {
+typedef struct PathEntry {
     uint32_t child;
     float entry;
-} PathStop;
+} PathEntry;
 
 // Large but finite along an axis that the path doesn't move on, so that no product is NaN.
-ALWAYS_INLINE float path_slowness(float direction) { return fabsf(direction) > 1e-20F ? 1 / direction : 1e20F; }
+ALWAYS_INLINE float safe_reciprocal(float direction) { return fabsf(direction) > 1e-20F ? 1 / direction : 1e20F; }
 
 ALWAYS_INLINE uint32_t slots_on_path(const TreeNode *node, const PathSlabs *path, float length, float *entries) {
     // Rounding must never lose a box that the path only grazes.
     const float stretch = 1.000002F;
     uint32_t slots = 0;
     for (uint32_t lane = 0; lane < node->count; lane += LANES) {
-        Wide3 from = w3_mul(w3_sub(w3_sub(w3_load(node->low, lane), path->origin), path->half), path->slowness);
-        Wide3 to = w3_mul(w3_add(w3_sub(w3_load(node->high, lane), path->origin), path->half), path->slowness);
+        Wide3 from =
+            w3_mul(w3_sub(w3_sub(w3_load(node->low, lane), path->origin), path->half), path->inverse_direction);
+        Wide3 to = w3_mul(w3_add(w3_sub(w3_load(node->high, lane), path->origin), path->half), path->inverse_direction);
         Wide3 in = w3_min(from, to), out = w3_max(from, to);
         Wide entry = w_mul(w_max(w_max(in.x, in.y), w_max(in.z, w_zero())), w_splat(1 / stretch));
         slots |= m_bits(w_less_equal(entry, w_min(w_min(out.x, out.y), w_min(out.z, w_splat(length))))) << lane;
@@ -68,13 +69,13 @@ void WIDE(broad_visit_path)(const BroadPhase *broad, uint32_t trees, const Path 
     float rounding = 4 * FLT_EPSILON * (1 + v3_max_component(v3_abs(path->origin)));
     Vec3 way = path->direction;
     PathSlabs slabs = {w3_splat(path->origin), w3_splat(v3_add(path->half, v3_splat(rounding))),
-                       w3_splat(v3(path_slowness(way.x), path_slowness(way.y), path_slowness(way.z)))};
-    PathStop stack[BROAD_STACK];
+                       w3_splat(v3(safe_reciprocal(way.x), safe_reciprocal(way.y), safe_reciprocal(way.z)))};
+    PathEntry stack[BROAD_STACK];
     uint32_t depth = 0;
     for (trees &= broad->occupied; trees; trees &= trees - 1)
-        stack[depth++] = (PathStop){broad->trees[lowest_bit(trees)].root, 0};
+        stack[depth++] = (PathEntry){broad->trees[lowest_bit(trees)].root, 0};
     for (float length = path->length; depth && length >= 0;) {
-        PathStop stop = stack[--depth];
+        PathEntry stop = stack[--depth];
         if (stop.entry > length) continue;
         if (stop.child & is_body) {
             length = visit(context, stop.child & ~is_body, length);
@@ -86,7 +87,7 @@ void WIDE(broad_visit_path)(const BroadPhase *broad, uint32_t trees, const Path 
         for (uint32_t slots = slots_on_path(node, &slabs, length, entries); slots; slots &= slots - 1) {
             uint32_t slot = lowest_bit(slots), at = depth++;
             for (; at > first && stack[at - 1].entry < entries[slot]; at--) stack[at] = stack[at - 1];
-            stack[at] = (PathStop){node->children[slot] | (node->height ? 0 : is_body), entries[slot]};
+            stack[at] = (PathEntry){node->children[slot] | (node->height ? 0 : is_body), entries[slot]};
         }
     }
 }

@@ -22,9 +22,12 @@ typedef struct Query {
 } Query;
 
 static inline void start_query(Query *query, const Space *space, const thud_filter *filter) {
-    query->space = space, query->filter = filter ? filter : &EVERYTHING_SOLID;
+    query->space = space;
+    query->filter = filter ? filter : &EVERYTHING_SOLID;
     query->kinds = query->filter->kinds ? query->filter->kinds : THUD_FIND_SOLID;
-    query->body = NO_INDEX, query->best.distance = INFINITY, query->total = 0;
+    query->body = NO_INDEX;
+    query->best.distance = INFINITY;
+    query->total = 0;
 }
 
 static inline uint32_t query_trees(const Query *query) {
@@ -56,12 +59,15 @@ static inline const Body *wanted_body(const Query *query, uint32_t index) {
 static inline void describe_body_hit(const Space *space, uint32_t index, const Hit *hit, thud_hit *described) {
     const Body *body = space_body(space, index);
     shape_describe_hit(body_placed_shape(body), hit, body->material, described);
-    described->body = space_handle(space, index), described->user_data = body->user_data;
+    described->body = space_handle(space, index);
+    described->user_data = body->user_data;
 }
 
 static inline void keep_best_hit(Query *query, uint32_t body, const Hit *hit) {
-    if (hit->distance < query->best.distance || (hit->distance == query->best.distance && body < query->body))
-        query->best = *hit, query->body = body;
+    if (hit->distance < query->best.distance || (hit->distance == query->best.distance && body < query->body)) {
+        query->best = *hit;
+        query->body = body;
+    }
 }
 
 // A little past the best hit, so that one which ties with it is found whichever of the two comes first.
@@ -107,7 +113,10 @@ ALWAYS_INLINE void follow_ray(Query *query, const thud_ray *ray, PathVisitor vis
     // A level that is one body needs no search, and cuts the ray short for all the other trees.
     if ((trees & 1U << TREE_STATIC) && broad->trees[TREE_STATIC].count == 1) {
         const TreeNode *root = &broad->nodes.items[broad->trees[TREE_STATIC].root];
-        if (root->height == 0) length = visit(query, root->children[0], length), trees &= ~(1U << TREE_STATIC);
+        if (root->height == 0) {
+            length = visit(query, root->children[0], length);
+            trees &= ~(1U << TREE_STATIC);
+        }
     }
     if (trees && length >= 0)
         space_visit_path(query->space, trees, &(Path){ray->origin, ray->direction, v3_splat(0), length}, visit, query);
@@ -160,7 +169,8 @@ static bool point_near_bodies(void *context, const uint32_t *bodies, uint32_t co
 bool query_closest_point(const Space *space, Vec3 point, float reach, const thud_filter *filter, thud_hit *hit) {
     Query query;
     start_query(&query, space, filter);
-    query.point = point, query.reach = 0.5F;
+    query.point = point;
+    query.reach = 0.5F;
     reach = min_f(reach, 4 * PLANE_REACH);
     do {
         query.reach = min_f(4 * query.reach, reach);
@@ -177,38 +187,37 @@ static bool hit_comes_before(const thud_hit *a, const thud_hit *b) {
 }
 
 // Puts `hit` in place of the top of a heap of `count`.
-static void replace_worst_hit(thud_hit *allocator, size_t count, thud_hit hit) {
+static void replace_worst_hit(thud_hit *heap, size_t count, thud_hit hit) {
     size_t at = 0;
     for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && hit_comes_before(&allocator[child], &allocator[child + 1]);
-        if (!hit_comes_before(&hit, &allocator[child])) break;
-        allocator[at] = allocator[child];
+        child += child + 1 < count && hit_comes_before(&heap[child], &heap[child + 1]);
+        if (!hit_comes_before(&hit, &heap[child])) break;
+        heap[at] = heap[child];
     }
-    allocator[at] = hit;
+    heap[at] = hit;
 }
 
 // The hit is on `query->body`.
 static void list_hit(void *context, const Hit *found) {
     Query *query = context;
-    thud_hit hit, *allocator = query->list.items;
+    thud_hit hit, *heap = query->list.items;
     size_t at = query->total++;
     if (query->list.capacity == 0) return;
     describe_body_hit(query->space, query->body, found, &hit);
     if (at >= query->list.capacity) {
-        if (hit_comes_before(&hit, allocator)) replace_worst_hit(allocator, query->list.capacity, hit);
+        if (hit_comes_before(&hit, heap)) replace_worst_hit(heap, query->list.capacity, hit);
         return;
     }
-    for (; at > 0 && hit_comes_before(&allocator[(at - 1) / 2], &hit); at = (at - 1) / 2)
-        allocator[at] = allocator[(at - 1) / 2];
-    allocator[at] = hit;
+    for (; at > 0 && hit_comes_before(&heap[(at - 1) / 2], &hit); at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
+    heap[at] = hit;
 }
 
 static size_t sort_listed_hits(const Query *query) {
-    thud_hit *allocator = query->list.items;
+    thud_hit *heap = query->list.items;
     for (size_t count = query->total < query->list.capacity ? query->total : query->list.capacity; count > 1; count--) {
-        thud_hit worst = allocator[0];
-        replace_worst_hit(allocator, count - 1, allocator[count - 1]);
-        allocator[count - 1] = worst;
+        thud_hit worst = heap[0];
+        replace_worst_hit(heap, count - 1, heap[count - 1]);
+        heap[count - 1] = worst;
     }
     return query->total;
 }
@@ -244,7 +253,8 @@ static bool overlap_bodies(void *context, const uint32_t *bodies, uint32_t count
 size_t query_overlap(const Space *space, PlacedShape other, const thud_filter *filter, HitList list) {
     Query query;
     start_query(&query, space, filter);
-    query.other = other, query.list = list;
+    query.other = other;
+    query.list = list;
     space_visit_box(space, query_trees(&query), shape_bounds(other.shape, other.transform), overlap_bodies, &query);
     return sort_listed_hits(&query);
 }

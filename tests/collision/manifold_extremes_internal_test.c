@@ -122,7 +122,7 @@ static void the_limits_of_size_give_finite_manifolds(void **state) {
             assert_between(manifold->count, 1, MANIFOLD_POINTS);
             assert_near(v3_length(manifold->normal), 1, 1e-4);
             for (uint32_t k = 0; k < manifold->count; k++)
-                assert_true(v3_within(manifold->points[k], 1e7F) && fabsf(manifold->gaps[k]) < 1e7F);
+                assert_true(v3_within(manifold->points[k], 1e7F) && fabsf(manifold->separations[k]) < 1e7F);
         }
         thud_shape_release(&shapes[0]), thud_shape_release(&shapes[1]);
     }

@@ -42,7 +42,7 @@ static void give_way_at_rims(const Holds *holds, Hold *hold) {
     }
     if (give == 0) return;
     hold->group.least += give;
-    for (uint32_t i = 0; i < hold->group.count; i++) hold->group.spots[i].gap += give;
+    for (uint32_t i = 0; i < hold->group.count; i++) hold->group.points[i].gap += give;
     if (!holds->round || hold->group.least > 0) hold->kind = HOLD_DROPPED;
 }
 
@@ -78,7 +78,7 @@ void holds_settle(Holds *holds) {
     for (Hold *hold = holds->items; hold < holds->items + holds->count; hold++) {
         if (!hold->group.count || hold->kind == HOLD_DROPPED) continue;
         if (all_agree || hold_is_reachable(holds, hold))
-            patches_add(&holds->patches, &hold->group);
+            clusters_add(&holds->clusters, &hold->group);
         else
             hold->kind = HOLD_DROPPED;
     }

@@ -15,7 +15,7 @@ typedef enum HoldKind {
 } HoldKind;
 
 typedef struct Hold {
-    SpotGroup group; // may have no spots, and then only shields others
+    PointGroup group; // may have no points, and then only shields others
     Vec3 corners[3];
     HoldKind kind;
     bool shields; // the body is in front of the plane with the group's normal that touches the triangle
@@ -27,7 +27,7 @@ typedef struct Holds {
     float graze;
     bool round; // the body is
     Hold items[MAX_HOLDS];
-    SpotPatches patches;
+    PointClusters clusters;
 } Holds;
 
 // Moves the holds to the patches, but for those that the body cannot reach without passing through another.

@@ -1,15 +1,15 @@
 // Sorts pairs by their kinds, and takes compounds apart.
-#include "collision/manifold/ground.wide.h"
-#include "collision/manifold/pairs.wide.h"
+#include "collision/manifold/ground.inl"
+#include "collision/manifold/pairs.inl"
 
 // Neither is a compound.
 static void find_simple_manifolds(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found) {
     if (shape_has_triangles(a.shape)) {
-        convex_against_mesh(a, b, margin, found);
+        collide_mesh(a, b, margin, found);
         return;
     }
     Manifold *manifold = &found->items[0];
-    found->clearance = convex_against_convex(a, b, margin, hint, manifold);
+    found->clearance = collide_convex(a, b, margin, hint, manifold);
     found->count = manifold->count > 0;
     manifold->feature_a = manifold->feature_b = NO_INDEX;
 }
@@ -21,7 +21,7 @@ ALWAYS_INLINE float boxes_gap(Aabb a, Aabb b) {
 
 typedef struct PartSearch {
     float margin, clearance;
-    SpotPatches patches;
+    PointClusters clusters;
 } PartSearch;
 
 static void gather_part_manifolds(PartSearch *search, PlacedShape a, uint32_t part_a, PlacedShape b, uint32_t part_b) {
@@ -32,14 +32,14 @@ static void gather_part_manifolds(PartSearch *search, PlacedShape a, uint32_t pa
         return;
     }
     float thickness = v3_min_component(v3_abs(v3_mul(b.shape->size, b.transform->scale)));
-    search->patches.grain = min_f(search->patches.grain, CONTACT_GRAIN * thickness / 2);
+    search->clusters.tolerance = min_f(search->clusters.tolerance, CONTACT_TOLERANCE * thickness / 2);
     for (const Manifold *manifold = found.items; manifold < found.items + found.count; manifold++) {
-        SpotGroup group = {.normal = manifold->normal, .least = FLT_MAX, .feature_b = part_b};
+        PointGroup group = {.normal = manifold->normal, .least = FLT_MAX, .feature_b = part_b};
         group.feature_a = part_a == NO_INDEX ? manifold->feature_a : part_a;
         for (uint32_t i = 0; i < manifold->count; i++)
-            group_add(&group, (GapSpot){v3_add(manifold->points[i], b.transform->position), manifold->separations[i]},
-                      0);
-        patches_add(&search->patches, &group);
+            group_add(&group,
+                      (ContactPoint){v3_add(manifold->points[i], b.transform->position), manifold->separations[i]}, 0);
+        clusters_add(&search->clusters, &group);
     }
 }
 
@@ -58,19 +58,23 @@ static void gather_against_parts(PartSearch *search, PlacedShape a, PlacedShape 
             search->clearance = min_f(search->clearance, gap);
             continue;
         }
-        Transform place = part_transform(&compound->parts[i], a.transform);
-        gather_part_manifolds(search, (PlacedShape){&compound->parts[i].shape, &place}, i, b, part_b);
+        Transform transform = part_transform(&compound->parts[i], a.transform);
+        gather_part_manifolds(search, (PlacedShape){&compound->parts[i].shape, &transform}, i, b, part_b);
     }
 }
 
 static void find_compound_manifolds(PlacedShape a, PlacedShape b, float margin, Manifolds *found) {
     // All is moved to put b at the origin, so that its parts keep their places exactly.
     Transform place_a = *a.transform, place_b = *b.transform;
-    place_a.position = v3_sub(place_a.position, place_b.position), place_b.position = v3_splat(0);
-    a.transform = &place_a, b.transform = &place_b;
+    place_a.position = v3_sub(place_a.position, place_b.position);
+    place_b.position = v3_splat(0);
+    a.transform = &place_a;
+    b.transform = &place_b;
     PartSearch search;
-    search.margin = margin, search.clearance = FLT_MAX, search.patches.count = 0;
-    search.patches.grain = FLT_MAX;
+    search.margin = margin;
+    search.clearance = FLT_MAX;
+    search.clusters.count = 0;
+    search.clusters.tolerance = FLT_MAX;
     if (b.shape->kind == THUD_SHAPE_COMPOUND) {
         const Compound *compound = shape_compound(b.shape);
         bool bounded = a.shape->kind != THUD_SHAPE_PLANE;
@@ -81,14 +85,14 @@ static void find_compound_manifolds(PlacedShape a, PlacedShape b, float margin, 
                 search.clearance = min_f(search.clearance, gap);
                 continue;
             }
-            Transform place = part_transform(&compound->parts[i], b.transform);
-            gather_against_parts(&search, a, (PlacedShape){&compound->parts[i].shape, &place}, i);
+            Transform transform = part_transform(&compound->parts[i], b.transform);
+            gather_against_parts(&search, a, (PlacedShape){&compound->parts[i].shape, &transform}, i);
         }
     } else {
         gather_against_parts(&search, a, b, NO_INDEX);
     }
     Mat3 unturned = mat3_from_quat(quat_identity());
-    patches_finish(&search.patches, &unturned, found);
+    clusters_finish(&search.clusters, &unturned, found);
     found->clearance = search.clearance;
 }
 

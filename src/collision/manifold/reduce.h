@@ -7,21 +7,25 @@
 // The cosine of the widest angle, 8 degrees, between normals that share a manifold.
 static const float SHARED_NORMAL = 0.99F;
 
-enum { MAX_SPOTS = 72, PATCH_SPOTS = 48 };
+enum { MAX_CANDIDATES = 72, CLUSTER_POINTS = 48 };
 
 // A point on b, and its gap.
-typedef struct GapSpot {
+typedef struct ContactPoint {
     Vec3 at;
     float gap;
-} GapSpot;
+} ContactPoint;
 
 // Moves to the front those that hold a body best, the deepest among them, and gives how many: at most four, and no
-// two closer than `grain`. `count` is from 1 to MAX_SPOTS.
-INTERNAL uint32_t choose_spots(GapSpot *spots, uint32_t count, Vec3 normal, float grain);
+// two closer than `tolerance`. `count` is from 1 to MAX_SPOTS.
+INTERNAL uint32_t reduce_points(ContactPoint *points, uint32_t count, Vec3 normal, float tolerance);
 
-ALWAYS_INLINE void manifold_set(Manifold *manifold, Vec3 normal, const GapSpot *spots, uint32_t count) {
-    manifold->normal = normal, manifold->count = count;
-    for (uint32_t i = 0; i < count; i++) manifold->points[i] = spots[i].at, manifold->separations[i] = spots[i].gap;
+ALWAYS_INLINE void manifold_set(Manifold *manifold, Vec3 normal, const ContactPoint *points, uint32_t count) {
+    manifold->normal = normal;
+    manifold->count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        manifold->points[i] = points[i].at;
+        manifold->separations[i] = points[i].gap;
+    }
 }
 
 // Swaps the parts of a and b.
@@ -31,45 +35,45 @@ ALWAYS_INLINE void manifold_flip(Manifold *manifold) {
         manifold->points[i] = v3_add_scaled(manifold->points[i], manifold->normal, manifold->separations[i]);
 }
 
-// How much a spot's normal counts in its manifold's: those that touch far more than those that may.
-ALWAYS_INLINE float normal_weight(float gap, float grain) {
-    float nearness = grain / (max_f(gap, 0) + 2 * grain);
+// How much a point's normal counts in its manifold's: those that touch far more than those that may.
+ALWAYS_INLINE float normal_weight(float gap, float tolerance) {
+    float nearness = tolerance / (max_f(gap, 0) + 2 * tolerance);
     return nearness * nearness;
 }
 
-// Spots whose normals nearly agree.
-typedef struct SpotPatch {
+// Points whose normals nearly agree.
+typedef struct PointCluster {
     Vec3 normal; // at the deepest
     Vec3 blend;  // of all their normals, weighted to those that touch
     float least; // gap
     uint32_t feature_a, feature_b, count;
-    GapSpot spots[PATCH_SPOTS];
-} SpotPatch;
+    ContactPoint points[CLUSTER_POINTS];
+} PointCluster;
 
-// Takes any number of spots in bounded room. Set `count` to zero to start.
-typedef struct SpotPatches {
+// Takes any number of points in bounded room. Set `count` to zero to start.
+typedef struct PointClusters {
     uint32_t count;
-    float grain;
-    SpotPatch items[MAX_MANIFOLDS];
-} SpotPatches;
+    float tolerance;
+    PointCluster items[MAX_MANIFOLDS];
+} PointClusters;
 
-// Spots that share one normal, and where they are from.
-typedef struct SpotGroup {
+// Points that share one normal, and where they are from.
+typedef struct PointGroup {
     Vec3 normal;
     float least;
     uint32_t feature_a, feature_b, count;
-    GapSpot spots[2 * MANIFOLD_POINTS];
-} SpotGroup;
+    ContactPoint points[2 * MANIFOLD_POINTS];
+} PointGroup;
 
-ALWAYS_INLINE void group_add(SpotGroup *group, GapSpot spot, float grain) {
-    if (group->count == COUNT_OF(group->spots))
-        group->count = choose_spots(group->spots, group->count, group->normal, grain);
-    group->spots[group->count++] = spot;
-    group->least = min_f(group->least, spot.gap);
+ALWAYS_INLINE void group_add(PointGroup *group, ContactPoint candidate, float tolerance) {
+    if (group->count == COUNT_OF(group->points))
+        group->count = reduce_points(group->points, group->count, group->normal, tolerance);
+    group->points[group->count++] = candidate;
+    group->least = min_f(group->least, candidate.gap);
 }
 
-INTERNAL void patches_add(SpotPatches *patches, const SpotGroup *group);
-// `axes` turns the spots and normals into the world's directions. Leaves the clearance alone.
-INTERNAL void patches_finish(SpotPatches *patches, const Mat3 *axes, Manifolds *found);
+INTERNAL void clusters_add(PointClusters *clusters, const PointGroup *group);
+// `axes` turns the points and normals into the world's directions. Leaves the clearance alone.
+INTERNAL void clusters_finish(PointClusters *clusters, const Mat3 *axes, Manifolds *found);
 
 #endif

@@ -18,8 +18,11 @@ typedef struct PairSimplex {
 } PairSimplex;
 
 ALWAYS_INLINE void pair_simplex_point(PairSimplex *out, const PairCorner *p, Vec3 target) {
-    out->corners[0] = *p, out->weights[0] = 1, out->count = 1;
-    out->toward = v3_sub(p->at, target), out->square = v3_length_squared(out->toward);
+    out->corners[0] = *p;
+    out->weights[0] = 1;
+    out->count = 1;
+    out->toward = v3_sub(p->at, target);
+    out->square = v3_length_squared(out->toward);
 }
 
 // In these, `out` holds none of the corners that are given.
@@ -31,8 +34,11 @@ static inline void pair_simplex_segment(PairSimplex *out, const PairCorner *p, c
         return;
     }
     along /= length;
-    out->corners[0] = *p, out->corners[1] = *q, out->count = 2;
-    out->weights[0] = 1 - along, out->weights[1] = along;
+    out->corners[0] = *p;
+    out->corners[1] = *q;
+    out->count = 2;
+    out->weights[0] = 1 - along;
+    out->weights[1] = along;
     // Made square to the edge once more: on a long edge, rounding leaves more along it than across.
     Vec3 nearest = v3_add_scaled(start, edge, along);
     out->toward = v3_add_scaled(nearest, edge, -v3_dot(nearest, edge) / length);
@@ -55,7 +61,9 @@ ALWAYS_INLINE Vec3 pair_triangle_weights(Vec3 p, Vec3 q, Vec3 r, Vec3 target, Ve
 
 ALWAYS_INLINE void pair_simplex_weigh(PairSimplex *out, Vec3 weights) {
     float inverse = 1 / (weights.x + weights.y + weights.z);
-    out->weights[0] = weights.x * inverse, out->weights[1] = weights.y * inverse, out->weights[2] = weights.z * inverse;
+    out->weights[0] = weights.x * inverse;
+    out->weights[1] = weights.y * inverse;
+    out->weights[2] = weights.z * inverse;
 }
 
 static inline void pair_simplex_triangle(PairSimplex *out, const PairCorner *p, const PairCorner *q,
@@ -63,7 +71,10 @@ static inline void pair_simplex_triangle(PairSimplex *out, const PairCorner *p, 
     Vec3 normal, weights = pair_triangle_weights(p->at, q->at, r->at, target, &normal);
     if (v3_min_component(weights) > 0) {
         float height = v3_dot(normal, v3_sub(p->at, target));
-        out->corners[0] = *p, out->corners[1] = *q, out->corners[2] = *r, out->count = 3;
+        out->corners[0] = *p;
+        out->corners[1] = *q;
+        out->corners[2] = *r;
+        out->count = 3;
         pair_simplex_weigh(out, weights);
         out->toward = v3_scale(normal, height < 0 ? -1.F : 1.F);
         out->square = height * (height / v3_length_squared(normal));
@@ -96,8 +107,14 @@ static inline void pair_simplex_of(PairSimplex *out, const PairCorner *corners, 
 // Adds a corner that is nearer to the target than the simplex's plane. Gives false if the target is then enclosed.
 static inline bool pair_simplex_grow(PairSimplex *out, const PairSimplex *from, const PairCorner *added, Vec3 target) {
     const PairCorner *c = from->corners;
-    if (from->count == 1) return pair_simplex_segment(out, added, &c[0], target), true;
-    if (from->count == 2) return pair_simplex_triangle(out, added, &c[0], &c[1], target), true;
+    if (from->count == 1) {
+        pair_simplex_segment(out, added, &c[0], target);
+        return true;
+    }
+    if (from->count == 2) {
+        pair_simplex_triangle(out, added, &c[0], &c[1], target);
+        return true;
+    }
     Vec3 apex = v3_sub(added->at, target), spokes[3];
     for (uint32_t k = 0; k < 3; k++) spokes[k] = v3_sub(c[k].at, added->at);
     Vec3 normals[] = {v3_cross(spokes[0], spokes[1]), v3_cross(spokes[1], spokes[2]), v3_cross(spokes[2], spokes[0])};

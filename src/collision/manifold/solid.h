@@ -14,7 +14,7 @@ static const float GRAZE_PART = 0.1F;
 // the face beside the rim.
 static const float RIM_GIVE = 0.2F;
 // Of a body's inner radius: lengths that differ by less are the same to a contact.
-static const float CONTACT_GRAIN = 0.001F;
+static const float CONTACT_TOLERANCE = 0.001F;
 
 // A polyhedral core and a swelling round it. Every kind has the same form, so that the searches need not branch.
 typedef struct Solid {
@@ -68,21 +68,29 @@ ALWAYS_INLINE float rim_give(float graze, float gap_over_face) {
 
 ALWAYS_INLINE void solid_place(Solid *s, const Shape *shape, Vec3 scale, Mat3 axes, Vec3 origin) {
     Vec3 size = v3_abs(scale);
-    s->axes = axes, s->origin = s->centre = origin;
-    s->radius = 0, s->stretched = false;
+    s->axes = axes;
+    s->origin = s->centre = origin;
+    s->radius = 0;
+    s->stretched = false;
     if (shape->kind == THUD_SHAPE_HULL) {
-        s->core = shape_hull(shape), s->scale = scale;
+        s->core = shape_hull(shape);
+        s->scale = scale;
         s->centre = solid_point(s, s->core->centre);
-        s->inner = s->core->inner_radius * v3_min_component(size),
+        s->inner = s->core->inner_radius * v3_min_component(size);
         s->outer = s->core->outer_radius * v3_max_component(size);
     } else if (shape->kind == THUD_SHAPE_BOX) {
-        s->core = cube_core(), s->scale = v3_scale(v3_mul(shape->size, size), 0.5F);
-        s->inner = v3_min_component(s->scale), s->outer = v3_length(s->scale);
+        s->core = cube_core();
+        s->scale = v3_scale(v3_mul(shape->size, size), 0.5F);
+        s->inner = v3_min_component(s->scale);
+        s->outer = v3_length(s->scale);
     } else {
-        s->core = segment_core(), s->scale = v3(0, shape_half_length(shape) * size.y, 0);
-        s->stretch = v3_scale(size, shape->size.x / 2), s->stretched = !scale_is_uniform(size);
+        s->core = segment_core();
+        s->scale = v3(0, shape_half_length(shape) * size.y, 0);
+        s->stretch = v3_scale(size, shape->size.x / 2);
+        s->stretched = !scale_is_uniform(size);
         s->radius = s->stretched ? 0 : s->stretch.x;
-        s->inner = v3_min_component(s->stretch), s->outer = v3_max_component(s->stretch) + s->scale.y;
+        s->inner = v3_min_component(s->stretch);
+        s->outer = v3_max_component(s->stretch) + s->scale.y;
     }
 }
 

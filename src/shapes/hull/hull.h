@@ -2,7 +2,7 @@
 #ifndef SHAPES_HULL_HULL_H
 #define SHAPES_HULL_HULL_H
 
-#include "shapes/shape.h"
+#include "shapes/type.h"
 
 typedef struct HullFace {
     Vec3 normal;           // outward
@@ -19,13 +19,6 @@ typedef struct HullEdge {
 typedef struct HullBlock {
     float rows[3][BLOCK];
 } HullBlock;
-
-// How volume is spread.
-typedef struct Moments {
-    double volume;
-    double centre[3];
-    double spread[3][3]; // the covariance of position about the centre
-} Moments;
 
 // No vertex is further in front of a face than about 1/30,000 of the hull's extent along the face's normal, plus
 // the rounding of the given points.

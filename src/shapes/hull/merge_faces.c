@@ -8,82 +8,85 @@ static void clear_point_links(HullBuilder *builder, uint32_t value) {
     for (uint32_t i = 0; i < builder->points.count; i++) builder->points.items[i].link = value;
 }
 
-static bool lies_in_plane(const HullBuilder *builder, const WrapTriangle *plane, const WrapTriangle *triangle) {
-    int64_t slack = wrap_slack(plane, builder->slack);
+static bool lies_in_plane(const HullBuilder *builder, const HullTriangle *plane, const HullTriangle *triangle) {
+    int64_t slack = slack_as_height(plane, builder->slack);
     for (uint32_t k = 0; k < 3; k++)
-        if (wrap_height(builder, plane, triangle->corners[k]) < -slack) return false;
+        if (height_over_triangle(builder, plane, triangle->corners[k]) < -slack) return false;
     return true;
 }
 
 // `region` has room for every triangle.
 static void grow_face(HullBuilder *builder, uint32_t seed, Indices *region) {
-    WrapTriangle *triangles = builder->triangles.items;
+    HullTriangle *triangles = builder->triangles.items;
     region->items[0] = seed;
     region->count = 1;
-    triangles[seed].face = builder->outlines.count;
+    triangles[seed].face = builder->face_loops.count;
     for (uint32_t i = 0; i < region->count; i++) {
         for (uint32_t k = 0; k < 3; k++) {
             uint32_t next = triangles[region->items[i]].neighbours[k];
             if (triangles[next].face != NO_INDEX || !lies_in_plane(builder, &triangles[seed], &triangles[next]))
                 continue;
-            triangles[next].face = builder->outlines.count;
+            triangles[next].face = builder->face_loops.count;
             region->items[region->count++] = next;
         }
     }
 }
 
-static bool outline_is_convex(const HullBuilder *builder, const Outline *outline) {
-    const OutlineCorner *corners = builder->corners.items + outline->first;
-    for (uint32_t i = 0; i < outline->count; i++) {
+static bool loop_is_convex(const HullBuilder *builder, const FaceLoop *polygon) {
+    const LoopVertex *corners = builder->corners.items + polygon->first;
+    for (uint32_t i = 0; i < polygon->count; i++) {
         const int32_t *before = builder->points.items[corners[i].point].at;
-        const int32_t *at = builder->points.items[corners[(i + 1) % outline->count].point].at;
-        const int32_t *after = builder->points.items[corners[(i + 2) % outline->count].point].at;
+        const int32_t *at = builder->points.items[corners[(i + 1) % polygon->count].point].at;
+        const int32_t *after = builder->points.items[corners[(i + 2) % polygon->count].point].at;
         double chord[3], bulge[3], out[3], slack = 0;
-        for (uint32_t k = 0; k < 3; k++) chord[k] = after[k] - before[k], bulge[k] = at[k] - before[k];
-        cross_doubles(chord, outline->normal, out);
+        for (uint32_t k = 0; k < 3; k++) {
+            chord[k] = after[k] - before[k];
+            bulge[k] = at[k] - before[k];
+        }
+        cross_doubles(chord, polygon->normal, out);
         for (uint32_t k = 0; k < 3; k++) slack += fabs(out[k]) * builder->slack[k];
         if (dot_doubles(out, bulge) < -slack) return false;
     }
     return true;
 }
 
-// Makes the triangles one face, if their outline is one convex loop. Each corner's `beyond` is left as a triangle.
-static bool outline_face(HullBuilder *builder, const uint32_t *region, uint32_t count) {
-    WrapTriangle *triangles = builder->triangles.items;
+// Makes the triangles one face, if their boundary is one convex loop. Each corner's `beyond` is left as a triangle.
+static bool merge_into_face(HullBuilder *builder, const uint32_t *region, uint32_t count) {
+    HullTriangle *triangles = builder->triangles.items;
     GridPoint *points = builder->points.items;
-    Outline outline = {.first = builder->corners.count};
-    uint32_t face = builder->outlines.count, start = 0;
+    FaceLoop polygon = {.first = builder->corners.count};
+    uint32_t face = builder->face_loops.count, start = 0;
     for (uint32_t i = 0; i < count; i++) triangles[region[i]].face = face;
     for (uint32_t i = 0; i < count; i++) {
-        const WrapTriangle *triangle = &triangles[region[i]];
+        const HullTriangle *triangle = &triangles[region[i]];
         for (uint32_t k = 0; k < 3; k++) {
-            outline.normal[k] += (double)triangle->normal[k];
+            polygon.normal[k] += (double)triangle->normal[k];
             if (triangles[triangle->neighbours[k]].face == face) continue;
             start = triangle->corners[k];
             points[start].link = 3 * region[i] + k;
-            outline.count++;
+            polygon.count++;
         }
     }
     uint32_t point = start;
-    for (uint32_t i = 0; i < outline.count; i++) {
+    for (uint32_t i = 0; i < polygon.count; i++) {
         if (i > 0 && point == start) return false;
-        const WrapTriangle *triangle = &triangles[points[point].link / 3];
+        const HullTriangle *triangle = &triangles[points[point].link / 3];
         uint32_t k = points[point].link % 3;
-        builder->corners.items[outline.first + i] = (OutlineCorner){point, triangle->neighbours[k]};
+        builder->corners.items[polygon.first + i] = (LoopVertex){point, triangle->neighbours[k]};
         point = triangle->corners[(k + 1) % 3];
     }
-    if (point != start || !outline_is_convex(builder, &outline)) return false;
-    builder->corners.count += outline.count;
-    builder->outlines.items[builder->outlines.count++] = outline;
+    if (point != start || !loop_is_convex(builder, &polygon)) return false;
+    builder->corners.count += polygon.count;
+    builder->face_loops.items[builder->face_loops.count++] = polygon;
     return true;
 }
 
 // Where two faces meet like a blade, a point can be in both of their planes and still stand well out of line.
-static bool stands_out_of_line(const HullBuilder *builder, const Outline *outline, uint32_t i) {
-    const OutlineCorner *corners = builder->corners.items + outline->first;
-    Vec3 before = builder->given[corners[(i + outline->count - 1) % outline->count].point];
+static bool stands_out_of_line(const HullBuilder *builder, const FaceLoop *polygon, uint32_t i) {
+    const LoopVertex *corners = builder->corners.items + polygon->first;
+    Vec3 before = builder->given[corners[(i + polygon->count - 1) % polygon->count].point];
     double chord[3], bulge[3], area[3], slack = 0;
-    difference_in_doubles(builder->given[corners[(i + 1) % outline->count].point], before, chord);
+    difference_in_doubles(builder->given[corners[(i + 1) % polygon->count].point], before, chord);
     difference_in_doubles(builder->given[corners[i].point], before, bulge);
     cross_doubles(chord, bulge, area);
     for (uint32_t k = 0; k < 3; k++)
@@ -95,37 +98,37 @@ static bool stands_out_of_line(const HullBuilder *builder, const Outline *outlin
 static void drop_points_on_edges(HullBuilder *builder) {
     enum { TRUE_CORNER = 3 };
     GridPoint *points = builder->points.items;
-    OutlineCorner *corners = builder->corners.items;
+    LoopVertex *corners = builder->corners.items;
     clear_point_links(builder, 0);
     for (uint32_t i = 0; i < builder->corners.count; i++) points[corners[i].point].link++;
-    for (uint32_t face = 0; face < builder->outlines.count; face++) {
-        Outline outline = builder->outlines.items[face];
+    for (uint32_t face = 0; face < builder->face_loops.count; face++) {
+        FaceLoop polygon = builder->face_loops.items[face];
         uint32_t kept = 0;
-        for (uint32_t i = 0; i < outline.count; i++) {
-            uint32_t *faces = &points[corners[outline.first + i].point].link;
-            if (*faces < TRUE_CORNER && stands_out_of_line(builder, &outline, i)) *faces = TRUE_CORNER;
+        for (uint32_t i = 0; i < polygon.count; i++) {
+            uint32_t *faces = &points[corners[polygon.first + i].point].link;
+            if (*faces < TRUE_CORNER && stands_out_of_line(builder, &polygon, i)) *faces = TRUE_CORNER;
             kept += *faces >= TRUE_CORNER;
         }
-        for (uint32_t i = 0; kept < 3 && i < outline.count; i++)
-            points[corners[outline.first + i].point].link = TRUE_CORNER;
+        for (uint32_t i = 0; kept < 3 && i < polygon.count; i++)
+            points[corners[polygon.first + i].point].link = TRUE_CORNER;
     }
     uint32_t count = 0;
-    for (uint32_t face = 0; face < builder->outlines.count; face++) {
-        Outline *outline = &builder->outlines.items[face];
+    for (uint32_t face = 0; face < builder->face_loops.count; face++) {
+        FaceLoop *polygon = &builder->face_loops.items[face];
         uint32_t first = count;
-        for (uint32_t i = 0; i < outline->count; i++) {
-            OutlineCorner corner = corners[outline->first + i];
+        for (uint32_t i = 0; i < polygon->count; i++) {
+            LoopVertex corner = corners[polygon->first + i];
             if (points[corner.point].link < TRUE_CORNER) continue;
-            corners[count++] = (OutlineCorner){corner.point, builder->triangles.items[corner.beyond].face};
+            corners[count++] = (LoopVertex){corner.point, builder->triangles.items[corner.beyond].face};
         }
-        outline->first = first;
-        outline->count = count - first;
+        polygon->first = first;
+        polygon->count = count - first;
     }
     builder->corners.count = count;
 }
 
 // The index is in the low half.
-static uint64_t largest_first_key(const WrapTriangle *triangle, uint32_t index) {
+static uint64_t largest_first_key(const HullTriangle *triangle, uint32_t index) {
     double normal[3] = {(double)triangle->normal[0], (double)triangle->normal[1], (double)triangle->normal[2]};
     return (uint64_t)~float_bits((float)dot_doubles(normal, normal)) << 32 | index;
 }
@@ -136,9 +139,10 @@ bool hull_merge_faces(HullBuilder *builder) {
     ARRAY(uint64_t) order = {0};
     Indices region = {0};
     bool ok = ARRAY_RESERVE(allocator, order, 2 * most) && ARRAY_RESERVE(allocator, region, most) &&
-              ARRAY_RESERVE(allocator, builder->outlines, most) && ARRAY_RESERVE(allocator, builder->corners, 3 * most);
+              ARRAY_RESERVE(allocator, builder->face_loops, most) &&
+              ARRAY_RESERVE(allocator, builder->corners, 3 * most);
     if (ok && order.items && region.items) {
-        const WrapTriangle *triangles = builder->triangles.items;
+        const HullTriangle *triangles = builder->triangles.items;
         for (uint32_t i = 0; i < most; i++)
             if (!triangles[i].removed) order.items[order.count++] = largest_first_key(&triangles[i], i);
         sort_keys(order.items, order.items + most, order.count);
@@ -146,10 +150,10 @@ bool hull_merge_faces(HullBuilder *builder) {
             uint32_t seed = (uint32_t)order.items[i];
             if (triangles[seed].face != NO_INDEX) continue;
             grow_face(builder, seed, &region);
-            if (outline_face(builder, region.items, region.count)) continue;
+            if (merge_into_face(builder, region.items, region.count)) continue;
             // It is a piece of a gently curved surface.
             for (uint32_t j = 0; j < region.count; j++) builder->triangles.items[region.items[j]].face = NO_INDEX;
-            for (uint32_t j = 0; j < region.count; j++) outline_face(builder, &region.items[j], 1);
+            for (uint32_t j = 0; j < region.count; j++) merge_into_face(builder, &region.items[j], 1);
         }
         drop_points_on_edges(builder);
     }

@@ -1,4 +1,4 @@
-// Puts a large cloud in Morton order. The wrap visits points that are near each other, and would otherwise miss the
+// Puts a large cloud in Morton order. Quickhull visits points that are near each other, and would otherwise miss the
 // cache at each one.
 #include "shapes/hull/builder.h"
 

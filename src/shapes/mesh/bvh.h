@@ -1,4 +1,4 @@
-// Builds the tree of a mesh or height field.
+// Builds the bounding volume hierarchy (BVH) of a mesh or height field.
 #ifndef SHAPES_MESH_BVH_H
 #define SHAPES_MESH_BVH_H
 
@@ -10,14 +10,14 @@ typedef struct PaddedBox {
 } PaddedBox;
 
 // A node of the binary tree from which the wide one is cut.
-typedef struct MeshFork {
+typedef struct BinaryNode {
     PaddedBox box;
     uint32_t first, count;
     uint32_t left; // the right one follows it; zero in a leaf
     uint32_t depth;
-} MeshFork;
+} BinaryNode;
 
-typedef struct MeshTree {
+typedef struct BvhBuilder {
     Allocator *allocator;
     // The caller's. Building puts both in the order of the leaves.
     PaddedBox *boxes;
@@ -26,9 +26,9 @@ typedef struct MeshTree {
     uint32_t leaf_size;      // in items: a power of two, at most BLOCK
     uint32_t item_triangles; // that each stands for
 
-    ARRAY(MeshFork) forks;
+    ARRAY(BinaryNode) binary_nodes;
     ARRAY(MeshNode) nodes;
-} MeshTree;
+} BvhBuilder;
 
 static inline PaddedBox padded_box(Aabb box) {
     return (PaddedBox){{box.min.x, box.min.y, box.min.z, 0}, {box.max.x, box.max.y, box.max.z, 0}};
@@ -43,16 +43,16 @@ static inline float padded_box_area(const PaddedBox *box) {
     return x * y + y * z + z * x;
 }
 
-// These give false if memory runs out. The first fills `forks`, and the second `nodes` from them.
-INTERNAL bool mesh_tree_split(MeshTree *tree);
-INTERNAL bool mesh_tree_widen(MeshTree *tree);
+// These give false if memory runs out. The first fills `binary_nodes`, and the second `nodes` from them.
+INTERNAL bool bvh_build_binary(BvhBuilder *tree);
+INTERNAL bool bvh_collapse(BvhBuilder *tree);
 
 // A mesh that holds the tree's nodes and bounds, and then `extra` bytes of zeros, which start at `*rest`.
-INTERNAL Mesh *mesh_from_tree(const MeshTree *tree, thud_shape_kind kind, uint64_t extra, unsigned char **rest,
-                              thud_error *error);
+INTERNAL Mesh *mesh_from_bvh(const BvhBuilder *tree, thud_shape_kind kind, uint64_t extra, unsigned char **rest,
+                             thud_error *error);
 
-static inline void mesh_tree_release(MeshTree *tree) {
-    ARRAY_RELEASE(tree->allocator, tree->forks);
+static inline void bvh_builder_release(BvhBuilder *tree) {
+    ARRAY_RELEASE(tree->allocator, tree->binary_nodes);
     ARRAY_RELEASE(tree->allocator, tree->nodes);
 }
 

@@ -26,7 +26,7 @@ static inline void padded_box_include(PaddedBox *restrict box, const PaddedBox *
     for (int i = 0; i < 4; i++) box->high[i] = max_f(box->high[i], other->high[i]);
 }
 
-static PaddedBox box_round_range(const PaddedBox *boxes, uint32_t count) {
+static PaddedBox range_bounds(const PaddedBox *boxes, uint32_t count) {
     PaddedBox box = NO_PADDED_BOX;
     for (uint32_t i = 0; i < count; i++) padded_box_include(&box, &boxes[i]);
     return box;
@@ -74,7 +74,8 @@ static void try_axis(const SplitBins *bins, uint32_t axis, uint32_t leaf_size, S
         right_costs[bin] = count ? side_cost(&box, count, leaf_size) : FLT_MAX;
     }
     // The first bin is never empty.
-    box = NO_PADDED_BOX, count = 0;
+    box = NO_PADDED_BOX;
+    count = 0;
     for (uint32_t bin = 1; bin < SPLIT_BINS; bin++) {
         padded_box_include(&box, &bins->boxes[axis][bin - 1]);
         count += bins->counts[axis][bin - 1];
@@ -89,45 +90,48 @@ static uint32_t partition_boxes(PaddedBox *boxes, uint32_t *items, uint32_t coun
     for (uint32_t i = 0; i < count; i++) {
         PaddedBox box = boxes[i];
         uint32_t item = items[i];
-        float place = (boxes[i].low[plane.axis] + boxes[i].high[plane.axis] - plane.start) * plane.scale;
-        boxes[i] = boxes[left], items[i] = items[left];
-        boxes[left] = box, items[left] = item;
-        left += place < (float)plane.bin;
+        float bin = (boxes[i].low[plane.axis] + boxes[i].high[plane.axis] - plane.start) * plane.scale;
+        boxes[i] = boxes[left];
+        items[i] = items[left];
+        boxes[left] = box;
+        items[left] = item;
+        left += bin < (float)plane.bin;
     }
     return left;
 }
 
-static uint32_t split_fork(const MeshTree *tree, const MeshFork *fork) {
-    PaddedBox *boxes = tree->boxes + fork->first;
+static uint32_t split_binary_node(const BvhBuilder *tree, const BinaryNode *branch) {
+    PaddedBox *boxes = tree->boxes + branch->first;
     SplitPlane plane = {.cost = FLT_MAX};
-    if (fork->depth < SPLIT_FREE_DEPTH) {
+    if (branch->depth < SPLIT_FREE_DEPTH) {
         SplitBins bins;
-        fill_bins(&bins, boxes, fork->count, fork->count / SPLIT_SAMPLES | 1);
+        fill_bins(&bins, boxes, branch->count, branch->count / SPLIT_SAMPLES | 1);
         for (uint32_t axis = 0; axis < 3; axis++) try_axis(&bins, axis, tree->leaf_size, &plane);
     }
-    if (plane.cost < FLT_MAX) return partition_boxes(boxes, tree->items + fork->first, fork->count, plane);
-    return (fork->count / 2 + tree->leaf_size - 1) / tree->leaf_size * tree->leaf_size;
+    if (plane.cost < FLT_MAX) return partition_boxes(boxes, tree->items + branch->first, branch->count, plane);
+    return (branch->count / 2 + tree->leaf_size - 1) / tree->leaf_size * tree->leaf_size;
 }
 
-static void add_fork(MeshTree *tree, uint32_t first, uint32_t count, uint32_t depth) {
-    tree->forks.items[tree->forks.count++] =
-        (MeshFork){box_round_range(tree->boxes + first, count), first, count, 0, depth};
+static void add_binary_node(BvhBuilder *tree, uint32_t first, uint32_t count, uint32_t depth) {
+    tree->binary_nodes.items[tree->binary_nodes.count++] =
+        (BinaryNode){range_bounds(tree->boxes + first, count), first, count, 0, depth};
 }
 
-bool mesh_tree_split(MeshTree *tree) {
+bool bvh_build_binary(BvhBuilder *tree) {
     uint32_t waiting[MESH_MAX_DEPTH + 1] = {0}, waiting_count = 1;
-    if (!ARRAY_RESERVE(tree->allocator, tree->forks, 2 * (tree->count / tree->leaf_size) + 1)) return false;
-    add_fork(tree, 0, tree->count, 0);
+    if (!ARRAY_RESERVE(tree->allocator, tree->binary_nodes, 2 * (tree->count / tree->leaf_size) + 1)) return false;
+    add_binary_node(tree, 0, tree->count, 0);
     while (waiting_count > 0) {
         uint32_t index = waiting[--waiting_count];
-        MeshFork fork = tree->forks.items[index];
-        if (fork.count <= tree->leaf_size) continue;
-        if (!ARRAY_RESERVE_MORE(tree->allocator, tree->forks, 2)) return false;
-        uint32_t left_count = split_fork(tree, &fork), left = tree->forks.count;
-        tree->forks.items[index].left = left;
-        add_fork(tree, fork.first, left_count, fork.depth + 1);
-        add_fork(tree, fork.first + left_count, fork.count - left_count, fork.depth + 1);
-        waiting[waiting_count++] = left + 1, waiting[waiting_count++] = left;
+        BinaryNode branch = tree->binary_nodes.items[index];
+        if (branch.count <= tree->leaf_size) continue;
+        if (!ARRAY_RESERVE_MORE(tree->allocator, tree->binary_nodes, 2)) return false;
+        uint32_t left_count = split_binary_node(tree, &branch), left = tree->binary_nodes.count;
+        tree->binary_nodes.items[index].left = left;
+        add_binary_node(tree, branch.first, left_count, branch.depth + 1);
+        add_binary_node(tree, branch.first + left_count, branch.count - left_count, branch.depth + 1);
+        waiting[waiting_count++] = left + 1;
+        waiting[waiting_count++] = left;
     }
     return true;
 }

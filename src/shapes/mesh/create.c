@@ -63,85 +63,90 @@ static uint64_t hash_mesh_def(const thud_mesh_def *def) {
     return hash_bytes(hash, &def->crease_angle, sizeof def->crease_angle);
 }
 
-static void lay_out_leaf(Mesh *mesh, const MeshDraft *draft, const MeshFork *leaf, const uint32_t *order) {
+static void lay_out_leaf(Mesh *mesh, const MeshBuilder *builder, const BinaryNode *leaf, const uint32_t *order) {
     for (uint32_t slot = 0; slot < leaf->count; slot++) {
-        uint32_t id = leaf->first + slot, kept = order[id], given = draft->kept.items[kept];
+        uint32_t id = leaf->first + slot, kept = order[id], given = builder->kept.items[kept];
         float *rows = mesh->corners + (size_t)leaf->first * 9 + slot;
         MeshTriangle *triangle = &mesh->triangles[id];
         triangle->label = given << LABEL_EDGE_BITS;
         for (uint32_t k = 0; k < 3; k++) {
-            Vec3 point = draft_point(draft, 3 * kept + k);
+            Vec3 point = builder_point(builder, 3 * kept + k);
             for (uint32_t axis = 0; axis < 3; axis++, rows += leaf->count) *rows = v3_axis(point, axis);
-            triangle->label |= (uint32_t)(draft->folds.items[3 * kept + k] & EDGE_OPEN) << 2 * k;
-            triangle->normals[k] = draft->normals.items[3 * kept + k];
+            triangle->label |= (uint32_t)(builder->edge_flags.items[3 * kept + k] & EDGE_OPEN) << 2 * k;
+            triangle->normals[k] = builder->normals.items[3 * kept + k];
         }
-        mesh->seats[id] = (uint8_t)(slot * BLOCK + leaf->count - 1);
-        if (mesh->materials) mesh->materials[id] = draft->def->materials[given];
+        mesh->leaf_slots[id] = (uint8_t)(slot * BLOCK + leaf->count - 1);
+        if (mesh->materials) mesh->materials[id] = builder->def->materials[given];
     }
 }
 
-static Mesh *lay_out_mesh(const MeshDraft *draft, const MeshTree *tree, thud_error *error) {
-    uint64_t count = tree->count, corner_floats = 9 * count + BLOCK, material_count = draft->def->materials ? count : 0;
+static Mesh *lay_out_mesh(const MeshBuilder *builder, const BvhBuilder *tree, thud_error *error) {
+    uint64_t count = tree->count, corner_floats = 9 * count + BLOCK,
+             material_count = builder->def->materials ? count : 0;
     uint64_t bytes = (corner_floats + material_count) * 4 + count * (sizeof(MeshTriangle) + 1);
     unsigned char *rest = NULL;
-    Mesh *mesh = mesh_from_tree(tree, THUD_SHAPE_MESH, bytes, &rest, error);
+    Mesh *mesh = mesh_from_bvh(tree, THUD_SHAPE_MESH, bytes, &rest, error);
     if (!mesh) return NULL;
     mesh->count = tree->count;
     mesh->triangles = (MeshTriangle *)rest;
     mesh->corners = (float *)(mesh->triangles + count);
     uint32_t *materials = (uint32_t *)(mesh->corners + corner_floats);
     mesh->materials = material_count ? materials : NULL;
-    mesh->seats = (uint8_t *)(materials + material_count);
-    for (uint32_t i = 0; i < tree->forks.count; i++)
-        if (!tree->forks.items[i].left) lay_out_leaf(mesh, draft, &tree->forks.items[i], tree->items);
-    mesh_close_seams(mesh, draft, tree->items);
-    mesh->geometry.hash = hash_mesh_def(draft->def);
+    mesh->leaf_slots = (uint8_t *)(materials + material_count);
+    for (uint32_t i = 0; i < tree->binary_nodes.count; i++)
+        if (!tree->binary_nodes.items[i].left) lay_out_leaf(mesh, builder, &tree->binary_nodes.items[i], tree->items);
+    mesh_close_seams(mesh, builder, tree->items);
+    mesh->geometry.hash = hash_mesh_def(builder->def);
     return mesh;
 }
 
-static Mesh *mesh_from_draft(const MeshDraft *draft, thud_error *error) {
-    uint32_t count = draft->kept.count;
+static Mesh *mesh_from_builder(const MeshBuilder *builder, thud_error *error) {
+    uint32_t count = builder->kept.count;
     ARRAY(PaddedBox) boxes = {0};
     Indices order = {0};
-    bool room = ARRAY_RESERVE(draft->allocator, boxes, count) && ARRAY_RESERVE(draft->allocator, order, count);
-    for (uint32_t t = 0; room && t < count; t++) {
-        Vec3 a = draft_point(draft, 3 * t), b = draft_point(draft, 3 * t + 1), c = draft_point(draft, 3 * t + 2);
+    bool allocated = ARRAY_RESERVE(builder->allocator, boxes, count) && ARRAY_RESERVE(builder->allocator, order, count);
+    for (uint32_t t = 0; allocated && t < count; t++) {
+        Vec3 a = builder_point(builder, 3 * t), b = builder_point(builder, 3 * t + 1),
+             c = builder_point(builder, 3 * t + 2);
         boxes.items[t] = padded_box(aabb_with_point(aabb_with_point((Aabb){a, a}, b), c));
         order.items[t] = t;
     }
-    MeshTree tree = {
-        .allocator = draft->allocator, .boxes = boxes.items, .items = order.items, .count = count, .item_triangles = 1};
+    BvhBuilder tree = {.allocator = builder->allocator,
+                       .boxes = boxes.items,
+                       .items = order.items,
+                       .count = count,
+                       .item_triangles = 1};
     tree.leaf_size = count <= MAX_IN_SMALL_LEAVES ? BLOCK / 2 : BLOCK;
-    room = room && mesh_tree_split(&tree);
-    ARRAY_RELEASE(draft->allocator, boxes);
-    room = (room && mesh_tree_widen(&tree)) || refuse_memory(error, "the mesh's tree");
-    Mesh *mesh = room ? lay_out_mesh(draft, &tree, error) : NULL;
-    mesh_tree_release(&tree);
-    ARRAY_RELEASE(draft->allocator, order);
+    allocated = allocated && bvh_build_binary(&tree);
+    ARRAY_RELEASE(builder->allocator, boxes);
+    allocated = (allocated && bvh_collapse(&tree)) || refuse_memory(error, "the mesh's tree");
+    Mesh *mesh = allocated ? lay_out_mesh(builder, &tree, error) : NULL;
+    bvh_builder_release(&tree);
+    ARRAY_RELEASE(builder->allocator, order);
     return mesh;
 }
 
-static bool prepare_draft(MeshDraft *draft, thud_error *error) {
-    if (!draft_weld(draft)) return refuse_memory(error, "welding the mesh");
-    if (draft->kept.count == 0)
+static bool prepare_mesh(MeshBuilder *builder, thud_error *error) {
+    if (!mesh_weld(builder)) return refuse_memory(error, "welding the mesh");
+    if (builder->kept.count == 0)
         return refuse(error, THUD_ERROR_ARGUMENT, "triangles all have zero area, so the mesh has no surface");
-    return (draft_find_folds(draft) && draft_find_normals(draft)) || refuse_memory(error, "the mesh's edges");
+    return (mesh_find_active_edges(builder) && mesh_find_normals(builder)) || refuse_memory(error, "the mesh's edges");
 }
 
 Shape thud_mesh_create(const thud_mesh_def *def, const thud_allocator *allocator, thud_error *error) {
     if (!check_mesh_def(def, error) || !allocator_check(allocator, error)) return (Shape){0};
     FloatMode mode = float_mode_enter();
     Allocator scratch = allocator_from(allocator);
-    MeshDraft draft = {.def = def, .allocator = &scratch};
-    bool prepared = prepare_draft(&draft, error);
-    ARRAY_RELEASE(&scratch, draft.twins);
-    Mesh *mesh = prepared ? mesh_from_draft(&draft, error) : NULL;
+    MeshBuilder builder = {.def = def, .allocator = &scratch};
+    bool prepared = prepare_mesh(&builder, error);
+    ARRAY_RELEASE(&scratch, builder.twins);
+    Mesh *mesh = prepared ? mesh_from_builder(&builder, error) : NULL;
     Shape shape = mesh ? shape_from_geometry(&mesh->geometry) : (Shape){0};
-    ARRAY_RELEASE(&scratch, draft.kept);
-    ARRAY_RELEASE(&scratch, draft.vertices);
-    ARRAY_RELEASE(&scratch, draft.faces);
-    ARRAY_RELEASE(&scratch, draft.folds);
-    ARRAY_RELEASE(&scratch, draft.normals);
+    ARRAY_RELEASE(&scratch, builder.kept);
+    ARRAY_RELEASE(&scratch, builder.vertices);
+    ARRAY_RELEASE(&scratch, builder.faces);
+    ARRAY_RELEASE(&scratch, builder.edge_flags);
+    ARRAY_RELEASE(&scratch, builder.normals);
     float_mode_leave(mode);
     return shape;
 }

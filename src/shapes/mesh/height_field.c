@@ -43,7 +43,9 @@ void field_normals(const Mesh *field, uint32_t id, Vec3 normals[3]) {
 }
 
 static inline void set_tile_corner(TriangleBlock *tile, uint32_t slot, int k, Vec3 point) {
-    tile->corners[k][0][slot] = point.x, tile->corners[k][1][slot] = point.y, tile->corners[k][2][slot] = point.z;
+    tile->corners[k][0][slot] = point.x;
+    tile->corners[k][1][slot] = point.y;
+    tile->corners[k][2][slot] = point.z;
 }
 
 void field_tile(const Mesh *field, uint32_t first, TriangleBlock *tile) {
@@ -57,9 +59,12 @@ void field_tile(const Mesh *field, uint32_t first, TriangleBlock *tile) {
             Vec3 down = field_sample(field, column, row + 1), across = field_sample(field, column + 1, row);
             set_tile_corner(tile, count, 0, field_sample(field, column, row));
             set_tile_corner(tile, count + 1, 0, field_sample(field, column + 1, row + 1));
-            set_tile_corner(tile, count, 1, down), set_tile_corner(tile, count + 1, 1, across);
-            set_tile_corner(tile, count, 2, across), set_tile_corner(tile, count + 1, 2, down);
-            tile->ids[count++] = id, tile->ids[count++] = id + 1;
+            set_tile_corner(tile, count, 1, down);
+            set_tile_corner(tile, count + 1, 1, across);
+            set_tile_corner(tile, count, 2, across);
+            set_tile_corner(tile, count + 1, 2, down);
+            tile->ids[count++] = id;
+            tile->ids[count++] = id + 1;
         }
     }
     tile->count = count;
@@ -111,7 +116,7 @@ static Aabb tile_bounds(const thud_height_field_def *def, size_t first_column, s
     return box;
 }
 
-static void list_tiles(const thud_height_field_def *def, MeshTree *tree) {
+static void list_tiles(const thud_height_field_def *def, BvhBuilder *tree) {
     for (size_t row = 0; row + 1 < def->rows; row += TILE_ROWS) {
         for (size_t column = 0; column + 1 < def->columns; column += TILE_COLUMNS) {
             Aabb box = tile_bounds(def, column, row);
@@ -128,7 +133,7 @@ static Vec3 field_face(const Mesh *field, uint32_t id, Vec3 corners[3]) {
 }
 
 // Each inner edge is edge k of the first triangle of one cell, and edge k of the second triangle of a cell too.
-static void find_field_folds(Mesh *field, const bool *holes) {
+static void find_field_active_edges(Mesh *field, const bool *holes) {
     for (uint32_t id = 0; id < field->count; id++)
         field->field_edges[id] = holes && holes[id / 2] ? FIELD_HOLE : LABEL_EDGES;
     for (uint32_t id = 0; id < field->count; id += 2) {
@@ -140,7 +145,7 @@ static void find_field_folds(Mesh *field, const bool *holes) {
         for (uint32_t k = 0; k < 3; k++) {
             if (neighbours[k] == NO_INDEX || field->field_edges[neighbours[k]] == FIELD_HOLE) continue;
             Vec3 edge = v3_sub(corners[(k + 1) % 3], corners[k]);
-            uint32_t cleared = (EDGE_OPEN ^ fold_flags(edge, normal, field_face(field, neighbours[k], others)))
+            uint32_t cleared = (EDGE_OPEN ^ active_edge_flags(edge, normal, field_face(field, neighbours[k], others)))
                                << 2 * k;
             field->field_edges[id] &= (uint8_t)~cleared;
             field->field_edges[neighbours[k]] &= (uint8_t)~cleared;
@@ -148,19 +153,22 @@ static void find_field_folds(Mesh *field, const bool *holes) {
     }
 }
 
-static Mesh *lay_out_field(const thud_height_field_def *def, const MeshTree *tree, thud_error *error) {
+static Mesh *lay_out_field(const thud_height_field_def *def, const BvhBuilder *tree, thud_error *error) {
     size_t samples = def->columns * def->rows, cells = (def->columns - 1) * (def->rows - 1);
     size_t material_count = def->materials ? cells : 0;
     unsigned char *rest = NULL;
     Mesh *field =
-        mesh_from_tree(tree, THUD_SHAPE_HEIGHT_FIELD, (samples + material_count) * 4 + 2 * cells, &rest, error);
+        mesh_from_bvh(tree, THUD_SHAPE_HEIGHT_FIELD, (samples + material_count) * 4 + 2 * cells, &rest, error);
     if (!field) return NULL;
-    field->count = (uint32_t)(2 * cells), field->columns = (uint32_t)def->columns, field->rows = (uint32_t)def->rows;
-    field->spacing_x = def->spacing_x, field->spacing_z = def->spacing_z;
+    field->count = (uint32_t)(2 * cells);
+    field->columns = (uint32_t)def->columns;
+    field->rows = (uint32_t)def->rows;
+    field->spacing_x = def->spacing_x;
+    field->spacing_z = def->spacing_z;
     field->heights = memcpy(rest, def->heights, samples * 4);
     if (def->materials) field->materials = memcpy(rest + samples * 4, def->materials, cells * 4);
     field->field_edges = rest + (samples + material_count) * 4;
-    find_field_folds(field, def->holes);
+    find_field_active_edges(field, def->holes);
     for (uint32_t i = 0; i < tree->nodes.count * BLOCK; i++) {
         uint32_t *child = &field->nodes[i / BLOCK].children[i % BLOCK];
         if (*child & MESH_LEAF) *child = leaf_child(tree->items[leaf_first(*child)], BLOCK);
@@ -180,16 +188,16 @@ Shape thud_height_field_create(const thud_height_field_def *def, const thud_allo
     Indices firsts = {0};
     bool going = (ARRAY_RESERVE(&scratch, boxes, tiles) && ARRAY_RESERVE(&scratch, firsts, tiles)) ||
                  refuse_memory(error, "the height field's tiles");
-    MeshTree tree = {
+    BvhBuilder tree = {
         .allocator = &scratch, .boxes = boxes.items, .items = firsts.items, .leaf_size = 1, .item_triangles = BLOCK};
     if (going) list_tiles(def, &tree);
     going =
         going && (tree.count > 0 || refuse(error, THUD_ERROR_ARGUMENT, "holes cover every cell, leaving no surface"));
-    going = going &&
-            ((mesh_tree_split(&tree) && mesh_tree_widen(&tree)) || refuse_memory(error, "the height field's tree"));
+    going =
+        going && ((bvh_build_binary(&tree) && bvh_collapse(&tree)) || refuse_memory(error, "the height field's tree"));
     Mesh *field = going ? lay_out_field(def, &tree, error) : NULL;
     Shape shape = field ? shape_from_geometry(&field->geometry) : (Shape){0};
-    mesh_tree_release(&tree);
+    bvh_builder_release(&tree);
     ARRAY_RELEASE(&scratch, boxes);
     ARRAY_RELEASE(&scratch, firsts);
     float_mode_leave(mode);

@@ -3,6 +3,7 @@
 #define SHAPES_MESH_LAYOUT_H
 
 #include "shapes/mesh/mesh.h"
+#include "simd/dispatch.h"
 
 // A child is a node's index, or MESH_LEAF | first triangle * BLOCK | (count - 1). In a height field, the first
 // triangle is that of a tile. Unused slots hold zero, and an empty box.
@@ -15,6 +16,7 @@ typedef struct MeshNode {
     float sides[6][BLOCK]; // the low x, y and z, then the high
     uint32_t children[BLOCK];
 } MeshNode;
+_Static_assert(offsetof(MeshNode, sides[3]) == sizeof(float[3][BLOCK]), "a slab test picks a row by its offset");
 
 enum {
     MESH_MAX_DEPTH = 72,
@@ -42,7 +44,7 @@ struct Mesh {
     // A leaf of n triangles is nine rows of n floats, with no gaps: a wide load just runs on into what follows.
     float *corners;
     MeshTriangle *triangles;
-    uint8_t *seats; // a triangle's place in its leaf * BLOCK | (the leaf's count - 1)
+    uint8_t *leaf_slots; // a triangle's place in its leaf * BLOCK | (the leaf's count - 1)
 
     // A height field makes its triangles when they are wanted.
     float *heights;
@@ -59,6 +61,8 @@ typedef struct MeshLeaf {
     const uint32_t *ids; // NULL if they count up from `first`
 } MeshLeaf;
 
+DECLARE_WIDE(bool, mesh_visit_box, (const Mesh *mesh, const Aabb *box, TriangleVisitor visit, void *context));
+
 INTERNAL void field_tile(const Mesh *field, uint32_t first, TriangleBlock *tile);
 INTERNAL void field_corners(const Mesh *field, uint32_t id, Vec3 corners[3]);
 INTERNAL void field_normals(const Mesh *field, uint32_t id, Vec3 normals[3]);
@@ -68,12 +72,12 @@ static inline MeshLeaf leaf_of_mesh(const Mesh *mesh, uint32_t child) {
     return (MeshLeaf){mesh->corners + (size_t)first * 9, count, count, first, NULL};
 }
 
-// `room` is used only by height fields.
-static inline MeshLeaf leaf_open(const Mesh *mesh, uint32_t child, TriangleBlock *room) {
+// `tile` is used only by height fields.
+static inline MeshLeaf leaf_open(const Mesh *mesh, uint32_t child, TriangleBlock *tile) {
     if (!mesh->heights) return leaf_of_mesh(mesh, child);
     uint32_t first = leaf_first(child);
-    field_tile(mesh, first, room);
-    return (MeshLeaf){(const float *)room->corners, BLOCK, room->count, first, room->ids};
+    field_tile(mesh, first, tile);
+    return (MeshLeaf){(const float *)tile->corners, BLOCK, tile->count, first, tile->ids};
 }
 
 static inline uint32_t leaf_id(const MeshLeaf *leaf, uint32_t slot) {
@@ -94,10 +98,10 @@ static inline uint32_t mesh_triangle_edges(const Mesh *mesh, uint32_t id) {
 #define FLAT_FOLD 0.0872F
 
 // An edge's flags from one neighbour. The normals are of unit length, and wound alike.
-static inline uint32_t fold_flags(Vec3 edge, Vec3 normal, Vec3 neighbour) {
+static inline uint32_t active_edge_flags(Vec3 edge, Vec3 normal, Vec3 neighbour) {
     float sine = v3_dot(v3_cross(normal, neighbour), edge);
     if (sine * sine > FLAT_FOLD * FLAT_FOLD * v3_length_squared(edge))
-        return sine > 0 ? EDGE_RIDGE_FRONT : EDGE_RIDGE_BACK;
+        return sine > 0 ? EDGE_CONVEX_FRONT : EDGE_CONVEX_BACK;
     return v3_dot(normal, neighbour) > 0 ? EDGE_FLAT : EDGE_OPEN;
 }
 
@@ -120,7 +124,9 @@ ALWAYS_INLINE bool mesh_triangle_normals(const Mesh *mesh, uint32_t id, Vec3 nor
     }
     const uint32_t *packed = mesh->triangles[id].normals;
     if ((packed[0] | packed[1] | packed[2]) == FLAT_NORMAL) return false;
-    normals[0] = normal_unpack(packed[0]), normals[1] = normal_unpack(packed[1]), normals[2] = normal_unpack(packed[2]);
+    normals[0] = normal_unpack(packed[0]);
+    normals[1] = normal_unpack(packed[1]);
+    normals[2] = normal_unpack(packed[2]);
     return true;
 }
 

@@ -1,6 +1,6 @@
 // Reading a finished mesh.
-#include "collision/mesh_cast.h"
 #include "shapes/mesh/layout.h"
+#include "shapes/type.h"
 
 bool mesh_visit(thud_simd simd, const Mesh *mesh, Aabb box, TriangleVisitor visit, void *context) {
     return DISPATCH(simd, mesh_visit_box)(mesh, &box, visit, context);
@@ -11,8 +11,8 @@ void mesh_triangle_corners(const Mesh *mesh, uint32_t id, Vec3 corners[3]) {
         field_corners(mesh, id, corners);
         return;
     }
-    uint32_t slot = mesh->seats[id] / BLOCK;
-    corners_from_rows(mesh->corners + (size_t)(id - slot) * 9 + slot, leaf_count(mesh->seats[id]), corners);
+    uint32_t slot = mesh->leaf_slots[id] / BLOCK;
+    corners_from_rows(mesh->corners + (size_t)(id - slot) * 9 + slot, leaf_count(mesh->leaf_slots[id]), corners);
 }
 
 int32_t mesh_triangle_index(const Mesh *mesh, uint32_t id) {
@@ -29,4 +29,23 @@ uint32_t normal_pack(Vec3 normal) {
     float x = on.y < 0 ? copysignf(1 - fabsf(on.z), on.x) : on.x;
     float z = on.y < 0 ? copysignf(1 - fabsf(on.x), on.z) : on.z;
     return (uint32_t)(x * PACKED_ONE + (PACKED_ZERO + 0.5F)) << 16 | (uint32_t)(z * PACKED_ONE + (PACKED_ZERO + 0.5F));
+}
+
+static void mesh_triangles(const Shape *shape, TriangleSink *sink) {
+    const Mesh *mesh = shape_mesh(shape);
+    for (uint32_t id = 0; id < mesh->count; id++) {
+        if (mesh_triangle_edges(mesh, id) == FIELD_HOLE || sink->count++ >= sink->capacity) continue;
+        thud_triangle *triangle = &sink->triangles[sink->count - 1];
+        mesh_triangle_corners(mesh, id, triangle->corners);
+        if (!mesh_triangle_normals(mesh, id, triangle->normals))
+            triangle->normals[0] = triangle->normals[1] = triangle->normals[2] =
+                d3_rounded(d3_normalize(d3_area(triangle->corners)));
+        triangle->material = mesh_triangle_material(mesh, id, 0);
+        triangle->index = mesh_triangle_index(mesh, id);
+    }
+}
+
+const ShapeType *mesh_type(void) {
+    static const ShapeType type = {.bounds = geometry_bounds, .triangles = mesh_triangles};
+    return &type;
 }

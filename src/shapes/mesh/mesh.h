@@ -7,8 +7,8 @@
 typedef struct Mesh Mesh;
 
 // How the surface goes on past an edge, as seen from the side on which the corners run anticlockwise.
-// It is a ridge if every neighbour folds away from that side, so one with no neighbour is a ridge from both.
-enum { EDGE_FLAT = 0, EDGE_RIDGE_FRONT = 1, EDGE_RIDGE_BACK = 2, EDGE_OPEN = 3 };
+// It is convex (active) if every neighbour folds away from that side, so one with no neighbour is convex from both.
+enum { EDGE_FLAT = 0, EDGE_CONVEX_FRONT = 1, EDGE_CONVEX_BACK = 2, EDGE_OPEN = 3 };
 
 // Up to BLOCK triangles, ready for wide loads. Slots past `count` hold finite numbers.
 typedef struct TriangleBlock {

@@ -2,18 +2,18 @@
 // were nearly welded, and faces that overlap. It follows a line just outside the edge, from triangle to triangle.
 #include "shapes/mesh/builder.h"
 
-// Metres: a crack this narrow is closed. Beside a short edge it is a share of that edge's length instead.
-static const float SEAM_WIDTH = 1e-3F, SEAM_SHARE = 0.01F;
+// Metres: a crack this narrow is closed. Beside a short edge it is a fraction of that edge's length instead.
+static const float SEAM_WIDTH = 1e-3F, SEAM_FRACTION = 0.01F;
 // The sine of one degree: triangles across a seam lie in one plane to within this.
 static const float SEAM_FOLD = 0.0175F;
 // Triangles that may be looked at for each one in the mesh, so that a heap of overlapping ones takes linear time.
-enum { SEAM_LOOKS_EACH = 24, SEAM_LOOKS_FREE = 100000 };
+enum { SEAM_TESTS_EACH = 24, SEAM_TESTS_FREE = 100000 };
 
 typedef struct Seam {
     Vec3 start, along, normal; // `along` is of unit length
     float width, thickness;
     float at, covered; // metres along the line: where it is being probed, and how far triangles reach
-    int64_t looks_left;
+    int64_t tests_left;
 } Seam;
 
 // How far along the line a triangle reaches, if it lies in the seam's plane and holds the probe.
@@ -42,21 +42,21 @@ static bool extend_seam(void *context, const TriangleBlock *block) {
         corners_from_rows((const float *)block->corners + slot, BLOCK, corners);
         seam->covered = max_f(seam->covered, seam_reach(seam, corners));
     }
-    seam->looks_left -= block->count;
-    return seam->looks_left > 0;
+    seam->tests_left -= block->count;
+    return seam->tests_left > 0;
 }
 
 static bool edge_is_seam(const Mesh *mesh, Seam *seam, Vec3 from, Vec3 to) {
     float length = v3_length(v3_sub(to, from));
     float rounding = 2 * FLT_EPSILON * v3_max_component(v3_max(v3_abs(from), v3_abs(to)));
     seam->along = v3_normalize(v3_sub(to, from));
-    seam->width = max_f(min_f(SEAM_WIDTH, SEAM_SHARE * length), 2 * rounding);
+    seam->width = max_f(min_f(SEAM_WIDTH, SEAM_FRACTION * length), 2 * rounding);
     seam->thickness = rounding + seam->width / 10;
     seam->start = v3_add_scaled(from, v3_cross(seam->along, seam->normal), seam->width);
     // The neighbour may narrow towards the edge's ends.
     float margin = min_f(4 * seam->width, length / 3);
     seam->at = margin;
-    while (seam->looks_left-- > 0) {
+    while (seam->tests_left-- > 0) {
         Aabb probe = aabb_from_centre(v3_add_scaled(seam->start, seam->along, seam->at), v3_splat(seam->thickness));
         seam->covered = 0;
         mesh_visit(mesh->geometry.simd, mesh, probe, extend_seam, seam);
@@ -67,14 +67,14 @@ static bool edge_is_seam(const Mesh *mesh, Seam *seam, Vec3 from, Vec3 to) {
     return false;
 }
 
-void mesh_close_seams(Mesh *mesh, const MeshDraft *draft, const uint32_t *order) {
-    Seam seam = {.looks_left = (int64_t)mesh->count * SEAM_LOOKS_EACH + SEAM_LOOKS_FREE};
+void mesh_close_seams(Mesh *mesh, const MeshBuilder *builder, const uint32_t *order) {
+    Seam seam = {.tests_left = (int64_t)mesh->count * SEAM_TESTS_EACH + SEAM_TESTS_FREE};
     for (uint32_t id = 0; id < mesh->count; id++) {
         for (uint32_t k = 0; k < 3; k++) {
             uint32_t edge = 3 * order[id] + k;
-            if (!(draft->folds.items[edge] & FOLD_DOUBTFUL)) continue;
-            seam.normal = draft->faces.items[order[id]];
-            if (edge_is_seam(mesh, &seam, draft_point(draft, edge), draft_point(draft, corner_after(edge))))
+            if (!(builder->edge_flags.items[edge] & EDGE_MAY_BE_SEAM)) continue;
+            seam.normal = builder->faces.items[order[id]];
+            if (edge_is_seam(mesh, &seam, builder_point(builder, edge), builder_point(builder, corner_after(edge))))
                 mesh->triangles[id].label &= ~((uint32_t)EDGE_OPEN << 2 * k);
         }
     }

@@ -1,6 +1,6 @@
 // A block of a mesh's triangles as planes, in the body's own directions and turned to face its centre.
-#ifndef COLLISION_MANIFOLD_SHEET_WIDE_H
-#define COLLISION_MANIFOLD_SHEET_WIDE_H
+#ifndef COLLISION_MANIFOLD_SHEET_INL
+#define COLLISION_MANIFOLD_SHEET_INL
 
 #include "collision/manifold/solid.h"
 #include "shapes/mesh/mesh.h"
@@ -94,7 +94,8 @@ ALWAYS_INLINE Mask has_area(Wide3 normal) { return w_greater(w3_dot(normal, norm
 // Triangles with no area, and those that a ball of radius `reach` about the centre cannot touch, are not live.
 ALWAYS_INLINE void sheet_load(Sheet *sheet, const TriangleBlock *block, const SheetFrame *frame, Vec3 centre,
                               float reach) {
-    sheet->block = block, sheet->live = sheet->back = 0;
+    sheet->block = block;
+    sheet->live = sheet->back = 0;
     for (uint32_t lane = 0; lane < block->count; lane += LANES) {
         Wide3 corners[3];
         UNROLL for (uint32_t k = 0; k < 3; k++) {
@@ -104,7 +105,8 @@ ALWAYS_INLINE void sheet_load(Sheet *sheet, const TriangleBlock *block, const Sh
         TrianglePlanes planes = triangle_planes(corners, centre);
         Wide furthest = w_zero();
         UNROLL for (uint32_t k = 0; k < 4; k++) {
-            w3_store(sheet->normals[k], lane, planes.normals[k]), w_store(sheet->offsets[k] + lane, planes.offsets[k]);
+            w3_store(sheet->normals[k], lane, planes.normals[k]);
+            w_store(sheet->offsets[k] + lane, planes.offsets[k]);
             furthest = w_max(furthest, w_sub(w3_dot(planes.normals[k], w3_splat(centre)), planes.offsets[k]));
         }
 
@@ -130,7 +132,7 @@ ALWAYS_INLINE Aabb mesh_box_about(Aabb box, float margin, Vec3 origin, Vec3 scal
 ALWAYS_INLINE bool sheet_is_one_plane(const Sheet *sheet) {
     Vec3 normal = sheet_normal(sheet, SHEET_FACE, lowest_bit(sheet->live));
     for (uint32_t bits = sheet->live & (sheet->live - 1); bits; bits &= bits - 1)
-        if (!v3_within(v3_sub(sheet_normal(sheet, SHEET_FACE, lowest_bit(bits)), normal), CONTACT_GRAIN / 8))
+        if (!v3_within(v3_sub(sheet_normal(sheet, SHEET_FACE, lowest_bit(bits)), normal), CONTACT_TOLERANCE / 8))
             return false;
     return true;
 }

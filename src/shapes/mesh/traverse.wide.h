@@ -1,38 +1,37 @@
-// Walking a mesh's tree, nearest first.
-#ifndef COLLISION_MESH_WALK_WIDE_H
-#define COLLISION_MESH_WALK_WIDE_H
+// Traversing a mesh's bounding volume hierarchy (BVH), nearest first.
+#ifndef SHAPES_MESH_TRAVERSE_WIDE_H
+#define SHAPES_MESH_TRAVERSE_WIDE_H
 
-#include "collision/mesh_cast.h"
 #include "shapes/mesh/layout.h"
 #include "simd/wide.h"
 
 // The root is no node's child, so its index can end a walk.
-enum { WALK_ROOT = 0, WALK_OVER = 0, WALK_ROOM = BLOCK * MESH_MAX_DEPTH };
+enum { BVH_ROOT = 0, BVH_DONE = 0, BVH_STACK = BLOCK * MESH_MAX_DEPTH };
 
 // A child, below the bits of its key. A key is never negative, so these sort as their keys do.
-typedef uint64_t WalkEntry;
+typedef uint64_t StackEntry;
 
-ALWAYS_INLINE WalkEntry walk_entry(float key, uint32_t child) { return (uint64_t)float_bits(key) << 32 | child; }
+ALWAYS_INLINE StackEntry stack_entry(float key, uint32_t child) { return (uint64_t)float_bits(key) << 32 | child; }
 
 // Gives the next child that is waiting with a key of at most `limit`, which is not negative either.
-ALWAYS_INLINE uint32_t walk_resume(const WalkEntry *waiting, size_t *count, float limit) {
+ALWAYS_INLINE uint32_t stack_pop(const StackEntry *stack, size_t *count, float limit) {
     while (*count > 0)
-        if (waiting[--*count] <= walk_entry(limit, UINT32_MAX)) return (uint32_t)waiting[*count];
-    return WALK_OVER;
+        if (stack[--*count] <= stack_entry(limit, UINT32_MAX)) return (uint32_t)stack[*count];
+    return BVH_DONE;
 }
 
 // Gives the nearest of the children in `bits`, which is not zero, and leaves the others waiting in order.
-ALWAYS_INLINE uint32_t walk_descend(WalkEntry *waiting, size_t *count, const MeshNode *node, uint32_t bits,
-                                    const float *keys) {
-    WalkEntry nearest = walk_entry(keys[lowest_bit(bits)], node->children[lowest_bit(bits)]);
+ALWAYS_INLINE uint32_t bvh_descend(StackEntry *stack, size_t *count, const MeshNode *node, uint32_t bits,
+                                   const float *keys) {
+    StackEntry nearest = stack_entry(keys[lowest_bit(bits)], node->children[lowest_bit(bits)]);
     size_t base = *count;
     for (bits &= bits - 1; bits; bits &= bits - 1) {
-        WalkEntry other = walk_entry(keys[lowest_bit(bits)], node->children[lowest_bit(bits)]);
-        WalkEntry further = other < nearest ? nearest : other;
+        StackEntry other = stack_entry(keys[lowest_bit(bits)], node->children[lowest_bit(bits)]);
+        StackEntry further = other < nearest ? nearest : other;
         nearest = other < nearest ? other : nearest;
         size_t at = (*count)++;
-        for (; at > base && waiting[at - 1] < further; at--) waiting[at] = waiting[at - 1];
-        waiting[at] = further;
+        for (; at > base && stack[at - 1] < further; at--) stack[at] = stack[at - 1];
+        stack[at] = further;
     }
     return (uint32_t)nearest;
 }

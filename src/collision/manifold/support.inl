@@ -1,6 +1,6 @@
 // Searches over a solid's vertices and faces, a block at a time.
-#ifndef COLLISION_MANIFOLD_SUPPORT_WIDE_H
-#define COLLISION_MANIFOLD_SUPPORT_WIDE_H
+#ifndef COLLISION_MANIFOLD_SUPPORT_INL
+#define COLLISION_MANIFOLD_SUPPORT_INL
 
 #include "collision/manifold/solid.h"
 #include "simd/wide.h"

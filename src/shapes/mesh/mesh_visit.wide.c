@@ -1,5 +1,5 @@
 // Gathers the triangles of a mesh that may touch a box.
-#include "collision/mesh_walk.wide.h"
+#include "shapes/mesh/traverse.wide.h"
 
 ALWAYS_INLINE uint32_t box_meets_children(const MeshNode *node, Wide3 low, Wide3 high) {
     uint32_t bits = 0;
@@ -35,19 +35,19 @@ ALWAYS_INLINE void clear_triangle_block(TriangleBlock *block) {
 bool WIDE(mesh_visit_box)(const Mesh *mesh, const Aabb *box, TriangleVisitor visit, void *context) {
     // An endless box must still miss the empty slots, whose sides are infinite.
     Wide3 low = w3_splat(v3_max(box->min, v3_splat(-FLT_MAX))), high = w3_splat(v3_min(box->max, v3_splat(FLT_MAX)));
-    TriangleBlock block, room;
-    uint32_t waiting[WALK_ROOM], count = 0;
+    TriangleBlock block, tile;
+    uint32_t stack[BVH_STACK], count = 0;
     clear_triangle_block(&block);
-    waiting[count++] = WALK_ROOT;
+    stack[count++] = BVH_ROOT;
     while (count > 0) {
-        uint32_t child = waiting[--count];
+        uint32_t child = stack[--count];
         if (!(child & MESH_LEAF)) {
             const MeshNode *node = &mesh->nodes[child];
             for (uint32_t bits = box_meets_children(node, low, high); bits; bits &= bits - 1)
-                waiting[count++] = node->children[lowest_bit(bits)];
+                stack[count++] = node->children[lowest_bit(bits)];
             continue;
         }
-        MeshLeaf leaf = leaf_open(mesh, child, &room);
+        MeshLeaf leaf = leaf_open(mesh, child, &tile);
         for (uint32_t bits = leaf_overlaps(&leaf, low, high); bits; bits &= bits - 1) {
             append_triangle(&block, mesh, &leaf, lowest_bit(bits));
             if (block.count < BLOCK) continue;

@@ -3,12 +3,12 @@
 // A triangle holds the part of the body that is straight over it, along its own normal: the body's vertices, the
 // places where its edges cross the triangle's, and the triangle's corners. That never meets an inner edge sideways.
 // Only near a ridge does the general search look for another normal.
-#ifndef COLLISION_MANIFOLD_MESH_WIDE_H
-#define COLLISION_MANIFOLD_MESH_WIDE_H
+#ifndef COLLISION_MANIFOLD_MESH_INL
+#define COLLISION_MANIFOLD_MESH_INL
 
-#include "collision/manifold/clip.wide.h"
+#include "collision/manifold/clip.inl"
 #include "collision/manifold/internal_edges.h"
-#include "collision/manifold/nearby.wide.h"
+#include "collision/manifold/nearby.inl"
 #include "collision/mesh_cast.h"
 
 // The tangent of the sharpest fold that a mesh calls flat, with a little to spare.
@@ -27,7 +27,7 @@ typedef struct MeshContact {
     Solid body;    // unturned, at the origin
     Quat rotation; // from there to the world
     SheetFrame frame;
-    float margin, grain, brim;
+    float margin, tolerance, brim;
     Sheet sheet;
     Hold *held[2][BLOCK]; // each triangle's hold, and its hold on what is past a hollow edge
     uint32_t has_held[2]; // a bit for each of those that there is
@@ -41,7 +41,7 @@ typedef struct MeshContact {
 
 // How far past a flat edge a triangle holds, to cover the wedge over a gentle fold.
 ALWAYS_INLINE float solid_brim(const Solid *body, float margin) {
-    return FLAT_FOLD_SLOPE * (body->radius + margin) + CONTACT_GRAIN * body->inner;
+    return FLAT_FOLD_SLOPE * (body->radius + margin) + CONTACT_TOLERANCE * body->inner;
 }
 
 ALWAYS_INLINE Vec3 body_vertex(const MeshContact *contact, uint32_t index) {
@@ -50,10 +50,15 @@ ALWAYS_INLINE Vec3 body_vertex(const MeshContact *contact, uint32_t index) {
 
 static Hold *start_hold(MeshContact *contact, uint32_t slot, Vec3 normal, HoldKind kind) {
     Hold *hold = &contact->holds.items[contact->holds.count++];
-    hold->group.normal = normal, hold->group.least = FLT_MAX, hold->group.count = 0;
-    hold->group.feature_a = contact->sheet.block->ids[slot], hold->group.feature_b = NO_INDEX;
+    hold->group.normal = normal;
+    hold->group.least = FLT_MAX;
+    hold->group.count = 0;
+    hold->group.feature_a = contact->sheet.block->ids[slot];
+    hold->group.feature_b = NO_INDEX;
     for (uint32_t k = 0; k < 3; k++) hold->corners[k] = sheet_corner(&contact->sheet, k, slot);
-    hold->kind = kind, hold->shields = false, hold->give = 0;
+    hold->kind = kind;
+    hold->shields = false;
+    hold->give = 0;
     return hold;
 }
 
@@ -91,9 +96,9 @@ ALWAYS_INLINE void hold_point(MeshContact *contact, uint32_t slot, Vec3 point, f
     if (height - body->radius > contact->margin) return;
     if (height < -MESH_DEEP * body->inner && !(contact->pierced >> slot & 1)) return;
     if (height - body->radius < -contact->holds.graze && only_leans_over(contact, slot)) return;
-    SpotGroup *group = &face_hold(contact, slot, ahead)->group;
-    GapSpot spot = {v3_add(point, solid_swelling(body, v3_negate(group->normal))), height - body->radius};
-    group_add(group, spot, contact->grain);
+    PointGroup *group = &face_hold(contact, slot, ahead)->group;
+    ContactPoint candidate = {v3_add(point, solid_swelling(body, v3_negate(group->normal))), height - body->radius};
+    group_add(group, candidate, contact->tolerance);
 }
 
 // Takes a vertex that is just outside the space over a triangle, if the edges that it is past allow.
@@ -109,11 +114,11 @@ static void hold_vertex_outside(MeshContact *contact, uint32_t slot, Vec3 vertex
         float along = v3_dot(v3_sub(vertex, start), edge), square = v3_length_squared(edge);
         float past_end = along - clamp_f(along, 0, square);
         float distance = sqrtf(outside[k] * outside[k] + past_end * past_end / square);
-        if (ridges >> k & 1 && outside[k] > contact->grain + RIDGE_IS_FACE_SLOPE * fabsf(height)) return;
-        ahead = ahead || (hollows >> k & 1 && height > 0 && distance > contact->grain);
+        if (ridges >> k & 1 && outside[k] > contact->tolerance + RIDGE_IS_FACE_SLOPE * fabsf(height)) return;
+        ahead = ahead || (hollows >> k & 1 && height > 0 && distance > contact->tolerance);
         furthest = furthest > 0 ? min_f(furthest, distance) : distance;
     }
-    if (!ahead && furthest > (height > 0 ? contact->brim : contact->grain)) return;
+    if (!ahead && furthest > (height > 0 ? contact->brim : contact->tolerance)) return;
     // The true distance, so that it never holds sooner than the triangle would.
     hold_point(contact, slot, vertex, height > 0 ? sqrtf(height * height + furthest * furthest) : height, ahead);
 }
@@ -125,7 +130,7 @@ static void hold_sunken_vertex(MeshContact *contact, uint32_t slot, Vec3 vertex)
     float height = sheet_height(sheet, SHEET_FACE, slot, vertex);
     Vec3 entry = v3_lerp(contact->body.centre, vertex, above / (above - height));
     for (uint32_t k = 0; k < 3; k++)
-        if (!(sheet_height(sheet, k, slot, entry) <= contact->grain)) return;
+        if (!(sheet_height(sheet, k, slot, entry) <= contact->tolerance)) return;
     contact->pierced |= 1U << slot;
     hold_point(contact, slot, vertex, height, false);
 }
@@ -143,8 +148,14 @@ ALWAYS_INLINE void hold_crossings(MeshContact *contact, uint32_t slot, Vec3 from
         float before = sheet_height(sheet, k, slot, from), after = sheet_height(sheet, k, slot, to);
         if ((before > 0) == (after > 0)) continue;
         float t = before / (before - after);
-        if (before > 0 && t > enter) enter = t, enter_flags = flags & EDGE_OPEN;
-        if (after > 0 && t < leave) leave = t, leave_flags = flags & EDGE_OPEN;
+        if (before > 0 && t > enter) {
+            enter = t;
+            enter_flags = flags & EDGE_OPEN;
+        }
+        if (after > 0 && t < leave) {
+            leave = t;
+            leave_flags = flags & EDGE_OPEN;
+        }
     }
     if (enter > leave) return;
     // Where it enters over a flat edge, it leaves the neighbour.
@@ -197,7 +208,8 @@ static float polyhedron_entry(const Solid *body, Vec3 start, Vec3 direction) {
         Wide height = w_sub(w3_dot(normal, from), w_load(core->face_offsets + face)), rise = w3_dot(normal, along);
         Mask enters = w_less(rise, w_zero());
         Wide t = w_div(height, w_max(w_abs(rise), w_splat(1e-12F)));
-        enter = w_select(enters, w_max(t, enter), enter), leave = w_select(enters, leave, w_min(w_negate(t), leave));
+        enter = w_select(enters, w_max(t, enter), enter);
+        leave = w_select(enters, leave, w_min(w_negate(t), leave));
     }
     float first = w_reduce_max(enter) + 0.0F, last = w_reduce_min(leave);
     return first <= last && last >= 0 ? first : FLT_MAX;
@@ -235,7 +247,7 @@ static void hold_corners(MeshContact *contact) {
 static bool normal_leaves_ridge(const MeshContact *contact, uint32_t slot, Vec3 normal, bool from_behind) {
     float heights[3];
     for (uint32_t k = 0; k < 3; k++) heights[k] = v3_dot(sheet_corner(&contact->sheet, k, slot), normal);
-    float level = max_f(heights[0], max_f(heights[1], heights[2])) - contact->grain;
+    float level = max_f(heights[0], max_f(heights[1], heights[2])) - contact->tolerance;
     uint32_t top =
         (uint32_t)(heights[0] >= level) | (uint32_t)(heights[1] >= level) << 1 | (uint32_t)(heights[2] >= level) << 2;
     uint32_t ends = top >> 1 | top << 2; // a bit for each edge that ends at such a corner
@@ -260,7 +272,8 @@ static bool hold_by_ridge(MeshContact *contact, uint32_t slot) {
     bool near = body->stretched, past = false, settled = height > -MESH_DEEP * body->inner;
     for (uint32_t k = 0; k < 3; k++) {
         float outside = ridges >> k & 1 ? sheet_height(sheet, k, slot, body->centre) : -FLT_MAX;
-        near = near || outside > -body->outer, past = past || outside > 0;
+        near = near || outside > -body->outer;
+        past = past || outside > 0;
         settled = settled && sheet_height(sheet, k, slot, lowest) <= (ridges >> k & 1 ? min_f(height, 0) : 0);
     }
     if (!near || settled || (gap > -contact->holds.graze && !solid_is_round(body))) return false;
@@ -283,7 +296,7 @@ static bool hold_by_ridge(MeshContact *contact, uint32_t slot) {
     Hold *hold = start_hold(contact, slot, axis.normal, HOLD_RIDGE);
     hold->shields = true;
     for (uint32_t i = 0; i < manifold.count; i++)
-        group_add(&hold->group, (GapSpot){manifold.points[i], manifold.separations[i]}, contact->grain);
+        group_add(&hold->group, (ContactPoint){manifold.points[i], manifold.separations[i]}, contact->tolerance);
     return true;
 }
 
@@ -333,7 +346,7 @@ static bool hold_by_triangles(void *context, const TriangleBlock *block) {
     return true;
 }
 
-// The box round the body and its margin, in the mesh's own space.
+// The bounds of the body and its margin, in the mesh's own space.
 ALWAYS_INLINE Aabb mesh_search_box(const MeshContact *contact) {
     const Solid *body = &contact->body;
     const Mat3 *turn = &contact->frame.turn;
@@ -356,17 +369,19 @@ static void start_mesh_contact(MeshContact *contact, PlacedShape a, PlacedShape 
     contact->rotation = solid_is_ball(body) && !body->stretched ? a.transform->rotation : b.transform->rotation;
     Mat3 turn = mat3_from_quat(quat_mul(quat_inverse(contact->rotation), a.transform->rotation));
     contact->frame = (SheetFrame){v3_splat(1), v3_splat(0), turn, scale_mirrors(a.transform->scale)};
-    contact->margin = margin, contact->visited = false;
-    contact->grain = contact->holds.patches.grain = CONTACT_GRAIN * body->inner;
+    contact->margin = margin;
+    contact->visited = false;
+    contact->tolerance = contact->holds.clusters.tolerance = CONTACT_TOLERANCE * body->inner;
     contact->brim = solid_brim(body, margin);
     contact->holds.round = solid_is_round(body);
-    contact->holds.graze = solid_graze(body), contact->holds.count = contact->holds.patches.count = 0;
+    contact->holds.graze = solid_graze(body);
+    contact->holds.count = contact->holds.clusters.count = 0;
 }
 
 static void finish_mesh_contact(MeshContact *contact, Manifolds *found) {
     holds_settle(&contact->holds);
     Mat3 axes = mat3_from_quat(contact->rotation);
-    patches_finish(&contact->holds.patches, &axes, found);
+    clusters_finish(&contact->holds.clusters, &axes, found);
 }
 
 // For any number of triangles.

@@ -1,9 +1,9 @@
 // The few triangles of a mesh that are near a body, in the mesh's directions and from the body's origin.
-#ifndef COLLISION_MANIFOLD_NEARBY_WIDE_H
-#define COLLISION_MANIFOLD_NEARBY_WIDE_H
+#ifndef COLLISION_MANIFOLD_NEARBY_INL
+#define COLLISION_MANIFOLD_NEARBY_INL
 
-#include "collision/manifold/sheet.wide.h"
-#include "collision/mesh_walk.wide.h"
+#include "collision/manifold/sheet.inl"
+#include "shapes/mesh/traverse.wide.h"
 
 #define NEARBY_MAX (2 * BLOCK)
 // With room to fill up the last register.
@@ -37,8 +37,8 @@ ALWAYS_INLINE Mask lanes_below(uint32_t lane, uint32_t count) {
 
 ALWAYS_INLINE bool nearby_take_leaf(Nearby *nearby, const Mesh *mesh, uint32_t child, const Wide3 search[2],
                                     Wide *clearance) {
-    TriangleBlock room;
-    MeshLeaf leaf = leaf_open(mesh, child, &room);
+    TriangleBlock tile;
+    MeshLeaf leaf = leaf_open(mesh, child, &tile);
     uint32_t bits = 0, count = nearby->count;
     for (uint32_t lane = 0; lane < leaf.count; lane += LANES) {
         Wide3 a = leaf_corner(&leaf, 0, lane), b = leaf_corner(&leaf, 1, lane), c = leaf_corner(&leaf, 2, lane);
@@ -49,7 +49,8 @@ ALWAYS_INLINE bool nearby_take_leaf(Nearby *nearby, const Mesh *mesh, uint32_t c
         uint32_t slot = lowest_bit(bits), id = leaf_id(&leaf, slot);
         const float *from = leaf.rows + slot;
         UNROLL for (uint32_t k = 0; k < 3; k++, from += 3 * leaf.stride) {
-            nearby->corners[k][0][count] = from[0], nearby->corners[k][1][count] = from[leaf.stride];
+            nearby->corners[k][0][count] = from[0];
+            nearby->corners[k][1][count] = from[leaf.stride];
             nearby->corners[k][2][count] = from[2 * leaf.stride];
         }
         nearby->ids[count] = id;
@@ -62,10 +63,10 @@ ALWAYS_INLINE bool nearby_take_leaf(Nearby *nearby, const Mesh *mesh, uint32_t c
 ALWAYS_INLINE bool nearby_gather(Nearby *nearby, const Mesh *mesh, Aabb box) {
     const Wide3 search[] = {w3_splat(box.min), w3_splat(box.max)};
     Wide clearance = w_splat(FLT_MAX);
-    uint32_t waiting[WALK_ROOM], count = 0;
+    uint32_t stack[BVH_STACK], count = 0;
 
     nearby->count = 0;
-    for (uint32_t child = WALK_ROOT;; child = waiting[--count]) {
+    for (uint32_t child = BVH_ROOT;; child = stack[--count]) {
         if (child & MESH_LEAF) {
             if (!nearby_take_leaf(nearby, mesh, child, search, &clearance)) return false;
         } else {
@@ -75,7 +76,7 @@ ALWAYS_INLINE bool nearby_gather(Nearby *nearby, const Mesh *mesh, Aabb box) {
                 Wide3 low = w3_load(node->sides, lane), high = w3_load(node->sides + 3, lane);
                 bits |= boxes_met(low, high, search, w_equal(w_zero(), w_zero()), &clearance) << lane;
             }
-            for (; bits; bits &= bits - 1) waiting[count++] = node->children[lowest_bit(bits)];
+            for (; bits; bits &= bits - 1) stack[count++] = node->children[lowest_bit(bits)];
         }
         if (!count) break;
     }
@@ -103,7 +104,9 @@ ALWAYS_INLINE Wide nearby_heights(const Nearby *nearby, uint32_t plane, uint32_t
 }
 
 ALWAYS_INLINE void nearby_store(float (*rows)[NEARBY_ROW], uint32_t lane, Wide3 v) {
-    w_store(rows[0] + lane, v.x), w_store(rows[1] + lane, v.y), w_store(rows[2] + lane, v.z);
+    w_store(rows[0] + lane, v.x);
+    w_store(rows[1] + lane, v.y);
+    w_store(rows[2] + lane, v.z);
 }
 
 // Moves the corners to the body's origin, and works out the planes.
@@ -137,7 +140,8 @@ ALWAYS_INLINE void nearby_fill_block(const Nearby *nearby, const Mesh *mesh, uin
             UNROLL for (uint32_t axis = 0; axis < 3; axis++) block->corners[k][axis][at] =
                 nearby->corners[k][axis][slot];
         }
-        block->ids[at] = nearby->ids[slot], block->edges[at] = (uint8_t)mesh_triangle_edges(mesh, nearby->ids[slot]);
+        block->ids[at] = nearby->ids[slot];
+        block->edges[at] = (uint8_t)mesh_triangle_edges(mesh, nearby->ids[slot]);
     }
 }
 

@@ -1,9 +1,9 @@
 // One convex shape against another. Each function fills a manifold, and gives a lower bound on the gap if that has
 // no points.
-#ifndef COLLISION_MANIFOLD_PAIRS_WIDE_H
-#define COLLISION_MANIFOLD_PAIRS_WIDE_H
+#ifndef COLLISION_MANIFOLD_PAIRS_INL
+#define COLLISION_MANIFOLD_PAIRS_INL
 
-#include "collision/manifold/clip.wide.h"
+#include "collision/manifold/clip.inl"
 
 // The square of the sine of the widest angle, 6 degrees, at which capsules lie along each other on two points.
 #define CAPSULES_ALONGSIDE 0.011F
@@ -15,34 +15,36 @@
 #define ALREADY_UPRIGHT 0.99999F
 
 ALWAYS_INLINE float manifold_of_one(Manifold *manifold, Vec3 normal, Vec3 at, float gap, float margin) {
-    manifold->normal = normal, manifold->points[0] = at, manifold->separations[0] = gap;
+    manifold->normal = normal;
+    manifold->points[0] = at;
+    manifold->separations[0] = gap;
     manifold->count = gap <= margin;
     return gap;
 }
 
 // Spheres and capsules, as the line from centre - axis * half to centre + axis * half.
-typedef struct Rod {
+typedef struct Capsule {
     Vec3 centre, axis;
     float half, radius;
-} Rod;
+} Capsule;
 
 // Adds the ends of the stretch along which two capsules lie side by side.
-static void add_rod_ends(const Rod *a, const Rod *b, float margin, Manifold *manifold) {
+static void add_capsule_ends(const Capsule *a, const Capsule *b, float margin, Manifold *manifold) {
     float cosine = v3_dot(a->axis, b->axis), middle = v3_dot(v3_sub(a->centre, b->centre), a->axis) / cosine;
-    float reach = a->half / fabsf(cosine), grain = CONTACT_GRAIN * min_f(a->radius, b->radius);
+    float reach = a->half / fabsf(cosine), tolerance = CONTACT_TOLERANCE * min_f(a->radius, b->radius);
     float ends[] = {max_f(middle - reach, -b->half), min_f(middle + reach, b->half)};
-    if (ends[1] - ends[0] < 100 * grain) return;
-    GapSpot spots[3] = {[2] = {manifold->points[0], manifold->separations[0]}};
+    if (ends[1] - ends[0] < 100 * tolerance) return;
+    ContactPoint points[3] = {[2] = {manifold->points[0], manifold->separations[0]}};
     for (uint32_t i = 0; i < 2; i++) {
         Vec3 on_b = v3_add_scaled(b->centre, b->axis, ends[i]), offset = v3_sub(on_b, a->centre);
         float distance = v3_length(v3_add_scaled(offset, a->axis, -v3_dot(offset, a->axis)));
-        spots[i] = (GapSpot){v3_add_scaled(on_b, manifold->normal, -b->radius), distance - a->radius - b->radius};
+        points[i] = (ContactPoint){v3_add_scaled(on_b, manifold->normal, -b->radius), distance - a->radius - b->radius};
     }
-    bool middle_is_deeper = min_f(spots[0].gap, spots[1].gap) > min_f(spots[2].gap + grain, margin);
-    manifold_from_spots(manifold, manifold->normal, spots, middle_is_deeper ? 3 : 2, margin, grain);
+    bool middle_is_deeper = min_f(points[0].gap, points[1].gap) > min_f(points[2].gap + tolerance, margin);
+    manifold_from_points(manifold, manifold->normal, points, middle_is_deeper ? 3 : 2, margin, tolerance);
 }
 
-ALWAYS_INLINE float rod_against_rod(const Rod *a, const Rod *b, float margin, Manifold *manifold) {
+ALWAYS_INLINE float collide_capsules(const Capsule *a, const Capsule *b, float margin, Manifold *manifold) {
     Vec3 offset = v3_sub(b->centre, a->centre), across = v3_cross(a->axis, b->axis);
     float cosine = v3_dot(a->axis, b->axis), along_a = v3_dot(offset, a->axis), along_b = v3_dot(offset, b->axis);
     float skew = v3_length_squared(across);
@@ -51,12 +53,15 @@ ALWAYS_INLINE float rod_against_rod(const Rod *a, const Rod *b, float margin, Ma
     s = clamp_f(t * cosine + along_a, -a->half, a->half);
     Vec3 on_b = v3_add_scaled(b->centre, b->axis, t), between = v3_sub(on_b, v3_add_scaled(a->centre, a->axis, s));
     float distance = v3_length(between), radii = a->radius + b->radius;
-    if (distance - radii > margin) return manifold->count = 0, distance - radii;
+    if (distance - radii > margin) {
+        manifold->count = 0;
+        return distance - radii;
+    }
     Vec3 normal = distance > AXIS_ACCURACY * radii ? v3_scale(between, 1 / distance)
                   : skew > FLT_EPSILON             ? v3_normalize(across)
                                                    : v3_perpendicular(a->half > 0 ? a->axis : b->axis);
     manifold_of_one(manifold, normal, v3_add_scaled(on_b, normal, -b->radius), distance - radii, margin);
-    if ((skew < CAPSULES_ALONGSIDE) & (min_f(a->half, b->half) > 0)) add_rod_ends(a, b, margin, manifold);
+    if ((skew < CAPSULES_ALONGSIDE) & (min_f(a->half, b->half) > 0)) add_capsule_ends(a, b, margin, manifold);
     return 0;
 }
 
@@ -74,32 +79,42 @@ ALWAYS_INLINE bool slides_onto_top(const Solid *b, float gap, float gap_over_top
     return fabsf(gap_over_top) < solid_graze(b) && (gap > 0 || !solid_is_round(b));
 }
 
-ALWAYS_INLINE float box_against_ball(const Solid *box, const Solid *ball, bool ball_is_b, float margin,
-                                     Manifold *manifold) {
+ALWAYS_INLINE float collide_box_sphere(const Solid *box, const Solid *ball, bool ball_is_b, float margin,
+                                       Manifold *manifold) {
     Vec3 local = mat3_apply_transposed(&box->axes, v3_sub(ball->origin, box->origin));
     Vec3 beyond = v3_sub(v3_abs(local), box->scale), outside = v3_max(beyond, v3_splat(0));
     float distance = v3_length(outside);
-    if (distance - ball->radius > margin) return manifold->count = 0, distance - ball->radius;
+    if (distance - ball->radius > margin) {
+        manifold->count = 0;
+        return distance - ball->radius;
+    }
     Vec3 normal;
     if (distance > AXIS_ACCURACY * ball->radius) {
         normal = mat3_apply(&box->axes, v3_scale(v3_mul(outside, scale_signs(local)), 1 / distance));
         uint32_t top = largest_axis(v3_abs(axes_upward(&box->axes)));
         float over = v3_axis(beyond, top), gap = distance - ball->radius;
-        if (ball_is_b && distance > over + CONTACT_GRAIN * GRAZE_DEPTH) {
+        if (ball_is_b && distance > over + CONTACT_TOLERANCE * GRAZE_DEPTH) {
             float give = rim_give(solid_graze(ball), over - ball->radius);
-            if (slides_onto_top(ball, gap + give, over - ball->radius)) return manifold->count = 0, max_f(gap, 0);
+            if (slides_onto_top(ball, gap + give, over - ball->radius)) {
+                manifold->count = 0;
+                return max_f(gap, 0);
+            }
             distance += give;
         }
     } else {
-        normal = box_face_toward(box, largest_axis(beyond), local), distance = v3_max_component(beyond);
+        normal = box_face_toward(box, largest_axis(beyond), local);
+        distance = v3_max_component(beyond);
     }
     Vec3 at = v3_add_scaled(ball->origin, normal, ball_is_b ? -ball->radius : -distance);
     return manifold_of_one(manifold, ball_is_b ? normal : v3_negate(normal), at, distance - ball->radius, margin);
 }
 
-static float solid_against_solid(const Solid *a, const Solid *b, float margin, ManifoldHint *hint, Manifold *manifold) {
+static float collide_solids(const Solid *a, const Solid *b, float margin, ManifoldHint *hint, Manifold *manifold) {
     PairAxis axis = find_pair_axis(a, b, margin, hint);
-    if (axis.gap > margin) return manifold->count = 0, axis.gap;
+    if (axis.gap > margin) {
+        manifold->count = 0;
+        return axis.gap;
+    }
     if (!solid_is_round(a) && b->centre.y > a->centre.y) {
         uint32_t top = solid_face_along(a, v3(0, 1, 0)).index;
         Vec3 up = solid_face_normal(a, top);
@@ -139,7 +154,8 @@ ALWAYS_INLINE BoxView box_view(const Solid *seer, const Solid *seen, const Mat3 
 // Clips the seen box's nearest face by the seer's face on one axis. Gives false if edges may cross instead.
 ALWAYS_INLINE bool box_face_manifold(const Solid *seer, const Solid *seen, const BoxView *view, uint32_t axis,
                                      float margin, Manifold *manifold) {
-    float side = v3_axis(view->centre, axis) < 0 ? -1.F : 1.F, grain = CONTACT_GRAIN * min_f(seer->inner, seen->inner);
+    float side = v3_axis(view->centre, axis) < 0 ? -1.F : 1.F,
+          tolerance = CONTACT_TOLERANCE * min_f(seer->inner, seen->inner);
     Vec3 normal = v3_scale(v3(axis == 0, axis == 1, axis == 2), side);
     Vec3 rises = mat3_apply_transposed(&view->halves, normal), facings = v3_div(v3_abs(rises), seen->scale);
     uint32_t k = largest_axis(facings);
@@ -148,26 +164,29 @@ ALWAYS_INLINE bool box_face_manifold(const Solid *seer, const Solid *seen, const
         down[i] = v3_scale(mat3_column(&view->halves, i), v3_axis(rises, i) > 0 ? -1.F : 1.F);
         lowest = v3_add(lowest, down[i]);
     }
-    Vec3 limits = v3_add(v3_add(seer->scale, v3_splat(grain)), v3_scale(v3_abs(normal), FLT_MAX / 2));
+    Vec3 limits = v3_add(v3_add(seer->scale, v3_splat(tolerance)), v3_scale(v3_abs(normal), FLT_MAX / 2));
     // The face is the way out if the lowest corner is further in from its rim than deep.
     float rim = v3_max_component(v3_sub(v3_abs(lowest), limits));
     if (v3_max_component(facings) < BOXES_FACE_TO_FACE && rim > min_f(v3_axis(view->gaps, axis), 0)) return false;
 
     Vec3 middle = v3_add(view->centre, down[k]), u = down[(k + 1) % 3], v = down[(k + 2) % 3];
-    GapSpot buffers[2][MAX_SPOTS], *spots = buffers[0];
-    spots[0].at = v3_add(v3_add(middle, u), v), spots[1].at = v3_add(v3_sub(middle, u), v);
-    spots[2].at = v3_sub(v3_sub(middle, u), v), spots[3].at = v3_sub(v3_add(middle, u), v);
-    for (uint32_t i = 0; i < 4; i++) spots[i].gap = v3_dot(spots[i].at, normal) - v3_axis(seer->scale, axis);
+    ContactPoint buffers[2][MAX_CANDIDATES], *points = buffers[0];
+    points[0].at = v3_add(v3_add(middle, u), v);
+    points[1].at = v3_add(v3_sub(middle, u), v);
+    points[2].at = v3_sub(v3_sub(middle, u), v);
+    points[3].at = v3_sub(v3_add(middle, u), v);
+    for (uint32_t i = 0; i < 4; i++) points[i].gap = v3_dot(points[i].at, normal) - v3_axis(seer->scale, axis);
     Vec3 spread = v3_add(v3_abs(u), v3_abs(v));
     uint32_t count = 4;
     for (uint32_t i = 0; i < 4 && count; i++) {
         uint32_t across = (axis + 1 + i / 2) % 3;
         Vec3 out = v3_scale(v3(across == 0, across == 1, across == 2), i % 2 ? -1.F : 1.F);
         if (v3_dot(middle, out) + v3_axis(spread, across) <= v3_axis(limits, across)) continue;
-        GapSpot *to = spots == buffers[0] ? buffers[1] : buffers[0];
-        count = clip_spots(spots, count, out, v3_axis(limits, across), to), spots = to;
+        ContactPoint *to = points == buffers[0] ? buffers[1] : buffers[0];
+        count = clip_polygon(points, count, out, v3_axis(limits, across), to);
+        points = to;
     }
-    manifold_from_spots(manifold, normal, spots, count, margin, grain);
+    manifold_from_points(manifold, normal, points, count, margin, tolerance);
     manifold->normal = mat3_apply(&seer->axes, normal);
     for (uint32_t i = 0; i < manifold->count; i++)
         manifold->points[i] = v3_add(seer->origin, mat3_apply(&seer->axes, manifold->points[i]));
@@ -175,13 +194,16 @@ ALWAYS_INLINE bool box_face_manifold(const Solid *seer, const Solid *seen, const
 }
 
 // The six faces settle stacks and most other pairs. Crossing edges are left to the general search and its hint.
-static float box_against_box(const Solid *a, const Solid *b, float margin, ManifoldHint *hint, Manifold *manifold) {
+static float collide_boxes(const Solid *a, const Solid *b, float margin, ManifoldHint *hint, Manifold *manifold) {
     Mat3 turn = {mat3_apply_transposed(&a->axes, b->axes.x), mat3_apply_transposed(&a->axes, b->axes.y),
                  mat3_apply_transposed(&a->axes, b->axes.z)};
     Mat3 turn_back = {{turn.x.x, turn.y.x, turn.z.x}, {turn.x.y, turn.y.y, turn.z.y}, {turn.x.z, turn.y.z, turn.z.z}};
     BoxView from_a = box_view(a, b, &turn), from_b = box_view(b, a, &turn_back);
     float gap_a = v3_max_component(from_a.gaps), gap_b = v3_max_component(from_b.gaps), gap = max_f(gap_a, gap_b);
-    if (gap > margin) return manifold->count = 0, gap;
+    if (gap > margin) {
+        manifold->count = 0;
+        return gap;
+    }
 
     uint32_t top = largest_axis(v3_abs(axes_upward(&a->axes)));
     bool slides = slides_onto_top(b, gap, v3_axis(from_a.gaps, top));
@@ -190,7 +212,7 @@ static float box_against_box(const Solid *a, const Solid *b, float margin, Manif
     if (!box_face_manifold(b_clips ? b : a, b_clips ? a : b, view, slides ? top : largest_axis(view->gaps), margin,
                            manifold) ||
         (!manifold->count && !slides))
-        return solid_against_solid(a, b, margin, hint, manifold);
+        return collide_solids(a, b, margin, hint, manifold);
     if (b_clips) manifold_flip(manifold);
     return max_f(gap, 0);
 }
@@ -208,26 +230,26 @@ ALWAYS_INLINE bool box_is_plane_to(const Solid *box, const Solid *b, Vec3 *norma
     return true;
 }
 
-// Only as much of a rotation as a rod needs.
-ALWAYS_INLINE Rod rod_from(PlacedShape placed, Vec3 centre) {
+// Only as much of a rotation as a capsule needs.
+ALWAYS_INLINE Capsule capsule_from(PlacedShape placed, Vec3 centre) {
     Quat q = placed.transform->rotation;
     float scale = fabsf(placed.transform->scale.x);
     Vec3 axis = {2 * (q.x * q.y - q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z), 2 * (q.y * q.z + q.w * q.x)};
-    return (Rod){centre, axis, (placed.shape->size.y - placed.shape->size.x) / 2 * scale,
-                 placed.shape->size.x / 2 * scale};
+    return (Capsule){centre, axis, (placed.shape->size.y - placed.shape->size.x) / 2 * scale,
+                     placed.shape->size.x / 2 * scale};
 }
 
-ALWAYS_INLINE bool is_rod(PlacedShape placed) {
-    return placed.shape->kind <= THUD_SHAPE_CAPSULE && scale_is_uniform(placed.transform->scale);
+ALWAYS_INLINE bool is_capsule(PlacedShape placed) {
+    return (placed.shape->kind == THUD_SHAPE_SPHERE || placed.shape->kind == THUD_SHAPE_CAPSULE) &&
+           scale_is_uniform(placed.transform->scale);
 }
 
 // `a` is convex or a plane.
-ALWAYS_INLINE float convex_against_convex(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint,
-                                          Manifold *manifold) {
+ALWAYS_INLINE float collide_convex(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifold *manifold) {
     Vec3 offset = v3_sub(a.transform->position, b.transform->position), normal;
-    if (is_rod(a) && is_rod(b)) {
-        Rod rod_a = rod_from(a, offset), rod_b = rod_from(b, v3_splat(0));
-        return rod_against_rod(&rod_a, &rod_b, margin, manifold);
+    if (is_capsule(a) && is_capsule(b)) {
+        Capsule capsule_a = capsule_from(a, offset), capsule_b = capsule_from(b, v3_splat(0));
+        return collide_capsules(&capsule_a, &capsule_b, margin, manifold);
     }
     Solid solid_a, solid_b;
     solid_place(&solid_b, b.shape, b.transform->scale, mat3_from_quat(b.transform->rotation), v3_splat(0));
@@ -238,14 +260,14 @@ ALWAYS_INLINE float convex_against_convex(PlacedShape a, PlacedShape b, float ma
     solid_place(&solid_a, a.shape, a.transform->scale, mat3_from_quat(a.transform->rotation), offset);
     bool a_is_box = a.shape->kind == THUD_SHAPE_BOX, b_is_box = b.shape->kind == THUD_SHAPE_BOX;
     if (a_is_box && solid_is_ball(&solid_b) && !solid_b.stretched)
-        return box_against_ball(&solid_a, &solid_b, true, margin, manifold);
+        return collide_box_sphere(&solid_a, &solid_b, true, margin, manifold);
     if (b_is_box && solid_is_ball(&solid_a) && !solid_a.stretched)
-        return box_against_ball(&solid_b, &solid_a, false, margin, manifold);
+        return collide_box_sphere(&solid_b, &solid_a, false, margin, manifold);
     float level = 0;
     if (a_is_box && box_is_plane_to(&solid_a, &solid_b, &normal, &level))
         return manifold_on_plane(normal, level, &solid_b, margin, manifold);
-    if (a_is_box && b_is_box) return box_against_box(&solid_a, &solid_b, margin, hint, manifold);
-    return solid_against_solid(&solid_a, &solid_b, margin, hint, manifold);
+    if (a_is_box && b_is_box) return collide_boxes(&solid_a, &solid_b, margin, hint, manifold);
+    return collide_solids(&solid_a, &solid_b, margin, hint, manifold);
 }
 
 #endif

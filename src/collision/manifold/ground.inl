@@ -1,9 +1,9 @@
 // The short way for a body on gentle ground, where a few triangles meet only at flat edges and make one manifold.
 // It takes the same kinds of point as the general way, but only those that add something.
-#ifndef COLLISION_MANIFOLD_GROUND_WIDE_H
-#define COLLISION_MANIFOLD_GROUND_WIDE_H
+#ifndef COLLISION_MANIFOLD_GROUND_INL
+#define COLLISION_MANIFOLD_GROUND_INL
 
-#include "collision/manifold/mesh.wide.h"
+#include "collision/manifold/mesh.inl"
 
 #define GROUND_MAX_VERTICES (2 * BLOCK)
 // Radians: the widest angle between the first triangle and any other.
@@ -13,13 +13,13 @@ typedef struct Ground {
     Solid body;
     float vertices[3][GROUND_MAX_VERTICES];
     Aabb bounds; // of the body
-    float margin, grain;
+    float margin, tolerance;
     Nearby nearby;
     Vec3 up; // the first live triangle's normal
     uint32_t count;
-    bool crowded; // spots may lie on each other, or have been left out
-    GapSpot spots[MAX_SPOTS];
-    uint32_t slots[MAX_SPOTS]; // the triangle that holds each
+    bool crowded; // points may lie on each other, or have been left out
+    ContactPoint points[MAX_CANDIDATES];
+    uint32_t slots[MAX_CANDIDATES]; // the triangle that holds each
 } Ground;
 
 ALWAYS_INLINE Vec3 ground_vertex(const Ground *ground, uint32_t i) {
@@ -41,9 +41,11 @@ ALWAYS_INLINE bool ground_place_body(Ground *ground) {
     for (uint32_t i = 0; i < body->core->vertex_count; i += LANES) {
         Wide3 own = w3_load(body->core->vertex_blocks[i / BLOCK].rows, i % BLOCK);
         Wide3 v = w3_add_scaled(w3_add_scaled(w3_scale(x, own.x), y, own.y), z, own.z);
-        w_store(ground->vertices[0] + i, v.x), w_store(ground->vertices[1] + i, v.y),
-            w_store(ground->vertices[2] + i, v.z);
-        low = w3_min(v, low), high = w3_max(v, high);
+        w_store(ground->vertices[0] + i, v.x);
+        w_store(ground->vertices[1] + i, v.y);
+        w_store(ground->vertices[2] + i, v.z);
+        low = w3_min(v, low);
+        high = w3_max(v, high);
     }
     ground->bounds = (Aabb){{w_reduce_min(low.x), w_reduce_min(low.y), w_reduce_min(low.z)},
                             {w_reduce_max(high.x), w_reduce_max(high.y), w_reduce_max(high.z)}};
@@ -74,7 +76,8 @@ ALWAYS_INLINE float ground_sift(Ground *ground) {
                 w_max(w_sub(nearby_heights(nearby, k, lane, centre), w_splat(body->outer)), gap);
         }
         gap = w_select(m_and(lanes_below(lane, nearby->count), has_area(normal)), gap, w_splat(FLT_MAX));
-        w_store(nearby->gaps + lane, gap), least = w_min(gap, least);
+        w_store(nearby->gaps + lane, gap);
+        least = w_min(gap, least);
         nearby->live |= m_bits(w_less_equal(gap, w_splat(ground->margin))) << lane;
     }
     return w_reduce_min(least);
@@ -88,8 +91,9 @@ ALWAYS_INLINE Mask ground_lanes(const Ground *ground, uint32_t lane) {
 ALWAYS_INLINE void ground_add(Ground *ground, uint32_t slot, Vec3 point, float height) {
     float radius = ground->body.radius;
     Vec3 at = v3_add_scaled(point, nearby_normal(&ground->nearby, slot), -radius);
-    ground->spots[ground->count] = (GapSpot){at, height - radius}, ground->slots[ground->count] = slot;
-    ground->count += (height - radius <= ground->margin) & (ground->count < MAX_SPOTS - 1);
+    ground->points[ground->count] = (ContactPoint){at, height - radius};
+    ground->slots[ground->count] = slot;
+    ground->count += (height - radius <= ground->margin) & (ground->count < MAX_CANDIDATES - 1);
 }
 
 // A point in the wedge over a fold is over no triangle, and is held by the nearest.
@@ -102,13 +106,16 @@ static float ground_point_in_wedge(Ground *ground, Vec3 point, const float *heig
         // Nearly the true distance, and never more than the fold could explain.
         float outside = outsides[slot], height = heights[slot];
         height += outside * outside / max_f(2 * height, outside / FLAT_FOLD_SLOPE);
-        if (outside <= brim && height < least) least = height, nearest = slot;
+        if (outside <= brim && height < least) {
+            least = height;
+            nearest = slot;
+        }
     }
     if (wanted) ground_add(ground, nearest, point, least);
     return least;
 }
 
-// Gives the height of a point of the core over the ground, and takes it as a spot if it is `wanted`.
+// Gives the height of a point of the core over the ground, and takes it as a point if it is `wanted`.
 ALWAYS_INLINE float ground_point(Ground *ground, Vec3 point, bool wanted) {
     const Nearby *nearby = &ground->nearby;
     float heights[NEARBY_MAX], outsides[NEARBY_MAX];
@@ -118,7 +125,8 @@ ALWAYS_INLINE float ground_point(Ground *ground, Vec3 point, bool wanted) {
         Wide outside = w_max(w_max(nearby_heights(nearby, 0, lane, at), nearby_heights(nearby, 1, lane, at)),
                              nearby_heights(nearby, 2, lane, at));
         Wide height = nearby_heights(nearby, SHEET_FACE, lane, at);
-        w_store(heights + lane, height), w_store(outsides + lane, outside);
+        w_store(heights + lane, height);
+        w_store(outsides + lane, outside);
         over |= m_bits(w_less_equal(outside, w_zero())) << lane;
         low |= m_bits(w_less_equal(height, w_splat(ground->body.radius + ground->margin))) << lane;
     }
@@ -149,7 +157,8 @@ ALWAYS_INLINE void ground_edge(Ground *ground, Vec3 from, Vec3 to, float from_he
                  after = nearby_heights(nearby, k, lane, w3_splat(to));
             Mask was_out = w_greater(before, w_zero()), is_out = w_greater(after, w_zero());
             Wide t = w_div(w_abs(before), w_max(w_abs(w_sub(before, after)), w_splat(FLT_MIN)));
-            enter = w_select(was_out, w_max(t, enter), enter), leave = w_select(is_out, w_min(t, leave), leave);
+            enter = w_select(was_out, w_max(t, enter), enter);
+            leave = w_select(is_out, w_min(t, leave), leave);
             crosses = m_and_not(crosses, m_and(was_out, is_out));
         }
         Wide start = nearby_heights(nearby, SHEET_FACE, lane, w3_splat(from));
@@ -157,11 +166,13 @@ ALWAYS_INLINE void ground_edge(Ground *ground, Vec3 from, Vec3 to, float from_he
         crosses = m_and(crosses, m_and(w_less_equal(enter, leave), w_less(leave, w_splat(1))));
         Wide dip = w_select(crosses, w_sub(height, w_add_mul(start_line, w_sub(end_line, start_line), leave)),
                             w_splat(FLT_MAX));
-        w_store(dips + lane, dip), w_store(times + lane, leave), w_store(heights + lane, height);
+        w_store(dips + lane, dip);
+        w_store(times + lane, leave);
+        w_store(heights + lane, height);
         deepest = w_min(dip, deepest);
     }
     float dip = w_reduce_min(deepest);
-    if (!(dip < -2 * ground->grain)) return;
+    if (!(dip < -2 * ground->tolerance)) return;
     // Where it crosses several folds, the one that dips most need not be the nearest.
     for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
         for (uint32_t bits = m_bits(w_less(w_load(dips + lane), w_splat(dip / 2))); bits; bits &= bits - 1) {
@@ -225,7 +236,7 @@ ALWAYS_INLINE void ground_polyhedron(Ground *ground, float spread) {
 
     for (uint32_t bits = low; bits; bits &= bits - 1)
         heights[lowest_bit(bits)] = ground_point(ground, ground_vertex(ground, lowest_bit(bits)), true);
-    if (spread < CONTACT_GRAIN / 8) return;
+    if (spread < CONTACT_TOLERANCE / 8) return;
 
     // An edge that is steeper than all the ground is nearest at an end.
     uint8_t picked[3 * GROUND_MAX_VERTICES] = {0};
@@ -261,23 +272,27 @@ ALWAYS_INLINE float ground_spread(const Ground *ground) {
     return sqrtf(w_reduce_max(most));
 }
 
-// Gives false if the spots are too deep, too many or too different for one manifold.
+// Gives false if the points are too deep, too many or too different for one manifold.
 ALWAYS_INLINE bool ground_manifold(Ground *ground, Manifold *manifold) {
     uint32_t deepest = 0, count = ground->count;
     float least = FLT_MAX, agreement = 1;
     Vec3 blend = v3_splat(0), first = nearby_normal(&ground->nearby, ground->slots[0]);
     for (uint32_t i = 0; i < count; i++) {
-        float gap = ground->spots[i].gap;
+        float gap = ground->points[i].gap;
         Vec3 normal = nearby_normal(&ground->nearby, ground->slots[i]);
-        deepest = gap < least ? i : deepest, least = min_f(gap, least);
-        blend = v3_add_scaled(blend, normal, normal_weight(gap, ground->grain));
+        deepest = gap < least ? i : deepest;
+        least = min_f(gap, least);
+        blend = v3_add_scaled(blend, normal, normal_weight(gap, ground->tolerance));
         agreement = min_f(agreement, v3_dot(normal, first));
     }
-    if (agreement < SHARED_NORMAL || least < -MESH_DEEP * ground->body.inner || count == MAX_SPOTS - 1) return false;
+    if (agreement < SHARED_NORMAL || least < -MESH_DEEP * ground->body.inner || count == MAX_CANDIDATES - 1)
+        return false;
     Vec3 normal = count == 1 ? first : v3_normalize_or(blend, first);
-    manifold->feature_a = ground->nearby.ids[ground->slots[deepest]], manifold->feature_b = NO_INDEX;
-    if (ground->crowded || count > MANIFOLD_POINTS) count = choose_spots(ground->spots, count, normal, ground->grain);
-    manifold_set(manifold, normal, ground->spots, count);
+    manifold->feature_a = ground->nearby.ids[ground->slots[deepest]];
+    manifold->feature_b = NO_INDEX;
+    if (ground->crowded || count > MANIFOLD_POINTS)
+        count = reduce_points(ground->points, count, normal, ground->tolerance);
+    manifold_set(manifold, normal, ground->points, count);
     return true;
 }
 
@@ -310,7 +325,9 @@ ALWAYS_INLINE bool ground_is_smooth(const Ground *ground, const Mesh *mesh, floa
 // Gives false if it takes the general way to tell. The manifold is left in the mesh's directions.
 ALWAYS_INLINE bool ground_holds(Ground *ground, const Mesh *mesh, Manifolds *found) {
     ground->up = nearby_normal(&ground->nearby, lowest_bit(ground->nearby.live));
-    ground->grain = CONTACT_GRAIN * ground->body.inner, ground->count = 0, ground->crowded = false;
+    ground->tolerance = CONTACT_TOLERANCE * ground->body.inner;
+    ground->count = 0;
+    ground->crowded = false;
     float spread = ground_spread(ground);
     if (spread > GROUND_GENTLE || !ground_is_smooth(ground, mesh, spread)) return false;
     if (solid_is_round(&ground->body))
@@ -321,14 +338,17 @@ ALWAYS_INLINE bool ground_holds(Ground *ground, const Mesh *mesh, Manifolds *fou
     return !ground->count || ground_manifold(ground, found->items);
 }
 
-static void convex_against_mesh(PlacedShape a, PlacedShape b, float margin, Manifolds *found) {
+static void collide_mesh(PlacedShape a, PlacedShape b, float margin, Manifolds *found) {
     Ground ground;
     Solid *body = &ground.body;
     const Mesh *mesh = shape_mesh(a.shape);
     Quat rotation = b.transform->rotation, back = quat_inverse(a.transform->rotation);
     Vec3 origin = v3_sub(b.transform->position, a.transform->position), scale = a.transform->scale;
     bool turned = !quat_equal(back, quat_identity());
-    if (turned) origin = quat_rotate(back, origin), rotation = quat_mul(back, rotation);
+    if (turned) {
+        origin = quat_rotate(back, origin);
+        rotation = quat_mul(back, rotation);
+    }
     solid_place(body, b.shape, b.transform->scale, mat3_from_quat(rotation), v3_splat(0));
     if (!ground_place_body(&ground) ||
         !nearby_gather(&ground.nearby, mesh, mesh_box_about(ground.bounds, margin, origin, scale))) {

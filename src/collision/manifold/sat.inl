@@ -3,11 +3,11 @@
 // Apart, this is GJK, started from the last call's simplex. In overlap the origin is inside b - a, so the same search
 // is aimed at a point just outside it along the best axis so far, and finds the face of b - a that is there: a
 // proximal step, as in the depth refiner of Ross Nordby's BepuPhysics. A resting pair needs one support point.
-#ifndef COLLISION_MANIFOLD_SAT_WIDE_H
-#define COLLISION_MANIFOLD_SAT_WIDE_H
+#ifndef COLLISION_MANIFOLD_SAT_INL
+#define COLLISION_MANIFOLD_SAT_INL
 
 #include "collision/manifold/simplex.h"
-#include "collision/manifold/support.wide.h"
+#include "collision/manifold/support.inl"
 
 // Of the thinner solid's inner radius: the search is done within this of the truth,
 #define AXIS_ACCURACY 1e-4F
@@ -51,13 +51,17 @@ ALWAYS_INLINE PairCorner pair_support(const Solid *a, const Solid *b, Vec3 direc
     if (a->stretched) corner.at = v3_sub(corner.at, solid_swelling(a, direction));
     if (b->stretched) {
         Vec3 swelling = solid_swelling(b, back);
-        corner.at = v3_add(corner.at, swelling), corner.on_b = v3_add(corner.on_b, swelling);
+        corner.at = v3_add(corner.at, swelling);
+        corner.on_b = v3_add(corner.on_b, swelling);
     }
     return corner;
 }
 
 ALWAYS_INLINE void axis_offer(AxisSearch *search, Vec3 normal, float gap) {
-    if (gap > search->gap) search->gap = gap, search->normal = normal;
+    if (gap > search->gap) {
+        search->gap = gap;
+        search->normal = normal;
+    }
 }
 
 ALWAYS_INLINE void axis_swap_simplex(AxisSearch *search) { SWAP(PairSimplex *, search->simplex, search->spare); }
@@ -72,7 +76,8 @@ static bool axis_descend(AxisSearch *search, Vec3 target) {
         PairCorner corner = pair_support(search->a, search->b, normal);
         float gap = v3_dot(normal, corner.at);
         if (gap > search->reach || v3_dot(normal, simplex->corners[0].at) - gap < search->accuracy) {
-            search->normal = normal, search->gap = gap;
+            search->normal = normal;
+            search->gap = gap;
             return true;
         }
         axis_offer(search, normal, gap);
@@ -127,7 +132,8 @@ ALWAYS_INLINE bool axis_try_last_face(AxisSearch *search) {
     Vec3 inward = v3_sub(v3_sub(search->b->centre, search->a->centre), c[0].at);
     normal = v3_scale(normal, (v3_dot(normal, inward) < 0 ? -1.F : 1.F) / length);
     float gap = v3_dot(normal, pair_support(search->a, search->b, normal).at);
-    search->normal = normal, search->gap = gap;
+    search->normal = normal;
+    search->gap = gap;
     if (gap > search->reach) return true;
     if (gap < -search->shallow) return false;
     if (v3_dot(normal, c[0].at) - gap < search->accuracy && v3_min_component(weights) > 0) {
@@ -175,11 +181,17 @@ static void axis_search_afresh(AxisSearch *search) {
 static PairAxis find_pair_axis(const Solid *a, const Solid *b, float margin, ManifoldHint *hint) {
     float size = min_f(a->inner, b->inner), radii = a->radius + b->radius;
     AxisSearch search;
-    search.a = a, search.b = b, search.simplex = &search.storage[0], search.spare = &search.storage[1];
+    search.a = a;
+    search.b = b;
+    search.simplex = &search.storage[0];
+    search.spare = &search.storage[1];
     search.accuracy =
         AXIS_ACCURACY * size + 2 * FLT_EPSILON * (a->outer + b->outer + v3_max_component(v3_abs(b->centre)));
-    search.standoff = max_f(AXIS_STANDOFF * size, 16 * search.accuracy), search.shallow = AXIS_SHALLOW * size;
-    search.reach = margin + radii, search.normal = v3(0, 1, 0), search.gap = -FLT_MAX;
+    search.standoff = max_f(AXIS_STANDOFF * size, 16 * search.accuracy);
+    search.shallow = AXIS_SHALLOW * size;
+    search.reach = margin + radii;
+    search.normal = v3(0, 1, 0);
+    search.gap = -FLT_MAX;
     axis_read_hint(&search, *hint);
     if (search.simplex->count < 3 || !axis_try_last_face(&search)) axis_search_afresh(&search);
 
