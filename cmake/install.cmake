@@ -76,7 +76,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   if(NOT THUD_CORE_ONLY)
     # OpenGL is loaded at run time, and the -dev packages are for linking libthud-io.
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1, libegl1, libassimp-dev, libjansson-dev, pkg-config")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1, libegl1, libassimp-dev, libjansson-dev, libmeshoptimizer-dev, zlib1g-dev, pkg-config")
   endif()
   include(CPack)
 endif()
