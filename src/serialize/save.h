@@ -7,10 +7,30 @@
 #define SAVE_MAGIC "THUDSAVE"
 // A snapshot starts with as many other letters, so that one can be told for the other.
 #define SNAPSHOT_MAGIC "THUDSNAP"
-enum { SAVE_VERSION = 1 };
+enum { SAVE_VERSION = 2 };
 // The head is the same in every version: the magic, version, size, checksum and scene, of 8 bytes each. The checksum
 // covers all that follows it.
 enum { SAVE_VERSION_AT = 8, SAVE_SCENE_AT = 32, SAVE_HEAD_SIZE = 40 };
+
+// The letter of a field's type is a capital for bookkeeping.
+enum { PHYSICAL_TYPE_BIT = 'a' - 'A' };
+// The table with a column for each module's version.
+#define VERSIONS_TABLE "versions"
+
+// The tables of a save whose head has been checked.
+typedef struct SaveBody {
+    const unsigned char *start, *end;
+    uint64_t version;
+} SaveBody;
+
+// Lists them, and checks that they lie within the save and that every float is finite.
+INTERNAL bool find_saved_columns(SavedColumns *columns, const SaveBody *save, Allocator *allocator, thud_error *error);
+// Fills the error with "the save is `problem`", the column's name and the fault, and gives false.
+INTERNAL bool refuse_column(thud_error *error, const char *problem, const SavedColumn *column, const char *fault);
+
+static inline bool field_is_bookkeeping(const Table *table, const Field *field) {
+    return table->bookkeeping || (field->flags & FIELD_BOOKKEEPING);
+}
 
 // The next `count` points make a hull, or the next `count` parts a compound.
 typedef struct Recipe {
@@ -36,11 +56,5 @@ INTERNAL bool catalogue_describe(Catalogue *catalogue, const Space *space);
 INTERNAL bool catalogue_take_stock(Catalogue *catalogue, thud_world *world);
 INTERNAL bool catalogue_build_hulls(Catalogue *catalogue, Allocator *allocator, thud_error *error);
 INTERNAL bool catalogue_build_compounds(Catalogue *catalogue, Allocator *allocator, thud_error *error);
-
-// Whether state that came from outside holds all that the engine relies on. `world` has nothing but its tables, and
-// every number in them is finite.
-INTERNAL bool check_loaded_state(thud_world *world, Allocator *allocator, thud_error *error);
-// Fills the error and gives false.
-INTERNAL bool refuse_damaged(thud_error *error, const char *part, const char *fault);
 
 #endif

@@ -1,4 +1,4 @@
-// Loading fills a world of nothing but tables, checks it, and only then touches the real one.
+// Loading fills a world of its own, which each module checks, and only then touches the real one.
 #include "base/hash.h"
 #include "serialize/save.h"
 #include "thud/snapshot.h"
@@ -6,198 +6,151 @@
 #include <inttypes.h>
 
 // A row in memory may be this many times its size in the save. More would let a small file take all memory.
-enum { MAX_ROW_GROWTH = 8 };
-
-typedef struct Cursor {
-    const unsigned char *next, *end;
-    bool overran;
-} Cursor;
-
-static Cursor take_bytes(Cursor *cursor, uint64_t size) {
-    cursor->overran |= size > (uint64_t)(cursor->end - cursor->next);
-    const unsigned char *start = cursor->next;
-    cursor->next = cursor->overran ? cursor->end : start + size;
-    return (Cursor){start, cursor->next, false};
-}
-
-static uint64_t take_number(Cursor *cursor, uint32_t width) {
-    Cursor bytes = take_bytes(cursor, width);
-    uint64_t number = 0;
-    while (bytes.end > bytes.next) number = number << 8 | *--bytes.end;
-    return number;
-}
-
-static bool name_is(Cursor name, const char *text) {
-    return (size_t)(name.end - name.next) == strlen(text) && !memcmp(name.next, text, strlen(text));
-}
-
-typedef struct Column {
-    Cursor name;
-    uint64_t type;
-    Numbers numbers;
-} Column;
-
-static Column take_column(Cursor *cursor) {
-    Column column = {.name = take_bytes(cursor, take_number(cursor, 1))};
-    column.type = take_number(cursor, 1);
-    column.numbers.width = (uint32_t)take_number(cursor, 1);
-    column.numbers.count = (uint32_t)take_number(cursor, 2);
-    return column;
-}
-
-// A table in a save.
-typedef struct Section {
-    Cursor name, columns, rows;
-    uint32_t row_count;
-    uint64_t row_size;
-} Section;
-
-static Section take_section(Cursor *cursor) {
-    Section section = {.name = take_bytes(cursor, take_number(cursor, 1))};
-    section.row_count = (uint32_t)take_number(cursor, 4);
-    uint64_t column_count = take_number(cursor, 2);
-    section.columns.next = cursor->next;
-    for (uint64_t i = 0; i < column_count && !cursor->overran; i++) {
-        Column column = take_column(cursor);
-        section.row_size += (uint64_t)column.numbers.count * column.numbers.width;
-    }
-    section.columns.end = cursor->next;
-    cursor->overran |= section.row_size > UINT32_MAX;
-    section.rows = take_bytes(cursor, section.row_size * section.row_count);
-    return section;
-}
+enum { MAX_ROW_GROWTH = 16 };
 
 typedef struct Loader {
-    Cursor sections;
+    Loading loading;
     Allocator *allocator;
     Catalogue catalogue;
-    thud_world staged;
+    thud_world staged; // its bodies hold no references to their shapes: the catalogue does
     thud_error *error;
 } Loader;
 
-bool refuse_damaged(thud_error *error, const char *part, const char *fault) {
-    return refuse(error, THUD_ERROR_DATA, "the save is damaged: in its %s, %s", part, fault);
-}
-
-static bool take_shape(const Loader *loader, Cursor *cursor, const Table *table, Shape *shape) {
-    uint64_t kind = take_number(cursor, 4);
+static bool take_shape(const Loader *loader, const SavedColumn *column, uint32_t row, Shape *shape) {
+    uint64_t kind = saved_bits(column, row, 0), hash = saved_bits(column, row, 4) | saved_bits(column, row, 5) << 32;
     uint32_t size[3];
-    for (size_t i = 0; i < 3; i++) size[i] = (uint32_t)take_number(cursor, 4);
-    uint64_t hash = take_number(cursor, 8);
-    if (kind > THUD_SHAPE_PLANE) return refuse_damaged(loader->error, table->name, "a shape is of no known kind");
+    for (uint32_t i = 0; i < 3; i++) size[i] = (uint32_t)saved_bits(column, row, i + 1);
+    if (kind > UINT8_MAX || (kind && shape_kind_traits((thud_shape_kind)kind).category == SHAPE_INVALID))
+        return refuse_column(loader->error, "damaged", column, "has an unknown kind");
     *shape = (Shape){.kind = (thud_shape_kind)kind};
     memcpy(&shape->size, size, sizeof size);
-    if (kind < THUD_SHAPE_HULL || kind > THUD_SHAPE_HEIGHT_FIELD)
-        return v3_within(shape->size, FLT_MAX) || refuse_damaged(loader->error, table->name, "a size is not finite");
+    if (!shape_kind_traits(shape->kind).owns_geometry)
+        return v3_within(shape->size, FLT_MAX) ||
+               refuse_column(loader->error, "damaged", column, "has a size that is not finite");
     const SetShape *known = shape_set_find(&loader->catalogue.shapes, hash);
     if (known && known->shape.kind == shape->kind) {
         *shape = known->shape;
         return true;
     }
-    if (!shape_has_triangles(shape)) return refuse_damaged(loader->error, table->name, "a shape is missing");
+    if (!shape_has_triangles(shape)) return refuse_column(loader->error, "damaged", column, "names a missing shape");
     return refuse(loader->error, THUD_ERROR_DATA,
                   "the save is from another scene: this world lacks its %s %016" PRIx64
                   ", which was changed, or destroyed without thud_world_keep_shape()",
                   kind == THUD_SHAPE_MESH ? "mesh" : "height field", hash);
 }
 
-static bool is_finite_number(FieldType type, uint64_t bits) {
-    return type == FIELD_FLOAT ? (bits >> 23 & 0xFF) != 0xFF : type != FIELD_DOUBLE || (bits >> 52 & 0x7FF) != 0x7FF;
-}
-
-static bool take_field(const Loader *loader, Cursor cursor, const Table *table, const Field *field,
-                       unsigned char *row) {
-    if (field->type == FIELD_SHAPE) return take_shape(loader, &cursor, table, (void *)(row + field->offset));
-    Numbers numbers = field_numbers(field);
-    for (uint32_t i = 0; i < numbers.count; i++) {
-        void *member = row + field_number_offset(field, i);
-        uint64_t number = take_number(&cursor, numbers.width);
+static void take_numbers(const SavedColumn *column, uint32_t row, const Field *field, unsigned char *record) {
+    for (uint32_t i = 0; i < column->count; i++) {
+        void *member = record + field_number_offset(field, i);
+        uint64_t number = saved_bits(column, row, i);
         uint32_t word = field->type == FIELD_CONTACT ? (number ? 0 : NO_INDEX) : (uint32_t)number;
-        if (!is_finite_number(field->type, number))
-            return refuse(loader->error, THUD_ERROR_DATA,
-                          "the save is damaged: in its %s, a number in %s is not finite", table->name, field->name);
         if (field->type == FIELD_BOOL)
             *(bool *)member = number != 0;
-        else if (numbers.width == sizeof number)
+        else if (column->width == sizeof number)
             memcpy(member, &number, sizeof number);
         else
             memcpy(member, &word, sizeof word);
     }
-    return true;
 }
 
-// A field that the save lacks stays zero, and a column that names no field is passed over.
-static bool load_field(const Loader *loader, const Section *section, const Table *table, const Field *field,
-                       Rows rows) {
+static bool column_suits(const SavedColumn *column, const Field *field) {
     Numbers wanted = field_numbers(field);
-    size_t offset = 0;
-    for (Cursor columns = section->columns; wanted.count && columns.next < columns.end;) {
-        Column column = take_column(&columns);
-        if (!name_is(column.name, field->name)) {
-            offset += (size_t)column.numbers.count * column.numbers.width;
-            continue;
-        }
-        if (column.type != field->type || column.numbers.count != wanted.count || column.numbers.width != wanted.width)
-            return refuse_damaged(loader->error, table->name, "a field has the wrong type");
-        for (size_t i = 0; i < rows.count; i++) {
-            Cursor cell = {section->rows.next + i * section->row_size + offset, section->rows.end, false};
-            if (!take_field(loader, cell, table, field, rows.items + i * table->row_size)) return false;
-        }
-        break;
+    return column && column->type == (uint32_t)field->type && column->count == wanted.count &&
+           column->width == wanted.width;
+}
+
+static bool load_field(const Loader *loader, const Table *table, const Field *field, Rows rows) {
+    if (field->type == FIELD_CACHE || (loader->loading.stale && field_is_bookkeeping(table, field))) return true;
+    const SavedColumn *column = saved_column(&loader->loading, table->name, field->name);
+    if (!column) return true;
+    if (!column_suits(column, field)) return refuse_column(loader->error, "damaged", column, "has the wrong type");
+    if (column->rows != rows.count) return refuse_damaged(loader->error, table->name, "the count is wrong");
+    for (uint32_t row = 0; row < rows.count; row++) {
+        unsigned char *record = rows.items + (size_t)row * table->row_size;
+        if (field->type != FIELD_SHAPE)
+            take_numbers(column, row, field, record);
+        else if (!take_shape(loader, column, row, (void *)(record + field->offset)))
+            return false;
     }
     return true;
 }
 
-static bool load_section(const Loader *loader, const Section *section, const Table *table, void *owner) {
-    bool single = table->form == TABLE_SINGLE;
-    if (single ? section->row_count != 1 : table->row_size > MAX_ROW_GROWTH * section->row_size)
-        return refuse_damaged(loader->error, table->name, "the rows are of the wrong size or number");
-    if (!table_reserve(table, owner, loader->allocator, section->row_count))
-        return refuse_memory(loader->error, "the save");
+// Any column of the table, or NULL if the save lacks it.
+static const SavedColumn *saved_table(const Loading *loading, const Table *table) {
+    for (uint32_t i = 0; table->fields && i < loading->columns.count; i++)
+        if (saved_name_is(loading->columns.items[i].table, table->name)) return &loading->columns.items[i];
+    return NULL;
+}
+
+// Gives the table as many rows as the save has, each with its defaults.
+static bool size_table(const Loader *loader, const Table *table, void *owner) {
+    const SavedColumn *saved =
+        loader->loading.stale && table->bookkeeping ? NULL : saved_table(&loader->loading, table);
+    uint32_t count = table->form == TABLE_PER_BODY ? loader->staged.space.bodies.count : saved ? saved->rows : 0;
+    if (saved && table->row_size > (uint64_t)MAX_ROW_GROWTH * saved->stride)
+        return refuse_damaged(loader->error, table->name, "the rows are of the wrong size");
+    if (!table_reserve(table, owner, loader->allocator, count)) return refuse_memory(loader->error, "the save");
     Rows rows = table_rows(table, owner);
-    rows.count = section->row_count;
+    rows.count = count;
     table_set_rows(table, owner, rows);
-    if (!single && rows.count) memset(rows.items, 0, (size_t)rows.count * table->row_size);
-    for (uint32_t i = 0; i < table->field_count; i++)
-        if (!load_field(loader, section, table, &table->fields[i], rows)) return false;
+    if (count) memset(rows.items, 0, (size_t)count * table->row_size);
+    for (size_t i = 0; table->defaults && i < count; i++)
+        memcpy(rows.items + i * table->row_size, table->defaults, table->row_size);
     return true;
 }
 
-// A table that the save lacks stays empty.
 static bool load_tables(const Loader *loader, const Table *tables, uint32_t count, void *owner) {
     for (const Table *table = tables; table < tables + count; table++) {
-        for (Cursor cursor = loader->sections; table->fields && cursor.next < cursor.end;) {
-            Section section = take_section(&cursor);
-            if (cursor.overran) return refuse_damaged(loader->error, "tables", "one runs past the end");
-            if (!name_is(section.name, table->name)) continue;
-            if (!load_section(loader, &section, table, owner)) return false;
-            break;
-        }
+        if (table->form != TABLE_SINGLE && !size_table(loader, table, owner)) return false;
+        for (uint32_t i = 0; i < table->field_count; i++)
+            if (!load_field(loader, table, &table->fields[i], table_rows(table, owner))) return false;
     }
     return true;
 }
 
-static bool stage_save(Loader *loader, thud_world *world) {
-    Catalogue *catalogue = &loader->catalogue;
-    Tables shapes = catalogue_tables(), tables = world_tables();
-    if (!catalogue_take_stock(catalogue, world)) return refuse_memory(loader->error, "the save");
-    return load_tables(loader, shapes.items, PARTS_TABLE, catalogue) &&
-           catalogue_build_hulls(catalogue, loader->allocator, loader->error) &&
-           load_tables(loader, shapes.items + PARTS_TABLE, 1, catalogue) &&
-           catalogue_build_compounds(catalogue, loader->allocator, loader->error) &&
-           load_tables(loader, tables.items, tables.count, &loader->staged) &&
-           check_loaded_state(&loader->staged, loader->allocator, loader->error);
+static bool save_has_bookkeeping(const Loading *loading, Tables tables) {
+    for (const Table *table = tables.items; table < tables.items + tables.count; table++) {
+        if (!saved_table(loading, table)) continue;
+        for (const Field *field = table->fields; field < table->fields + table->field_count; field++)
+            if (field_is_bookkeeping(table, field) &&
+                !column_suits(saved_column(loading, table->name, field->name), field))
+                return false;
+    }
+    return true;
 }
 
-// Room for the state, and for all that the rooms may add to it without asking.
-static bool make_room_for(thud_world *world, const thud_world *staged) {
-    Tables tables = world_tables();
-    uint32_t bodies = staged->space.bodies.count;
-    for (const Table *table = tables.items; table < tables.items + tables.count; table++)
-        if (!table_reserve(table, world, &world->allocator, table_rows(table, staged).count)) return false;
-    return space_reserve(&world->space, bodies - min_u32(bodies, world->space.living)) &&
-           dynamics_reserve(&world->dynamics, &world->allocator, bodies) &&
-           ARRAY_RESERVE(&world->allocator, world->dynamics.free_contacts, staged->dynamics.contacts.count);
+static bool load_module(Loader *loader, const StateModule *module, void *self) {
+    Loading *loading = &loader->loading;
+    const SavedColumn *version = saved_column(loading, VERSIONS_TABLE, module->name);
+    loading->version = version ? (uint32_t)saved_bits(version, 0, 0) : 1;
+    loading->stale = loading->version != module->version || !save_has_bookkeeping(loading, module->tables);
+    return load_tables(loader, module->tables.items, module->tables.count, self) &&
+           (!module->load || module->load(self, loading));
+}
+
+// To pass over physical state would lose it in silence.
+static bool check_all_is_known(const Loading *loading) {
+    for (uint32_t i = 0; i < loading->columns.count; i++) {
+        const SavedColumn *column = &loading->columns.items[i];
+        if (!column->known && !column->bookkeeping)
+            return refuse_column(loading->error, "newer than this release", column, "is unknown");
+    }
+    return true;
+}
+
+static bool stage_save(Loader *loader, thud_world *world, const SaveBody *save) {
+    Catalogue *catalogue = &loader->catalogue;
+    Tables shapes = catalogue_tables();
+    if (!catalogue_take_stock(catalogue, world)) return refuse_memory(loader->error, "the save");
+    if (!find_saved_columns(&loader->loading.columns, save, loader->allocator, loader->error) ||
+        !load_tables(loader, shapes.items, PARTS_TABLE, catalogue) ||
+        !catalogue_build_hulls(catalogue, loader->allocator, loader->error) ||
+        !load_tables(loader, shapes.items + PARTS_TABLE, shapes.count - PARTS_TABLE, catalogue) ||
+        !catalogue_build_compounds(catalogue, loader->allocator, loader->error))
+        return false;
+    for (WorldModule at = {0}; next_module(&loader->staged, &at);)
+        if (!load_module(loader, at.module, at.self)) return false;
+    return check_all_is_known(&loader->loading);
 }
 
 // The meshes that this save has no use for are kept, since the next one may.
@@ -211,28 +164,36 @@ static bool keep_leaving_meshes(thud_world *world, const unsigned char *bodies, 
     return true;
 }
 
-static bool take_staged_state(thud_world *world, const thud_world *staged) {
-    Tables tables = world_tables();
-    Rows bodies = table_rows(&tables.items[BODIES_TABLE], staged);
-    if (!make_room_for(world, staged) || !keep_leaving_meshes(world, bodies.items, bodies.count) ||
-        !state_keep_leaving_shapes(world, bodies.items, bodies.count))
-        return false;
-    state_exchange_shapes(world, bodies.items, bodies.count);
-    for (const Table *table = tables.items; table < tables.items + tables.count; table++) {
-        Rows from = table_rows(table, staged), to = table_rows(table, world);
-        for (uint32_t i = 0; table->form == TABLE_SINGLE && i < table->field_count; i++)
-            memcpy(to.items + table->fields[i].offset, from.items + table->fields[i].offset, table->fields[i].size);
-        if (table->form != TABLE_SINGLE && from.count)
-            memcpy(to.items, from.items, (size_t)from.count * table->row_size);
+// The world ends up with the larger of the two arrays, since its snapshots rely on the room that it had.
+static void move_table(const Table *table, void *from_owner, void *to_owner) {
+    Rows from = table_rows(table, from_owner), to = table_rows(table, to_owner);
+    if (table->form == TABLE_SINGLE) {
+        for (const Field *field = table->fields; field < table->fields + table->field_count; field++)
+            memcpy(to.items + field->offset, from.items + field->offset, field->size);
+    } else if (from.capacity > to.capacity) {
+        table_set_rows(table, to_owner, from);
+        table_set_rows(table, from_owner, to);
+    } else {
+        if (from.count) memcpy(to.items, from.items, (size_t)from.count * table->row_size);
         to.count = from.count;
-        table_set_rows(table, world, to);
+        table_set_rows(table, to_owner, to);
     }
-    space_rebuild(&world->space);
+}
+
+static bool take_staged_state(thud_world *world, thud_world *staged) {
+    const unsigned char *bodies = (const unsigned char *)staged->space.bodies.items;
+    uint32_t count = staged->space.bodies.count;
+    if (!broad_reserve(&world->space.broad, &world->allocator, count) || !keep_leaving_meshes(world, bodies, count) ||
+        !state_keep_leaving_shapes(world, bodies, count))
+        return false;
+    state_exchange_shapes(world, bodies, count);
+    for (WorldTable from = {0}, to = {0}; next_table(staged, &from) && next_table(world, &to);)
+        move_table(from.table, from.in.self, to.in.self);
     state_forget_caches(world);
     return true;
 }
 
-static bool read_save_head(const thud_world *world, const unsigned char *buffer, size_t size, Cursor *sections,
+static bool read_save_head(const thud_world *world, const unsigned char *buffer, size_t size, SaveBody *save,
                            thud_error *error) {
     if (!size) return refuse(error, THUD_ERROR_DATA, "the save is empty");
     if (size >= SAVE_VERSION_AT && !memcmp(buffer, SNAPSHOT_MAGIC, SAVE_VERSION_AT))
@@ -242,9 +203,9 @@ static bool read_save_head(const thud_world *world, const unsigned char *buffer,
     if (memcmp(buffer, SAVE_MAGIC, size < SAVE_VERSION_AT ? size : SAVE_VERSION_AT) != 0)
         return refuse(error, THUD_ERROR_DATA, "this is no save: it does not start with \"" SAVE_MAGIC "\"");
     if (size < SAVE_HEAD_SIZE) return refuse(error, THUD_ERROR_DATA, "the save is cut off after %zu bytes", size);
-    Cursor head = {buffer + SAVE_VERSION_AT, buffer + SAVE_HEAD_SIZE, false};
-    uint64_t version = take_number(&head, 8), stated = take_number(&head, 8);
-    uint64_t checksum = take_number(&head, 8), scene = take_number(&head, 8);
+    SavedColumn head = {.cells = buffer + SAVE_VERSION_AT, .rows = 1, .count = 4, .width = 8};
+    uint64_t version = saved_bits(&head, 0, 0), stated = saved_bits(&head, 0, 1);
+    uint64_t checksum = saved_bits(&head, 0, 2), scene = saved_bits(&head, 0, 3);
     if (version > SAVE_VERSION)
         return refuse(error, THUD_ERROR_DATA,
                       "the save is of version %" PRIu64 ", newer than the %d that Thud %s reads", version, SAVE_VERSION,
@@ -258,7 +219,7 @@ static bool read_save_head(const thud_world *world, const unsigned char *buffer,
         return refuse(error, THUD_ERROR_DATA,
                       "the save is from another scene: its scene_id is %016" PRIx64 ", and this world's is %016" PRIx64,
                       scene, world->scene_id);
-    *sections = (Cursor){buffer + SAVE_HEAD_SIZE, buffer + stated, false};
+    *save = (SaveBody){buffer + SAVE_HEAD_SIZE, buffer + stated, version};
     return true;
 }
 
@@ -267,11 +228,16 @@ thud_result thud_world_load(thud_world *world, const void *buffer, size_t size) 
     if (!buffer) return world_refuse(world, THUD_ERROR_ARGUMENT, "buffer is NULL");
     thud_error error;
     Loader loader = {.allocator = &world->allocator, .error = &error};
+    loader.loading = (Loading){.space = &loader.staged.space, .step = &loader.staged.settings.step, .error = &error};
+    world_init_modules(&loader.staged, &world->allocator, world->space.tasks, world->space.simd);
+    SaveBody save = {0};
     FloatMode mode = float_mode_enter();
-    bool loaded = read_save_head(world, buffer, size, &loader.sections, &error) && stage_save(&loader, world) &&
+    bool loaded = read_save_head(world, buffer, size, &save, &error) && stage_save(&loader, world, &save) &&
                   (take_staged_state(world, &loader.staged) || refuse_memory(&error, "the save"));
     float_mode_leave(mode);
-    tables_release(world_tables(), &loader.staged, &world->allocator);
+    loader.staged.space.bodies.count = 0;
+    world_release_modules(&loader.staged);
+    ARRAY_RELEASE(&world->allocator, loader.loading.columns);
     catalogue_release(&loader.catalogue, &world->allocator);
     return loaded ? THUD_OK : world_fail(world, &error);
 }

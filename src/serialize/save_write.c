@@ -31,8 +31,31 @@ static void put_row(void *context, const Table *table, const unsigned char *row)
 }
 
 static void count_row(void *context, const Table *table, const unsigned char *row) {
-    (void)table, (void)row;
+    (void)table;
+    (void)row;
     ++*(uint32_t *)context;
+}
+
+static void put_table_head(SaveWriter *writer, const char *name, uint32_t rows, uint32_t fields) {
+    put_name(writer, name);
+    put_number(writer, rows, 4);
+    put_number(writer, fields, 2);
+}
+
+static void put_field_head(SaveWriter *writer, const char *name, uint32_t type, Numbers numbers) {
+    put_name(writer, name);
+    put_number(writer, type, 1);
+    put_number(writer, numbers.width, 1);
+    put_number(writer, numbers.count, 2);
+}
+
+static void put_versions(SaveWriter *writer, const thud_world *world) {
+    WorldModule last = {0};
+    while (next_module(world, &last)) continue;
+    put_table_head(writer, VERSIONS_TABLE, 1, last.next);
+    for (WorldModule at = {0}; next_module(world, &at);)
+        put_field_head(writer, at.module->name, FIELD_U32 ^ PHYSICAL_TYPE_BIT, (Numbers){1, 4});
+    for (WorldModule at = {0}; next_module(world, &at);) put_number(writer, at.module->version, 4);
 }
 
 static void put_table(SaveWriter *writer, const Table *table, const void *owner) {
@@ -41,16 +64,12 @@ static void put_table(SaveWriter *writer, const Table *table, const void *owner)
     table_visit(table, owner, count_row, &row_count);
     for (uint32_t i = 0; i < table->field_count; i++) field_count += table->fields[i].type != FIELD_CACHE;
     if (!row_count || !field_count) return;
-    put_name(writer, table->name);
-    put_number(writer, row_count, 4);
-    put_number(writer, field_count, 2);
+    put_table_head(writer, table->name, row_count, field_count);
     for (const Field *field = table->fields; field < table->fields + table->field_count; field++) {
         Numbers numbers = field_numbers(field);
         if (field->type == FIELD_CACHE) continue;
-        put_name(writer, field->name);
-        put_number(writer, (uint64_t)field->type, 1);
-        put_number(writer, numbers.width, 1);
-        put_number(writer, numbers.count, 2);
+        uint32_t type = (uint32_t)field->type ^ (field_is_bookkeeping(table, field) ? PHYSICAL_TYPE_BIT : 0U);
+        put_field_head(writer, field->name, type, numbers);
         row_size += (uint64_t)numbers.count * numbers.width;
     }
     if (writer->buffer)
@@ -63,9 +82,10 @@ static void put_table(SaveWriter *writer, const Table *table, const void *owner)
 static uint64_t put_save(unsigned char *buffer, const thud_world *world, const Catalogue *catalogue) {
     SaveWriter writer = {buffer, SAVE_SCENE_AT}, head = {buffer, 0};
     put_number(&writer, world->scene_id, 8);
-    Tables shapes = catalogue_tables(), tables = world_tables();
+    put_versions(&writer, world);
+    Tables shapes = catalogue_tables();
     for (uint32_t i = 0; i < shapes.count; i++) put_table(&writer, &shapes.items[i], catalogue);
-    for (uint32_t i = 0; i < tables.count; i++) put_table(&writer, &tables.items[i], world);
+    for (WorldTable at = {0}; next_table(world, &at);) put_table(&writer, at.table, at.in.self);
     if (!buffer) return writer.size;
     put_letters(&head, SAVE_MAGIC);
     put_number(&head, SAVE_VERSION, 8);

@@ -7,6 +7,8 @@
 
 #include <inttypes.h>
 
+enum { MAX_TABLES = 96 };
+
 typedef struct SnapshotHead {
     char magic[8];
     uint64_t identity, serial, step, size;
@@ -25,10 +27,9 @@ static size_t snapshot_bytes_of(const Table *table, uint32_t count) {
 
 size_t thud_world_snapshot_size(const thud_world *world) {
     if (!world) return 0;
-    Tables tables = world_tables();
     size_t size = in_chunks(sizeof(SnapshotHead));
-    for (const Table *table = tables.items; table < tables.items + tables.count; table++)
-        size += in_chunks(snapshot_bytes_of(table, table_rows(table, world).count));
+    for (WorldTable at = {0}; next_table(world, &at);)
+        size += in_chunks(snapshot_bytes_of(at.table, table_rows(at.table, at.in.self).count));
     return size;
 }
 
@@ -44,12 +45,13 @@ static bool seal_is_whole(const thud_world *world, const SnapshotHead *head, con
     return head->checksum == seal_of(head, &rest);
 }
 
-static unsigned char *copy_table_out(const Table *table, const thud_world *world, unsigned char *to, Checksum *sum) {
-    Rows rows = table_rows(table, world);
+static unsigned char *copy_table_out(const thud_world *world, const WorldTable *at, unsigned char *to, Checksum *sum) {
+    const Table *table = at->table;
+    Rows rows = table_rows(table, at->in.self);
     size_t size = snapshot_bytes_of(table, rows.count), summed = 0;
     if (table->form == TABLE_SINGLE) {
-        for (size_t i = 0, at = 0; i < table->field_count; at += table->fields[i++].size)
-            memcpy(to + at, rows.items + table->fields[i].offset, table->fields[i].size);
+        for (size_t i = 0, done = 0; i < table->field_count; done += table->fields[i++].size)
+            memcpy(to + done, rows.items + table->fields[i].offset, table->fields[i].size);
     } else if (size) {
         summed = size - size % SUMMED_CHUNK;
         DISPATCH(world->space.simd, checksum_copy)(sum, to, rows.items, summed);
@@ -60,18 +62,17 @@ static unsigned char *copy_table_out(const Table *table, const thud_world *world
     return to + in_chunks(size);
 }
 
-static const unsigned char *copy_table_in(const Table *table, thud_world *world, const unsigned char *from,
-                                          uint32_t count) {
-    Rows rows = table_rows(table, world);
+static const unsigned char *copy_table_in(const Table *table, void *owner, const unsigned char *from, uint32_t count) {
+    Rows rows = table_rows(table, owner);
     size_t size = snapshot_bytes_of(table, count);
     if (table->form == TABLE_SINGLE) {
-        for (size_t i = 0, at = 0; i < table->field_count; at += table->fields[i++].size)
-            memcpy(rows.items + table->fields[i].offset, from + at, table->fields[i].size);
+        for (size_t i = 0, done = 0; i < table->field_count; done += table->fields[i++].size)
+            memcpy(rows.items + table->fields[i].offset, from + done, table->fields[i].size);
     } else if (size) {
         memcpy(rows.items, from, size);
     }
     rows.count = count;
-    table_set_rows(table, world, rows);
+    table_set_rows(table, owner, rows);
     return from + in_chunks(size);
 }
 
@@ -86,12 +87,12 @@ thud_result thud_world_snapshot(thud_world *world, void *buffer, size_t capacity
     SnapshotHead head = {
         .identity = world->history.identity, .serial = world->history.taken, .step = world->space.steps, .size = size};
     memcpy(head.magic, SNAPSHOT_MAGIC, sizeof head.magic);
-    Tables tables = world_tables();
     Checksum rest = {{0}, {0}};
     unsigned char *next = (unsigned char *)buffer + in_chunks(sizeof head);
-    for (uint32_t i = 0; i < tables.count; i++) {
-        head.counts[i] = table_rows(&tables.items[i], world).count;
-        next = copy_table_out(&tables.items[i], world, next, &rest);
+    uint32_t *count = head.counts;
+    for (WorldTable at = {0}; next_table(world, &at);) {
+        *count++ = table_rows(at.table, at.in.self).count;
+        next = copy_table_out(world, &at, next, &rest);
     }
     head.checksum = seal_of(&head, &rest);
     memset(buffer, 0, in_chunks(sizeof head));
@@ -137,18 +138,19 @@ static bool check_shapes_live(const thud_world *world, const unsigned char *bodi
 static bool restore_snapshot(thud_world *world, const unsigned char *buffer, size_t size, thud_error *error) {
     SnapshotHead head = {0};
     if (!read_snapshot_head(world, buffer, size, &head, error)) return false;
-    Tables tables = world_tables();
-    for (uint32_t i = 0; i < tables.count; i++)
-        if (!table_reserve(&tables.items[i], world, &world->allocator, head.counts[i]))
+    const uint32_t *count = head.counts;
+    for (WorldTable at = {0}; next_table(world, &at);)
+        if (!table_reserve(at.table, at.in.self, &world->allocator, *count++))
             return refuse_memory(error, "the restored state");
     const unsigned char *next = buffer + in_chunks(sizeof head);
-    const unsigned char *bodies = next + in_chunks(snapshot_bytes_of(&tables.items[SINGLES_TABLE], 1));
-    if (!check_shapes_live(world, bodies, head.counts[BODIES_TABLE], error)) return false;
-    if (!state_keep_leaving_shapes(world, bodies, head.counts[BODIES_TABLE]))
+    const unsigned char *bodies = next;
+    if (!check_shapes_live(world, bodies, head.counts[0], error)) return false;
+    if (!state_keep_leaving_shapes(world, bodies, head.counts[0]))
         return refuse_memory(error, "the shapes that other snapshots need");
 
-    state_exchange_shapes(world, bodies, head.counts[BODIES_TABLE]);
-    for (uint32_t i = 0; i < tables.count; i++) next = copy_table_in(&tables.items[i], world, next, head.counts[i]);
+    state_exchange_shapes(world, bodies, head.counts[0]);
+    count = head.counts;
+    for (WorldTable at = {0}; next_table(world, &at);) next = copy_table_in(at.table, at.in.self, next, *count++);
     state_forget_caches(world);
     return true;
 }

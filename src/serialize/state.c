@@ -21,15 +21,12 @@ void tables_release(Tables tables, void *owner, Allocator *allocator) {
 }
 
 void table_visit(const Table *table, const void *owner, RowVisitor visit, void *context) {
-    Rows rows = table_rows(table, owner);
-    if (table->form != TABLE_CONTACTS) {
-        for (size_t i = 0; i < rows.count; i++) visit(context, table, rows.items + i * table->row_size);
+    if (table->visit) {
+        table->visit(table, owner, visit, context);
         return;
     }
-    const Dynamics *dynamics = &((const thud_world *)owner)->dynamics;
-    for (uint32_t i = 0; i < dynamics->pairs.count; i++)
-        for (uint32_t id = dynamics->pairs.items[i].contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next)
-            visit(context, table, rows.items + (size_t)id * table->row_size);
+    Rows rows = table_rows(table, owner);
+    for (size_t i = 0; i < rows.count; i++) visit(context, table, rows.items + i * table->row_size);
 }
 
 Numbers field_numbers(const Field *field) {
@@ -88,18 +85,17 @@ uint64_t field_number(const Field *field, const unsigned char *row, uint32_t ind
 static void hash_row(void *context, const Table *table, const unsigned char *row) {
     uint64_t *total = context, hash = table->form == TABLE_UNORDERED ? 0 : *total;
     for (const Field *field = table->fields; field < table->fields + table->field_count; field++)
-        for (uint32_t i = 0, count = field->hashed ? field_numbers(field).count : 0; i < count; i++)
+        for (uint32_t i = 0, count = field->flags & FIELD_HASHED ? field_numbers(field).count : 0; i < count; i++)
             hash = hash_word(hash, field_number(field, row, i));
     *total = table->form == TABLE_UNORDERED ? *total + hash : hash;
 }
 
 uint64_t thud_world_hash(const thud_world *world) {
     if (!world) return 0;
-    Tables tables = world_tables();
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < tables.count; i++) {
-        if (tables.items[i].fields) table_visit(&tables.items[i], world, hash_row, &hash);
-        hash = hash_word(hash, i);
+    uint64_t hash = 0, place = 0;
+    for (WorldTable at = {0}; next_table(world, &at);) {
+        if (at.table->fields) table_visit(at.table, at.in.self, hash_row, &hash);
+        hash = hash_word(hash, place++);
     }
     return hash;
 }
@@ -127,7 +123,6 @@ void state_exchange_shapes(thud_world *world, const unsigned char *bodies, uint3
 }
 
 void state_forget_caches(thud_world *world) {
-    world->space.static_version++;
-    world->queue.last_legs.count = 0;
-    world->dynamics.work.changes.count = 0;
+    for (WorldModule at = {0}; next_module(world, &at);)
+        if (at.module->forget_caches) at.module->forget_caches(at.self);
 }

@@ -1,54 +1,8 @@
-// A world's simulated state as tables of named fields. They drive the hash, the snapshot and the save alike.
+// Reads and writes the tables of state that the modules list.
 #ifndef SERIALIZE_STATE_H
 #define SERIALIZE_STATE_H
 
-#include "world/world.h"
-
-// The letters are those of a save.
-typedef enum FieldType {
-    FIELD_FLOAT = 'f',
-    FIELD_DOUBLE = 'd',
-    FIELD_U32 = 'u',
-    FIELD_U64 = 'q',
-    FIELD_BOOL = 'b',
-    FIELD_SHAPE = 's',
-    FIELD_CONTACT = 'c', // the index of a contact, which depends on threads: only whether there is one counts
-    FIELD_CACHE = 0      // bytes that a snapshot copies because they are slow to rebuild
-} FieldType;
-
-typedef struct Field {
-    const char *name;
-    uint32_t offset, size;
-    FieldType type;
-    bool hashed; // false for what can't change the simulation
-    // A member of each struct in a fixed array comes again `repeats` more times, `stride` bytes apart.
-    uint32_t repeats, stride;
-} Field;
-
-typedef enum TableForm {
-    TABLE_ARRAY,
-    TABLE_UNORDERED, // an array whose order depends on the broad phase, and changes no result
-    TABLE_CONTACTS,  // an array that a hash or a save takes pair by pair
-    TABLE_SINGLE     // one row, which is the owner itself
-} TableForm;
-
-typedef struct Table {
-    const char *name;
-    TableForm form;
-    uint32_t offset; // of the ARRAY in its owner
-    uint32_t row_size;
-    const Field *fields; // none in a cache
-    uint32_t field_count;
-} Table;
-
-typedef struct Tables {
-    const Table *items;
-    uint32_t count;
-} Tables;
-
-// The first is the world's own single row, and the second its bodies.
-INTERNAL Tables world_tables(void);
-enum { SINGLES_TABLE, BODIES_TABLE, MAX_TABLES = 48 };
+#include "world/state.h"
 
 // Any ARRAY. It is copied in and out, since C lets no one pointer type stand for them all.
 typedef ARRAY(unsigned char) Rows;
@@ -66,7 +20,6 @@ INTERNAL bool table_reserve(const Table *table, void *owner, Allocator *allocato
 INTERNAL void tables_release(Tables tables, void *owner, Allocator *allocator);
 
 // Visits the rows that are state, in an order that is the same on every run.
-typedef void (*RowVisitor)(void *context, const Table *table, const unsigned char *row);
 INTERNAL void table_visit(const Table *table, const void *owner, RowVisitor visit, void *context);
 
 // A field as a save holds it: `count` numbers of `width` bytes, the same on every platform.

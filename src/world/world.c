@@ -49,6 +49,20 @@ static bool check_world_def(const thud_world_def *def, thud_error *error) {
            allocator_check(&def->allocator, error);
 }
 
+void world_init_modules(thud_world *world, Allocator *allocator, Tasks *tasks, thud_simd simd) {
+    space_init(&world->space, allocator, tasks, simd);
+    dynamics_init(&world->dynamics);
+}
+
+void world_release_modules(thud_world *world) {
+    Allocator *allocator = world->space.allocator;
+    queue_release(&world->queue, allocator);
+    dynamics_release(&world->dynamics, allocator);
+    characters_release(&world->characters, allocator);
+    motion_release(&world->motion, allocator);
+    space_release(&world->space);
+}
+
 static thud_world *make_world(const thud_world_def *def, thud_error *error) {
     if (!check_world_def(def, error)) return NULL;
     thud_simd simd = def->simd == THUD_SIMD_AUTO ? simd_widest() : def->simd;
@@ -66,9 +80,8 @@ static thud_world *make_world(const thud_world_def *def, thud_error *error) {
     world->before_step = def->before_step, world->step_context = def->step_context;
     world->last_error = &memory->last_error;
     memory->last_error.listener = def->on_error, memory->last_error.context = def->error_context;
-    space_init(&world->space, &world->allocator, tasks_create(&world->allocator, def->threads, def->jobs, error), simd);
+    world_init_modules(world, &world->allocator, tasks_create(&world->allocator, def->threads, def->jobs, error), simd);
     world->space.reports.kinds = def->events;
-    dynamics_init(&world->dynamics);
     if (world->space.tasks) return world;
     thud_world_destroy(world);
     return NULL;
@@ -86,11 +99,7 @@ void thud_world_destroy(thud_world *world) {
     if (!world || !world_may_step(world, "thud_world_destroy")) return;
     tasks_destroy(&world->allocator, world->space.tasks);
     history_release(&world->history, &world->allocator);
-    queue_release(&world->queue, &world->allocator);
-    dynamics_release(&world->dynamics, &world->allocator);
-    characters_release(&world->characters, &world->allocator);
-    motion_release(&world->motion, &world->allocator);
-    space_release(&world->space);
+    world_release_modules(world);
     Allocator allocator = world->allocator;
     release_bytes(&allocator, world, sizeof(WorldMemory));
 }

@@ -59,6 +59,10 @@ struct thud_world {
     bool in_before_step;
 };
 
+// For a world of zeros.
+INTERNAL void world_init_modules(thud_world *world, Allocator *allocator, Tasks *tasks, thud_simd simd);
+INTERNAL void world_release_modules(thud_world *world);
+
 // Keeps the error in the world, which may be NULL, and gives its code.
 INTERNAL thud_result world_fail(const thud_world *world, const thud_error *error);
 INTERNAL thud_result world_refuse(const thud_world *world, thud_result code, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -114,8 +114,8 @@ static void a_bad_save_is_refused_with_the_cause(void **state) {
     def.scene_id = 7;
     thud_world *other = busy_world(&def);
     assert_refused(other, save.bytes, save.size, "another scene");
-    save.bytes[SAVE_VERSION_OFFSET] = 2;
-    assert_refused(world, save.bytes, save.size, "version 2, newer");
+    save.bytes[SAVE_VERSION_OFFSET] = 99;
+    assert_refused(world, save.bytes, save.size, "version 99, newer");
 
     assert_int_equal(thud_world_save(world, save.bytes, 100), THUD_ERROR_LIMIT);
     assert_int_equal(thud_world_load(world, NULL, 100), THUD_ERROR_ARGUMENT);
@@ -125,24 +125,95 @@ static void a_bad_save_is_refused_with_the_cause(void **state) {
     thud_world_destroy(other);
 }
 
-static void fields_are_found_by_name(void **state) {
+static void unknown_bookkeeping_is_skipped_and_unknown_state_refused(void **state) {
     (void)state;
     thud_world *world = busy_level(NULL);
     thud_body ball = busy_add(world, THUD_DYNAMIC, thud_sphere(1), thud_xyz(1, 2, 3));
     Save save = save_of(world);
-    size_t at = 0;
-    while (at < save.size && memcmp(save.bytes + at, "\x09user_data", 10) != 0) at++;
-    assert_true(at < save.size);
-    save.bytes[at + 1] = 'U';
-    static const char TABLE[] = "\5later\1\0\0\0\1\0\1xu\4\1\0abcd";
+    static const char TABLE[] = "\5later\1\0\0\0\1\0\2x\33U\4\1\0abcd";
     memcpy(save.bytes + save.size, TABLE, sizeof TABLE - 1);
     save.size += sizeof TABLE - 1;
     save_reseal(save.bytes, save.size);
     load(world, save);
-    assert_int_equal(thud_body_get_state(world, ball).user_data, 0);
     assert_vec3_near(thud_body_get_state(world, ball).position, thud_xyz(1, 2, 3), 0);
+    save.bytes[save.size - 8] = 'u';
+    save_reseal(save.bytes, save.size);
+    assert_refused(world, save.bytes, save.size, "newer than this release: in its later, the field \"x?\" is unknown");
     free(save.bytes);
     thud_world_destroy(world);
+}
+
+// Gives the size of the field that is described at `*at`, and moves on to the next.
+static size_t pass_field(const unsigned char *save, size_t *at) {
+    *at += 1 + save[*at] + 4;
+    return save[*at - 3] * (size_t)save_get(save + *at - 2, 2);
+}
+
+// As if a later release had written it: the first table has each module's version.
+static void make_stale(Save save) {
+    size_t at = SAVE_TABLES_OFFSET + 1 + save.bytes[SAVE_TABLES_OFFSET] + 6, size = 0;
+    for (uint64_t fields = save_get(save.bytes + at - 2, 2); fields > 0; fields--) size += pass_field(save.bytes, &at);
+    for (size_t i = 0; i < size; i += 4) save.bytes[at + i + 1] = 1;
+    save_reseal(save.bytes, save.size);
+}
+
+static size_t count_events(const thud_world *world, uint32_t kinds) {
+    size_t found = 0;
+    thud_events events = thud_world_events(world);
+    for (size_t i = 0; i < events.count; i++) found += (events.items[i].kind & kinds) != 0;
+    return found;
+}
+
+static void stale_bookkeeping_is_rebuilt_with_sleep_and_touches_kept(void **state) {
+    (void)state;
+    thud_world *world = thud_world_create(NULL, NULL);
+    thud_body floor = busy_add(world, THUD_STATIC, thud_plane(), thud_xyz(0, 0, 0)), boxes[2][3];
+    for (int stack = 0; stack < 2; stack++) {
+        for (int i = 0; i < 3; i++)
+            boxes[stack][i] =
+                busy_add(world, THUD_DYNAMIC, thud_box(1, 1, 1), thud_xyz(3 * (float)stack, 0.5F + (float)i, 0));
+        run_steps(world, stack ? 5 : 120);
+    }
+    assert_int_equal(thud_world_stats(world).awake, 3);
+    Save save = save_of(world);
+    uint64_t hash = thud_world_hash(world);
+    make_stale(save);
+    load(world, save);
+    assert_int_not_equal(thud_world_hash(world), hash);
+    for (int step = 0; step < 120; step++) {
+        assert_ok(thud_world_step(world));
+        assert_int_equal(count_events(world, THUD_EVENT_BEGIN | THUD_EVENT_END), 0);
+        assert_true(thud_body_get_def(world, boxes[0][2]).asleep);
+    }
+    assert_near(thud_body_get_state(world, boxes[1][2]).position.y, 2.5, 0.02);
+
+    load(world, save);
+    assert_ok(thud_body_destroy(world, floor));
+    assert_ok(thud_world_step(world));
+    assert_int_equal(count_events(world, THUD_EVENT_END), 2);
+    assert_int_equal(thud_world_stats(world).awake, 6);
+    free(save.bytes);
+    thud_world_destroy(world);
+}
+
+static void a_busy_world_goes_on_from_stale_bookkeeping(void **state) {
+    (void)state;
+    thud_world *host = busy_world(NULL), *joiner = busy_level(NULL);
+    for (int round = 0; round < 10; round++) {
+        busy_run(host, 17);
+        Save save = save_of(host);
+        make_stale(save);
+        load(joiner, save);
+        assert_int_equal(thud_world_stats(joiner).awake, thud_world_stats(host).awake);
+        assert_int_equal(thud_world_stats(joiner).joints, thud_world_stats(host).joints);
+        busy_run(joiner, 5);
+        free(save.bytes);
+        save = save_of(joiner);
+        load(joiner, save);
+        free(save.bytes);
+    }
+    thud_world_destroy(host);
+    thud_world_destroy(joiner);
 }
 
 typedef struct Trial {
@@ -183,17 +254,12 @@ static void any_change_is_refused_or_plays_on(void **state) {
     Trial trial = start_trial();
     Chance chance = {3};
     for (int round = 0; round < 400; round++) {
+        if (round % 2) make_stale(trial.changed);
         size_t at = SAVE_TABLES_OFFSET + chance_below(&chance, (uint32_t)trial.whole.size - SAVE_TABLES_OFFSET - 4);
         save_put(trial.changed.bytes + at, WORDS[chance_below(&chance, sizeof WORDS / sizeof *WORDS)], 4);
         try_change(&trial);
     }
     end_trial(&trial);
-}
-
-// Gives the size of the field that is described at `*at`, and moves on to the next.
-static size_t pass_field(const unsigned char *save, size_t *at) {
-    *at += 1 + save[*at] + 4;
-    return save[*at - 3] * (size_t)save_get(save + *at - 2, 2);
 }
 
 static void every_field_at_an_extreme_is_refused_or_plays_on(void **state) {
@@ -225,7 +291,9 @@ int main(void) {
         cmocka_unit_test(a_save_loads_over_a_later_state_and_a_snapshot_undoes_that),
         cmocka_unit_test(meshes_are_referred_to),
         cmocka_unit_test(a_bad_save_is_refused_with_the_cause),
-        cmocka_unit_test(fields_are_found_by_name),
+        cmocka_unit_test(unknown_bookkeeping_is_skipped_and_unknown_state_refused),
+        cmocka_unit_test(stale_bookkeeping_is_rebuilt_with_sleep_and_touches_kept),
+        cmocka_unit_test(a_busy_world_goes_on_from_stale_bookkeeping),
         cmocka_unit_test(any_change_is_refused_or_plays_on),
         cmocka_unit_test(every_field_at_an_extreme_is_refused_or_plays_on),
     };

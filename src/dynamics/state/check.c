@@ -1,10 +1,10 @@
-// The lists and indices of rigid bodies, pairs, contacts and joints.
-#include "serialize/save_check.h"
+// Checks the lists and indices of rigid bodies, pairs, contacts and joints.
+#include "dynamics/state/state.h"
 
-static const char *rigid_fault(const Body *body, const Rigid *rigid, const BodyMotion *drift) {
+static const char *rigid_fault(const Body *body, const Rigid *rigid, const BodyMotion *motion) {
     if (rigid->linear_damping < 0 || rigid->angular_damping < 0 || rigid->locks > 2 * THUD_LOCK_TURN_Z - 1 ||
-        !is_saved_speed(drift->translation) || !is_saved_speed(drift->next_translation) ||
-        !is_between(drift->rotation, 0, SAVED_SPEED) || !is_between(drift->next_rotation, 0, SAVED_SPEED))
+        !is_saved_speed(motion->translation) || !is_saved_speed(motion->next_translation) ||
+        !is_between(motion->rotation, 0, SAVED_SPEED) || !is_between(motion->next_rotation, 0, SAVED_SPEED))
         return "one has a number out of range";
     if (body->type != THUD_DYNAMIC)
         return rigid->flags & RIGID_CROWDED && !(rigid->flags & RIGID_IN_PAIR_QUEUE) ? "a flag is wrong" : NULL;
@@ -19,28 +19,25 @@ static bool is_listed(const Indices *list, uint32_t slot, uint32_t body) {
     return slot < list->count && list->items[slot] == body;
 }
 
-// Uses `moved_slots`, which is rebuilt afterwards, to see that no body is listed twice.
-static bool seekers_are_whole(const Space *space, const Dynamics *dynamics) {
-    uint32_t *unlisted = space->moved_slots.items, seeking = 0;
-    for (uint32_t i = 0; i < space->bodies.count; i++) {
-        unlisted[i] = (dynamics->rigids.items[i].flags & RIGID_IN_PAIR_QUEUE) != 0;
-        seeking += unlisted[i];
+// Takes the flag off each listed body, to see that none is listed twice or left out, and then puts it back.
+static bool searchers_are_whole(const Dynamics *dynamics) {
+    Rigid *rigids = dynamics->rigids.items;
+    const Indices *searchers = &dynamics->searchers;
+    for (uint32_t i = 0; i < searchers->count; i++) {
+        uint32_t body = searchers->items[i];
+        if (body >= dynamics->rigids.count || !(rigids[body].flags & RIGID_IN_PAIR_QUEUE)) return false;
+        rigids[body].flags &= ~(uint32_t)RIGID_IN_PAIR_QUEUE;
     }
-    for (uint32_t i = 0; i < dynamics->searchers.count; i++) {
-        uint32_t body = dynamics->searchers.items[i];
-        if (body >= space->bodies.count || !unlisted[body]) return false;
-        unlisted[body] = false;
-    }
-    return seeking == dynamics->searchers.count;
+    for (uint32_t i = 0; i < dynamics->rigids.count; i++)
+        if (rigids[i].flags & RIGID_IN_PAIR_QUEUE) return false;
+    for (uint32_t i = 0; i < searchers->count; i++) rigids[searchers->items[i]].flags |= RIGID_IN_PAIR_QUEUE;
+    return true;
 }
 
-const char *rigids_fault(const thud_world *world) {
-    const Dynamics *dynamics = &world->dynamics;
-    uint32_t count = world->space.bodies.count, listed = 0;
-    if (dynamics->rigids.count != count || dynamics->motions.count != count || dynamics->slots.count != count)
-        return "the count is wrong";
+static const char *rigids_fault(const Dynamics *dynamics, const Space *space) {
+    uint32_t count = space->bodies.count, listed = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const Body *body = space_body(&world->space, i);
+        const Body *body = space_body(space, i);
         const char *fault = rigid_fault(body, &dynamics->rigids.items[i], &dynamics->motions.items[i]);
         if (fault) return fault;
         bool awake = body->type == THUD_DYNAMIC && (body->flags & BODY_AWAKE);
@@ -53,12 +50,13 @@ const char *rigids_fault(const thud_world *world) {
         listed += awake || mover;
     }
     if (listed != (uint64_t)dynamics->awake.count + dynamics->movers.count) return "a list is too long";
-    return seekers_are_whole(&world->space, dynamics) ? NULL : "the list of seekers is broken";
+    return searchers_are_whole(dynamics) ? NULL : "the queue of pair searches is broken";
 }
 
 // Pairs and joints are both edges between bodies, in the same kind of lists.
 typedef struct SavedEdges {
-    const thud_world *world;
+    const Dynamics *dynamics;
+    const Space *space;
     bool joints;
     uint32_t count, first_free;
     const ListNode *ends;
@@ -68,7 +66,7 @@ typedef struct SavedEdges {
 
 // The body at one end. A free edge has NO_INDEX at one end, and the next free edge at the other.
 static uint32_t body_at_end(const SavedEdges *edges, uint32_t end) {
-    const Dynamics *dynamics = &edges->world->dynamics;
+    const Dynamics *dynamics = edges->dynamics;
     if (edges->joints) return end & 1 ? dynamics->joint_tags.items[end / 2].b : dynamics->joint_tags.items[end / 2].a;
     return end & 1 ? dynamics->pairs.items[end / 2].b : dynamics->pairs.items[end / 2].a;
 }
@@ -79,20 +77,21 @@ static bool edge_is_free(const SavedEdges *edges, uint32_t index) {
 
 // Since each end names the one before it, a list that passes has no loop.
 static bool count_listed_ends(const SavedEdges *edges, uint32_t body, uint32_t *count) {
-    const Rigid *rigid = &edges->world->dynamics.rigids.items[body];
+    const Rigid *rigid = &edges->dynamics->rigids.items[body];
     uint32_t previous = NO_INDEX, length = 0;
     for (uint32_t end = edges->joints ? rigid->first_joint : rigid->first_pair; end != NO_INDEX; length++) {
         if (end >= edges->end_count || edge_is_free(edges, end / 2) || body_at_end(edges, end) != body ||
             edges->ends[end].previous != previous)
             return false;
-        previous = end, end = edges->ends[end].next;
+        previous = end;
+        end = edges->ends[end].next;
     }
     *count += length;
     return edges->joints || length == rigid->pair_count;
 }
 
 static const char *edges_fault(const SavedEdges *edges, uint32_t *in_use) {
-    const Space *space = &edges->world->space;
+    const Space *space = edges->space;
     if (edges->end_count != 2 * (uint64_t)edges->count || edges->awake->count != (edges->count + 31) / 32)
         return "the count is wrong";
     uint32_t ends = 0, listed = 0;
@@ -103,7 +102,8 @@ static const char *edges_fault(const SavedEdges *edges, uint32_t *in_use) {
         }
         uint32_t a = body_at_end(edges, 2 * i), b = body_at_end(edges, 2 * i + 1);
         if (a == b || !saved_body(space, b) || (a != NO_INDEX && !saved_body(space, a))) return "a body is missing";
-        ++*in_use, ends += a == NO_INDEX ? 1 : 2;
+        ++*in_use;
+        ends += a == NO_INDEX ? 1 : 2;
     }
     for (uint32_t body = 0; body < space->bodies.count; body++)
         if (!count_listed_ends(edges, body, &listed)) return "a body's list is broken";
@@ -113,21 +113,20 @@ static const char *edges_fault(const SavedEdges *edges, uint32_t *in_use) {
     return listed != ends || unused || next != NO_INDEX ? "a list is broken" : NULL;
 }
 
-const char *pairs_fault(const thud_world *world) {
-    const Dynamics *d = &world->dynamics;
-    SavedEdges edges = {world,          false, d->pairs.count, d->free_pair, d->pair_ends.items, d->pair_ends.count,
-                        &d->awake_pairs};
+static const char *pairs_fault(const Dynamics *d, const Space *space) {
+    SavedEdges edges = {
+        d, space, false, d->pairs.count, d->free_pair, d->pair_ends.items, d->pair_ends.count, &d->awake_pairs};
     uint32_t in_use = 0;
     const char *fault = edges_fault(&edges, &in_use);
     for (uint32_t i = 0; !fault && i < d->pairs.count; i++) {
         const Pair *pair = &d->pairs.items[i];
         if (pair->a == NO_INDEX) continue;
-        const Body *a = space_body(&world->space, pair->a);
+        const Body *a = space_body(space, pair->a);
         uint32_t kind = a->type == THUD_CHARACTER   ? PAIR_WITH_KINEMATIC | PAIR_WITH_CHARACTER
                         : a->type == THUD_KINEMATIC ? PAIR_WITH_KINEMATIC
                         : a->type == THUD_DYNAMIC   ? PAIR_BOTH_DYNAMIC
                                                     : 0;
-        if (space_body(&world->space, pair->b)->type != THUD_DYNAMIC || a->type == THUD_PROJECTILE ||
+        if (space_body(space, pair->b)->type != THUD_DYNAMIC || a->type == THUD_PROJECTILE ||
             (a->flags & BODY_SENSOR) ||
             (pair->flags & (PAIR_WITH_KINEMATIC | PAIR_WITH_CHARACTER | PAIR_BOTH_DYNAMIC)) != kind)
             fault = "one has bodies of the wrong types";
@@ -135,8 +134,7 @@ const char *pairs_fault(const thud_world *world) {
     return fault;
 }
 
-const char *contacts_fault(const thud_world *world) {
-    const Dynamics *dynamics = &world->dynamics;
+static const char *contacts_fault(const Dynamics *dynamics) {
     uint32_t count = 0;
     if (dynamics->contacts.count != dynamics->contact_tags.count) return "the count is wrong";
     for (uint32_t i = 0; i < dynamics->pairs.count; i++) {
@@ -149,7 +147,8 @@ const char *contacts_fault(const thud_world *world) {
             if (tag->points < 1 || tag->points > MANIFOLD_POINTS || !is_saved_direction(contact->normal) ||
                 !is_saved_point(contact->arm) || contact->friction < 0 || !is_between(contact->restitution, 0, 1))
                 return "one has a number out of range";
-            *link = count, link = &tag->next;
+            *link = count;
+            link = &tag->next;
         }
     }
     return count == dynamics->contacts.count ? NULL : "one has no pair";
@@ -166,11 +165,10 @@ static bool is_saved_joint(const JointTag *tag, const Joint *joint) {
            joint->spring_frequency >= 0 && joint->spring_damping >= 0 && is_between(joint->cone_angle, 0, THUD_PI);
 }
 
-const char *joints_fault(const thud_world *world) {
-    const Dynamics *d = &world->dynamics;
+static const char *joints_fault(const Dynamics *d, const Space *space) {
     if (d->joints.count != d->joint_tags.count) return "the count is wrong";
-    SavedEdges edges = {world,           true, d->joints.count, d->free_joint, d->joint_ends.items, d->joint_ends.count,
-                        &d->awake_joints};
+    SavedEdges edges = {
+        d, space, true, d->joints.count, d->free_joint, d->joint_ends.items, d->joint_ends.count, &d->awake_joints};
     uint32_t in_use = 0;
     const char *fault = edges_fault(&edges, &in_use);
     for (uint32_t i = 0; !fault && i < d->joints.count; i++) {
@@ -179,4 +177,12 @@ const char *joints_fault(const thud_world *world) {
             fault = "one has a number out of range";
     }
     return fault || in_use == d->joint_count ? fault : "the count is wrong";
+}
+
+bool dynamics_check_loaded(Dynamics *dynamics, const Loading *loading) {
+    // Each relies on those before it.
+    return load_check(loading, "rigid bodies", rigids_fault(dynamics, loading->space)) &&
+           load_check(loading, "pairs", pairs_fault(dynamics, loading->space)) &&
+           load_check(loading, "contacts", contacts_fault(dynamics)) &&
+           load_check(loading, "joints", joints_fault(dynamics, loading->space));
 }
