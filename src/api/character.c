@@ -12,8 +12,8 @@ Character *world_find_character(const thud_world *world, thud_character characte
     return NULL;
 }
 
-void world_character_reappears(thud_world *world, Character *character) {
-    character_reappear(character, &world->space);
+void world_character_teleported(thud_world *world, Character *character) {
+    character_teleported(character, &world->space);
     world_disturb(world, character->body);
 }
 
@@ -30,13 +30,13 @@ static bool check_input(const thud_input *input, thud_error *error) {
            check_range(input->speed, 0, THUD_MAX_SPEED, "input.speed", error);
 }
 
-static Steering steering_from_input(const thud_input *input) {
-    Steering steering = {
+static CharacterInput convert_input(const thud_input *input) {
+    CharacterInput result = {
         .move_x = input->move.x, .move_z = input->move.z, .jump = input->jump, .crouch = input->crouch};
     float scale = input->speed / max_f(sqrtf(input->forward * input->forward + input->right * input->right), 1);
-    steering.forward = input->forward * scale;
-    steering.right = input->right * scale;
-    return steering;
+    result.forward = input->forward * scale;
+    result.right = input->right * scale;
+    return result;
 }
 
 thud_result thud_character_steer(thud_world *world, thud_character character, thud_input input) {
@@ -45,8 +45,8 @@ thud_result thud_character_steer(thud_world *world, thud_character character, th
     if (!found) return world_lacks_character(world);
     if (!check_input(&input, &error)) return world_fail(world, &error);
     FloatMode mode = float_mode_enter();
-    input.jump |= found->steering.jump != 0;
-    found->steering = steering_from_input(&input);
+    input.jump |= found->input.jump != 0;
+    found->input = convert_input(&input);
     float_mode_leave(mode);
     return THUD_OK;
 }
@@ -59,9 +59,9 @@ static thud_result aim_character(thud_world *world, thud_character character, fl
         !check_range(pitch, -THUD_MAX_COORDINATE, THUD_MAX_COORDINATE, "pitch", &error))
         return world_fail(world, &error);
     FloatMode mode = float_mode_enter();
-    Gait *gait = &found->gait;
-    gait->yaw = yaw_wrapped(relative ? gait->yaw + yaw : yaw);
-    gait->pitch = clamp_f(relative ? gait->pitch + pitch : pitch, -MAX_PITCH, MAX_PITCH);
+    CharacterState *state = &found->state;
+    state->yaw = yaw_wrapped(relative ? state->yaw + yaw : yaw);
+    state->pitch = clamp_f(relative ? state->pitch + pitch : pitch, -MAX_PITCH, MAX_PITCH);
     float_mode_leave(mode);
     return THUD_OK;
 }
@@ -83,9 +83,9 @@ static thud_result move_character_now(thud_world *world, thud_character characte
         return world_fail(world, &error);
     FloatMode mode = float_mode_enter();
     const Step *step = &world->settings.step;
-    HandMove move = {
-        steering_from_input(input), {max_f(seconds, MIN_MOVE_SECONDS), step->gravity}, seconds / step->seconds, replay};
-    bool moved = character_move_by_hand(&world->characters, &world->space, found, &move);
+    ManualMove move = {
+        convert_input(input), {max_f(seconds, MIN_MOVE_SECONDS), step->gravity}, seconds / step->seconds, replay};
+    bool moved = character_move_manually(&world->characters, &world->space, found, &move);
     float_mode_leave(mode);
     if (moved) return THUD_OK;
     refuse_memory(&error, "the triangles round the character");
@@ -106,8 +106,8 @@ thud_result thud_character_teleport(thud_world *world, thud_character character,
     if (!found) return world_lacks_character(world);
     if (!check_point(position, "position", &error)) return world_fail(world, &error);
     FloatMode mode = float_mode_enter();
-    character_put(found, position);
-    world_character_reappears(world, found);
+    character_place(found, position);
+    world_character_teleported(world, found);
     float_mode_leave(mode);
     return THUD_OK;
 }
@@ -118,15 +118,15 @@ thud_result thud_character_push(thud_world *world, thud_character character, thu
     if (!found) return world_lacks_character(world);
     if (!check_vector(velocity, THUD_MAX_SPEED, "velocity", &error)) return world_fail(world, &error);
     FloatMode mode = float_mode_enter();
-    Gait *gait = &found->gait;
-    Vec3 sum = v3_add(v3(gait->shove.x, gait->rise, gait->shove.z), velocity);
+    CharacterState *state = &found->state;
+    Vec3 sum = v3_add(v3(state->push_velocity.x, state->vertical_speed, state->push_velocity.z), velocity);
     sum = v3_max(v3_min(sum, v3_splat(THUD_MAX_SPEED)), v3_splat(-THUD_MAX_SPEED));
-    gait->shove = v3(sum.x, 0, sum.z);
-    if (velocity.y > 0 || gait->footing == THUD_ON_LADDER) {
-        gait_leave_ground(gait);
-        gait->coyote_left = 0;
+    state->push_velocity = v3(sum.x, 0, sum.z);
+    if (velocity.y > 0 || state->footing == THUD_ON_LADDER) {
+        clear_ground(state);
+        state->coyote_left = 0;
     }
-    if (gait->footing != THUD_ON_GROUND) gait->rise = sum.y;
+    if (state->footing != THUD_ON_GROUND) state->vertical_speed = sum.y;
     float_mode_leave(mode);
     return THUD_OK;
 }
@@ -134,33 +134,33 @@ thud_result thud_character_push(thud_world *world, thud_character character, thu
 thud_character_state thud_character_get_state(const thud_world *world, thud_character character) {
     const Character *found = world_find_character(world, character);
     if (!found) return (thud_character_state){0};
-    const Gait *gait = &found->gait;
+    const CharacterState *state = &found->state;
     return (thud_character_state){.position = character_position(found),
-                                  .velocity = gait->velocity,
-                                  .yaw = gait->yaw,
-                                  .pitch = gait->pitch,
+                                  .velocity = state->velocity,
+                                  .yaw = state->yaw,
+                                  .pitch = state->pitch,
                                   .height = character_height(found),
                                   .landing_speed = found->landing_speed,
-                                  .footing = (thud_footing)gait->footing,
-                                  .ground_normal = gait->ground_normal,
-                                  .ground_material = gait->ground_material,
-                                  .ground = gait->ground,
-                                  .crushed_by = gait->crushed_by,
-                                  .grounded = gait->footing == THUD_ON_GROUND,
-                                  .crouched = gait->flags & GAIT_CROUCHED};
+                                  .footing = (thud_footing)state->footing,
+                                  .ground_normal = state->ground_normal,
+                                  .ground_material = state->ground_material,
+                                  .ground = state->ground,
+                                  .crushed_by = state->crushed_by,
+                                  .grounded = state->footing == THUD_ON_GROUND,
+                                  .crouched = state->flags & CHARACTER_CROUCHED};
 }
 
 thud_frame thud_character_eye(const thud_world *world, thud_character character) {
     const Character *found = world_find_character(world, character);
     if (!found) return thud_frame_at(v3_splat(0));
-    const Gait *gait = &found->gait;
-    float back = thud_world_blend(world) - 1, yaw = gait->yaw + back * found->yaw_travel;
-    Vec3 offset = v3_add_scaled(gait->feet, found->travel, back);
-    offset.y += character_eye_height(found) + back * found->eye_travel;
-    thud_frame eye = thud_frame_at(v3_add(gait->anchor, offset));
-    float level = thud_cos(gait->pitch);
+    const CharacterState *state = &found->state;
+    float back = thud_world_blend(world) - 1, yaw = state->yaw + back * found->yaw_change;
+    Vec3 offset = v3_add_scaled(state->feet, found->translation, back);
+    offset.y += character_eye_height(found) + back * found->eye_change;
+    thud_frame eye = thud_frame_at(v3_add(state->anchor, offset));
+    float cosine = thud_cos(state->pitch);
     eye.right = v3(thud_cos(yaw), 0, -thud_sin(yaw));
-    eye.front = v3(eye.right.z * level, thud_sin(gait->pitch), -eye.right.x * level);
+    eye.front = v3(eye.right.z * cosine, thud_sin(state->pitch), -eye.right.x * cosine);
     eye.up = v3_cross(eye.right, eye.front);
     return eye;
 }
@@ -173,13 +173,13 @@ size_t thud_character_touches(const thud_world *world, thud_character character,
         world_fail(world, &error);
         return 0;
     }
-    for (size_t i = 0; i < found->touch_count && i < capacity; i++) {
-        const CharacterTouch *touch = &found->touches[i];
+    for (size_t i = 0; i < found->contact_count && i < capacity; i++) {
+        const CharacterContact *touch = &found->contacts[i];
         touches[i] = (thud_touch){.body = touch->body,
                                   .point = touch->point,
                                   .normal = touch->normal,
                                   .triangle = touch->triangle,
                                   .material = touch->material};
     }
-    return found->touch_count;
+    return found->contact_count;
 }

@@ -3,9 +3,9 @@
 #include "world/def_checks.h"
 
 // Radians. Ground steeper than this would be too near a wall to follow.
-static const float STEEPEST_MAX_SLOPE = THUD_PI * 85 / 180;
+static const float MAX_SLOPE_LIMIT = THUD_PI * 85 / 180;
 // Radians: level ground must not be too steep by its rounding alone.
-static const float GENTLEST_MAX_SLOPE = 0.01F;
+static const float MIN_SLOPE_LIMIT = 0.01F;
 static const float MAX_CHARACTER_FORCE = 1e12F, MAX_CHARACTER_GRAVITY_SCALE = 1000;
 
 thud_character_def thud_character_defaults(void) {
@@ -60,47 +60,48 @@ static bool check_character_def(const thud_character_def *def, thud_error *error
            check_range(def->jump_buffer, 0, MAX_CHARACTER_SECONDS, "jump_buffer", error);
 }
 
-static Physique physique_from_def(const thud_character_def *def) {
+static CharacterSettings settings_from_def(const thud_character_def *def) {
     // A slope of exactly max_slope is ground, however its normal is rounded.
-    float slope = clamp_f(def->max_slope, GENTLEST_MAX_SLOPE, STEEPEST_MAX_SLOPE) + 1e-4F;
-    return (Physique){.radius = def->radius,
-                      .height = def->height,
-                      .crouch_height = clamp_f(def->crouch_height, 2 * def->radius, def->height),
-                      .eye_depth = def->eye_depth,
-                      .step_height = def->step_height,
-                      .max_slope = def->max_slope,
-                      .least_up = thud_cos(slope),
-                      .jump_speed = def->jump_speed,
-                      .gravity_scale = def->gravity_scale,
-                      .mass = def->mass,
-                      .strength = def->strength,
-                      .ground_acceleration = def->ground_acceleration,
-                      .air_acceleration = def->air_acceleration,
-                      .coyote_time = def->coyote_time,
-                      .jump_buffer = def->jump_buffer,
-                      .manual = def->manual};
+    float slope = clamp_f(def->max_slope, MIN_SLOPE_LIMIT, MAX_SLOPE_LIMIT) + 1e-4F;
+    return (CharacterSettings){.radius = def->radius,
+                               .height = def->height,
+                               .crouch_height = clamp_f(def->crouch_height, 2 * def->radius, def->height),
+                               .eye_depth = def->eye_depth,
+                               .step_height = def->step_height,
+                               .max_slope = def->max_slope,
+                               .min_ground_y = thud_cos(slope),
+                               .jump_speed = def->jump_speed,
+                               .gravity_scale = def->gravity_scale,
+                               .mass = def->mass,
+                               .strength = def->strength,
+                               .ground_acceleration = def->ground_acceleration,
+                               .air_acceleration = def->air_acceleration,
+                               .coyote_time = def->coyote_time,
+                               .jump_buffer = def->jump_buffer,
+                               .manual = def->manual};
 }
 
-static void dress_character_body(Body *body, const thud_character_def *def) {
+static void configure_character_body(Body *body, const thud_character_def *def) {
     body->mass = def->mass;
     body->gravity_scale = def->gravity_scale;
     body->flags = def->ghost ? body->flags | BODY_GHOST : body->flags & ~(uint32_t)BODY_GHOST;
-    body->layers = def->layers, body->mask = def->mask;
+    body->layers = def->layers;
+    body->mask = def->mask;
     body->material = def->material;
     body->events = def->events;
     body->user_data = def->user_data;
 }
 
 static thud_character add_character(thud_world *world, const thud_character_def *def) {
-    Character character = {.physique = physique_from_def(def), .gait.yaw = yaw_wrapped(def->yaw)};
-    character_put(&character, def->position);
+    Character character = {.settings = settings_from_def(def), .state.yaw = yaw_wrapped(def->yaw)};
+    character_place(&character, def->position);
     Body body = {.transform = transform_identity(),
                  .shape = thud_capsule(def->radius, def->height),
                  .friction = thud_body_defaults().friction,
                  .type = THUD_CHARACTER,
                  .flags = BODY_AWAKE};
     body.transform.position = character_middle(&character);
-    dress_character_body(&body, def);
+    configure_character_body(&body, def);
     character.body = world_add_body(world, &body);
     characters_add(&world->characters, &world->space, &character);
     return (thud_character){space_handle(&world->space, character.body)};
@@ -126,34 +127,34 @@ thud_character thud_character_create(thud_world *world, const thud_character_def
 thud_character_def thud_character_get_def(const thud_world *world, thud_character character) {
     const Character *found = world_find_character(world, character);
     if (!found) return (thud_character_def){0};
-    const Physique *physique = &found->physique;
+    const CharacterSettings *settings = &found->settings;
     const Body *body = space_body(&world->space, found->body);
     FloatMode mode = float_mode_enter();
     Vec3 position = character_position(found);
     float_mode_leave(mode);
     return (thud_character_def){.position = position,
-                                .yaw = found->gait.yaw,
-                                .radius = physique->radius,
-                                .height = physique->height,
-                                .crouch_height = physique->crouch_height,
-                                .eye_depth = physique->eye_depth,
-                                .step_height = physique->step_height,
-                                .max_slope = physique->max_slope,
-                                .jump_speed = physique->jump_speed,
-                                .gravity_scale = physique->gravity_scale,
-                                .mass = physique->mass,
-                                .strength = physique->strength,
-                                .ground_acceleration = physique->ground_acceleration,
-                                .air_acceleration = physique->air_acceleration,
-                                .coyote_time = physique->coyote_time,
-                                .jump_buffer = physique->jump_buffer,
+                                .yaw = found->state.yaw,
+                                .radius = settings->radius,
+                                .height = settings->height,
+                                .crouch_height = settings->crouch_height,
+                                .eye_depth = settings->eye_depth,
+                                .step_height = settings->step_height,
+                                .max_slope = settings->max_slope,
+                                .jump_speed = settings->jump_speed,
+                                .gravity_scale = settings->gravity_scale,
+                                .mass = settings->mass,
+                                .strength = settings->strength,
+                                .ground_acceleration = settings->ground_acceleration,
+                                .air_acceleration = settings->air_acceleration,
+                                .coyote_time = settings->coyote_time,
+                                .jump_buffer = settings->jump_buffer,
                                 .layers = body->layers,
                                 .mask = body->mask,
                                 .material = body->material,
                                 .events = body->events,
                                 .user_data = body->user_data,
                                 .ghost = body->flags & BODY_GHOST,
-                                .manual = physique->manual,
+                                .manual = settings->manual,
                                 .tag = DEF_TAG};
 }
 
@@ -161,16 +162,16 @@ static void redefine_character(thud_world *world, Character *character, const th
     Body *body = space_body(&world->space, character->body);
     bool moves = !v3_equal(def->position, character_position(character));
     bool refilters = def->layers != body->layers || def->mask != body->mask;
-    float radius = character->physique.radius, height = character_height(character);
-    character->physique = physique_from_def(def);
-    character->gait.yaw = yaw_wrapped(def->yaw);
-    dress_character_body(body, def);
+    float radius = character->settings.radius, height = character_height(character);
+    character->settings = settings_from_def(def);
+    character->state.yaw = yaw_wrapped(def->yaw);
+    configure_character_body(body, def);
     world->space.reports.kinds_of_bodies |= def->events;
 
     bool resizes = radius != def->radius || height != character_height(character);
-    if (moves) character_put(character, def->position);
-    if (resizes || refilters) character->gait.flags |= GAIT_PLACED;
-    if (moves || resizes || refilters) world_character_reappears(world, character);
+    if (moves) character_place(character, def->position);
+    if (resizes || refilters) character->state.flags |= CHARACTER_PLACED;
+    if (moves || resizes || refilters) world_character_teleported(world, character);
 }
 
 thud_result thud_character_set_def(thud_world *world, thud_character character, const thud_character_def *def) {

@@ -2,7 +2,7 @@
 #include "world/world.h"
 
 // Seconds: about three years.
-static const float LONGEST_MOVE = 1e8F;
+static const float MAX_MOVE_SECONDS = 1e8F;
 // An eased move is this much faster at its middle than on average.
 static const float EASED_PEAK = 1.5F;
 
@@ -18,13 +18,13 @@ static bool check_can_follow_moves(const Body *body, thud_error *error) {
                   body->type == THUD_STATIC ? "static" : "dynamic");
 }
 
-static bool check_own_axes(thud_steering values, float most_way, float most_turn, thud_error *error) {
-    return check_range(values.front, -most_way, most_way, "front", error) &&
-           check_range(values.right, -most_way, most_way, "right", error) &&
-           check_range(values.up, -most_way, most_way, "up", error) &&
-           check_range(values.yaw, -most_turn, most_turn, "yaw", error) &&
-           check_range(values.pitch, -most_turn, most_turn, "pitch", error) &&
-           check_range(values.roll, -most_turn, most_turn, "roll", error);
+static bool check_own_axes(thud_steering values, float max_distance, float max_angle, thud_error *error) {
+    return check_range(values.front, -max_distance, max_distance, "front", error) &&
+           check_range(values.right, -max_distance, max_distance, "right", error) &&
+           check_range(values.up, -max_distance, max_distance, "up", error) &&
+           check_range(values.yaw, -max_angle, max_angle, "yaw", error) &&
+           check_range(values.pitch, -max_angle, max_angle, "pitch", error) &&
+           check_range(values.roll, -max_angle, max_angle, "roll", error);
 }
 
 static bool check_target_scale(const Body *body, Vec3 scale, thud_error *error) {
@@ -51,7 +51,7 @@ static bool check_move_def(const Body *body, thud_move_def *def, thud_error *err
     if (def->ease != THUD_EASE_STEADY && def->ease != THUD_EASE_SMOOTH)
         return refuse(error, THUD_ERROR_ARGUMENT, "ease is %d, which is no thud_ease", (int)def->ease);
     thud_steering own = {def->front, def->right, def->up, def->yaw, def->pitch, def->roll};
-    return check_range(def->seconds, 0, LONGEST_MOVE, "seconds", error) &&
+    return check_range(def->seconds, 0, MAX_MOVE_SECONDS, "seconds", error) &&
            check_range(def->elapsed, 0, def->seconds, "elapsed", error) &&
            (!def->to_position || check_point(def->position, "position", error)) &&
            (!def->to_rotation || check_rotation(&def->rotation, "rotation", error)) &&
@@ -63,8 +63,8 @@ static bool check_move_def(const Body *body, thud_move_def *def, thud_error *err
 
 static bool check_move_limits(const Move *move, float step_seconds, thud_error *error) {
     float rate = min_f((move->ease == THUD_EASE_SMOOTH ? EASED_PEAK : 1) / move->seconds, 1 / step_seconds);
-    float speed = rate * (v3_length(move->travel) + move->sweep * v3_length(move->arm));
-    if (speed > THUD_MAX_SPEED || rate * move->sweep > THUD_MAX_SPIN)
+    float speed = rate * (v3_length(move->translation) + move->total_angle * v3_length(move->arm));
+    if (speed > THUD_MAX_SPEED || rate * move->total_angle > THUD_MAX_SPIN)
         return refuse(error, THUD_ERROR_ARGUMENT,
                       "seconds is %g, which is too short: the body would pass %g m/s or %g rad/s. Teleport it instead",
                       (double)move->seconds, (double)THUD_MAX_SPEED, (double)THUD_MAX_SPIN);

@@ -1,49 +1,67 @@
-// The state of characters.
 #include "character/state.h"
-
-#include "api/character.h"
+#include "character/characters.h"
+#include "math/checks.h"
 
 // clang-format off
-#define TOUCH_LIST(F, U, B, C, T) \
+#define CHARACTER_CONTACT_LIST(F, U, B, C, T) \
     F(T, body, "body") F(T, point, "point") F(T, normal, "normal") F(T, feature, "feature") \
-    F(T, triangle, "triangle") F(T, material, "material") F(T, speed, "speed") F(T, press, "press") \
+    F(T, triangle, "triangle") F(T, material, "material") F(T, speed, "speed") F(T, push_speed, "press") \
     F(T, flags, "flags")
 #define CHARACTER_LIST(F, U, B, C, T) \
-    F(T, gait.ground, "gait.ground") F(T, gait.crushed_by, "gait.crushed_by") F(T, gait.anchor, "gait.anchor") \
-    F(T, gait.feet, "gait.feet") F(T, gait.walk, "gait.walk") F(T, gait.shove, "gait.shove") \
-    F(T, gait.drift, "gait.drift") F(T, gait.rise, "gait.rise") F(T, gait.velocity, "gait.velocity") \
-    F(T, gait.ground_point, "gait.ground_point") F(T, gait.ground_normal, "gait.ground_normal") \
-    F(T, gait.level, "gait.level") F(T, gait.ground_material, "gait.ground_material") \
-    F(T, gait.footing, "gait.footing") F(T, gait.flags, "gait.flags") F(T, gait.yaw, "gait.yaw") \
-    F(T, gait.pitch, "gait.pitch") F(T, gait.coyote_left, "gait.coyote_left") F(T, gait.jump_left, "gait.jump_left") \
-    F(T, gait.eye_height, "gait.eye_height") F(T, gait.eye_lag, "gait.eye_lag") \
-    F(T, gait.ground_place, "gait.ground_place") F(T, gait.sinking, "gait.sinking") \
-    F(T, physique.radius, "physique.radius") F(T, physique.height, "physique.height") \
-    F(T, physique.crouch_height, "physique.crouch_height") F(T, physique.eye_depth, "physique.eye_depth") \
-    F(T, physique.step_height, "physique.step_height") F(T, physique.max_slope, "physique.max_slope") \
-    F(T, physique.least_up, "physique.least_up") F(T, physique.jump_speed, "physique.jump_speed") \
-    F(T, physique.gravity_scale, "physique.gravity_scale") F(T, physique.mass, "physique.mass") \
-    F(T, physique.strength, "physique.strength") F(T, physique.ground_acceleration, "physique.ground_acceleration") \
-    F(T, physique.air_acceleration, "physique.air_acceleration") F(T, physique.coyote_time, "physique.coyote_time") \
-    F(T, physique.jump_buffer, "physique.jump_buffer") F(T, physique.manual, "physique.manual") \
-    F(T, steering.move_x, "steering.move_x") F(T, steering.move_z, "steering.move_z") \
-    F(T, steering.forward, "steering.forward") F(T, steering.right, "steering.right") \
-    F(T, steering.jump, "steering.jump") F(T, steering.crouch, "steering.crouch") F(T, body, "body") \
-    F(T, moved_by_hand, "moved_by_hand") F(T, ran_away, "ran_away") U(T, landing_speed, "landing_speed") \
-    F(T, travel, "travel") F(T, eye_travel, "eye_travel") F(T, yaw_travel, "yaw_travel") \
-    F(T, touch_count, "touch_count")
-#define TOUCH_FIELD(T, member, name) REPEATED_FIELD(T, touches, member, "touches." name, FIELD_HASHED)
-CHECK_FIELDS(CharacterTouch, TOUCH_LIST, 0);
-CHECK_FIELDS(Character, CHARACTER_LIST, sizeof(MEMBER_OF(Character, touches)));
+    F(T, state.ground, "gait.ground") F(T, state.crushed_by, "gait.crushed_by") F(T, state.anchor, "gait.anchor") \
+    F(T, state.feet, "gait.feet") F(T, state.own_velocity, "gait.walk") F(T, state.push_velocity, "gait.shove") \
+    F(T, state.ground_velocity, "gait.drift") F(T, state.vertical_speed, "gait.rise") F(T, state.velocity, "gait.velocity") \
+    F(T, state.ground_point, "gait.ground_point") F(T, state.ground_normal, "gait.ground_normal") \
+    F(T, state.ground_height, "gait.level") F(T, state.ground_material, "gait.ground_material") \
+    F(T, state.footing, "gait.footing") F(T, state.flags, "gait.flags") F(T, state.yaw, "gait.yaw") \
+    F(T, state.pitch, "gait.pitch") F(T, state.coyote_left, "gait.coyote_left") F(T, state.jump_left, "gait.jump_left") \
+    F(T, state.eye_height, "gait.eye_height") F(T, state.step_smoothing, "gait.eye_lag") \
+    F(T, state.ground_transform, "gait.ground_place") F(T, state.fall_speed, "gait.sinking") \
+    F(T, settings.radius, "physique.radius") F(T, settings.height, "physique.height") \
+    F(T, settings.crouch_height, "physique.crouch_height") F(T, settings.eye_depth, "physique.eye_depth") \
+    F(T, settings.step_height, "physique.step_height") F(T, settings.max_slope, "physique.max_slope") \
+    F(T, settings.min_ground_y, "physique.least_up") F(T, settings.jump_speed, "physique.jump_speed") \
+    F(T, settings.gravity_scale, "physique.gravity_scale") F(T, settings.mass, "physique.mass") \
+    F(T, settings.strength, "physique.strength") F(T, settings.ground_acceleration, "physique.ground_acceleration") \
+    F(T, settings.air_acceleration, "physique.air_acceleration") F(T, settings.coyote_time, "physique.coyote_time") \
+    F(T, settings.jump_buffer, "physique.jump_buffer") F(T, settings.manual, "physique.manual") \
+    F(T, input.move_x, "steering.move_x") F(T, input.move_z, "steering.move_z") \
+    F(T, input.forward, "steering.forward") F(T, input.right, "steering.right") \
+    F(T, input.jump, "steering.jump") F(T, input.crouch, "steering.crouch") F(T, body, "body") \
+    F(T, moved_manually, "moved_by_hand") F(T, ran_away, "ran_away") U(T, landing_speed, "landing_speed") \
+    F(T, translation, "travel") F(T, eye_change, "eye_travel") F(T, yaw_change, "yaw_travel") \
+    F(T, contact_count, "touch_count")
+#define CHARACTER_CONTACT_FIELD(T, member, name) REPEATED_FIELD(T, contacts, member, "touches." name, FIELD_HASHED)
+CHECK_FIELDS(CharacterContact, CHARACTER_CONTACT_LIST, 0);
+CHECK_FIELDS(Character, CHARACTER_LIST, sizeof(MEMBER_OF(Character, contacts)));
 static const Field CHARACTER_FIELDS[] = {
-    FIELDS_IN(Character, CHARACTER_LIST) TOUCH_LIST(TOUCH_FIELD, , , , Character)};
+    FIELDS_IN(Character, CHARACTER_LIST) CHARACTER_CONTACT_LIST(CHARACTER_CONTACT_FIELD, , , , Character)};
 
 static const Table CHARACTER_TABLES[] = {{ARRAY_TABLE(Characters, all, "characters", CHARACTER_FIELDS)}};
 // clang-format on
 
-STATE_ENDS(offsetof(Characters, nearby), 16);
+STATE_ENDS(offsetof(Characters, cache), 16);
 
-static bool is_saved_physique(const Physique *p) {
+bool character_state_is_valid(const CharacterState *state) {
+    Transform transform = state->ground_transform;
+    Vec3 angles = v3(state->yaw, state->pitch, 0), times = v3(state->coyote_left, state->jump_left, 0);
+    Vec3 heights = v3(0, state->eye_height, state->step_smoothing);
+    // Buried in a huge solid, it has its ground on that far-off surface.
+    float far_off = 4 * THUD_MAX_COORDINATE;
+    // The sum of a few speeds, each within the limit; or a kinematic body's, at the rim.
+    float speed = THUD_MAX_SPIN * THUD_MAX_COORDINATE, size = 4 * MAX_CHARACTER_SIZE;
+    return v3_within(state->anchor, 2 * THUD_MAX_COORDINATE) && v3_within(state->feet, size) &&
+           v3_within(state->own_velocity, 4 * THUD_MAX_SPEED) && v3_within(state->push_velocity, 4 * THUD_MAX_SPEED) &&
+           v3_within(state->ground_velocity, speed) && fabsf(state->vertical_speed) <= THUD_MAX_SPEED &&
+           v3_within(state->velocity, FLT_MAX) && v3_within(state->ground_point, far_off) &&
+           fabsf(state->ground_height) <= far_off && v3_within(state->ground_normal, 2) && v3_within(heights, size) &&
+           v3_within(angles, 2 * THUD_PI) && v3_within(times, MAX_CHARACTER_SECONDS) &&
+           state->footing <= THUD_ON_LADDER && state->flags <= CHARACTER_FLAGS &&
+           fabsf(state->fall_speed) <= THUD_MAX_SPEED && check_transform(&transform, NULL) &&
+           quat_equal(transform.rotation, state->ground_transform.rotation);
+}
+
+static bool is_saved_settings(const CharacterSettings *p) {
     const float sizes[] = {p->radius, p->height, p->crouch_height};
     const float amounts[] = {p->mass, p->strength, p->ground_acceleration, p->air_acceleration};
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
@@ -52,7 +70,7 @@ static bool is_saved_physique(const Physique *p) {
         if (amounts[i] < 0) return false;
     return is_between(p->crouch_height, 2 * p->radius, p->height) && is_between(p->eye_depth, 0, p->height) &&
            is_between(p->step_height, 0, p->height) && is_between(p->max_slope, 0, THUD_PI / 2) &&
-           is_between(p->least_up, 0, 1) && is_between(p->jump_speed, 0, THUD_MAX_SPEED) &&
+           is_between(p->min_ground_y, 0, 1) && is_between(p->jump_speed, 0, THUD_MAX_SPEED) &&
            fabsf(p->gravity_scale) <= SAVED_SIZE && is_between(p->coyote_time, 0, MAX_CHARACTER_SECONDS) &&
            is_between(p->jump_buffer, 0, MAX_CHARACTER_SECONDS);
 }
@@ -61,17 +79,17 @@ static const char *characters_fault(const Characters *characters, const Space *s
     if (characters->all.count != count_of_type(space, THUD_CHARACTER)) return "the count is wrong";
     for (uint32_t i = 0; i < characters->all.count; i++) {
         const Character *character = &characters->all.items[i];
-        const Steering *wish = &character->steering;
+        const CharacterInput *input = &character->input;
         if (!is_record_of(space, character->body, THUD_CHARACTER, i)) return "one has the wrong body";
-        if (!is_saved_physique(&character->physique)) return "one has a size or a setting out of range";
-        if (!gait_is_sound(&character->gait) || !is_saved_point(character->travel) ||
-            !v3_within(v3(wish->move_x, wish->move_z, max_f(fabsf(wish->forward), fabsf(wish->right))),
+        if (!is_saved_settings(&character->settings)) return "one has a size or a setting out of range";
+        if (!character_state_is_valid(&character->state) || !is_saved_point(character->translation) ||
+            !v3_within(v3(input->move_x, input->move_z, max_f(fabsf(input->forward), fabsf(input->right))),
                        2 * THUD_MAX_SPEED))
             return "one has a place or a speed out of range";
-        if (character->touch_count > MAX_TOUCHES) return "one touches too much";
-        for (uint32_t t = 0; t < character->touch_count; t++)
-            if ((uint32_t)character->touches[t].body.id >= space->bodies.count ||
-                !is_saved_direction(character->touches[t].normal))
+        if (character->contact_count > MAX_CHARACTER_CONTACTS) return "one touches too much";
+        for (uint32_t t = 0; t < character->contact_count; t++)
+            if ((uint32_t)character->contacts[t].body.id >= space->bodies.count ||
+                !is_saved_direction(character->contacts[t].normal))
                 return "a touch is out of range";
     }
     return NULL;

@@ -1,5 +1,5 @@
 #include "base/sort.h"
-#include "motion/passage.h"
+#include "kinematic/relative_sweep.h"
 #include "world/queue.h"
 
 // Gathers the pairs whose boxes meet.
@@ -74,9 +74,9 @@ static void stir_what_moves(SensorSearch *search, const Motion *motion) {
     const Space *space = search->space;
     for (uint32_t i = 0; sensors->all_changed && i < space->bodies.count; i++) stir(search, i);
     for (uint32_t i = 0; i < sensors->changed.count; i++) stir(search, sensors->changed.items[i]);
-    for (uint32_t i = 0; i < motion_moving_count(motion); i++) stir(search, motion_moving_body(motion, i));
-    for (uint32_t i = 0; i < motion->projectiles.count; i++)
-        if (!projectile_rests(&motion->projectiles.items[i])) stir(search, motion->projectiles.items[i].body);
+    for (uint32_t i = 0; i < motion->kinematics.moving; i++) stir(search, motion->kinematics.moves.items[i].body);
+    for (uint32_t i = 0; i < motion->projectiles.all.count; i++)
+        if (!projectile_sleeps(&motion->projectiles.all.items[i])) stir(search, motion->projectiles.all.items[i].body);
     Aabb everywhere = aabb_from_centre(v3_splat(0), v3_splat(2 * PLANE_REACH));
     space_visit_box(space, IN_AWAKE | IN_CHARACTERS, everywhere, stir_each, search);
 }
@@ -117,14 +117,14 @@ static bool can_be_swept(const Body *body) {
     return shape_is_convex(&body->shape) || body->shape.kind == THUD_SHAPE_COMPOUND;
 }
 
-static bool leg_crosses(const Traffic *traffic, const PathSegment *leg, const Body *mover, const Body *target,
+static bool leg_crosses(const StepMotion *traffic, const PathSegment *leg, const Body *mover, const Body *target,
                         Hit *hit) {
     Transform start = {leg->from, mover->transform.rotation, mover->transform.scale};
-    Passage passage = {{&mover->shape, &start}, v3_sub(leg->to, leg->from), leg->start, leg->end, 0, false};
-    return passage_hits(traffic, &passage, target, hit);
+    RelativeSweep passage = {{&mover->shape, &start}, v3_sub(leg->to, leg->from), leg->start, leg->end, 0, false};
+    return relative_sweep_hits(traffic, &passage, target, hit);
 }
 
-static bool path_crosses(const Traffic *traffic, LegRun legs, const Body *mover, const Body *target, Hit *hit) {
+static bool path_crosses(const StepMotion *traffic, LegRun legs, const Body *mover, const Body *target, Hit *hit) {
     bool covers_step = false;
     for (uint32_t i = 0; i < legs.count; i++) {
         const PathSegment *leg = &traffic->space->reports.segments.items[(uint32_t)legs.keys[i]];
@@ -132,17 +132,17 @@ static bool path_crosses(const Traffic *traffic, LegRun legs, const Body *mover,
         covers_step |= leg->end > 0;
     }
     if (covers_step) return false;
-    bool went = legs.count == 0 && traffic_moves(mover);
+    bool went = legs.count == 0 && body_has_moved(mover);
     PathSegment whole = {
         .from = went ? mover->previous.position : mover->transform.position, .to = mover->transform.position, .end = 1};
     return leg_crosses(traffic, &whole, mover, target, hit);
 }
 
-static Vec3 sensed_velocity(const Traffic *traffic, const Body *body, Vec3 point) {
-    return body->type == THUD_PROJECTILE ? body->velocity : traffic_velocity(traffic, body, 1, point);
+static Vec3 sensed_velocity(const StepMotion *traffic, const Body *body, Vec3 point) {
+    return body->type == THUD_PROJECTILE ? body->velocity : body_point_velocity(traffic, body, 1, point);
 }
 
-static void sense_pair(Space *space, const Traffic *traffic, uint32_t sensor, uint32_t visitor, LegRun legs) {
+static void sense_pair(Space *space, const StepMotion *traffic, uint32_t sensor, uint32_t visitor, LegRun legs) {
     // A mesh can only be the target, and two meshes never meet.
     bool usual = can_be_swept(space_body(space, visitor));
     Touch touch = {.a = usual ? sensor : visitor, .b = usual ? visitor : sensor, .feature_b = NO_INDEX};
@@ -170,7 +170,7 @@ void sensors_step(Queue *queue, Space *space, const Motion *motion, const Step *
         space->out_of_memory = true;
         return;
     }
-    Traffic traffic = {space, motion, step};
+    StepMotion traffic = {space, &motion->kinematics, step};
     const uint64_t *pairs = sensors->pairs.items, *legs = sensors->legs.items;
     for (uint32_t i = 0, first = 0; i < sensors->pairs.count; i++) {
         if (i > 0 && pairs[i] == pairs[i - 1]) continue;

@@ -2,7 +2,7 @@
 #ifndef WORLD_SENSORS_H
 #define WORLD_SENSORS_H
 
-#include "motion/motion.h"
+#include "world/motion.h"
 
 typedef ARRAY(uint64_t) SortKeys;
 

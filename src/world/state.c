@@ -3,7 +3,8 @@
 
 #include "character/state.h"
 #include "dynamics/state/state.h"
-#include "motion/state.h"
+#include "kinematic/state.h"
+#include "projectile/state.h"
 #include "space/event_fields.h"
 
 // clang-format off
@@ -91,7 +92,8 @@ bool next_module(const thud_world *world, WorldModule *cursor) {
         size_t offset;
     } MODULES[] = {{space_state, offsetof(thud_world, space)},
                    {world_state, 0},
-                   {motion_state, offsetof(thud_world, motion)},
+                   {kinematics_state, offsetof(thud_world, motion.kinematics)},
+                   {projectiles_state, offsetof(thud_world, motion.projectiles)},
                    {characters_state, offsetof(thud_world, characters)},
                    {dynamics_state, offsetof(thud_world, dynamics)}};
     if (cursor->next == COUNT_OF(MODULES)) return false;

@@ -34,7 +34,7 @@ static thud_result run_stages(thud_world *world) {
     StepContext sim = world_simulation(world);
     if (timing->on) timing->mark = wall_clock_seconds();
 
-    motion_plan(&world->motion, space, step);
+    kinematics_plan(&world->motion.kinematics, space, step);
     bool ready = dynamics_collide(&sim);
     end_stage(timing, STAGE_COLLIDE);
     if (!ready || !dynamics_plan(&sim))
@@ -45,11 +45,11 @@ static thud_result run_stages(thud_world *world) {
     dynamics_ccd(&sim);
     end_stage(timing, STAGE_SWEEP);
     dynamics_finalize(&sim);
-    motion_commit(&world->motion, space, step);
+    kinematics_commit(&world->motion.kinematics, space, step);
     end_stage(timing, STAGE_SETTLE);
     characters_step(&world->characters, space, step);
     end_stage(timing, STAGE_CHARACTERS);
-    projectiles_step(&world->motion, space, step);
+    projectiles_step(&world->motion.projectiles, &world->motion.kinematics, space, step);
     dynamics_wake_requested(&sim);
     end_stage(timing, STAGE_PROJECTILES);
     sensors_step(&world->queue, space, &world->motion, step);

@@ -6,8 +6,8 @@
 #include "character/characters.h"
 #include "dynamics/dynamics.h"
 #include "math/checks.h"
-#include "motion/motion.h"
 #include "world/history.h"
+#include "world/motion.h"
 #include "world/queue.h"
 
 enum { WALL_COUNT = 4, MAX_STAGES = 12 };

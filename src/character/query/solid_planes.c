@@ -1,0 +1,55 @@
+#include "character/query/solid_planes.h"
+
+// Radians: turning by this again and again never comes back to the same heading.
+static const float GOLDEN_ANGLE = 2.39996323F;
+
+Vec3 escape_direction(uint32_t body) {
+    float heading = GOLDEN_ANGLE * (float)(body % 1024);
+    return v3(thud_cos(heading), 0, thud_sin(heading));
+}
+
+static ContactPlane plane_from_half_space(const Convex *surface, const UprightCapsule *capsule) {
+    Vec3 normal = surface->axes.y, end = v3_add(capsule->low, v3(0, normal.y < 0 ? capsule->length : 0, 0));
+    float distance = v3_dot(normal, v3_sub(end, surface->position));
+    return (ContactPlane){
+        .normal = normal, .separation = distance - capsule->radius, .point = v3_add_scaled(end, normal, -distance)};
+}
+
+static ContactPlane plane_from_character(const Convex *other, const UprightCapsule *capsule, uint32_t self) {
+    float bottom = other->corners[0].y, top = other->corners[1].y;
+    Vec3 on_other =
+        v3(other->corners[0].x, clamp_f(capsule->low.y + capsule->length / 2, bottom, top), other->corners[0].z);
+    Vec3 on_self =
+        v3(capsule->low.x, clamp_f(on_other.y, capsule->low.y, capsule->low.y + capsule->length), capsule->low.z);
+    Vec3 away = v3_sub(on_self, on_other), normal = v3_normalize(away);
+    if (v3_is_zero(normal)) normal = escape_direction(self);
+    return (ContactPlane){.normal = normal,
+                          .separation = v3_length(away) - other->radius - capsule->radius,
+                          .point = v3_add_scaled(on_other, normal, other->radius)};
+}
+
+static bool plane_from_convex(const Convex *convex, const UprightCapsule *capsule, float reach, ContactPlane *plane) {
+    Vec3 ends[2] = {capsule->low, v3_add(capsule->low, v3(0, capsule->length, 0))};
+    Convex probe = convex_from_corners(ends, capsule->length > 0 ? 2 : 1, capsule->radius);
+    Separation found;
+    if (!convex_separation(convex, &probe, reach + FLUSH_HEIGHT, &found)) return false;
+    *plane = (ContactPlane){.normal = found.normal, .separation = found.distance, .point = found.on_a};
+    return true;
+}
+
+bool plane_from_solid(const CollisionQuery *query, const NearbySolid *solid, const UprightCapsule *capsule, float reach,
+                      ContactPlane *plane) {
+    if (solid->kind == SOLID_POLYHEDRON) reach = -capsule->radius;
+    Aabb box = upright_bounds(capsule, reach + FLUSH_HEIGHT);
+    if (!aabb_overlaps(&solid->box, &box)) return false;
+    if (solid->kind == SOLID_PLANE)
+        *plane = plane_from_half_space(&solid->convex, capsule);
+    else if (solid->kind == SOLID_CHARACTER)
+        *plane = plane_from_character(&solid->convex, capsule, query->self->body);
+    else if (!plane_from_convex(&solid->convex, capsule, reach, plane))
+        return false;
+    plane->face = plane->normal;
+    plane->body = solid->body;
+    plane->feature = solid->feature;
+    return plane->separation <= reach;
+}

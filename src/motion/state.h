@@ -1,8 +1,0 @@
-#ifndef MOTION_STATE_H
-#define MOTION_STATE_H
-
-#include "space/module.h"
-
-INTERNAL const StateModule *motion_state(void);
-
-#endif
