@@ -23,10 +23,10 @@ typedef enum thud_lock {
     THUD_LOCK_MOVE_X = 1,  /**< No motion along x. */
     THUD_LOCK_MOVE_Y = 2,  /**< No motion along y. */
     THUD_LOCK_MOVE_Z = 4,  /**< No motion along z. */
-    THUD_LOCK_TURN_X = 8,  /**< No turning about x. */
-    THUD_LOCK_TURN_Y = 16, /**< No turning about y. */
-    THUD_LOCK_TURN_Z = 32, /**< No turning about z. */
-    THUD_LOCK_TURN = 56    /**< No turning at all. */
+    THUD_LOCK_TURN_X = 8,  /**< No rotation about x. */
+    THUD_LOCK_TURN_Y = 16, /**< No rotation about y. */
+    THUD_LOCK_TURN_Z = 32, /**< No rotation about z. */
+    THUD_LOCK_TURN = 56    /**< No rotation at all. */
 } thud_lock;
 
 /** How to make a body, or to change one: see thud_body_get_def(). Since a body can change its type, a member that
@@ -35,13 +35,14 @@ typedef struct thud_body_def {
     thud_body_type type; /**< Default ::THUD_STATIC. */
     thud_shape shape;    /**< Required. */
     thud_vec3 position;  /**< Of the shape's origin. */
-    thud_quat rotation;  /**< Default: unturned. */
+    thud_quat rotation;  /**< Default: the identity. */
     thud_vec3 scale;     /**< Default (1, 1, 1). */
     thud_vec3 velocity;  /**< Of the centre of mass. */
-    thud_vec3 spin;      /**< Radians a second about each world axis. */
+    thud_vec3 spin;      /**< Angular velocity: radians a second about each world axis. */
 
-    uint32_t layers;    /**< The layers that it is on, as bits. Default 1. */
-    uint32_t mask;      /**< Two bodies meet if each one's mask has a layer of the other. Default: all. */
+    uint32_t layers; /**< The layers that it is on, as bits. Default 1. */
+    uint32_t mask;   /**< The collision filter: two bodies collide if each one's mask has a layer of the other. Default:
+                        all. */
     uint32_t material;  /**< The game's own id, reported by hits unless the triangle or part has one. */
     uint32_t events;    /**< ::thud_event_kind bits to queue for this body, beyond the world's. */
     uint64_t user_data; /**< The game's own: an index, or a pointer cast through `uintptr_t`. */
@@ -56,18 +57,18 @@ typedef struct thud_body_def {
     thud_vec3 inertia;     /**< Moments about the body's axes through its centre; zero takes them from the shape. */
     float gravity_scale;   /**< Default 1. */
     float linear_damping;  /**< Speed decays as exp(-damping * seconds). Default 0. */
-    float angular_damping; /**< Likewise for spin. */
+    float angular_damping; /**< Likewise for angular velocity. */
     uint32_t locks;        /**< ::thud_lock bits. */
 
-    float slide;     /**< Projectiles: the share of the speed along a surface that a hit keeps. Default 1. */
+    float slide;     /**< Projectiles: the fraction of the speed along a surface that a hit keeps. Default 1. */
     thud_body owner; /**< Projectiles: passed through until they are clear of it. */
 
-    bool sensor;        /**< Reports overlaps and stops nothing. For static and kinematic bodies. */
+    bool sensor;        /**< A trigger: reports overlaps and stops nothing. For static and kinematic bodies. */
     bool ladder;        /**< Characters that walk into it climb. */
     bool one_way;       /**< Characters pass through it from below and from the side, and stand on top. */
     bool smooth;        /**< Projectiles: deflect by the mesh's interpolated normal. */
     bool custom_centre; /**< Take `centre` in place of the shape's own centre of mass. */
-    bool sweep_dynamic; /**< Never tunnel through other dynamic bodies either. Costs more. */
+    bool sweep_dynamic; /**< Continuous collision (CCD) against dynamic bodies too. Costs more. */
     bool can_sleep;     /**< Default true. */
     bool asleep;        /**< A dynamic body starts asleep, if it may sleep and has no velocity or spin. */
     uint32_t tag;       /**< Set by thud_body_defaults(). */
@@ -102,7 +103,7 @@ typedef struct thud_body_state {
     thud_quat rotation;  /**< Of unit length. */
     thud_vec3 scale;     /**< Along its own axes. */
     thud_vec3 velocity;  /**< Of the centre of mass. */
-    thud_vec3 spin;      /**< Radians a second about each world axis. */
+    thud_vec3 spin;      /**< Angular velocity: radians a second about each world axis. */
     thud_vec3 centre;    /**< The centre of mass, in the world. */
     float mass;          /**< Zero for static and kinematic bodies. */
     uint64_t user_data;  /**< As given. */
@@ -113,7 +114,7 @@ typedef struct thud_body_state {
 THUD_API thud_body_state thud_body_get_state(const thud_world *world, thud_body body);
 /** Where the body is after the last step: for game logic. */
 THUD_API thud_transform thud_body_transform(const thud_world *world, thud_body body);
-/** Where to draw the body: between its last two steps, as thud_world_blend() says. */
+/** Where to draw the body: interpolated between its last two steps, as thud_world_blend() says. */
 THUD_API thud_transform thud_body_draw_transform(const thud_world *world, thud_body body);
 /** The velocity of the body's material at a point in the world. */
 THUD_API thud_vec3 thud_body_velocity_at(const thud_world *world, thud_body body, thud_vec3 point);
@@ -121,7 +122,7 @@ THUD_API thud_vec3 thud_body_velocity_at(const thud_world *world, thud_body body
 /** Puts a body somewhere at once, pushing nothing on the way. It keeps its velocity, but a timed move ends. The
  * transform sets its rotation and scale too: start from thud_body_transform() to keep them. Not for characters. */
 THUD_API thud_result thud_body_teleport(thud_world *world, thud_body body, thud_transform transform);
-/** Sets the velocity and spin of a kinematic or dynamic body or a projectile. It ends a timed move. */
+/** Sets the linear and angular velocity of a kinematic or dynamic body or a projectile. It ends a timed move. */
 THUD_API thud_result thud_body_set_velocity(thud_world *world, thud_body body, thud_vec3 velocity, thud_vec3 spin);
 /** Changes a body's or a character's layers and mask. */
 THUD_API thud_result thud_body_set_layers(thud_world *world, thud_body body, uint32_t layers, uint32_t mask);
@@ -131,9 +132,9 @@ THUD_API thud_result thud_body_set_user_data(thud_world *world, thud_body body, 
 /** Pushes a dynamic body at its centre of mass throughout the next step. Calls add up. Since
  * thud_world_advance() runs any number of steps, call it from ::thud_world_def::before_step. */
 THUD_API thud_result thud_body_add_force(thud_world *world, thud_body body, thud_vec3 force);
-/** Likewise at a point in the world, which also turns it. */
+/** Likewise at a point in the world, which adds a torque. */
 THUD_API thud_result thud_body_add_force_at(thud_world *world, thud_body body, thud_vec3 force, thud_vec3 point);
-/** Turns a dynamic body throughout the next step. */
+/** Applies a torque to a dynamic body throughout the next step. */
 THUD_API thud_result thud_body_add_torque(thud_world *world, thud_body body, thud_vec3 torque);
 /** Changes the momentum of a dynamic body or a projectile at once. */
 THUD_API thud_result thud_body_add_impulse(thud_world *world, thud_body body, thud_vec3 impulse);

@@ -1,5 +1,5 @@
 /** @file
- * The collision queue: what happened in the last step, as an array to read afterwards.
+ * Collision events: what happened in the last step, as an array to read afterwards.
  */
 #ifndef THUD_EVENTS_H
 #define THUD_EVENTS_H

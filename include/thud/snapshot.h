@@ -12,7 +12,7 @@
 
 #include "thud/shape.h"
 
-/** A digest of the exact bits of all simulated state, the same on every platform. It leaves out
+/** To check determinism: a digest of the exact bits of all simulated state, the same on every platform. It leaves out
  * what can't change the simulation: user data, events, and the time towards the next step. */
 THUD_API uint64_t thud_world_hash(const thud_world *world);
 

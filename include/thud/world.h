@@ -53,14 +53,15 @@ THUD_API thud_error thud_world_error(const thud_world *world);
 
 /** Runs exactly one step. */
 THUD_API thud_result thud_world_step(thud_world *world);
-/** Lets `seconds` of the game's time pass, running as many whole steps as are due: perhaps none. */
+/** Lets `seconds` of the game's time pass, with a fixed time step, running as many steps as are due: perhaps none. */
 THUD_API thud_result thud_world_advance(thud_world *world, double seconds);
 
 /** The steps run so far. */
 THUD_API uint64_t thud_world_step_count(const thud_world *world);
 /** The length of a step in seconds. */
 THUD_API float thud_world_step_seconds(const thud_world *world);
-/** How far drawing is from the step before last (0) to the last (1). It is 1 after thud_world_step(). */
+/** The interpolation factor for drawing, from the step before last (0) to the last (1). It is 1 after
+ * thud_world_step(). */
 THUD_API float thud_world_blend(const thud_world *world);
 
 /** The acceleration of falling things. */
@@ -80,7 +81,7 @@ typedef struct thud_stats {
     uint32_t bodies;   /**< Of every type, characters included. */
     uint32_t awake;    /**< Dynamic bodies that are awake. */
     uint32_t joints;   /**< All joints. */
-    uint32_t contacts; /**< Contact patches that the last step solved. */
+    uint32_t contacts; /**< Contact manifolds that the last step solved. */
     uint64_t bytes;    /**< Held from the allocator now, shapes apart. */
 } thud_stats;
 

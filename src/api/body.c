@@ -60,7 +60,10 @@ thud_transform thud_body_draw_transform(const thud_world *world, thud_body handl
 
 thud_vec3 thud_body_velocity_at(const thud_world *world, thud_body handle, thud_vec3 point) {
     thud_error error;
-    if (!check_point(point, "point", &error)) return world_fail(world, &error), v3_splat(0);
+    if (!check_point(point, "point", &error)) {
+        world_fail(world, &error);
+        return v3_splat(0);
+    }
     thud_body_state state = thud_body_get_state(world, handle);
     return v3_add(state.velocity, v3_cross(state.spin, v3_sub(point, state.centre)));
 }
@@ -94,27 +97,28 @@ thud_result thud_body_set_velocity(thud_world *world, thud_body handle, thud_vec
         return world_fail(world, &error);
     FloatMode mode = float_mode_enter();
     if (body->type != THUD_DYNAMIC) motion_interrupt(&world->motion, &world->space, space_find(&world->space, handle));
-    body->velocity = velocity, body->angular_velocity = spin;
+    body->velocity = velocity;
+    body->angular_velocity = spin;
     note_new_velocity(world, handle);
     float_mode_leave(mode);
     return THUD_OK;
 }
 
 // A force or an impulse: straight at `point` (NULL for the centre), or turning.
-typedef struct Shove {
+typedef struct AppliedLoad {
     const char *name;
     Vec3 amount;
     const Vec3 *point;
     bool turning, lasting;
-} Shove;
+} AppliedLoad;
 
-static void apply_shove(thud_world *world, thud_body handle, Body *body, Shove shove) {
+static void apply_load(thud_world *world, thud_body handle, Body *body, AppliedLoad load) {
     uint32_t index = space_find(&world->space, handle);
-    Vec3 straight = shove.turning ? v3_splat(0) : shove.amount;
-    Vec3 turning = shove.turning ? shove.amount
-                   : shove.point ? v3_cross(v3_sub(*shove.point, body->centre), straight)
-                                 : v3_splat(0);
-    if (shove.lasting) {
+    Vec3 straight = load.turning ? v3_splat(0) : load.amount;
+    Vec3 turning = load.turning ? load.amount
+                   : load.point ? v3_cross(v3_sub(*load.point, body->centre), straight)
+                                : v3_splat(0);
+    if (load.lasting) {
         Rigid *rigid = &world->dynamics.rigids.items[index];
         rigid->force = v3_clamp(v3_add(rigid->force, straight), MAX_PUSH);
         rigid->torque = v3_clamp(v3_add(rigid->torque, turning), MAX_PUSH);
@@ -130,43 +134,43 @@ static void apply_shove(thud_world *world, thud_body handle, Body *body, Shove s
     note_new_velocity(world, handle);
 }
 
-static thud_result shove_body(thud_world *world, thud_body handle, Shove shove) {
+static thud_result add_load(thud_world *world, thud_body handle, AppliedLoad load) {
     Body *body = body_or_error(world, handle);
     thud_error error;
     if (!body) return THUD_ERROR_HANDLE;
-    if (!check_moves_by(body, 1U << THUD_DYNAMIC | (shove.lasting || shove.turning ? 0 : 1U << THUD_PROJECTILE),
-                        shove.name, &error) ||
-        !check_vector(shove.amount, MAX_PUSH, shove.name, &error) ||
-        (shove.point && !check_point(*shove.point, "point", &error)))
+    if (!check_moves_by(body, 1U << THUD_DYNAMIC | (load.lasting || load.turning ? 0 : 1U << THUD_PROJECTILE),
+                        load.name, &error) ||
+        !check_vector(load.amount, MAX_PUSH, load.name, &error) ||
+        (load.point && !check_point(*load.point, "point", &error)))
         return world_fail(world, &error);
     FloatMode mode = float_mode_enter();
-    if (!v3_is_zero(shove.amount)) apply_shove(world, handle, body, shove);
+    if (!v3_is_zero(load.amount)) apply_load(world, handle, body, load);
     float_mode_leave(mode);
     return THUD_OK;
 }
 
 thud_result thud_body_add_force(thud_world *world, thud_body body, thud_vec3 force) {
-    return shove_body(world, body, (Shove){"force", force, NULL, false, true});
+    return add_load(world, body, (AppliedLoad){"force", force, NULL, false, true});
 }
 
 thud_result thud_body_add_force_at(thud_world *world, thud_body body, thud_vec3 force, thud_vec3 point) {
-    return shove_body(world, body, (Shove){"force", force, &point, false, true});
+    return add_load(world, body, (AppliedLoad){"force", force, &point, false, true});
 }
 
 thud_result thud_body_add_torque(thud_world *world, thud_body body, thud_vec3 torque) {
-    return shove_body(world, body, (Shove){"torque", torque, NULL, true, true});
+    return add_load(world, body, (AppliedLoad){"torque", torque, NULL, true, true});
 }
 
 thud_result thud_body_add_impulse(thud_world *world, thud_body body, thud_vec3 impulse) {
-    return shove_body(world, body, (Shove){"impulse", impulse, NULL, false, false});
+    return add_load(world, body, (AppliedLoad){"impulse", impulse, NULL, false, false});
 }
 
 thud_result thud_body_add_impulse_at(thud_world *world, thud_body body, thud_vec3 impulse, thud_vec3 point) {
-    return shove_body(world, body, (Shove){"impulse", impulse, &point, false, false});
+    return add_load(world, body, (AppliedLoad){"impulse", impulse, &point, false, false});
 }
 
 thud_result thud_body_add_angular_impulse(thud_world *world, thud_body body, thud_vec3 impulse) {
-    return shove_body(world, body, (Shove){"angular impulse", impulse, NULL, true, false});
+    return add_load(world, body, (AppliedLoad){"angular impulse", impulse, NULL, true, false});
 }
 
 thud_result thud_body_wake(thud_world *world, thud_body body) {

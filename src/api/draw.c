@@ -29,19 +29,19 @@ static uint32_t body_colour(const Body *body) {
 }
 
 static void draw_walls(const thud_world *world, const thud_draw *draw) {
-    Aabb room = aabb_from_centre(draw->centre, v3_splat(WALL_HALF_HEIGHT));
+    Aabb inside = aabb_from_centre(draw->centre, v3_splat(WALL_HALF_HEIGHT));
     for (uint32_t i = 0; i < WALL_COUNT; i++) {
         uint32_t index = space_find(&world->space, world->settings.walls[i]);
         if (index == NO_INDEX) return;
-        const Transform *place = &space_body(&world->space, index)->transform;
-        Vec3 inward = plane_normal(place);
+        const Transform *transform = &space_body(&world->space, index)->transform;
+        Vec3 inward = plane_normal(transform);
         if (fabsf(inward.x) > fabsf(inward.z))
-            *(inward.x > 0 ? &room.min.x : &room.max.x) = place->position.x;
+            *(inward.x > 0 ? &inside.min.x : &inside.max.x) = transform->position.x;
         else
-            *(inward.z > 0 ? &room.min.z : &room.max.z) = place->position.z;
+            *(inward.z > 0 ? &inside.min.z : &inside.max.z) = transform->position.z;
     }
     Transform unmoved = transform_identity();
-    draw_box(draw, room, &unmoved, DRAW_WHITE);
+    draw_box(draw, inside, &unmoved, DRAW_WHITE);
 }
 
 static void draw_bodies(const Space *space, const thud_draw *draw) {
@@ -61,12 +61,12 @@ static void draw_bodies(const Space *space, const thud_draw *draw) {
 
 static void draw_paths(const thud_world *world, const thud_draw *draw) {
     const Space *space = &world->space;
-    const PathSegments *legs = &world->queue.last_legs;
-    for (uint32_t i = 0; i < legs->count; i++)
-        if (legs->items[i].body.id != draw->ignore.id)
-            draw_line(draw, legs->items[i].from, legs->items[i].to, DRAW_YELLOW);
+    const PathSegments *segments = &world->queue.last_segments;
+    for (uint32_t i = 0; i < segments->count; i++)
+        if (segments->items[i].body.id != draw->ignore.id)
+            draw_line(draw, segments->items[i].from, segments->items[i].to, DRAW_YELLOW);
     uint32_t ignored = space_find(space, draw->ignore);
-    // Only a bent path has legs, so each is also drawn straight from end to end.
+    // Only a bent path has segments, so each is also drawn straight from end to end.
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         const Body *body = space_body(space, i);
         bool swept = (body->flags & BODY_ALIVE) && (body->type == THUD_PROJECTILE || body->type == THUD_CHARACTER);
@@ -84,8 +84,8 @@ static void draw_contact(void *context, Vec3 point, Vec3 normal, float impulse) 
 static void draw_contacts(const thud_world *world, thud_draw draw) {
     dynamics_visit_contacts(&world->dynamics, &world->space, draw_contact, &draw);
     for (uint32_t i = 0; i < world->queue.touching.count; i++) {
-        const TouchRecord *meeting = &world->queue.touching.items[i];
-        if (!(meeting->flags & RECORD_SENSOR)) draw_contact(&draw, meeting->touch.point, meeting->touch.normal, 0);
+        const TouchRecord *record = &world->queue.touching.items[i];
+        if (!(record->flags & RECORD_SENSOR)) draw_contact(&draw, record->touch.point, record->touch.normal, 0);
     }
 }
 

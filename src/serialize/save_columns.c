@@ -101,10 +101,10 @@ static bool check_finite(const SavedColumn *column, thud_error *error) {
     if ((column->type != FIELD_FLOAT && column->type != FIELD_DOUBLE) || !column->count) return true;
     if (column->width != (column->type == FIELD_FLOAT ? 4 : 8))
         return refuse_column(error, "damaged", column, "has the wrong type");
-    uint64_t exponent = column->type == FIELD_FLOAT ? 0xFFULL << 23 : 0x7FFULL << 52;
     for (uint32_t row = 0; row < column->rows; row++)
         for (uint32_t i = 0; i < column->count; i++)
-            if ((saved_bits(column, row, i) & exponent) == exponent)
+            if (column->type == FIELD_FLOAT ? !(fabsf(saved_float(column, row, i)) <= FLT_MAX)
+                                            : (saved_bits(column, row, i) >> 52 & 0x7FF) == 0x7FF)
                 return refuse_column(error, "damaged", column, "has a number that is not finite");
     return true;
 }

@@ -92,10 +92,10 @@ static void hash_row(void *context, const Table *table, const unsigned char *row
 
 uint64_t thud_world_hash(const thud_world *world) {
     if (!world) return 0;
-    uint64_t hash = 0, place = 0;
+    uint64_t hash = 0, tables = 0;
     for (WorldTable at = {0}; next_table(world, &at);) {
         if (at.table->fields) table_visit(at.table, at.in.self, hash_row, &hash);
-        hash = hash_word(hash, place++);
+        hash = hash_word(hash, tables++);
     }
     return hash;
 }

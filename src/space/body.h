@@ -1,4 +1,4 @@
-// What every room knows of a body. Characters and projectiles are bodies too.
+// What every module knows of a body. Characters and projectiles are bodies too.
 #ifndef SPACE_BODY_H
 #define SPACE_BODY_H
 
@@ -41,7 +41,7 @@ typedef struct Body {
     uint32_t type; // a thud_body_type
     uint32_t flags;
     uint32_t generation;
-    uint32_t slot; // the place of its other record, in the room that moves it; in a dead body, the next free one
+    uint32_t slot; // the index of its other record, in the module that moves it; in a dead body, the next free one
     uint32_t layers, mask;
     uint32_t material;
     uint32_t events;
@@ -57,10 +57,10 @@ static inline Vec3 body_velocity_at(const Body *body, Vec3 point) {
 }
 
 // Sets the pose, and the centre with it. The broad phase hears of it only through space_fit.
-static inline void body_set_transform(Body *body, const Transform *place) {
-    body->local_centre = v3_mul(body->local_centre, v3_div(place->scale, body->transform.scale));
-    body->transform = *place;
-    body->centre = v3_add(place->position, quat_rotate(place->rotation, body->local_centre));
+static inline void body_set_transform(Body *body, const Transform *transform) {
+    body->local_centre = v3_mul(body->local_centre, v3_div(transform->scale, body->transform.scale));
+    body->transform = *transform;
+    body->centre = v3_add(transform->position, quat_rotate(transform->rotation, body->local_centre));
 }
 
 // The change in speed along a unit direction that a unit impulse along it gives at a point.

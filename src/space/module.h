@@ -51,9 +51,6 @@ INTERNAL const SavedColumn *saved_column(const Loading *loading, const char *tab
 // Number `index` of a row. Each gives zero if the column is NULL, too short or of another type.
 INTERNAL uint64_t saved_bits(const SavedColumn *column, uint32_t row, uint32_t index);
 INTERNAL float saved_float(const SavedColumn *column, uint32_t row, uint32_t index);
-static inline Vec3 saved_vec3(const SavedColumn *column, uint32_t row) {
-    return v3(saved_float(column, row, 0), saved_float(column, row, 1), saved_float(column, row, 2));
-}
 INTERNAL bool saved_name_is(const unsigned char *name, const char *text);
 
 // Fills the error and gives false.

@@ -31,25 +31,25 @@ static Touch touch_in_order(const Space *space, const Touch *touch) {
                    touch->speed,     touch->impulse};
 }
 
-static void report_meeting(Space *space, const Touch *touch, uint32_t flags) {
+static void report_touch_record(Space *space, const Touch *touch, uint32_t flags) {
     if (!ARRAY_PUSH(space->allocator, space->reports.touches, (TouchRecord){0})) {
         space->out_of_memory = true;
         return;
     }
-    TouchRecord *meeting = &space->reports.touches.items[space->reports.touches.count - 1];
-    meeting->touch = touch_in_order(space, touch);
-    const Body *a = space_body(space, meeting->touch.a);
-    meeting->generation_a = a->generation;
-    meeting->generation_b = space_body(space, meeting->touch.b)->generation;
-    meeting->flags = a->flags & BODY_SENSOR ? flags | RECORD_SENSOR : flags;
+    TouchRecord *record = &space->reports.touches.items[space->reports.touches.count - 1];
+    record->touch = touch_in_order(space, touch);
+    const Body *a = space_body(space, record->touch.a);
+    record->generation_a = a->generation;
+    record->generation_b = space_body(space, record->touch.b)->generation;
+    record->flags = a->flags & BODY_SENSOR ? flags | RECORD_SENSOR : flags;
 }
 
-void report_touch(Space *space, const Touch *touch) { report_meeting(space, touch, 0); }
-void report_passing(Space *space, const Touch *touch) { report_meeting(space, touch, RECORD_PASSING); }
+void report_touch(Space *space, const Touch *touch) { report_touch_record(space, touch, 0); }
+void report_passing(Space *space, const Touch *touch) { report_touch_record(space, touch, RECORD_PASSING); }
 
 void report_path_segment(Space *space, uint32_t body, Vec3 from, Vec3 to, float start, float end) {
-    PathSegment leg = {space_handle(space, body), from, to, start, end};
-    if (!ARRAY_PUSH(space->allocator, space->reports.segments, leg)) space->out_of_memory = true;
+    PathSegment segment = {space_handle(space, body), from, to, start, end};
+    if (!ARRAY_PUSH(space->allocator, space->reports.segments, segment)) space->out_of_memory = true;
 }
 
 static uint64_t user_data_of(const Space *space, uint32_t body) {
@@ -57,38 +57,38 @@ static uint64_t user_data_of(const Space *space, uint32_t body) {
 }
 
 PendingEvent report_describe(const Space *space, thud_event_kind kind, const Touch *touch) {
-    PendingEvent notice = {.a = space_handle(space, touch->a),
-                           .b = space_handle(space, touch->b),
-                           .user_data_a = user_data_of(space, touch->a),
-                           .user_data_b = user_data_of(space, touch->b),
-                           .triangle = -1,
-                           .kind = kind};
-    if (kind == THUD_EVENT_END) return notice;
-    notice.point = touch->point;
-    notice.normal = notice.smooth_normal = touch->normal;
-    notice.speed = touch->speed;
-    notice.impulse = touch->impulse;
-    if (touch->b == NO_INDEX || kind == THUD_EVENT_JOINT_BROKE) return notice;
+    PendingEvent pending = {.a = space_handle(space, touch->a),
+                            .b = space_handle(space, touch->b),
+                            .user_data_a = user_data_of(space, touch->a),
+                            .user_data_b = user_data_of(space, touch->b),
+                            .triangle = -1,
+                            .kind = kind};
+    if (kind == THUD_EVENT_END) return pending;
+    pending.point = touch->point;
+    pending.normal = pending.smooth_normal = touch->normal;
+    pending.speed = touch->speed;
+    pending.impulse = touch->impulse;
+    if (touch->b == NO_INDEX || kind == THUD_EVENT_JOINT_BROKE) return pending;
 
     const Body *a = space_body(space, touch->a), *b = space_body(space, touch->b);
     Surface surface = shape_surface(body_placed_shape(a), touch->feature_a, touch->point, touch->normal, a->material);
-    notice.smooth_normal = surface.smooth_normal;
-    notice.triangle = surface.triangle;
-    notice.material = surface.material;
-    notice.material_b =
+    pending.smooth_normal = surface.smooth_normal;
+    pending.triangle = surface.triangle;
+    pending.material = surface.material;
+    pending.material_b =
         shape_surface(body_placed_shape(b), touch->feature_b, touch->point, v3_negate(touch->normal), b->material)
             .material;
-    return notice;
+    return pending;
 }
 
-static void report_notice(Space *space, PendingEvent notice) {
-    if (!ARRAY_PUSH(space->allocator, space->reports.pending, notice)) space->out_of_memory = true;
+static void report_pending(Space *space, PendingEvent pending) {
+    if (!ARRAY_PUSH(space->allocator, space->reports.pending, pending)) space->out_of_memory = true;
 }
 
 void report_event(Space *space, thud_event_kind kind, const Touch *touch) {
     if (!report_wanted(space, kind, touch->a, touch->b)) return;
     Touch ordered = kind == THUD_EVENT_CRUSHED ? *touch : touch_in_order(space, touch);
-    report_notice(space, report_describe(space, kind, &ordered));
+    report_pending(space, report_describe(space, kind, &ordered));
 }
 
 void report_body_event(Space *space, thud_event_kind kind, uint32_t body) {
@@ -97,7 +97,7 @@ void report_body_event(Space *space, thud_event_kind kind, uint32_t body) {
 
 void report_joint_broke(Space *space, thud_joint joint, const Touch *touch) {
     if (!report_wanted(space, THUD_EVENT_JOINT_BROKE, touch->a, touch->b)) return;
-    PendingEvent notice = report_describe(space, THUD_EVENT_JOINT_BROKE, touch);
-    notice.joint = joint;
-    report_notice(space, notice);
+    PendingEvent pending = report_describe(space, THUD_EVENT_JOINT_BROKE, touch);
+    pending.joint = joint;
+    report_pending(space, pending);
 }

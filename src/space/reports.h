@@ -1,5 +1,5 @@
-// How the rooms tell the collision queue what happened. Call these from one thread, in a deterministic order, within
-// a step or between two. They cannot fail: when memory runs out they set the space's `starved`.
+// How the modules tell the event queue what happened. Call these from one thread, in a deterministic order, within
+// a step or between two. They cannot fail: when memory runs out they set the space's `out_of_memory`.
 #ifndef SPACE_REPORTS_H
 #define SPACE_REPORTS_H
 
@@ -30,7 +30,7 @@ typedef struct TouchRecord {
     uint32_t flags;
 } TouchRecord;
 
-// A straight part of the path of a character or a projectile. Times are shares of the step.
+// A straight part of the path of a character or a projectile. Times are fractions of the step.
 typedef struct PathSegment {
     thud_body body;
     Vec3 from, to;
@@ -68,7 +68,7 @@ INTERNAL void report_touch(Space *space, const Touch *touch);
 // The same for something that was in a sensor during the step, but is not at the end.
 INTERNAL void report_passing(Space *space, const Touch *touch);
 // The body's origin went straight from one place to another, so that sensors on the way see it. `start` and `end` are
-// shares of the step; both are zero between steps.
+// fractions of the step; both are zero between steps.
 INTERNAL void report_path_segment(Space *space, uint32_t body, Vec3 from, Vec3 to, float start, float end);
 // One event as it stands, if it is wanted: an impact, a crush, or a phase of a pair that keeps its own track.
 // `b` may be NO_INDEX. For a crush, `a` squeezes `b`.

@@ -1,7 +1,7 @@
 #include "space/space.h"
 
-// Metres of room round a moving body, so that its box seldom changes.
-static const float BOX_ROOM = 0.1F;
+// Metres of margin round a moving body, so that its box seldom changes.
+static const float BOX_MARGIN = 0.1F;
 
 void space_init(Space *space, Allocator *allocator, Tasks *tasks, thud_simd simd) {
     *space = (Space){.allocator = allocator, .tasks = tasks, .simd = simd, .free_body = NO_INDEX, .static_version = 1};
@@ -53,7 +53,7 @@ static void enter_space(Space *space, uint32_t index, const Body *model) {
     body->previous = body->transform;
     body_set_transform(body, &model->transform);
     body->bounds =
-        aabb_expanded(shape_bounds(&body->shape, &body->transform), body->type == THUD_STATIC ? 0 : BOX_ROOM);
+        aabb_expanded(shape_bounds(&body->shape, &body->transform), body->type == THUD_STATIC ? 0 : BOX_MARGIN);
     thud_shape_retain(body->shape);
     broad_insert(&space->broad, tree_for(body), index, body->bounds);
     broad_rebuild_worn(&space->broad);
@@ -133,9 +133,9 @@ void space_set_box(Space *space, uint32_t index, Aabb box) {
 void space_fit(Space *space, uint32_t index, Aabb needed) {
     // A box left large by one fast step is cut down too.
     const Aabb *box = &space_body(space, index)->bounds;
-    Aabb loosest = aabb_expanded(needed, 4 * BOX_ROOM);
+    Aabb loosest = aabb_expanded(needed, 4 * BOX_MARGIN);
     if (!aabb_contains(box, &needed) || !aabb_contains(&loosest, box))
-        space_set_box(space, index, aabb_expanded(needed, BOX_ROOM));
+        space_set_box(space, index, aabb_expanded(needed, BOX_MARGIN));
 }
 
 void space_set_awake(Space *space, uint32_t index, bool awake) {

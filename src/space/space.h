@@ -1,4 +1,4 @@
-// The bodies of one world, where they are, and what the rooms that move them pass to each other.
+// The bodies of one world, where they are, and what the modules that move them pass to each other.
 #ifndef SPACE_SPACE_H
 #define SPACE_SPACE_H
 

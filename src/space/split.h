@@ -13,10 +13,10 @@ static inline SplitPoint split_point_at(Vec3 point, uint32_t id) {
     return (SplitPoint){{point.x, point.y, point.z}, id};
 }
 
-// Reorders the spots so that the first `left` lie on one side of a plane, and the rest on the other.
-INTERNAL void split_points(SplitPoint *spots, uint32_t count, uint32_t left);
+// Reorders the points so that the first `left` lie on one side of a plane, and the rest on the other.
+INTERNAL void split_points(SplitPoint *points, uint32_t count, uint32_t left);
 
-// Halves them again and again, down to runs of `run`, so that spots near in the array are near in space.
-INTERNAL void order_points(SplitPoint *spots, uint32_t count, uint32_t run);
+// Halves them again and again, down to runs of `run`, so that points near in the array are near in space.
+INTERNAL void order_points(SplitPoint *points, uint32_t count, uint32_t run);
 
 #endif

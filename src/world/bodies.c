@@ -1,4 +1,4 @@
-// Bodies come, go and change, in every room at once.
+// Bodies come, go and change, in every module at once.
 #include "dynamics/joints/joints.h"
 #include "thud/motion.h"
 #include "world/body_def.h"
@@ -78,13 +78,19 @@ thud_result world_remove_body(thud_world *world, uint32_t index) {
 static thud_body create_body(thud_world *world, thud_body_def def) {
     Body body;
     thud_error error;
-    if (!body_from_def(world, &def, &body, &error)) return world_fail(world, &error), (thud_body){0};
+    if (!body_from_def(world, &def, &body, &error)) {
+        world_fail(world, &error);
+        return (thud_body){0};
+    }
     if (world_reserve_body(world, def.type)) return (thud_body){0};
     return space_handle(&world->space, add_defined_body(world, &body, &def));
 }
 
 thud_body thud_body_create(thud_world *world, const thud_body_def *def) {
-    if (!world || !def) return world_refuse(world, THUD_ERROR_ARGUMENT, "def is NULL"), (thud_body){0};
+    if (!world || !def) {
+        world_refuse(world, THUD_ERROR_ARGUMENT, "def is NULL");
+        return (thud_body){0};
+    }
     FloatMode mode = float_mode_enter();
     thud_body body = create_body(world, *def);
     float_mode_leave(mode);
@@ -126,7 +132,8 @@ static void readd_to_dynamics(thud_world *world, uint32_t index, const thud_body
     Vec3 force = rigid->force, torque = rigid->torque;
     dynamics_add_body(&sim, index, def);
     if (def->type != THUD_DYNAMIC || (v3_is_zero(force) && v3_is_zero(torque))) return;
-    rigid->force = force, rigid->torque = torque;
+    rigid->force = force;
+    rigid->torque = torque;
     rigid->flags |= RIGID_HAS_EXTRAS;
 }
 
@@ -139,24 +146,24 @@ static thud_result redefine_body(thud_world *world, uint32_t index, thud_body_de
     if (body.type == THUD_PROJECTILE && world->dynamics.rigids.items[index].first_joint != NO_INDEX)
         return world_refuse(world, THUD_ERROR_ARGUMENT,
                             "type is THUD_PROJECTILE, which no joint can hold: destroy the body's joints first");
-    // Otherwise its contacts go on, and the collision queue hears of no change.
+    // Otherwise its contacts go on, and the event queue hears of no change.
     bool same_role = body.type == before.type && !((body.flags ^ before.flags) & (BODY_SENSOR | BODY_SWEEP_DYNAMIC));
-    bool same_room = body.type == before.type;
-    thud_result result = same_room ? THUD_OK : reserve_motion(world, body.type);
+    bool same_module = body.type == before.type;
+    thud_result result = same_module ? THUD_OK : reserve_motion(world, body.type);
     if (result || (result = prepare_parting(world, index, !same_role)) != THUD_OK) return result;
 
     StepContext sim = world_simulation(world);
     jumps |= !transform_equal(&body.transform, &before.transform);
     dynamics_remove_body(&sim, index, same_role);
-    if (belongs_to_motion(before.type) && !same_room) motion_remove(&world->motion, space, index);
+    if (belongs_to_motion(before.type) && !same_module) motion_remove(&world->motion, space, index);
     bool steered = jumps || !v3_equal(body.velocity, v3_clamp(before.velocity, THUD_MAX_SPEED)) ||
                    !v3_equal(body.angular_velocity, v3_clamp(before.angular_velocity, THUD_MAX_SPIN));
-    if (belongs_to_motion(before.type) && same_room && steered) motion_interrupt(&world->motion, space, index);
-    if (same_room) body.slot = space_body(space, index)->slot;
+    if (belongs_to_motion(before.type) && same_module && steered) motion_interrupt(&world->motion, space, index);
+    if (same_module) body.slot = space_body(space, index)->slot;
     space_replace(space, index, &body);
     if (!jumps && body.type != THUD_STATIC) space_body(space, index)->previous = before.previous;
     readd_to_dynamics(world, index, &def);
-    if (belongs_to_motion(body.type)) (same_room ? motion_redefine : motion_add)(&world->motion, space, index, &def);
+    if (belongs_to_motion(body.type)) (same_module ? motion_redefine : motion_add)(&world->motion, space, index, &def);
     world_disturb(world, index);
     return THUD_OK;
 }
@@ -189,7 +196,9 @@ thud_result thud_body_teleport(thud_world *world, thud_body body, thud_transform
     if (!def.tag) return THUD_ERROR_HANDLE;
     // A timed move's velocity ends with it.
     if (def.type == THUD_KINEMATIC && thud_move_get_state(world, body).moving) def.velocity = def.spin = v3_splat(0);
-    def.position = transform.position, def.rotation = transform.rotation, def.scale = transform.scale;
+    def.position = transform.position;
+    def.rotation = transform.rotation;
+    def.scale = transform.scale;
     return change_body(world, body, &def, true);
 }
 
@@ -199,12 +208,14 @@ thud_result thud_body_set_layers(thud_world *world, thud_body body, uint32_t lay
     if (index == NO_INDEX) return result;
     FloatMode mode = float_mode_enter();
     if (space_body(&world->space, index)->type == THUD_CHARACTER) {
-        space_body(&world->space, index)->layers = layers, space_body(&world->space, index)->mask = mask;
+        space_body(&world->space, index)->layers = layers;
+        space_body(&world->space, index)->mask = mask;
         world_disturb(world, index);
         result = THUD_OK;
     } else {
         thud_body_def def = thud_body_get_def(world, body);
-        def.layers = layers, def.mask = mask;
+        def.layers = layers;
+        def.mask = mask;
         result = redefine_body(world, index, def, false);
     }
     float_mode_leave(mode);

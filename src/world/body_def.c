@@ -87,15 +87,15 @@ static uint32_t flags_from_def(const thud_world *world, const thud_body_def *def
            (def->custom_centre ? BODY_CUSTOM_CENTRE : 0U);
 }
 
-static bool weigh_from_def(const thud_body_def *def, Body *body, thud_error *error) {
+static bool mass_from_def(const thud_body_def *def, Body *body, thud_error *error) {
     if (def->custom_centre) body->local_centre = v3_mul(def->centre, def->scale);
     if (!check_point(body->local_centre, "centre", error)) return false;
     if (def->type == THUD_STATIC || shape_has_triangles(&def->shape)) return true;
-    MassProperties bulk = shape_mass_properties(&def->shape, def->scale);
-    if (!def->custom_centre) body->local_centre = bulk.centre;
+    MassProperties properties = shape_mass_properties(&def->shape, def->scale);
+    if (!def->custom_centre) body->local_centre = properties.centre;
     if (def->type == THUD_KINEMATIC) return true;
     bool given = def->mass != THUD_MASS_FROM_DENSITY;
-    body->mass = given ? def->mass : def->density * bulk.volume;
+    body->mass = given ? def->mass : def->density * properties.volume;
     if (!check_range(body->mass, MIN_MASS, MAX_MASS, given ? "mass" : "density times volume", error)) return false;
     // A radius of gyration within the limits on size.
     Vec3 spread = v3_scale(def->inertia, 1 / body->mass);
@@ -107,13 +107,13 @@ static bool weigh_from_def(const thud_body_def *def, Body *body, thud_error *err
 }
 
 bool body_from_def(const thud_world *world, thud_body_def *def, Body *body, thud_error *error) {
-    Transform place = {def->position, def->rotation, def->scale};
-    if (!check_tag(def->tag, "thud_body_defaults", error) || !check_transform(&place, error) ||
+    Transform transform = {def->position, def->rotation, def->scale};
+    if (!check_tag(def->tag, "thud_body_defaults", error) || !check_transform(&transform, error) ||
         !shape_check(&def->shape, def->scale, "shape", error) || !check_body_numbers(def, error) ||
         !check_body_type(def, error))
         return false;
-    def->rotation = place.rotation;
-    *body = (Body){.transform = place,
+    def->rotation = transform.rotation;
+    *body = (Body){.transform = transform,
                    .velocity = def->velocity,
                    .gravity_scale = def->gravity_scale,
                    .angular_velocity = def->spin,
@@ -129,7 +129,7 @@ bool body_from_def(const thud_world *world, thud_body_def *def, Body *body, thud
                    .material = def->material,
                    .events = def->events,
                    .user_data = def->user_data};
-    return weigh_from_def(def, body, error);
+    return mass_from_def(def, body, error);
 }
 
 thud_body_def thud_body_get_def(const thud_world *world, thud_body handle) {
@@ -137,18 +137,30 @@ thud_body_def thud_body_get_def(const thud_world *world, thud_body handle) {
     if (index == NO_INDEX) return (thud_body_def){0};
     const Body *body = space_body(&world->space, index);
     thud_body_def def = thud_body_defaults();
-    def.type = (thud_body_type)body->type, def.shape = body->shape;
-    def.position = body->transform.position, def.rotation = body->transform.rotation, def.scale = body->transform.scale;
+    def.type = (thud_body_type)body->type;
+    def.shape = body->shape;
+    def.position = body->transform.position;
+    def.rotation = body->transform.rotation;
+    def.scale = body->transform.scale;
     // A step can leave them a little past the limits, and this definition must be one that thud_body_set_def takes.
-    def.velocity = v3_clamp(body->velocity, THUD_MAX_SPEED), def.spin = v3_clamp(body->angular_velocity, THUD_MAX_SPIN);
+    def.velocity = v3_clamp(body->velocity, THUD_MAX_SPEED);
+    def.spin = v3_clamp(body->angular_velocity, THUD_MAX_SPIN);
     def.gravity_scale = body->gravity_scale;
-    def.layers = body->layers, def.mask = body->mask, def.material = body->material, def.events = body->events,
+    def.layers = body->layers;
+    def.mask = body->mask;
+    def.material = body->material;
+    def.events = body->events;
     def.user_data = body->user_data;
-    def.friction = body->friction, def.bounce = body->restitution, def.rolling_resistance = body->rolling_resistance;
-    def.sensor = body->flags & BODY_SENSOR, def.ladder = body->flags & BODY_LADDER,
+    def.friction = body->friction;
+    def.bounce = body->restitution;
+    def.rolling_resistance = body->rolling_resistance;
+    def.sensor = body->flags & BODY_SENSOR;
+    def.ladder = body->flags & BODY_LADDER;
     def.one_way = body->flags & BODY_ONE_WAY;
-    def.smooth = body->flags & BODY_SMOOTH, def.custom_centre = body->flags & BODY_CUSTOM_CENTRE;
-    def.sweep_dynamic = body->flags & BODY_SWEEP_DYNAMIC, def.can_sleep = body->flags & BODY_CAN_SLEEP;
+    def.smooth = body->flags & BODY_SMOOTH;
+    def.custom_centre = body->flags & BODY_CUSTOM_CENTRE;
+    def.sweep_dynamic = body->flags & BODY_SWEEP_DYNAMIC;
+    def.can_sleep = body->flags & BODY_CAN_SLEEP;
     def.asleep = body->type == THUD_DYNAMIC && !(body->flags & BODY_AWAKE);
     if (body->type != THUD_CHARACTER && !(body->flags & BODY_BOUNDS)) dynamics_describe(&world->dynamics, index, &def);
     // Likewise for what a save may hold.

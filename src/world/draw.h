@@ -28,7 +28,7 @@ INTERNAL Aabb draw_region(const thud_draw *draw);
 INTERNAL void draw_line(const thud_draw *draw, Vec3 from, Vec3 to, uint32_t colour);
 INTERNAL void draw_mark(const thud_draw *draw, Vec3 point, uint32_t colour);
 INTERNAL void draw_arrow(const thud_draw *draw, Vec3 point, Vec3 direction, uint32_t colour);
-INTERNAL void draw_box(const thud_draw *draw, Aabb box, const Transform *place, uint32_t colour);
+INTERNAL void draw_box(const thud_draw *draw, Aabb box, const Transform *transform, uint32_t colour);
 // Of `flags` it heeds THUD_DRAW_SHAPES, THUD_DRAW_NORMALS and THUD_DRAW_SMOOTH_NORMALS.
 INTERNAL void draw_placed(const thud_draw *draw, PlacedShape placed, uint32_t flags, uint32_t colour);
 

@@ -33,7 +33,10 @@ static uint64_t new_identity(const History *history) {
 #ifdef TIME_UTC
     (void)timespec_get(&now, TIME_UTC);
 #else
-    now.tv_sec = time(NULL), now.tv_nsec = (long)clock();
+    {
+        now.tv_sec = time(NULL);
+        now.tv_nsec = (long)clock();
+    }
 #endif
     return hash_word(hash_word(hash_word(0, (uintptr_t)history), (uint64_t)now.tv_sec), (uint64_t)now.tv_nsec) | 1;
 }
@@ -46,8 +49,10 @@ void history_note_snapshot(History *history, uint64_t step) {
 }
 
 void history_forget(History *history, uint64_t step) {
-    if (step >= history->forgotten_step || history->taken > history->forgotten_count)
-        history->forgotten_step = step, history->forgotten_count = history->taken;
+    if (step >= history->forgotten_step || history->taken > history->forgotten_count) {
+        history->forgotten_step = step;
+        history->forgotten_count = history->taken;
+    }
     history->remembers &= step <= history->latest_step;
     shape_set_drop_below(&history->kept, step);
 }

@@ -3,23 +3,23 @@
 #include "base/hash.h"
 
 enum { PHASE_KINDS = THUD_EVENT_BEGIN | THUD_EVENT_STAY | THUD_EVENT_END };
-// Marks on this step's meetings, beside the flags that they came with.
-enum { MEETING_VOID = 0x100, MEETING_KNOWN = 0x200 };
+// Marks on this step's touches, beside the flags that they came with.
+enum { RECORD_VOID = 0x100, RECORD_KNOWN = 0x200 };
 
 // One step's work on the queue.
 typedef struct Collector {
     Queue *queue;
     Space *space;
-    TouchRecord *meetings;
-    uint32_t *meeting_slots, *departed_slots;
-    uint32_t meeting_mask, departed_mask;
+    TouchRecord *records;
+    uint32_t *record_slots, *departed_slots;
+    uint32_t record_mask, departed_mask;
 } Collector;
 
 void queue_release(Queue *queue, Allocator *allocator) {
     ARRAY_RELEASE(allocator, queue->touching);
     ARRAY_RELEASE(allocator, queue->departed);
     ARRAY_RELEASE(allocator, queue->events);
-    ARRAY_RELEASE(allocator, queue->last_legs);
+    ARRAY_RELEASE(allocator, queue->last_segments);
     ARRAY_RELEASE(allocator, queue->table);
     sensors_release(&queue->sensors, allocator);
 }
@@ -36,17 +36,17 @@ bool queue_forget_body(Queue *queue, Space *space, uint32_t body, uint32_t more)
 static thud_body party_a(const TouchRecord *m) { return (thud_body){(uint64_t)m->generation_a << 32 | m->touch.a}; }
 static thud_body party_b(const TouchRecord *m) { return (thud_body){(uint64_t)m->generation_b << 32 | m->touch.b}; }
 
-static bool parties_live(const Space *space, const TouchRecord *meeting) {
-    return space_find(space, party_a(meeting)) != NO_INDEX && space_find(space, party_b(meeting)) != NO_INDEX;
+static bool parties_live(const Space *space, const TouchRecord *record) {
+    return space_find(space, party_a(record)) != NO_INDEX && space_find(space, party_b(record)) != NO_INDEX;
 }
 
-// The slot that holds this step's meeting of the same parties, or the empty one where it belongs.
-static uint32_t *meeting_slot(const Collector *collector, const TouchRecord *meeting) {
-    const Touch *touch = &meeting->touch;
+// The slot that holds this step's touch of the same parties, or the empty one where it belongs.
+static uint32_t *record_slot(const Collector *collector, const TouchRecord *record) {
+    const Touch *touch = &record->touch;
     for (uint32_t at = (uint32_t)hash_word(0, (uint64_t)touch->a << 32 | touch->b);; at++) {
-        uint32_t *slot = &collector->meeting_slots[at & collector->meeting_mask];
+        uint32_t *slot = &collector->record_slots[at & collector->record_mask];
         if (*slot == NO_INDEX) return slot;
-        const Touch *other = &collector->meetings[*slot].touch;
+        const Touch *other = &collector->records[*slot].touch;
         if (other->a == touch->a && other->b == touch->b) return slot;
     }
 }
@@ -68,52 +68,57 @@ static uint32_t table_size(uint32_t entries) {
 static bool open_collector(Collector *collector, Queue *queue, Space *space) {
     const Reports *reports = &space->reports;
     uint32_t met = reports->touches.count;
-    uint32_t meeting_size = table_size(met), departed_size = table_size(queue->departed.count);
+    uint32_t record_size = table_size(met), departed_size = table_size(queue->departed.count);
     bool phases = (reports->kinds | reports->kinds_of_bodies) & PHASE_KINDS;
     size_t events = (size_t)reports->pending.count + (phases ? (size_t)queue->touching.count + met : 0);
-    if (!ARRAY_RESERVE(space->allocator, queue->table, (size_t)meeting_size + departed_size) ||
+    if (!ARRAY_RESERVE(space->allocator, queue->table, (size_t)record_size + departed_size) ||
         !ARRAY_RESERVE_MORE(space->allocator, queue->touching, met) ||
         !ARRAY_RESERVE_MORE(space->allocator, queue->events, events))
         return false;
     uint32_t *table = queue->table.items;
-    memset(table, 0xFF, ((size_t)meeting_size + departed_size) * sizeof *table);
+    memset(table, 0xFF, ((size_t)record_size + departed_size) * sizeof *table);
     *collector = (Collector){
-        queue, space, reports->touches.items, table, table + meeting_size, meeting_size - 1, departed_size - 1};
+        queue, space, reports->touches.items, table, table + record_size, record_size - 1, departed_size - 1};
     return true;
 }
 
-// Leaves one meeting for each pair whose parties are still alive.
+// Leaves one record for each pair whose parties are still alive.
 static void index_reports(const Collector *collector) {
     const Queue *queue = collector->queue;
     for (uint32_t i = 0; i < queue->departed.count; i++) *departed_slot(collector, queue->departed.items[i].body) = i;
     for (uint32_t i = 0; i < collector->space->reports.touches.count; i++) {
-        TouchRecord *meeting = &collector->meetings[i];
-        uint32_t *slot = parties_live(collector->space, meeting) ? meeting_slot(collector, meeting) : NULL;
+        TouchRecord *record = &collector->records[i];
+        uint32_t *slot = parties_live(collector->space, record) ? record_slot(collector, record) : NULL;
         if (slot && *slot == NO_INDEX) {
             *slot = i;
             continue;
         }
-        if (slot) collector->meetings[*slot].touch.impulse += meeting->touch.impulse;
-        meeting->flags |= MEETING_VOID;
+        if (slot) collector->records[*slot].touch.impulse += record->touch.impulse;
+        record->flags |= RECORD_VOID;
     }
 }
 
-static void publish(const Collector *collector, const PendingEvent *notice) {
+static void publish(const Collector *collector, const PendingEvent *pending) {
     Queue *queue = collector->queue;
     thud_event *event = &queue->events.items[queue->events.count++];
     // Padding too, so that a game can compare or hash events as bytes.
     memset(event, 0, sizeof *event);
-    event->kind = (thud_event_kind)notice->kind;
-    event->sensor = notice->sensor;
+    event->kind = (thud_event_kind)pending->kind;
+    event->sensor = pending->sensor;
     event->step = collector->space->steps;
-    event->a = notice->a, event->b = notice->b;
-    event->user_data_a = notice->user_data_a, event->user_data_b = notice->user_data_b;
-    event->joint = notice->joint;
-    event->point = notice->point;
-    event->normal = notice->normal, event->smooth_normal = notice->smooth_normal;
-    event->speed = notice->speed, event->impulse = notice->impulse;
-    event->triangle = notice->triangle;
-    event->material = notice->material, event->material_b = notice->material_b;
+    event->a = pending->a;
+    event->b = pending->b;
+    event->user_data_a = pending->user_data_a;
+    event->user_data_b = pending->user_data_b;
+    event->joint = pending->joint;
+    event->point = pending->point;
+    event->normal = pending->normal;
+    event->smooth_normal = pending->smooth_normal;
+    event->speed = pending->speed;
+    event->impulse = pending->impulse;
+    event->triangle = pending->triangle;
+    event->material = pending->material;
+    event->material_b = pending->material_b;
 }
 
 static void publish_pending(const Collector *collector, uint32_t kinds) {
@@ -122,11 +127,11 @@ static void publish_pending(const Collector *collector, uint32_t kinds) {
         if (reports->pending.items[i].kind & kinds) publish(collector, &reports->pending.items[i]);
 }
 
-static void publish_phase(const Collector *collector, thud_event_kind kind, const TouchRecord *meeting) {
-    if (!report_wanted(collector->space, kind, meeting->touch.a, meeting->touch.b)) return;
-    PendingEvent notice = report_describe(collector->space, kind, &meeting->touch);
-    notice.sensor = meeting->flags & RECORD_SENSOR;
-    publish(collector, &notice);
+static void publish_phase(const Collector *collector, thud_event_kind kind, const TouchRecord *record) {
+    if (!report_wanted(collector->space, kind, record->touch.a, record->touch.b)) return;
+    PendingEvent pending = report_describe(collector->space, kind, &record->touch);
+    pending.sensor = record->flags & RECORD_SENSOR;
+    publish(collector, &pending);
 }
 
 static Departed recall_party(const Collector *collector, thud_body handle) {
@@ -164,14 +169,14 @@ static bool pair_is_dormant(const Collector *collector, const TouchRecord *pair)
 // Brings a pair of the last step up to date, or gives false if it has ended.
 static bool renew_pair(const Collector *collector, TouchRecord *pair) {
     if (collector->queue->departed.count > 0 && !parties_live(collector->space, pair)) return false;
-    uint32_t slot = *meeting_slot(collector, pair);
+    uint32_t slot = *record_slot(collector, pair);
     if (slot == NO_INDEX) return pair_is_dormant(collector, pair);
-    TouchRecord *meeting = &collector->meetings[slot];
-    if ((meeting->flags ^ pair->flags) & RECORD_SENSOR) return false;
+    TouchRecord *record = &collector->records[slot];
+    if ((record->flags ^ pair->flags) & RECORD_SENSOR) return false;
     // What was inside and is only passing now has left.
-    bool left = meeting->flags & ~pair->flags & RECORD_PASSING;
-    if (!left) *pair = *meeting;
-    meeting->flags |= MEETING_KNOWN;
+    bool left = record->flags & ~pair->flags & RECORD_PASSING;
+    if (!left) *pair = *record;
+    record->flags |= RECORD_KNOWN;
     return !left;
 }
 
@@ -195,10 +200,10 @@ static void continue_and_begin_pairs(const Collector *collector) {
         for (uint32_t i = 0; i < queue->touching.count; i++)
             publish_phase(collector, THUD_EVENT_STAY, &queue->touching.items[i]);
     for (uint32_t i = 0; i < reports->touches.count; i++) {
-        const TouchRecord *meeting = &collector->meetings[i];
-        if (meeting->flags & (MEETING_VOID | MEETING_KNOWN)) continue;
-        queue->touching.items[queue->touching.count++] = *meeting;
-        publish_phase(collector, THUD_EVENT_BEGIN, meeting);
+        const TouchRecord *record = &collector->records[i];
+        if (record->flags & (RECORD_VOID | RECORD_KNOWN)) continue;
+        queue->touching.items[queue->touching.count++] = *record;
+        publish_phase(collector, THUD_EVENT_BEGIN, record);
     }
 }
 
@@ -220,8 +225,9 @@ void queue_collect(Queue *queue, Space *space) {
         queue->sensors.all_changed = true;
     }
     reports->touches.count = 0;
-    queue->last_legs.count =
-        ARRAY_RESERVE(space->allocator, queue->last_legs, reports->segments.count) ? reports->segments.count : 0;
-    for (uint32_t i = 0; i < queue->last_legs.count; i++) queue->last_legs.items[i] = reports->segments.items[i];
+    queue->last_segments.count =
+        ARRAY_RESERVE(space->allocator, queue->last_segments, reports->segments.count) ? reports->segments.count : 0;
+    for (uint32_t i = 0; i < queue->last_segments.count; i++)
+        queue->last_segments.items[i] = reports->segments.items[i];
     reports->segments.count = 0;
 }

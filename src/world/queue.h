@@ -1,4 +1,4 @@
-// The collision queue: turns the rooms' reports into the events that the game reads.
+// The event queue: turns the modules' reports into the events that the game reads.
 #ifndef WORLD_QUEUE_H
 #define WORLD_QUEUE_H
 
@@ -19,8 +19,8 @@ typedef struct Queue {
 
     // Not simulated state.
     ARRAY(thud_event) events;
-    PathSegments last_legs; // for drawing
-    Indices table; // open addressing: this step's meetings by their parties, then the departed by their handles
+    PathSegments last_segments; // for drawing
+    Indices table; // open addressing: this step's touches by their parties, then the departed by their handles
 } Queue;
 
 INTERNAL void queue_release(Queue *queue, Allocator *allocator);

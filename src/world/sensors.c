@@ -10,17 +10,17 @@ typedef struct SensorSearch {
     bool out_of_memory;
 } SensorSearch;
 
-// A visitor's legs, as a run of the sorted keys.
-typedef struct LegRun {
+// A visitor's path segments, as a run of the sorted keys.
+typedef struct SegmentRun {
     const uint64_t *keys;
     uint32_t count;
-} LegRun;
+} SegmentRun;
 
 void sensors_release(Sensors *sensors, Allocator *allocator) {
     ARRAY_RELEASE(allocator, sensors->changed);
-    ARRAY_RELEASE(allocator, sensors->stirred);
+    ARRAY_RELEASE(allocator, sensors->examined);
     ARRAY_RELEASE(allocator, sensors->pairs);
-    ARRAY_RELEASE(allocator, sensors->legs);
+    ARRAY_RELEASE(allocator, sensors->segments);
     ARRAY_RELEASE(allocator, sensors->spare);
 }
 
@@ -45,14 +45,14 @@ static bool keep_pairs(void *context, const uint32_t *bodies, uint32_t count) {
     return true;
 }
 
-static void seek_sensors(SensorSearch *search, uint32_t visitor, Aabb box) {
+static void find_sensors(SensorSearch *search, uint32_t visitor, Aabb box) {
     search->body = visitor;
     space_visit_box(search->space, IN_SENSORS, box, keep_pairs, search);
 }
 
-static void stir(SensorSearch *search, uint32_t index) {
+static void examine(SensorSearch *search, uint32_t index) {
     if (sensors_looked_at(search->sensors, index)) return;
-    search->sensors->stirred.items[index / 32] |= 1U << index % 32;
+    search->sensors->examined.items[index / 32] |= 1U << index % 32;
     const Body *body = space_body(search->space, index);
     if (body->flags & BODY_SENSOR) {
         // Visitors that are awake find the sensor themselves.
@@ -60,56 +60,57 @@ static void stir(SensorSearch *search, uint32_t index) {
         space_visit_box(search->space, IN_ASLEEP | IN_KINEMATIC | IN_PROJECTILES, body->bounds, keep_pairs, search);
     } else if ((body->flags & BODY_ALIVE) && body->type != THUD_STATIC) {
         Vec3 back = v3_sub(body->previous.position, body->transform.position);
-        seek_sensors(search, index, aabb_swept(body->bounds, back));
+        find_sensors(search, index, aabb_swept(body->bounds, back));
     }
 }
 
-static bool stir_each(void *context, const uint32_t *bodies, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) stir(context, bodies[i]);
+static bool examine_each(void *context, const uint32_t *bodies, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) examine(context, bodies[i]);
     return true;
 }
 
-static void stir_what_moves(SensorSearch *search, const Motion *motion) {
+static void examine_what_moves(SensorSearch *search, const Motion *motion) {
     const Sensors *sensors = search->sensors;
     const Space *space = search->space;
-    for (uint32_t i = 0; sensors->all_changed && i < space->bodies.count; i++) stir(search, i);
-    for (uint32_t i = 0; i < sensors->changed.count; i++) stir(search, sensors->changed.items[i]);
-    for (uint32_t i = 0; i < motion->kinematics.moving; i++) stir(search, motion->kinematics.moves.items[i].body);
+    for (uint32_t i = 0; sensors->all_changed && i < space->bodies.count; i++) examine(search, i);
+    for (uint32_t i = 0; i < sensors->changed.count; i++) examine(search, sensors->changed.items[i]);
+    for (uint32_t i = 0; i < motion->kinematics.moving; i++) examine(search, motion->kinematics.moves.items[i].body);
     for (uint32_t i = 0; i < motion->projectiles.all.count; i++)
-        if (!projectile_sleeps(&motion->projectiles.all.items[i])) stir(search, motion->projectiles.all.items[i].body);
+        if (!projectile_sleeps(&motion->projectiles.all.items[i]))
+            examine(search, motion->projectiles.all.items[i].body);
     Aabb everywhere = aabb_from_centre(v3_splat(0), v3_splat(2 * PLANE_REACH));
-    space_visit_box(space, IN_AWAKE | IN_CHARACTERS, everywhere, stir_each, search);
+    space_visit_box(space, IN_AWAKE | IN_CHARACTERS, everywhere, examine_each, search);
 }
 
-static void follow_legs(SensorSearch *search) {
+static void follow_segments(SensorSearch *search) {
     const Space *space = search->space;
     for (uint32_t i = 0; i < space->reports.segments.count; i++) {
-        const PathSegment *leg = &space->reports.segments.items[i];
-        uint32_t index = space_find(space, leg->body);
+        const PathSegment *segment = &space->reports.segments.items[i];
+        uint32_t index = space_find(space, segment->body);
         if (index == NO_INDEX) continue;
         const Body *body = space_body(space, index);
-        Transform start = {leg->from, body->transform.rotation, body->transform.scale};
-        seek_sensors(search, index, aabb_swept(shape_bounds(&body->shape, &start), v3_sub(leg->to, leg->from)));
-        search->out_of_memory |= !ARRAY_PUSH(space->allocator, search->sensors->legs, (uint64_t)index << 32 | i);
+        Transform start = {segment->from, body->transform.rotation, body->transform.scale};
+        find_sensors(search, index, aabb_swept(shape_bounds(&body->shape, &start), v3_sub(segment->to, segment->from)));
+        search->out_of_memory |= !ARRAY_PUSH(space->allocator, search->sensors->segments, (uint64_t)index << 32 | i);
     }
 }
 
-// Leaves the pairs and the legs sorted, since the order in which trees are visited may not show in the events.
+// Leaves the pairs and the segments sorted, since the order in which trees are visited may not show in the events.
 static bool find_pairs(Sensors *sensors, const Space *space, const Motion *motion) {
     uint32_t words = space->bodies.count / 32 + 1;
-    if (!ARRAY_RESERVE(space->allocator, sensors->stirred, words)) return false;
-    memset(sensors->stirred.items, 0, words * sizeof(uint32_t));
-    sensors->stirred.count = words;
-    sensors->pairs.count = sensors->legs.count = 0;
+    if (!ARRAY_RESERVE(space->allocator, sensors->examined, words)) return false;
+    memset(sensors->examined.items, 0, words * sizeof(uint32_t));
+    sensors->examined.count = words;
+    sensors->pairs.count = sensors->segments.count = 0;
 
     SensorSearch search = {.sensors = sensors, .space = space};
-    stir_what_moves(&search, motion);
-    follow_legs(&search);
+    examine_what_moves(&search, motion);
+    follow_segments(&search);
     if (search.out_of_memory ||
-        !ARRAY_RESERVE(space->allocator, sensors->spare, max_u32(sensors->pairs.count, sensors->legs.count)))
+        !ARRAY_RESERVE(space->allocator, sensors->spare, max_u32(sensors->pairs.count, sensors->segments.count)))
         return false;
     sort_keys(sensors->pairs.items, sensors->spare.items, sensors->pairs.count);
-    sort_keys(sensors->legs.items, sensors->spare.items, sensors->legs.count);
+    sort_keys(sensors->segments.items, sensors->spare.items, sensors->segments.count);
     return true;
 }
 
@@ -117,32 +118,35 @@ static bool can_be_swept(const Body *body) {
     return shape_is_convex(&body->shape) || body->shape.kind == THUD_SHAPE_COMPOUND;
 }
 
-static bool leg_crosses(const StepMotion *traffic, const PathSegment *leg, const Body *mover, const Body *target,
-                        Hit *hit) {
-    Transform start = {leg->from, mover->transform.rotation, mover->transform.scale};
-    RelativeSweep passage = {{&mover->shape, &start}, v3_sub(leg->to, leg->from), leg->start, leg->end, 0, false};
+static bool segment_crosses(const StepMotion *traffic, const PathSegment *segment, const Body *mover,
+                            const Body *target, Hit *hit) {
+    Transform start = {segment->from, mover->transform.rotation, mover->transform.scale};
+    RelativeSweep passage = {
+        {&mover->shape, &start}, v3_sub(segment->to, segment->from), segment->start, segment->end, 0, false};
     return relative_sweep_hits(traffic, &passage, target, hit);
 }
 
-static bool path_crosses(const StepMotion *traffic, LegRun legs, const Body *mover, const Body *target, Hit *hit) {
+static bool path_crosses(const StepMotion *traffic, SegmentRun segments, const Body *mover, const Body *target,
+                         Hit *hit) {
     bool covers_step = false;
-    for (uint32_t i = 0; i < legs.count; i++) {
-        const PathSegment *leg = &traffic->space->reports.segments.items[(uint32_t)legs.keys[i]];
-        if (leg_crosses(traffic, leg, mover, target, hit)) return true;
-        covers_step |= leg->end > 0;
+    for (uint32_t i = 0; i < segments.count; i++) {
+        const PathSegment *segment = &traffic->space->reports.segments.items[(uint32_t)segments.keys[i]];
+        if (segment_crosses(traffic, segment, mover, target, hit)) return true;
+        covers_step |= segment->end > 0;
     }
     if (covers_step) return false;
-    bool went = legs.count == 0 && body_has_moved(mover);
+    bool went = segments.count == 0 && body_has_moved(mover);
     PathSegment whole = {
         .from = went ? mover->previous.position : mover->transform.position, .to = mover->transform.position, .end = 1};
-    return leg_crosses(traffic, &whole, mover, target, hit);
+    return segment_crosses(traffic, &whole, mover, target, hit);
 }
 
 static Vec3 sensed_velocity(const StepMotion *traffic, const Body *body, Vec3 point) {
     return body->type == THUD_PROJECTILE ? body->velocity : body_point_velocity(traffic, body, 1, point);
 }
 
-static void sense_pair(Space *space, const StepMotion *traffic, uint32_t sensor, uint32_t visitor, LegRun legs) {
+static void sense_pair(Space *space, const StepMotion *traffic, uint32_t sensor, uint32_t visitor,
+                       SegmentRun segments) {
     // A mesh can only be the target, and two meshes never meet.
     bool usual = can_be_swept(space_body(space, visitor));
     Touch touch = {.a = usual ? sensor : visitor, .b = usual ? visitor : sensor, .feature_b = NO_INDEX};
@@ -150,7 +154,7 @@ static void sense_pair(Space *space, const StepMotion *traffic, uint32_t sensor,
     if (!can_be_swept(mover)) return;
     Hit hit;
     bool inside = shape_nearest(space->simd, body_placed_shape(target), body_placed_shape(mover), 0, &hit);
-    if (!inside && !path_crosses(traffic, legs, mover, target, &hit)) return;
+    if (!inside && !path_crosses(traffic, segments, mover, target, &hit)) return;
     touch.feature_a = hit.feature;
     touch.point = hit.point;
     touch.normal = hit.normal;
@@ -161,22 +165,22 @@ static void sense_pair(Space *space, const StepMotion *traffic, uint32_t sensor,
 
 void sensors_step(Queue *queue, Space *space, const Motion *motion, const Step *step) {
     Sensors *sensors = &queue->sensors;
-    sensors->stirred.count = 0;
+    sensors->examined.count = 0;
     if (!any_sensor(space) && sensors->changed.count == 0 && !sensors->all_changed) return;
     sensors->all_changed = !find_pairs(sensors, space, motion);
     sensors->changed.count = 0;
     if (sensors->all_changed) {
-        sensors->stirred.count = 0;
+        sensors->examined.count = 0;
         space->out_of_memory = true;
         return;
     }
     StepMotion traffic = {space, &motion->kinematics, step};
-    const uint64_t *pairs = sensors->pairs.items, *legs = sensors->legs.items;
+    const uint64_t *pairs = sensors->pairs.items, *segments = sensors->segments.items;
     for (uint32_t i = 0, first = 0; i < sensors->pairs.count; i++) {
         if (i > 0 && pairs[i] == pairs[i - 1]) continue;
         uint32_t visitor = (uint32_t)(pairs[i] >> 32), count = 0;
-        while (first < sensors->legs.count && legs[first] >> 32 < visitor) first++;
-        while (first + count < sensors->legs.count && legs[first + count] >> 32 == visitor) count++;
-        sense_pair(space, &traffic, (uint32_t)pairs[i], visitor, (LegRun){count ? legs + first : NULL, count});
+        while (first < sensors->segments.count && segments[first] >> 32 < visitor) first++;
+        while (first + count < sensors->segments.count && segments[first + count] >> 32 == visitor) count++;
+        sense_pair(space, &traffic, (uint32_t)pairs[i], visitor, (SegmentRun){count ? segments + first : NULL, count});
     }
 }

@@ -1,4 +1,4 @@
-// Finds what is in each sensor. Only what stirs is looked at, so idle sensors and sleeping bodies cost nothing.
+// Finds what is in each sensor. Only what moves is looked at, so idle sensors and sleeping bodies cost nothing.
 #ifndef WORLD_SENSORS_H
 #define WORLD_SENSORS_H
 
@@ -12,9 +12,9 @@ typedef struct Sensors {
     uint32_t all_changed; // memory ran out, so the next step looks at everything
 
     // Not simulated state.
-    Indices stirred; // a bit for each body that was looked at in this step; empty if none was
-    SortKeys pairs;  // visitor, then sensor
-    SortKeys legs;   // body, then place among the reports
+    Indices examined;  // a bit for each body that was looked at in this step; empty if none was
+    SortKeys pairs;    // visitor, then sensor
+    SortKeys segments; // body, then place among the reports
     SortKeys spare;
 } Sensors;
 
@@ -22,7 +22,7 @@ INTERNAL void sensors_release(Sensors *sensors, Allocator *allocator);
 
 // Whether the last sensors_step reported all the overlaps of this body.
 static inline bool sensors_looked_at(const Sensors *sensors, uint32_t body) {
-    return body / 32 < sensors->stirred.count && (sensors->stirred.items[body / 32] >> body % 32 & 1);
+    return body / 32 < sensors->examined.count && (sensors->examined.items[body / 32] >> body % 32 & 1);
 }
 
 #endif

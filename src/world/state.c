@@ -38,7 +38,7 @@ static const Table WORLD_TABLES[] = {
 
 STATE_ENDS(sizeof(Settings), 64);
 STATE_ENDS(offsetof(Queue, sensors), 32);
-STATE_ENDS(offsetof(Sensors, stirred), 24);
+STATE_ENDS(offsetof(Sensors, examined), 24);
 
 static const char *settings_fault(const thud_world *world) {
     const Settings *settings = &world->settings;
@@ -74,7 +74,7 @@ static bool load_world(void *self, Loading *loading) {
     return load_check(loading, "settings", settings_fault(self)) && load_check(loading, "events", events_fault(self));
 }
 
-static void forget_world_caches(void *self) { ((thud_world *)self)->queue.last_legs.count = 0; }
+static void forget_world_caches(void *self) { ((thud_world *)self)->queue.last_segments.count = 0; }
 
 static const StateModule *world_state(void) {
     static const StateModule module = {.name = "world",

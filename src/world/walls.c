@@ -1,11 +1,11 @@
-// The world's bounds are four static bodies with plane shapes, so every room meets them like anything else.
+// The world's bounds are four static bodies with plane shapes, so every module meets them like anything else.
 #include "world/world.h"
 
 static Body wall_at(Vec3 position, Vec3 inward) {
     // A quarter turn that takes +y to `inward`.
     const float half = 0.70710678F;
-    Transform place = {position, {half * inward.z, 0, -half * inward.x, half}, {1, 1, 1}};
-    return (Body){.transform = place,
+    Transform transform = {position, {half * inward.z, 0, -half * inward.x, half}, {1, 1, 1}};
+    return (Body){.transform = transform,
                   .friction = thud_body_defaults().friction,
                   .shape = thud_plane(),
                   .flags = BODY_BOUNDS,
@@ -32,8 +32,8 @@ thud_result thud_world_set_bounds(thud_world *world, float min_x, float min_z, f
         return world_fail(world, &error);
     if (!(min_x < max_x && min_z < max_z))
         return world_refuse(world, THUD_ERROR_ARGUMENT,
-                            "bounds are inside out: min (%g, %g) must be below max (%g, %g) in both x and z",
-                            (double)min_x, (double)min_z, (double)max_x, (double)max_z);
+                            "bounds min (%g, %g) must be less than max (%g, %g) in both x and z", (double)min_x,
+                            (double)min_z, (double)max_x, (double)max_z);
     thud_result result = world_reserve_bodies(world, WALL_COUNT);
     if (result) return result;
     FloatMode mode = float_mode_enter();

@@ -69,7 +69,10 @@ static thud_world *make_world(const thud_world_def *def, thud_error *error) {
     if (!check_exact_arithmetic(simd, error)) return NULL;
     Allocator allocator = allocator_from(&def->allocator);
     WorldMemory *memory = allocate_bytes(&allocator, sizeof *memory);
-    if (!memory) return refuse_memory(error, "the world"), NULL;
+    if (!memory) {
+        refuse_memory(error, "the world");
+        return NULL;
+    }
     memset(memory, 0, sizeof *memory);
     thud_world *world = &memory->world;
     world->allocator = allocator;
@@ -77,9 +80,11 @@ static thud_world *make_world(const thud_world_def *def, thud_error *error) {
         .step = {1 / def->rate, def->gravity}, .rate = def->rate, .substeps = def->substeps, .sleep = def->sleep};
     world->clock = (Clock){.blend = 1, .max_catch_up = def->max_catch_up};
     world->scene_id = def->scene_id;
-    world->before_step = def->before_step, world->step_context = def->step_context;
+    world->before_step = def->before_step;
+    world->step_context = def->step_context;
     world->last_error = &memory->last_error;
-    memory->last_error.listener = def->on_error, memory->last_error.context = def->error_context;
+    memory->last_error.listener = def->on_error;
+    memory->last_error.context = def->error_context;
     world_init_modules(world, &world->allocator, tasks_create(&world->allocator, def->threads, def->jobs, error), simd);
     world->space.reports.kinds = def->events;
     if (world->space.tasks) return world;

@@ -1,4 +1,4 @@
-// The world owns every room. Each *_api.c file beside this one checks a topic's arguments, and calls its room.
+// The world owns every module. The files in api/ check arguments, and call the modules.
 #ifndef WORLD_WORLD_H
 #define WORLD_WORLD_H
 
@@ -12,7 +12,7 @@
 
 enum { WALL_COUNT = 4, MAX_STAGES = 12 };
 
-// The simulated state that belongs to no room.
+// The simulated state that belongs to no module.
 typedef struct Settings {
     Step step;
     float rate;
@@ -83,7 +83,7 @@ INTERNAL thud_result world_reserve_body(thud_world *world, thud_body_type type);
 INTERNAL thud_result world_reserve_bodies(thud_world *world, uint32_t more);
 // Adds a body to the space, and lets the bodies round it know. Gives its index.
 INTERNAL uint32_t world_add_body(thud_world *world, const Body *body);
-// Takes a body out of every room. Fails only when memory runs out, and then changes nothing.
+// Takes a body out of every module. Fails only when memory runs out, and then changes nothing.
 INTERNAL thud_result world_remove_body(thud_world *world, uint32_t index);
 // A body jumped to another place or size, or changed its filter: what rested on it wakes, and finds it anew.
 INTERNAL void world_disturb(thud_world *world, uint32_t body);

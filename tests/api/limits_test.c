@@ -173,7 +173,7 @@ static void bad_calls_are_refused_and_heard(void **state) {
     assert_call_refused(thud_body_wake(world, gone), THUD_ERROR_HANDLE, "stale");
     assert_call_refused(thud_body_set_type(world, (thud_body){0}, THUD_STATIC), THUD_ERROR_HANDLE, "null");
     assert_call_refused(thud_world_advance(world, -1), THUD_ERROR_ARGUMENT, "seconds");
-    assert_call_refused(thud_world_set_bounds(world, 1, 0, -1, 1), THUD_ERROR_ARGUMENT, "inside out");
+    assert_call_refused(thud_world_set_bounds(world, 1, 0, -1, 1), THUD_ERROR_ARGUMENT, "must be less than max");
     assert_call_refused(thud_joint_set_motor(world, joint, (thud_joint_motor){1, 1}), THUD_ERROR_ARGUMENT, "fixed");
     assert_call_refused(thud_joint_destroy(world, (thud_joint){joint.id + 1}), THUD_ERROR_HANDLE, "stale");
     weld.a = crate;
