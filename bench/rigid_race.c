@@ -24,7 +24,16 @@ static void release_for_thud(void *context, void *memory, size_t size) {
 
 static const thud_allocator COUNTED = {allocate_for_thud, release_for_thud, NULL};
 
-static thud_shape create_shape(const RigidScene *scene, const ShapeDesc *shape) {
+static thud_shape create_compound(const ShapeDesc *shape, const thud_shape *earlier) {
+    thud_part parts[MAX_PARTS];
+    for (size_t i = 0; i < shape->part_count; i++) {
+        const PartDesc *part = &shape->parts[i];
+        parts[i] = (thud_part){.shape = earlier[part->shape], .transform = {part->position, part->rotation, {1, 1, 1}}};
+    }
+    return thud_compound_create(parts, shape->part_count, &COUNTED, NULL);
+}
+
+static thud_shape create_shape(const RigidScene *scene, const ShapeDesc *shape, const thud_shape *earlier) {
     switch (shape->kind) {
     case SHAPE_BOX:
         return thud_box(shape->size.x, shape->size.y, shape->size.z);
@@ -34,6 +43,8 @@ static thud_shape create_shape(const RigidScene *scene, const ShapeDesc *shape) 
         return thud_capsule(shape->size.x / 2, shape->size.y);
     case SHAPE_ROCK:
         return thud_hull_create(shape->points, ROCK_POINTS, &COUNTED, NULL);
+    case SHAPE_COMPOUND:
+        return create_compound(shape, earlier);
     default:
         return level_shape(&scene->ground, &COUNTED);
     }
@@ -46,16 +57,20 @@ static void *create_world(const Bench *bench, const RigidScene *scene, int threa
     settings.threads = (uint32_t)threads;
     settings.allocator = COUNTED;
     *made = (ThudWorld){bench_world(&settings), bench_allocate(scene->body_count, sizeof(thud_body))};
-    for (size_t i = 0; i < scene->shape_count; i++) shapes[i] = create_shape(scene, &scene->shapes[i]);
+    for (size_t i = 0; i < scene->shape_count; i++) shapes[i] = create_shape(scene, &scene->shapes[i], shapes);
     for (size_t i = 0; i < scene->body_count; i++) {
         const BodyDesc *desc = &scene->bodies[i];
         thud_body_def def = thud_body_defaults();
-        def.type = desc->state == BODY_STATIC ? THUD_STATIC : THUD_DYNAMIC;
+        def.type = desc->state == BODY_STATIC      ? THUD_STATIC
+                   : desc->state == BODY_KINEMATIC ? THUD_KINEMATIC
+                                                   : THUD_DYNAMIC;
         def.shape = shapes[desc->shape];
         def.position = desc->position;
         def.rotation = desc->rotation;
         def.velocity = desc->velocity;
-        def.can_sleep = def.asleep = desc->state == BODY_ASLEEP;
+        def.spin = desc->spin;
+        def.asleep = desc->state == BODY_ASLEEP;
+        def.can_sleep = def.asleep;
         made->bodies[i] = thud_body_create(made->world, &def);
     }
     for (size_t i = 0; i < scene->joint_count; i++) {
@@ -77,9 +92,9 @@ static void *create_world(const Bench *bench, const RigidScene *scene, int threa
 
 static void step_world(void *context) { thud_world_step(((ThudWorld *)context)->world); }
 
-static float height_of(void *context, size_t desc) {
+static float height_of(void *context, size_t body) {
     const ThudWorld *made = context;
-    return thud_body_get_state(made->world, made->bodies[desc]).position.y;
+    return thud_body_get_state(made->world, made->bodies[body]).position.y;
 }
 
 static size_t destroy_world(void *context) {
@@ -108,7 +123,7 @@ static void clear_track(Track *track) {
     if (!run) return;
     double sum = 0, moving = 0;
     for (size_t i = 0; i < run->scene->body_count; i++)
-        if (run->scene->bodies[i].state == BODY_MOVING) {
+        if (run->scene->bodies[i].state == BODY_DYNAMIC) {
             sum += run->engine->height_of(track->world, i);
             moving++;
         }

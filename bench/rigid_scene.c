@@ -5,6 +5,8 @@
 
 enum { DEBRIS_SHAPES = 7 };
 
+static const thud_quat IDENTITY = {0, 0, 0, 1};
+
 static void *reserve_one(void *items, size_t count, size_t *capacity, size_t size) {
     if (count < *capacity) return items;
     *capacity = 2 * count + 64;
@@ -20,7 +22,8 @@ static size_t add_shape_desc(RigidScene *scene, ShapeKind kind, float width, flo
 
 static BodyDesc *add_body(RigidScene *scene, size_t shape, BodyState state, thud_vec3 position) {
     scene->bodies = reserve_one(scene->bodies, scene->body_count, &scene->body_capacity, sizeof(BodyDesc));
-    scene->bodies[scene->body_count] = (BodyDesc){shape, state, position, {0, 0, 0}, {0, 0, 0, 1}};
+    scene->bodies[scene->body_count] =
+        (BodyDesc){.shape = shape, .state = state, .position = position, .rotation = IDENTITY};
     return &scene->bodies[scene->body_count++];
 }
 
@@ -70,7 +73,7 @@ RigidScene scene_walls(float size) {
     for (int wall = 0; wall < walls; wall++)
         for (int row = 0; row < BASE; row++)
             for (int i = row; i < BASE; i++)
-                add_body(&scene, box, BODY_MOVING,
+                add_body(&scene, box, BODY_DYNAMIC,
                          thud_add(grid_point(wall, side, BASE + 2, 0),
                                   thud_xyz((float)i - (float)row / 2, (float)row + 0.5F, 0)));
     return scene;
@@ -82,9 +85,14 @@ RigidScene scene_pyramid(float size) {
     int base = at_least_two(20 * cbrtf(size));
     for (int side = base; side > 0; side--)
         for (int i = 0; i < side * side; i++)
-            add_body(&scene, box, BODY_MOVING,
+            add_body(&scene, box, BODY_DYNAMIC,
                      thud_add(grid_point(i, side, 1.1F, 0), thud_xyz(0, (float)(base - side) + 0.5F, 0)));
     return scene;
+}
+
+static thud_quat random_rotation(uint64_t *seed) {
+    thud_vec3 axis = bench_direction(seed);
+    return thud_quat_about(axis, bench_random(seed, 0, 2 * THUD_PI));
 }
 
 static void add_debris(RigidScene *scene, int side, int layers, float spacing, float height) {
@@ -99,22 +107,25 @@ static void add_debris(RigidScene *scene, int side, int layers, float spacing, f
     for (int i = 0; i < side * side * layers; i++) {
         thud_vec3 nudge = thud_add(thud_scale(bench_direction(&seed), 0.05F), thud_xyz(0, height, 0));
         size_t shape = first + (size_t)(i % 4 < 3 ? i % 4 : 3 + i / 4 % 4);
-        BodyDesc *desc = add_body(scene, shape, BODY_MOVING, thud_add(grid_point(i, side, spacing, 1.2F), nudge));
-        thud_vec3 axis = bench_direction(&seed);
-        desc->rotation = thud_quat_about(axis, bench_random(&seed, 0, 2 * THUD_PI));
+        BodyDesc *desc = add_body(scene, shape, BODY_DYNAMIC, thud_add(grid_point(i, side, spacing, 1.2F), nudge));
+        desc->rotation = random_rotation(&seed);
     }
 }
 
-RigidScene scene_pile(float size) {
-    RigidScene scene = on_a_floor("pile", 300);
-    int side = at_least_two(18 * sqrtf(size));
-    float inside = 1.2F * (float)side + 1;
+static RigidScene in_a_bin(const char *name, int steps, float inside) {
+    RigidScene scene = on_a_floor(name, steps);
     size_t along_x = add_shape_desc(&scene, SHAPE_BOX, inside + 4, 30, 2),
            along_z = add_shape_desc(&scene, SHAPE_BOX, 2, 30, inside);
     for (int end = -1; end <= 1; end += 2) {
         add_body(&scene, along_x, BODY_STATIC, thud_xyz(0, 15, (float)end * (inside / 2 + 1)));
         add_body(&scene, along_z, BODY_STATIC, thud_xyz((float)end * (inside / 2 + 1), 15, 0));
     }
+    return scene;
+}
+
+RigidScene scene_pile(float size) {
+    int side = at_least_two(18 * sqrtf(size));
+    RigidScene scene = in_a_bin("pile", 300, 1.2F * (float)side + 1);
     add_debris(&scene, side, 10, 1.2F, 1);
     return scene;
 }
@@ -134,7 +145,7 @@ RigidScene scene_net(float size) {
     for (size_t i = 0; i < columns * DROP; i++) {
         size_t column = i / DROP, row = i % DROP;
         thud_vec3 at = thud_add(thud_xyz((float)column, 0, 0), thud_scale(down, (float)row));
-        add_body(&scene, knot, row ? BODY_MOVING : BODY_STATIC, at);
+        add_body(&scene, knot, row ? BODY_DYNAMIC : BODY_STATIC, at);
         if (row) add_joint(&scene, (JointDesc){i - 1, i, thud_sub(at, thud_scale(down, 0.5F)), false});
         if (row && column) add_joint(&scene, (JointDesc){i - DROP, i, thud_sub(at, thud_xyz(0.5F, 0, 0)), false});
     }
@@ -146,7 +157,7 @@ static void add_limb(RigidScene *scene, size_t trunk, size_t shape, thud_vec3 to
     float length = scene->shapes[shape].size.y + 0.02F;
     for (int lower = 0; lower < 2; lower++) {
         add_joint(scene, (JointDesc){lower ? scene->body_count - 1 : trunk, scene->body_count, top, lower});
-        add_body(scene, shape, BODY_MOVING, thud_xyz(top.x, top.y - length / 2, top.z));
+        add_body(scene, shape, BODY_DYNAMIC, thud_xyz(top.x, top.y - length / 2, top.z));
         top.y -= length;
     }
 }
@@ -163,8 +174,8 @@ RigidScene scene_ragdolls(float size) {
         thud_vec3 at = thud_add(grid_point(i, side, 2, 0), thud_xyz(0, bench_random(&seed, 2.2F, 4.2F), 0));
         thud_vec3 shove = bench_direction(&seed);
         size_t trunk = scene.body_count;
-        add_body(&scene, chest, BODY_MOVING, at);
-        add_body(&scene, head, BODY_MOVING, thud_add(at, thud_xyz(0, 0.47F, 0)));
+        add_body(&scene, chest, BODY_DYNAMIC, at);
+        add_body(&scene, head, BODY_DYNAMIC, thud_add(at, thud_xyz(0, 0.47F, 0)));
         add_joint(&scene, (JointDesc){trunk, trunk + 1, thud_add(at, thud_xyz(0, 0.34F, 0)), false});
         for (int hand = -1; hand <= 1; hand += 2) {
             add_limb(&scene, trunk, leg, thud_add(at, thud_xyz(0.1F * (float)hand, -0.34F, 0)));
@@ -172,6 +183,87 @@ RigidScene scene_ragdolls(float size) {
         }
         for (size_t k = trunk; k < scene.body_count; k++) scene.bodies[k].velocity = shove;
     }
+    return scene;
+}
+
+float shape_volume(const RigidScene *scene, const ShapeDesc *shape) {
+    float volume = 0;
+    for (size_t i = 0; i < shape->part_count; i++) volume += shape_volume(scene, &scene->shapes[shape->parts[i].shape]);
+    if (shape->kind == SHAPE_COMPOUND) return volume;
+    // A rock fills about half of the ball round it.
+    thud_vec3 size = shape->kind == SHAPE_ROCK ? thud_xyz(0.76F, 0.76F, 0.76F) : shape->size;
+    return size.x * size.z * (shape->kind == SHAPE_BOX ? size.y : THUD_PI / 4 * (size.y - size.x / 3));
+}
+
+// Moves the parts' centre of mass to the origin, where Bullet needs it.
+static size_t add_compound(RigidScene *scene, const PartDesc *parts, size_t count) {
+    ShapeDesc *compound = &scene->shapes[add_shape_desc(scene, SHAPE_COMPOUND, 0, 0, 0)];
+    thud_vec3 moment = {0, 0, 0};
+    for (size_t i = 0; i < count; i++) {
+        compound->parts[compound->part_count++] = parts[i];
+        moment = thud_add(moment, thud_scale(parts[i].position, shape_volume(scene, &scene->shapes[parts[i].shape])));
+    }
+    thud_vec3 centre = thud_scale(moment, 1 / shape_volume(scene, compound));
+    for (size_t i = 0; i < count; i++) compound->parts[i].position = thud_sub(parts[i].position, centre);
+    return scene->shape_count - 1;
+}
+
+RigidScene scene_chairs(float size) {
+    enum { LAYERS = 6 };
+    int side = at_least_two(10 * sqrtf(size));
+    RigidScene scene = in_a_bin("chairs", 300, 1.5F * (float)side + 0.5F);
+    size_t seat = add_shape_desc(&scene, SHAPE_BOX, 0.6F, 0.12F, 0.6F);
+    size_t back = add_shape_desc(&scene, SHAPE_BOX, 0.6F, 0.5F, 0.12F);
+    size_t leg = add_shape_desc(&scene, SHAPE_BOX, 0.12F, 0.44F, 0.12F);
+    PartDesc parts[6] = {{seat, {0, 0, 0}, IDENTITY}, {back, {0, 0.31F, 0.24F}, IDENTITY}};
+    for (int i = 0; i < 4; i++)
+        parts[2 + i] = (PartDesc){leg, {i & 1 ? 0.24F : -0.24F, -0.28F, i & 2 ? 0.24F : -0.24F}, IDENTITY};
+    size_t chair = add_compound(&scene, parts, BENCH_COUNT(parts));
+    uint64_t seed = 6;
+    for (int i = 0; i < side * side * LAYERS; i++) {
+        thud_vec3 position = thud_add(grid_point(i, side, 1.5F, 1.5F), thud_xyz(0, 1, 0));
+        add_body(&scene, chair, BODY_DYNAMIC, position)->rotation = random_rotation(&seed);
+    }
+    return scene;
+}
+
+RigidScene scene_branches(float size) {
+    enum { LAYERS = 2 };
+    int side = at_least_two(14 * sqrtf(size));
+    RigidScene scene = on_dunes("branches", 300, 3.4F * (float)side + 40);
+    size_t twig = add_shape_desc(&scene, SHAPE_CAPSULE, 0.16F, 0.9F, 0.16F);
+    PartDesc parts[MAX_PARTS] = {{add_shape_desc(&scene, SHAPE_CAPSULE, 0.3F, 3, 0.3F), {0, 0, 0}, IDENTITY}};
+    for (int i = 1; i < MAX_PARTS; i++) {
+        thud_vec3 axis = {thud_cos(2.4F * (float)i), 0, thud_sin(2.4F * (float)i)};
+        thud_quat rotation = thud_quat_about(axis, 1);
+        thud_vec3 root = {0, 0.3F * (float)i - 1.4F, 0};
+        parts[i] = (PartDesc){twig, thud_add(root, thud_rotate(rotation, thud_xyz(0, 0.5F, 0))), rotation};
+    }
+    size_t branch = add_compound(&scene, parts, MAX_PARTS);
+    uint64_t seed = 7;
+    for (int i = 0; i < side * side * LAYERS; i++) {
+        BodyDesc *desc =
+            add_body(&scene, branch, BODY_DYNAMIC, thud_add(grid_point(i, side, 3.4F, 3.4F), thud_xyz(0, 2.6F, 0)));
+        desc->rotation = random_rotation(&seed);
+        desc->velocity = thud_scale(bench_direction(&seed), 3);
+    }
+    return scene;
+}
+
+RigidScene scene_tumbler(float size) {
+    int side = at_least_two(12 * cbrtf(size));
+    float inside = 1.2F * (float)side + 1, out = inside / 2 + 0.5F;
+    RigidScene scene = {.name = "tumbler", .steps = 300};
+    size_t wall = add_shape_desc(&scene, SHAPE_BOX, inside + 2, 1, inside + 2);
+    PartDesc parts[6];
+    for (int i = 0; i < 6; i++) {
+        thud_quat rotation = i < 4 ? thud_quat_about(thud_xyz(0, 0, 1), (float)i * THUD_PI / 2)
+                                   : thud_quat_about(thud_xyz(1, 0, 0), ((float)i - 4.5F) * THUD_PI);
+        parts[i] = (PartDesc){wall, thud_rotate(rotation, thud_xyz(0, out, 0)), rotation};
+    }
+    size_t box = add_compound(&scene, parts, BENCH_COUNT(parts));
+    add_body(&scene, box, BODY_KINEMATIC, thud_xyz(0, inside / 2, 0))->spin = thud_xyz(0, 0, 5 / out);
+    add_debris(&scene, side, side, 1.2F, 1);
     return scene;
 }
 

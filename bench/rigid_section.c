@@ -1,11 +1,11 @@
-// Six kinds of rigid-body scene beside the peers, on one thread and on two: time, and peak memory.
+// Nine kinds of rigid-body scene beside the peers, on one thread and on two: time, and peak memory.
 #include "rigid_scene.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_RUNS = 8, LABEL_SIZE = 48 };
+enum { MAX_RUNS = 10, LABEL_SIZE = 48 };
 
 static const RigidEngine *const ENGINES[] = {
     &THUD_RIGID,
@@ -14,6 +14,9 @@ static const RigidEngine *const ENGINES[] = {
 #endif
 #ifdef HAVE_JOLT
     &JOLT_RIGID,
+#endif
+#ifdef HAVE_PHYSX
+    &PHYSX_RIGID,
 #endif
 #ifdef HAVE_BULLET
     &BULLET_RIGID,
@@ -63,26 +66,30 @@ static void report_heat(Bench *bench, const Heat *heat) {
     if (!bench->cpu_time)
         bench_at_least(bench, heat->work, "2 threads against 1", heat->rivals[0].best / heat->rivals[1].best, 1.7);
     if (heat->count == 2) return;
-    bench_at_least(bench, heat->work, "against the fastest peer", lead_over_peers(heat, 1), 1.3);
-    if (!bench->cpu_time) bench_at_least(bench, heat->work, "likewise on 2 threads", lead_over_peers(heat, 2), 1.3);
+    bench_at_least(bench, heat->work, "against the fastest peer", lead_over_peers(heat, 1), 2);
+    if (!bench->cpu_time) bench_at_least(bench, heat->work, "likewise on 2 threads", lead_over_peers(heat, 2), 2);
 }
 
 void rigid_section(Bench *bench) {
-    RigidScene (*const makers[])(float size) = {scene_walls,   scene_pyramid, scene_pile,
-                                                scene_terrain, scene_net,     scene_ragdolls};
+    RigidScene (*const makers[])(float size) = {scene_walls,    scene_pyramid, scene_pile,     scene_terrain, scene_net,
+                                                scene_ragdolls, scene_chairs,  scene_branches, scene_tumbler};
     size_t count = BENCH_COUNT(makers);
-    double products[2] = {1, 1}, root = 1 / (double)count, target = bench->simd == THUD_SIMD_AVX2 ? 1.6 : 2;
+    double products[2] = {1, 1}, worst[2] = {INFINITY, INFINITY};
     for (size_t i = 0; i < count; i++) {
         RigidScene scene = makers[i](bench->size);
         Heat heat = {0};
         run_heat(bench, &scene, &heat);
         report_heat(bench, &heat);
-        products[0] *= lead_over_peers(&heat, 1);
-        products[1] *= lead_over_peers(&heat, 2);
+        for (int threads = 1; threads <= 2; threads++) {
+            products[threads - 1] *= lead_over_peers(&heat, threads);
+            worst[threads - 1] = fmin(worst[threads - 1], lead_over_peers(&heat, threads));
+        }
         scene_free(&scene);
     }
     if (isinf(products[0])) return;
-    bench_at_least(bench, "geometric mean", "against the fastest peer", pow(products[0], root), target);
-    if (!bench->cpu_time)
-        bench_at_least(bench, "geometric mean", "likewise on 2 threads", pow(products[1], root), target);
+    for (int i = 0; i < (bench->cpu_time ? 1 : 2); i++) {
+        const char *what = i ? "likewise on 2 threads" : "against the fastest peer";
+        bench_at_least(bench, "geometric mean", what, pow(products[i], 1 / (double)count), 3.5);
+        bench_figure(bench, "worst scene", what, worst[i], "times");
+    }
 }

@@ -15,26 +15,36 @@ typedef struct RigidWorld {
 static void *allocate(int32_t size, int32_t alignment) { return counted_allocate((size_t)size, (size_t)alignment); }
 static b3Vec3 vector(thud_vec3 v) { return (b3Vec3){v.x, v.y, v.z}; }
 
-static void add_shape(const RigidWorld *world, b3BodyId body, const RigidScene *scene, size_t shape) {
+static b3Quat quaternion(thud_quat q) { return (b3Quat){{q.x, q.y, q.z}, q.w}; }
+
+static void add_shape(const RigidWorld *world, b3BodyId body, const RigidScene *scene, PartDesc part) {
+    size_t shape = part.shape;
     thud_vec3 size = scene->shapes[shape].size;
-    float straight = (size.y - size.x) / 2;
+    thud_vec3 straight = thud_rotate(part.rotation, thud_xyz(0, (size.y - size.x) / 2, 0));
+    b3Capsule capsule = {vector(thud_sub(part.position, straight)), vector(thud_add(part.position, straight)),
+                         size.x / 2};
     b3BoxHull box;
     b3ShapeDef def = b3DefaultShapeDef();
     def.density = 1000;
     def.baseMaterial.friction = 0.5F;
     switch (scene->shapes[shape].kind) {
     case SHAPE_BOX:
-        box = b3MakeBoxHull(size.x / 2, size.y / 2, size.z / 2);
+        box = b3MakeTransformedBoxHull(size.x / 2, size.y / 2, size.z / 2,
+                                       (b3Transform){vector(part.position), quaternion(part.rotation)});
         b3CreateHullShape(body, &def, &box.base);
         break;
     case SHAPE_SPHERE:
         b3CreateSphereShape(body, &def, &(b3Sphere){{0, 0, 0}, size.x / 2});
         break;
     case SHAPE_CAPSULE:
-        b3CreateCapsuleShape(body, &def, &(b3Capsule){{0, -straight, 0}, {0, straight, 0}, size.x / 2});
+        b3CreateCapsuleShape(body, &def, &capsule);
         break;
     case SHAPE_ROCK:
         b3CreateHullShape(body, &def, world->rocks[shape]);
+        break;
+    case SHAPE_COMPOUND:
+        for (size_t i = 0; i < scene->shapes[shape].part_count; i++)
+            add_shape(world, body, scene, scene->shapes[shape].parts[i]);
         break;
     default:
         b3CreateMeshShape(body, &def, world->ground, (b3Vec3){1, 1, 1});
@@ -77,20 +87,23 @@ static void *create_world(const Bench *bench, const RigidScene *scene, int threa
     for (size_t i = 0; i < scene->body_count; i++) {
         const BodyDesc *desc = &scene->bodies[i];
         b3BodyDef def = b3DefaultBodyDef();
-        def.type = desc->state == BODY_STATIC ? b3_staticBody : b3_dynamicBody;
+        def.type = desc->state == BODY_STATIC      ? b3_staticBody
+                   : desc->state == BODY_KINEMATIC ? b3_kinematicBody
+                                                   : b3_dynamicBody;
         def.position = (b3Pos){desc->position.x, desc->position.y, desc->position.z};
-        def.rotation = (b3Quat){{desc->rotation.x, desc->rotation.y, desc->rotation.z}, desc->rotation.w};
+        def.rotation = quaternion(desc->rotation);
         def.linearVelocity = vector(desc->velocity);
+        def.angularVelocity = vector(desc->spin);
         world->bodies[i] = b3CreateBody(world->id, &def);
-        add_shape(world, world->bodies[i], scene, desc->shape);
+        add_shape(world, world->bodies[i], scene, (PartDesc){desc->shape, {0, 0, 0}, {0, 0, 0, 1}});
     }
     for (size_t i = 0; i < scene->joint_count; i++) add_joint(world, scene, &scene->joints[i]);
     return world;
 }
 
 static void step_world(void *world) { b3World_Step(((RigidWorld *)world)->id, 1.0F / STEPS_A_SECOND, 4); }
-static float height_of(void *world, size_t desc) {
-    return (float)b3Body_GetPosition(((RigidWorld *)world)->bodies[desc]).y;
+static float height_of(void *world, size_t body) {
+    return (float)b3Body_GetPosition(((RigidWorld *)world)->bodies[body]).y;
 }
 
 static size_t destroy_world(void *context) {

@@ -15,6 +15,7 @@ struct RigidWorld {
     std::vector<std::unique_ptr<btCollisionShape>> shapes;
     std::vector<std::unique_ptr<btRigidBody>> bodies;
     std::vector<std::unique_ptr<btTypedConstraint>> joints;
+    std::vector<std::pair<btRigidBody *, btVector3>> rotating; // kinematic bodies, each with its angular velocity
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher{&configuration};
     btDbvtBroadphase broad_phase;
@@ -27,6 +28,7 @@ struct RigidWorld {
 };
 
 btVector3 vector(thud_vec3 v) { return {v.x, v.y, v.z}; }
+btTransform transform(thud_vec3 position, thud_quat q) { return btTransform({q.x, q.y, q.z, q.w}, vector(position)); }
 
 btCollisionShape *create_shape(RigidWorld *world, const Level &ground, const ShapeDesc &shape) {
     if (shape.kind == SHAPE_BOX) return new btBoxShape(vector(shape.size) / 2);
@@ -39,6 +41,12 @@ btCollisionShape *create_shape(RigidWorld *world, const Level &ground, const Sha
         hull->recalcLocalAabb();
         return hull;
     }
+    if (shape.kind == SHAPE_COMPOUND) {
+        auto *compound = new btCompoundShape;
+        for (const PartDesc *part = shape.parts; part < shape.parts + shape.part_count; part++)
+            compound->addChildShape(transform(part->position, part->rotation), world->shapes[part->shape].get());
+        return compound;
+    }
     btIndexedMesh mesh;
     mesh.m_numTriangles = int(ground.triangle_count);
     mesh.m_numVertices = int(ground.vertex_count);
@@ -47,12 +55,6 @@ btCollisionShape *create_shape(RigidWorld *world, const Level &ground, const Sha
     mesh.m_triangleIndexStride = mesh.m_vertexStride = 12;
     world->ground.addIndexedMesh(mesh);
     return new btBvhTriangleMeshShape(&world->ground, true);
-}
-
-// Bullet wants masses, not densities. A rock fills about half of the ball round it.
-float mass_of_shape(const ShapeDesc &shape) {
-    thud_vec3 size = shape.kind == SHAPE_ROCK ? thud_vec3{0.76F, 0.76F, 0.76F} : shape.size;
-    return 1000 * size.x * size.z * (shape.kind == SHAPE_BOX ? size.y : THUD_PI / 4 * (size.y - size.x / 3));
 }
 
 void add_joint(RigidWorld *world, const JointDesc &joint) {
@@ -78,24 +80,36 @@ void *create_world(const Bench *, const RigidScene *scene, int) {
         world->shapes.emplace_back(create_shape(world, scene->ground, scene->shapes[i]));
     for (size_t i = 0; i < scene->body_count; i++) {
         const BodyDesc &desc = scene->bodies[i];
-        float mass = desc.state == BODY_STATIC ? 0 : mass_of_shape(scene->shapes[desc.shape]);
+        float mass = desc.state == BODY_DYNAMIC ? 1000 * shape_volume(scene, &scene->shapes[desc.shape]) : 0;
         btRigidBody::btRigidBodyConstructionInfo def(mass, nullptr, world->shapes[desc.shape].get());
         if (mass > 0) def.m_collisionShape->calculateLocalInertia(mass, def.m_localInertia);
-        btQuaternion rotation(desc.rotation.x, desc.rotation.y, desc.rotation.z, desc.rotation.w);
-        def.m_startWorldTransform = btTransform(rotation, vector(desc.position));
+        def.m_startWorldTransform = transform(desc.position, desc.rotation);
         def.m_friction = btSqrt(0.5F); // a pair's is the product
         auto *body = world->bodies.emplace_back(new btRigidBody(def)).get();
         body->setLinearVelocity(vector(desc.velocity));
-        if (mass > 0) body->setActivationState(DISABLE_DEACTIVATION);
+        if (desc.state == BODY_KINEMATIC) {
+            body->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
+            world->rotating.emplace_back(body, vector(desc.spin));
+        }
+        if (desc.state != BODY_STATIC) body->setActivationState(DISABLE_DEACTIVATION);
         world->dynamics.addRigidBody(body);
     }
     for (size_t i = 0; i < scene->joint_count; i++) add_joint(world, scene->joints[i]);
     return world;
 }
 
-void step_world(void *world) { static_cast<RigidWorld *>(world)->dynamics.stepSimulation(1.0F / STEPS_A_SECOND, 0); }
-float height_of(void *world, size_t desc) {
-    return static_cast<RigidWorld *>(world)->bodies[desc]->getCenterOfMassPosition().y();
+void step_world(void *context) {
+    auto *world = static_cast<RigidWorld *>(context);
+    for (auto [body, spin] : world->rotating) {
+        btTransform next;
+        btTransformUtil::integrateTransform(body->getWorldTransform(), {0, 0, 0}, spin, 1.0F / STEPS_A_SECOND, next);
+        body->setWorldTransform(next);
+    }
+    world->dynamics.stepSimulation(1.0F / STEPS_A_SECOND, 0);
+}
+
+float height_of(void *world, size_t body) {
+    return static_cast<RigidWorld *>(world)->bodies[body]->getCenterOfMassPosition().y();
 }
 
 size_t destroy_world(void *world) {

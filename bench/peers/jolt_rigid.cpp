@@ -9,6 +9,7 @@
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 
@@ -35,13 +36,16 @@ struct RigidWorld : JoltWorld {
     JPH::JobSystemThreadPool jobs;
     std::vector<JPH::Body *> bodies;
 
-    RigidWorld(unsigned count, int threads)
-        : JoltWorld(count, 1024 + 8 * count), jobs(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, threads - 1) {}
+    RigidWorld(unsigned count, unsigned parts, int threads)
+        : JoltWorld(count, 1024 + 8 * count * parts),
+          jobs(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, threads - 1) {}
 };
 
 JPH::Vec3 vector(thud_vec3 v) { return {v.x, v.y, v.z}; }
+JPH::Quat quaternion(thud_quat q) { return {q.x, q.y, q.z, q.w}; }
 
-JPH::ShapeRefC create_shape(const RigidScene *scene, const ShapeDesc &shape) {
+JPH::ShapeRefC create_shape(const RigidScene *scene, const ShapeDesc &shape, const JPH::ShapeRefC *earlier) {
+    JPH::StaticCompoundShapeSettings compound;
     JPH::Array<JPH::Vec3> points;
     switch (shape.kind) {
     case SHAPE_BOX:
@@ -53,6 +57,10 @@ JPH::ShapeRefC create_shape(const RigidScene *scene, const ShapeDesc &shape) {
     case SHAPE_ROCK:
         for (thud_vec3 point : shape.points) points.push_back(vector(point));
         return JPH::ConvexHullShapeSettings(points).Create().Get().GetPtr();
+    case SHAPE_COMPOUND:
+        for (const PartDesc *part = shape.parts; part < shape.parts + shape.part_count; part++)
+            compound.AddShape(vector(part->position), quaternion(part->rotation), earlier[part->shape]);
+        return compound.Create().Get().GetPtr();
     default:
         return jolt_mesh(&scene->ground);
     }
@@ -90,18 +98,24 @@ void add_joints(RigidWorld *world, const RigidScene *scene) {
 
 void *create_world(const Bench *, const RigidScene *scene, int threads) {
     jolt_start();
-    auto *world = new RigidWorld(unsigned(scene->body_count), threads);
+    size_t parts = 1; // a pair of compounds may need a manifold for each pair of parts
+    for (size_t i = 0; i < scene->body_count; i++)
+        if (scene->bodies[i].state == BODY_DYNAMIC)
+            parts = std::max(parts, scene->shapes[scene->bodies[i].shape].part_count);
+    auto *world = new RigidWorld(unsigned(scene->body_count), unsigned(parts), threads);
     JPH::BodyInterface &bodies = world->system.GetBodyInterface();
     JPH::ShapeRefC shapes[MAX_SHAPES];
-    for (size_t i = 0; i < scene->shape_count; i++) shapes[i] = create_shape(scene, scene->shapes[i]);
+    for (size_t i = 0; i < scene->shape_count; i++) shapes[i] = create_shape(scene, scene->shapes[i], shapes);
     for (size_t i = 0; i < scene->body_count; i++) {
         const BodyDesc &desc = scene->bodies[i];
         bool still = desc.state == BODY_STATIC;
-        JPH::Quat rotation(desc.rotation.x, desc.rotation.y, desc.rotation.z, desc.rotation.w);
-        JPH::BodyCreationSettings def(shapes[desc.shape], JPH::RVec3(vector(desc.position)), rotation,
-                                      still ? JPH::EMotionType::Static : JPH::EMotionType::Dynamic,
+        JPH::EMotionType moving =
+            desc.state == BODY_KINEMATIC ? JPH::EMotionType::Kinematic : JPH::EMotionType::Dynamic;
+        JPH::BodyCreationSettings def(shapes[desc.shape], JPH::RVec3(vector(desc.position)), quaternion(desc.rotation),
+                                      still ? JPH::EMotionType::Static : moving,
                                       still ? JoltWorld::STILL : JoltWorld::MOVING);
         def.mLinearVelocity = vector(desc.velocity);
+        def.mAngularVelocity = vector(desc.spin);
         def.mFriction = 0.5F;
         def.mAllowSleeping = false;
         def.mLinearDamping = def.mAngularDamping = 0;
@@ -119,8 +133,8 @@ void step_world(void *context) {
     bench_require(error == JPH::EPhysicsUpdateError::None, "Jolt ran out of capacity for contacts");
 }
 
-float height_of(void *world, size_t desc) {
-    return float(static_cast<RigidWorld *>(world)->bodies[desc]->GetPosition().GetY());
+float height_of(void *world, size_t body) {
+    return float(static_cast<RigidWorld *>(world)->bodies[body]->GetPosition().GetY());
 }
 
 size_t destroy_world(void *context) {
