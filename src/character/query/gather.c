@@ -194,8 +194,12 @@ static void gather_character(CollisionQuery *query, const Body *self, uint32_t i
     float radius = other->settings.radius;
     Vec3 feet = v3_add(v3_sub(other->state.anchor, query->self->state.anchor), other->state.feet);
     Vec3 ends[2] = {v3_add(feet, v3(0, radius, 0)), v3_add(feet, v3(0, character_height(other) - radius, 0))};
-    NearbySolid solid = {SOLID_CHARACTER, index, NO_INDEX, aabb_expanded((Aabb){ends[0], ends[1]}, radius),
-                         convex_from_corners(ends, 2, radius)};
+    NearbySolid solid = {SOLID_CHARACTER,
+                         index,
+                         NO_INDEX,
+                         aabb_expanded((Aabb){ends[0], ends[1]}, radius),
+                         convex_from_corners(ends, 2, radius),
+                         {ends[0], ends[1]}};
     keep_solid(query, &solid);
 }
 

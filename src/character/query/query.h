@@ -35,8 +35,8 @@ typedef struct CollisionCache {
 typedef enum SolidKind {
     SOLID_POLYHEDRON, // its triangles stand for it, unless the axis is inside
     SOLID_ROUND,
-    SOLID_PLANE,    // through convex.position, with the normal convex.axes.y
-    SOLID_CHARACTER // its axis runs from convex.corners[0] up to convex.corners[1]
+    SOLID_PLANE, // through convex.position, with the normal convex.axes.y
+    SOLID_CHARACTER
 } SolidKind;
 
 typedef struct NearbySolid {
@@ -44,6 +44,7 @@ typedef struct NearbySolid {
     uint32_t body, feature;
     Aabb box;
     Convex convex;
+    Vec3 ends[2]; // of a character's axis
 } NearbySolid;
 
 typedef struct TriangleBuffer {

@@ -15,17 +15,16 @@ static ContactPlane plane_from_half_space(const Convex *surface, const UprightCa
         .normal = normal, .separation = distance - capsule->radius, .point = v3_add_scaled(end, normal, -distance)};
 }
 
-static ContactPlane plane_from_character(const Convex *other, const UprightCapsule *capsule, uint32_t self) {
-    float bottom = other->corners[0].y, top = other->corners[1].y;
-    Vec3 on_other =
-        v3(other->corners[0].x, clamp_f(capsule->low.y + capsule->length / 2, bottom, top), other->corners[0].z);
+static ContactPlane plane_from_character(const NearbySolid *other, const UprightCapsule *capsule, uint32_t self) {
+    float bottom = other->ends[0].y, top = other->ends[1].y;
+    Vec3 on_other = v3(other->ends[0].x, clamp_f(capsule->low.y + capsule->length / 2, bottom, top), other->ends[0].z);
     Vec3 on_self =
         v3(capsule->low.x, clamp_f(on_other.y, capsule->low.y, capsule->low.y + capsule->length), capsule->low.z);
     Vec3 away = v3_sub(on_self, on_other), normal = v3_normalize(away);
     if (v3_is_zero(normal)) normal = escape_direction(self);
     return (ContactPlane){.normal = normal,
-                          .separation = v3_length(away) - other->radius - capsule->radius,
-                          .point = v3_add_scaled(on_other, normal, other->radius)};
+                          .separation = v3_length(away) - other->convex.radius - capsule->radius,
+                          .point = v3_add_scaled(on_other, normal, other->convex.radius)};
 }
 
 static bool plane_from_convex(const Convex *convex, const UprightCapsule *capsule, float reach, ContactPlane *plane) {
@@ -45,7 +44,7 @@ bool plane_from_solid(const CollisionQuery *query, const NearbySolid *solid, con
     if (solid->kind == SOLID_PLANE)
         *plane = plane_from_half_space(&solid->convex, capsule);
     else if (solid->kind == SOLID_CHARACTER)
-        *plane = plane_from_character(&solid->convex, capsule, query->self->body);
+        *plane = plane_from_character(solid, capsule, query->self->body);
     else if (!plane_from_convex(&solid->convex, capsule, reach, plane))
         return false;
     plane->face = plane->normal;
