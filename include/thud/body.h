@@ -43,7 +43,7 @@ typedef struct thud_body_def {
     uint32_t layers; /**< The layers that it is on, as bits. Default 1. */
     uint32_t mask;   /**< The collision filter: two bodies collide if each one's mask has a layer of the other. Default:
                         all. */
-    uint32_t material;  /**< The game's own id, reported by hits unless the triangle or part has one. */
+    uint32_t material;  /**< The game's own id, unless the triangle or part has one: see thud_world_set_material(). */
     uint32_t events;    /**< ::thud_event_kind bits to queue for this body, beyond the world's. */
     uint64_t user_data; /**< The game's own: an index, or a pointer cast through `uintptr_t`. */
 
@@ -63,7 +63,7 @@ typedef struct thud_body_def {
     float slide;     /**< Projectiles: the fraction of the speed along a surface that a hit keeps. Default 1. */
     thud_body owner; /**< Projectiles: passed through until they are clear of it. */
 
-    bool sensor;        /**< A trigger: reports overlaps and stops nothing. For static and kinematic bodies. */
+    bool sensor;        /**< A trigger: reports overlaps and stops nothing. Not for projectiles. */
     bool ladder;        /**< Characters that walk into it climb. */
     bool one_way;       /**< Characters pass through it from below and from the side, and stand on top. */
     bool smooth;        /**< Projectiles: deflect by the mesh's interpolated normal. */
@@ -72,6 +72,7 @@ typedef struct thud_body_def {
     bool can_sleep;     /**< Default true. */
     bool asleep;        /**< A dynamic body starts asleep, if it may sleep and has no velocity or spin. */
     uint32_t tag;       /**< Set by thud_body_defaults(). */
+    bool disabled;      /**< Switched off: see thud_body_set_enabled(). */
 } thud_body_def;
 
 /** As ::thud_body_def::mass, asks for density times volume. */
@@ -108,6 +109,7 @@ typedef struct thud_body_state {
     float mass;          /**< Zero for static and kinematic bodies. */
     uint64_t user_data;  /**< As given. */
     bool awake;          /**< False for static and sleeping bodies. */
+    bool enabled;        /**< False while it is switched off. */
 } thud_body_state;
 
 /** The body after the last step. */
@@ -119,6 +121,25 @@ THUD_API thud_transform thud_body_draw_transform(const thud_world *world, thud_b
 /** The velocity of the body's material at a point in the world. */
 THUD_API thud_vec3 thud_body_velocity_at(const thud_world *world, thud_body body, thud_vec3 point);
 
+/** Writes a column-major matrix of 16 floats for each body, from thud_body_draw_transform(): ready for instanced
+ * drawing. A null or stale handle is no error, and gets zeros, which draw nothing. */
+THUD_API thud_result thud_body_draw_matrices(const thud_world *world, const thud_body *bodies, size_t count,
+                                             float *matrices);
+/** The bodies to draw anew after a call to step or advance: all that are in motion, and those that have come to rest,
+ * been made or been changed since the call before it. Writes up to `capacity`, and gives how many there are. */
+THUD_API size_t thud_world_moved_bodies(const thud_world *world, thud_body *bodies, size_t capacity);
+
+/** How a body's mass is spread, as the simulation has it. */
+typedef struct thud_mass_properties {
+    float mass;                   /**< Kilograms; zero for static and kinematic bodies and characters. */
+    thud_vec3 centre;             /**< The centre of mass from the shape's origin: metres along the body's axes. */
+    thud_vec3 inertia[3];         /**< The inertia tensor about it, along the body's axes, in kg m². */
+    thud_vec3 inverse_inertia[3]; /**< Its inverse along the world's axes, with locks; zero unless dynamic. */
+} thud_mass_properties;
+
+/** The body's real mass and inertia, whether they were given or come from its shape. */
+THUD_API thud_mass_properties thud_body_get_mass(const thud_world *world, thud_body body);
+
 /** Puts a body somewhere at once, pushing nothing on the way. It keeps its velocity, but a timed move ends. The
  * transform sets its rotation and scale too: start from thud_body_transform() to keep them. Not for characters. */
 THUD_API thud_result thud_body_teleport(thud_world *world, thud_body body, thud_transform transform);
@@ -128,6 +149,41 @@ THUD_API thud_result thud_body_set_velocity(thud_world *world, thud_body body, t
 THUD_API thud_result thud_body_set_layers(thud_world *world, thud_body body, uint32_t layers, uint32_t mask);
 /** Changes a body's or a character's user data. */
 THUD_API thud_result thud_body_set_user_data(thud_world *world, thud_body body, uint64_t user_data);
+
+/** thud_body_teleport() for the position alone. */
+THUD_API thud_result thud_body_set_position(thud_world *world, thud_body body, thud_vec3 position);
+/** thud_body_teleport() for the rotation alone. */
+THUD_API thud_result thud_body_set_rotation(thud_world *world, thud_body body, thud_quat rotation);
+/** Changes the shape. This and the seven below are short forms of thud_body_set_def(). */
+THUD_API thud_result thud_body_set_shape(thud_world *world, thud_body body, thud_shape shape);
+/** Changes the mass, and the inertia in proportion. */
+THUD_API thud_result thud_body_set_mass(thud_world *world, thud_body body, float mass);
+/** Changes the friction. */
+THUD_API thud_result thud_body_set_friction(thud_world *world, thud_body body, float friction);
+/** Changes the restitution. */
+THUD_API thud_result thud_body_set_bounce(thud_world *world, thud_body body, float bounce);
+/** Changes the material's id. */
+THUD_API thud_result thud_body_set_material(thud_world *world, thud_body body, uint32_t material);
+/** Changes the gravity scale. */
+THUD_API thud_result thud_body_set_gravity_scale(thud_world *world, thud_body body, float gravity_scale);
+/** Changes the linear and the angular damping. */
+THUD_API thud_result thud_body_set_damping(thud_world *world, thud_body body, float linear, float angular);
+/** Changes the ::thud_lock bits. */
+THUD_API thud_result thud_body_set_locks(thud_world *world, thud_body body, uint32_t locks);
+
+/** Switches a body off or on. While off it stays where it is, nothing collides with it or finds it, its joints hold
+ * nothing, and it costs a step nothing. It keeps its handle, velocity and joints, but a timed move ends. Not for
+ * characters. */
+THUD_API thud_result thud_body_set_enabled(thud_world *world, thud_body body, bool enabled);
+/** Has two bodies or characters pass through each other, or collide again. It holds for sensors and wheels too. */
+THUD_API thud_result thud_body_set_ignored(thud_world *world, thud_body a, thud_body b, bool ignored);
+/** Whether thud_body_set_ignored() keeps the two apart. */
+THUD_API bool thud_body_is_ignored(const thud_world *world, thud_body a, thud_body b);
+/** Has a static sensor ride on a body or a character, in the pose that it has against it now. It adds no mass, and
+ * senses the level too, but not its parent. A null parent, or one that is destroyed, leaves it where it is. */
+THUD_API thud_result thud_body_attach(thud_world *world, thud_body sensor, thud_body parent);
+/** What the sensor is attached to, or null. */
+THUD_API thud_body thud_body_parent(const thud_world *world, thud_body sensor);
 
 /** Pushes a dynamic body at its centre of mass throughout the next step. Calls add up. Since
  * thud_world_advance() runs any number of steps, call it from ::thud_world_def::before_step. */

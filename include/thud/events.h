@@ -42,6 +42,10 @@ typedef struct thud_event {
     int32_t triangle;        /**< Of a's mesh or height field, or -1. */
     uint32_t material;       /**< Of a, at the point. */
     uint32_t material_b;     /**< Of b. */
+    int32_t triangle_b;      /**< Of b's mesh or height field, or -1. */
+    int32_t part;            /**< Of a's compound, or -1. */
+    int32_t part_b;          /**< Of b's. */
+    float slide_speed;       /**< How fast the surfaces slide over each other there after the step, belts included. */
 } thud_event;
 
 /** A view of the queue. It stays valid, whatever is created or destroyed, until the next step or restore. */

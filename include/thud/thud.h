@@ -11,13 +11,16 @@
 #include "thud/character.h"
 #include "thud/debug.h"
 #include "thud/events.h"
+#include "thud/forces.h"
 #include "thud/frame.h"
 #include "thud/joint.h"
+#include "thud/material.h"
 #include "thud/math.h"
 #include "thud/motion.h"
 #include "thud/query.h"
 #include "thud/shape.h"
 #include "thud/snapshot.h"
+#include "thud/vehicle.h"
 #include "thud/world.h"
 
 #endif

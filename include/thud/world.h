@@ -74,6 +74,12 @@ THUD_API thud_result thud_world_set_bounds(thud_world *world, float min_x, float
 /** Takes those walls away. */
 THUD_API thud_result thud_world_clear_bounds(thud_world *world);
 
+/** For large worlds: moves everything, so that the point `origin` becomes (0, 0, 0). Sleep, contacts, joints, timed
+ * moves and characters go on as they were. Whole metres keep whole numbers exact. */
+THUD_API thud_result thud_world_shift_origin(thud_world *world, thud_vec3 origin);
+/** Where (0, 0, 0) now lies in the world as it was first: the sum of all shifts. */
+THUD_API void thud_world_origin(const thud_world *world, double origin[3]);
+
 /** What a world holds. */
 typedef struct thud_stats {
     thud_simd simd;    /**< The instruction set in use. */

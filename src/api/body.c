@@ -1,4 +1,5 @@
 // Reading a body, and pushing it.
+#include "shapes/mass.h"
 #include "thud/character.h"
 #include "world/world.h"
 
@@ -7,16 +8,6 @@ static const float MAX_PUSH = 1e20F;
 
 bool thud_body_exists(const thud_world *world, thud_body body) {
     return world && space_find(&world->space, body) != NO_INDEX;
-}
-
-size_t thud_world_bodies(const thud_world *world, thud_body *bodies, size_t capacity) {
-    size_t count = 0;
-    for (uint32_t i = 0; world && i < world->space.bodies.count; i++) {
-        if ((space_body(&world->space, i)->flags & (BODY_ALIVE | BODY_BOUNDS)) != BODY_ALIVE) continue;
-        if (bodies && count < capacity) bodies[count] = space_handle(&world->space, i);
-        count++;
-    }
-    return count;
 }
 
 static Body *body_or_error(const thud_world *world, thud_body handle) {
@@ -29,7 +20,7 @@ thud_body_state thud_body_get_state(const thud_world *world, thud_body handle) {
     if (!body) return (thud_body_state){0};
     Vec3 velocity = body->type == THUD_CHARACTER ? thud_character_get_state(world, (thud_character){handle}).velocity
                                                  : body->velocity;
-    return (thud_body_state){.type = (thud_body_type)body->type,
+    return (thud_body_state){.type = world_type_of(world, (uint32_t)handle.id),
                              .position = body->transform.position,
                              .rotation = body->transform.rotation,
                              .scale = body->transform.scale,
@@ -38,7 +29,33 @@ thud_body_state thud_body_get_state(const thud_world *world, thud_body handle) {
                              .centre = body->centre,
                              .mass = body->mass,
                              .user_data = body->user_data,
-                             .awake = body->flags & BODY_AWAKE};
+                             .awake = body->flags & BODY_AWAKE,
+                             .enabled = !(body->flags & BODY_DISABLED)};
+}
+
+static void write_symmetric(Vec3 columns[3], Symmetric m, float scale) {
+    columns[0] = v3_scale(v3(m.xx, m.xy, m.xz), scale);
+    columns[1] = v3_scale(v3(m.xy, m.yy, m.yz), scale);
+    columns[2] = v3_scale(v3(m.xz, m.yz, m.zz), scale);
+}
+
+thud_mass_properties thud_body_get_mass(const thud_world *world, thud_body handle) {
+    const Body *body = body_or_error(world, handle);
+    thud_mass_properties properties = {0};
+    if (!body) return properties;
+    properties.centre = body->local_centre;
+    if (!(body->mass > 0) || body->type == THUD_CHARACTER) return properties;
+    properties.mass = body->mass;
+    Vec3 given = thud_body_get_def(world, handle).inertia;
+    FloatMode mode = float_mode_enter();
+    if (!v3_is_zero(given))
+        write_symmetric(properties.inertia, (Symmetric){given.x, given.y, given.z, 0, 0, 0}, 1);
+    else if (shape_is_convex(&body->shape) || body->shape.kind == THUD_SHAPE_COMPOUND)
+        write_symmetric(properties.inertia, shape_mass_properties(&body->shape, body->transform.scale).inertia,
+                        body->mass);
+    write_symmetric(properties.inverse_inertia, body->inverse_inertia, 1);
+    float_mode_leave(mode);
+    return properties;
 }
 
 thud_transform thud_body_transform(const thud_world *world, thud_body handle) {
@@ -70,13 +87,19 @@ thud_vec3 thud_body_velocity_at(const thud_world *world, thud_body handle, thud_
 
 thud_result thud_body_set_user_data(thud_world *world, thud_body handle, uint64_t user_data) {
     Body *body = body_or_error(world, handle);
-    if (body) body->user_data = user_data;
-    return body ? THUD_OK : THUD_ERROR_HANDLE;
+    if (!body) return THUD_ERROR_HANDLE;
+    if (!world_prepare_edit(world, (uint32_t)handle.id))
+        return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for what the snapshots need of the body");
+    body->user_data = user_data;
+    return THUD_OK;
 }
 
 static bool check_moves_by(const Body *body, uint32_t types, const char *what, thud_error *error) {
     static const char *const names[] = {"static", "kinematic", "dynamic", "a projectile", "a character"};
     if (types >> body->type & 1) return true;
+    if (body->flags & BODY_DISABLED)
+        return refuse(error, THUD_ERROR_ARGUMENT, "body is switched off, so it takes no %s: see thud_body_set_enabled",
+                      what);
     return refuse(error, THUD_ERROR_ARGUMENT, "body is %s, so it takes no %s: %s", names[body->type], what,
                   body->type == THUD_CHARACTER ? "use thud_character_push" : "make it dynamic with thud_body_set_type");
 }
@@ -91,6 +114,12 @@ thud_result thud_body_set_velocity(thud_world *world, thud_body handle, thud_vec
     Body *body = body_or_error(world, handle);
     thud_error error;
     if (!body) return THUD_ERROR_HANDLE;
+    if (body->flags & BODY_DISABLED) {
+        thud_body_def def = thud_body_get_def(world, handle);
+        def.velocity = velocity;
+        def.spin = spin;
+        return thud_body_set_def(world, handle, &def);
+    }
     if (!check_moves_by(body, 1 << THUD_KINEMATIC | 1 << THUD_DYNAMIC | 1 << THUD_PROJECTILE, "velocity", &error) ||
         !check_vector(velocity, THUD_MAX_SPEED, "velocity", &error) ||
         !check_vector(spin, THUD_MAX_SPIN, "spin", &error))

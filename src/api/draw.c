@@ -51,7 +51,8 @@ static void draw_bodies(const Space *space, const thud_draw *draw) {
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         const Body *body = space_body(space, i);
         if (i == ignored) continue;
-        if (!(body->flags & BODY_ALIVE) || (body->flags & BODY_BOUNDS) || !aabb_overlaps(&body->bounds, &region))
+        if (!(body->flags & BODY_ALIVE) || (body->flags & (BODY_BOUNDS | BODY_DISABLED)) ||
+            !aabb_overlaps(&body->bounds, &region))
             continue;
         if (draw->flags & DRAW_OF_SHAPES) draw_placed(draw, body_placed_shape(body), draw->flags, body_colour(body));
         if ((draw->flags & THUD_DRAW_BOUNDS) && body->shape.kind != THUD_SHAPE_PLANE)

@@ -183,7 +183,7 @@ static void move_table(const Table *table, void *from_owner, void *to_owner) {
 static bool take_staged_state(thud_world *world, thud_world *staged) {
     const unsigned char *bodies = (const unsigned char *)staged->space.bodies.items;
     uint32_t count = staged->space.bodies.count;
-    if (!broad_reserve(&world->space.broad, &world->allocator, count) || !keep_leaving_meshes(world, bodies, count) ||
+    if (!space_reserve_caches(&world->space, count) || !keep_leaving_meshes(world, bodies, count) ||
         !state_keep_leaving_shapes(world, bodies, count))
         return false;
     state_exchange_shapes(world, bodies, count);

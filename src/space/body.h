@@ -17,7 +17,15 @@ enum {
     BODY_SWEEP_DYNAMIC = 1 << 8,
     BODY_CAN_SLEEP = 1 << 9,
     BODY_CUSTOM_CENTRE = 1 << 10,
-    BODY_WAKE_REQUESTED = 1 << 11
+    BODY_WAKE_REQUESTED = 1 << 11,
+    BODY_DISABLED = 1 << 16, // it is held as a static body that is in no tree
+    BODY_IGNORES = 1 << 17,  // it is in an ignored pair, or once was
+    BODY_WATER = 1 << 18,
+    BODY_FIELD = 1 << 19,
+    BODY_MOVING_SENSOR = 1 << 20, // a dynamic sensor, or one that is attached to another body
+    BODY_VEHICLE = 1 << 21,
+    // Those that no definition sets, and that outlast a new one.
+    BODY_KEPT_FLAGS = BODY_IGNORES | BODY_WATER | BODY_FIELD | BODY_MOVING_SENSOR | BODY_VEHICLE
 };
 
 // The solver loads runs of four floats from the first half, so the order of those members matters.
@@ -49,6 +57,7 @@ typedef struct Body {
 } Body;
 
 static inline PlacedShape body_placed_shape(const Body *body) { return (PlacedShape){&body->shape, &body->transform}; }
+// By their layers alone: see space_bodies_collide.
 static inline bool bodies_collide(const Body *a, const Body *b) {
     return (a->layers & b->mask) && (b->layers & a->mask);
 }

@@ -8,7 +8,8 @@
     U(T, a, "a") U(T, b, "b") U(T, user_data_a, "user_data_a") U(T, user_data_b, "user_data_b") U(T, joint, "joint") \
     U(T, point, "point") U(T, normal, "normal") U(T, smooth_normal, "smooth_normal") U(T, speed, "speed") \
     U(T, impulse, "impulse") U(T, triangle, "triangle") U(T, material, "material") U(T, material_b, "material_b") \
-    U(T, sensor, "sensor")
+    U(T, sensor, "sensor") U(T, triangle_b, "triangle_b") U(T, part, "part") U(T, part_b, "part_b") \
+    U(T, slide_speed, "slide_speed")
 
 #define TOUCH_RECORD_LIST(F, U, B, C, T) \
     U(T, touch.a, "touch.a") U(T, touch.b, "touch.b") U(T, touch.feature_a, "touch.feature_a") \

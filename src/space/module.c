@@ -50,3 +50,9 @@ uint32_t count_of_type(const Space *space, thud_body_type type) {
     for (uint32_t i = 0; i < space->bodies.count; i++) count += space_body(space, i)->type == (uint32_t)type;
     return count;
 }
+
+uint32_t count_with_flags(const Space *space, uint32_t flags) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < space->bodies.count; i++) count += (space_body(space, i)->flags & flags) != 0;
+    return count;
+}

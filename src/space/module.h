@@ -80,7 +80,10 @@ static inline const Body *saved_body(const Space *space, uint32_t index) {
 // Whether that body lives, is of this type, and names `slot` as its record.
 INTERNAL bool is_record_of(const Space *space, uint32_t index, thud_body_type type, uint32_t slot);
 INTERNAL uint32_t count_of_type(const Space *space, thud_body_type type);
+// The bodies that have any of these flags.
+INTERNAL uint32_t count_with_flags(const Space *space, uint32_t flags);
 
 INTERNAL const StateModule *space_state(void);
+INTERNAL const StateModule *rules_state(void);
 
 #endif

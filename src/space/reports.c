@@ -1,4 +1,4 @@
-#include "space/space.h"
+#include "space/rules/materials.h"
 
 void reports_release(Reports *reports, Allocator *allocator) {
     ARRAY_RELEASE(allocator, reports->pending);
@@ -56,12 +56,20 @@ static uint64_t user_data_of(const Space *space, uint32_t body) {
     return body == NO_INDEX ? 0 : space_body(space, body)->user_data;
 }
 
+// A character's Body has only the velocity of its ground.
+static Vec3 surface_velocity_at(const Space *space, const Body *body, uint32_t material, Vec3 point) {
+    Vec3 own = body_velocity_at(body, point);
+    if (body->type == THUD_CHARACTER && space->step_seconds > 0)
+        own = v3_scale(v3_sub(body->transform.position, body->previous.position), 1 / space->step_seconds);
+    return space_has_materials(space) ? v3_add(own, surface_properties(space, body, material).velocity) : own;
+}
+
 PendingEvent report_describe(const Space *space, thud_event_kind kind, const Touch *touch) {
     PendingEvent pending = {.a = space_handle(space, touch->a),
                             .b = space_handle(space, touch->b),
                             .user_data_a = user_data_of(space, touch->a),
                             .user_data_b = user_data_of(space, touch->b),
-                            .triangle = -1,
+                            NO_EVENT_FEATURES,
                             .kind = kind};
     if (kind == THUD_EVENT_END) return pending;
     pending.point = touch->point;
@@ -75,9 +83,15 @@ PendingEvent report_describe(const Space *space, thud_event_kind kind, const Tou
     pending.smooth_normal = surface.smooth_normal;
     pending.triangle = surface.triangle;
     pending.material = surface.material;
-    pending.material_b =
-        shape_surface(body_placed_shape(b), touch->feature_b, touch->point, v3_negate(touch->normal), b->material)
-            .material;
+    pending.part = surface.part;
+    surface =
+        shape_surface(body_placed_shape(b), touch->feature_b, touch->point, v3_negate(touch->normal), b->material);
+    pending.triangle_b = surface.triangle;
+    pending.material_b = surface.material;
+    pending.part_b = surface.part;
+    Vec3 slide = v3_sub(surface_velocity_at(space, b, pending.material_b, touch->point),
+                        surface_velocity_at(space, a, pending.material, touch->point));
+    pending.slide_speed = min_f(v3_length(v3_cross(slide, touch->normal)), FLT_MAX);
     return pending;
 }
 

@@ -47,9 +47,21 @@ typedef struct PendingEvent {
     int32_t triangle;
     uint32_t material, material_b;
     uint32_t kind, sensor;
+    int32_t triangle_b, part, part_b;
+    float slide_speed;
 } PendingEvent;
 
+// For an initializer of either kind of event.
+#define NO_EVENT_FEATURES .triangle = -1, .triangle_b = -1, .part = -1, .part_b = -1
+
 typedef ARRAY(PathSegment) PathSegments;
+
+static inline void shift_segments(const PathSegments *segments, Vec3 offset) {
+    for (uint32_t i = 0; i < segments->count; i++) {
+        segments->items[i].from = v3_add(segments->items[i].from, offset);
+        segments->items[i].to = v3_add(segments->items[i].to, offset);
+    }
+}
 
 typedef struct Reports {
     uint32_t kinds;           // what the world asks for

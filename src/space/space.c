@@ -1,5 +1,7 @@
 #include "space/space.h"
 
+#include "space/rules/keyed.h"
+
 // Metres of margin round a moving body, so that its box seldom changes.
 static const float BOX_MARGIN = 0.1F;
 
@@ -15,8 +17,25 @@ void space_release(Space *space) {
     ARRAY_RELEASE(space->allocator, space->moved_slots);
     ARRAY_RELEASE(space->allocator, space->wake_requests);
     ARRAY_RELEASE(space->allocator, space->pushes);
+    ARRAY_RELEASE(space->allocator, space->rules.materials);
+    ARRAY_RELEASE(space->allocator, space->rules.volumes);
+    ARRAY_RELEASE(space->allocator, space->rules.ignored);
+    ARRAY_RELEASE(space->allocator, space->rules.ignored_index);
+    ARRAY_RELEASE(space->allocator, space->pose_changes.since);
+    ARRAY_RELEASE(space->allocator, space->pose_changes.during);
     reports_release(&space->reports, space->allocator);
     broad_release(&space->broad, space->allocator);
+}
+
+bool space_reserve_caches(Space *space, uint32_t count) {
+    PoseChanges *changes = &space->pose_changes;
+    uint32_t words = count / 32 + 1;
+    if (!ARRAY_RESERVE(space->allocator, changes->since, words) ||
+        !ARRAY_RESERVE(space->allocator, changes->during, words))
+        return false;
+    while (changes->since.count < words)
+        changes->since.items[changes->since.count++] = changes->during.items[changes->during.count++] = 0;
+    return broad_reserve(&space->broad, space->allocator, count);
 }
 
 bool space_reserve(Space *space, uint32_t more) {
@@ -24,8 +43,7 @@ bool space_reserve(Space *space, uint32_t more) {
     return ARRAY_RESERVE(space->allocator, space->bodies, count) &&
            ARRAY_RESERVE(space->allocator, space->moved, count) &&
            ARRAY_RESERVE(space->allocator, space->moved_slots, count) &&
-           ARRAY_RESERVE(space->allocator, space->wake_requests, count) &&
-           broad_reserve(&space->broad, space->allocator, count);
+           ARRAY_RESERVE(space->allocator, space->wake_requests, count) && space_reserve_caches(space, count);
 }
 
 static TreeKind tree_for(const Body *body) {
@@ -44,6 +62,9 @@ static TreeKind tree_for(const Body *body) {
     }
 }
 
+// Bodies that are switched off come and go too often to count.
+static bool is_part_of_level(const Body *body) { return body->type == THUD_STATIC && !(body->flags & BODY_DISABLED); }
+
 static void enter_space(Space *space, uint32_t index, const Body *model) {
     Body *body = space_body(space, index);
     uint32_t generation = body->generation;
@@ -55,10 +76,11 @@ static void enter_space(Space *space, uint32_t index, const Body *model) {
     body->bounds =
         aabb_expanded(shape_bounds(&body->shape, &body->transform), body->type == THUD_STATIC ? 0 : BOX_MARGIN);
     thud_shape_retain(body->shape);
-    broad_insert(&space->broad, tree_for(body), index, body->bounds);
+    if (!(body->flags & BODY_DISABLED)) broad_insert(&space->broad, tree_for(body), index, body->bounds);
     broad_rebuild_worn(&space->broad);
+    pose_changes_mark(&space->pose_changes, index);
     space->reports.kinds_of_bodies |= body->events;
-    space->static_version += body->type == THUD_STATIC;
+    space->static_version += is_part_of_level(body);
 }
 
 static void leave_space(Space *space, uint32_t index) {
@@ -69,8 +91,9 @@ static void leave_space(Space *space, uint32_t index) {
         space->moved_slots.items[last.body] = slot;
         space->moved_slots.items[index] = NO_INDEX;
     }
-    broad_remove(&space->broad, index);
-    space->static_version += space_body(space, index)->type == THUD_STATIC;
+    const Body *body = space_body(space, index);
+    if (!(body->flags & BODY_DISABLED)) broad_remove(&space->broad, index);
+    space->static_version += is_part_of_level(body);
 }
 
 uint32_t space_add(Space *space, const Body *body) {
@@ -90,6 +113,7 @@ uint32_t space_add(Space *space, const Body *body) {
 void space_remove(Space *space, uint32_t index) {
     Body *body = space_body(space, index);
     leave_space(space, index);
+    if (body->flags & (BODY_WATER | BODY_FIELD)) KEYED_REMOVE(space->rules.volumes, index);
     thud_shape_release(&body->shape);
     *body = (Body){.generation = max_u32(body->generation + 1, 1), .slot = space->free_body};
     space->free_body = index;
@@ -99,6 +123,7 @@ void space_remove(Space *space, uint32_t index) {
 void space_replace(Space *space, uint32_t index, const Body *body) {
     Shape before = space_body(space, index)->shape;
     Body model = *body;
+    model.flags |= space_body(space, index)->flags & BODY_KEPT_FLAGS;
     leave_space(space, index);
     enter_space(space, index, &model);
     thud_shape_release(&before);
@@ -110,7 +135,8 @@ void space_rebuild(Space *space) {
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         const Body *body = space_body(space, i);
         space->moved_slots.items[i] = NO_INDEX;
-        if (body->flags & BODY_ALIVE) broad_insert(&space->broad, tree_for(body), i, body->bounds);
+        if ((body->flags & (BODY_ALIVE | BODY_DISABLED)) == BODY_ALIVE)
+            broad_insert(&space->broad, tree_for(body), i, body->bounds);
     }
     for (uint32_t i = 0; i < space->moved.count; i++) space->moved_slots.items[space->moved.items[i].body] = i;
     broad_rebuild_worn(&space->broad);
@@ -141,6 +167,7 @@ void space_fit(Space *space, uint32_t index, Aabb needed) {
 void space_set_awake(Space *space, uint32_t index, bool awake) {
     Body *body = space_body(space, index);
     body->flags = awake ? body->flags | BODY_AWAKE : body->flags & ~(uint32_t)BODY_AWAKE;
+    if (!awake) pose_changes_mark(&space->pose_changes, index);
     broad_remove(&space->broad, index);
     broad_insert(&space->broad, tree_for(body), index, body->bounds);
 }
@@ -150,4 +177,14 @@ void space_request_wake(Space *space, uint32_t index) {
     if (body->type != THUD_DYNAMIC || (body->flags & BODY_WAKE_REQUESTED)) return;
     body->flags |= BODY_WAKE_REQUESTED;
     space->wake_requests.items[space->wake_requests.count++] = index;
+}
+
+static bool request_each_wake(void *space, const uint32_t *bodies, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (!(space_body(space, bodies[i])->flags & BODY_AWAKE)) space_request_wake(space, bodies[i]);
+    return true;
+}
+
+void space_request_wakes_within(Space *space, Aabb box) {
+    space_visit_box(space, IN_ASLEEP | IN_SENSORS, box, request_each_wake, space);
 }

@@ -5,7 +5,9 @@
 #include "base/tasks.h"
 #include "space/body.h"
 #include "space/broad.h"
+#include "space/pose_changes.h"
 #include "space/reports.h"
+#include "space/rules/rules.h"
 
 // A character or a resting projectile presses on a dynamic body throughout the next step: as hard as it takes to
 // bring the point up to `speed` along `direction`, but with no more than `force`.
@@ -41,12 +43,16 @@ struct Space {
     Indices wake_requests;
     ARRAY(Push) pushes;
     Reports reports;
+    Rules rules;
 
     // Not simulated state.
     BroadPhase broad;
     Indices moved_slots;     // each body's place in `moved`, or NO_INDEX
-    uint64_t static_version; // rises when a static body comes, goes or changes, and on a restore; it never goes back
-    bool out_of_memory;      // memory ran out in this step
+    uint64_t static_version; // rises when a static body or a rule comes, goes or changes, and on a restore; it never
+                             // goes back
+    PoseChanges pose_changes;
+    float step_seconds; // of the step that runs, or ran last
+    bool out_of_memory; // memory ran out in this step
 };
 
 INTERNAL void space_init(Space *space, Allocator *allocator, Tasks *tasks, thud_simd simd);
@@ -54,6 +60,8 @@ INTERNAL void space_release(Space *space);
 
 // Makes room for `more` bodies, so that adding, fitting and waking them cannot fail.
 INTERNAL bool space_reserve(Space *space, uint32_t more);
+// The same for what is not simulated state alone, for bodies with indices below `count`.
+INTERNAL bool space_reserve_caches(Space *space, uint32_t count);
 // Copies the body in, alive, with its own generation, box, centre and reference to its shape. Gives its index.
 INTERNAL uint32_t space_add(Space *space, const Body *body);
 INTERNAL void space_remove(Space *space, uint32_t index);
@@ -70,6 +78,7 @@ INTERNAL void space_set_box(Space *space, uint32_t index, Aabb box);
 INTERNAL void space_set_awake(Space *space, uint32_t index, bool awake);
 // A sleeping dynamic body wakes by the end of the step, or of the call.
 INTERNAL void space_request_wake(Space *space, uint32_t index);
+INTERNAL void space_request_wakes_within(Space *space, Aabb box);
 
 static inline Body *space_body(const Space *space, uint32_t index) { return &space->bodies.items[index]; }
 static inline thud_body space_handle(const Space *space, uint32_t index) {

@@ -25,6 +25,7 @@ DEFINE_FIELDS(PUSH_FIELDS, Push, PUSH_LIST);
 #define PENDING_LIST(F, U, B, C, T) \
     EVENT_LIST(F, U, B, C, T) U(T, kind, "kind")
 DEFINE_FIELDS(PENDING_FIELDS, PendingEvent, PENDING_LIST);
+static const PendingEvent BLANK_PENDING_EVENT = {NO_EVENT_FEATURES};
 
 DEFINE_FIELDS(REPORTED_TOUCH_FIELDS, TouchRecord, TOUCH_RECORD_LIST);
 
@@ -45,7 +46,7 @@ static const Table SPACE_TABLES[] = {
     {ARRAY_TABLE(Space, moved, "moved", MOVED_FIELDS), .form = TABLE_UNORDERED},
     {ARRAY_TABLE(Space, wake_requests, "wake_requests", WAKE_REQUEST_FIELDS)},
     {ARRAY_TABLE(Space, pushes, "pushes", PUSH_FIELDS), .bookkeeping = true},
-    {ARRAY_TABLE(Space, reports.pending, "pending_events", PENDING_FIELDS)},
+    {ARRAY_TABLE(Space, reports.pending, "pending_events", PENDING_FIELDS), .defaults = &BLANK_PENDING_EVENT},
     {ARRAY_TABLE(Space, reports.touches, "touches", REPORTED_TOUCH_FIELDS)},
     {ARRAY_TABLE(Space, reports.segments, "segments", SEGMENT_FIELDS)},
     {CACHE_TABLE(Space, moved_slots)},
@@ -55,7 +56,7 @@ static const Table SPACE_TABLES[] = {
 // clang-format on
 
 STATE_ENDS(offsetof(Space, reports), 104);
-STATE_ENDS(offsetof(Space, broad) - offsetof(Space, reports), 56);
+STATE_ENDS(sizeof(Reports), 56);
 
 static bool shape_suits_type(const Body *body) {
     const Shape *shape = &body->shape;
@@ -92,7 +93,8 @@ static const char *living_body_fault(const Body *body) {
     if (!is_between(body->friction, 0, SAVED_SIZE) || !is_between(body->restitution, 0, 1) ||
         !is_between(body->rolling_resistance, 0, SAVED_SIZE) || fabsf(body->gravity_scale) > SAVED_SIZE)
         return "one has a surface or a gravity scale out of range";
-    if (((body->flags & BODY_SENSOR) && body->type > THUD_KINEMATIC) ||
+    if (((body->flags & BODY_SENSOR) && body->type > THUD_DYNAMIC) ||
+        ((body->flags & BODY_DISABLED) && body->type != THUD_STATIC) ||
         ((body->flags & BODY_AWAKE) && body->type == THUD_STATIC) ||
         ((body->flags & BODY_WAKE_REQUESTED) && body->type != THUD_DYNAMIC))
         return "one has a flag that its type can't have";
@@ -166,13 +168,44 @@ static bool load_space(void *self, Loading *loading) {
     return true;
 }
 
-static void forget_space_caches(void *self) { ((Space *)self)->static_version++; }
+static void forget_space_caches(void *self) {
+    Space *space = self;
+    space->static_version++;
+    space->pose_changes.all_since = true;
+}
+
+static Aabb aabb_shifted(Aabb box, Vec3 offset) { return (Aabb){v3_add(box.min, offset), v3_add(box.max, offset)}; }
+
+static void shift_space(void *self, Space *space, Vec3 offset) {
+    (void)self;
+    for (uint32_t i = 0; i < space->bodies.count; i++) {
+        Body *body = space_body(space, i);
+        if (!(body->flags & BODY_ALIVE)) continue;
+        body->transform.position = v3_add(body->transform.position, offset);
+        body->previous.position = v3_add(body->previous.position, offset);
+        body_set_transform(body, &body->transform);
+        // Rounding differs from place to place, and a box must still hold its shape.
+        Aabb tight = shape_bounds(&body->shape, &body->transform);
+        body->bounds = body->type == THUD_STATIC ? tight : aabb_union(aabb_shifted(body->bounds, offset), tight);
+    }
+    for (uint32_t i = 0; i < space->moved.count; i++) space->moved.items[i].before = aabb_empty();
+    Reports *reports = &space->reports;
+    for (uint32_t i = 0; i < reports->pending.count; i++)
+        if (reports->pending.items[i].kind != THUD_EVENT_END)
+            reports->pending.items[i].point = v3_add(reports->pending.items[i].point, offset);
+    for (uint32_t i = 0; i < reports->touches.count; i++)
+        reports->touches.items[i].touch.point = v3_add(reports->touches.items[i].touch.point, offset);
+    shift_segments(&reports->segments, offset);
+    space_rebuild(space);
+    space->pose_changes.all_since = true;
+}
 
 const StateModule *space_state(void) {
     static const StateModule module = {.name = "space",
                                        .version = 1,
                                        .tables = {SPACE_TABLES, COUNT_OF(SPACE_TABLES)},
                                        .load = load_space,
-                                       .forget_caches = forget_space_caches};
+                                       .forget_caches = forget_space_caches,
+                                       .shift = shift_space};
     return &module;
 }

@@ -1,5 +1,7 @@
 // Bodies come, go and change, in every module at once.
+#include "dynamics/graph.h"
 #include "dynamics/joints/joints.h"
+#include "space/rules/volumes.h"
 #include "thud/motion.h"
 #include "world/body_def.h"
 
@@ -35,11 +37,36 @@ thud_result world_reserve_body(thud_world *world, thud_body_type type) {
     return result ? result : reserve_motion(world, type);
 }
 
+// For the lists that only some bodies are in.
+static thud_result reserve_for_body(thud_world *world, const Body *body) {
+    if (((body->flags & BODY_DISABLED) && !ARRAY_RESERVE_MORE(&world->allocator, world->disabled, 1)) ||
+        ((body->flags & BODY_SENSOR) && !ARRAY_RESERVE_MORE(&world->allocator, world->queue.sensors.moving, 1)))
+        return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for another body");
+    return reserve_motion(world, body->type);
+}
+
+static void list_disabled(thud_world *world, uint32_t index, const thud_body_def *def) {
+    Body *body = space_body(&world->space, index);
+    if (!(body->flags & BODY_DISABLED)) return;
+    body->slot = world->disabled.count++;
+    world->disabled.items[body->slot] = (DisabledBody){index, def->type, def->slide, 0, def->owner};
+}
+
+static void unlist_disabled(thud_world *world, uint32_t index) {
+    const Body *body = space_body(&world->space, index);
+    if (!(body->flags & BODY_DISABLED)) return;
+    DisabledBody last = world->disabled.items[--world->disabled.count];
+    world->disabled.items[body->slot] = last;
+    space_body(&world->space, last.body)->slot = body->slot;
+}
+
 static uint32_t add_defined_body(thud_world *world, const Body *body, const thud_body_def *def) {
     StepContext sim = world_simulation(world);
     uint32_t index = space_add(&world->space, body);
     dynamics_add_body(&sim, index, def);
     if (belongs_to_motion(body->type)) motion_add(&world->motion, &world->space, index, def);
+    if (def) list_disabled(world, index, def);
+    moving_sensors_update(&world->queue.sensors.moving, &world->space, index, (thud_body){0});
     sensors_notice(&world->queue, &world->space, index);
     return index;
 }
@@ -52,11 +79,49 @@ void world_disturb(thud_world *world, uint32_t body) {
     sensors_notice(&world->queue, &world->space, body);
 }
 
+bool world_prepare_edit(thud_world *world, uint32_t body) {
+    return history_keep_shape(&world->history, &world->space, body);
+}
+
+bool world_prepare_edit_all(thud_world *world) {
+    for (uint32_t i = 0; i < world->space.bodies.count; i++)
+        if (!world_prepare_edit(world, i)) return false;
+    return true;
+}
+
+void world_wake_within(thud_world *world, Aabb box) {
+    StepContext sim = world_simulation(world);
+    space_request_wakes_within(&world->space, box);
+    dynamics_wake_requested(&sim);
+    world->space.static_version++;
+}
+
+static void wake_within_volume(thud_world *world, const Body *body) {
+    if (body->flags & (BODY_WATER | BODY_FIELD)) world_wake_within(world, body->bounds);
+}
+
+void world_material_changed(thud_world *world, uint32_t id) {
+    (void)id;
+    world->space.static_version++;
+    for (uint32_t i = 0; i < world->space.bodies.count; i++)
+        if (space_body(&world->space, i)->type == THUD_DYNAMIC && world->dynamics.rigids.items[i].pair_count)
+            world_disturb(world, i);
+}
+
+// One end is enough for their pair, and the level would wake all that lies on it.
+void world_filter_changed(thud_world *world, uint32_t a, uint32_t b) {
+    if (space_body(&world->space, a)->type != THUD_DYNAMIC) SWAP(uint32_t, a, b);
+    StepContext sim = world_simulation(world);
+    if (space_body(&world->space, a)->type == THUD_DYNAMIC) dynamics_disturb(&sim, a);
+    wake_island(&sim, b);
+    sensors_notice(&world->queue, &world->space, a);
+    sensors_notice(&world->queue, &world->space, b);
+}
+
 // The last thing that can fail before a body changes: room for its parting events, and a keeper for its shape.
 static thud_result prepare_parting(thud_world *world, uint32_t body, bool touches_end) {
     uint32_t pairs = world->dynamics.rigids.items[body].pair_count;
-    if (ARRAY_RESERVE_MORE(&world->allocator, world->space.reports.pending, pairs) &&
-        history_keep_shape(&world->history, &world->space, body) &&
+    if (ARRAY_RESERVE_MORE(&world->allocator, world->space.reports.pending, pairs) && world_prepare_edit(world, body) &&
         (!touches_end || queue_forget_body(&world->queue, &world->space, body, pairs)))
         return THUD_OK;
     return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for the events of a body that changes or goes");
@@ -66,12 +131,16 @@ thud_result world_remove_body(thud_world *world, uint32_t index) {
     thud_result result = prepare_parting(world, index, true);
     if (result) return result;
     StepContext sim = world_simulation(world);
-    uint32_t type = space_body(&world->space, index)->type;
+    Body before = *space_body(&world->space, index);
+    uint32_t type = before.type;
     joints_destroy_of_body(&sim, index);
     dynamics_remove_body(&sim, index, false);
     if (belongs_to_motion(type)) motion_remove(&world->motion, &world->space, index);
     if (type == THUD_CHARACTER) characters_remove(&world->characters, &world->space, index);
+    unlist_disabled(world, index);
+    if (before.flags & BODY_MOVING_SENSOR) KEYED_REMOVE(world->queue.sensors.moving, index);
     space_remove(&world->space, index);
+    wake_within_volume(world, &before);
     return THUD_OK;
 }
 
@@ -82,7 +151,7 @@ static thud_body create_body(thud_world *world, thud_body_def def) {
         world_fail(world, &error);
         return (thud_body){0};
     }
-    if (world_reserve_body(world, def.type)) return (thud_body){0};
+    if (world_reserve_bodies(world, 1) || reserve_for_body(world, &body)) return (thud_body){0};
     return space_handle(&world->space, add_defined_body(world, &body, &def));
 }
 
@@ -131,7 +200,7 @@ static void readd_to_dynamics(thud_world *world, uint32_t index, const thud_body
     Rigid *rigid = &world->dynamics.rigids.items[index];
     Vec3 force = rigid->force, torque = rigid->torque;
     dynamics_add_body(&sim, index, def);
-    if (def->type != THUD_DYNAMIC || (v3_is_zero(force) && v3_is_zero(torque))) return;
+    if (def->type != THUD_DYNAMIC || def->disabled || (v3_is_zero(force) && v3_is_zero(torque))) return;
     rigid->force = force;
     rigid->torque = torque;
     rigid->flags |= RIGID_HAS_EXTRAS;
@@ -143,28 +212,41 @@ static thud_result redefine_body(thud_world *world, uint32_t index, thud_body_de
     thud_error error;
     def.asleep = false;
     if (!body_from_def(world, &def, &body, &error)) return world_fail(world, &error);
-    if (body.type == THUD_PROJECTILE && world->dynamics.rigids.items[index].first_joint != NO_INDEX)
+    const char *needs = volume_needs(&body, before.flags);
+    if (needs)
+        return world_refuse(world, THUD_ERROR_ARGUMENT,
+                            "body holds water or a field, so it must be %s: remove that first", needs);
+    if (def.type == THUD_PROJECTILE && world->dynamics.rigids.items[index].first_joint != NO_INDEX)
         return world_refuse(world, THUD_ERROR_ARGUMENT,
                             "type is THUD_PROJECTILE, which no joint can hold: destroy the body's joints first");
     // Otherwise its contacts go on, and the event queue hears of no change.
-    bool same_role = body.type == before.type && !((body.flags ^ before.flags) & (BODY_SENSOR | BODY_SWEEP_DYNAMIC));
+    bool same_role =
+        body.type == before.type && !((body.flags ^ before.flags) & (BODY_SENSOR | BODY_SWEEP_DYNAMIC | BODY_DISABLED));
     bool same_module = body.type == before.type;
-    thud_result result = same_module ? THUD_OK : reserve_motion(world, body.type);
+    thud_result result = reserve_for_body(world, &body);
     if (result || (result = prepare_parting(world, index, !same_role)) != THUD_OK) return result;
 
     StepContext sim = world_simulation(world);
-    jumps |= !transform_equal(&body.transform, &before.transform);
+    jumps |= !transform_equal(&body.transform, &before.transform) || ((body.flags ^ before.flags) & BODY_DISABLED);
     dynamics_remove_body(&sim, index, same_role);
     if (belongs_to_motion(before.type) && !same_module) motion_remove(&world->motion, space, index);
     bool steered = jumps || !v3_equal(body.velocity, v3_clamp(before.velocity, THUD_MAX_SPEED)) ||
                    !v3_equal(body.angular_velocity, v3_clamp(before.angular_velocity, THUD_MAX_SPIN));
     if (belongs_to_motion(before.type) && same_module && steered) motion_interrupt(&world->motion, space, index);
-    if (same_module) body.slot = space_body(space, index)->slot;
+    if (same_module && belongs_to_motion(body.type)) body.slot = space_body(space, index)->slot;
+    unlist_disabled(world, index);
     space_replace(space, index, &body);
+    list_disabled(world, index, &def);
+    if (jumps || !same_role) {
+        MovingSensors *sensors = &world->queue.sensors.moving;
+        moving_sensors_update(sensors, space, index, moving_sensor_parent(sensors, space, index));
+    }
     if (!jumps && body.type != THUD_STATIC) space_body(space, index)->previous = before.previous;
     readd_to_dynamics(world, index, &def);
     if (belongs_to_motion(body.type)) (same_module ? motion_redefine : motion_add)(&world->motion, space, index, &def);
     world_disturb(world, index);
+    wake_within_volume(world, &before);
+    wake_within_volume(world, space_body(space, index));
     return THUD_OK;
 }
 
@@ -181,14 +263,6 @@ static thud_result change_body(thud_world *world, thud_body body, const thud_bod
 
 thud_result thud_body_set_def(thud_world *world, thud_body body, const thud_body_def *def) {
     return change_body(world, body, def, false);
-}
-
-thud_result thud_body_set_type(thud_world *world, thud_body body, thud_body_type type) {
-    thud_body_def def = thud_body_get_def(world, body);
-    if (!def.tag) return THUD_ERROR_HANDLE;
-    def.type = type;
-    if (type == THUD_STATIC) def.velocity = def.spin = v3_splat(0);
-    return change_body(world, body, &def, false);
 }
 
 thud_result thud_body_teleport(thud_world *world, thud_body body, thud_transform transform) {

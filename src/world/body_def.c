@@ -5,8 +5,7 @@
 
 // Kilograms. Between these, products of masses and speeds stay well inside a float's range.
 static const float MIN_MASS = 1e-9F, MAX_MASS = 1e15F;
-static const float MAX_FRICTION = 1e3F, MAX_GRAVITY_SCALE = 1e3F, MAX_DAMPING = 1e4F, MAX_SLIDE = 10,
-                   MAX_INERTIA = 1e27F;
+static const float MAX_GRAVITY_SCALE = 1e3F, MAX_DAMPING = 1e4F, MAX_SLIDE = 10, MAX_INERTIA = 1e27F;
 enum { ALL_LOCKS = 63 };
 
 thud_body_def thud_body_defaults(void) {
@@ -41,7 +40,7 @@ static bool check_body_type(const thud_body_def *def, thud_error *error) {
                       "make the body kinematic",
                       def->type == THUD_DYNAMIC ? "dynamic body its mass" : "projectile its mass");
     return !def->sensor ||
-           refuse(error, THUD_ERROR_ARGUMENT, "sensor is set, but only static and kinematic bodies can be sensors");
+           refuse(error, THUD_ERROR_ARGUMENT, "sensor is set, but a projectile cannot be one: attach a sensor to it");
 }
 
 static bool check_positive(float value, const char *name, thud_error *error) {
@@ -129,7 +128,12 @@ bool body_from_def(const thud_world *world, thud_body_def *def, Body *body, thud
                    .material = def->material,
                    .events = def->events,
                    .user_data = def->user_data};
-    return mass_from_def(def, body, error);
+    if (!mass_from_def(def, body, error)) return false;
+    if (def->disabled) {
+        body->type = THUD_STATIC;
+        body->flags = (body->flags | BODY_DISABLED) & ~(uint32_t)BODY_AWAKE;
+    }
+    return true;
 }
 
 thud_body_def thud_body_get_def(const thud_world *world, thud_body handle) {
@@ -137,7 +141,7 @@ thud_body_def thud_body_get_def(const thud_world *world, thud_body handle) {
     if (index == NO_INDEX) return (thud_body_def){0};
     const Body *body = space_body(&world->space, index);
     thud_body_def def = thud_body_defaults();
-    def.type = (thud_body_type)body->type;
+    def.type = world_type_of(world, index);
     def.shape = body->shape;
     def.position = body->transform.position;
     def.rotation = body->transform.rotation;
@@ -168,5 +172,10 @@ thud_body_def thud_body_get_def(const thud_world *world, thud_body handle) {
     if (!def.custom_centre) def.centre = v3_splat(0);
     if (body->type == THUD_KINEMATIC || body->type == THUD_PROJECTILE)
         motion_describe(&world->motion, &world->space, index, &def);
+    def.disabled = body->flags & BODY_DISABLED;
+    if (def.disabled && def.type == THUD_PROJECTILE) {
+        def.slide = world->disabled.items[body->slot].slide;
+        def.owner = space_handle(&world->space, space_find(&world->space, world->disabled.items[body->slot].owner));
+    }
     return def;
 }

@@ -4,6 +4,8 @@
 
 #include "world/world.h"
 
+#define MAX_FRICTION 1e3F
+
 // Checks the definition, and fills the record. `def->rotation` comes back normalised.
 INTERNAL bool body_from_def(const thud_world *world, thud_body_def *def, Body *body, thud_error *error);
 

@@ -6,12 +6,14 @@
 #include "kinematic/state.h"
 #include "projectile/state.h"
 #include "space/event_fields.h"
+#include "space/rules/keyed.h"
 
 // clang-format off
-_Static_assert(sizeof(thud_event) == 112, "EVENT_FIELDS must name every member of thud_event");
+_Static_assert(sizeof(thud_event) == 128, "EVENT_FIELDS must name every member of thud_event");
 static const Field EVENT_FIELDS[] = {
     FIELDS_IN(thud_event, EVENT_LIST) UNHASHED_FIELD(thud_event, step, "step")
     FIELD_OF(thud_event, kind, "kind", FIELD_U32, 0)};
+static const thud_event BLANK_EVENT = {NO_EVENT_FEATURES};
 
 DEFINE_FIELDS(TOUCHING_FIELDS, TouchRecord, TOUCH_RECORD_LIST);
 
@@ -19,11 +21,20 @@ DEFINE_FIELDS(TOUCHING_FIELDS, TouchRecord, TOUCH_RECORD_LIST);
     U(T, body, "body") U(T, user_data, "user_data") U(T, events, "events")
 DEFINE_FIELDS(DEPARTED_FIELDS, Departed, DEPARTED_LIST);
 
+#define MOVING_SENSOR_LIST(F, U, B, C, T) \
+    F(T, body, "body") F(T, offset, "offset") F(T, rotation, "rotation") F(T, parent, "parent")
+DEFINE_FIELDS(MOVING_SENSOR_FIELDS, MovingSensor, MOVING_SENSOR_LIST);
+
+#define DISABLED_LIST(F, U, B, C, T) \
+    F(T, body, "body") F(T, type, "type") F(T, slide, "slide") B(T, unused, "unused") F(T, owner, "owner")
+DEFINE_FIELDS(DISABLED_FIELDS, DisabledBody, DISABLED_LIST);
+
 #define WORLD_LIST(F, U, B, C, T) \
     F(T, settings.step.seconds, "settings.step.seconds") F(T, settings.step.gravity, "settings.step.gravity") \
     F(T, settings.rate, "settings.rate") F(T, settings.substeps, "settings.substeps") \
     F(T, settings.sleep, "settings.sleep") F(T, settings.walls, "settings.walls") U(T, clock.owed, "clock.owed") \
-    U(T, clock.blend, "clock.blend") U(T, queue.sensors.all_changed, "queue.sensors.all_changed")
+    U(T, clock.blend, "clock.blend") U(T, queue.sensors.all_changed, "queue.sensors.all_changed") \
+    F(T, settings.origin, "settings.origin")
 static const Field WORLD_FIELDS[] = {FIELDS_IN(thud_world, WORLD_LIST)};
 static const Field CHANGED_FIELDS[] = {INDEX_FIELD(0)};
 
@@ -32,13 +43,15 @@ static const Table WORLD_TABLES[] = {
     {ARRAY_TABLE(thud_world, queue.touching, "touching", TOUCHING_FIELDS)},
     {ARRAY_TABLE(thud_world, queue.departed, "departed", DEPARTED_FIELDS)},
     {ARRAY_TABLE(thud_world, queue.sensors.changed, "changed", CHANGED_FIELDS)},
-    {ARRAY_TABLE(thud_world, queue.events, "events", EVENT_FIELDS)},
+    {ARRAY_TABLE(thud_world, queue.events, "events", EVENT_FIELDS), .defaults = &BLANK_EVENT},
+    {ARRAY_TABLE(thud_world, queue.sensors.moving, "moving_sensors", MOVING_SENSOR_FIELDS)},
+    {ARRAY_TABLE(thud_world, disabled, "disabled", DISABLED_FIELDS)},
 };
 // clang-format on
 
-STATE_ENDS(sizeof(Settings), 64);
+STATE_ENDS(sizeof(Settings), 88);
 STATE_ENDS(offsetof(Queue, sensors), 32);
-STATE_ENDS(offsetof(Sensors, examined), 24);
+STATE_ENDS(offsetof(Sensors, examined), 40);
 
 static const char *settings_fault(const thud_world *world) {
     const Settings *settings = &world->settings;
@@ -70,18 +83,55 @@ static const char *events_fault(const thud_world *world) {
     return NULL;
 }
 
+static const char *listed_bodies_fault(const thud_world *world) {
+    const Space *space = &world->space;
+    const MovingSensors *sensors = &world->queue.sensors.moving;
+    if (count_with_flags(space, BODY_DISABLED) != world->disabled.count ||
+        count_with_flags(space, BODY_MOVING_SENSOR) != sensors->count || !KEYED_IS_SORTED(*sensors))
+        return "a list is broken";
+    for (uint32_t i = 0; i < world->disabled.count; i++) {
+        const DisabledBody *disabled = &world->disabled.items[i];
+        if (!is_record_of(space, disabled->body, THUD_STATIC, i) || disabled->type > THUD_PROJECTILE ||
+            !(space_body(space, disabled->body)->flags & BODY_DISABLED))
+            return "one that is switched off has the wrong record";
+    }
+    for (uint32_t i = 0; i < sensors->count; i++) {
+        const MovingSensor *sensor = &sensors->items[i];
+        const Body *body = saved_body(space, sensor->body);
+        if (!body || (~body->flags & (BODY_MOVING_SENSOR | BODY_SENSOR)) || body->type == THUD_KINEMATIC ||
+            !is_saved_point(sensor->offset) || !is_saved_rotation(sensor->rotation))
+            return "a moving sensor has the wrong record";
+    }
+    return NULL;
+}
+
 static bool load_world(void *self, Loading *loading) {
-    return load_check(loading, "settings", settings_fault(self)) && load_check(loading, "events", events_fault(self));
+    return load_check(loading, "settings", settings_fault(self)) && load_check(loading, "events", events_fault(self)) &&
+           load_check(loading, "bodies", listed_bodies_fault(self));
 }
 
 static void forget_world_caches(void *self) { ((thud_world *)self)->queue.last_segments.count = 0; }
+
+static void shift_world(void *self, Space *space, Vec3 offset) {
+    (void)space;
+    thud_world *world = self;
+    Queue *queue = &world->queue;
+    world->settings.origin = d3_sub(world->settings.origin, d3_of(offset));
+    for (uint32_t i = 0; i < queue->touching.count; i++)
+        queue->touching.items[i].touch.point = v3_add(queue->touching.items[i].touch.point, offset);
+    for (uint32_t i = 0; i < queue->events.count; i++)
+        if (queue->events.items[i].kind != THUD_EVENT_END)
+            queue->events.items[i].point = v3_add(queue->events.items[i].point, offset);
+    shift_segments(&queue->last_segments, offset);
+}
 
 static const StateModule *world_state(void) {
     static const StateModule module = {.name = "world",
                                        .version = 1,
                                        .tables = {WORLD_TABLES, COUNT_OF(WORLD_TABLES)},
                                        .load = load_world,
-                                       .forget_caches = forget_world_caches};
+                                       .forget_caches = forget_world_caches,
+                                       .shift = shift_world};
     return &module;
 }
 
@@ -91,6 +141,7 @@ bool next_module(const thud_world *world, WorldModule *cursor) {
         const StateModule *(*state)(void);
         size_t offset;
     } MODULES[] = {{space_state, offsetof(thud_world, space)},
+                   {rules_state, offsetof(thud_world, space.rules)},
                    {world_state, 0},
                    {kinematics_state, offsetof(thud_world, motion.kinematics)},
                    {projectiles_state, offsetof(thud_world, motion.projectiles)},

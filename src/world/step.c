@@ -17,7 +17,7 @@ typedef enum Stage {
 static const char *const STAGE_NAMES[STAGE_COUNT] = {"collide", "plan",       "solve",       "sweep",
                                                      "settle",  "characters", "projectiles", "events"};
 
-// The share of a step by which frame times that add up to one may fall short through rounding.
+// The fraction of a step by which frame times that add up to one may fall short through rounding.
 static const double STEP_ROUNDING = 1e-5;
 
 static void end_stage(Timing *timing, Stage stage) {
@@ -27,6 +27,37 @@ static void end_stage(Timing *timing, Stage stage) {
     timing->mark = now;
 }
 
+// Marks all that moves but dynamic bodies. Before a step too, since one in which a body rests ends its interpolation.
+static void mark_moving_bodies(thud_world *world) {
+    Space *space = &world->space;
+    const Motion *motion = &world->motion;
+    for (uint32_t i = 0; i < motion->kinematics.moving; i++)
+        pose_changes_mark(&space->pose_changes, motion->kinematics.moves.items[i].body);
+    for (uint32_t i = 0; i < motion->projectiles.all.count; i++)
+        if (!projectile_sleeps(&motion->projectiles.all.items[i]))
+            pose_changes_mark(&space->pose_changes, motion->projectiles.all.items[i].body);
+    for (uint32_t i = 0; i < world->characters.all.count; i++)
+        pose_changes_mark(&space->pose_changes, world->characters.all.items[i].body);
+    for (uint32_t i = 0; i < world->queue.sensors.moving.count; i++) {
+        uint32_t index = world->queue.sensors.moving.items[i].body;
+        if (!transform_equal(&space_body(space, index)->previous, &space_body(space, index)->transform))
+            pose_changes_mark(&space->pose_changes, index);
+    }
+}
+
+static void move_sensors(thud_world *world) {
+    Space *space = &world->space;
+    const MovingSensors *moving = &world->queue.sensors.moving;
+    for (uint32_t i = 0; i < moving->count; i++)
+        if (moving_sensor_follow(&moving->items[i], space)) sensors_notice(&world->queue, space, moving->items[i].body);
+    for (uint32_t i = 0; i < space->rules.volumes.count; i++) {
+        const Body *body = space_body(space, space->rules.volumes.items[i].body);
+        Vec3 back = v3_sub(body->previous.position, body->transform.position);
+        if (!transform_equal(&body->previous, &body->transform) && !(body->flags & BODY_DISABLED))
+            world_wake_within(world, aabb_swept(body->bounds, back));
+    }
+}
+
 static thud_result run_stages(thud_world *world) {
     Space *space = &world->space;
     const Step *step = &world->settings.step;
@@ -34,6 +65,8 @@ static thud_result run_stages(thud_world *world) {
     StepContext sim = world_simulation(world);
     if (timing->on) timing->mark = wall_clock_seconds();
 
+    space->step_seconds = step->seconds;
+    mark_moving_bodies(world);
     kinematics_plan(&world->motion.kinematics, space, step);
     bool ready = dynamics_collide(&sim);
     end_stage(timing, STAGE_COLLIDE);
@@ -52,6 +85,7 @@ static thud_result run_stages(thud_world *world) {
     projectiles_step(&world->motion.projectiles, &world->motion.kinematics, space, step);
     dynamics_wake_requested(&sim);
     end_stage(timing, STAGE_PROJECTILES);
+    move_sensors(world);
     sensors_step(&world->queue, space, &world->motion, step);
     space->steps++;
     queue_collect(&world->queue, space);
@@ -79,11 +113,18 @@ static void begin_frame(thud_world *world) {
     characters_begin_frame(&world->characters);
 }
 
+static void end_frame(thud_world *world) {
+    mark_moving_bodies(world);
+    pose_changes_end_frame(&world->space.pose_changes);
+}
+
 thud_result thud_world_step(thud_world *world) {
     if (!world_may_step(world, "thud_world_step")) return THUD_ERROR_ARGUMENT;
     begin_frame(world);
     world->clock.blend = 1;
-    return run_step(world);
+    thud_result result = run_step(world);
+    end_frame(world);
+    return result;
 }
 
 thud_result thud_world_advance(thud_world *world, double seconds) {
@@ -98,6 +139,7 @@ thud_result thud_world_advance(thud_world *world, double seconds) {
     begin_frame(world);
     for (uint32_t i = 0; i < min_u32((uint32_t)due, clock->max_catch_up) && result == THUD_OK; i++)
         result = run_step(world);
+    end_frame(world);
     clock->owed = (owed - due) / rate;
     clock->blend = clamp_f((float)(owed - due), 0, 1);
     return result;

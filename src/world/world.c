@@ -10,7 +10,7 @@
 #define TEXT_OF(number) #number
 #define VERSION_TEXT(major, minor, patch) TEXT_OF(major) "." TEXT_OF(minor) "." TEXT_OF(patch)
 
-static const float MAX_GRAVITY = 1e5F, MIN_RATE = 1, MAX_RATE = 1e4F;
+static const float MIN_RATE = 1, MAX_RATE = 1e4F;
 enum { MAX_SUBSTEPS = 64, MAX_CATCH_UP = 100000 };
 
 // One allocation holds both.
@@ -56,6 +56,8 @@ void world_init_modules(thud_world *world, Allocator *allocator, Tasks *tasks, t
 
 void world_release_modules(thud_world *world) {
     Allocator *allocator = world->space.allocator;
+    ARRAY_RELEASE(allocator, world->disabled);
+    ARRAY_RELEASE(allocator, world->exposures);
     queue_release(&world->queue, allocator);
     dynamics_release(&world->dynamics, allocator);
     characters_release(&world->characters, allocator);

@@ -6,11 +6,14 @@
 #include "character/characters.h"
 #include "dynamics/dynamics.h"
 #include "math/checks.h"
-#include "world/history.h"
+#include "math/double_vector.h"
+#include "world/events/queue.h"
+#include "world/forces/explosion.h"
+#include "world/history/history.h"
 #include "world/motion.h"
-#include "world/queue.h"
 
 enum { WALL_COUNT = 4, MAX_STAGES = 12 };
+#define MAX_GRAVITY 1e5F
 
 // The simulated state that belongs to no module.
 typedef struct Settings {
@@ -19,7 +22,16 @@ typedef struct Settings {
     uint32_t substeps;
     uint32_t sleep;
     thud_body walls[WALL_COUNT];
+    DVec3 origin; // the sum of all shifts
 } Settings;
+
+// What a body that is switched off cannot keep as a static one. Its Body has the index of this as `slot`.
+typedef struct DisabledBody {
+    uint32_t body, type;
+    float slide;
+    uint32_t unused;
+    thud_body owner;
+} DisabledBody;
 
 typedef struct Clock {
     double owed; // seconds that have passed but not been stepped
@@ -49,6 +61,8 @@ struct thud_world {
     Characters characters;
     Dynamics dynamics;
     Queue queue;
+    ARRAY(DisabledBody) disabled;
+    Exposures exposures; // scratch
     History history;
     Clock clock;
     Timing timing;
@@ -77,6 +91,12 @@ static inline StepContext world_simulation(thud_world *world) {
     return (StepContext){&world->dynamics, &world->space, settings->step, settings->substeps, settings->sleep};
 }
 
+// The type that the game gave it, even while it is switched off.
+static inline thud_body_type world_type_of(const thud_world *world, uint32_t index) {
+    const Body *body = space_body(&world->space, index);
+    return (thud_body_type)(body->flags & BODY_DISABLED ? world->disabled.items[body->slot].type : body->type);
+}
+
 // Makes room for one more body of any type, or keeps the error and gives its code.
 INTERNAL thud_result world_reserve_body(thud_world *world, thud_body_type type);
 // The same for several that are static.
@@ -87,5 +107,13 @@ INTERNAL uint32_t world_add_body(thud_world *world, const Body *body);
 INTERNAL thud_result world_remove_body(thud_world *world, uint32_t index);
 // A body jumped to another place or size, or changed its filter: what rested on it wakes, and finds it anew.
 INTERNAL void world_disturb(thud_world *world, uint32_t body);
+// The game is about to change a body, or all of them: keeps what snapshots need. False if memory runs out.
+INTERNAL bool world_prepare_edit(thud_world *world, uint32_t body);
+INTERNAL bool world_prepare_edit_all(thud_world *world);
+// Water or gravity has changed there.
+INTERNAL void world_wake_within(thud_world *world, Aabb box);
+INTERNAL void world_material_changed(thud_world *world, uint32_t id);
+// The two have begun or ceased to ignore each other.
+INTERNAL void world_filter_changed(thud_world *world, uint32_t a, uint32_t b);
 
 #endif

@@ -138,7 +138,7 @@ static void a_body_that_makes_no_sense_is_told_what_to_do(void **state) {
     def = crate, def.scale.y = 0, refuse_body(world, body, def, "scale");
     def = crate, def.rotation.w = 0, refuse_body(world, body, def, "rotation");
     def = crate, def.locks = 64, refuse_body(world, body, def, "locks");
-    def = crate, def.sensor = true, refuse_body(world, body, def, "sensor");
+    def = crate, def.type = THUD_PROJECTILE, def.sensor = true, refuse_body(world, body, def, "sensor");
     def = crate, def.type = THUD_CHARACTER, refuse_body(world, body, def, "thud_character_create");
     def = floor_def(), def.velocity.x = 1, refuse_body(world, body, def, "make it kinematic");
     refuse_body(world, body, (thud_body_def){.shape = crate.shape}, "thud_body_defaults");

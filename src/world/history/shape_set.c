@@ -1,4 +1,4 @@
-#include "world/shape_set.h"
+#include "world/history/shape_set.h"
 
 #include "base/hash.h"
 

@@ -1,6 +1,7 @@
 #include "base/sort.h"
 #include "kinematic/relative_sweep.h"
-#include "world/queue.h"
+#include "space/rules/filter.h"
+#include "world/events/queue.h"
 
 // Gathers the pairs whose boxes meet.
 typedef struct SensorSearch {
@@ -17,6 +18,7 @@ typedef struct SegmentRun {
 } SegmentRun;
 
 void sensors_release(Sensors *sensors, Allocator *allocator) {
+    ARRAY_RELEASE(allocator, sensors->moving);
     ARRAY_RELEASE(allocator, sensors->changed);
     ARRAY_RELEASE(allocator, sensors->examined);
     ARRAY_RELEASE(allocator, sensors->pairs);
@@ -33,14 +35,23 @@ void sensors_notice(Queue *queue, Space *space, uint32_t body) {
     if (crowded || !ARRAY_PUSH(space->allocator, sensors->changed, body)) sensors->all_changed = true;
 }
 
+// Only a sensor that the simulation moves has any use for the level.
+static bool may_sense(const SensorSearch *search, uint32_t sensor, uint32_t visitor) {
+    const Space *space = search->space;
+    if (!space_filter_allows(space, sensor, visitor)) return false;
+    if (!(space_body(space, sensor)->flags & BODY_MOVING_SENSOR))
+        return space_body(space, visitor)->type != THUD_STATIC;
+    return moving_sensor_parent(&search->sensors->moving, space, sensor).id != space_handle(space, visitor).id;
+}
+
 static bool keep_pairs(void *context, const uint32_t *bodies, uint32_t count) {
     SensorSearch *search = context;
     const Body *own = space_body(search->space, search->body);
     for (uint32_t i = 0; i < count; i++) {
-        if (!bodies_collide(own, space_body(search->space, bodies[i]))) continue;
         uint64_t key = own->flags & BODY_SENSOR ? (uint64_t)bodies[i] << 32 | search->body
                                                 : (uint64_t)search->body << 32 | bodies[i];
-        search->out_of_memory |= !ARRAY_PUSH(search->space->allocator, search->sensors->pairs, key);
+        if (may_sense(search, (uint32_t)key, (uint32_t)(key >> 32)))
+            search->out_of_memory |= !ARRAY_PUSH(search->space->allocator, search->sensors->pairs, key);
     }
     return true;
 }
@@ -54,11 +65,13 @@ static void examine(SensorSearch *search, uint32_t index) {
     if (sensors_looked_at(search->sensors, index)) return;
     search->sensors->examined.items[index / 32] |= 1U << index % 32;
     const Body *body = space_body(search->space, index);
+    if (!(body->flags & BODY_ALIVE) || (body->flags & BODY_DISABLED)) return;
     if (body->flags & BODY_SENSOR) {
         // Visitors that are awake find the sensor themselves.
         search->body = index;
-        space_visit_box(search->space, IN_ASLEEP | IN_KINEMATIC | IN_PROJECTILES, body->bounds, keep_pairs, search);
-    } else if ((body->flags & BODY_ALIVE) && body->type != THUD_STATIC) {
+        uint32_t trees = IN_ASLEEP | IN_KINEMATIC | IN_PROJECTILES | (body->flags & BODY_MOVING_SENSOR ? IN_STATIC : 0);
+        space_visit_box(search->space, trees, body->bounds, keep_pairs, search);
+    } else if (body->type != THUD_STATIC || search->sensors->moving.count) {
         Vec3 back = v3_sub(body->previous.position, body->transform.position);
         find_sensors(search, index, aabb_swept(body->bounds, back));
     }

@@ -1,4 +1,4 @@
-#include "world/history.h"
+#include "world/history/history.h"
 
 #include "base/hash.h"
 

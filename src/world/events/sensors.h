@@ -1,13 +1,15 @@
 // Finds what is in each sensor. Only what moves is looked at, so idle sensors and sleeping bodies cost nothing.
-#ifndef WORLD_SENSORS_H
-#define WORLD_SENSORS_H
+#ifndef WORLD_EVENTS_SENSORS_H
+#define WORLD_EVENTS_SENSORS_H
 
+#include "world/events/moving_sensors.h"
 #include "world/motion.h"
 
 typedef ARRAY(uint64_t) SortKeys;
 
 // All zero is empty.
 typedef struct Sensors {
+    MovingSensors moving;
     Indices changed;      // bodies that the game has made or changed since the last step
     uint32_t all_changed; // memory ran out, so the next step looks at everything
 

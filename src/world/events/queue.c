@@ -1,4 +1,4 @@
-#include "world/queue.h"
+#include "world/events/queue.h"
 
 #include "base/hash.h"
 
@@ -119,6 +119,10 @@ static void publish(const Collector *collector, const PendingEvent *pending) {
     event->triangle = pending->triangle;
     event->material = pending->material;
     event->material_b = pending->material_b;
+    event->triangle_b = pending->triangle_b;
+    event->part = pending->part;
+    event->part_b = pending->part_b;
+    event->slide_speed = pending->slide_speed;
 }
 
 static void publish_pending(const Collector *collector, uint32_t kinds) {
@@ -151,7 +155,7 @@ static void publish_end(const Collector *collector, const TouchRecord *pair) {
                                        .b = b.body,
                                        .user_data_a = a.user_data,
                                        .user_data_b = b.user_data,
-                                       .triangle = -1,
+                                       NO_EVENT_FEATURES,
                                        .kind = THUD_EVENT_END,
                                        .sensor = pair->flags & RECORD_SENSOR});
 }

@@ -1,9 +1,9 @@
 // Keeps alive the shapes that only a snapshot or a save still refers to.
-#ifndef WORLD_HISTORY_H
-#define WORLD_HISTORY_H
+#ifndef WORLD_HISTORY_HISTORY_H
+#define WORLD_HISTORY_HISTORY_H
 
 #include "space/space.h"
-#include "world/shape_set.h"
+#include "world/history/shape_set.h"
 
 // The mark of a shape that is kept for saves, which only forgetting every step gives up.
 #define KEPT_FOR_SAVES (UINT64_MAX - 1)

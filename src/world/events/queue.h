@@ -1,8 +1,8 @@
 // The event queue: turns the modules' reports into the events that the game reads.
-#ifndef WORLD_QUEUE_H
-#define WORLD_QUEUE_H
+#ifndef WORLD_EVENTS_QUEUE_H
+#define WORLD_EVENTS_QUEUE_H
 
-#include "world/sensors.h"
+#include "world/events/sensors.h"
 
 // What the end of a touch needs to know of a party that is gone.
 typedef struct Departed {

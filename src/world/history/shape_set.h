@@ -1,6 +1,6 @@
 // Shapes that own geometry, each under a key, in the order that they came.
-#ifndef WORLD_SHAPE_SET_H
-#define WORLD_SHAPE_SET_H
+#ifndef WORLD_HISTORY_SHAPE_SET_H
+#define WORLD_HISTORY_SHAPE_SET_H
 
 #include "shapes/shape.h"
 

@@ -1,0 +1,48 @@
+// What a surface is like: its material's properties where that has them, and otherwise its body's.
+#ifndef SPACE_RULES_MATERIALS_H
+#define SPACE_RULES_MATERIALS_H
+
+#include "shapes/mesh/layout.h"
+#include "space/rules/keyed.h"
+#include "space/space.h"
+
+typedef struct SurfaceProperties {
+    float friction, restitution, rolling_resistance;
+    float traction; // m/s^2; FLT_MAX for no limit
+    Vec3 velocity;  // of a belt, in the world, over and above the body's own; it may not lie in the surface
+} SurfaceProperties;
+
+static inline bool space_has_materials(const Space *space) { return space->rules.materials.count != 0; }
+// NULL if the id has no entry.
+static inline const Material *space_material(const Space *space, uint32_t id) {
+    return KEYED_FIND(space->rules.materials, id);
+}
+
+// The material of a triangle or a part, where `feature` is as in Hit.
+static inline uint32_t body_material_at(const Body *body, uint32_t feature) {
+    const Shape *shape = &body->shape;
+    if (feature == NO_INDEX) return body->material;
+    if (shape_has_triangles(shape) && feature < shape_mesh(shape)->count)
+        return mesh_triangle_material(shape_mesh(shape), feature, body->material);
+    if (shape->kind != THUD_SHAPE_COMPOUND || feature >= shape_compound(shape)->count) return body->material;
+    uint32_t own = shape_compound(shape)->parts[feature].material;
+    return own ? own : body->material;
+}
+
+static inline SurfaceProperties surface_properties(const Space *space, const Body *body, uint32_t material_id) {
+    SurfaceProperties surface = {body->friction, body->restitution, body->rolling_resistance, FLT_MAX, {0, 0, 0}};
+    const Material *material = space_material(space, material_id);
+    if (!material) return surface;
+    if (material->friction >= 0) surface.friction = material->friction;
+    if (material->restitution >= 0) surface.restitution = material->restitution;
+    if (material->rolling_resistance >= 0) surface.rolling_resistance = material->rolling_resistance;
+    surface.traction = material->traction;
+    surface.velocity = quat_rotate(body->transform.rotation, material->velocity);
+    return surface;
+}
+
+ALWAYS_INLINE SurfaceProperties surface_of_feature(const Space *space, const Body *body, uint32_t feature) {
+    return surface_properties(space, body, space_has_materials(space) ? body_material_at(body, feature) : 0);
+}
+
+#endif
