@@ -1,7 +1,8 @@
 /** @file
  * Rays, sweeps, overlaps and closest points: against a world, or against one shape with no world.
  *
- * A query with a bad argument finds nothing, and leaves the cause in thud_world_error() or `error`.
+ * A query with a bad argument finds nothing. To tell that from a miss, read `hit->failed`, or give the filter an
+ * `error`; the cause is also left in thud_world_error().
  * `filter`, `hit` and `error` may be NULL. A mesh is a surface, so nothing is inside one.
  */
 #ifndef THUD_QUERY_H
@@ -28,6 +29,7 @@ typedef struct thud_filter {
     thud_body ignore;             /**< Not this body. */
     const thud_body *ignore_more; /**< Nor these. */
     size_t ignore_more_count;     /**< How many. */
+    thud_error *error;            /**< If given, each query sets it: to ::THUD_OK, or to why the query failed. */
 } thud_filter;
 
 /** A straight path. */
@@ -52,6 +54,7 @@ typedef struct thud_hit {
     int32_t part;            /**< Of a compound, or -1. */
     uint32_t material;       /**< The triangle's or part's, or else the body's. */
     bool started_inside;     /**< The query began within the solid. A path then has distance zero. */
+    bool failed;             /**< This is no miss: the query had a bad argument, and did not run. */
 } thud_hit;
 
 /** The first thing on a ray. */
@@ -73,6 +76,10 @@ THUD_API bool thud_sweep(const thud_world *world, thud_shape shape, thud_transfo
  * gives how many there are in all. */
 THUD_API size_t thud_overlap(const thud_world *world, thud_shape shape, thud_transform transform,
                              const thud_filter *filter, thud_hit *hits, size_t capacity);
+/** The bodies whose bounding boxes (AABBs) overlap a box: the quickest way to ask what is near. Writes the `capacity`
+ * that come first in the world's own order, and gives how many there are in all. */
+THUD_API size_t thud_overlap_aabb(const thud_world *world, thud_aabb box, const thud_filter *filter, thud_body *bodies,
+                                  size_t capacity);
 /** The nearest surface within `reach` of a point. */
 THUD_API bool thud_closest_point(const thud_world *world, thud_vec3 point, float reach, const thud_filter *filter,
                                  thud_hit *hit);

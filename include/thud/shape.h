@@ -1,7 +1,7 @@
 /** @file
  * Shapes. A shape is a small value that belongs to no world, and any number of bodies can share it.
  *
- * Boxes, spheres, capsules and planes own nothing. The `thud_..._create` functions allocate: release
+ * Boxes, spheres, capsules, cylinders and planes own nothing. The `thud_..._create` functions allocate: release
  * their shape once, at any time after making the bodies, which hold their own reference. On failure
  * they give a shape of kind ::THUD_SHAPE_NONE and fill `error`. `allocator` and `error` may be NULL.
  */
@@ -24,7 +24,8 @@ typedef enum thud_shape_kind {
     THUD_SHAPE_COMPOUND = 5,     /**< See thud_compound_create(). */
     THUD_SHAPE_MESH = 6,         /**< See thud_mesh_create(). */
     THUD_SHAPE_HEIGHT_FIELD = 7, /**< See thud_height_field_create(). */
-    THUD_SHAPE_PLANE = 8         /**< See thud_plane(). */
+    THUD_SHAPE_PLANE = 8,        /**< See thud_plane(). */
+    THUD_SHAPE_CYLINDER = 9      /**< See thud_cylinder(). */
 } thud_shape_kind;
 
 /** The shared, unchanging data behind a hull, compound, mesh or height field. */
@@ -34,7 +35,7 @@ typedef struct thud_geometry thud_geometry;
 typedef struct thud_shape {
     thud_shape_kind kind;    /**< What it is. */
     thud_vec3 size;          /**< Full width, height and depth. A radius is `size.x / 2`. */
-    thud_geometry *geometry; /**< NULL for boxes, spheres, capsules and planes. */
+    thud_geometry *geometry; /**< NULL for shapes that own nothing. */
 } thud_shape;
 
 /** A box of these full sizes, centred on its origin. */
@@ -43,6 +44,8 @@ THUD_API thud_shape thud_box(float width, float height, float depth);
 THUD_API thud_shape thud_sphere(float radius);
 /** A capsule along y, centred on its origin. `height` includes both round ends. */
 THUD_API thud_shape thud_capsule(float radius, float height);
+/** A truly round cylinder along y, centred on its origin. */
+THUD_API thud_shape thud_cylinder(float radius, float height);
 /** Everything below y = 0, without end. For static bodies. */
 THUD_API thud_shape thud_plane(void);
 
@@ -52,7 +55,7 @@ THUD_API thud_shape thud_hull_create(const thud_vec3 *points, size_t count, cons
 
 /** One piece of a compound. */
 typedef struct thud_part {
-    thud_shape shape;         /**< A box, sphere, capsule or hull. */
+    thud_shape shape;         /**< A box, sphere, capsule, cylinder or hull. */
     thud_transform transform; /**< Where it sits in the compound. */
     uint32_t material;        /**< Reported by hits on it; zero for the body's own. */
 } thud_part;
@@ -60,6 +63,10 @@ typedef struct thud_part {
 /** Convex parts that move as one. */
 THUD_API thud_shape thud_compound_create(const thud_part *parts, size_t count, const thud_allocator *allocator,
                                          thud_error *error);
+
+/** Writes up to `capacity` of a compound's parts, and gives how many there are in all: zero for another kind of shape.
+ * Their shapes last as long as the compound does, and are not to be released. */
+THUD_API size_t thud_compound_parts(thud_shape compound, thud_part *parts, size_t capacity);
 
 /** Triangles as artists export them: welded or not, in any winding. Both sides collide. */
 typedef struct thud_mesh_def {
@@ -72,6 +79,9 @@ typedef struct thud_mesh_def {
     const uint32_t *materials; /**< One for each triangle; NULL for the body's own. */
     float crease_angle;        /**< Computed normals are smooth across gentler folds. Default 60 degrees. */
     uint32_t tag;              /**< Set by thud_mesh_defaults(). */
+    /** Set by libthud-io: takes the vertices into the space that saves of version 1 had them in. All zero if that is
+     * the same. */
+    thud_transform v1_space;
 } thud_mesh_def;
 
 /** An empty mesh definition. */

@@ -5,10 +5,11 @@
 enum { ALL_FIND_KINDS = THUD_FIND_SOLID | THUD_FIND_SENSORS | THUD_FIND_BOUNDS };
 
 // In halves: compilers clear a whole one with a string instruction, which takes a tenth as long as the ray did.
-static inline void describe_miss(thud_hit *hit) {
+static inline void describe_miss(thud_hit *hit, bool failed) {
     memset(hit, 0, offsetof(thud_hit, triangle));
     hit->triangle = hit->part = -1;
     memset((char *)hit + offsetof(thud_hit, material), 0, sizeof *hit - offsetof(thud_hit, material));
+    hit->failed = failed;
 }
 
 static inline bool check_query_filter(const thud_filter *filter, thud_error *error) {
@@ -45,7 +46,7 @@ static bool check_placed(const Shape *shape, Transform *place, const char *shape
 static bool check_query_shape(const Shape *shape, Transform *place, const char *place_name, thud_error *error) {
     return check_placed(shape, place, "shape", place_name, error) &&
            (shape_is_convex(shape) || shape->kind == THUD_SHAPE_COMPOUND ||
-            refuse(error, THUD_ERROR_ARGUMENT, "shape must be a box, sphere, capsule, hull or compound"));
+            refuse(error, THUD_ERROR_ARGUMENT, "shape must be a box, sphere, capsule, cylinder, hull or compound"));
 }
 
 static bool check_sweep(const Shape *shape, Transform *start, Vec3 travel, Sweep *sweep, thud_error *error) {
@@ -60,15 +61,27 @@ static bool check_point_and_reach(Vec3 point, float reach, thud_error *error) {
     return check_point(point, "point", error) && check_range(reach, 0, INFINITY, "reach", error);
 }
 
-// Gives `passed`, and keeps the error in the world if it is false.
-static inline bool query_may_run(const thud_world *world, bool passed, const thud_error *error) {
-    if (!passed) world_fail(world, error);
-    return passed && world;
+static inline void clear_query_error(thud_error *error) {
+    if (!error) return;
+    error->code = THUD_OK;
+    error->message[0] = '\0';
 }
 
-static inline bool end_query(FloatMode mode, bool found, thud_hit *hit) {
+// Gives false if the arguments did not pass or there is no world, and tells the world and the filter why.
+static inline bool query_may_run(const thud_world *world, const thud_filter *filter, bool passed, thud_error *error) {
+    if (passed && world) {
+        if (filter) clear_query_error(filter->error);
+        return true;
+    }
+    if (passed) check_given(world, "world", error);
+    world_fail(world, error);
+    if (filter && filter->error) *filter->error = *error;
+    return false;
+}
+
+static inline bool end_query(FloatMode mode, bool ran, bool found, thud_hit *hit) {
     float_mode_leave(mode);
-    if (!found && hit) describe_miss(hit);
+    if (!found && hit) describe_miss(hit, !ran);
     return found;
 }
 
@@ -86,7 +99,8 @@ bool thud_cast_ray(const thud_world *world, thud_ray ray, const thud_filter *fil
     thud_error error;
     FloatMode mode = float_mode_enter();
     bool passed = check_query_ray(&ray, &error) && check_query_filter(filter, &error);
-    return end_query(mode, query_may_run(world, passed, &error) && query_ray(&world->space, &ray, filter, hit), hit);
+    bool runs = query_may_run(world, filter, passed, &error);
+    return end_query(mode, runs, runs && query_ray(&world->space, &ray, filter, hit), hit);
 }
 
 bool thud_cast_ray_any(const thud_world *world, thud_ray ray, const thud_filter *filter) {
@@ -99,7 +113,7 @@ size_t thud_cast_ray_all(const thud_world *world, thud_ray ray, const thud_filte
     FloatMode mode = float_mode_enter();
     bool passed =
         check_query_ray(&ray, &error) && check_query_filter(filter, &error) && check_hit_array(hits, capacity, &error);
-    size_t count = query_may_run(world, passed, &error)
+    size_t count = query_may_run(world, filter, passed, &error)
                        ? query_ray_all(&world->space, &ray, filter, (HitList){hits, capacity})
                        : 0;
     float_mode_leave(mode);
@@ -110,17 +124,21 @@ size_t thud_cast_rays(const thud_world *world, const thud_ray *rays, size_t coun
                       thud_hit *hits) {
     thud_error error;
     bool passed = (count == 0 || check_given(rays, "rays", &error)) && check_query_filter(filter, &error);
-    bool runs = query_may_run(world, passed, &error);
+    bool runs = query_may_run(world, filter, passed, &error);
     size_t found = 0;
     FloatMode mode = float_mode_enter();
     for (size_t i = 0; i < count; i++) {
         thud_ray ray = runs ? rays[i] : (thud_ray){0};
         bool good = runs && check_query_ray(&ray, &error);
-        if (runs && !good) world_refuse(world, error.code, "rays[%zu]%s", i, error.message + strlen("ray"));
+        if (runs && !good) {
+            thud_error named;
+            refuse(&named, error.code, "rays[%zu]%s", i, error.message + strlen("ray"));
+            query_may_run(world, filter, false, &named);
+        }
         if (good && query_ray(&world->space, &ray, filter, hits ? &hits[i] : NULL))
             found++;
         else if (hits)
-            describe_miss(&hits[i]);
+            describe_miss(&hits[i], !good);
     }
     float_mode_leave(mode);
     return found;
@@ -132,8 +150,8 @@ bool thud_sweep(const thud_world *world, Shape shape, Transform start, Vec3 trav
     Sweep sweep;
     FloatMode mode = float_mode_enter();
     bool passed = check_sweep(&shape, &start, travel, &sweep, &error) && check_query_filter(filter, &error);
-    return end_query(mode, query_may_run(world, passed, &error) && query_sweep(&world->space, &sweep, filter, hit),
-                     hit);
+    bool runs = query_may_run(world, filter, passed, &error);
+    return end_query(mode, runs, runs && query_sweep(&world->space, &sweep, filter, hit), hit);
 }
 
 size_t thud_overlap(const thud_world *world, Shape shape, Transform transform, const thud_filter *filter,
@@ -143,7 +161,7 @@ size_t thud_overlap(const thud_world *world, Shape shape, Transform transform, c
     bool passed = check_query_shape(&shape, &transform, "transform", &error) && check_query_filter(filter, &error) &&
                   check_hit_array(hits, capacity, &error);
     PlacedShape other = {&shape, &transform};
-    size_t count = query_may_run(world, passed, &error)
+    size_t count = query_may_run(world, filter, passed, &error)
                        ? query_overlap(&world->space, other, filter, (HitList){hits, capacity})
                        : 0;
     float_mode_leave(mode);
@@ -154,8 +172,27 @@ bool thud_closest_point(const thud_world *world, Vec3 point, float reach, const 
     thud_error error;
     FloatMode mode = float_mode_enter();
     bool passed = check_point_and_reach(point, reach, &error) && check_query_filter(filter, &error);
-    bool found = query_may_run(world, passed, &error) && query_closest_point(&world->space, point, reach, filter, hit);
-    return end_query(mode, found, hit);
+    bool runs = query_may_run(world, filter, passed, &error);
+    return end_query(mode, runs, runs && query_closest_point(&world->space, point, reach, filter, hit), hit);
+}
+
+static bool check_query_box(Aabb box, thud_error *error) {
+    if (box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z) return true;
+    return refuse(error, THUD_ERROR_ARGUMENT, "box.min (%g, %g, %g) must be no more than box.max (%g, %g, %g)",
+                  (double)box.min.x, (double)box.min.y, (double)box.min.z, (double)box.max.x, (double)box.max.y,
+                  (double)box.max.z);
+}
+
+size_t thud_overlap_aabb(const thud_world *world, Aabb box, const thud_filter *filter, thud_body *bodies,
+                         size_t capacity) {
+    thud_error error;
+    FloatMode mode = float_mode_enter();
+    bool passed = check_query_box(box, &error) && check_query_filter(filter, &error) &&
+                  (capacity == 0 || check_given(bodies, "bodies", &error));
+    size_t count =
+        query_may_run(world, filter, passed, &error) ? query_box(&world->space, box, filter, bodies, capacity) : 0;
+    float_mode_leave(mode);
+    return count;
 }
 
 // A query with no world, from its first check to its answer.
@@ -170,50 +207,47 @@ static bool start_lone_query(LoneQuery *query, const Shape *target, Transform *p
     query->target = (PlacedShape){target, place};
     query->mode = float_mode_enter();
     // A miss must not look like a failure.
-    if (error) {
-        error->code = THUD_OK;
-        error->message[0] = '\0';
-    }
+    clear_query_error(error);
     if (!check_placed(target, place, "target", "place", error)) return false;
     query->simd = target->geometry ? target->geometry->simd : THUD_SIMD_SCALAR;
     return true;
 }
 
-static bool end_lone_query(const LoneQuery *query, bool found, thud_hit *hit) {
+static bool end_lone_query(const LoneQuery *query, bool ran, bool found, thud_hit *hit) {
     if (found && hit) shape_describe_hit(query->target, &query->hit, 0, hit);
-    return end_query(query->mode, found, hit);
+    return end_query(query->mode, ran, found, hit);
 }
 
 bool thud_shape_cast_ray(Shape target, Transform place, thud_ray ray, thud_hit *hit, thud_error *error) {
     LoneQuery query;
-    bool found = start_lone_query(&query, &target, &place, error) && check_query_ray(&ray, error) &&
-                 shape_first_hit(query.simd, query.target, &ray, hit ? &query.hit : NULL);
-    return end_lone_query(&query, found, hit);
+    bool runs = start_lone_query(&query, &target, &place, error) && check_query_ray(&ray, error);
+    bool found = runs && shape_first_hit(query.simd, query.target, &ray, hit ? &query.hit : NULL);
+    return end_lone_query(&query, runs, found, hit);
 }
 
 bool thud_shape_sweep(Shape target, Transform place, Shape shape, Transform start, Vec3 travel, thud_hit *hit,
                       thud_error *error) {
     LoneQuery query;
     Sweep sweep;
-    bool found = start_lone_query(&query, &target, &place, error) &&
-                 check_sweep(&shape, &start, travel, &sweep, error) &&
-                 shape_sweep(query.simd, query.target, &sweep, &query.hit);
-    return end_lone_query(&query, found, hit);
+    bool runs = start_lone_query(&query, &target, &place, error) && check_sweep(&shape, &start, travel, &sweep, error);
+    bool found = runs && shape_sweep(query.simd, query.target, &sweep, &query.hit);
+    return end_lone_query(&query, runs, found, hit);
 }
 
 bool thud_shape_overlap(Shape target, Transform place, Shape shape, Transform transform, thud_hit *hit,
                         thud_error *error) {
     LoneQuery query;
-    bool found = start_lone_query(&query, &target, &place, error) &&
-                 check_query_shape(&shape, &transform, "transform", error) &&
-                 shape_nearest(query.simd, query.target, (PlacedShape){&shape, &transform}, -MIN_OVERLAP, &query.hit);
-    return end_lone_query(&query, found, hit);
+    bool runs =
+        start_lone_query(&query, &target, &place, error) && check_query_shape(&shape, &transform, "transform", error);
+    bool found =
+        runs && shape_nearest(query.simd, query.target, (PlacedShape){&shape, &transform}, -MIN_OVERLAP, &query.hit);
+    return end_lone_query(&query, runs, found, hit);
 }
 
 bool thud_shape_closest_point(Shape target, Transform place, Vec3 point, float reach, thud_hit *hit,
                               thud_error *error) {
     LoneQuery query;
-    bool found = start_lone_query(&query, &target, &place, error) && check_point_and_reach(point, reach, error) &&
-                 shape_closest_point(query.simd, query.target, point, reach, &query.hit);
-    return end_lone_query(&query, found, hit);
+    bool runs = start_lone_query(&query, &target, &place, error) && check_point_and_reach(point, reach, error);
+    bool found = runs && shape_closest_point(query.simd, query.target, point, reach, &query.hit);
+    return end_lone_query(&query, runs, found, hit);
 }

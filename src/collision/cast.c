@@ -1,19 +1,14 @@
 // Shape casts and closest points: takes compounds apart, and sends each convex piece to the search for its target.
 #include "collision/mesh_cast.h"
+#include "shapes/compound.h"
 
 static void load_probe(Probe *probe, const Shape *shape, const Transform *transform) {
-    const Convex *convex = &probe->convex;
-    convex_place(&probe->convex, shape, transform, probe->origin);
-    probe->centre = convex->position;
-    probe->half_axes = convex->axes;
-    if (convex->kind == CORE_CORNERS) {
-        probe->half_axes = (Mat3){v3_splat(0), convex->corners[1], v3_splat(0)};
-    } else if (convex->kind == CORE_STRETCHED) {
-        probe->half_axes.y = v3_scale(convex->axes.y, 1 + convex->half_length);
-    } else if (convex->kind == CORE_HULL) {
-        probe->centre = v3_add(probe->centre, mat3_apply(&convex->axes, aabb_centre(shape->geometry->bounds)));
-        probe->half_axes = mat3_stretched(convex->axes, aabb_half(shape->geometry->bounds));
-    }
+    probe->convex = convex_from_shape(shape, transform, probe->origin);
+    Obb box = convex_core_box(&probe->convex);
+    probe->centre = box.centre;
+    // Never so much that a small shape could graze its way through a surface.
+    probe->rounding = min_f(4 * FLT_EPSILON * v3_max_component(v3_abs(probe->origin)), probe->convex.inner / 8);
+    probe->half_axes = mat3_stretched(box.axes, box.half);
 }
 
 // Where a better hit could lie, in the probe's coordinates.
@@ -32,21 +27,26 @@ static void probe_convex(Probe *probe, const Shape *shape, const Transform *tran
     Impact impact;
     if (!sweep && convex_separation(&target, &probe->convex, probe->limit, &found))
         probe_offer_nearest(probe, found.on_a, found.normal, found.distance, feature);
-    if (sweep &&
-        convex_sweep(&target, &probe->convex, sweep->direction, probe_sweep_length(probe), sweep->skin, &impact))
-        probe_offer_impact(probe, &impact, feature);
+    if (sweep && probe_sweep_convex(probe, &target, &impact)) probe_offer_impact(probe, &impact, feature);
+}
+
+typedef struct PartProbe {
+    Probe *probe;
+    PlacedShape target;
+} PartProbe;
+
+static void probe_part(void *context, uint32_t index) {
+    const PartProbe *search = context;
+    const thud_part *part = &shape_compound(search->target.shape)->parts[index];
+    Transform transform = part_transform(part, search->target.transform);
+    probe_convex(search->probe, &part->shape, &transform, index);
 }
 
 static void probe_compound(Probe *probe, PlacedShape target) {
-    const Compound *compound = shape_compound(target.shape);
     Transform transform = *target.transform;
     transform.position = v3_sub(transform.position, probe->origin);
-    Aabb reach = aabb_inverse_transformed(probe_reach(probe), &transform);
-    for (uint32_t i = 0; i < compound->count; i++) {
-        if (!aabb_overlaps(&reach, &compound->boxes[i])) continue;
-        Transform part = part_transform(&compound->parts[i], target.transform);
-        probe_convex(probe, &compound->parts[i].shape, &part, i);
-    }
+    compound_visit(shape_compound(target.shape), aabb_inverse_transformed(probe_reach(probe), &transform), probe_part,
+                   &(PartProbe){probe, target});
 }
 
 static void probe_plane(Probe *probe, const Transform *transform) {
@@ -58,7 +58,7 @@ static void probe_plane(Probe *probe, const Transform *transform) {
         return;
     }
     float clearance = gap - sweep->skin, closing = -v3_dot(normal, sweep->direction), distance = 0;
-    float spare = clearance + sweep_slack(v3_max_component(v3_abs(lowest))) / 2;
+    float spare = clearance + (sweep_slack(v3_max_component(v3_abs(lowest))) + probe->rounding) / 2;
     if (spare > max_f(closing, 0) * sweep->length) return;
     if (spare > 0) distance = max_f(clearance / closing, 0);
     Vec3 point = v3_add_scaled(v3_add_scaled(lowest, sweep->direction, distance), normal, closing * distance - gap);
@@ -125,7 +125,7 @@ bool shape_nearest(thud_simd simd, PlacedShape target, PlacedShape other, float 
 }
 
 bool shape_closest_point(thud_simd simd, PlacedShape target, Vec3 point, float reach, Hit *hit) {
-    Probe probe = {.convex = {.kind = CORE_CORNERS, .count = 1}};
+    Probe probe = {.convex = {.core = segment_core()}};
     start_probe(&probe, point, NULL, reach);
     probe_target(simd, &probe, target);
     return finish_probe(&probe, hit);

@@ -28,6 +28,8 @@ typedef struct Surface {
 } Surface;
 
 INTERNAL Surface shape_surface(PlacedShape target, uint32_t feature, Vec3 point, Vec3 normal, uint32_t body_material);
+// The material of a triangle or part, or else the body's.
+INTERNAL uint32_t shape_feature_material(const Shape *shape, uint32_t feature, uint32_t body_material);
 // All of a public hit, with its body left null.
 INTERNAL void shape_describe_hit(PlacedShape target, const Hit *hit, uint32_t body_material, thud_hit *described);
 

@@ -10,7 +10,7 @@ typedef struct PolytopeFace {
 } PolytopeFace;
 
 typedef struct Polytope {
-    Extreme corners[POLYTOPE_CORNERS];
+    GjkVertex corners[POLYTOPE_CORNERS];
     PolytopeFace faces[POLYTOPE_FACES];
     uint32_t corner_count, face_count;
 } Polytope;
@@ -20,10 +20,10 @@ typedef struct Horizon {
     uint32_t count;
 } Horizon;
 
-static DVec3 square_to_simplex(const Simplex *s) {
-    if (s->count == 1) return (DVec3){0, 1, 0};
-    DVec3 along = d3_sub(s->corners[1].point, s->corners[0].point);
-    if (s->count == 3) return d3_normalize(d3_cross(along, d3_sub(s->corners[2].point, s->corners[0].point)));
+static DVec3 perpendicular_to_simplex(const Simplex *s) {
+    if (s->count == 1) return (DVec3){0, -1, 0};
+    DVec3 along = d3_sub(s->vertices[1].point, s->vertices[0].point);
+    if (s->count == 3) return d3_normalize(d3_cross(along, d3_sub(s->vertices[2].point, s->vertices[0].point)));
     return d3_normalize(d3_cross(along, fabs(along.x) > fabs(along.z) ? (DVec3){0, 0, 1} : (DVec3){1, 0, 0}));
 }
 
@@ -35,12 +35,13 @@ static void add_polytope_face(Polytope *p, uint8_t a, uint8_t b, uint8_t c) {
 }
 
 static void start_polytope(Polytope *p, const Simplex *s) {
-    bool inside_out = d3_dot(square_to_simplex(&(Simplex){{s->corners[0], s->corners[1], s->corners[2]}, {0}, 3}),
-                             d3_sub(s->corners[3].point, s->corners[0].point)) > 0;
-    memcpy(p->corners, s->corners, sizeof s->corners);
+    bool inside_out =
+        d3_dot(perpendicular_to_simplex(&(Simplex){{s->vertices[0], s->vertices[1], s->vertices[2]}, {0}, 3}),
+               d3_sub(s->vertices[3].point, s->vertices[0].point)) > 0;
+    memcpy(p->corners, s->vertices, sizeof s->vertices);
     if (inside_out) {
-        p->corners[0] = s->corners[1];
-        p->corners[1] = s->corners[0];
+        p->corners[0] = s->vertices[1];
+        p->corners[1] = s->vertices[0];
     }
     p->corner_count = 4;
     p->face_count = 0;
@@ -66,7 +67,7 @@ static bool face_sees(const PolytopeFace *face, DVec3 point, double resolution) 
 }
 
 // Gives false, and changes nothing, if there is no room.
-static bool expand_polytope(Polytope *p, Extreme corner, double resolution) {
+static bool expand_polytope(Polytope *p, GjkVertex corner, double resolution) {
     Horizon horizon;
     uint32_t kept = 0;
     horizon.count = 0;
@@ -97,45 +98,50 @@ static const PolytopeFace *closest_face(const Polytope *p) {
 }
 
 // A flat side is made of several faces, and only one of them holds the nearest point.
-static DVec3 deepest_on_a(const Polytope *p, double resolution) {
+static DVec3 deepest_witness(const Polytope *p, double resolution) {
     double level = closest_face(p)->distance + resolution, least = DBL_MAX;
-    DVec3 on_a = p->corners[0].on_a;
+    DVec3 witness = p->corners[0].witness;
     for (uint32_t i = 0; i < p->face_count; i++) {
         const uint8_t *corners = p->faces[i].corners;
         if (p->faces[i].distance > level) continue;
         Simplex face = {{p->corners[corners[0]], p->corners[corners[1]], p->corners[corners[2]]}, {0}, 3};
-        double square = d3_length_squared(simplex_reduce(&face));
+        double square = d3_length_squared(simplex_reduce(&face, (DVec3){0, 0, 0}));
         if (square < least) {
             least = square;
-            on_a = simplex_on_a(&face);
+            witness = simplex_witness(&face);
         }
     }
-    return on_a;
+    return witness;
 }
 
-CoreGap core_penetration(const CorePair *pair, Simplex *simplex) {
-    CoreGap best = {simplex_on_a(simplex), {0, 1, 0}, -DBL_MAX};
-    while (simplex->count < 4) {
-        DVec3 normal = square_to_simplex(simplex);
-        Extreme corner = pair_extreme(pair, normal);
-        if (d3_dot(corner.point, normal) <= 2 * pair->resolution) return (CoreGap){best.on_a, normal, 0};
-        simplex->corners[simplex->count++] = corner;
+// A face of b - a looks the opposite way from the one in which b must move to get clear.
+CoreSeparation epa_penetration(Gjk *gjk) {
+    Simplex *simplex = &gjk->simplex;
+    CoreSeparation best = {simplex_witness(simplex), {0, 1, 0}, -DBL_MAX};
+    for (; simplex->count < 4; simplex->count++) {
+        DVec3 normal = d3_negate(perpendicular_to_simplex(simplex));
+        GjkVertex *lowest = &simplex->vertices[simplex->count];
+        gjk->support(gjk->pair, normal, lowest);
+        if (d3_dot(lowest->point, normal) >= -2 * gjk->tolerance) return (CoreSeparation){best.witness, normal, 0};
     }
 
     Polytope polytope;
     start_polytope(&polytope, simplex);
     for (;;) {
         const PolytopeFace *face = closest_face(&polytope);
-        if (face->distance == DBL_MAX) return (CoreGap){best.on_a, best.normal, 0};
+        if (face->distance == DBL_MAX) return (CoreSeparation){best.witness, best.normal, 0};
         // Each support is a true way out, so the shortest yet is a safe answer whenever the search ends.
-        Extreme corner = pair_extreme(pair, face->normal);
-        double depth = d3_dot(corner.point, face->normal);
-        if (-depth >= best.distance) {
-            best.normal = face->normal;
-            best.distance = -depth;
+        DVec3 normal = d3_negate(face->normal);
+        GjkVertex lowest;
+        gjk->support(gjk->pair, normal, &lowest);
+        double separation = d3_dot(lowest.point, normal);
+        if (separation >= best.distance) {
+            best.normal = normal;
+            best.distance = separation;
         }
-        if (depth - face->distance <= pair->resolution || !expand_polytope(&polytope, corner, pair->resolution)) break;
+        if (-separation - face->distance <= gjk->tolerance || !expand_polytope(&polytope, lowest, gjk->tolerance))
+            break;
     }
-    best.on_a = deepest_on_a(&polytope, pair->resolution);
+    best.witness = deepest_witness(&polytope, gjk->tolerance);
     return best;
 }

@@ -1,46 +1,56 @@
-// The search of two cores' Minkowski difference, a - b, that convex.c builds on.
+// The distance between two convex cores, by a search of their Minkowski difference b - a (Gilbert, Johnson and
+// Keerthi, 1988). Queries and contacts share it, each with a support function of its own.
 #ifndef COLLISION_GJK_H
 #define COLLISION_GJK_H
 
-#include "collision/convex.h"
 #include "math/double_vector.h"
 
-typedef struct CorePair {
-    const Convex *a, *b;
-    DVec3 shift;       // of b, along a sweep
-    double resolution; // metres: lengths under this are rounding
-} CorePair;
-
-typedef struct Extreme {
-    DVec3 point; // of the difference
-    DVec3 on_a;
-} Extreme;
+typedef struct GjkVertex {
+    DVec3 point;   // of b - a
+    DVec3 witness; // the point of a or of b that it came from, whichever the caller wants back
+    uint32_t index_a, index_b;
+} GjkVertex;
 
 typedef struct Simplex {
-    Extreme corners[4];
-    double weights[4];
+    GjkVertex vertices[4];
+    double weights[4]; // barycentric, of its closest point
     uint32_t count;
 } Simplex;
 
-typedef struct CoreGap {
-    DVec3 on_a, normal;
-    double distance;
-} CoreGap;
+// Finds the lowest point of b - a along a direction.
+typedef void (*GjkSupport)(const void *pair, DVec3 direction, GjkVertex *lowest);
 
-INTERNAL DVec3 core_support(const Convex *convex, DVec3 direction);
+typedef struct Gjk {
+    GjkSupport support;
+    const void *pair;
+    double tolerance; // metres: the search is done within this of the truth
+    double reach;     // or as soon as the separation is known to be more than this
 
-static inline Extreme pair_extreme(const CorePair *pair, DVec3 direction) {
-    DVec3 on_a = core_support(pair->a, direction);
-    return (Extreme){d3_sub(on_a, d3_add(core_support(pair->b, d3_negate(direction)), pair->shift)), on_a};
+    Simplex simplex;
+    DVec3 closest;     // from the target to the simplex
+    DVec3 normal;      // the best separating axis so far, from a to b,
+    double separation; // and how far apart they are along it
+} Gjk;
+
+// Cuts a simplex down to the part that holds its closest point to the target, and gives the way from there to it.
+INTERNAL DVec3 simplex_reduce(Simplex *simplex, DVec3 target);
+
+static inline DVec3 simplex_witness(const Simplex *s) {
+    DVec3 sum = {0, 0, 0};
+    for (uint32_t i = 0; i < s->count; i++) sum = d3_add_scaled(sum, s->vertices[i].witness, s->weights[i]);
+    return sum;
 }
 
-// Cuts a simplex down to the part that holds its nearest point to the origin, and gives that point.
-INTERNAL DVec3 simplex_reduce(Simplex *simplex);
-INTERNAL DVec3 simplex_on_a(const Simplex *simplex);
+// Moves a simplex of one to three vertices to the point of b - a that is closest to the target. Gives false if the
+// target is inside, or within the tolerance.
+INTERNAL bool gjk_descend(Gjk *gjk, DVec3 target);
 
-// `guess` is roughly from a to b. Past `reach`, the distance is only a lower bound and `on_a` is not set.
-INTERNAL CoreGap core_gap(const CorePair *pair, DVec3 guess, double reach);
-// For cores that touch or overlap, from a simplex that holds the origin.
-INTERNAL CoreGap core_penetration(const CorePair *pair, Simplex *simplex);
+typedef struct CoreSeparation {
+    DVec3 witness, normal;
+    double distance;
+} CoreSeparation;
+
+// The least overlap of cores, after gjk_descend has found the origin inside.
+INTERNAL CoreSeparation epa_penetration(Gjk *gjk);
 
 #endif

@@ -28,6 +28,7 @@ DECLARE_WIDE(bool, mesh_ray, (const Mesh *mesh, const MeshRay *ray, MeshCrossing
 typedef struct Probe {
     Convex convex;
     Vec3 origin;
+    float rounding; // of the origin: a sweep from where another stopped may start this far in
     // It lies within `convex.radius` of this box, and for a sphere, capsule or box fills that exactly.
     Vec3 centre;
     Mat3 half_axes;
@@ -63,6 +64,11 @@ static inline float probe_sweep_length(const Probe *probe) {
     return min_f(probe->sweep->length, probe->limit + SWEEP_OVERRUN);
 }
 
-static inline bool probe_is_round(const Probe *probe) { return probe->convex.kind == CORE_CORNERS; }
+static inline bool probe_sweep_convex(const Probe *probe, const Convex *target, Impact *impact) {
+    ConvexSweep sweep = {probe->sweep->direction, probe_sweep_length(probe), probe->sweep->skin, probe->rounding};
+    return convex_sweep(target, &probe->convex, &sweep, impact);
+}
+
+static inline bool probe_is_round(const Probe *probe) { return convex_is_capsule(&probe->convex); }
 
 #endif

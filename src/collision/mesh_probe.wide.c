@@ -86,7 +86,7 @@ ALWAYS_INLINE Wide probe_extent(const Probe *probe, Wide3 direction) {
 }
 
 ALWAYS_INLINE WideClosest closest_to_round_core(const Probe *probe, const WideTriangles *triangles, Wide3 centre) {
-    if (probe->convex.count == 1) return triangles_to_point(triangles, centre);
+    if (convex_is_sphere(&probe->convex)) return triangles_to_point(triangles, centre);
     Vec3 half = probe->half_axes.y;
     return triangles_to_segment(triangles, w3_sub(centre, w3_splat(half)), w3_splat(v3_add(half, half)));
 }
@@ -130,6 +130,7 @@ ALWAYS_INLINE void sweep_triangles(const Probe *probe, const WideTriangles *tria
         w3_max(w3_max(w3_abs(triangles->corners[0]), w3_abs(triangles->corners[1])), w3_abs(triangles->corners[2]));
     Wide slack = w_add_mul(w_splat(sweep_slack(stop)), w_max(w_max(size.x, size.y), size.z), w_splat(4 * FLT_EPSILON));
     Mask exact = w_less(slack, w_splat(probe_is_round(probe) ? min_f(MAX_WIDE_SLACK, stop / 4) : 0));
+    slack = w_add(slack, w_splat(probe->rounding));
 
     // Most triangles are settled by their plane, which also gives the first step.
     Wide height = triangles_height(triangles, w3_splat(probe->centre)),

@@ -1,7 +1,7 @@
 // Rays against each kind of shape. A ray is taken into the shape's own space without being normalised again, so that
 // distances along it stay those of the world at any scale.
 #include "collision/mesh_cast.h"
-#include "shapes/type.h"
+#include "shapes/compound.h"
 
 static Vec3 direction_back(const Transform *transform, Vec3 direction) {
     return v3_div(quat_unrotate(transform->rotation, direction), transform->scale);
@@ -29,26 +29,47 @@ static bool ray_at_solid(const Shape *shape, const Transform *transform, const t
     return true;
 }
 
+typedef struct PartRay {
+    PlacedShape target;
+    const thud_ray *ray;
+    Vec3 origin, direction; // in the compound's space
+    Aabb bounds;            // of the ray there
+    float rounding;
+    HitVisitor visit;
+    void *context;
+} PartRay;
+
+// The line misses a box if they lie apart across the line and one of the axes.
+static bool ray_may_meet_box(void *context, const Aabb *box) {
+    const PartRay *search = context;
+    if (!aabb_overlaps(&search->bounds, box)) return false;
+    Vec3 across = v3_abs(v3_cross(v3_sub(aabb_centre(*box), search->origin), search->direction));
+    Vec3 h = v3_add(aabb_half(*box), v3_splat(search->rounding)), a = v3_abs(search->direction);
+    return across.x <= h.y * a.z + h.z * a.y && across.y <= h.z * a.x + h.x * a.z && across.z <= h.x * a.y + h.y * a.x;
+}
+
+static void ray_at_part(void *context, uint32_t index) {
+    const PartRay *search = context;
+    const thud_part *part = &shape_compound(search->target.shape)->parts[index];
+    Transform transform = part_transform(part, search->target.transform);
+    Hit hit;
+    if (ray_at_solid(&part->shape, &transform, search->ray, index, &hit)) search->visit(search->context, &hit);
+}
+
 static void ray_at_parts(PlacedShape target, const thud_ray *ray, HitVisitor visit, void *context) {
-    const Compound *compound = shape_compound(target.shape);
-    Vec3 origin = inverse_transform_point(target.transform, ray->origin),
-         along = direction_back(target.transform, ray->direction);
+    Vec3 origin = inverse_transform_point(target.transform, ray->origin);
+    Vec3 direction = direction_back(target.transform, ray->direction);
+    Vec3 translation = v3_scale(direction, min_f(ray->length, 4 * PLANE_REACH) * (1 + 16 * FLT_EPSILON));
     float rounding = 16 * FLT_EPSILON * (v3_max_component(v3_abs(origin)) + v3_max_component(target.shape->size));
-    for (uint32_t i = 0; i < compound->count; i++) {
-        // The line misses a box if they lie apart across the line and one of the axes.
-        Vec3 across = v3_abs(v3_cross(v3_sub(aabb_centre(compound->boxes[i]), origin), along));
-        Vec3 h = v3_add(aabb_half(compound->boxes[i]), v3_splat(rounding)), a = v3_abs(along);
-        if (across.x > h.y * a.z + h.z * a.y || across.y > h.z * a.x + h.x * a.z || across.z > h.x * a.y + h.y * a.x)
-            continue;
-        Transform part = part_transform(&compound->parts[i], target.transform);
-        Hit hit;
-        if (ray_at_solid(&compound->parts[i].shape, &part, ray, i, &hit)) visit(context, &hit);
-    }
+    Aabb bounds = aabb_swept(aabb_from_centre(origin, v3_splat(rounding)), translation);
+    PartRay search = {target, ray, origin, direction, bounds, rounding, visit, context};
+    compound_visit_where(shape_compound(target.shape), ray_may_meet_box, &search, ray_at_part, &search);
 }
 
 static void keep_nearest_part(void *context, const Hit *hit) {
     Hit *nearest = context;
-    if (hit->distance < nearest->distance) *nearest = *hit;
+    if (hit->distance < nearest->distance || (hit->distance == nearest->distance && hit->feature < nearest->feature))
+        *nearest = *hit;
 }
 
 ALWAYS_INLINE void ray_in_mesh(const Transform *transform, const thud_ray *ray, MeshRay *own) {

@@ -25,6 +25,14 @@ ALWAYS_INLINE Vec3 smooth_normal_of(PlacedShape target, const Hit *hit) {
     return v3_dot(smooth, hit->normal) > 0 ? smooth : hit->normal;
 }
 
+uint32_t shape_feature_material(const Shape *shape, uint32_t feature, uint32_t body_material) {
+    if (shape_has_triangles(shape) && feature < shape_mesh(shape)->count)
+        return mesh_triangle_material(shape_mesh(shape), feature, body_material);
+    if (shape->kind != THUD_SHAPE_COMPOUND || feature >= shape_compound(shape)->count) return body_material;
+    uint32_t own = shape_compound(shape)->parts[feature].material;
+    return own ? own : body_material;
+}
+
 // Member by member: a copy of what was only just written would stall the processor.
 void shape_describe_hit(PlacedShape target, const Hit *hit, uint32_t body_material, thud_hit *described) {
     uint32_t feature = hit->feature;
@@ -33,6 +41,7 @@ void shape_describe_hit(PlacedShape target, const Hit *hit, uint32_t body_materi
     described->normal = described->smooth_normal = hit->normal;
     described->distance = hit->distance;
     described->started_inside = hit->started_inside;
+    described->failed = false;
     described->triangle = described->part = -1;
     described->material = body_material;
     if (shape_has_triangles(target.shape) && feature < shape_mesh(target.shape)->count) {
@@ -40,9 +49,8 @@ void shape_describe_hit(PlacedShape target, const Hit *hit, uint32_t body_materi
         described->material = mesh_triangle_material(shape_mesh(target.shape), feature, body_material);
         described->smooth_normal = smooth_normal_of(target, hit);
     } else if (target.shape->kind == THUD_SHAPE_COMPOUND && feature < shape_compound(target.shape)->count) {
-        uint32_t own = shape_compound(target.shape)->parts[feature].material;
         described->part = (int32_t)feature;
-        described->material = own ? own : body_material;
+        described->material = shape_feature_material(target.shape, feature, body_material);
     }
 }
 

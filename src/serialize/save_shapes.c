@@ -1,6 +1,5 @@
 // A save holds what hulls and compounds were made from, and they are built again as a game's are.
 #include "serialize/save.h"
-#include "serialize/state_fields.h"
 #include "shapes/hull/hull.h"
 
 // clang-format off
@@ -9,10 +8,10 @@ static const Field POINT_FIELDS[] = {{"position", 0, sizeof(Vec3), FIELD_FLOAT, 
 static const Field PART_FIELDS[] = {
     HASHED_FIELD(thud_part, shape, "shape") HASHED_FIELD(thud_part, transform, "transform") HASHED_FIELD(thud_part, material, "material")};
 
-#define CATALOGUE(array, fields) TABLE_OF(#array, TABLE_ARRAY, Catalogue, array, fields, COUNT_OF(fields))
+#define CATALOGUE(array, name, fields) {ARRAY_TABLE(Catalogue, array, name, fields)}
 static const Table CATALOGUE_TABLES[] = {
-    CATALOGUE(hulls, RECIPE_FIELDS), CATALOGUE(points, POINT_FIELDS),
-    CATALOGUE(compounds, RECIPE_FIELDS), CATALOGUE(parts, PART_FIELDS)};
+    CATALOGUE(hulls, "hulls", RECIPE_FIELDS), CATALOGUE(points, "points", POINT_FIELDS),
+    CATALOGUE(compounds, "compounds", RECIPE_FIELDS), CATALOGUE(parts, "parts", PART_FIELDS)};
 // clang-format on
 
 Tables catalogue_tables(void) { return (Tables){CATALOGUE_TABLES, COUNT_OF(CATALOGUE_TABLES)}; }

@@ -1,4 +1,4 @@
-#include "shapes/type.h"
+#include "shapes/convex.h"
 
 Shape thud_box(float width, float height, float depth) { return (Shape){THUD_SHAPE_BOX, {width, height, depth}, NULL}; }
 
@@ -32,6 +32,43 @@ static RayInterval box_clip_ray(const Shape *shape, const LocalRay *ray) {
     return interval;
 }
 
+// Bits 0, 1 and 2 of a vertex's index are set where x, y and z are positive. Face 2k looks along axis k.
+static const Hull *cube_core(void) {
+    static const Vec3 vertices[] = {{-1, -1, -1}, {1, -1, -1}, {-1, 1, -1}, {1, 1, -1},
+                                    {-1, -1, 1},  {1, -1, 1},  {-1, 1, 1},  {1, 1, 1}};
+    static const HullFace faces[] = {{{1, 0, 0}, 1, 0, 4},   {{-1, 0, 0}, 1, 4, 4}, {{0, 1, 0}, 1, 8, 4},
+                                     {{0, -1, 0}, 1, 12, 4}, {{0, 0, 1}, 1, 16, 4}, {{0, 0, -1}, 1, 20, 4}};
+    static const uint32_t loops[] = {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3, 0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1};
+    static const HullEdge edges[] = {{1, 3, 0, 5}, {3, 7, 0, 2}, {7, 5, 0, 4}, {5, 1, 0, 3},
+                                     {0, 4, 1, 3}, {4, 6, 1, 4}, {6, 2, 1, 2}, {2, 0, 1, 5},
+                                     {6, 7, 2, 4}, {3, 2, 2, 5}, {0, 1, 3, 5}, {5, 4, 3, 4}};
+    static const HullBlock vertex_block = {{{-1, 1, -1, 1, -1, 1, -1, 1, -1, -1, -1, -1, -1, -1, -1, -1},
+                                            {-1, -1, 1, 1, -1, -1, 1, 1, -1, -1, -1, -1, -1, -1, -1, -1},
+                                            {-1, -1, -1, -1, 1, 1, 1, 1, -1, -1, -1, -1, -1, -1, -1, -1}}};
+    static const HullBlock normal_block = {
+        {{1, -1, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}, {0, 0, 1, -1}, {0, 0, 0, 0, 1, -1}}};
+    static const float offsets[BLOCK] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    static const Hull cube = {.geometry = {.kind = THUD_SHAPE_BOX, .bounds = {{-1, -1, -1}, {1, 1, 1}}},
+                              .vertex_count = 8,
+                              .face_count = 6,
+                              .edge_count = 12,
+                              .vertices = vertices,
+                              .faces = faces,
+                              .loops = loops,
+                              .edges = edges,
+                              .vertex_blocks = &vertex_block,
+                              .normal_blocks = &normal_block,
+                              .face_offsets = offsets};
+    return &cube;
+}
+
+static void box_convex(const Shape *shape, Vec3 scale, Convex *convex) {
+    convex->core = cube_core();
+    convex->scale = v3_scale(v3_mul(shape->size, v3_abs(scale)), 0.5F);
+    convex->inner = v3_min_component(convex->scale);
+    convex->outer = v3_length(convex->scale);
+}
+
 static void box_wireframe(const Shape *shape, const LineSink *sink) { emit_box_edges(sink, box_local_bounds(shape)); }
 
 static Moments box_moments(const Shape *shape) {
@@ -49,6 +86,7 @@ const ShapeType *box_type(void) {
                                    .bounds = box_bounds,
                                    .triangles = box_triangles,
                                    .clip_ray = box_clip_ray,
+                                   .convex = box_convex,
                                    .wireframe = box_wireframe,
                                    .moments = box_moments,
                                    .radii = box_radii};

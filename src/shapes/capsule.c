@@ -1,6 +1,6 @@
 // Capsules, and spheres as capsules of no length.
 #include "base/error.h"
-#include "shapes/type.h"
+#include "shapes/convex.h"
 
 enum { BALL_SLICES = 24, BALL_RINGS = 12 };
 
@@ -75,6 +75,19 @@ static RayInterval capsule_clip_ray(const Shape *shape, const LocalRay *ray) {
     return whole;
 }
 
+static void capsule_convex(const Shape *shape, Vec3 scale, Convex *convex) {
+    Vec3 radii = v3_scale(v3_abs(scale), shape->size.x / 2);
+    convex->core = segment_core();
+    convex->scale = v3(0, shape_half_length(shape) * fabsf(scale.y), 0);
+    convex->curved = !scale_is_uniform(scale);
+    if (convex->curved)
+        convex->semi_axes = radii;
+    else
+        convex->radius = radii.x;
+    convex->inner = v3_min_component(radii);
+    convex->outer = v3_max_component(radii) + convex->scale.y;
+}
+
 static void capsule_wireframe(const Shape *shape, const LineSink *sink) {
     float radius = shape->size.x / 2, half_length = shape_half_length(shape);
     for (int end = -1; end <= 1; end += 2) {
@@ -111,6 +124,7 @@ const ShapeType *sphere_type(void) {
                                    .bounds = capsule_bounds,
                                    .triangles = capsule_triangles,
                                    .clip_ray = sphere_clip_ray,
+                                   .convex = capsule_convex,
                                    .wireframe = capsule_wireframe,
                                    .moments = capsule_moments,
                                    .radii = capsule_radii};
@@ -122,6 +136,7 @@ const ShapeType *capsule_type(void) {
                                    .bounds = capsule_bounds,
                                    .triangles = capsule_triangles,
                                    .clip_ray = capsule_clip_ray,
+                                   .convex = capsule_convex,
                                    .wireframe = capsule_wireframe,
                                    .moments = capsule_moments,
                                    .radii = capsule_radii};

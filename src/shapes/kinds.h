@@ -12,6 +12,7 @@ typedef enum ShapeCategory { SHAPE_INVALID, SHAPE_CONVEX, SHAPE_COMPOUND, SHAPE_
 #define SHAPE_KINDS(ROW)                                           \
     ROW(THUD_SHAPE_SPHERE, sphere_type, SHAPE_CONVEX, false)       \
     ROW(THUD_SHAPE_CAPSULE, capsule_type, SHAPE_CONVEX, false)     \
+    ROW(THUD_SHAPE_CYLINDER, cylinder_type, SHAPE_CONVEX, false)   \
     ROW(THUD_SHAPE_BOX, box_type, SHAPE_CONVEX, false)             \
     ROW(THUD_SHAPE_HULL, hull_type, SHAPE_CONVEX, true)            \
     ROW(THUD_SHAPE_COMPOUND, compound_type, SHAPE_COMPOUND, true)  \

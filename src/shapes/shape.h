@@ -25,6 +25,7 @@ typedef struct Compound {
     bool has_turned_parts;
     const thud_part *parts;
     const Aabb *boxes; // of each part
+    const struct CompoundTree *tree;
 } Compound;
 
 // `bytes` of zeros, with the header filled in but for `hash` and `bounds`. NULL and an error if refused.

@@ -20,6 +20,8 @@ typedef struct ShapeRadii {
     float invariant; // the part of `outer` that is a sphere, which rotation leaves as it was
 } ShapeRadii;
 
+struct Convex;
+
 typedef struct ShapeType {
     // NULL for the plane, and for a kind that owns geometry, which was checked when it was built.
     bool (*check_size)(const Shape *shape, const char *name, thud_error *error);
@@ -29,7 +31,8 @@ typedef struct ShapeType {
     // For convex kinds and the plane.
     RayInterval (*clip_ray)(const Shape *shape, const LocalRay *ray);
 
-    // For convex kinds.
+    // For convex kinds. `convex` fills in the core, its scale, the rounding and the radii.
+    void (*convex)(const Shape *shape, Vec3 scale, struct Convex *convex);
     void (*wireframe)(const Shape *shape, const LineSink *sink);
     Moments (*moments)(const Shape *shape);
     ShapeRadii (*radii)(const Shape *shape, Vec3 scale, Vec3 from);

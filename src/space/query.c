@@ -258,3 +258,60 @@ size_t query_overlap(const Space *space, PlacedShape other, const thud_filter *f
     space_visit_box(space, query_trees(&query), shape_bounds(other.shape, other.transform), overlap_bodies, &query);
     return sort_listed_hits(&query);
 }
+
+typedef struct BoxQuery {
+    Query query;
+    Aabb box;
+    thud_body *heap; // with the highest index on top
+    size_t capacity;
+} BoxQuery;
+
+static bool body_comes_before(thud_body a, thud_body b) { return (uint32_t)a.id < (uint32_t)b.id; }
+
+static void replace_last_body(thud_body *heap, size_t count, thud_body body) {
+    size_t at = 0;
+    for (size_t child = 1; child < count; child = 2 * at + 1) {
+        child += child + 1 < count && body_comes_before(heap[child], heap[child + 1]);
+        if (!body_comes_before(body, heap[child])) break;
+        heap[at] = heap[child];
+        at = child;
+    }
+    heap[at] = body;
+}
+
+// A moving body's box in the broad phase has room to spare, so its shape is asked.
+static bool bounds_overlap_box(const Body *body, const Aabb *box) {
+    Aabb bounds = shape_bounds(&body->shape, &body->transform);
+    return aabb_overlaps(&bounds, box);
+}
+
+static bool list_bodies_in_box(void *context, const uint32_t *bodies, uint32_t count) {
+    BoxQuery *search = context;
+    thud_body *heap = search->heap;
+    for (uint32_t i = 0; i < count; i++) {
+        const Body *body = wanted_body(&search->query, bodies[i]);
+        if (!body || !(aabb_contains(&search->box, &body->bounds) || bounds_overlap_box(body, &search->box))) continue;
+        thud_body handle = space_handle(search->query.space, bodies[i]);
+        size_t at = search->query.total++;
+        if (at < search->capacity) {
+            for (; at > 0 && body_comes_before(heap[(at - 1) / 2], handle); at = (at - 1) / 2)
+                heap[at] = heap[(at - 1) / 2];
+            heap[at] = handle;
+        } else if (search->capacity && body_comes_before(handle, heap[0])) {
+            replace_last_body(heap, search->capacity, handle);
+        }
+    }
+    return true;
+}
+
+size_t query_box(const Space *space, Aabb box, const thud_filter *filter, thud_body *bodies, size_t capacity) {
+    BoxQuery search = {.box = box, .heap = bodies, .capacity = capacity};
+    start_query(&search.query, space, filter);
+    space_visit_box(space, query_trees(&search.query), box, list_bodies_in_box, &search);
+    for (size_t count = search.query.total < capacity ? search.query.total : capacity; count > 1; count--) {
+        thud_body last = bodies[0];
+        replace_last_body(bodies, count - 1, bodies[count - 1]);
+        bodies[count - 1] = last;
+    }
+    return search.query.total;
+}

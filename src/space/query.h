@@ -23,4 +23,8 @@ INTERNAL bool query_closest_point(const Space *space, Vec3 point, float reach, c
 INTERNAL size_t query_ray_all(const Space *space, const thud_ray *ray, const thud_filter *filter, HitList list);
 INTERNAL size_t query_overlap(const Space *space, PlacedShape other, const thud_filter *filter, HitList list);
 
+// The bodies whose shapes' bounds overlap a box. Writes those of the lowest indices, in order, and gives how many there
+// are in all.
+INTERNAL size_t query_box(const Space *space, Aabb box, const thud_filter *filter, thud_body *bodies, size_t capacity);
+
 #endif

@@ -91,6 +91,8 @@ typedef struct Mover {
 
 static Mover make_mover(Chance *chance) {
     Mover mover = {.solid = chance_solid(chance, 6), .edge_count = 1};
+    // The reference knows only flat faces and round cores.
+    while (mover.solid.shape.kind == THUD_SHAPE_CYLINDER) mover.solid = chance_solid(chance, 6);
     thud_shape shape = mover.solid.shape;
     thud_transform *place = &mover.solid.place;
     if (shape.kind == THUD_SHAPE_SPHERE || shape.kind == THUD_SHAPE_CAPSULE) {

@@ -132,6 +132,58 @@ static void a_post_in_a_floor_leaves_upwards_but_at_the_rim(void **state) {
     thud_shape_release(&floor);
 }
 
+// Lowered until it touches and then 5 mm more, a solid is at most 5 mm deep, and its way out is back.
+static void a_shallow_overlap_with_terrain_is_shallow(void **state) {
+    (void)state;
+    static float heights[41 * 41];
+    for (int row = 0; row < 41; row++)
+        for (int column = 0; column < 41; column++)
+            heights[41 * row + column] = 0.25F * sinf(0.2F * (float)column) * sinf(0.3F * (float)row);
+    thud_height_field_def def = thud_height_field_defaults();
+    def.heights = heights;
+    def.rows = def.columns = 41;
+    def.spacing_x = def.spacing_z = 0.5F;
+    thud_shape land = thud_height_field_create(&def, NULL, NULL);
+    Chance chance = {5};
+    for (int i = 0; i < 1500; i++) {
+        Solid solid = chance_solid(&chance, 7);
+        float side = i % 2 ? 1 : -1;
+        solid.place.position = thud_xyz(solid.place.position.x + 10, 4 * side, solid.place.position.z + 10);
+        thud_hit hit;
+        assert_true(thud_shape_sweep(land, unmoved(), solid.shape, solid.place, thud_xyz(0, -8 * side, 0), &hit, NULL));
+        solid.place.position.y -= side * (hit.distance + 0.005F);
+        assert_true(thud_shape_overlap(land, unmoved(), solid.shape, solid.place, &hit, NULL));
+        assert_between(hit.distance, -0.006, -0.002);
+        assert_between(side * hit.normal.y, 0.8, 1.001);
+        thud_shape_release(&solid.shape);
+    }
+    thud_shape_release(&land);
+}
+
+static void a_sweep_from_touch_is_free_however_far_out(void **state) {
+    (void)state;
+    static const thud_vec3 corners[] = {{-9, 0.5F, -9}, {-9, 0.5F, 30}, {30, 0.5F, -9}};
+    thud_shape floors[] = {thud_box(10, 1, 10), thud_plane(), built_mesh(soup_def(corners, 1))};
+    const thud_shape movers[] = {thud_sphere(0.3F), thud_box(0.5F, 0.5F, 0.5F), thud_cylinder(0.3F, 1),
+                                 thud_capsule(0.3F, 1)};
+    Chance chance = {6};
+    for (int i = 0; i < 1200; i++) {
+        thud_transform at = thud_transform_at(chance_vector(&chance, i % 5 ? 1000 : 20000));
+        at.rotation = chance_rotation(&chance);
+        thud_transform start = thud_transform_at(thud_transform_point(at, thud_xyz(0, 3, 0)));
+        thud_vec3 down = thud_rotate(at.rotation, thud_xyz(0, -1, 0));
+        thud_shape floor = floors[i % 3], mover = movers[i % 4];
+        thud_hit hit;
+        assert_true(thud_shape_sweep(floor, at, mover, start, thud_scale(down, 6), &hit, NULL));
+        start.position = thud_add(start.position, thud_scale(down, hit.distance));
+        thud_vec3 along_floor = thud_normalize(thud_cross(hit.normal, chance_vector(&chance, 1)));
+        assert_false(thud_shape_sweep(floor, at, mover, start, along_floor, NULL, NULL));
+        assert_false(thud_shape_sweep(floor, at, mover, start, hit.normal, NULL, NULL));
+        assert_true(thud_shape_sweep(floor, at, mover, start, down, NULL, NULL));
+    }
+    thud_shape_release(&floors[2]);
+}
+
 static void no_size_or_speed_tunnels(void **state) {
     (void)state;
     Chance chance = {4};
@@ -159,6 +211,8 @@ int main(void) {
         cmocka_unit_test(rays_never_leak_from_a_closed_shell),
         cmocka_unit_test(nothing_catches_on_a_flat_floor),
         cmocka_unit_test(a_post_in_a_floor_leaves_upwards_but_at_the_rim),
+        cmocka_unit_test(a_shallow_overlap_with_terrain_is_shallow),
+        cmocka_unit_test(a_sweep_from_touch_is_free_however_far_out),
         cmocka_unit_test(no_size_or_speed_tunnels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

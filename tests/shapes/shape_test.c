@@ -141,7 +141,7 @@ static void a_compound_is_its_parts_at_any_pose(void **state) {
         thud_part parts[PARTS];
         for (uint32_t k = 0; k < PARTS; k++) {
             Solid solid = chance_solid(&chance, 1.5F);
-            parts[k] = (thud_part){solid.shape, solid.place, 10 + k, {0}};
+            parts[k] = (thud_part){solid.shape, solid.place, 10 + k};
         }
         thud_shape compound = thud_compound_create(parts, PARTS, NULL, NULL);
         thud_transform place = chance_transform(&chance, 9);

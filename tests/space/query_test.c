@@ -248,8 +248,61 @@ static void bad_queries_find_nothing_and_say_why(void **state) {
     assert_int_equal(thud_cast_rays(NULL, rays, 2, NULL, hits) + thud_cast_ray_all(NULL, rays[0], NULL, hits, 2), 0);
 }
 
+static void a_box_finds_the_bodies_whose_bounds_it_meets(void **state) {
+    (void)state;
+    static Crowd crowd;
+    make_crowd(&crowd, THUD_SIMD_AUTO);
+    Chance chance = {8};
+    size_t total = 0;
+    for (int round = 0; round < 200; round++) {
+        thud_vec3 low = chance_vector(&chance, 8), high = thud_add(low, thud_xyz(3, 5, 2));
+        thud_body found[BODIES], few[3];
+        size_t count = thud_overlap_aabb(crowd.world, (thud_aabb){low, high}, NULL, found, BODIES), expected = 0;
+        for (uint32_t i = 0; i < BODIES; i++) {
+            thud_aabb own = thud_shape_bounds(crowd.shapes[i], crowd.places[i]);
+            if (own.min.x > high.x || own.min.y > high.y || own.min.z > high.z) continue;
+            if (own.max.x < low.x || own.max.y < low.y || own.max.z < low.z) continue;
+            assert_true(expected < count && found[expected++].id == crowd.bodies[i].id);
+        }
+        assert_int_equal(count, expected);
+        assert_int_equal(thud_overlap_aabb(crowd.world, (thud_aabb){low, high}, NULL, few, 3), count);
+        assert_memory_equal(few, found, (count < 3 ? count : 3) * sizeof *few);
+        total += count;
+    }
+    assert_true(total > 400);
+    thud_world_destroy(crowd.world);
+}
+
+static void a_failed_query_is_told_from_a_miss(void **state) {
+    (void)state;
+    thud_world *world = thud_world_create(NULL, NULL);
+    thud_error error;
+    thud_filter filter = {.error = &error};
+    thud_ray rays[] = {{{0, 0, 0}, {0, 0, 0}, 1}, {{0, 0, 0}, {1, 0, 0}, 1}};
+    thud_hit hits[2];
+    assert_false(thud_cast_ray(world, rays[0], &filter, hits));
+    assert_true(hits[0].failed);
+    assert_error(error, THUD_ERROR_ARGUMENT, "ray.direction");
+    assert_false(thud_cast_ray(world, rays[1], &filter, hits));
+    assert_true(!hits[0].failed && error.code == THUD_OK);
+    assert_int_equal(thud_cast_rays(world, rays, 2, &filter, hits), 0);
+    assert_true(hits[0].failed && !hits[1].failed);
+    assert_error(error, THUD_ERROR_ARGUMENT, "rays[0].direction");
+    assert_int_equal(thud_overlap(world, thud_sphere(-1), unmoved(), &filter, hits, 2), 0);
+    assert_error(error, THUD_ERROR_ARGUMENT, "radius");
+    assert_int_equal(thud_overlap_aabb(world, (thud_aabb){{0, NAN, 0}, {1, 1, 1}}, &filter, NULL, 0), 0);
+    assert_error(error, THUD_ERROR_ARGUMENT, "box.min");
+    assert_false(thud_cast_ray_any(NULL, rays[1], &filter));
+    assert_error(error, THUD_ERROR_ARGUMENT, "world");
+    assert_false(thud_shape_overlap(thud_plane(), unmoved(), thud_plane(), unmoved(), hits, NULL));
+    assert_true(hits[0].failed);
+    thud_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_box_finds_the_bodies_whose_bounds_it_meets),
+        cmocka_unit_test(a_failed_query_is_told_from_a_miss),
         cmocka_unit_test(a_world_gives_the_best_of_its_bodies_on_every_instruction_set),
         cmocka_unit_test(lists_and_batches_agree_with_single_rays),
         cmocka_unit_test(a_surface_is_crossed_once_however_many_triangles_meet_there),

@@ -97,6 +97,7 @@ static inline double solid_extent(const Solid *solid, Point direction) {
     double extent = half.x * norm(own) + (half.y - half.x) * fabs(own.y);
     if (solid->shape.kind == THUD_SHAPE_BOX)
         extent = half.x * fabs(own.x) + half.y * fabs(own.y) + half.z * fabs(own.z);
+    if (solid->shape.kind == THUD_SHAPE_CYLINDER) extent = half.x * hypot(own.x, own.z) + half.y * fabs(own.y);
     for (int i = 0; solid->shape.kind == THUD_SHAPE_HULL && i < SOLID_POINTS; i++)
         extent = fmax(i ? extent : -INFINITY, dot(own, point_of(solid->points[i])));
     return extent + dot(direction, point_of(solid->place.position));
@@ -142,10 +143,11 @@ static inline Solid chance_solid(Chance *chance, float reach) {
     Solid solid = {.place = chance_transform(chance, reach)};
     thud_vec3 size = thud_add(thud_xyz(0.8F, 0.8F, 0.8F), chance_vector(chance, 0.6F));
     for (int i = 0; i < SOLID_POINTS; i++) solid.points[i] = chance_vector(chance, 0.7F);
-    uint32_t kind = chance_below(chance, 4);
+    uint32_t kind = chance_below(chance, 5);
     solid.shape = kind == 0   ? thud_sphere(size.x / 2)
                   : kind == 1 ? thud_capsule(size.x / 2, size.x + size.y)
                   : kind == 2 ? thud_box(size.x, size.y, size.z)
+                  : kind == 3 ? thud_cylinder(size.x / 2, size.y)
                               : thud_hull_create(solid.points, SOLID_POINTS, NULL, NULL);
     return solid;
 }

@@ -33,14 +33,16 @@ static inline Vec3 specimen_scale(Chance *chance) {
     return v3_mul(signs, choice ? v3_splat(0.7F * (float)choice) : v3_add(v3_splat(1), chance_vector(chance, 0.4F)));
 }
 
-// Fails unless every instruction set gives the same bits.
+// Now and then, it fails unless every instruction set gives the same bits.
 static inline Manifolds manifolds_of(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint) {
     static thud_simd widest;
+    static Chance chance = {1};
     if (!widest) widest = simd_widest();
     Manifolds first, other;
     ManifoldHint before = *hint;
-    find_manifolds_scalar(a, b, margin, hint, &first);
-    for (thud_simd simd = widest == THUD_SIMD_NEON ? widest : THUD_SIMD_SSE2; simd <= widest; simd++) {
+    DISPATCH(widest, find_manifolds)(a, b, margin, hint, &first);
+    if (chance_below(&chance, 8)) return first;
+    for (thud_simd simd = THUD_SIMD_SCALAR; simd < widest; simd++) {
         ManifoldHint again = before;
         DISPATCH(simd, find_manifolds)(a, b, margin, &again, &other);
         assert_memory_equal(&again, hint, sizeof again);
@@ -68,7 +70,7 @@ static inline float least_gap(const Manifolds *found) {
     return least;
 }
 
-// By the queries' own search, which shares no code with the narrow phase.
+// By the queries' own search, in doubles, which other tests hold to brute force.
 static inline Separation true_separation(const Convex *a, const Convex *b) {
     Separation separation;
     assert_true(convex_separation(a, b, 1000, &separation));

@@ -10,16 +10,16 @@
 // The cosine of the steepest face that can still clip: gaps measured to a steeper one are mostly noise.
 #define CLIP_MIN_FACING 0.3F
 
-ALWAYS_INLINE uint32_t solid_face_corners(const Solid *s, uint32_t face, ContactPoint *corners) {
+ALWAYS_INLINE uint32_t solid_face_corners(const Convex *s, uint32_t face, ContactPoint *corners) {
     const uint32_t *loop = s->core->loops + s->core->faces[face].first;
     uint32_t all = s->core->faces[face].count, stride = (all - 1) / CLIP_MAX_CORNERS + 1, count = 0;
-    for (uint32_t i = 0; i < all; i += stride) corners[count++].at = solid_vertex(s, loop[i]);
+    for (uint32_t i = 0; i < all; i += stride) corners[count++].at = convex_vertex(s, loop[i]);
     return count;
 }
 
 // The one or two points of a sphere or capsule that are furthest along a unit direction.
-ALWAYS_INLINE uint32_t solid_round_ends(const Solid *s, Vec3 direction, ContactPoint *ends) {
-    Vec3 middle = v3_add(s->origin, solid_swelling(s, direction)), half = v3_scale(s->axes.y, s->scale.y);
+ALWAYS_INLINE uint32_t solid_round_ends(const Convex *s, Vec3 direction, ContactPoint *ends) {
+    Vec3 middle = v3_add(s->position, convex_rounding(s, direction)), half = v3_scale(s->axes.y, s->scale.y);
     ends[0].at = v3_sub(middle, half);
     ends[1].at = v3_add(middle, half);
     return solid_is_ball(s) ? 1 : 2;
@@ -73,13 +73,13 @@ typedef struct ReferenceFace {
 } ReferenceFace;
 
 // The face looks along the unit `direction`.
-ALWAYS_INLINE void reference_from_face(ReferenceFace *reference, const Solid *owner, uint32_t face, Vec3 direction,
+ALWAYS_INLINE void reference_from_face(ReferenceFace *reference, const Convex *owner, uint32_t face, Vec3 direction,
                                        float tolerance) {
     const ContactPoint *rim = reference->rim;
     uint32_t sides = reference->sides = solid_face_corners(owner, face, reference->rim);
     // From the corners rather than the face's normal, since a mirror turns the loop round.
     Vec3 area = v3_cross(v3_sub(rim[sides / 2].at, rim[0].at), v3_sub(rim[sides * 3 / 4].at, rim[sides / 4].at));
-    Vec3 normal = solid_face_normal(owner, face);
+    Vec3 normal = convex_face_normal(owner, face);
     reference->slope = v3_scale(normal, 1 / v3_dot(normal, direction));
     reference->up = v3_scale(direction, copysignf(1, v3_dot(area, normal)));
     reference->tolerance = tolerance;
@@ -111,8 +111,9 @@ ALWAYS_INLINE uint32_t reference_clip_ends(const ReferenceFace *reference, Conta
 
 // Clips the side of `other` that looks back along the unit `direction` by a face of `owner`, which looks along it.
 // Gives the points on `other`, in one of the two buffers.
-static uint32_t clip_by_face(const Solid *owner, uint32_t face, const Solid *other, uint32_t other_face, Vec3 direction,
-                             float tolerance, ContactPoint buffers[2][MAX_CANDIDATES], ContactPoint **points) {
+static uint32_t clip_by_face(const Convex *owner, uint32_t face, const Convex *other, uint32_t other_face,
+                             Vec3 direction, float tolerance, ContactPoint buffers[2][MAX_CANDIDATES],
+                             ContactPoint **points) {
     ReferenceFace reference;
     reference_from_face(&reference, owner, face, direction, tolerance);
     ContactPoint *from = *points = buffers[0], *to = buffers[1];
@@ -132,26 +133,26 @@ static uint32_t clip_by_face(const Solid *owner, uint32_t face, const Solid *oth
 }
 
 // A bit for each vertex that reaches along a direction to within `band` of `height`. All, if there are many.
-ALWAYS_INLINE uint32_t vertices_within(const Solid *s, Vec3 direction, float height, float band) {
+ALWAYS_INLINE uint32_t vertices_within(const Convex *s, Vec3 direction, float height, float band) {
     if (s->core->vertex_count > BLOCK) return UINT32_MAX;
-    return vertices_above(s->core, 0, solid_direction(s, direction), height - band - v3_dot(s->origin, direction));
+    return vertices_above(s->core, 0, convex_direction(s, direction), height - band - v3_dot(s->position, direction));
 }
 
 // Whether only a corner comes within the margin, or only two edges that cross at more than 30 degrees.
-ALWAYS_INLINE bool meet_in_one_point(const Solid *a, const Solid *b, const PairAxis *axis, float band) {
+ALWAYS_INLINE bool meet_in_one_point(const Convex *a, const Convex *b, const PairAxis *axis, float band) {
     float level = v3_dot(axis->normal, axis->on_b);
     uint32_t near_a = vertices_within(a, axis->normal, level - axis->gap - a->radius, band);
     uint32_t near_b = vertices_within(b, v3_negate(axis->normal), -level - b->radius, band);
     uint32_t more_a = near_a & (near_a - 1), more_b = near_b & (near_b - 1);
     if (!more_a | !more_b) return true;
     if ((more_a & (more_a - 1)) | (more_b & (more_b - 1))) return false;
-    Vec3 edge_a = v3_sub(solid_vertex(a, lowest_bit(near_a)), solid_vertex(a, lowest_bit(more_a)));
-    Vec3 edge_b = v3_sub(solid_vertex(b, lowest_bit(near_b)), solid_vertex(b, lowest_bit(more_b)));
+    Vec3 edge_a = v3_sub(convex_vertex(a, lowest_bit(near_a)), convex_vertex(a, lowest_bit(more_a)));
+    Vec3 edge_b = v3_sub(convex_vertex(b, lowest_bit(near_b)), convex_vertex(b, lowest_bit(more_b)));
     return 4 * v3_length_squared(v3_cross(edge_a, edge_b)) > v3_length_squared(edge_a) * v3_length_squared(edge_b);
 }
 
 // The manifold along an axis whose gap is within the margin.
-static void manifold_along_axis(const Solid *a, const Solid *b, const PairAxis *axis, float margin,
+static void manifold_along_axis(const Convex *a, const Convex *b, const PairAxis *axis, float margin,
                                 Manifold *manifold) {
     Vec3 normal = axis->normal, back = v3_negate(normal);
     ContactPoint nearest = {axis->on_b, axis->gap};
@@ -160,8 +161,8 @@ static void manifold_along_axis(const Solid *a, const Solid *b, const PairAxis *
     if (solid_is_ball(a) || solid_is_ball(b) || meet_in_one_point(a, b, axis, margin - axis->gap + tolerance)) return;
 
     Extreme none = {0, -1};
-    Extreme face_a = solid_is_round(a) ? none : solid_face_along(a, normal);
-    Extreme face_b = solid_is_round(b) ? none : solid_face_along(b, back);
+    Extreme face_a = solid_is_round(a) ? none : convex_face_along(a, normal);
+    Extreme face_b = solid_is_round(b) ? none : convex_face_along(b, back);
     if (max_f(face_a.height, face_b.height) < CLIP_MIN_FACING) return;
     bool b_clips = face_b.height > face_a.height + CONTACT_TOLERANCE;
     ContactPoint buffers[2][MAX_CANDIDATES], *points = NULL;
@@ -178,9 +179,9 @@ static void manifold_along_axis(const Solid *a, const Solid *b, const PairAxis *
 }
 
 // The manifold of b against the plane of one face of a, as far as that face reaches. It may have no points.
-static void manifold_on_face(const Solid *a, uint32_t face, const Solid *b, float margin, Manifold *manifold) {
-    Vec3 normal = solid_face_normal(a, face);
-    uint32_t face_b = solid_is_round(b) ? 0 : solid_face_along(b, v3_negate(normal)).index;
+static void manifold_on_face(const Convex *a, uint32_t face, const Convex *b, float margin, Manifold *manifold) {
+    Vec3 normal = convex_face_normal(a, face);
+    uint32_t face_b = solid_is_round(b) ? 0 : convex_face_along(b, v3_negate(normal)).index;
     float tolerance = CONTACT_TOLERANCE * min_f(a->inner, b->inner);
     ContactPoint buffers[2][MAX_CANDIDATES], *points = NULL;
     uint32_t count = clip_by_face(a, face, b, face_b, normal, tolerance, buffers, &points);
@@ -188,7 +189,7 @@ static void manifold_on_face(const Solid *a, uint32_t face, const Solid *b, floa
 }
 
 // The manifold of b against a whole plane. Gives the gap if it has no points.
-static float manifold_on_plane(Vec3 normal, float offset, const Solid *b, float margin, Manifold *manifold) {
+static float manifold_on_plane(Vec3 normal, float offset, const Convex *b, float margin, Manifold *manifold) {
     Vec3 back = v3_negate(normal);
     float tolerance = CONTACT_TOLERANCE * b->inner;
     ContactPoint points[MAX_CANDIDATES];
@@ -197,18 +198,18 @@ static float manifold_on_plane(Vec3 normal, float offset, const Solid *b, float 
         count = solid_round_ends(b, back, points);
         for (uint32_t i = 0; i < count; i++) points[i].gap = v3_dot(points[i].at, normal) - offset;
     } else {
-        Vec3 down = solid_direction(b, back);
-        float level = v3_dot(b->origin, normal) - offset - margin;
+        Vec3 down = convex_direction(b, back);
+        float level = v3_dot(b->position, normal) - offset - margin;
         for (uint32_t first = 0; first < b->core->vertex_count; first += BLOCK) {
             if (count > MAX_CANDIDATES - BLOCK) count = reduce_points(points, count, normal, tolerance);
             for (uint32_t bits = vertices_above(b->core, first, down, level); bits; bits &= bits - 1) {
-                Vec3 at = solid_vertex(b, first + lowest_bit(bits));
+                Vec3 at = convex_vertex(b, first + lowest_bit(bits));
                 points[count++] = (ContactPoint){at, v3_dot(at, normal) - offset};
             }
         }
     }
     manifold_from_points(manifold, normal, points, count, margin, tolerance);
-    return manifold->count ? 0 : -solid_reach(b, back) - offset;
+    return manifold->count ? 0 : -convex_reach(b, back) - offset;
 }
 
 #endif

@@ -10,7 +10,7 @@
 #define GROUND_GENTLE 0.35F
 
 typedef struct Ground {
-    Solid body;
+    Convex body;
     float vertices[3][GROUND_MAX_VERTICES];
     Aabb bounds; // of the body
     float margin, tolerance;
@@ -28,11 +28,11 @@ ALWAYS_INLINE Vec3 ground_vertex(const Ground *ground, uint32_t i) {
 
 // Works out the bounds, and a polyhedron's vertices. Gives false for a body that only the general way can take.
 ALWAYS_INLINE bool ground_place_body(Ground *ground) {
-    const Solid *body = &ground->body;
+    const Convex *body = &ground->body;
     if (solid_is_round(body)) {
         ground->bounds =
             aabb_from_centre(v3_splat(0), v3_add_scaled(v3_splat(body->radius), v3_abs(body->axes.y), body->scale.y));
-        return !body->stretched;
+        return !body->curved;
     }
     if (body->core->vertex_count > GROUND_MAX_VERTICES) return false;
     Wide3 x = w3_splat(v3_scale(body->axes.x, body->scale.x)), y = w3_splat(v3_scale(body->axes.y, body->scale.y));
@@ -55,7 +55,7 @@ ALWAYS_INLINE bool ground_place_body(Ground *ground) {
 // Bounds the gap to each triangle by how far the body is outside one of its planes, and gives the least.
 ALWAYS_INLINE float ground_sift(Ground *ground) {
     Nearby *nearby = &ground->nearby;
-    const Solid *body = &ground->body;
+    const Convex *body = &ground->body;
     Wide3 end = w3_splat(v3_scale(body->axes.y, body->scale.y)), centre = w3_splat(body->centre);
     Wide least = w_splat(FLT_MAX);
     nearby->live = 0;
@@ -185,7 +185,7 @@ ALWAYS_INLINE void ground_edge(Ground *ground, Vec3 from, Vec3 to, float from_he
 // Takes the ground's corners that are under a face of the body.
 ALWAYS_INLINE void ground_corners(Ground *ground) {
     const Nearby *nearby = &ground->nearby;
-    const Solid *body = &ground->body;
+    const Convex *body = &ground->body;
     Wide3 middle = w3_splat(aabb_centre(ground->bounds));
     Wide3 half = w3_splat(v3_add_scaled(aabb_half(ground->bounds), v3_abs(ground->up), ground->margin));
     uint32_t left[3] = {0, 0, 0};
@@ -297,7 +297,7 @@ ALWAYS_INLINE bool ground_manifold(Ground *ground, Manifold *manifold) {
 }
 
 ALWAYS_INLINE void ground_rod(Ground *ground, float spread) {
-    const Solid *body = &ground->body;
+    const Convex *body = &ground->body;
     Vec3 end = v3_scale(body->axes.y, body->scale.y);
     float to = ground_point(ground, end, true);
     if (solid_is_ball(body)) return;
@@ -315,7 +315,7 @@ ALWAYS_INLINE bool ground_is_smooth(const Ground *ground, const Mesh *mesh, floa
         if (spread > FLAT_FOLD) sharp = ridges_seen(flags, 0) | ridges_seen(flags, 1);
         for (; sharp; sharp &= sharp - 1) {
             const float(*side)[NEARBY_ROW] = nearby->planes[lowest_bit(sharp)];
-            float reach = solid_reach(&ground->body, v3(side[0][slot], side[1][slot], side[2][slot]));
+            float reach = convex_reach(&ground->body, v3(side[0][slot], side[1][slot], side[2][slot]));
             if (reach + ground->margin > side[3][slot]) return false;
         }
     }
@@ -340,7 +340,7 @@ ALWAYS_INLINE bool ground_holds(Ground *ground, const Mesh *mesh, Manifolds *fou
 
 static void collide_mesh(PlacedShape a, PlacedShape b, float margin, Manifolds *found) {
     Ground ground;
-    Solid *body = &ground.body;
+    Convex *body = &ground.body;
     const Mesh *mesh = shape_mesh(a.shape);
     Quat rotation = b.transform->rotation, back = quat_inverse(a.transform->rotation);
     Vec3 origin = v3_sub(b.transform->position, a.transform->position), scale = a.transform->scale;
@@ -349,7 +349,7 @@ static void collide_mesh(PlacedShape a, PlacedShape b, float margin, Manifolds *
         origin = quat_rotate(back, origin);
         rotation = quat_mul(back, rotation);
     }
-    solid_place(body, b.shape, b.transform->scale, mat3_from_quat(rotation), v3_splat(0));
+    convex_init(body, b.shape, b.transform->scale, mat3_from_quat(rotation), v3_splat(0));
     if (!ground_place_body(&ground) ||
         !nearby_gather(&ground.nearby, mesh, mesh_box_about(ground.bounds, margin, origin, scale))) {
         convex_against_whole_mesh(a, b, margin, found);

@@ -24,7 +24,7 @@
 #define MESH_CACHED_VERTICES 64
 
 typedef struct MeshContact {
-    Solid body;    // unturned, at the origin
+    Convex body;   // unturned, at the origin
     Quat rotation; // from there to the world
     SheetFrame frame;
     float margin, tolerance, brim;
@@ -40,7 +40,7 @@ typedef struct MeshContact {
 } MeshContact;
 
 // How far past a flat edge a triangle holds, to cover the wedge over a gentle fold.
-ALWAYS_INLINE float solid_brim(const Solid *body, float margin) {
+ALWAYS_INLINE float solid_brim(const Convex *body, float margin) {
     return FLAT_FOLD_SLOPE * (body->radius + margin) + CONTACT_TOLERANCE * body->inner;
 }
 
@@ -71,11 +71,11 @@ ALWAYS_INLINE Hold *face_hold(MeshContact *contact, uint32_t slot, bool ahead) {
     return contact->held[ahead][slot];
 }
 
-static PairAxis triangle_axis(const MeshContact *contact, uint32_t slot, Solid *triangle) {
+static PairAxis triangle_axis(const MeshContact *contact, uint32_t slot, Convex *triangle) {
     const Sheet *sheet = &contact->sheet;
     Vec3 corners[3];
     for (uint32_t k = 0; k < 3; k++) corners[k] = sheet_corner(sheet, k, slot);
-    *triangle = solid_from_triangle(corners, sheet_normal(sheet, SHEET_FACE, slot));
+    *triangle = convex_from_triangle(corners, sheet_normal(sheet, SHEET_FACE, slot));
     return find_pair_axis(triangle, &contact->body, contact->margin, &(ManifoldHint){{0, 0}});
 }
 
@@ -83,7 +83,7 @@ static PairAxis triangle_axis(const MeshContact *contact, uint32_t slot, Solid *
 static bool only_leans_over(MeshContact *contact, uint32_t slot) {
     if (!(contact->sharp >> slot & 1)) return false;
     if (!(contact->measured >> slot & 1)) {
-        Solid triangle;
+        Convex triangle;
         contact->apart |= (uint32_t)(triangle_axis(contact, slot, &triangle).gap > 0) << slot;
         contact->measured |= 1U << slot;
     }
@@ -92,12 +92,12 @@ static bool only_leans_over(MeshContact *contact, uint32_t slot) {
 
 // Takes a point of the body's core, at a height over a triangle.
 ALWAYS_INLINE void hold_point(MeshContact *contact, uint32_t slot, Vec3 point, float height, bool ahead) {
-    const Solid *body = &contact->body;
+    const Convex *body = &contact->body;
     if (height - body->radius > contact->margin) return;
     if (height < -MESH_DEEP * body->inner && !(contact->pierced >> slot & 1)) return;
     if (height - body->radius < -contact->holds.graze && only_leans_over(contact, slot)) return;
     PointGroup *group = &face_hold(contact, slot, ahead)->group;
-    ContactPoint candidate = {v3_add(point, solid_swelling(body, v3_negate(group->normal))), height - body->radius};
+    ContactPoint candidate = {v3_add(point, convex_rounding(body, v3_negate(group->normal))), height - body->radius};
     group_add(group, candidate, contact->tolerance);
 }
 
@@ -199,7 +199,7 @@ static void hold_vertices_and_edges(MeshContact *contact, bool with_edges) {
 }
 
 // How far along a line it enters a polyhedron, or FLT_MAX if it misses, or has left it before the start.
-static float polyhedron_entry(const Solid *body, Vec3 start, Vec3 direction) {
+static float polyhedron_entry(const Convex *body, Vec3 start, Vec3 direction) {
     const Hull *core = body->core;
     Wide3 from = w3_splat(v3_div(start, body->scale)), along = w3_splat(v3_div(direction, body->scale));
     Wide enter = w_splat(-FLT_MAX), leave = w_splat(FLT_MAX);
@@ -218,7 +218,7 @@ static float polyhedron_entry(const Solid *body, Vec3 start, Vec3 direction) {
 // Takes the triangles' corners that are under a face of the body.
 static void hold_corners(MeshContact *contact) {
     const Sheet *sheet = &contact->sheet;
-    const Solid *body = &contact->body;
+    const Convex *body = &contact->body;
     Aabb bounds = body->core->geometry.bounds;
     Wide3 middle = w3_splat(v3_mul(aabb_centre(bounds), body->scale));
     Wide3 half = w3_splat(v3_add(v3_mul(aabb_half(bounds), v3_abs(body->scale)), v3_splat(contact->margin)));
@@ -261,15 +261,15 @@ ALWAYS_INLINE float give_of_floor(const MeshContact *contact, Vec3 normal, float
 // Gives true if the triangle holds the body by a ridge or not at all, rather than by its face.
 static bool hold_by_ridge(MeshContact *contact, uint32_t slot) {
     const Sheet *sheet = &contact->sheet;
-    const Solid *body = &contact->body;
+    const Convex *body = &contact->body;
     uint32_t ridges = sheet_ridges(sheet, slot, false);
     Vec3 face = sheet_normal(sheet, SHEET_FACE, slot);
-    Vec3 lowest = body_vertex(contact, solid_extreme(body, v3_negate(face)).index);
+    Vec3 lowest = body_vertex(contact, convex_extreme(body, v3_negate(face)).index);
     float height = sheet_height(sheet, SHEET_FACE, slot, lowest), gap = height - body->radius;
     if (gap > contact->margin) return true;
     // It is held by the face if it is clear of the ridges, or its lowest point is further in from the edges than deep.
     // A stretched body needs the search on gentle folds too: how far its point of contact moves there is not known.
-    bool near = body->stretched, past = false, settled = height > -MESH_DEEP * body->inner;
+    bool near = body->curved, past = false, settled = height > -MESH_DEEP * body->inner;
     for (uint32_t k = 0; k < 3; k++) {
         float outside = ridges >> k & 1 ? sheet_height(sheet, k, slot, body->centre) : -FLT_MAX;
         near = near || outside > -body->outer;
@@ -278,14 +278,14 @@ static bool hold_by_ridge(MeshContact *contact, uint32_t slot) {
     }
     if (!near || settled || (gap > -contact->holds.graze && !solid_is_round(body))) return false;
 
-    Solid triangle;
+    Convex triangle;
     PairAxis axis = triangle_axis(contact, slot, &triangle);
     if (axis.gap > contact->margin) return true;
     float facing = v3_dot(axis.normal, face);
     bool grazes = fabsf(gap) < contact->holds.graze && axis.gap > 0;
     bool deep = axis.gap < -MESH_DEEP * body->inner - body->radius, from_behind = facing < -FLAT_FOLD_SLOPE;
     contact->pierced |= (uint32_t)deep << slot;
-    bool on_fold = body->stretched && facing > SHARED_NORMAL;
+    bool on_fold = body->curved && facing > SHARED_NORMAL;
     if (grazes || (deep && (from_behind || !past))) return false;
     if (!on_fold && (facing > RIDGE_IS_FACE || !normal_leaves_ridge(contact, slot, axis.normal, from_behind)))
         return false;
@@ -306,7 +306,7 @@ static void mark_shields(MeshContact *contact) {
     for (uint32_t bits = sheet->live & (contact->has_held[0] | contact->sharp); bits; bits &= bits - 1) {
         uint32_t slot = lowest_bit(bits);
         Hold *hold = face_hold(contact, slot, false);
-        float gap = -solid_extreme(&contact->body, v3_negate(hold->group.normal)).height -
+        float gap = -convex_extreme(&contact->body, v3_negate(hold->group.normal)).height -
                     sheet->offsets[SHEET_FACE][slot] - contact->body.radius;
         hold->shields = gap > min_f(hold->group.least, 0) - contact->holds.graze;
         if (contact->sharp >> slot & 1) hold->give = give_of_floor(contact, hold->group.normal, gap);
@@ -314,10 +314,10 @@ static void mark_shields(MeshContact *contact) {
 }
 
 // Moves each triangle's planes so that a stretched sphere or capsule meets them as its bare core would.
-static void allow_for_stretch(Sheet *sheet, const Solid *body) {
+static void allow_for_stretch(Sheet *sheet, const Convex *body) {
     for (uint32_t bits = sheet->live; bits; bits &= bits - 1) {
         uint32_t slot = lowest_bit(bits);
-        Vec3 swelling = solid_swelling(body, v3_negate(sheet_normal(sheet, SHEET_FACE, slot)));
+        Vec3 swelling = convex_rounding(body, v3_negate(sheet_normal(sheet, SHEET_FACE, slot)));
         for (uint32_t k = 0; k < 4; k++) sheet->offsets[k][slot] -= v3_dot(sheet_normal(sheet, k, slot), swelling);
     }
 }
@@ -327,13 +327,13 @@ static bool hold_by_triangles(void *context, const TriangleBlock *block) {
     Sheet *sheet = &contact->sheet;
     sheet_load(sheet, block, &contact->frame, contact->body.centre, contact->body.outer + contact->margin);
     if (!sheet->live) return true;
-    if (contact->body.stretched) allow_for_stretch(sheet, &contact->body);
+    if (contact->body.curved) allow_for_stretch(sheet, &contact->body);
     if (contact->holds.count > MAX_HOLDS - 2 * BLOCK) holds_settle(&contact->holds);
     contact->has_held[0] = contact->has_held[1] = contact->sharp = contact->pierced = 0;
     contact->measured = contact->apart = 0;
     for (uint32_t slot = 0; slot < block->count; slot++) contact->sharp |= (uint32_t)(block->edges[slot] != 0) << slot;
     contact->sharp &= sheet->live;
-    for (uint32_t bits = contact->body.stretched ? sheet->live : contact->sharp; bits; bits &= bits - 1)
+    for (uint32_t bits = contact->body.curved ? sheet->live : contact->sharp; bits; bits &= bits - 1)
         if (hold_by_ridge(contact, lowest_bit(bits))) sheet->live &= ~(1U << lowest_bit(bits));
     bool only_block = !contact->visited && block->count < BLOCK;
     contact->visited = true;
@@ -348,12 +348,12 @@ static bool hold_by_triangles(void *context, const TriangleBlock *block) {
 
 // The bounds of the body and its margin, in the mesh's own space.
 ALWAYS_INLINE Aabb mesh_search_box(const MeshContact *contact) {
-    const Solid *body = &contact->body;
+    const Convex *body = &contact->body;
     const Mat3 *turn = &contact->frame.turn;
     Aabb bounds = body->core->geometry.bounds;
     Vec3 half = v3_mul(aabb_half(bounds), v3_abs(body->scale));
     Mat3 spread = {v3_abs(turn->x), v3_abs(turn->y), v3_abs(turn->z)};
-    if (body->stretched) half = v3_add(half, body->stretch);
+    if (body->curved) half = v3_add(half, body->semi_axes);
     Aabb box = aabb_from_centre(mat3_apply_transposed(turn, v3_mul(aabb_centre(bounds), body->scale)),
                                 v3_add(mat3_apply_transposed(&spread, half), v3_splat(body->radius)));
     Aabb ball = aabb_from_centre(mat3_apply_transposed(turn, body->centre), v3_splat(body->outer));
@@ -363,10 +363,10 @@ ALWAYS_INLINE Aabb mesh_search_box(const MeshContact *contact) {
 
 // The frame is left for the caller to move and scale.
 static void start_mesh_contact(MeshContact *contact, PlacedShape a, PlacedShape b, float margin) {
-    Solid *body = &contact->body;
-    solid_place(body, b.shape, b.transform->scale, mat3_from_quat(quat_identity()), v3_splat(0));
+    Convex *body = &contact->body;
+    convex_init(body, b.shape, b.transform->scale, mat3_from_quat(quat_identity()), v3_splat(0));
     // A ball's own turn would only add rounding.
-    contact->rotation = solid_is_ball(body) && !body->stretched ? a.transform->rotation : b.transform->rotation;
+    contact->rotation = solid_is_ball(body) && !body->curved ? a.transform->rotation : b.transform->rotation;
     Mat3 turn = mat3_from_quat(quat_mul(quat_inverse(contact->rotation), a.transform->rotation));
     contact->frame = (SheetFrame){v3_splat(1), v3_splat(0), turn, scale_mirrors(a.transform->scale)};
     contact->margin = margin;

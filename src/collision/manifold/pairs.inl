@@ -70,18 +70,18 @@ ALWAYS_INLINE Vec3 mat3_column(const Mat3 *m, uint32_t k) { return k == 0 ? m->x
 ALWAYS_INLINE Vec3 axes_upward(const Mat3 *m) { return v3(m->x.y, m->y.y, m->z.y); }
 
 // The face of a box along one of its axes, on the side that a point of its own space is on.
-ALWAYS_INLINE Vec3 box_face_toward(const Solid *box, uint32_t axis, Vec3 local) {
+ALWAYS_INLINE Vec3 box_face_toward(const Convex *box, uint32_t axis, Vec3 local) {
     return v3_scale(mat3_column(&box->axes, axis), v3_axis(local, axis) < 0 ? -1.F : 1.F);
 }
 
 // Whether b, not yet stopped by the rim of a's top face, is level with that face and should slide onto it.
-ALWAYS_INLINE bool slides_onto_top(const Solid *b, float gap, float gap_over_top) {
+ALWAYS_INLINE bool slides_onto_top(const Convex *b, float gap, float gap_over_top) {
     return fabsf(gap_over_top) < solid_graze(b) && (gap > 0 || !solid_is_round(b));
 }
 
-ALWAYS_INLINE float collide_box_sphere(const Solid *box, const Solid *ball, bool ball_is_b, float margin,
+ALWAYS_INLINE float collide_box_sphere(const Convex *box, const Convex *ball, bool ball_is_b, float margin,
                                        Manifold *manifold) {
-    Vec3 local = mat3_apply_transposed(&box->axes, v3_sub(ball->origin, box->origin));
+    Vec3 local = mat3_apply_transposed(&box->axes, v3_sub(ball->position, box->position));
     Vec3 beyond = v3_sub(v3_abs(local), box->scale), outside = v3_max(beyond, v3_splat(0));
     float distance = v3_length(outside);
     if (distance - ball->radius > margin) {
@@ -105,22 +105,22 @@ ALWAYS_INLINE float collide_box_sphere(const Solid *box, const Solid *ball, bool
         normal = box_face_toward(box, largest_axis(beyond), local);
         distance = v3_max_component(beyond);
     }
-    Vec3 at = v3_add_scaled(ball->origin, normal, ball_is_b ? -ball->radius : -distance);
+    Vec3 at = v3_add_scaled(ball->position, normal, ball_is_b ? -ball->radius : -distance);
     return manifold_of_one(manifold, ball_is_b ? normal : v3_negate(normal), at, distance - ball->radius, margin);
 }
 
-static float collide_solids(const Solid *a, const Solid *b, float margin, ManifoldHint *hint, Manifold *manifold) {
+static float collide_solids(const Convex *a, const Convex *b, float margin, ManifoldHint *hint, Manifold *manifold) {
     PairAxis axis = find_pair_axis(a, b, margin, hint);
     if (axis.gap > margin) {
         manifold->count = 0;
         return axis.gap;
     }
     if (!solid_is_round(a) && b->centre.y > a->centre.y) {
-        uint32_t top = solid_face_along(a, v3(0, 1, 0)).index;
-        Vec3 up = solid_face_normal(a, top);
+        uint32_t top = convex_face_along(a, v3(0, 1, 0)).index;
+        Vec3 up = convex_face_normal(a, top);
         if (v3_dot(up, axis.normal) < ALREADY_UPRIGHT) {
-            float level = v3_dot(up, solid_vertex(a, a->core->loops[a->core->faces[top].first]));
-            float over = -solid_reach(b, v3_negate(up)) - level;
+            float level = v3_dot(up, convex_vertex(a, a->core->loops[a->core->faces[top].first]));
+            float over = -convex_reach(b, v3_negate(up)) - level;
             float give = solid_is_round(b) ? rim_give(solid_graze(b), over) : 0;
             // This also mends an axis through a's side that was kept from before b slid onto it.
             if (slides_onto_top(b, axis.gap + give, over)) {
@@ -141,9 +141,9 @@ typedef struct BoxView {
     Vec3 gaps;   // along the seer's axes
 } BoxView;
 
-ALWAYS_INLINE BoxView box_view(const Solid *seer, const Solid *seen, const Mat3 *turn) {
+ALWAYS_INLINE BoxView box_view(const Convex *seer, const Convex *seen, const Mat3 *turn) {
     BoxView view = {
-        mat3_apply_transposed(&seer->axes, v3_sub(seen->origin, seer->origin)),
+        mat3_apply_transposed(&seer->axes, v3_sub(seen->position, seer->position)),
         {v3_scale(turn->x, seen->scale.x), v3_scale(turn->y, seen->scale.y), v3_scale(turn->z, seen->scale.z)},
         seer->scale};
     Vec3 reach = v3_add(v3_add(v3_abs(view.halves.x), v3_abs(view.halves.y)), v3_abs(view.halves.z));
@@ -152,7 +152,7 @@ ALWAYS_INLINE BoxView box_view(const Solid *seer, const Solid *seen, const Mat3 
 }
 
 // Clips the seen box's nearest face by the seer's face on one axis. Gives false if edges may cross instead.
-ALWAYS_INLINE bool box_face_manifold(const Solid *seer, const Solid *seen, const BoxView *view, uint32_t axis,
+ALWAYS_INLINE bool box_face_manifold(const Convex *seer, const Convex *seen, const BoxView *view, uint32_t axis,
                                      float margin, Manifold *manifold) {
     float side = v3_axis(view->centre, axis) < 0 ? -1.F : 1.F,
           tolerance = CONTACT_TOLERANCE * min_f(seer->inner, seen->inner);
@@ -189,12 +189,12 @@ ALWAYS_INLINE bool box_face_manifold(const Solid *seer, const Solid *seen, const
     manifold_from_points(manifold, normal, points, count, margin, tolerance);
     manifold->normal = mat3_apply(&seer->axes, normal);
     for (uint32_t i = 0; i < manifold->count; i++)
-        manifold->points[i] = v3_add(seer->origin, mat3_apply(&seer->axes, manifold->points[i]));
+        manifold->points[i] = v3_add(seer->position, mat3_apply(&seer->axes, manifold->points[i]));
     return true;
 }
 
 // The six faces settle stacks and most other pairs. Crossing edges are left to the general search and its hint.
-static float collide_boxes(const Solid *a, const Solid *b, float margin, ManifoldHint *hint, Manifold *manifold) {
+static float collide_boxes(const Convex *a, const Convex *b, float margin, ManifoldHint *hint, Manifold *manifold) {
     Mat3 turn = {mat3_apply_transposed(&a->axes, b->axes.x), mat3_apply_transposed(&a->axes, b->axes.y),
                  mat3_apply_transposed(&a->axes, b->axes.z)};
     Mat3 turn_back = {{turn.x.x, turn.y.x, turn.z.x}, {turn.x.y, turn.y.y, turn.z.y}, {turn.x.z, turn.y.z, turn.z.z}};
@@ -218,15 +218,15 @@ static float collide_boxes(const Solid *a, const Solid *b, float margin, Manifol
 }
 
 // Gives true, and the plane, if b is well within the rim of the box's nearest face, as on most floors.
-ALWAYS_INLINE bool box_is_plane_to(const Solid *box, const Solid *b, Vec3 *normal, float *offset) {
+ALWAYS_INLINE bool box_is_plane_to(const Convex *box, const Convex *b, Vec3 *normal, float *offset) {
     if (box->outer < 2 * b->outer) return false;
-    Vec3 local = mat3_apply_transposed(&box->axes, v3_sub(b->centre, box->origin));
+    Vec3 local = mat3_apply_transposed(&box->axes, v3_sub(b->centre, box->position));
     Vec3 beyond = v3_sub(v3_abs(local), box->scale);
     uint32_t axis = largest_axis(beyond);
     float rim = max_f(v3_axis(beyond, (axis + 1) % 3), v3_axis(beyond, (axis + 2) % 3));
     if (rim + b->outer > min_f(v3_axis(beyond, axis) - b->outer, 0)) return false;
     *normal = box_face_toward(box, axis, local);
-    *offset = v3_dot(*normal, box->origin) + v3_axis(box->scale, axis);
+    *offset = v3_dot(*normal, box->position) + v3_axis(box->scale, axis);
     return true;
 }
 
@@ -251,17 +251,17 @@ ALWAYS_INLINE float collide_convex(PlacedShape a, PlacedShape b, float margin, M
         Capsule capsule_a = capsule_from(a, offset), capsule_b = capsule_from(b, v3_splat(0));
         return collide_capsules(&capsule_a, &capsule_b, margin, manifold);
     }
-    Solid solid_a, solid_b;
-    solid_place(&solid_b, b.shape, b.transform->scale, mat3_from_quat(b.transform->rotation), v3_splat(0));
+    Convex solid_a, solid_b;
+    convex_init(&solid_b, b.shape, b.transform->scale, mat3_from_quat(b.transform->rotation), v3_splat(0));
     if (a.shape->kind == THUD_SHAPE_PLANE) {
         normal = plane_normal(a.transform);
         return manifold_on_plane(normal, v3_dot(normal, offset), &solid_b, margin, manifold);
     }
-    solid_place(&solid_a, a.shape, a.transform->scale, mat3_from_quat(a.transform->rotation), offset);
+    convex_init(&solid_a, a.shape, a.transform->scale, mat3_from_quat(a.transform->rotation), offset);
     bool a_is_box = a.shape->kind == THUD_SHAPE_BOX, b_is_box = b.shape->kind == THUD_SHAPE_BOX;
-    if (a_is_box && solid_is_ball(&solid_b) && !solid_b.stretched)
+    if (a_is_box && solid_is_ball(&solid_b) && !solid_b.curved)
         return collide_box_sphere(&solid_a, &solid_b, true, margin, manifold);
-    if (b_is_box && solid_is_ball(&solid_a) && !solid_a.stretched)
+    if (b_is_box && solid_is_ball(&solid_a) && !solid_a.curved)
         return collide_box_sphere(&solid_b, &solid_a, false, margin, manifold);
     float level = 0;
     if (a_is_box && box_is_plane_to(&solid_a, &solid_b, &normal, &level))

@@ -6,8 +6,9 @@
 #ifndef COLLISION_MANIFOLD_SAT_INL
 #define COLLISION_MANIFOLD_SAT_INL
 
-#include "collision/manifold/simplex.h"
+#include "collision/gjk.h"
 #include "collision/manifold/support.inl"
+#include "shapes/mesh/layout.h"
 
 // Of the thinner solid's inner radius: the search is done within this of the truth,
 #define AXIS_ACCURACY 1e-4F
@@ -15,12 +16,14 @@
 #define AXIS_STANDOFF 0.01F
 // and trusts the last axis down to this depth.
 #define AXIS_SHALLOW 0.1F
-#define AXIS_MAX_STEPS 48
 #define AXIS_MAX_AIMS 6
 // Of each solid, tried as first axes in an overlap that no hint explains.
 #define AXIS_MAX_FACES 64U
 // For each vertex in a hint. A larger index is cut short, and only makes a poorer start.
 #define AXIS_HINT_BITS 10
+#define AXIS_HINT_MASK ((1U << AXIS_HINT_BITS) - 1)
+// The cosine of the widest angle, 8 degrees, by which the search can miss the normal of a curved surface.
+#define AXIS_SNAP_COSINE 0.99F
 
 typedef struct PairAxis {
     Vec3 normal; // from a to b
@@ -29,178 +32,195 @@ typedef struct PairAxis {
 } PairAxis;
 
 typedef struct AxisSearch {
-    const Solid *a, *b;
-    float accuracy, standoff, shallow;
-    float reach;          // the gap between the cores past which nothing more is wanted
-    Vec3 normal;          // the best axis so far,
-    float gap;            // and the gap between the cores along it
-    PairSimplex *simplex; // the present one,
-    PairSimplex *spare;   // and room for the next
-    PairSimplex storage[2];
+    const Convex *a, *b;
+    float standoff, shallow;
+    Gjk gjk; // its separation is that of the cores
 } AxisSearch;
 
-ALWAYS_INLINE PairCorner pair_corner(const Solid *a, const Solid *b, uint32_t index_a, uint32_t index_b) {
-    Vec3 on_b = solid_vertex(b, index_b);
-    return (PairCorner){v3_sub(on_b, solid_vertex(a, index_a)), on_b, index_a, index_b};
+ALWAYS_INLINE void set_pair_vertex(GjkVertex *vertex, Vec3 on_a, Vec3 on_b, uint32_t index_a, uint32_t index_b) {
+    vertex->point = d3_of(v3_sub(on_b, on_a));
+    vertex->witness = d3_of(on_b);
+    vertex->index_a = index_a;
+    vertex->index_b = index_b;
 }
 
-// The lowest point of b - a along a unit direction.
-ALWAYS_INLINE PairCorner pair_support(const Solid *a, const Solid *b, Vec3 direction) {
-    Vec3 back = v3_negate(direction);
-    PairCorner corner = pair_corner(a, b, solid_extreme(a, direction).index, solid_extreme(b, back).index);
-    if (a->stretched) corner.at = v3_sub(corner.at, solid_swelling(a, direction));
-    if (b->stretched) {
-        Vec3 swelling = solid_swelling(b, back);
-        corner.at = v3_add(corner.at, swelling);
-        corner.on_b = v3_add(corner.on_b, swelling);
-    }
-    return corner;
+static void pair_support(const void *context, DVec3 along, GjkVertex *lowest) {
+    const AxisSearch *search = context;
+    const Convex *a = search->a, *b = search->b;
+    Vec3 direction = d3_rounded(along), back = v3_negate(direction);
+    uint32_t index_a = convex_extreme(a, direction).index, index_b = convex_extreme(b, back).index;
+    Vec3 on_a = convex_vertex(a, index_a), on_b = convex_vertex(b, index_b);
+    if (a->curved) on_a = v3_add(on_a, convex_rounding(a, direction));
+    if (b->curved) on_b = v3_add(on_b, convex_rounding(b, back));
+    set_pair_vertex(lowest, on_a, on_b, index_a, index_b);
 }
 
-ALWAYS_INLINE void axis_offer(AxisSearch *search, Vec3 normal, float gap) {
-    if (gap > search->gap) {
-        search->gap = gap;
-        search->normal = normal;
-    }
-}
-
-ALWAYS_INLINE void axis_swap_simplex(AxisSearch *search) { SWAP(PairSimplex *, search->simplex, search->spare); }
-
-// Moves the simplex to the point of b - a that is nearest to the target. Gives false if the target is inside.
-static bool axis_descend(AxisSearch *search, Vec3 target) {
-    for (uint32_t step = 0; step < AXIS_MAX_STEPS; step++) {
-        const PairSimplex *simplex = search->simplex;
-        float length = v3_length(simplex->toward);
-        if (!(simplex->square > search->accuracy * search->accuracy && length > 0)) return false;
-        Vec3 normal = v3_scale(simplex->toward, 1 / length);
-        PairCorner corner = pair_support(search->a, search->b, normal);
-        float gap = v3_dot(normal, corner.at);
-        if (gap > search->reach || v3_dot(normal, simplex->corners[0].at) - gap < search->accuracy) {
-            search->normal = normal;
-            search->gap = gap;
-            return true;
-        }
-        axis_offer(search, normal, gap);
-        if (!pair_simplex_grow(search->spare, simplex, &corner, target)) return false;
-        // A step that rounding has made worse ends it. One that is no better may still have turned the normal.
-        if (search->spare->square > simplex->square * 1.0001F) break;
-        axis_swap_simplex(search);
-    }
-    return search->gap > v3_dot(search->normal, target);
-}
-
-ALWAYS_INLINE void axis_solve_again(AxisSearch *search, Vec3 target) {
-    pair_simplex_of(search->spare, search->simplex->corners, search->simplex->count, target);
-    axis_swap_simplex(search);
+ALWAYS_INLINE void axis_offer(Gjk *gjk, DVec3 normal, double separation) {
+    if (!(separation > gjk->separation)) return;
+    gjk->separation = separation;
+    gjk->normal = normal;
 }
 
 // Climbs from the best axis so far to the least overlap near it.
 static void axis_climb(AxisSearch *search) {
+    Gjk *gjk = &search->gjk;
+    double standoff = (double)search->standoff;
     for (uint32_t aim = 0; aim < AXIS_MAX_AIMS; aim++) {
-        Vec3 target = v3_scale(search->normal, min_f(search->gap - search->standoff, 0));
-        axis_solve_again(search, target);
-        if (!axis_descend(search, target) || search->gap > search->reach) return;
-        bool on_face = search->simplex->count == 3 && search->gap > -search->shallow;
-        float astray = v3_length_squared(v3_cross(target, search->normal));
-        if (astray < (on_face ? search->standoff * search->standoff : search->accuracy * search->accuracy)) return;
+        DVec3 target = d3_scale(gjk->normal, gjk->separation < standoff ? gjk->separation - standoff : 0);
+        if (!gjk_descend(gjk, target) || gjk->separation > gjk->reach) return;
+        bool on_face = gjk->simplex.count == 3 && gjk->separation > -(double)search->shallow;
+        double allowed = on_face ? standoff : gjk->tolerance;
+        if (d3_length_squared(d3_cross(target, gjk->normal)) < allowed * allowed) return;
     }
 }
 
-static void axis_try_faces(AxisSearch *search, const Solid *solid, float sign) {
-    uint32_t count = solid->core->face_count, stride = count / AXIS_MAX_FACES + 1;
+ALWAYS_INLINE float core_separation_along(const Convex *a, const Convex *b, Vec3 normal) {
+    return a->radius + b->radius - convex_reach(a, normal) - convex_reach(b, v3_negate(normal));
+}
+
+static void axis_try_faces(AxisSearch *search, const Convex *owner, float sign) {
+    uint32_t count = convex_is_cylinder(owner) ? 2 : owner->core->face_count, stride = count / AXIS_MAX_FACES + 1;
     for (uint32_t face = 0; face < count; face += stride) {
-        Vec3 normal = v3_scale(solid_face_normal(solid, face), sign);
-        float gap = search->a->radius + search->b->radius - solid_reach(search->a, normal) -
-                    solid_reach(search->b, v3_negate(normal));
-        axis_offer(search, normal, gap);
+        Vec3 normal = owner->curved ? v3_scale(owner->axes.y, face ? -1.F : 1.F) : convex_face_normal(owner, face);
+        normal = v3_scale(normal, sign);
+        axis_offer(&search->gjk, d3_of(normal), (double)core_separation_along(search->a, search->b, normal));
     }
 }
 
-static void axis_restart(AxisSearch *search, Vec3 normal) {
-    PairCorner corner = pair_support(search->a, search->b, normal);
-    axis_offer(search, normal, v3_dot(normal, corner.at));
-    pair_simplex_point(search->simplex, &corner, v3_splat(0));
+static void axis_restart(AxisSearch *search, DVec3 normal) {
+    Simplex *simplex = &search->gjk.simplex;
+    pair_support(search, normal, simplex->vertices);
+    simplex->count = 1;
+    simplex->weights[0] = 1;
+    axis_offer(&search->gjk, normal, d3_dot(normal, simplex->vertices[0].point));
 }
 
 // Tries the face of b - a that the last call ended on. Gives true if that, or a climb from it, settles the search.
 ALWAYS_INLINE bool axis_try_last_face(AxisSearch *search) {
-    PairSimplex *simplex = search->simplex;
-    const PairCorner *c = simplex->corners;
-    Vec3 normal, weights = pair_triangle_weights(c[0].at, c[1].at, c[2].at, v3_splat(0), &normal);
-    float length = v3_length(normal);
-    if (!(length > 0)) return false;
-    Vec3 inward = v3_sub(v3_sub(search->b->centre, search->a->centre), c[0].at);
-    normal = v3_scale(normal, (v3_dot(normal, inward) < 0 ? -1.F : 1.F) / length);
-    float gap = v3_dot(normal, pair_support(search->a, search->b, normal).at);
-    search->normal = normal;
-    search->gap = gap;
-    if (gap > search->reach) return true;
-    if (gap < -search->shallow) return false;
-    if (v3_dot(normal, c[0].at) - gap < search->accuracy && v3_min_component(weights) > 0) {
-        pair_simplex_weigh(simplex, weights);
-        return true;
-    }
-    axis_climb(search);
+    Gjk *gjk = &search->gjk;
+    GjkVertex *v = gjk->simplex.vertices;
+    DVec3 first = v[0].point, ab = d3_sub(v[1].point, first), ac = d3_sub(v[2].point, first), area = d3_cross(ab, ac);
+    double square = d3_length_squared(area);
+    if (!(square > 0)) return false;
+    DVec3 inward = d3_sub(d3_of(v3_sub(search->b->centre, search->a->centre)), first);
+    double inverse = 1 / square;
+    gjk->normal = d3_scale(area, copysign(sqrt(square), d3_dot(area, inward)) * inverse);
+    pair_support(search, gjk->normal, &v[3]);
+    gjk->separation = d3_dot(gjk->normal, v[3].point);
+    if (gjk->separation > gjk->reach) return true;
+    if (gjk->separation < -(double)search->shallow) return false;
+    double *weights = gjk->simplex.weights;
+    weights[1] = d3_dot(area, d3_cross(ac, first)) * inverse;
+    weights[2] = d3_dot(area, d3_cross(first, ab)) * inverse;
+    weights[0] = 1 - weights[1] - weights[2];
+    bool inside = weights[0] > 0 && weights[1] > 0 && weights[2] > 0;
+    if (!inside || d3_dot(gjk->normal, first) - gjk->separation >= gjk->tolerance) axis_climb(search);
     return true;
 }
 
-ALWAYS_INLINE void axis_read_hint(AxisSearch *search, ManifoldHint hint) {
-    const Solid *a = search->a, *b = search->b;
-    PairSimplex *simplex = search->simplex;
-    // A corner on a curved surface has no index.
-    simplex->count = a->stretched || b->stretched ? 0 : hint.words[0] >> 3 * AXIS_HINT_BITS;
-    for (uint32_t k = 0; k < simplex->count; k++) {
-        uint32_t index_a = hint.words[0] >> k * AXIS_HINT_BITS & ((1U << AXIS_HINT_BITS) - 1);
-        uint32_t index_b = hint.words[1] >> k * AXIS_HINT_BITS & ((1U << AXIS_HINT_BITS) - 1);
-        simplex->corners[k] =
-            pair_corner(a, b, min_u32(index_a, a->core->vertex_count - 1), min_u32(index_b, b->core->vertex_count - 1));
-    }
+// A point on a curved surface has no index, so such a pair keeps its normal.
+ALWAYS_INLINE bool axis_try_last_normal(AxisSearch *search, ManifoldHint hint) {
+    if (!hint.words[1]) return false;
+    axis_restart(search, d3_of(normal_unpack(hint.words[1])));
+    if (search->gjk.separation < -(double)search->shallow) return false;
+    if (search->gjk.separation <= search->gjk.reach) axis_climb(search);
+    return true;
 }
 
-ALWAYS_INLINE ManifoldHint axis_hint(const PairSimplex *simplex) {
-    ManifoldHint hint = {{simplex->count << 3 * AXIS_HINT_BITS, 0}};
+ALWAYS_INLINE bool axis_try_last_simplex(AxisSearch *search, ManifoldHint hint) {
+    const Convex *a = search->a, *b = search->b;
+    Simplex *simplex = &search->gjk.simplex;
+    simplex->count = hint.words[0] >> 3 * AXIS_HINT_BITS;
     for (uint32_t k = 0; k < simplex->count; k++) {
-        hint.words[0] |= (simplex->corners[k].index_a & ((1U << AXIS_HINT_BITS) - 1)) << k * AXIS_HINT_BITS;
-        hint.words[1] |= (simplex->corners[k].index_b & ((1U << AXIS_HINT_BITS) - 1)) << k * AXIS_HINT_BITS;
+        uint32_t index_a = min_u32(hint.words[0] >> k * AXIS_HINT_BITS & AXIS_HINT_MASK, a->core->vertex_count - 1);
+        uint32_t index_b = min_u32(hint.words[1] >> k * AXIS_HINT_BITS & AXIS_HINT_MASK, b->core->vertex_count - 1);
+        set_pair_vertex(&simplex->vertices[k], convex_vertex(a, index_a), convex_vertex(b, index_b), index_a, index_b);
+    }
+    return simplex->count == 3 && axis_try_last_face(search);
+}
+
+ALWAYS_INLINE ManifoldHint hint_from_simplex(const Simplex *simplex) {
+    uint32_t count = min_u32(simplex->count, 3);
+    ManifoldHint hint = {{count << 3 * AXIS_HINT_BITS, 0}};
+    for (uint32_t k = 0; k < count; k++) {
+        hint.words[0] |= (simplex->vertices[k].index_a & AXIS_HINT_MASK) << k * AXIS_HINT_BITS;
+        hint.words[1] |= (simplex->vertices[k].index_b & AXIS_HINT_MASK) << k * AXIS_HINT_BITS;
     }
     return hint;
 }
 
 static void axis_search_afresh(AxisSearch *search) {
-    if (search->simplex->count)
-        axis_solve_again(search, v3_splat(0));
-    else
-        axis_restart(search, v3_normalize_or(v3_sub(search->b->centre, search->a->centre), v3(0, 1, 0)));
-    if (search->gap > search->reach || axis_descend(search, v3_splat(0))) return;
+    Gjk *gjk = &search->gjk;
+    if (!gjk->simplex.count)
+        axis_restart(search, d3_of(v3_normalize_or(v3_sub(search->b->centre, search->a->centre), search->b->axes.y)));
+    if (gjk->separation > gjk->reach || gjk_descend(gjk, (DVec3){0, 0, 0})) return;
     axis_try_faces(search, search->a, 1);
     axis_try_faces(search, search->b, -1);
-    axis_restart(search, search->normal);
+    axis_restart(search, gjk->normal);
     axis_climb(search);
 }
 
-static PairAxis find_pair_axis(const Solid *a, const Solid *b, float margin, ManifoldHint *hint) {
+// On a curved surface the search gives the separation closely, but the normal only to a degree or so. A barrel would
+// not roll straight on that, so a face or a cylinder's side that separates them as well is taken in its place.
+static void snap_curved_axis(const Convex *a, const Convex *b, float tolerance, PairAxis *axis) {
+    Vec3 candidates[2 * 2];
+    uint32_t count = 0;
+    for (uint32_t side = 0; side < 2; side++) {
+        const Convex *owner = side ? b : a;
+        float sign = side ? -1.F : 1.F, along = v3_dot(axis->normal, owner->axes.y);
+        if (convex_is_polyhedron(owner)) {
+            uint32_t face = convex_face_along(owner, v3_scale(axis->normal, sign)).index;
+            candidates[count++] = v3_scale(convex_face_normal(owner, face), sign);
+        } else if (convex_is_cylinder(owner) && fabsf(along) > AXIS_SNAP_COSINE) {
+            candidates[count++] = v3_scale(owner->axes.y, along < 0 ? -1.F : 1.F);
+        }
+    }
+    if (!convex_is_polyhedron(a) && !convex_is_polyhedron(b)) {
+        Vec3 across = v3_normalize(v3_cross(a->axes.y, b->axes.y)), between = v3_sub(b->position, a->position);
+        Vec3 along = convex_is_cylinder(a) ? a->axes.y : b->axes.y;
+        candidates[count++] = v3_scale(across, v3_dot(across, between) < 0 ? -1.F : 1.F);
+        candidates[count++] = v3_normalize(v3_add_scaled(between, along, -v3_dot(between, along)));
+    }
+    Vec3 searched = axis->normal;
+    float needed = axis->gap - tolerance;
+    for (uint32_t i = 0; i < count; i++) {
+        if (v3_dot(candidates[i], searched) < AXIS_SNAP_COSINE) continue;
+        float gap = core_separation_along(a, b, candidates[i]) - a->radius - b->radius;
+        if (gap <= needed) continue;
+        axis->normal = candidates[i];
+        axis->gap = needed = gap;
+    }
+}
+
+static PairAxis find_pair_axis(const Convex *a, const Convex *b, float margin, ManifoldHint *hint) {
     float size = min_f(a->inner, b->inner), radii = a->radius + b->radius;
+    float accuracy =
+        AXIS_ACCURACY * size + 2 * FLT_EPSILON * (a->outer + b->outer + v3_max_component(v3_abs(b->centre)));
+    bool curved = a->curved || b->curved;
     AxisSearch search;
+    Gjk *gjk = &search.gjk;
     search.a = a;
     search.b = b;
-    search.simplex = &search.storage[0];
-    search.spare = &search.storage[1];
-    search.accuracy =
-        AXIS_ACCURACY * size + 2 * FLT_EPSILON * (a->outer + b->outer + v3_max_component(v3_abs(b->centre)));
-    search.standoff = max_f(AXIS_STANDOFF * size, 16 * search.accuracy);
+    search.standoff = max_f(AXIS_STANDOFF * size, 16 * accuracy);
     search.shallow = AXIS_SHALLOW * size;
-    search.reach = margin + radii;
-    search.normal = v3(0, 1, 0);
-    search.gap = -FLT_MAX;
-    axis_read_hint(&search, *hint);
-    if (search.simplex->count < 3 || !axis_try_last_face(&search)) axis_search_afresh(&search);
+    gjk->support = pair_support;
+    gjk->pair = &search;
+    gjk->tolerance = (double)accuracy;
+    gjk->reach = (double)(margin + radii);
+    gjk->normal = d3_of(b->axes.y);
+    gjk->separation = -(double)FLT_MAX;
+    gjk->simplex.count = 0;
+    if (!(curved ? axis_try_last_normal(&search, *hint) : axis_try_last_simplex(&search, *hint)))
+        axis_search_afresh(&search);
 
-    const PairSimplex *simplex = search.simplex;
-    *hint = axis_hint(simplex);
-    PairAxis axis = {search.normal, search.gap - radii, v3_scale(search.normal, -b->radius)};
-    if (search.gap > search.reach) return axis;
-    for (uint32_t k = 0; k < simplex->count; k++)
-        axis.on_b = v3_add_scaled(axis.on_b, simplex->corners[k].on_b, simplex->weights[k]);
+    PairAxis axis = {d3_rounded(gjk->normal), (float)gjk->separation - radii, v3_splat(0)};
+    *hint = curved ? (ManifoldHint){{0, normal_pack(axis.normal)}} : hint_from_simplex(&gjk->simplex);
+    if (gjk->separation > gjk->reach) {
+        axis.gap = max_f(axis.gap, margin * (1 + FLT_EPSILON) + FLT_MIN);
+        return axis;
+    }
+    if (curved) snap_curved_axis(a, b, accuracy, &axis);
+    axis.on_b = v3_add_scaled(d3_rounded(simplex_witness(&gjk->simplex)), axis.normal, -b->radius);
     axis.gap = min_f(axis.gap, margin);
     return axis;
 }

@@ -39,19 +39,19 @@ ALWAYS_INLINE Extreme blocks_extreme(const HullBlock *blocks, uint32_t count, Ve
 }
 
 // The core's furthest vertex along a direction.
-ALWAYS_INLINE Extreme solid_extreme(const Solid *s, Vec3 direction) {
-    Extreme best = blocks_extreme(s->core->vertex_blocks, s->core->vertex_count, solid_direction(s, direction), NULL);
-    best.height += v3_dot(s->origin, direction);
+ALWAYS_INLINE Extreme convex_extreme(const Convex *s, Vec3 direction) {
+    Extreme best = blocks_extreme(s->core->vertex_blocks, s->core->vertex_count, convex_direction(s, direction), NULL);
+    best.height += v3_dot(s->position, direction);
     return best;
 }
 
 // How far the surface reaches along a unit direction.
-static float solid_reach(const Solid *s, Vec3 direction) {
-    return solid_extreme(s, direction).height + v3_dot(solid_swelling(s, direction), direction);
+static float convex_reach(const Convex *s, Vec3 direction) {
+    return convex_extreme(s, direction).height + v3_dot(convex_rounding(s, direction), direction);
 }
 
 // The face that looks most nearly along a unit direction, and the cosine between them.
-ALWAYS_INLINE Extreme solid_face_along(const Solid *s, Vec3 direction) {
+ALWAYS_INLINE Extreme convex_face_along(const Convex *s, Vec3 direction) {
     const Hull *core = s->core;
     Vec3 local = mat3_apply_transposed(&s->axes, direction);
     // A box's own scale turns none of its normals.

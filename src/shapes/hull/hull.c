@@ -1,4 +1,4 @@
-#include "shapes/hull/hull.h"
+#include "shapes/convex.h"
 
 static Aabb hull_bounds(const Shape *shape, const Transform *transform) {
     const Hull *hull = shape_hull(shape);
@@ -26,6 +26,14 @@ static RayInterval hull_clip_ray(const Shape *shape, const LocalRay *ray) {
     for (uint32_t i = 0; i < hull->face_count && interval.entry <= interval.exit; i++)
         interval_clip(&interval, ray, d3_of(hull->faces[i].normal), (double)hull->faces[i].offset);
     return interval;
+}
+
+static void hull_convex(const Shape *shape, Vec3 scale, Convex *convex) {
+    const Hull *hull = convex->core = shape_hull(shape);
+    convex->scale = scale;
+    convex->centre = convex_point(convex, hull->centre);
+    convex->inner = hull->inner_radius * v3_min_component(v3_abs(scale));
+    convex->outer = hull->outer_radius * v3_max_component(v3_abs(scale));
 }
 
 static void hull_wireframe(const Shape *shape, const LineSink *sink) {
@@ -61,6 +69,7 @@ const ShapeType *hull_type(void) {
     static const ShapeType type = {.bounds = hull_bounds,
                                    .triangles = hull_triangles,
                                    .clip_ray = hull_clip_ray,
+                                   .convex = hull_convex,
                                    .wireframe = hull_wireframe,
                                    .moments = hull_moments,
                                    .radii = hull_radii};

@@ -47,6 +47,10 @@ static bool check_mesh_def(const thud_mesh_def *def, thud_error *error) {
         !check_vector_array(def->vertices, def->vertex_count, THUD_MAX_COORDINATE, "vertices", error) ||
         !check_vector_array(def->normals, def->normal_count, FLT_MAX, "normals", error))
         return false;
+    Transform v1_space = def->v1_space;
+    thud_error cause;
+    if (!v3_is_zero(v1_space.scale) && !check_transform(&v1_space, &cause))
+        return refuse(error, cause.code, "v1_space.%s", cause.message);
     for (size_t i = 0; def->indices && i < 3 * def->triangle_count; i++)
         if (def->indices[i] >= def->vertex_count)
             return refuse(error, THUD_ERROR_ARGUMENT,
@@ -88,6 +92,7 @@ static Mesh *lay_out_mesh(const MeshBuilder *builder, const BvhBuilder *tree, th
     Mesh *mesh = mesh_from_bvh(tree, THUD_SHAPE_MESH, bytes, &rest, error);
     if (!mesh) return NULL;
     mesh->count = tree->count;
+    mesh->v1_space = builder->def->v1_space;
     mesh->triangles = (MeshTriangle *)rest;
     mesh->corners = (float *)(mesh->triangles + count);
     uint32_t *materials = (uint32_t *)(mesh->corners + corner_floats);

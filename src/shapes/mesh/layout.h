@@ -40,6 +40,7 @@ struct Mesh {
     uint32_t count;      // of ids
     float magnitude;     // the largest coordinate
     uint32_t *materials; // by id, or by cell; may be NULL
+    Transform v1_space;  // as in thud_mesh_def
 
     // A leaf of n triangles is nine rows of n floats, with no gaps: a wide load just runs on into what follows.
     float *corners;
