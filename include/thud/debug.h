@@ -8,10 +8,10 @@
 
 /** What to draw. */
 typedef enum thud_draw_flag {
-    THUD_DRAW_SHAPES = 1,          /**< Each shape's edges. */
+    THUD_DRAW_SHAPES = 1,          /**< Each shape's edges, wheels, the flow of water and the gravity of fields. */
     THUD_DRAW_BOUNDS = 2,          /**< Each body's box, and the world's walls. */
     THUD_DRAW_SWEEPS = 4,          /**< The paths of projectiles and characters in the last step. */
-    THUD_DRAW_CONTACTS = 8,        /**< Contact points and their normals. */
+    THUD_DRAW_CONTACTS = 8,        /**< Contact points and their normals, those of wheels too. */
     THUD_DRAW_NORMALS = 16,        /**< The flat normals of triangles. */
     THUD_DRAW_SMOOTH_NORMALS = 32, /**< Their vertex normals. */
     THUD_DRAW_JOINTS = 64,         /**< Anchors and axes. */

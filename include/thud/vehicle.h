@@ -48,7 +48,7 @@ typedef struct thud_vehicle_def {
     float power;                  /**< Watts. Default ::THUD_POWER_FROM_MASS. */
     float anti_roll;              /**< An anti-roll bar joins each wheel to its mirror image, this many times as stiff
                                      as their springs. Default 0.5. */
-    float air_drag;               /**< Scales the drag of a car of this mass, which sets the top speed. Default 1. */
+    float air_drag; /**< Scales the air's drag on the body's frontal area, which sets the top speed. Default 1. */
     /** Each gear's top speed in m/s, rising, and then zeros. Default: none, so all the power is there at any speed. */
     float gears[THUD_MAX_GEARS];
     float shift_seconds;   /**< Without power, at each change of gear. Default 0.2. */

@@ -1,4 +1,5 @@
 #include "world/draw.h"
+#include "space/rules/volumes.h"
 #include "thud/joint.h"
 #include "world/world.h"
 
@@ -24,6 +25,7 @@ static uint32_t body_colour(const Body *body) {
                                        [THUD_DYNAMIC] = DRAW_ORANGE,
                                        [THUD_PROJECTILE] = DRAW_RED,
                                        [THUD_CHARACTER] = DRAW_GREEN};
+    if (body->flags & BODY_WATER) return DRAW_CYAN;
     if (body->flags & BODY_SENSOR) return DRAW_VIOLET;
     return body->type == THUD_STATIC || (body->flags & BODY_AWAKE) ? colours[body->type] : DRAW_DIM;
 }
@@ -57,6 +59,57 @@ static void draw_bodies(const Space *space, const thud_draw *draw) {
         if (draw->flags & DRAW_OF_SHAPES) draw_placed(draw, body_placed_shape(body), draw->flags, body_colour(body));
         if ((draw->flags & THUD_DRAW_BOUNDS) && body->shape.kind != THUD_SHAPE_PLANE)
             draw_box(draw, shape_bounds(&body->shape, &body->transform), &unmoved, DRAW_DIM);
+    }
+}
+
+// Arrows from the sensor's origin: a second of flow, and the way that gravity pulls.
+static void draw_volumes(const Space *space, const thud_draw *draw) {
+    for (uint32_t i = 0; i < space->rules.volumes.count; i++) {
+        const Volume *volume = &space->rules.volumes.items[i];
+        const Body *body = space_body(space, volume->body);
+        Vec3 origin = body->transform.position;
+        if (body->flags & BODY_DISABLED) continue;
+        if (!v3_is_zero(volume->flow)) draw_line(draw, origin, v3_add(origin, volume->flow), DRAW_CYAN);
+        if (!v3_is_zero(volume->gravity)) draw_arrow(draw, origin, v3_normalize(volume->gravity), DRAW_VIOLET);
+        for (uint32_t k = 0; k < 6 && volume->pull != 0; k++) {
+            Vec3 out = v3_scale(v3(k / 2 == 0 ? 1 : 0, k / 2 == 1 ? 1 : 0, k / 2 == 2 ? 1 : 0), k % 2 ? -1 : 1);
+            Vec3 rim = v3_add(origin, v3_mul(out, aabb_half(body->bounds)));
+            draw_arrow(draw, rim, volume->pull > 0 ? v3_negate(out) : out, DRAW_VIOLET);
+        }
+    }
+}
+
+// Its rim, a spoke, and the travel of its suspension.
+static void draw_wheel(const thud_draw *draw, const Body *body, const Vehicle *vehicle, const Wheel *wheel,
+                       Transform hub) {
+    enum { SIDES = 16 };
+    Vec3 front = v3_scale(vehicle->front, wheel->radius), up = v3_scale(vehicle->up, wheel->radius),
+         last = hub.position;
+    for (uint32_t i = 0; i <= SIDES; i++) {
+        float angle = (float)i * (2 * THUD_PI / SIDES);
+        Vec3 next = transform_point(&hub, v3_add_scaled(v3_scale(front, thud_cos(angle)), up, thud_sin(angle)));
+        draw_line(draw, last, next, body_colour(body));
+        last = next;
+    }
+    Vec3 rest = wheel_rest_hub(wheel, &body->transform);
+    Vec3 travel = v3_scale(quat_rotate(body->transform.rotation, vehicle->up), wheel_travel(wheel));
+    draw_line(draw, v3_sub(rest, travel), v3_add(rest, travel), DRAW_GREEN);
+}
+
+static void draw_vehicles(const thud_world *world, const thud_draw *draw) {
+    for (uint32_t i = 0; i < world->vehicles.all.count; i++) {
+        const Vehicle *vehicle = &world->vehicles.all.items[i];
+        const Body *body = space_body(&world->space, vehicle->body);
+        thud_vehicle handle = {space_handle(&world->space, vehicle->body)};
+        if ((body->flags & BODY_DISABLED) || handle.body.id == draw->ignore.id) continue;
+        for (uint32_t k = 0; k < vehicle->wheel_count; k++) {
+            thud_wheel_state state = thud_vehicle_get_wheel(world, handle, k);
+            if (draw->flags & THUD_DRAW_SHAPES)
+                draw_wheel(draw, body, vehicle, wheels_of(&world->vehicles, vehicle) + k, state.transform);
+            if (!(draw->flags & THUD_DRAW_CONTACTS) || !state.ground.id) continue;
+            draw_mark(draw, state.point, DRAW_RED);
+            draw_arrow(draw, state.point, state.normal, DRAW_YELLOW);
+        }
     }
 }
 
@@ -114,6 +167,8 @@ thud_result thud_world_draw(const thud_world *world, const thud_draw *draw) {
     if ((draw->flags & THUD_DRAW_JOINTS) && !draw_joints(world, draw))
         return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for drawing the joints");
     draw_bodies(&world->space, draw);
+    draw_vehicles(world, draw);
+    if (draw->flags & THUD_DRAW_SHAPES) draw_volumes(&world->space, draw);
     if (draw->flags & THUD_DRAW_BOUNDS) draw_walls(world, draw);
     if (draw->flags & THUD_DRAW_SWEEPS) draw_paths(world, draw);
     if (draw->flags & THUD_DRAW_CONTACTS) draw_contacts(world, *draw);

@@ -60,6 +60,24 @@ static void unlist_disabled(thud_world *world, uint32_t index) {
     space_body(&world->space, last.body)->slot = body->slot;
 }
 
+void world_wake_within(thud_world *world, Aabb box) {
+    StepContext sim = world_simulation(world);
+    space_request_wakes_within(&world->space, box);
+    dynamics_wake_requested(&sim);
+    world->space.static_version++;
+}
+
+// A body came or went. This wakes what it affects without a contact: what is in its water or field, or has a wheel on
+// it.
+static void wake_dependents(thud_world *world, const Body *body) {
+    if (body->flags & (BODY_WATER | BODY_FIELD)) world_wake_within(world, body->bounds);
+    if (!world->vehicles.all.count || body->type > THUD_DYNAMIC || (body->flags & (BODY_SENSOR | BODY_DISABLED)))
+        return;
+    StepContext sim = world_simulation(world);
+    vehicles_request_wakes(&world->vehicles, &world->space, body->bounds);
+    dynamics_wake_requested(&sim);
+}
+
 static uint32_t add_defined_body(thud_world *world, const Body *body, const thud_body_def *def) {
     StepContext sim = world_simulation(world);
     uint32_t index = space_add(&world->space, body);
@@ -68,6 +86,7 @@ static uint32_t add_defined_body(thud_world *world, const Body *body, const thud
     if (def) list_disabled(world, index, def);
     moving_sensors_update(&world->queue.sensors.moving, &world->space, index, (thud_body){0});
     sensors_notice(&world->queue, &world->space, index);
+    wake_dependents(world, space_body(&world->space, index));
     return index;
 }
 
@@ -89,19 +108,10 @@ bool world_prepare_edit_all(thud_world *world) {
     return true;
 }
 
-void world_wake_within(thud_world *world, Aabb box) {
-    StepContext sim = world_simulation(world);
-    space_request_wakes_within(&world->space, box);
-    dynamics_wake_requested(&sim);
-    world->space.static_version++;
-}
-
-static void wake_within_volume(thud_world *world, const Body *body) {
-    if (body->flags & (BODY_WATER | BODY_FIELD)) world_wake_within(world, body->bounds);
-}
-
 void world_material_changed(thud_world *world, uint32_t id) {
-    (void)id;
+    StepContext sim = world_simulation(world);
+    vehicles_request_wakes_on(&world->vehicles, &world->space, id);
+    dynamics_wake_requested(&sim);
     world->space.static_version++;
     for (uint32_t i = 0; i < world->space.bodies.count; i++)
         if (space_body(&world->space, i)->type == THUD_DYNAMIC && world->dynamics.rigids.items[i].pair_count)
@@ -138,9 +148,10 @@ thud_result world_remove_body(thud_world *world, uint32_t index) {
     if (belongs_to_motion(type)) motion_remove(&world->motion, &world->space, index);
     if (type == THUD_CHARACTER) characters_remove(&world->characters, &world->space, index);
     unlist_disabled(world, index);
+    if (before.flags & BODY_VEHICLE) vehicle_remove(&world->vehicles, &world->space, index);
     if (before.flags & BODY_MOVING_SENSOR) KEYED_REMOVE(world->queue.sensors.moving, index);
     space_remove(&world->space, index);
-    wake_within_volume(world, &before);
+    wake_dependents(world, &before);
     return THUD_OK;
 }
 
@@ -244,9 +255,10 @@ static thud_result redefine_body(thud_world *world, uint32_t index, thud_body_de
     if (!jumps && body.type != THUD_STATIC) space_body(space, index)->previous = before.previous;
     readd_to_dynamics(world, index, &def);
     if (belongs_to_motion(body.type)) (same_module ? motion_redefine : motion_add)(&world->motion, space, index, &def);
+    if (before.flags & BODY_VEHICLE) vehicle_balance(&world->vehicles, space, vehicle_of(&world->vehicles, index));
     world_disturb(world, index);
-    wake_within_volume(world, &before);
-    wake_within_volume(world, space_body(space, index));
+    wake_dependents(world, &before);
+    wake_dependents(world, space_body(space, index));
     return THUD_OK;
 }
 

@@ -146,7 +146,8 @@ bool next_module(const thud_world *world, WorldModule *cursor) {
                    {kinematics_state, offsetof(thud_world, motion.kinematics)},
                    {projectiles_state, offsetof(thud_world, motion.projectiles)},
                    {characters_state, offsetof(thud_world, characters)},
-                   {dynamics_state, offsetof(thud_world, dynamics)}};
+                   {dynamics_state, offsetof(thud_world, dynamics)},
+                   {vehicles_state, offsetof(thud_world, vehicles)}};
     if (cursor->next == COUNT_OF(MODULES)) return false;
     cursor->module = MODULES[cursor->next].state();
     cursor->self = (char *)world + MODULES[cursor->next++].offset;

@@ -59,6 +59,7 @@ void world_release_modules(thud_world *world) {
     ARRAY_RELEASE(allocator, world->disabled);
     ARRAY_RELEASE(allocator, world->exposures);
     queue_release(&world->queue, allocator);
+    vehicles_release(&world->vehicles, allocator);
     dynamics_release(&world->dynamics, allocator);
     characters_release(&world->characters, allocator);
     motion_release(&world->motion, allocator);

@@ -7,6 +7,7 @@
 #include "dynamics/dynamics.h"
 #include "math/checks.h"
 #include "math/double_vector.h"
+#include "vehicle/vehicles.h"
 #include "world/events/queue.h"
 #include "world/forces/explosion.h"
 #include "world/history/history.h"
@@ -60,6 +61,7 @@ struct thud_world {
     Motion motion;
     Characters characters;
     Dynamics dynamics;
+    Vehicles vehicles;
     Queue queue;
     ARRAY(DisabledBody) disabled;
     Exposures exposures; // scratch

@@ -2,7 +2,6 @@
 #ifndef SPACE_RULES_MATERIALS_H
 #define SPACE_RULES_MATERIALS_H
 
-#include "shapes/mesh/layout.h"
 #include "space/rules/keyed.h"
 #include "space/space.h"
 
@@ -20,13 +19,7 @@ static inline const Material *space_material(const Space *space, uint32_t id) {
 
 // The material of a triangle or a part, where `feature` is as in Hit.
 static inline uint32_t body_material_at(const Body *body, uint32_t feature) {
-    const Shape *shape = &body->shape;
-    if (feature == NO_INDEX) return body->material;
-    if (shape_has_triangles(shape) && feature < shape_mesh(shape)->count)
-        return mesh_triangle_material(shape_mesh(shape), feature, body->material);
-    if (shape->kind != THUD_SHAPE_COMPOUND || feature >= shape_compound(shape)->count) return body->material;
-    uint32_t own = shape_compound(shape)->parts[feature].material;
-    return own ? own : body->material;
+    return shape_feature_material(&body->shape, feature, body->material);
 }
 
 static inline SurfaceProperties surface_properties(const Space *space, const Body *body, uint32_t material_id) {

@@ -121,6 +121,8 @@ static Displacement unplaced_below(const Shape *shape, Cut cut) {
         return sphere_below(half.x, cut);
     case THUD_SHAPE_CAPSULE:
         return lathed_below(half.x, shape_half_length(shape), true, cut);
+    case THUD_SHAPE_CYLINDER:
+        return lathed_below(half.x, half.y, false, cut);
     case THUD_SHAPE_BOX:
         return box_below(half, cut);
     case THUD_SHAPE_HULL:
