@@ -26,6 +26,11 @@ THUD_API thud_frame thud_frame_from_transform(thud_transform transform);
 /** The transform of a frame. */
 THUD_API thud_transform thud_frame_transform(thud_frame frame);
 
+/** Spherical linear interpolation (slerp) of unit quaternions, the short way: `from` at 0, `to` at 1, and on beyond. */
+THUD_API thud_quat thud_quat_slerp(thud_quat from, thud_quat to, float fraction);
+/** The same for the rotation, with the position and the scale along straight lines. */
+THUD_API thud_transform thud_transform_lerp(thud_transform from, thud_transform to, float fraction);
+
 /** The turns, in this order, that bring a new frame to some heading. */
 typedef struct thud_heading {
     float yaw;   /**< From -pi to pi; zero faces -z. */

@@ -48,6 +48,9 @@ THUD_API thud_move_def thud_move_defaults(void);
 /** Starts a move from where the body is, taking over from any that runs. On arrival the body stops, with a
  * ::THUD_EVENT_ARRIVED. A projectile is free of gravity on the way, and a hit ends its move with no arrival. */
 THUD_API thud_result thud_move_start(thud_world *world, thud_body body, const thud_move_def *def);
+/** Takes a kinematic body or a projectile to a pose in `seconds`, or in the next step if that is zero, with the
+ * velocity that this needs. Call it again and again to follow an animation: it gives no event on arrival. */
+THUD_API thud_result thud_body_follow(thud_world *world, thud_body body, thud_transform pose, float seconds);
 /** Stops the body where it is, with no event. Harmless if no move runs. */
 THUD_API thud_result thud_move_cancel(thud_world *world, thud_body body);
 

@@ -31,8 +31,7 @@ static bool check_input(const thud_input *input, thud_error *error) {
 }
 
 static CharacterInput convert_input(const thud_input *input) {
-    CharacterInput result = {
-        .move_x = input->move.x, .move_z = input->move.z, .jump = input->jump, .crouch = input->crouch};
+    CharacterInput result = {.move = input->move, .jump = input->jump, .crouch = input->crouch};
     float scale = input->speed / max_f(sqrtf(input->forward * input->forward + input->right * input->right), 1);
     result.forward = input->forward * scale;
     result.right = input->right * scale;
@@ -118,15 +117,19 @@ thud_result thud_character_push(thud_world *world, thud_character character, thu
     if (!found) return world_lacks_character(world);
     if (!check_vector(velocity, THUD_MAX_SPEED, "velocity", &error)) return world_fail(world, &error);
     FloatMode mode = float_mode_enter();
-    CharacterState *state = &found->state;
-    Vec3 sum = v3_add(v3(state->push_velocity.x, state->vertical_speed, state->push_velocity.z), velocity);
-    sum = v3_max(v3_min(sum, v3_splat(THUD_MAX_SPEED)), v3_splat(-THUD_MAX_SPEED));
-    state->push_velocity = v3(sum.x, 0, sum.z);
-    if (velocity.y > 0 || state->footing == THUD_ON_LADDER) {
-        clear_ground(state);
-        state->coyote_left = 0;
-    }
-    if (state->footing != THUD_ON_GROUND) state->vertical_speed = sum.y;
+    character_push(found, vector_to_local(&found->state, velocity));
+    float_mode_leave(mode);
+    return THUD_OK;
+}
+
+thud_result thud_character_set_velocity(thud_world *world, thud_character character, thud_vec3 own, thud_vec3 push) {
+    Character *found = world_find_character(world, character);
+    thud_error error;
+    if (!found) return world_lacks_character(world);
+    if (!check_vector(own, THUD_MAX_SPEED, "own", &error) || !check_vector(push, THUD_MAX_SPEED, "push", &error))
+        return world_fail(world, &error);
+    FloatMode mode = float_mode_enter();
+    character_set_velocity(found, vector_to_local(&found->state, own), vector_to_local(&found->state, push));
     float_mode_leave(mode);
     return THUD_OK;
 }
@@ -135,34 +138,57 @@ thud_character_state thud_character_get_state(const thud_world *world, thud_char
     const Character *found = world_find_character(world, character);
     if (!found) return (thud_character_state){0};
     const CharacterState *state = &found->state;
-    return (thud_character_state){.position = character_position(found),
-                                  .velocity = state->velocity,
-                                  .yaw = state->yaw,
-                                  .pitch = state->pitch,
-                                  .height = character_height(found),
-                                  .landing_speed = found->landing_speed,
-                                  .footing = (thud_footing)state->footing,
-                                  .ground_normal = state->ground_normal,
-                                  .ground_material = state->ground_material,
-                                  .ground = state->ground,
-                                  .crushed_by = state->crushed_by,
-                                  .grounded = state->footing == THUD_ON_GROUND,
-                                  .crouched = state->flags & CHARACTER_CROUCHED};
+    FloatMode mode = float_mode_enter();
+    Vec3 own = state->own_velocity, push = state->push_velocity;
+    (moves_freely(found) ? &push : &own)->y += state->vertical_speed;
+    thud_character_state result = {.position = character_position(found),
+                                   .velocity = vector_to_world(state, state->velocity),
+                                   .yaw = state->yaw,
+                                   .pitch = state->pitch,
+                                   .height = character_height(found),
+                                   .landing_speed = found->landing_speed,
+                                   .footing = (thud_footing)state->footing,
+                                   .ground_normal = vector_to_world(state, state->ground_normal),
+                                   .ground_material = state->ground_material,
+                                   .ground = state->ground,
+                                   .crushed_by = state->crushed_by,
+                                   .grounded = state->footing == THUD_ON_GROUND,
+                                   .crouched = state->flags & CHARACTER_CROUCHED,
+                                   .up = character_up(found),
+                                   .own_velocity = vector_to_world(state, own),
+                                   .push_velocity = vector_to_world(state, push),
+                                   .ground_velocity =
+                                       vector_to_world(state, v3_add(state->ground_velocity, state->belt_velocity))};
+    float_mode_leave(mode);
+    return result;
+}
+
+// Between the last two steps. `height` is above the feet, and changed by `change` in the last one.
+static thud_frame blended_frame(const thud_world *world, const Character *character, float height, float change,
+                                float pitch) {
+    const CharacterState *state = &character->state;
+    float back = thud_world_blend(world) - 1, yaw = state->yaw + back * character->yaw_change;
+    Quat rotation = quat_mul(quat_from_rotation_vector(v3_scale(character->rotation_change, back)), state->rotation);
+    Vec3 offset = v3_add_scaled(vector_to_world(state, state->feet), character->translation, back);
+    offset = v3_add(offset, quat_rotate(rotation, v3(0, height + back * change, 0)));
+    thud_frame frame = thud_frame_at(v3_add(state->anchor, offset));
+    Vec3 right = v3(thud_cos(yaw), 0, -thud_sin(yaw));
+    frame.right = quat_rotate(rotation, right);
+    frame.front = quat_rotate(rotation, v3(right.z * thud_cos(pitch), thud_sin(pitch), -right.x * thud_cos(pitch)));
+    frame.up = v3_cross(frame.right, frame.front);
+    return frame;
 }
 
 thud_frame thud_character_eye(const thud_world *world, thud_character character) {
     const Character *found = world_find_character(world, character);
     if (!found) return thud_frame_at(v3_splat(0));
-    const CharacterState *state = &found->state;
-    float back = thud_world_blend(world) - 1, yaw = state->yaw + back * found->yaw_change;
-    Vec3 offset = v3_add_scaled(state->feet, found->translation, back);
-    offset.y += character_eye_height(found) + back * found->eye_change;
-    thud_frame eye = thud_frame_at(v3_add(state->anchor, offset));
-    float cosine = thud_cos(state->pitch);
-    eye.right = v3(thud_cos(yaw), 0, -thud_sin(yaw));
-    eye.front = v3(eye.right.z * cosine, thud_sin(state->pitch), -eye.right.x * cosine);
-    eye.up = v3_cross(eye.right, eye.front);
-    return eye;
+    return blended_frame(world, found, character_eye_height(found), found->eye_change, found->state.pitch);
+}
+
+thud_frame thud_character_pose(const thud_world *world, thud_character character) {
+    const Character *found = world_find_character(world, character);
+    if (!found) return thud_frame_at(v3_splat(0));
+    return blended_frame(world, found, found->state.step_smoothing, found->smoothing_change, 0);
 }
 
 size_t thud_character_touches(const thud_world *world, thud_character character, thud_touch *touches, size_t capacity) {

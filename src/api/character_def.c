@@ -1,5 +1,6 @@
 // Making a character, and changing its settings.
 #include "api/character.h"
+#include "character/up.h"
 #include "world/def_checks.h"
 
 // Radians. Ground steeper than this would be too near a wall to follow.
@@ -21,7 +22,8 @@ thud_character_def thud_character_defaults(void) {
                                 .strength = 500,
                                 .layers = 1,
                                 .mask = UINT32_MAX,
-                                .tag = DEF_TAG};
+                                .tag = DEF_TAG,
+                                .up = {0, 1, 0}};
 }
 
 static bool check_character_size(const thud_character_def *def, thud_error *error) {
@@ -48,7 +50,8 @@ static bool check_character_def(const thud_character_def *def, thud_error *error
     return check_given(def, "def", error) && check_tag(def->tag, "thud_character_defaults", error) &&
            check_event_kinds(def->events, "events", error) && check_point(def->position, "position", error) &&
            check_range(def->yaw, -THUD_MAX_COORDINATE, THUD_MAX_COORDINATE, "yaw", error) &&
-           check_character_size(def, error) && check_max_slope(def->max_slope, error) &&
+           check_direction(&(Vec3){def->up.x, def->up.y, def->up.z}, "up", error) && check_character_size(def, error) &&
+           check_max_slope(def->max_slope, error) &&
            check_range(def->jump_speed, 0, THUD_MAX_SPEED, "jump_speed", error) &&
            check_range(def->gravity_scale, -MAX_CHARACTER_GRAVITY_SCALE, MAX_CHARACTER_GRAVITY_SCALE, "gravity_scale",
                        error) &&
@@ -58,6 +61,18 @@ static bool check_character_def(const thud_character_def *def, thud_error *error
            check_range(def->air_acceleration, 0, MAX_CHARACTER_FORCE, "air_acceleration", error) &&
            check_range(def->coyote_time, 0, MAX_CHARACTER_SECONDS, "coyote_time", error) &&
            check_range(def->jump_buffer, 0, MAX_CHARACTER_SECONDS, "jump_buffer", error);
+}
+
+static uint32_t options_from_def(const thud_character_def *def) {
+    return (def->follow_gravity ? CHARACTER_FOLLOWS_GRAVITY : 0U) | (def->flying ? CHARACTER_FLIES : 0U) |
+           (def->launch_off_ramps ? CHARACTER_LAUNCHES : 0U) | (def->slide_on_steep ? CHARACTER_SURFS : 0U) |
+           (def->crouch_jump ? CHARACTER_CROUCH_JUMPS : 0U) | (def->pushes_characters ? CHARACTER_SHOVES : 0U);
+}
+
+static Vec3 unit_up(const thud_character_def *def) {
+    Vec3 up = def->up;
+    check_direction(&up, "up", NULL);
+    return up;
 }
 
 static CharacterSettings settings_from_def(const thud_character_def *def) {
@@ -78,7 +93,8 @@ static CharacterSettings settings_from_def(const thud_character_def *def) {
                                .air_acceleration = def->air_acceleration,
                                .coyote_time = def->coyote_time,
                                .jump_buffer = def->jump_buffer,
-                               .manual = def->manual};
+                               .manual = def->manual,
+                               .options = options_from_def(def)};
 }
 
 static void configure_character_body(Body *body, const thud_character_def *def) {
@@ -94,6 +110,7 @@ static void configure_character_body(Body *body, const thud_character_def *def) 
 
 static thud_character add_character(thud_world *world, const thud_character_def *def) {
     Character character = {.settings = settings_from_def(def), .state.yaw = yaw_wrapped(def->yaw)};
+    character.state.rotation = rotation_towards_up(unit_up(def), THUD_PI);
     character_place(&character, def->position);
     Body body = {.transform = transform_identity(),
                  .shape = thud_capsule(def->radius, def->height),
@@ -101,6 +118,7 @@ static thud_character add_character(thud_world *world, const thud_character_def 
                  .type = THUD_CHARACTER,
                  .flags = BODY_AWAKE};
     body.transform.position = character_middle(&character);
+    body.transform.rotation = character.state.rotation;
     configure_character_body(&body, def);
     character.body = world_add_body(world, &body);
     characters_add(&world->characters, &world->space, &character);
@@ -130,7 +148,7 @@ thud_character_def thud_character_get_def(const thud_world *world, thud_characte
     const CharacterSettings *settings = &found->settings;
     const Body *body = space_body(&world->space, found->body);
     FloatMode mode = float_mode_enter();
-    Vec3 position = character_position(found);
+    Vec3 position = character_position(found), up = character_up(found);
     float_mode_leave(mode);
     return (thud_character_def){.position = position,
                                 .yaw = found->state.yaw,
@@ -155,12 +173,20 @@ thud_character_def thud_character_get_def(const thud_world *world, thud_characte
                                 .user_data = body->user_data,
                                 .ghost = body->flags & BODY_GHOST,
                                 .manual = settings->manual,
-                                .tag = DEF_TAG};
+                                .tag = DEF_TAG,
+                                .up = up,
+                                .follow_gravity = has_option(settings, CHARACTER_FOLLOWS_GRAVITY),
+                                .flying = has_option(settings, CHARACTER_FLIES),
+                                .launch_off_ramps = has_option(settings, CHARACTER_LAUNCHES),
+                                .slide_on_steep = has_option(settings, CHARACTER_SURFS),
+                                .crouch_jump = has_option(settings, CHARACTER_CROUCH_JUMPS),
+                                .pushes_characters = has_option(settings, CHARACTER_SHOVES)};
 }
 
 static void redefine_character(thud_world *world, Character *character, const thud_character_def *def) {
     Body *body = space_body(&world->space, character->body);
     bool moves = !v3_equal(def->position, character_position(character));
+    bool turns = !v3_equal(def->up, character_up(character));
     bool refilters = def->layers != body->layers || def->mask != body->mask;
     float radius = character->settings.radius, height = character_height(character);
     character->settings = settings_from_def(def);
@@ -169,9 +195,12 @@ static void redefine_character(thud_world *world, Character *character, const th
     world->space.reports.kinds_of_bodies |= def->events;
 
     bool resizes = radius != def->radius || height != character_height(character);
+    if (turns)
+        character_rotate(character, rotation_towards_up(vector_to_local(&character->state, unit_up(def)), THUD_PI),
+                         radius);
     if (moves) character_place(character, def->position);
-    if (resizes || refilters) character->state.flags |= CHARACTER_PLACED;
-    if (moves || resizes || refilters) world_character_teleported(world, character);
+    if (turns || resizes || refilters) character->state.flags |= CHARACTER_PLACED;
+    if (moves || turns || resizes || refilters) world_character_teleported(world, character);
 }
 
 thud_result thud_character_set_def(thud_world *world, thud_character character, const thud_character_def *def) {

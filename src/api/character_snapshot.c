@@ -4,17 +4,17 @@
 #include "base/hash.h"
 #include "character/state.h"
 
-enum { STATE_SNAPSHOT_VERSION = 1 };
+enum { STATE_SNAPSHOT_VERSION = 2 };
 
 // Every platform that Thud runs on is little-endian, and none pads these.
 typedef struct StateSnapshot {
     uint64_t checksum; // of the rest
     uint32_t tag, version;
     CharacterState state;
-    uint8_t zeros[168];
+    uint8_t zeros[136];
 } StateSnapshot;
 
-_Static_assert(sizeof(CharacterState) == 200, "a change to Gait needs a new GAIT_SNAPSHOT_VERSION");
+_Static_assert(sizeof(CharacterState) == 232, "a change to CharacterState needs a new STATE_SNAPSHOT_VERSION");
 _Static_assert(sizeof(StateSnapshot) == sizeof(thud_character_snapshot), "the public struct can never grow");
 
 static uint64_t state_checksum(const StateSnapshot *saved) {
@@ -48,7 +48,9 @@ thud_result thud_character_restore(thud_world *world, thud_character character,
     if (saved.tag == DEF_TAG && saved.version > STATE_SNAPSHOT_VERSION)
         return world_refuse(world, THUD_ERROR_DATA, "snapshot is of version %u, from a newer release",
                             (unsigned)saved.version);
-    if (saved.checksum != state_checksum(&saved) || saved.tag != DEF_TAG || !character_state_is_valid(&saved.state))
+    bool intact = saved.checksum == state_checksum(&saved) && saved.tag == DEF_TAG;
+    if (saved.version == 1) saved.state.rotation = quat_identity();
+    if (!intact || !character_state_is_valid(&saved.state))
         return world_refuse(world, THUD_ERROR_DATA, "snapshot is damaged, or is not from thud_character_save()");
     FloatMode mode = float_mode_enter();
     found->state = saved.state;

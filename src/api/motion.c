@@ -71,11 +71,12 @@ static bool check_move_limits(const Move *move, float step_seconds, thud_error *
     return check_point(move->to.position, "position at the end of the move", error);
 }
 
-static thud_result start_checked_move(thud_world *world, uint32_t index, thud_move_def def) {
+static thud_result start_checked_move(thud_world *world, uint32_t index, thud_move_def def, uint32_t flags) {
     thud_error error;
     const Body *body = space_body(&world->space, index);
     if (!check_can_follow_moves(body, &error) || !check_move_def(body, &def, &error)) return world_fail(world, &error);
     Move move = move_timed(index, &body->transform, &def);
+    move.flags = flags;
     if (!check_move_limits(&move, world->settings.step.seconds, &error)) return world_fail(world, &error);
     if (!motion_reserve_move(&world->motion, &world->space, index))
         return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for a timed move");
@@ -88,15 +89,29 @@ static thud_result start_checked_move(thud_world *world, uint32_t index, thud_mo
     return THUD_OK;
 }
 
-thud_result thud_move_start(thud_world *world, thud_body body, const thud_move_def *def) {
+static thud_result start_move(thud_world *world, thud_body body, const thud_move_def *def, uint32_t flags) {
     if (!world) return THUD_ERROR_ARGUMENT;
     uint32_t index = world_find_body(world, body, "body");
     if (index == NO_INDEX) return THUD_ERROR_HANDLE;
     if (!def) return world_refuse(world, THUD_ERROR_ARGUMENT, "def is NULL");
     FloatMode mode = float_mode_enter();
-    thud_result result = start_checked_move(world, index, *def);
+    thud_result result = start_checked_move(world, index, *def, flags);
     float_mode_leave(mode);
     return result;
+}
+
+thud_result thud_move_start(thud_world *world, thud_body body, const thud_move_def *def) {
+    return start_move(world, body, def, 0);
+}
+
+thud_result thud_body_follow(thud_world *world, thud_body body, thud_transform pose, float seconds) {
+    thud_move_def def = thud_move_defaults();
+    def.seconds = seconds;
+    def.to_position = def.to_rotation = def.to_scale = true;
+    def.position = pose.position;
+    def.rotation = pose.rotation;
+    def.scale = pose.scale;
+    return start_move(world, body, &def, MOVE_SILENT);
 }
 
 thud_result thud_move_cancel(thud_world *world, thud_body body) {

@@ -1,5 +1,7 @@
 #include "character/contacts.h"
 
+#include "space/rules/materials.h"
+
 // Metres a second: a gentler meeting is no impact.
 static const float MIN_IMPACT_SPEED = 0.1F;
 
@@ -17,15 +19,9 @@ static const CharacterContact *find_similar_contact(const CharacterContact *cont
 }
 
 static void name_surface(const Body *body, CharacterContact *contact) {
-    contact->triangle = -1;
-    contact->material = body->material;
-    if (shape_has_triangles(&body->shape)) {
-        contact->triangle = mesh_triangle_index(shape_mesh(&body->shape), contact->feature);
-        contact->material = mesh_triangle_material(shape_mesh(&body->shape), contact->feature, body->material);
-    } else if (body->shape.kind == THUD_SHAPE_COMPOUND) {
-        uint32_t material = shape_compound(&body->shape)->parts[contact->feature].material;
-        if (material) contact->material = material;
-    }
+    bool has_triangles = shape_has_triangles(&body->shape);
+    contact->triangle = has_triangles ? mesh_triangle_index(shape_mesh(&body->shape), contact->feature) : -1;
+    contact->material = body_material_at(body, contact->feature);
 }
 
 static uint32_t blocking_flags(float speed) {
@@ -42,35 +38,43 @@ static bool was_hit(const MoveContext *ctx, const ContactPlane *plane) {
 static Vec3 velocity_of_touched(const MoveContext *ctx, const ContactPlane *plane) {
     const Body *body = context_body(ctx, plane->body);
     if (body->type != THUD_CHARACTER) return surface_velocity(ctx, plane);
-    return ctx->query.characters->all.items[body->slot].state.velocity;
+    const CharacterState *other = &ctx->query.characters->all.items[body->slot].state;
+    return vector_to_local(ctx->state, vector_to_world(other, other->velocity));
+}
+
+// As CharacterContact.push_speed.
+static float speed_to_push_at(const MoveContext *ctx, Vec3 normal) {
+    const CharacterState *state = ctx->state;
+    if (is_walkable(ctx, normal)) return 0;
+    if (is_floor_or_ceiling(ctx, normal)) {
+        float rise = state->vertical_speed + state->own_velocity.y;
+        return rise > 0 ? max_f(-normal.y * (rise + state->ground_velocity.y), 0) : 0;
+    }
+    Vec3 inward = v3_negate(v3_normalize(v3_horizontal(normal)));
+    if (v3_dot(inward, ctx->desired) <= 0) return 0;
+    return max_f(v3_dot(inward, v3_add(ctx->desired, state->ground_velocity)), FLT_MIN);
 }
 
 static void list_contact(ContactList *list, const ContactPlane *plane, bool blocked) {
-    Vec3 normal = plane->normal;
     const MoveContext *ctx = list->ctx;
+    Vec3 normal = vector_to_world(ctx->state, plane->normal);
     const Character *character = ctx->character;
     thud_body handle = space_handle(ctx->query.space, plane->body);
     if (list->count == MAX_CHARACTER_CONTACTS || find_similar_contact(list->items, list->count, handle, normal)) return;
     CharacterContact *contact = &list->items[list->count++];
     *contact = (CharacterContact){
-        .body = handle, .point = v3_add(ctx->state->anchor, plane->point), .normal = normal, .feature = plane->feature};
+        .body = handle, .point = point_to_world(ctx->state, plane->point), .normal = normal, .feature = plane->feature};
     const Body *body = context_body(ctx, plane->body);
     name_surface(body, contact);
-    contact->speed = max_f(v3_dot(normal, v3_sub(velocity_of_touched(ctx, plane), ctx->incoming_velocity)), 0);
+    contact->speed = max_f(v3_dot(plane->normal, v3_sub(velocity_of_touched(ctx, plane), ctx->incoming_velocity)), 0);
     const CharacterContact *before =
         find_similar_contact(character->contacts, character->contact_count, handle, normal);
     if (before && (before->flags & CHARACTER_CONTACT_BLOCKED))
         contact->flags = CHARACTER_CONTACT_BLOCKED;
     else if (blocked)
         contact->flags = blocking_flags(contact->speed);
-    if (body->type != THUD_DYNAMIC || is_walkable(ctx, normal)) return;
-    Vec3 inward = v3_negate(v3_normalize(v3_horizontal(normal)));
-    if (is_floor_or_ceiling(ctx, normal))
-        contact->push_speed = ctx->state->vertical_speed > 0
-                                  ? max_f(-normal.y * (ctx->state->vertical_speed + ctx->state->ground_velocity.y), 0)
-                                  : 0;
-    else if (v3_dot(inward, ctx->desired) > 0)
-        contact->push_speed = max_f(v3_dot(inward, v3_add(ctx->desired, ctx->state->ground_velocity)), FLT_MIN);
+    if (body->type == THUD_DYNAMIC || (body->type == THUD_CHARACTER && has_option(ctx->settings, CHARACTER_SHOVES)))
+        contact->push_speed = speed_to_push_at(ctx, plane->normal);
 }
 
 void record_contacts(MoveContext *ctx) {

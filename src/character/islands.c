@@ -7,21 +7,21 @@
 enum { MAX_OVERLAPPING_CHARACTERS = 48 };
 
 // Round all that its own move can reach.
-static Aabb step_bounds(const Character *character, const Step *step) {
+static Aabb step_bounds(const Character *character, const Space *space, const Step *step) {
     const CharacterState *state = &character->state;
     const CharacterSettings *settings = &character->settings;
-    float desired = v3_length(desired_velocity(&character->input, state->yaw));
-    float horizontal =
-        (max_f(desired, v3_length(state->own_velocity)) + v3_length(state->push_velocity)) * step->seconds;
+    float own = max_f(v3_length(desired_velocity(character, &character->input)), v3_length(state->own_velocity));
+    float across = (own + v3_length(state->push_velocity) + v3_length(state->belt_velocity)) * step->seconds;
     float vertical_speed = max_f(fabsf(state->vertical_speed), settings->jump_speed) +
-                           fabsf(step->gravity.y * settings->gravity_scale) * step->seconds;
+                           v3_length(character_gravity(character, space, step)) * step->seconds;
     // A steep face can turn a fall sideways, and another character can ease it aside.
-    float aside = horizontal + vertical_speed * step->seconds + settings->radius / 2 + TOUCHING_GAP;
-    float strides = horizontal / longest_stride(settings) + 1;
+    float aside = across + vertical_speed * step->seconds + settings->radius / 2 + TOUCHING_GAP;
+    if (has_option(settings, CHARACTER_FOLLOWS_GRAVITY)) aside += settings->height;
+    float strides = across / longest_stride(settings) + 1;
     float upright = aside + strides * (settings->step_height + settings->radius);
-    Vec3 middle = v3_add(character_position(character), v3(0, settings->height / 2, 0));
-    return aabb_from_centre(middle,
-                            v3(settings->radius + aside, settings->height / 2 + upright, settings->radius + aside));
+    if (has_option(settings, CHARACTER_CROUCH_JUMPS)) upright += settings->height - settings->crouch_height;
+    Vec3 half = v3(settings->radius + aside, settings->height / 2 + upright, settings->radius + aside);
+    return bounds_to_world(state, aabb_from_centre(v3_add(state->feet, v3(0, settings->height / 2, 0)), half));
 }
 
 static uint32_t island_root(IslandLink *islands, uint32_t slot) {
@@ -33,6 +33,7 @@ typedef struct IslandBuilder {
     const Space *space;
     IslandLink *islands;
     const Body *self;
+    uint32_t body; // its index
 } IslandBuilder;
 
 typedef struct OverlapCount {
@@ -49,7 +50,7 @@ static bool count_overlaps(void *context, const uint32_t *bodies, uint32_t count
         const Body *other = space_body(counter->space, bodies[i]);
         Aabb bounds = character_bounds(&counter->characters->all.items[other->slot]);
         counter->overlaps +=
-            aabb_overlaps(&own, &bounds) && characters_block(space_body(counter->space, counter->self->body), other);
+            aabb_overlaps(&own, &bounds) && characters_block(counter->space, counter->self->body, bodies[i]);
     }
     return counter->overlaps < MAX_OVERLAPPING_CHARACTERS;
 }
@@ -67,7 +68,7 @@ static bool merge_character_islands(void *context, const uint32_t *bodies, uint3
     for (uint32_t i = 0; i < count; i++) {
         const Body *other = space_body(builder->space, bodies[i]);
         if (other->slot < builder->self->slot || builder->islands[other->slot].overcrowded ||
-            !characters_block(builder->self, other))
+            !characters_block(builder->space, builder->body, bodies[i]))
             continue;
         uint32_t a = island_root(builder->islands, builder->self->slot), b = island_root(builder->islands, other->slot);
         builder->islands[max_u32(a, b)].root = min_u32(a, b);
@@ -83,7 +84,7 @@ bool build_character_islands(Characters *characters, Space *space, const Step *s
         const Character *character = &characters->all.items[slot];
         bool solitary = is_solitary(characters, space, character);
         islands[slot] = (IslandLink){solitary ? NO_INDEX : slot, NO_INDEX, false};
-        if (!solitary) fit_character_bounds(space, character->body, step_bounds(character, step));
+        if (!solitary) fit_character_bounds(space, character->body, step_bounds(character, space, step));
         any |= !solitary;
     }
     if (!any) return false;
@@ -93,7 +94,8 @@ bool build_character_islands(Characters *characters, Space *space, const Step *s
             islands[slot].root != NO_INDEX && is_overcrowded(characters, space, &characters->all.items[slot]);
     for (uint32_t slot = 0; slot < count; slot++) {
         if (islands[slot].root == NO_INDEX || islands[slot].overcrowded) continue;
-        IslandBuilder builder = {space, islands, space_body(space, characters->all.items[slot].body)};
+        uint32_t body = characters->all.items[slot].body;
+        IslandBuilder builder = {space, islands, space_body(space, body), body};
         space_visit_box(space, IN_CHARACTERS, builder.self->bounds, merge_character_islands, &builder);
     }
     for (uint32_t slot = count; slot-- > 0;) {

@@ -19,7 +19,8 @@ void fit_character_bounds(Space *space, uint32_t body, Aabb needed) {
 
 void wake_touched_bodies(const Character *character, const CharacterInput *input, Space *space) {
     const CharacterState *state = &character->state;
-    bool steers = input->move_x != 0 || input->move_z != 0 || input->forward != 0 || input->right != 0;
+    bool steers =
+        !v3_is_zero(input->move) || !v3_is_zero(state->belt_velocity) || input->forward != 0 || input->right != 0;
     bool crouches = input->crouch && !(state->flags & CHARACTER_CROUCHED);
     if (!steers && !crouches && !input->jump && v3_is_zero(state->own_velocity) && v3_is_zero(state->push_velocity) &&
         is_supported(state))
@@ -36,7 +37,9 @@ static void place_character_body(const Character *character, Space *space, Vec3 
     body->shape.size = v3(2 * radius, character_height(character), 2 * radius);
     body->centre = body->transform.position = character_middle(character);
     body->previous.position = v3_sub(body->centre, translation);
-    body->velocity = is_supported(&character->state) ? character->state.ground_velocity : v3_splat(0);
+    const CharacterState *state = &character->state;
+    body->previous.rotation = body->transform.rotation = state->rotation;
+    body->velocity = is_supported(state) ? vector_to_world(state, state->ground_velocity) : v3_splat(0);
     fit_character_bounds(space, character->body, aabb_swept(character_bounds(character), v3_negate(translation)));
 }
 
@@ -50,25 +53,28 @@ static void add_push(Space *space, const Push *push) {
 
 // Its strength is shared among all that it presses on.
 static void push_touched_bodies(const Character *character, Space *space, float step_fraction) {
+    const CharacterState *state = &character->state;
     uint32_t pressed = 0;
     for (uint32_t i = 0; i < character->contact_count; i++) pressed += character->contacts[i].push_speed > 0;
     for (uint32_t i = 0; i < character->contact_count && pressed > 0; i++) {
         const CharacterContact *touch = &character->contacts[i];
-        if (touch->push_speed == 0) continue;
         uint32_t index = space_find(space, touch->body);
-        Vec3 point = touch->point, centre = space_body(space, index)->centre;
+        if (touch->push_speed == 0 || space_body(space, index)->type != THUD_DYNAMIC) continue;
+        Vec3 point = point_to_local(state, touch->point),
+             centre = point_to_local(state, space_body(space, index)->centre);
+        Vec3 normal = vector_to_local(state, touch->normal);
         // Along its straight side it may push at any height, and takes the one that tips the body least.
-        float feet = character_position(character).y, radius = character->settings.radius;
-        bool overhead = touch->normal.y <= -character->settings.min_ground_y;
+        float feet = state->feet.y, radius = character->settings.radius;
+        bool overhead = normal.y <= -character->settings.min_ground_y;
         if (!overhead && point.y >= feet + radius / 2)
             point.y = clamp_f(centre.y, feet + radius / 2, feet + character_height(character) - radius);
-        add_push(space,
-                 &(Push){.body = touch->body,
-                         .by = space_handle(space, character->body),
-                         .arm = v3_sub(point, centre),
-                         .direction = v3_negate(overhead ? touch->normal : v3_normalize(v3_horizontal(touch->normal))),
-                         .speed = touch->push_speed,
-                         .force = character->settings.strength * step_fraction / (float)pressed});
+        add_push(space, &(Push){.body = touch->body,
+                                .by = space_handle(space, character->body),
+                                .arm = vector_to_world(state, v3_sub(point, centre)),
+                                .direction = vector_to_world(
+                                    state, v3_negate(overhead ? normal : v3_normalize(v3_horizontal(normal)))),
+                                .speed = touch->push_speed,
+                                .force = character->settings.strength * step_fraction / (float)pressed});
         space_request_wake(space, index);
     }
 }
@@ -76,27 +82,27 @@ static void push_touched_bodies(const Character *character, Space *space, float 
 static void apply_weight(Character *character, Space *space, const Step *step) {
     CharacterState *state = &character->state;
     uint32_t index = space_find(space, state->ground);
-    float gravity = -step->gravity.y * character->settings.gravity_scale;
+    float gravity = -character_gravity(character, space, step).y;
     if (index == NO_INDEX || space_body(space, index)->type != THUD_DYNAMIC || !is_supported(state)) {
         state->fall_speed = clamp_f(-state->velocity.y, 0, THUD_MAX_SPEED);
         return;
     }
     const Body *ground = space_body(space, index);
-    Vec3 point = v3_add(state->anchor, v3_add(state->feet, state->ground_point));
+    Vec3 point = point_to_world(state, v3_add(state->feet, state->ground_point)), up = character_up(character);
     if (ground->mass < character->settings.mass) {
         // Feet spread the weight. All of it on the very edge would flip a light crate at each step off it, and any of
         // it off the centre would shoot out a ball.
-        Vec3 above_centre = v3(ground->centre.x, point.y, ground->centre.z);
+        Vec3 above_centre = v3_add_scaled(ground->centre, up, v3_dot(up, v3_sub(point, ground->centre)));
         float foot = character->settings.radius * FOOT_OF_RADIUS;
-        point = shape_is_round(&ground->shape) ? above_centre : v3_towards(point, above_centre, foot);
+        point = can_roll(state, ground) ? above_centre : v3_towards(point, above_centre, foot);
     }
     // It cannot weigh on ground that drops away faster than it falls.
     float fastest = clamp_f(state->fall_speed + gravity * step->seconds, 0, THUD_MAX_SPEED);
-    state->fall_speed = clamp_f(-body_velocity_at(ground, point).y, 0, fastest);
+    state->fall_speed = clamp_f(-v3_dot(body_velocity_at(ground, point), up), 0, fastest);
     add_push(space, &(Push){.body = state->ground,
                             .by = space_handle(space, character->body),
                             .arm = v3_sub(point, ground->centre),
-                            .direction = v3(0, -1, 0),
+                            .direction = v3_negate(up),
                             .speed = state->fall_speed + MAX_WEIGHT_GRAVITIES * gravity * step->seconds,
                             .force = character->settings.mass * max_f(gravity, 0),
                             .carries = true});
@@ -145,7 +151,8 @@ void report_character_step(Character *character, Space *space, const Step *step)
 void report_manual_move(Character *character, Space *space, Vec3 start, float step_fraction) {
     update_character_body(character, space);
     Vec3 middle = character_middle(character);
-    report_path_segment(space, character->body, v3_add(start, v3(0, character_height(character) / 2, 0)), middle, 0, 0);
+    report_path_segment(space, character->body,
+                        v3_add_scaled(start, character_up(character), character_height(character) / 2), middle, 0, 0);
     report_character_contacts(character, space);
     push_touched_bodies(character, space, step_fraction);
 }

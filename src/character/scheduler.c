@@ -1,5 +1,6 @@
 // Runs the moves of a step on the workers, and single moves between steps.
 #include "character/controller.h"
+#include "character/coupling/shove.h"
 #include "character/islands.h"
 #include "character/move/platform.h"
 #include "character/report.h"
@@ -20,7 +21,7 @@ static void begin_move(MoveContext *ctx, const CharacterJob *job, uint32_t slot,
     ctx->settings = &character->settings;
     ctx->before = character->state;
     ctx->seconds = job->step->seconds;
-    ctx->gravity = job->step->gravity.y * character->settings.gravity_scale;
+    ctx->step = job->step;
     ctx->height = character_height(character);
     ctx->crusher = space_find(job->space, character->state.crushed_by);
     ctx->landed = ctx->has_support = false;
@@ -54,6 +55,7 @@ static bool end_move(MoveContext *ctx) {
     }
     if (!v3_within(character_position(character), THUD_MAX_COORDINATE)) {
         state->feet = ctx->before.feet;
+        state->rotation = ctx->before.rotation;
         state->own_velocity = state->push_velocity = state->ground_velocity = state->velocity = v3_splat(0);
         state->vertical_speed = 0;
         character->ran_away = true;
@@ -67,8 +69,12 @@ static void finish_in_step(MoveContext *ctx) {
     Character *character = ctx->character;
     ctx->query.scratch->out_of_memory |= !end_move(ctx);
     const CharacterState *before = &ctx->before, *after = ctx->state;
-    Vec3 translation = v3_add(v3_sub(after->anchor, before->anchor), v3_sub(after->feet, before->feet));
+    Vec3 translation = v3_add(v3_sub(after->anchor, before->anchor),
+                              v3_sub(vector_to_world(after, after->feet), vector_to_world(before, before->feet)));
     character->translation = v3_add(character->translation, translation);
+    character->smoothing_change += after->step_smoothing - before->step_smoothing;
+    if (!quat_equal(after->rotation, before->rotation))
+        character->rotation_change = quat_to_rotation_vector(quat_mul(after->rotation, quat_inverse(before->rotation)));
     character->eye_change += character_eye_height(character) - (before->eye_height + before->step_smoothing);
 }
 
@@ -93,8 +99,7 @@ static void carry_characters(void *context, uint32_t begin, uint32_t end, uint32
     const CharacterJob *job = context;
     for (uint32_t slot = begin; slot < end; slot++) {
         Character *character = &job->characters->all.items[slot];
-        character->translation = v3_splat(0);
-        character->eye_change = character->yaw_change = 0;
+        forget_last_step(character);
         if (character->state.flags & CHARACTER_RESTORED) rejoin_ground(character, job->space, 0);
         MoveContext ctx;
         begin_move(&ctx, job, slot, worker);
@@ -138,7 +143,10 @@ void characters_step(Characters *characters, Space *space, const Step *step) {
         tasks_for(space->tasks, count, CHARACTERS_IN_A_TASK, move_islands, &job);
     }
 
-    for (uint32_t i = 0; i < count; i++) report_character_step(&characters->all.items[i], space, step);
+    for (uint32_t i = 0; i < count; i++) {
+        report_character_step(&characters->all.items[i], space, step);
+        shove_characters(characters, space, &characters->all.items[i], step->seconds);
+    }
     for (uint32_t i = 0; i < characters->scratch.count; i++) {
         space->out_of_memory |= characters->scratch.items[i].out_of_memory;
         characters->scratch.items[i].out_of_memory = false;
@@ -168,12 +176,12 @@ bool character_move_manually(Characters *characters, Space *space, Character *ch
     wake_touched_bodies(&before, &move->input, space);
     character->moved_manually = true;
     report_manual_move(character, space, start, move->step_fraction);
+    shove_characters(characters, space, character, move->step.seconds);
     return true;
 }
 
 void character_teleported(Character *character, Space *space) {
-    character->translation = v3_splat(0);
-    character->eye_change = character->yaw_change = 0;
+    forget_last_step(character);
     character->contact_count = 0;
     update_character_body(character, space);
 }

@@ -17,6 +17,9 @@
     F(T, state.pitch, "gait.pitch") F(T, state.coyote_left, "gait.coyote_left") F(T, state.jump_left, "gait.jump_left") \
     F(T, state.eye_height, "gait.eye_height") F(T, state.step_smoothing, "gait.eye_lag") \
     F(T, state.ground_transform, "gait.ground_place") F(T, state.fall_speed, "gait.sinking") \
+    F(T, state.rotation, "rotation") F(T, state.belt_velocity, "belt_velocity") \
+    F(T, state.water_depth, "water_depth") F(T, settings.options, "options") \
+    F(T, rotation_change, "rotation_change") F(T, smoothing_change, "smoothing_change") \
     F(T, settings.radius, "physique.radius") F(T, settings.height, "physique.height") \
     F(T, settings.crouch_height, "physique.crouch_height") F(T, settings.eye_depth, "physique.eye_depth") \
     F(T, settings.step_height, "physique.step_height") F(T, settings.max_slope, "physique.max_slope") \
@@ -25,7 +28,7 @@
     F(T, settings.strength, "physique.strength") F(T, settings.ground_acceleration, "physique.ground_acceleration") \
     F(T, settings.air_acceleration, "physique.air_acceleration") F(T, settings.coyote_time, "physique.coyote_time") \
     F(T, settings.jump_buffer, "physique.jump_buffer") F(T, settings.manual, "physique.manual") \
-    F(T, input.move_x, "steering.move_x") F(T, input.move_z, "steering.move_z") \
+    F(T, input.move.x, "steering.move_x") F(T, input.move.y, "steering.move_y") F(T, input.move.z, "steering.move_z") \
     F(T, input.forward, "steering.forward") F(T, input.right, "steering.right") \
     F(T, input.jump, "steering.jump") F(T, input.crouch, "steering.crouch") F(T, body, "body") \
     F(T, moved_manually, "moved_by_hand") F(T, ran_away, "ran_away") U(T, landing_speed, "landing_speed") \
@@ -37,7 +40,9 @@ CHECK_FIELDS(Character, CHARACTER_LIST, sizeof(MEMBER_OF(Character, contacts)));
 static const Field CHARACTER_FIELDS[] = {
     FIELDS_IN(Character, CHARACTER_LIST) CHARACTER_CONTACT_LIST(CHARACTER_CONTACT_FIELD, , , , Character)};
 
-static const Table CHARACTER_TABLES[] = {{ARRAY_TABLE(Characters, all, "characters", CHARACTER_FIELDS)}};
+static const Character DEFAULT_CHARACTER = {.state.rotation.w = 1};
+static const Table CHARACTER_TABLES[] = {
+    {ARRAY_TABLE(Characters, all, "characters", CHARACTER_FIELDS), .defaults = &DEFAULT_CHARACTER}};
 // clang-format on
 
 STATE_ENDS(offsetof(Characters, cache), 16);
@@ -56,9 +61,10 @@ bool character_state_is_valid(const CharacterState *state) {
            v3_within(state->velocity, FLT_MAX) && v3_within(state->ground_point, far_off) &&
            fabsf(state->ground_height) <= far_off && v3_within(state->ground_normal, 2) && v3_within(heights, size) &&
            v3_within(angles, 2 * THUD_PI) && v3_within(times, MAX_CHARACTER_SECONDS) &&
-           state->footing <= THUD_ON_LADDER && state->flags <= CHARACTER_FLAGS &&
-           fabsf(state->fall_speed) <= THUD_MAX_SPEED && check_transform(&transform, NULL) &&
-           quat_equal(transform.rotation, state->ground_transform.rotation);
+           state->footing <= THUD_IN_WATER && is_saved_rotation(state->rotation) &&
+           v3_within(state->belt_velocity, 4 * THUD_MAX_SPEED) && is_between(state->water_depth, 0, far_off) &&
+           state->flags <= CHARACTER_FLAGS && fabsf(state->fall_speed) <= THUD_MAX_SPEED &&
+           check_transform(&transform, NULL) && quat_equal(transform.rotation, state->ground_transform.rotation);
 }
 
 static bool is_saved_settings(const CharacterSettings *p) {
@@ -72,7 +78,7 @@ static bool is_saved_settings(const CharacterSettings *p) {
            is_between(p->step_height, 0, p->height) && is_between(p->max_slope, 0, THUD_PI / 2) &&
            is_between(p->min_ground_y, 0, 1) && is_between(p->jump_speed, 0, THUD_MAX_SPEED) &&
            fabsf(p->gravity_scale) <= SAVED_SIZE && is_between(p->coyote_time, 0, MAX_CHARACTER_SECONDS) &&
-           is_between(p->jump_buffer, 0, MAX_CHARACTER_SECONDS);
+           is_between(p->jump_buffer, 0, MAX_CHARACTER_SECONDS) && p->options <= CHARACTER_OPTIONS;
 }
 
 static const char *characters_fault(const Characters *characters, const Space *space) {
@@ -83,8 +89,8 @@ static const char *characters_fault(const Characters *characters, const Space *s
         if (!is_record_of(space, character->body, THUD_CHARACTER, i)) return "one has the wrong body";
         if (!is_saved_settings(&character->settings)) return "one has a size or a setting out of range";
         if (!character_state_is_valid(&character->state) || !is_saved_point(character->translation) ||
-            !v3_within(v3(input->move_x, input->move_z, max_f(fabsf(input->forward), fabsf(input->right))),
-                       2 * THUD_MAX_SPEED))
+            !is_saved_point(character->rotation_change) || !v3_within(input->move, 2 * THUD_MAX_SPEED) ||
+            !v3_within(v3(input->forward, input->right, 0), 2 * THUD_MAX_SPEED))
             return "one has a place or a speed out of range";
         if (character->contact_count > MAX_CHARACTER_CONTACTS) return "one touches too much";
         for (uint32_t t = 0; t < character->contact_count; t++)
@@ -99,10 +105,17 @@ static bool load_characters(void *self, Loading *loading) {
     return load_check(loading, "characters", characters_fault(self, loading->space));
 }
 
+static void shift_characters(void *self, Space *space, Vec3 offset) {
+    (void)space;
+    Characters *characters = self;
+    for (uint32_t i = 0; i < characters->all.count; i++) character_shift(&characters->all.items[i], offset);
+}
+
 const StateModule *characters_state(void) {
     static const StateModule module = {.name = "characters",
                                        .version = 1,
                                        .tables = {CHARACTER_TABLES, COUNT_OF(CHARACTER_TABLES)},
-                                       .load = load_characters};
+                                       .load = load_characters,
+                                       .shift = shift_characters};
     return &module;
 }

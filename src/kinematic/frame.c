@@ -36,6 +36,25 @@ Transform thud_frame_transform(thud_frame frame) {
     return (Transform){frame.position, quat_from_axes(frame_axes(&frame)), frame.scale};
 }
 
+Quat thud_quat_slerp(Quat from, Quat to, float fraction) {
+    if (fraction == 0 || fraction == 1) return fraction == 0 ? from : to;
+    FloatMode mode = float_mode_enter();
+    Vec3 rotation = quat_to_rotation_vector(quat_mul(to, quat_inverse(from)));
+    Quat between = quat_mul(quat_from_rotation_vector(v3_scale(rotation, fraction)), from);
+    float_mode_leave(mode);
+    return between;
+}
+
+Transform thud_transform_lerp(Transform from, Transform to, float fraction) {
+    if (fraction == 1) return to;
+    FloatMode mode = float_mode_enter();
+    Transform between = {v3_lerp(from.position, to.position, fraction),
+                         thud_quat_slerp(from.rotation, to.rotation, fraction),
+                         v3_lerp(from.scale, to.scale, fraction)};
+    float_mode_leave(mode);
+    return between;
+}
+
 thud_heading thud_frame_heading(thud_frame frame) {
     float level = sqrtf(frame.front.x * frame.front.x + frame.front.z * frame.front.z);
     float pitch = thud_atan2(frame.front.y, level);

@@ -86,6 +86,6 @@ void kinematics_commit(Kinematics *kinematics, Space *space, const Step *step) {
         body->velocity = move_velocity_at(move, span, 1, body->centre);
         if (!move_is_over(move, move->elapsed)) continue;
         move->kind = MOVE_ARRIVED;
-        report_body_event(space, THUD_EVENT_ARRIVED, move->body);
+        if (!(move->flags & MOVE_SILENT)) report_body_event(space, THUD_EVENT_ARRIVED, move->body);
     }
 }

@@ -119,6 +119,8 @@ Move move_constant(uint32_t index, const Body *body) {
 }
 
 void move_shift(Move *move, Vec3 offset) {
+    // It may have started far away, where the shift would round differently. The body has its velocity, to start again.
+    if (move->kind == MOVE_CONSTANT) *move = (Move){.kind = MOVE_FRESH, .body = move->body};
     if (move->kind == MOVE_FRESH) return;
     move->from.position = v3_add(move->from.position, offset);
     move->to.position = v3_add(move->to.position, offset);

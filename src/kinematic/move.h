@@ -15,6 +15,8 @@ typedef enum MoveKind {
     MOVE_ARRIVED // in the last step, whose velocity the body still shows
 } MoveKind;
 
+enum { MOVE_SILENT = 1 }; // it arrives with no event
+
 // The changes are for the whole of a timed move, or for each second of a constant one.
 typedef struct Move {
     double elapsed; // seconds, at the end of the last step
@@ -28,6 +30,7 @@ typedef struct Move {
     float seconds;
     uint32_t kind, ease;
     uint32_t body;
+    uint64_t flags;
 } Move;
 
 // The part of a move that one step covers, in seconds from its start.

@@ -11,7 +11,7 @@ static const Table KINEMATIC_TABLES[] = {
 STATE_ENDS(sizeof(Kinematics), 24);
 
 bool is_saved_move(const Move *move) {
-    if (move->kind > MOVE_ARRIVED || move->ease > THUD_EASE_SMOOTH) return false;
+    if (move->kind > MOVE_ARRIVED || move->ease > THUD_EASE_SMOOTH || move->flags > MOVE_SILENT) return false;
     if (move->kind == MOVE_FRESH) return true;
     Vec3 turns =
         v3_max(v3_abs(move->local_angles), v3_max(v3_abs(move->target_rotation), v3_abs(move->world_rotation)));

@@ -20,12 +20,14 @@ typedef struct FlightContact {
     uint32_t body, feature;
     Vec3 point, normal; // out of the body
     float separation;
+    float friction;
+    Vec3 belt;                // the velocity of the surface over its body
     float unreported_impulse; // newton seconds along the normal
     bool reported;
     bool moves;    // the body does, in this step
     bool supports; // the projectile has lain on top of it since the last step
     // For the present segment. The changes are those of the projectile's velocity.
-    Vec3 surface; // the velocity of the body at the point
+    Vec3 surface; // the velocity of the surface at the point
     Vec3 carry;   // how far the point moves
     float normal_change;
     Vec3 friction_change;
@@ -55,6 +57,7 @@ typedef struct Flight {
     Projectile *state;
     Transform transform;
     Vec3 velocity, angular_velocity;
+    Vec3 acceleration;
     Aabb extent; // round the shape, from its origin
     float skin;
     float time;          // the fraction of the step that is behind it
@@ -73,9 +76,5 @@ typedef struct FlightHit {
     float fraction; // of the segment
     float separation;
 } FlightHit;
-
-static inline Vec3 flight_gravity(const Flight *flight) {
-    return v3_scale(flight->motion->step->gravity, flight->body->gravity_scale);
-}
 
 #endif

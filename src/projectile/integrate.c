@@ -1,7 +1,9 @@
 #include "projectile/integrate.h"
+#include "projectile/acceleration.h"
 #include "projectile/response.h"
 #include "projectile/search.h"
 #include "shapes/mass.h"
+#include "space/rules/materials.h"
 
 // Hits in one step. A projectile that would need more loses the rest of the step, but not its speed.
 enum { MAX_FLIGHT_HITS = 128 };
@@ -75,13 +77,20 @@ static void add_contact(Flight *flight, const FlightContact *contact) {
 
 static FlightContact contact_from(const Flight *flight, const FlightHit *found) {
     const Body *body = space_body(flight->motion->space, found->body);
+    const Space *space = flight->motion->space;
+    SurfaceProperties surface = surface_of_feature(space, body, found->hit.feature);
+    float own_friction = surface_of_feature(space, flight->body, NO_INDEX).friction;
+    Vec3 belt = v3_add_scaled(surface.velocity, found->hit.normal, -v3_dot(surface.velocity, found->hit.normal));
     return (FlightContact){.body = found->body,
                            .feature = found->hit.feature,
                            .point = found->hit.point,
                            .normal = found->hit.normal,
                            .separation = found->separation,
+                           .friction = sqrtf(surface.friction * own_friction),
+                           .belt = belt,
                            .moves = body_has_moved(body),
-                           .surface = body_point_velocity(flight->motion, body, flight->time, found->hit.point)};
+                           .surface =
+                               v3_add(body_point_velocity(flight->motion, body, flight->time, found->hit.point), belt)};
 }
 
 static float closing_speed(const Flight *flight, const FlightContact *contact) {
@@ -98,7 +107,7 @@ static bool may_touch(Flight *flight, uint32_t body) {
 static bool still_solid(const Flight *flight, uint32_t index) {
     if (index == NO_INDEX) return false;
     const Body *body = space_body(flight->motion->space, index);
-    return body->type != THUD_PROJECTILE && !(body->flags & BODY_SENSOR);
+    return body->type != THUD_PROJECTILE && !(body->flags & (BODY_SENSOR | BODY_DISABLED));
 }
 
 static void recall_contacts(Flight *flight) {
@@ -110,7 +119,7 @@ static void recall_contacts(Flight *flight) {
             !flight_probe(flight, body, state->contact_features[i], state->contact_normals[i], &found))
             continue;
         FlightContact contact = contact_from(flight, &found);
-        contact.supports = -v3_dot(v3_normalize(flight_gravity(flight)), contact.normal) > MIN_RESTING_COSINE;
+        contact.supports = -v3_dot(v3_normalize(flight->acceleration), contact.normal) > MIN_RESTING_COSINE;
         if (contact.separation > 0) flight_repay_skin_energy(flight, &contact, state->contact_normals[i]);
         // A hard hit is left for the sweep to find, unless they overlap already.
         if (contact.separation < 0 || closing_speed(flight, &contact) < FLIGHT_HARD_HIT) add_contact(flight, &contact);
@@ -163,7 +172,12 @@ static void handle_hit(Flight *flight, FlightHit *found) {
 }
 
 static void advance(Flight *flight, Vec3 translation, float end, float fraction) {
-    flight->transform.position = v3_add_scaled(flight->transform.position, translation, fraction);
+    // Compensated summation (Kahan).
+    Vec3 start = flight->transform.position, way = v3_add_scaled(flight->state->position_error, translation, fraction);
+    if (!v3_is_zero(translation)) {
+        flight->transform.position = v3_add(start, way);
+        flight->state->position_error = v3_sub(way, v3_sub(flight->transform.position, start));
+    }
     float time = fraction < 1 ? flight->time + (end - flight->time) * fraction : end;
     flight->stalls = time - flight->time < STALL_FRACTION ? flight->stalls + 1 : 0;
     flight->time = time;
@@ -206,6 +220,7 @@ static void fly_segment(Flight *flight, Vec3 gravity, float end) {
         FlightContact *contact = &flight->contacts[i];
         const Body *body = space_body(flight->motion->space, contact->body);
         contact->carry = body_point_translation(flight->motion, body, flight->time, end, contact->point);
+        contact->carry = v3_add_scaled(contact->carry, contact->belt, seconds);
         flight->stuck |= contact->sticks;
     }
     if (touching) translation = flight_clip(flight, translation);
@@ -222,7 +237,7 @@ static void fly_segment(Flight *flight, Vec3 gravity, float end) {
 
 static void fly_on(Flight *flight) {
     const Step *step = flight->motion->step;
-    Vec3 gravity = flight_gravity(flight);
+    Vec3 gravity = flight->acceleration;
     float sag = v3_length(gravity) * step->seconds * step->seconds / 8;
     uint32_t segments = sag > MAX_SAG ? 1 + (uint32_t)min_f(sqrtf(sag / MAX_SAG), MAX_ARC_SEGMENTS - 1) : 1;
     for (uint32_t segment = 1, hits = 0; segment <= segments && hits < MAX_FLIGHT_HITS && !flight->given_up;) {
@@ -255,6 +270,7 @@ void flight_start(Flight *flight, const StepMotion *motion, const Body *body, Pr
     flight->velocity = body->velocity;
     flight->angular_velocity = body->angular_velocity;
     flight->skin = max_f(FLIGHT_SKIN, SKIN_PER_METRE * v3_max_component(v3_abs(body->transform.position)));
+    flight->acceleration = projectile_acceleration(motion->space, motion->step, state->body);
     flight->time = 0;
     flight->segment = (PathSegment){.from = body->transform.position};
     flight->stalls = flight->contact_count = 0;
@@ -331,6 +347,7 @@ bool flight_follow(Flight *flight, const Move *move) {
         !flight_sweep(flight, translation, 1, &found)) {
         advance(flight, translation, 1, 1);
         flight->transform = goal;
+        flight->state->position_error = v3_splat(0);
         remember_contacts(flight);
         return true;
     }

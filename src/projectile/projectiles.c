@@ -119,10 +119,11 @@ static uint32_t follow_move(const ProjectileJob *job, Space *space, Flight *flig
     uint32_t pending = store_flight(flight, body);
     bool stopped = !unhindered || (pending & PENDING_RUNAWAY);
     if (!stopped && !move_is_over(move, move->elapsed)) return pending;
+    bool silent = move->flags & MOVE_SILENT;
     projectile_drop_move(job->projectiles, space, projectile);
     if (stopped) return pending;
     body->velocity = body->angular_velocity = v3_splat(0);
-    report_body_event(space, THUD_EVENT_ARRIVED, projectile->body);
+    if (!silent) report_body_event(space, THUD_EVENT_ARRIVED, projectile->body);
     return pending;
 }
 
@@ -176,6 +177,23 @@ static bool cover_trails(void *context, const uint32_t *bodies, uint32_t count) 
         if (!aabb_contains(&body->bounds, &trail)) space_set_box(space, bodies[i], aabb_union(body->bounds, trail));
     }
     return true;
+}
+
+void projectiles_prepare_shift(Projectiles *projectiles, const Space *space, const Step *step) {
+    ProjectileJob job = {{space, NULL, step}, projectiles, true};
+    for (uint32_t i = 0; i < projectiles->all.count; i++) keeps_sleeping(&job, &projectiles->all.items[i]);
+    projectiles->gravity = step->gravity;
+}
+
+void projectiles_shift(Projectiles *projectiles, Space *space, Vec3 offset) {
+    StepMotion motion = {space, NULL, &(Step){.gravity = projectiles->gravity}};
+    for (uint32_t i = 0; i < projectiles->moves.count; i++) move_shift(&projectiles->moves.items[i], offset);
+    for (uint32_t i = 0; i < projectiles->all.count; i++) {
+        Projectile *projectile = &projectiles->all.items[i];
+        projectile->position_error = v3_splat(0);
+        if (projectile_sleeps(projectile) && !projectile_try_sleep(&motion, projectile))
+            projectile_wake(projectile, space_body(space, projectile->body));
+    }
 }
 
 void projectiles_step(Projectiles *projectiles, const Kinematics *kinematics, Space *space, const Step *step) {

@@ -21,7 +21,7 @@ typedef struct Projectile {
     Vec3 contact_normals[KEPT_CONTACTS];
     thud_body contact_bodies[KEPT_CONTACTS];
     uint32_t contact_features[KEPT_CONTACTS]; // only a guess at where to look first
-    uint32_t spare;
+    Vec3 position_error; // what rounding left out of its position, so that a slow one still moves far out
 } Projectile;
 
 static inline bool projectile_sleeps(const Projectile *projectile) { return projectile->still_steps >= STEPS_TO_SLEEP; }
@@ -47,6 +47,9 @@ INTERNAL void projectiles_release(Projectiles *projectiles, Allocator *allocator
 INTERNAL void projectile_wake(Projectile *projectile, Body *body);
 // Forgets its timed move, if it has one.
 INTERNAL void projectile_drop_move(Projectiles *projectiles, const Space *space, Projectile *projectile);
+// Before and after a shift of the world's origin: those that nothing else has disturbed sleep through it.
+INTERNAL void projectiles_prepare_shift(Projectiles *projectiles, const Space *space, const Step *step);
+INTERNAL void projectiles_shift(Projectiles *projectiles, Space *space, Vec3 offset);
 INTERNAL void projectiles_step(Projectiles *projectiles, const Kinematics *kinematics, Space *space, const Step *step);
 
 #endif

@@ -1,5 +1,7 @@
 #include "projectile/response.h"
 
+#include "space/rules/materials.h"
+
 enum { CONTACT_ITERATIONS = 16, CLIP_ITERATIONS = 4 };
 
 // Fractions of the whole change of velocity. The iterations end when one changes less than CONVERGED_FRACTION, and what
@@ -75,9 +77,9 @@ static Vec3 apply_rule(const Flight *flight, const FlightContact *contact, Vec3 
                           .smooth_normal;
         if (v3_dot(relative, smooth) < 0) normal = smooth;
     }
+    float restitution = surface_of_feature(flight->motion->space, flight->body, NO_INDEX).restitution;
     Vec3 across = v3_scale(normal, v3_dot(relative, normal));
-    Vec3 result =
-        v3_add_scaled(v3_scale(v3_sub(relative, across), flight->state->slide), across, -flight->body->restitution);
+    Vec3 result = v3_add_scaled(v3_scale(v3_sub(relative, across), flight->state->slide), across, -restitution);
     return v3_add_scaled(result, contact->normal, -min_f(v3_dot(result, contact->normal), 0));
 }
 
@@ -188,12 +190,13 @@ Vec3 flight_solve_contacts(Flight *flight, Vec3 velocity, bool weight) {
         FlightContact *contact = solves[k].contact = &flight->contacts[order[k]];
         const Body *body = contact_body(flight, contact);
         if (body->type != THUD_STATIC)
-            contact->surface = body_point_velocity(flight->motion, body, flight->time, contact->point);
+            contact->surface =
+                v3_add(body_point_velocity(flight->motion, body, flight->time, contact->point), contact->belt);
         contact->normal_change = 0;
         contact->friction_change = v3_splat(0);
         contact->sticks = false;
         closing |= v3_dot(v3_sub(contact->surface, velocity), contact->normal) > 0;
-        solves[k].friction = sqrtf(body->friction * flight->body->friction);
+        solves[k].friction = contact->friction;
         solves[k].yields = takes_impulses(flight, contact, weight);
         if (solves[k].yields) solves[k].recoil = contact_recoil(flight, contact);
     }
@@ -251,7 +254,7 @@ static float desired_parting(const Flight *flight, const FlightContact *contact)
 }
 
 void flight_repay_skin_energy(Flight *flight, const FlightContact *next, Vec3 last_normal) {
-    float owed = -2 * desired_parting(flight, next) * v3_dot(flight_gravity(flight), next->normal);
+    float owed = -2 * desired_parting(flight, next) * v3_dot(flight->acceleration, next->normal);
     Vec3 fold = v3_add_scaled(next->normal, last_normal, -v3_dot(next->normal, last_normal));
     if (owed <= 0 || next->separation > FLIGHT_RESTING_SKINS * flight->skin || v3_length(fold) < MIN_FOLD) return;
     Vec3 across = v3_normalize(fold);

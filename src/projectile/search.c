@@ -1,6 +1,7 @@
 #include "projectile/search.h"
 #include "collision/convex.h"
 #include "shapes/mesh/layout.h"
+#include "space/rules/filter.h"
 
 enum { FLIGHT_TREES = IN_STATIC | IN_KINEMATIC | IN_DYNAMIC | IN_CHARACTERS };
 
@@ -22,7 +23,7 @@ static PlacedShape flight_placed(const Flight *flight) {
 
 static bool flight_collides_with(const Flight *flight, uint32_t index) {
     const Space *space = flight->motion->space;
-    return index != flight->ignored && bodies_collide(flight->body, space_body(space, index)) &&
+    return index != flight->ignored && space_bodies_collide(space, flight->state->body, index) &&
            space_handle(space, index).id != flight->state->owner.id;
 }
 

@@ -10,7 +10,7 @@ DEFINE_FIELDS(PROJECTILE_MOVE_FIELDS, Move, MOVE_LIST);
     B(T, other_digest, "other_digest") F(T, owner, "owner") F(T, move, "course") F(T, slide, "slide") \
     F(T, linear_damping, "linear_damping") F(T, angular_damping, "angular_damping") \
     F(T, contact_count, "contact_count") F(T, contact_normals, "contact_normals") \
-    F(T, contact_bodies, "contact_bodies") B(T, contact_features, "contact_features") B(T, spare, "spare")
+    F(T, contact_bodies, "contact_bodies") B(T, contact_features, "contact_features") B(T, position_error, "position_error")
 DEFINE_FIELDS(PROJECTILE_FIELDS, Projectile, PROJECTILE_LIST);
 
 static const Table PROJECTILE_TABLES[] = {
@@ -28,7 +28,8 @@ static const char *projectiles_fault(const Projectiles *projectiles, const Space
         const Projectile *projectile = &projectiles->all.items[i];
         if (!is_record_of(space, projectile->body, THUD_PROJECTILE, i)) return "one has the wrong body";
         if (projectile->contact_count > KEPT_CONTACTS || !is_between(projectile->slide, 0, SAVED_SIZE) ||
-            projectile->linear_damping < 0 || projectile->angular_damping < 0)
+            !v3_within(projectile->position_error, 1) || projectile->linear_damping < 0 ||
+            projectile->angular_damping < 0)
             return "one has a number out of range";
         for (uint32_t c = 0; c < KEPT_CONTACTS; c++)
             if (!is_saved_direction(projectile->contact_normals[c])) return "a normal is out of range";
@@ -47,10 +48,13 @@ static bool load_projectiles(void *self, Loading *loading) {
     return load_check(loading, "projectiles", projectiles_fault(self, loading->space));
 }
 
+static void shift_projectiles(void *self, Space *space, Vec3 offset) { projectiles_shift(self, space, offset); }
+
 const StateModule *projectiles_state(void) {
     static const StateModule module = {.name = "projectiles",
-                                       .version = 1,
+                                       .version = 2,
                                        .tables = {PROJECTILE_TABLES, COUNT_OF(PROJECTILE_TABLES)},
-                                       .load = load_projectiles};
+                                       .load = load_projectiles,
+                                       .shift = shift_projectiles};
     return &module;
 }

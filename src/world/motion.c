@@ -44,6 +44,7 @@ void motion_redefine(Motion *motion, Space *space, uint32_t body, const thud_bod
     }
     Projectile *projectile = projectile_of(&motion->projectiles, space, body);
     projectile->owner = def->owner;
+    projectile->position_error = v3_splat(0);
     projectile->slide = def->slide;
     projectile->linear_damping = def->linear_damping;
     projectile->angular_damping = def->angular_damping;

@@ -23,6 +23,7 @@ thud_result thud_world_shift_origin(thud_world *world, thud_vec3 origin) {
     if (!world_prepare_edit_all(world))
         return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for what the snapshots need to undo the shift");
     FloatMode mode = float_mode_enter();
+    projectiles_prepare_shift(&world->motion.projectiles, &world->space, &world->settings.step);
     for (WorldModule at = {0}; next_module(world, &at);)
         if (at.module->shift) at.module->shift(at.self, &world->space, v3_negate(origin));
     float_mode_leave(mode);

@@ -11,7 +11,32 @@ static void add_character(Stage *stage, thud_vec3 position) {
     def.ground_acceleration = index % 3 == 2 ? 30 : 0;
     def.air_acceleration = index % 3 == 2 ? 8 : 0;
     def.coyote_time = def.jump_buffer = index % 4 == 3 ? 0.1F : 0;
+    def.follow_gravity = index % 7 == 5;
+    def.flying = index % 11 == 10;
+    def.launch_off_ramps = def.slide_on_steep = def.crouch_jump = def.pushes_characters = index % 5 == 1;
+    if (index % 13 == 12) def.up = thud_xyz(0.2F, 1, -0.1F);
     stage->characters[index] = thud_character_create(stage->world, &def);
+}
+
+// A pool, a zone of slanted gravity, and a slippery belt.
+static void add_surroundings(Stage *stage) {
+    thud_body_def zone = body_at(THUD_STATIC, thud_box(5, 3, 5), -3, 1, -3);
+    zone.sensor = true;
+    thud_water_def water = thud_water_defaults();
+    water.flow = thud_xyz(0.5F, 0, 0);
+    thud_body_set_water(stage->world, thud_body_create(stage->world, &zone), &water);
+    zone.position = thud_xyz(3, 1, 3);
+    thud_field_def field = thud_field_defaults();
+    field.gravity = thud_xyz(2, -8, 1);
+    field.pull = 1;
+    thud_body_set_field(stage->world, thud_body_create(stage->world, &zone), &field);
+    thud_material_def material = thud_material_defaults();
+    material.traction = 5;
+    material.velocity = thud_xyz(1, 0, 0);
+    thud_world_set_material(stage->world, 9, &material);
+    thud_body_def belt = body_at(THUD_STATIC, thud_box(4, 1, 3), 3, 0.2F, -3);
+    belt.material = 9;
+    thud_body_create(stage->world, &belt);
 }
 
 // The first four characters ride the lift and the turntable, stand under the press and climb the ladder. The others
@@ -40,6 +65,7 @@ static void build_walkers(Stage *stage) {
     thud_body_def zone = body_at(THUD_STATIC, thud_sphere(2), 0, 1, 4);
     zone.sensor = true;
     add_body(stage, zone);
+    add_surroundings(stage);
     thud_world_set_bounds(stage->world, -11.5F, -11.5F, 11.5F, 11.5F);
     for (uint32_t i = 0; i < 30; i++) {
         thud_vec3 at = chance_vector(&stage->chance, 5);
@@ -104,6 +130,7 @@ static void build_flight(Stage *stage) {
     zone.sensor = true;
     zone.spin = thud_xyz(0.3F, 0, 0);
     add_body(stage, zone);
+    add_surroundings(stage);
     thud_world_set_bounds(stage->world, -5.5F, -5.5F, 5.5F, 5.5F);
     add_character(stage, thud_xyz(-1, 0.3F, 3));
     for (uint32_t i = 0; i < 10; i++)

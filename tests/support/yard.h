@@ -101,6 +101,15 @@ static inline void yard_stairs(Yard *yard, int count, float rise, float run) {
         yard_block(yard, thud_xyz(1 + (float)i * run, (float)i * rise, -20), thud_xyz(60, (float)(i + 1) * rise, 20));
 }
 
+// Gravity towards the origin, within this radius.
+static inline void add_pull(thud_world *world, float radius, float pull) {
+    thud_body_def def = def_of(thud_sphere(radius), thud_xyz(0, 0, 0));
+    def.sensor = true;
+    thud_field_def field = thud_field_defaults();
+    field.pull = pull;
+    assert_ok(thud_body_set_field(world, thud_body_create(world, &def), &field));
+}
+
 static inline thud_character yard_character(Yard *yard, thud_character_def def, thud_vec3 position) {
     def.position = position;
     thud_character character = thud_character_create(yard->world, &def);

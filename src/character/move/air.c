@@ -42,6 +42,22 @@ static bool land_in_passing(MoveContext *ctx, const Blockers *blockers, float st
     return false;
 }
 
+static void surf(MoveContext *ctx, const Blockers *blockers) {
+    CharacterState *state = ctx->state;
+    Blockers faces;
+    faces.count = 0;
+    for (uint32_t i = 0; i < blockers->count; i++)
+        if (surfs_on(ctx, blockers->items[i].normal)) faces.items[faces.count++] = blockers->items[i];
+    if (faces.count == 0) return;
+    Vec3 before = v3_add(v3_add(state->own_velocity, state->push_velocity), v3(0, state->vertical_speed, 0));
+    Vec3 change = v3_sub(velocity_along_planes(ctx, &faces, before), before);
+    state->vertical_speed += change.y;
+    // Instant air control would give back at once what the face took, and so climb it without end.
+    bool lasts = ctx->settings->air_acceleration > 0 || (state->flags & CHARACTER_VELOCITY_SET);
+    Vec3 *part = lasts ? &state->own_velocity : &state->push_velocity;
+    *part = v3_add(*part, v3_horizontal(change));
+}
+
 void move_in_air(MoveContext *ctx, Vec3 velocity, float seconds) {
     CharacterState *state = ctx->state;
     float start = state->feet.y, start_speed = velocity.y + state->vertical_speed;
@@ -53,6 +69,7 @@ void move_in_air(MoveContext *ctx, Vec3 velocity, float seconds) {
     // What it hit, it met half way on average; what it only came near, at the end.
     ctx->incoming_velocity.y += ctx->gravity * (blockers.count > 0 ? seconds / 2 : seconds);
     hit_ceiling(ctx, &blockers);
+    if (has_option(ctx->settings, CHARACTER_SURFS)) surf(ctx, &blockers);
     for (uint32_t i = 0; i < blockers.count; i++) add_blocker(&ctx->hits, &blockers.items[i]);
 
     PlaneView near = planes_at(ctx, state->feet, ctx->reach);

@@ -34,8 +34,11 @@ typedef struct MoveContext {
     const CharacterSettings *settings;
     CharacterState before;
     CollisionQuery query;
-    float seconds, gravity;
+    const Step *step;
+    float seconds; // of one substep
+    float gravity; // along its up
     float height;
+    Vec3 flow;           // while it swims: the velocity of the water
     float reach;         // of its queries
     float ground_height; // on the ground: as in Support
     Vec3 ground_point;   // likewise: where it touches
@@ -56,20 +59,26 @@ typedef struct MoveContext {
     Blockers hits;
 } MoveContext;
 
-static inline Vec3 v3_horizontal(Vec3 v) { return v3(v.x, 0, v.z); }
-
 // Changed by no more than `most`.
 static inline Vec3 v3_towards(Vec3 from, Vec3 to, float most) {
     float distance = v3_length(v3_sub(to, from));
     return distance <= most ? to : v3_lerp(from, to, most / distance);
 }
 
-static inline bool shape_is_round(const Shape *s) {
-    return s->kind == THUD_SHAPE_SPHERE || s->kind == THUD_SHAPE_CAPSULE;
+// Whether it would roll from under the feet: a ball, a capsule, or a barrel on its side.
+static inline bool can_roll(const CharacterState *state, const Body *body) {
+    if (body->shape.kind != THUD_SHAPE_CYLINDER)
+        return body->shape.kind == THUD_SHAPE_SPHERE || body->shape.kind == THUD_SHAPE_CAPSULE;
+    return fabsf(vector_to_local(state, quat_rotate(body->transform.rotation, v3(0, 1, 0))).y) < 0.5F;
 }
 
 static inline const Body *context_body(const MoveContext *ctx, uint32_t index) {
     return space_body(ctx->query.space, index);
+}
+
+static inline bool is_immovable(const MoveContext *ctx, const ContactPlane *plane) {
+    uint32_t type = context_body(ctx, plane->body)->type;
+    return type == THUD_STATIC || type == THUD_KINEMATIC;
 }
 
 // With its skin.
@@ -111,7 +120,14 @@ static inline float highest_step_at(const MoveContext *ctx, Vec3 point) {
 
 static inline Vec3 surface_velocity(const MoveContext *ctx, const ContactPlane *plane) {
     const Body *body = context_body(ctx, plane->body);
-    return body->type == THUD_STATIC ? v3_splat(0) : body_velocity_at(body, v3_add(ctx->state->anchor, plane->point));
+    if (body->type == THUD_STATIC) return v3_splat(0);
+    return vector_to_local(ctx->state, body_velocity_at(body, point_to_world(ctx->state, plane->point)));
+}
+
+// Whether a plane deflects its whole velocity, rather than being a wall.
+static inline bool surfs_on(const MoveContext *ctx, Vec3 normal) {
+    return has_option(ctx->settings, CHARACTER_SURFS) && !is_supported(ctx->state) && normal.y >= MIN_SUPPORT_Y &&
+           !is_walkable(ctx, normal);
 }
 
 // Whether the body is too light to carry the character off, as a vehicle does.

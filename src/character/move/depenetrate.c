@@ -15,17 +15,13 @@ static const float SEARCH_GROWTH = 1.4F;
 
 enum { DEPENETRATION_ITERATIONS = 6, SEARCH_RINGS = 14, ESCAPE_SPEEDS = 61 };
 
-static bool is_immovable(const MoveContext *ctx, const ContactPlane *plane) {
-    return context_body(ctx, plane->body)->type <= THUD_KINEMATIC;
-}
-
 // How far the plane must be backed away from; zero if the character may stay.
 static float depth_to_resolve(const MoveContext *ctx, const ContactPlane *plane) {
     float depth = -plane->separation;
     if (depth <= KINEMATIC_SLOP) return 0;
     uint32_t type = context_body(ctx, plane->body)->type;
     if (type == THUD_KINEMATIC) return depth;
-    if (type == THUD_DYNAMIC) depth -= DYNAMIC_SLOP;
+    if (type == THUD_DYNAMIC) depth -= dynamic_slop(ctx->settings->radius);
     if (depth <= PENETRATION_SLOP) return 0;
     if (is_too_light(ctx, context_body(ctx, plane->body))) depth = min_f(depth, MAX_LIGHT_PUSH_SPEED * ctx->seconds);
     return type == THUD_STATIC ? depth : min_f(depth, ctx->settings->radius * MAX_SOFT_PUSH_RADII);
@@ -95,7 +91,7 @@ static bool is_pierced(const MoveContext *ctx, const ContactPlane *plane) {
 
 // A crusher that has reached the axis goes on through: any way out of it now would cross its surface.
 static bool let_crusher_pass(MoveContext *ctx, const PlaneView *near) {
-    for (uint32_t i = 0; i < near->count && near->items[i].separation < -CRUSHED_DEPTH; i++) {
+    for (uint32_t i = 0; i < near->count && near->items[i].separation < -crushed_depth(ctx->settings->radius); i++) {
         if (near->items[i].body != ctx->crusher || !(ctx->engulfed || is_pierced(ctx, &near->items[i]))) continue;
         ctx->engulfed = true;
         ctx->state->flags |= CHARACTER_ENGULFED;
@@ -107,7 +103,7 @@ static bool let_crusher_pass(MoveContext *ctx, const PlaneView *near) {
 }
 
 static void note_crush(MoveContext *ctx, const PlaneView *near) {
-    for (uint32_t i = 0; i < near->count && near->items[i].separation < -CRUSHED_DEPTH; i++) {
+    for (uint32_t i = 0; i < near->count && near->items[i].separation < -crushed_depth(ctx->settings->radius); i++) {
         if (context_body(ctx, near->items[i].body)->type != THUD_KINEMATIC) continue;
         ctx->crusher = near->items[i].body;
         ctx->state->crushed_by = space_handle(ctx->query.space, ctx->crusher);
@@ -119,7 +115,7 @@ static bool is_buried_at(MoveContext *ctx, Vec3 feet, bool placed) {
     PlaneView near = planes_at(ctx, feet, 0);
     const ContactPlane *deepest = deepest_overlap(ctx, &near, true);
     if (!deepest) return false;
-    if (placed) return deepest->separation < -CRUSHED_DEPTH;
+    if (placed) return deepest->separation < -crushed_depth(ctx->settings->radius);
     return is_pierced(ctx, deepest) && context_body(ctx, deepest->body)->type == THUD_STATIC;
 }
 
@@ -176,18 +172,4 @@ void leave_overcrowding(MoveContext *ctx) {
     Blockers blockers;
     blockers.count = 0;
     ctx->state->feet = slide_in_air(ctx, ctx->state->feet, v3_scale(escape_direction(body), pace), &blockers);
-}
-
-bool has_room_to_stand(MoveContext *ctx) {
-    // What merely leans on it does not hold it down.
-    const CharacterSettings *settings = ctx->settings;
-    UprightCapsule head = {v3_add(ctx->state->feet, v3(0, settings->crouch_height - settings->radius, 0)),
-                           settings->height - settings->crouch_height, settings->radius + CHARACTER_SKIN};
-    PlaneSet set;
-    PlaneView near = query_probe(&ctx->query, &head, 0, &set);
-    for (const ContactPlane *plane = near.items; plane < near.items + near.count; plane++) {
-        bool leans = !is_immovable(ctx, plane) && !is_floor_or_ceiling(ctx, plane->normal);
-        if (plane->separation < -(leans ? DYNAMIC_SLOP : PENETRATION_SLOP)) return false;
-    }
-    return true;
 }

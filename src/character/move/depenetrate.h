@@ -7,6 +7,5 @@
 INTERNAL void depenetrate(MoveContext *ctx);
 // For one so deep in a pile of others that it cannot look at them all.
 INTERNAL void leave_overcrowding(MoveContext *ctx);
-INTERNAL bool has_room_to_stand(MoveContext *ctx);
 
 #endif

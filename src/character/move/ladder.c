@@ -37,7 +37,7 @@ bool climb_ladder(MoveContext *ctx, Vec3 desired) {
     Vec3 across = v3_add_scaled(desired, outward, climb - fabsf(climb));
     state->feet = slide_in_air(ctx, state->feet, v3(0, climb * ctx->seconds, 0), &ctx->hits);
     state->feet = slide_in_air(ctx, state->feet, v3_scale(across, ctx->seconds), &ctx->hits);
-    state->vertical_speed = 0;
+    state->vertical_speed = state->own_velocity.y = 0;
     state->push_velocity = v3_splat(0);
 
     PlaneView near = planes_at(ctx, state->feet, ctx->reach);

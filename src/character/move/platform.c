@@ -2,6 +2,7 @@
 #include "character/move/depenetrate.h"
 #include "character/move/ground.h"
 #include "character/move/slide.h"
+#include "character/move/traction.h"
 
 // A body moves at most this fraction of the radius between two looks at it, so it can never reach the axis unseen.
 static const float MAX_SUBSTEP_RADII = 0.5F;
@@ -22,8 +23,8 @@ static Vec3 point_translation(const Transform *from, const Transform *to, Vec3 p
     return v3_sub(transform_point(to, local), transform_point(from, local));
 }
 
-static Vec3 translation_with_body(const Body *body, Vec3 anchor, Vec3 point, float time) {
-    Transform from = body_transform_at(body, anchor, 0), to = body_transform_at(body, anchor, time);
+static Vec3 translation_with_body(const Body *body, const CharacterState *state, Vec3 point, float time) {
+    Transform from = body_transform_at(body, state, 0), to = body_transform_at(body, state, time);
     return point_translation(&from, &to, point);
 }
 
@@ -43,8 +44,8 @@ void rejoin_ground(Character *character, const Space *space, float time) {
     uint32_t ground = space_find(space, state->ground);
     if (ground != NO_INDEX && is_supported(state)) {
         const Body *body = space_body(space, ground);
-        Transform from = transform_from_anchor(state->ground_transform, state->anchor);
-        Transform to = body_transform_at(body, state->anchor, has_moved(body) ? time : 1);
+        Transform from = transform_to_local(state, state->ground_transform);
+        Transform to = body_transform_at(body, state, has_moved(body) ? time : 1);
         if (body->type == THUD_KINEMATIC || body->type == THUD_DYNAMIC) {
             state->feet = v3_add(state->feet, point_translation(&from, &to, riding_point(character)));
             state->yaw = yaw_wrapped(state->yaw + yaw_between(from.rotation, to.rotation));
@@ -64,10 +65,11 @@ typedef struct Carry {
 
 // As far as it slides or turns horizontally. One that rolls or tips under the character's weight goes from under it:
 // carrying it along would speed both up without end.
-static Vec3 velocity_of_light_ground(const Body *ground, Vec3 point) {
-    Vec3 arm = v3_sub(point, ground->centre);
-    Vec3 sliding = v3_horizontal(v3_add(ground->velocity, v3_cross(v3(0, ground->angular_velocity.y, 0), arm)));
-    return v3_towards(sliding, v3_splat(0), v3_length(v3_horizontal(ground->angular_velocity)) * fabsf(arm.y));
+static Vec3 velocity_of_light_ground(const CharacterState *state, const Body *ground, Vec3 point) {
+    Vec3 arm = v3_sub(point, point_to_local(state, ground->centre));
+    Vec3 linear = vector_to_local(state, ground->velocity), angular = vector_to_local(state, ground->angular_velocity);
+    Vec3 sliding = v3_horizontal(v3_add(linear, v3_cross(v3(0, angular.y, 0), arm)));
+    return v3_towards(sliding, v3_splat(0), v3_length(v3_horizontal(angular)) * fabsf(arm.y));
 }
 
 // One that was just put on a platform stands on it before that moves, or a lift would drop away from under it.
@@ -79,7 +81,9 @@ static void board_platform(MoveContext *ctx) {
     PlaneView near = planes_at(ctx, ctx->state->feet, RESTING_GAP);
     Support support;
     if (ctx->state->vertical_speed > 0 || find_landing(ctx, &near, &support) != THUD_ON_GROUND) return;
-    if (near.items[0].separation < -CRUSHED_DEPTH || !has_moved(context_body(ctx, support.plane.body))) return;
+    if (near.items[0].separation < -crushed_depth(ctx->settings->radius) ||
+        !has_moved(context_body(ctx, support.plane.body)))
+        return;
     set_ground(ctx, THUD_ON_GROUND, &support);
     ctx->has_support = false;
 }
@@ -97,21 +101,22 @@ static void plan_carry(Carry *carrying, bool inherits) {
         return;
     }
     const Body *ground = context_body(ctx, index);
-    carrying->carry = translation_with_body(ground, state->anchor, carrying->point, 1);
+    carrying->carry = translation_with_body(ground, state, carrying->point, 1);
     Vec3 velocity = v3_scale(carrying->carry, 1 / ctx->seconds);
     if (is_too_light(ctx, ground)) {
-        state->ground_velocity = v3_towards(v3_horizontal(state->ground_velocity),
-                                            velocity_of_light_ground(ground, v3_add(state->anchor, carrying->point)),
-                                            LIGHT_BODY_GRIP * ctx->seconds);
-        if (shape_is_round(&ground->shape))
-            carrying->carry.y = ground->transform.position.y - ground->previous.position.y;
+        state->ground_velocity =
+            v3_towards(v3_horizontal(state->ground_velocity), velocity_of_light_ground(state, ground, carrying->point),
+                       LIGHT_BODY_GRIP * ctx->seconds);
+        if (can_roll(state, ground))
+            carrying->carry.y = vector_to_local(state, v3_sub(ground->transform.position, ground->previous.position)).y;
         carrying->carry =
             v3(state->ground_velocity.x * ctx->seconds, carrying->carry.y, state->ground_velocity.z * ctx->seconds);
         return;
     }
     carrying->ground = ground;
     state->ground_velocity = velocity;
-    ctx->character->yaw_change = yaw_between(ground->previous.rotation, ground->transform.rotation);
+    ctx->character->yaw_change =
+        yaw_between(body_transform_at(ground, state, 0).rotation, body_transform_at(ground, state, 1).rotation);
     state->yaw = yaw_wrapped(state->yaw + ctx->character->yaw_change);
 }
 
@@ -121,9 +126,9 @@ static bool measure_closing(void *context, const uint32_t *bodies, uint32_t coun
     Vec3 head = v3_add(carrying->point, v3(0, ctx->height, 0));
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = context_body(ctx, bodies[i]);
-        if (!bodies_collide(body, context_body(ctx, ctx->character->body))) continue;
-        Vec3 low = v3_sub(translation_with_body(body, ctx->state->anchor, carrying->point, 1), carrying->carry);
-        Vec3 high = v3_sub(translation_with_body(body, ctx->state->anchor, head, 1), carrying->carry);
+        if (!space_bodies_collide(ctx->query.space, ctx->character->body, bodies[i])) continue;
+        Vec3 low = v3_sub(translation_with_body(body, ctx->state, carrying->point, 1), carrying->carry);
+        Vec3 high = v3_sub(translation_with_body(body, ctx->state, head, 1), carrying->carry);
         carrying->closing = max_f(carrying->closing, sqrtf(max_f(v3_length_squared(low), v3_length_squared(high))));
         carrying->has_kinematics = true;
     }
@@ -146,11 +151,13 @@ void move_with_platforms(MoveContext *ctx, bool inherits) {
     const Space *space = ctx->query.space;
     Carry carrying = {.ctx = ctx, .point = riding_point(ctx->character)};
     if ((state->flags & CHARACTER_PLACED) && (space->broad.occupied & IN_KINEMATIC)) board_platform(ctx);
+    Vec3 carried_before = state->ground_velocity;
     plan_carry(&carrying, inherits);
+    slip_on_ground(ctx, v3_sub(state->ground_velocity, carried_before));
     if (v3_is_zero(carrying.carry) && !(space->broad.occupied & IN_KINEMATIC)) return;
     QueryScope scope = scope_for(ctx, 0);
     Aabb path = aabb_swept(upright_bounds(&scope.start, ctx->settings->radius), carrying.carry);
-    space_visit_box(space, IN_KINEMATIC, box_in_world(path, state->anchor), measure_closing, &carrying);
+    space_visit_box(space, IN_KINEMATIC, box_in_world(path, state), measure_closing, &carrying);
 
     uint32_t parts =
         (uint32_t)min_f(carrying.closing / (ctx->settings->radius * MAX_SUBSTEP_RADII), MAX_CARRY_SUBSTEPS) + 1;
@@ -160,9 +167,8 @@ void move_with_platforms(MoveContext *ctx, bool inherits) {
     for (uint32_t part = 1; part <= parts; part++) {
         scope.time = (float)part / (float)parts;
         if (!v3_is_zero(carrying.carry)) {
-            Vec3 so_far = carrying.ground
-                              ? translation_with_body(carrying.ground, state->anchor, carrying.point, scope.time)
-                              : v3_scale(carrying.carry, scope.time);
+            Vec3 so_far = carrying.ground ? translation_with_body(carrying.ground, state, carrying.point, scope.time)
+                                          : v3_scale(carrying.carry, scope.time);
             scope.trees = 0;
             query_set_scope(&ctx->query, &scope);
             be_carried(ctx, v3_sub(so_far, carried));

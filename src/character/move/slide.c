@@ -39,13 +39,23 @@ Vec3 velocity_along_walls(const MoveContext *ctx, const Blockers *blockers, Vec3
     ClipPlanes walls;
     walls.count = 0;
     for (const ContactPlane *plane = blockers->items; plane < blockers->items + blockers->count; plane++) {
-        if (is_floor_or_ceiling(ctx, plane->normal)) continue;
+        if (is_floor_or_ceiling(ctx, plane->normal) || surfs_on(ctx, plane->normal)) continue;
         // Behind a crate that it pushes, it keeps the crate's speed.
         Vec3 normal = clip_at_wall(plane).normal,
              retreat = v3_sub(surface_velocity(ctx, plane), ctx->state->ground_velocity);
         walls.items[walls.count++] = (ClipPlane){normal, min_f(v3_dot(normal, retreat), 0)};
     }
     return clip_move(&walls, velocity);
+}
+
+Vec3 velocity_along_planes(const MoveContext *ctx, const Blockers *blockers, Vec3 velocity) {
+    ClipPlanes planes;
+    planes.count = 0;
+    for (const ContactPlane *plane = blockers->items; plane < blockers->items + blockers->count; plane++) {
+        Vec3 retreat = v3_sub(surface_velocity(ctx, plane), ctx->state->ground_velocity);
+        planes.items[planes.count++] = (ClipPlane){plane->normal, min_f(v3_dot(plane->normal, retreat), 0)};
+    }
+    return clip_move(&planes, velocity);
 }
 
 typedef struct SlidePass {
@@ -79,7 +89,7 @@ static Vec3 clip_along_walls(MoveContext *ctx, SlidePass *pass, Vec3 horizontal)
         bool active = plane->separation <= pass->active;
         if (pass->walking ? is_floor(ctx, plane) : active && is_walkable(ctx, plane->normal)) {
             pass->floors |= 1U << i;
-        } else if (active && plane->normal.y > -ctx->settings->min_ground_y) {
+        } else if (active && plane->normal.y > -ctx->settings->min_ground_y && !surfs_on(ctx, plane->normal)) {
             walls.items[walls.count] = clip_at_wall(plane);
             if (move_violates(&walls.items[walls.count++], horizontal)) add_blocker(pass->blockers, plane);
         }
@@ -119,11 +129,7 @@ static Vec3 deflect_move(MoveContext *ctx, SlidePass *pass, Vec3 desired) {
         add_blocker(pass->blockers, plane);
         blocked = true;
     }
-    if (!blocked) return move;
-    move = clip_move(&limits, move);
-    // Turned aside while going down a slope, it must not gain on its horizontal speed.
-    float square = v3_length_squared(v3_horizontal(move)), most = v3_length_squared(v3_horizontal(desired));
-    return pass->walking && square > most ? v3_scale(move, sqrtf(most / square)) : move;
+    return blocked ? clip_move(&limits, move) : move;
 }
 
 static Vec3 slide_along(MoveContext *ctx, Vec3 feet, Vec3 desired, bool walking, Blockers *blockers) {
@@ -151,4 +157,25 @@ Vec3 slide_in_air(MoveContext *ctx, Vec3 feet, Vec3 move, Blockers *blockers) {
 
 Vec3 slide_on_ground(MoveContext *ctx, Vec3 feet, Vec3 move, Blockers *blockers) {
     return slide_along(ctx, feet, move, true, blockers);
+}
+
+Vec3 slide_over_steps(MoveContext *ctx, Vec3 feet, Vec3 move, Blockers *blockers) {
+    Blockers low, high;
+    low.count = high.count = 0;
+    Vec3 end = slide_in_air(ctx, feet, move, &low), goal = v3_add(feet, move);
+    const Blockers *met = &low;
+    float shortfall = v3_length(v3_horizontal(v3_sub(goal, end)));
+    float lift = shortfall > RESTING_GAP ? highest_step_top(ctx, &low) + CHARACTER_SKIN - end.y : 0;
+    if (lift > HEIGHT_TOLERANCE) {
+        Vec3 over = slide_in_air(ctx, end, v3(0, lift, 0), &high);
+        over = slide_in_air(ctx, over, v3_horizontal(v3_sub(goal, over)), &high);
+        if (v3_length(v3_horizontal(v3_sub(goal, over))) < shortfall - MOVE_TOLERANCE) {
+            ctx->state->step_smoothing -= over.y - end.y;
+            ctx->stepped += over.y - end.y;
+            end = over;
+            met = &high;
+        }
+    }
+    for (uint32_t i = 0; i < met->count; i++) add_blocker(blockers, &met->items[i]);
+    return end;
 }

@@ -7,6 +7,9 @@
 // so that it meets one stair at a time.
 static const float STRIDE_OF_RADIUS = 0.55F, STRIDE_OF_STEP = 0.5F, MIN_STRIDE_OF_RADIUS = 0.125F;
 
+// Metres a second. With CHARACTER_LAUNCHES, it leaves ground that falls away from its climb by more than this.
+static const float MIN_LAUNCH_SPEED = 1;
+
 enum { MAX_STRIDES = 256, STEP_ATTEMPTS = 6 };
 
 float longest_stride(const CharacterSettings *settings) {
@@ -67,8 +70,15 @@ static void try_steps(MoveContext *ctx, Stride *stride) {
     }
 }
 
+// Whether it has crossed a crest too fast to follow it. `ascent` is its upward speed on the slope before.
+static bool is_launched(const Stride *stride, Vec3 velocity, float ascent) {
+    Vec3 normal = stride->end.support.plane.normal;
+    return ascent > MIN_LAUNCH_SPEED && stride->blockers.count == 0 &&
+           v3_dot(normal, v3(velocity.x, ascent, velocity.z)) > MIN_LAUNCH_SPEED * normal.y;
+}
+
 // Gives false if it ends off the ground.
-static bool take_stride(MoveContext *ctx, Vec3 move, float length) {
+static bool take_stride(MoveContext *ctx, Vec3 move, float length, float seconds) {
     CharacterState *state = ctx->state;
     Stride stride;
     stride.from = stride.end.feet = state->feet;
@@ -82,10 +92,11 @@ static bool take_stride(MoveContext *ctx, Vec3 move, float length) {
 
     state->feet = stride.end.feet;
     if (!stride.snapped) stride.snapped = snap_to_ground(ctx, stride.from, length, &stride.end);
-    // Snapping can slide it back behind where it began. It stays instead, or it would shake between the two.
-    if (stride.snapped && v3_dot(v3_sub(stride.end.feet, stride.from), move) < 0) {
-        stride.end.feet = stride.from;
-        stride.snapped = snap_to_ground(ctx, stride.from, 0, &stride.end);
+    if (has_option(ctx->settings, CHARACTER_LAUNCHES) && ctx->on_slope) {
+        Vec3 velocity = v3_scale(v3_horizontal(v3_sub(state->feet, stride.from)), 1 / seconds);
+        float ascent = v3_dot(ctx->gradient, velocity);
+        stride.snapped = stride.snapped && !is_launched(&stride, velocity, ascent);
+        if (!stride.snapped) state->vertical_speed = ascent;
     }
     if (!stride.snapped) {
         leave_ground(ctx);
@@ -107,6 +118,7 @@ float walk_on_ground(MoveContext *ctx, Vec3 move) {
     uint32_t count = (uint32_t)min_f(length / longest_stride(ctx->settings), MAX_STRIDES - 1) + 1;
     float fraction = 1 / (float)count;
     for (uint32_t left = count; left-- > 0;)
-        if (!take_stride(ctx, v3_scale(move, fraction), length * fraction)) return (float)left * fraction;
+        if (!take_stride(ctx, v3_scale(move, fraction), length * fraction, ctx->seconds * fraction))
+            return (float)left * fraction;
     return 0;
 }

@@ -25,21 +25,29 @@ void query_scratch_release(QueryScratch *scratch, Allocator *allocator) {
     ARRAY_RELEASE(allocator, scratch->solids);
 }
 
-void query_begin(CollisionQuery *query) {
+void query_follow_rotation(CollisionQuery *query) {
     CollisionCache *cache = query->cache;
     const Body *self = space_body(query->space, query->self->body);
-    Vec3 anchor = query->self->state.anchor;
-    if (cache->static_version != query->space->static_version || cache->layers != self->layers ||
-        cache->mask != self->mask || !v3_equal(cache->anchor, anchor)) {
+    const CharacterState *state = &query->self->state;
+    thud_body body = space_handle(query->space, query->self->body);
+    if (cache->static_version != query->space->static_version || cache->body.id != body.id ||
+        cache->layers != self->layers || cache->mask != self->mask || !v3_equal(cache->anchor, state->anchor) ||
+        !quat_equal(cache->rotation, state->rotation)) {
         cache->static_version = query->space->static_version;
+        cache->body = body;
         cache->layers = self->layers;
         cache->mask = self->mask;
-        cache->anchor = anchor;
+        cache->anchor = state->anchor;
+        cache->rotation = state->rotation;
         cache->box = aabb_empty();
         cache->has_planes = false;
     }
     query->statics = (TriangleSpan){cache->blocks, cache->count};
     query->static_box = cache->box;
+}
+
+void query_begin(CollisionQuery *query) {
+    query_follow_rotation(query);
     query->ignored = NO_INDEX;
     query->out_of_memory = false;
 }
@@ -108,7 +116,11 @@ static void add_solids(const CollisionQuery *query, const UprightCapsule *capsul
         const NearbySolid *solid = &scratch->solids.items[i];
         ContactPlane plane;
         if ((solid->kind == SOLID_POLYHEDRON) == polyhedron && plane_from_solid(query, solid, capsule, reach, &plane))
-            plane_set_add(solid->kind == SOLID_CHARACTER && plane.separation < -CRUSHED_DEPTH ? &deep : set, &plane);
+            plane_set_add(solid->kind == SOLID_CHARACTER &&
+                                  plane.separation < -crushed_depth(query->self->settings.radius)
+                              ? &deep
+                              : set,
+                          &plane);
     }
     for (uint32_t i = 0; i < min_u32(deep.count, MAX_CONTACT_PLANES / 3); i++) plane_set_add(set, &deep.planes[i]);
 }
@@ -124,7 +136,8 @@ static void find_planes(CollisionQuery *query, const UprightCapsule *capsule, fl
     TriangleSearch search = {.runs = {query->statics, {scratch->others.blocks.items, scratch->others.count}},
                              .capsule = *capsule,
                              .distances = scratch->distances.items,
-                             .bodies = query->space->bodies.items};
+                             .bodies = query->space->bodies.items,
+                             .crushed_depth = crushed_depth(query->self->settings.radius)};
     add_solids(query, capsule, true, set);
     DISPATCH(query->space->simd, planes_from_triangles)(&search, set);
     add_solids(query, capsule, false, set);

@@ -9,6 +9,8 @@ INTERNAL void query_scratch_release(QueryScratch *scratch, Allocator *allocator)
 
 // For a CollisionQuery whose members are set down to `scratch`.
 INTERNAL void query_begin(CollisionQuery *query);
+// After its local space has turned. Set the scope again too.
+INTERNAL void query_follow_rotation(CollisionQuery *query);
 INTERNAL void query_set_scope(CollisionQuery *query, const QueryScope *scope);
 INTERNAL void query_ignore_body(CollisionQuery *query, uint32_t body);
 // Round the character's own capsule. The view lasts until the next such call.

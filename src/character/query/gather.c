@@ -1,6 +1,6 @@
 #include "character/query/gather.h"
 #include "character/query/solid_planes.h"
-#include "shapes/hull/hull.h"
+#include "shapes/compound.h"
 #include "shapes/mesh/mesh.h"
 
 typedef struct Gather {
@@ -160,44 +160,56 @@ static void gather_part(Gather *gather, const Shape *shape, const Transform *tra
                                                    : SOLID_ROUND);
 }
 
+typedef struct CompoundGather {
+    Gather *gather;
+    const Compound *compound;
+    Transform transform;
+} CompoundGather;
+
+static void gather_compound_part(void *context, uint32_t index) {
+    const CompoundGather *parts = context;
+    Transform transform = part_transform(&parts->compound->parts[index], &parts->transform);
+    gather_part(parts->gather, &parts->compound->parts[index].shape, &transform, index);
+}
+
 static void gather_body(Gather *gather, uint32_t index) {
     const CollisionQuery *query = gather->query;
     const Body *body = space_body(query->space, index);
-    Vec3 anchor = query->self->state.anchor;
-    Transform transform = body_transform_at(body, anchor, gather->for_cache ? 1 : query->scope.time);
+    const CharacterState *state = &query->self->state;
+    Transform transform = body_transform_at(body, state, gather->for_cache ? 1 : query->scope.time);
     gather->body = index;
     gather->one_way = body->flags & BODY_ONE_WAY;
     gather->start = query->scope.start.low;
     if (gather->one_way && query->scope.early && body->type != THUD_STATIC) {
-        Transform before = body_transform_at(body, anchor, 0);
+        Transform before = body_transform_at(body, state, 0);
         gather->start = transform_point(&transform, inverse_transform_point(&before, gather->start));
     }
     if (body->shape.kind != THUD_SHAPE_COMPOUND) {
         gather_part(gather, &body->shape, &transform, NO_INDEX);
         return;
     }
-    const Compound *compound = shape_compound(&body->shape);
     Aabb box = aabb_inverse_transformed(aabb_expanded(gather->box, CHARACTER_SKIN), &transform);
-    for (uint32_t i = 0; i < compound->count; i++) {
-        if (!aabb_overlaps(&compound->boxes[i], &box)) continue;
-        Transform part = part_transform(&compound->parts[i], &transform);
-        gather_part(gather, &compound->parts[i].shape, &part, i);
-    }
+    CompoundGather parts = {gather, shape_compound(&body->shape), transform};
+    compound_visit(parts.compound, box, gather_compound_part, &parts);
 }
 
 // Only one of its own island: the others are out of reach, and another thread may be moving them.
 static void gather_character(CollisionQuery *query, const Body *self, uint32_t index) {
     const Body *body = space_body(query->space, index);
-    if (!characters_block(self, body)) return;
+    if (!characters_block(query->space, query->self->body, index)) return;
     if (query->islands && query->islands[body->slot].root != query->islands[self->slot].root) return;
     const Character *other = &query->characters->all.items[body->slot];
     float radius = other->settings.radius;
-    Vec3 feet = v3_add(v3_sub(other->state.anchor, query->self->state.anchor), other->state.feet);
-    Vec3 ends[2] = {v3_add(feet, v3(0, radius, 0)), v3_add(feet, v3(0, character_height(other) - radius, 0))};
+    const CharacterState *own = &query->self->state;
+    bool parallel = quat_equal(own->rotation, other->state.rotation);
+    Vec3 up = parallel ? v3(0, 1, 0) : vector_to_local(own, character_up(other));
+    Vec3 feet = parallel ? other->state.feet : vector_to_local(own, vector_to_world(&other->state, other->state.feet));
+    feet = v3_add(point_to_local(own, other->state.anchor), feet);
+    Vec3 ends[2] = {v3_add_scaled(feet, up, radius), v3_add_scaled(feet, up, character_height(other) - radius)};
     NearbySolid solid = {SOLID_CHARACTER,
                          index,
                          NO_INDEX,
-                         aabb_expanded((Aabb){ends[0], ends[1]}, radius),
+                         aabb_expanded(aabb_with_point((Aabb){ends[0], ends[0]}, ends[1]), radius),
                          convex_from_corners(ends, 2, radius),
                          {ends[0], ends[1]}};
     keep_solid(query, &solid);
@@ -209,7 +221,7 @@ static bool gather_bodies(void *context, const uint32_t *bodies, uint32_t count)
     const Body *self = space_body(query->space, query->self->body);
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = space_body(query->space, bodies[i]);
-        if (!bodies_collide(self, body)) continue;
+        if (!space_bodies_collide(query->space, query->self->body, bodies[i])) continue;
         bool only_triangles = is_cacheable(body) && shape_has_triangles(&body->shape);
         gather->has_solids |= !only_triangles;
         if (body->type == THUD_CHARACTER)
@@ -223,7 +235,7 @@ static bool gather_bodies(void *context, const uint32_t *bodies, uint32_t count)
 bool gather_static(CollisionQuery *query, Aabb box, float margin) {
     Gather gather = {.query = query, .box = box, .for_cache = true, .buffer = &query->scratch->statics};
     gather.buffer->count = gather.buffer->blocks.count = 0;
-    Aabb sought = box_in_world(aabb_expanded(box, margin), query->self->state.anchor);
+    Aabb sought = box_in_world(aabb_expanded(box, margin), &query->self->state);
     space_visit_box(query->space, IN_STATIC, sought, gather_bodies, &gather);
     return gather.has_solids;
 }
@@ -234,5 +246,5 @@ void gather_others(CollisionQuery *query, Aabb box) {
     uint32_t trees = query->scope.trees | (query->cache->has_solids ? IN_STATIC : 0);
     if (!(trees & query->space->broad.occupied)) return;
     Gather gather = {.query = query, .box = box, .buffer = &scratch->others};
-    space_visit_box(query->space, trees, box_in_world(box, query->self->state.anchor), gather_bodies, &gather);
+    space_visit_box(query->space, trees, box_in_world(box, &query->self->state), gather_bodies, &gather);
 }

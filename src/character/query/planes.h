@@ -66,6 +66,7 @@ typedef struct TriangleSearch {
     UprightCapsule capsule;
     TriangleDistances *distances; // one for each block
     const Body *bodies;
+    float crushed_depth;
 } TriangleSearch;
 
 // Adds planes for the triangles within the query's reach, and for some a little beyond it.

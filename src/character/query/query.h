@@ -1,4 +1,4 @@
-// What is near one character, gathered once and then queried many times. All positions are from its anchor.
+// What is near one character, gathered once and then queried many times. All of it is in its local space.
 //
 // The triangles of the level are kept from step to step, while it stays among them. Everything else is gathered
 // anew for each part of a move. What was gathered beyond the reach of a query never changes its result.
@@ -8,6 +8,7 @@
 #include "character/characters.h"
 #include "character/query/planes.h"
 #include "collision/convex.h"
+#include "space/rules/filter.h"
 
 enum { CACHED_BLOCKS = 8 };
 
@@ -15,8 +16,10 @@ enum { CACHED_BLOCKS = 8 };
 typedef struct CollisionCache {
     // What the triangles were gathered for.
     uint64_t static_version;
+    thud_body body;
     uint32_t layers, mask;
     Vec3 anchor;
+    Quat rotation;
     Aabb box;
 
     uint32_t count;
@@ -87,26 +90,28 @@ typedef struct CollisionQuery {
     bool out_of_memory;
 } CollisionQuery;
 
-static inline Transform transform_from_anchor(Transform transform, Vec3 anchor) {
-    transform.position = v3_sub(transform.position, anchor);
+static inline Transform transform_to_local(const CharacterState *state, Transform transform) {
+    transform.position = point_to_local(state, transform.position);
+    if (is_tilted(state)) transform.rotation = quat_mul(quat_inverse(state->rotation), transform.rotation);
     return transform;
 }
 
-static inline Transform body_transform_at(const Body *body, Vec3 anchor, float time) {
-    Transform end = transform_from_anchor(body->transform, anchor);
+static inline Transform body_transform_at(const Body *body, const CharacterState *state, float time) {
+    Transform end = transform_to_local(state, body->transform);
     if (time == 1 || body->type == THUD_STATIC) return end;
-    Transform start = transform_from_anchor(body->previous, anchor);
+    Transform start = transform_to_local(state, body->previous);
     return time == 0 ? start : transform_interpolate(&start, &end, time);
 }
 
-// A box round the anchor as the world sees it, grown by what that rounds it by.
-static inline Aabb box_in_world(Aabb box, Vec3 anchor) {
-    float rounding = 4 * FLT_EPSILON * v3_max_component(v3_abs(anchor));
-    return aabb_expanded((Aabb){v3_add(box.min, anchor), v3_add(box.max, anchor)}, rounding + FLUSH_HEIGHT);
+// A local box as the world sees it, grown by what that rounds it by.
+static inline Aabb box_in_world(Aabb box, const CharacterState *state) {
+    float rounding = 4 * FLT_EPSILON * v3_max_component(v3_abs(state->anchor));
+    return aabb_expanded(bounds_to_world(state, box), rounding + FLUSH_HEIGHT);
 }
 
-static inline bool characters_block(const Body *a, const Body *b) {
-    return a != b && bodies_collide(a, b) && !((a->flags | b->flags) & BODY_GHOST);
+static inline bool characters_block(const Space *space, uint32_t a, uint32_t b) {
+    return a != b && !((space_body(space, a)->flags | space_body(space, b)->flags) & BODY_GHOST) &&
+           space_bodies_collide(space, a, b);
 }
 
 #endif

@@ -2,6 +2,8 @@
 
 // Radians: turning by this again and again never comes back to the same heading.
 static const float GOLDEN_ANGLE = 2.39996323F;
+// A normal with less than this along a cylinder's axis belongs to its side.
+static const float MIN_RIM_COSINE = 0.01F;
 
 Vec3 escape_direction(uint32_t body) {
     float heading = GOLDEN_ANGLE * (float)(body % 1024);
@@ -13,6 +15,11 @@ static ContactPlane plane_from_half_space(const Convex *surface, const UprightCa
     float distance = v3_dot(normal, v3_sub(end, surface->position));
     return (ContactPlane){
         .normal = normal, .separation = distance - capsule->radius, .point = v3_add_scaled(end, normal, -distance)};
+}
+
+static bool is_upright(const NearbySolid *character) {
+    Vec3 axis = v3_sub(character->ends[1], character->ends[0]);
+    return axis.x == 0 && axis.z == 0 && axis.y >= 0;
 }
 
 static ContactPlane plane_from_character(const NearbySolid *other, const UprightCapsule *capsule, uint32_t self) {
@@ -36,6 +43,12 @@ static bool plane_from_convex(const Convex *convex, const UprightCapsule *capsul
     return true;
 }
 
+// A cylinder's rim is an edge, and its cap the face there.
+static Vec3 face_of_round(const Convex *convex, Vec3 normal) {
+    float along = convex_is_cylinder(convex) ? v3_dot(normal, convex->axes.y) : 0;
+    return fabsf(along) > MIN_RIM_COSINE ? v3_scale(convex->axes.y, copysignf(1, along)) : normal;
+}
+
 bool plane_from_solid(const CollisionQuery *query, const NearbySolid *solid, const UprightCapsule *capsule, float reach,
                       ContactPlane *plane) {
     if (solid->kind == SOLID_POLYHEDRON) reach = -capsule->radius;
@@ -43,11 +56,11 @@ bool plane_from_solid(const CollisionQuery *query, const NearbySolid *solid, con
     if (!aabb_overlaps(&solid->box, &box)) return false;
     if (solid->kind == SOLID_PLANE)
         *plane = plane_from_half_space(&solid->convex, capsule);
-    else if (solid->kind == SOLID_CHARACTER)
+    else if (solid->kind == SOLID_CHARACTER && is_upright(solid))
         *plane = plane_from_character(solid, capsule, query->self->body);
     else if (!plane_from_convex(&solid->convex, capsule, reach, plane))
         return false;
-    plane->face = plane->normal;
+    plane->face = solid->kind == SOLID_ROUND ? face_of_round(&solid->convex, plane->normal) : plane->normal;
     plane->body = solid->body;
     plane->feature = solid->feature;
     return plane->separation <= reach;

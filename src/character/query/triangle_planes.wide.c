@@ -123,7 +123,7 @@ ALWAYS_INLINE uint32_t triangles_behind(const TriangleDistances *nearness, const
 // A plane hides other bodies only if the character will keep to it: not one that it is deep in, or that gives way.
 // Another body that is just as near is touched too, so it stays, as a copy of the plane.
 static void hide_triangles(const TriangleSearch *search, uint32_t count, const ContactPlane *plane) {
-    bool hides_others = plane->separation > -CRUSHED_DEPTH && search->bodies[plane->body].type != THUD_DYNAMIC;
+    bool hides_others = plane->separation > -search->crushed_depth && search->bodies[plane->body].type != THUD_DYNAMIC;
     float as_near = plane->separation + search->capsule.radius + FLUSH_HEIGHT;
     for (TriangleDistances *nearness = search->distances; nearness < search->distances + count; nearness++) {
         for (uint32_t bits = triangles_behind(nearness, plane); bits; bits &= bits - 1) {
