@@ -36,6 +36,15 @@ foreach(source IN LISTS sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# The programs in the manual of release 1.0, as they were printed. They must go on building, and exiting with 0.
+file(GLOB sources CONFIGURE_DEPENDS install/release_1_0/*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(release_1_0_${name} ${source})
+  target_link_libraries(release_1_0_${name} PRIVATE thud ${system_libraries})
+  add_test(NAME release_1_0_${name} COMMAND release_1_0_${name})
+endforeach()
+
 # It is one long check, not a cmocka group, and is also built by hand for other compilers and platforms.
 file(GLOB sources CONFIGURE_DEPENDS one_result/*.c)
 add_executable(one_result ${sources})

@@ -43,7 +43,8 @@ typedef struct Catalogue {
     ARRAY(Recipe) hulls, compounds;
     ARRAY(Vec3) points;
     ARRAY(thud_part) parts;
-    ShapeSet shapes; // by hash
+    ShapeSet shapes;    // by hash
+    ShapeSet stand_ins; // by the hash that a save of version 1 has for them; the loader releases these
 } Catalogue;
 
 // Hulls, points, compounds and parts, in that order.

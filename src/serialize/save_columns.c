@@ -1,5 +1,5 @@
 // Finds the columns of a save.
-#include "serialize/save.h"
+#include "serialize/save_v1.h"
 
 // Many times what a world has. It bounds the time and memory that a small file can take.
 enum { MAX_SAVED_COLUMNS = 4096 };
@@ -60,29 +60,6 @@ static bool take_table(Cursor *cursor, SavedColumns *columns, Allocator *allocat
         if (rows) cells += (size_t)column->count * column->width;
     }
     return true;
-}
-
-// Version 1 did not mark its bookkeeping. A NULL column stands for the whole table.
-static bool was_bookkeeping_in_version_1(const SavedColumn *column) {
-    // clang-format off
-    static const char *const NAMES[][2] = {
-        {"pushes", NULL}, {"drifts", NULL}, {"slots", NULL}, {"awake", NULL}, {"movers", NULL}, {"seekers", NULL},
-        {"pair_ends", NULL}, {"awake_pairs", NULL}, {"contacts", NULL}, {"contact_tags", NULL}, {"joint_ends", NULL},
-        {"awake_joints", NULL},
-        {"world", "dynamics.free_pair"}, {"world", "dynamics.joint_count"},
-        {"projectiles", "static_digest"}, {"projectiles", "other_digest"}, {"projectiles", "contact_features"},
-        {"projectiles", "spare"},
-        {"rigids", "inertia"}, {"rigids", "inverse_inertia"}, {"rigids", "core_centre"}, {"rigids", "rounding"},
-        {"rigids", "core_half"}, {"rigids", "inner_radius"}, {"rigids", "outer_radius"}, {"rigids", "turn_radius"},
-        {"rigids", "flags"}, {"rigids", "first_pair"}, {"rigids", "pair_count"}, {"rigids", "first_joint"},
-        {"pairs", "contact"}, {"pairs", "slack"}, {"pairs", "stamp"}, {"pairs", "hint.words"},
-        {"joints", "impulses"}, {"joints", "drives.motor"}, {"joints", "drives.spring"}, {"joints", "drives.low"},
-        {"joints", "drives.high"}, {"joint_tags", "kind"}};
-    // clang-format on
-    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
-        if (saved_name_is(column->table, NAMES[i][0]) && (!NAMES[i][1] || saved_name_is(column->name, NAMES[i][1])))
-            return true;
-    return false;
 }
 
 bool refuse_column(thud_error *error, const char *problem, const SavedColumn *column, const char *fault) {

@@ -1,6 +1,6 @@
 // Loading fills a world of its own, which each module checks, and only then touches the real one.
 #include "base/hash.h"
-#include "serialize/save.h"
+#include "serialize/save_v1.h"
 #include "thud/snapshot.h"
 
 #include <inttypes.h>
@@ -12,7 +12,8 @@ typedef struct Loader {
     Loading loading;
     Allocator *allocator;
     Catalogue catalogue;
-    thud_world staged; // its bodies hold no references to their shapes: the catalogue does
+    ARRAY(unsigned char) copy; // of a save that must be migrated
+    thud_world staged;         // its bodies hold no references to their shapes: the catalogue does
     thud_error *error;
 } Loader;
 
@@ -123,7 +124,8 @@ static bool load_module(Loader *loader, const StateModule *module, void *self) {
     Loading *loading = &loader->loading;
     const SavedColumn *version = saved_column(loading, VERSIONS_TABLE, module->name);
     loading->version = version ? (uint32_t)saved_bits(version, 0, 0) : 1;
-    loading->stale = loading->version != module->version || !save_has_bookkeeping(loading, module->tables);
+    loading->stale = loading->version != module->version || loader->catalogue.stand_ins.entries.count ||
+                     !save_has_bookkeeping(loading, module->tables);
     return load_tables(loader, module->tables.items, module->tables.count, self) &&
            (!module->load || module->load(self, loading));
 }
@@ -138,12 +140,22 @@ static bool check_all_is_known(const Loading *loading) {
     return true;
 }
 
+static bool find_columns(Loader *loader, const Space *world, SaveBody save) {
+    if (save.version > 1) return find_saved_columns(&loader->loading.columns, &save, loader->allocator, loader->error);
+    size_t size = (size_t)(save.end - save.start);
+    if (!ARRAY_RESERVE(loader->allocator, loader->copy, size + 1)) return refuse_memory(loader->error, "the save");
+    save.start = memcpy(loader->copy.items, save.start, size);
+    save.end = save.start + size;
+    return find_saved_columns(&loader->loading.columns, &save, loader->allocator, loader->error) &&
+           (replace_version_1_meshes(&loader->loading, &loader->catalogue, world) ||
+            refuse_memory(loader->error, "the save"));
+}
+
 static bool stage_save(Loader *loader, thud_world *world, const SaveBody *save) {
     Catalogue *catalogue = &loader->catalogue;
     Tables shapes = catalogue_tables();
     if (!catalogue_take_stock(catalogue, world)) return refuse_memory(loader->error, "the save");
-    if (!find_saved_columns(&loader->loading.columns, save, loader->allocator, loader->error) ||
-        !load_tables(loader, shapes.items, PARTS_TABLE, catalogue) ||
+    if (!find_columns(loader, &world->space, *save) || !load_tables(loader, shapes.items, PARTS_TABLE, catalogue) ||
         !catalogue_build_hulls(catalogue, loader->allocator, loader->error) ||
         !load_tables(loader, shapes.items + PARTS_TABLE, shapes.count - PARTS_TABLE, catalogue) ||
         !catalogue_build_compounds(catalogue, loader->allocator, loader->error))
@@ -238,6 +250,8 @@ thud_result thud_world_load(thud_world *world, const void *buffer, size_t size) 
     loader.staged.space.bodies.count = 0;
     world_release_modules(&loader.staged);
     ARRAY_RELEASE(&world->allocator, loader.loading.columns);
+    ARRAY_RELEASE(&world->allocator, loader.copy);
+    shape_set_release(&loader.catalogue.stand_ins, &world->allocator);
     catalogue_release(&loader.catalogue, &world->allocator);
     return loaded ? THUD_OK : world_fail(world, &error);
 }
