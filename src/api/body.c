@@ -148,11 +148,11 @@ static void apply_load(thud_world *world, thud_body handle, Body *body, AppliedL
                    : load.point ? v3_cross(v3_sub(*load.point, body->centre), straight)
                                 : v3_splat(0);
     if (load.lasting) {
-        Rigid *rigid = &world->dynamics.rigids.items[index];
-        rigid->force = v3_clamp(v3_add(rigid->force, straight), MAX_PUSH);
-        rigid->torque = v3_clamp(v3_add(rigid->torque, turning), MAX_PUSH);
-        rigid->flags |= RIGID_HAS_EXTRAS;
-    } else if (body->type == THUD_PROJECTILE) {
+        StepContext sim = world_simulation(world);
+        dynamics_add_force(&sim, index, straight, turning);
+        return;
+    }
+    if (body->type == THUD_PROJECTILE) {
         Vec3 velocity = v3_clamp(v3_add_scaled(body->velocity, straight, 1 / body->mass), THUD_MAX_SPEED);
         motion_interrupt(&world->motion, &world->space, index);
         body->velocity = velocity;

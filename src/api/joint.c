@@ -1,64 +1,7 @@
+#include "api/joint_def.h"
 #include "dynamics/joints/joints.h"
-#include "world/def_checks.h"
+#include "dynamics/joints/presets.h"
 #include "world/world.h"
-
-static const float MAX_JOINT_FORCE = 1e20F, MAX_SPRING_FREQUENCY = 1e4F, MAX_SPRING_DAMPING = 1e3F;
-
-thud_joint_def thud_joint_defaults(void) {
-    return (thud_joint_def){.axis = {0, 1, 0}, .cone_angle = THUD_PI, .tag = DEF_TAG};
-}
-
-static bool check_has_coordinate(uint32_t type, bool used, const char *name, thud_error *error) {
-    return !used || type != THUD_JOINT_FIXED ||
-           refuse(error, THUD_ERROR_ARGUMENT, "%s is set, but a fixed joint has nothing free for it to act on", name);
-}
-
-static bool check_limits(uint32_t type, const thud_joint_limits *limits, thud_error *error) {
-    if (!limits) return true;
-    if (!limits->enabled)
-        return check_left_alone(limits->low == 0, "limits.low", "limits.enabled", error) &&
-               check_left_alone(limits->high == 0, "limits.high", "limits.enabled", error);
-    float most = type == THUD_JOINT_BALL ? THUD_PI : THUD_MAX_COORDINATE;
-    return check_has_coordinate(type, true, "limits", error) &&
-           check_range(limits->low, type == THUD_JOINT_DISTANCE ? 0 : -most, most, "limits.low", error) &&
-           check_range(limits->high, limits->low, most, "limits.high", error);
-}
-
-static bool check_motor(uint32_t type, const thud_joint_motor *motor, thud_error *error) {
-    return !motor || (check_range(motor->speed, -THUD_MAX_SPIN, THUD_MAX_SPIN, "motor.speed", error) &&
-                      check_range(motor->strength, 0, MAX_JOINT_FORCE, "motor.strength", error) &&
-                      check_has_coordinate(type, motor->strength > 0, "motor", error));
-}
-
-static bool check_spring(uint32_t type, const thud_joint_spring *spring, thud_error *error) {
-    return !spring || (check_range(spring->frequency, 0, MAX_SPRING_FREQUENCY, "spring.frequency", error) &&
-                       check_range(spring->damping, 0, MAX_SPRING_DAMPING, "spring.damping", error) &&
-                       check_range(spring->target, -THUD_MAX_COORDINATE, THUD_MAX_COORDINATE, "spring.target", error) &&
-                       check_has_coordinate(type, spring->frequency > 0, "spring", error));
-}
-
-static bool check_members_suit_type(const thud_joint_def *def, thud_error *error) {
-    if (def->type != THUD_JOINT_DISTANCE && !v3_is_zero(def->anchor_b))
-        return refuse(error, THUD_ERROR_ARGUMENT,
-                      "anchor_b is set, but type is not THUD_JOINT_DISTANCE: other joints hold both bodies at anchor");
-    return def->type == THUD_JOINT_BALL || def->cone_angle == THUD_PI ||
-           refuse(error, THUD_ERROR_ARGUMENT, "cone_angle is set, but type is not THUD_JOINT_BALL: use limits");
-}
-
-static bool check_joint_def(thud_joint_def *def, thud_error *error) {
-    if (!check_tag(def->tag, "thud_joint_defaults", error)) return false;
-    if ((uint32_t)def->type > THUD_JOINT_FIXED)
-        return refuse(error, THUD_ERROR_ARGUMENT, "type is %d, which is no joint type", (int)def->type);
-    if (def->a.id && def->a.id == def->b.id)
-        return refuse(error, THUD_ERROR_ARGUMENT,
-                      "b is the same body as a: join two bodies, or leave a out to join b to the world");
-    return check_point(def->anchor, "anchor", error) && check_point(def->anchor_b, "anchor_b", error) &&
-           check_direction(&def->axis, "axis", error) && check_limits(def->type, &def->limits, error) &&
-           check_motor(def->type, &def->motor, error) && check_spring(def->type, &def->spring, error) &&
-           check_range(def->cone_angle, 0, THUD_PI, "cone_angle", error) && check_members_suit_type(def, error) &&
-           check_range(def->break_force, 0, MAX_JOINT_FORCE, "break_force", error) &&
-           check_range(def->break_torque, 0, MAX_JOINT_FORCE, "break_torque", error);
-}
 
 static uint32_t find_joinable(thud_world *world, thud_body handle, const char *name) {
     uint32_t index = world_find_body(world, handle, name);
@@ -90,7 +33,10 @@ static thud_joint create_joint(thud_world *world, thud_joint_def def) {
 }
 
 thud_joint thud_joint_create(thud_world *world, const thud_joint_def *def) {
-    if (!world || !def) return world_refuse(world, THUD_ERROR_ARGUMENT, "def is NULL"), (thud_joint){0};
+    if (!world || !def) {
+        world_refuse(world, THUD_ERROR_ARGUMENT, "def is NULL");
+        return (thud_joint){0};
+    }
     FloatMode mode = float_mode_enter();
     thud_joint joint = create_joint(world, *def);
     float_mode_leave(mode);
@@ -128,12 +74,12 @@ static thud_result adjust_joint(thud_world *world, thud_joint joint, const thud_
                                 const thud_joint_motor *motor, const thud_joint_spring *spring) {
     uint32_t index = world_find_joint(world, joint);
     if (index == NO_INDEX) return THUD_ERROR_HANDLE;
-    uint32_t type = world->dynamics.joint_tags.items[index].type;
+    JointTag *tag = &world->dynamics.joint_tags.items[index];
     thud_error error;
-    if (!check_limits(type, limits, &error) || !check_motor(type, motor, &error) || !check_spring(type, spring, &error))
-        return world_fail(world, &error);
+    if (!check_coordinate_settings(tag->type, limits, motor, spring, &error)) return world_fail(world, &error);
     StepContext sim = world_simulation(world);
-    joint_adjust(&sim, index, limits, motor, spring);
+    joint_set_coordinate(tag, &world->dynamics.joints.items[index], limits, motor, spring);
+    joint_note_change(&sim, index);
     return THUD_OK;
 }
 
@@ -147,6 +93,86 @@ thud_result thud_joint_set_motor(thud_world *world, thud_joint joint, thud_joint
 
 thud_result thud_joint_set_spring(thud_world *world, thud_joint joint, thud_joint_spring spring) {
     return adjust_joint(world, joint, NULL, NULL, &spring);
+}
+
+thud_axis_def thud_joint_get_axis(const thud_world *world, thud_joint joint, thud_joint_axis axis) {
+    uint32_t index = world_find_joint(world, joint);
+    thud_error error;
+    if (index == NO_INDEX) return (thud_axis_def){0};
+    const JointTag *tag = &world->dynamics.joint_tags.items[index];
+    if (check_axis_index(tag->type, axis, &error))
+        return joint_get_axis(tag, &world->dynamics.joints.items[index], axis);
+    world_fail(world, &error);
+    return (thud_axis_def){0};
+}
+
+// A game may set the same again in every frame, and its bodies should still sleep.
+static void replace_joint(thud_world *world, uint32_t index, const JointTag *tag, const Joint *joint) {
+    JointTag *own_tag = &world->dynamics.joint_tags.items[index];
+    Joint *own = &world->dynamics.joints.items[index];
+    if (!memcmp(own_tag, tag, sizeof *tag) && !memcmp(own, joint, sizeof *joint)) return;
+    *own_tag = *tag;
+    *own = *joint;
+    StepContext sim = world_simulation(world);
+    joint_note_change(&sim, index);
+}
+
+thud_result thud_joint_set_axis(thud_world *world, thud_joint joint, thud_joint_axis axis, thud_axis_def def) {
+    uint32_t index = world_find_joint(world, joint);
+    if (index == NO_INDEX) return THUD_ERROR_HANDLE;
+    JointTag tag = world->dynamics.joint_tags.items[index];
+    Joint changed = world->dynamics.joints.items[index];
+    thud_error error;
+    if (!check_axis_index(tag.type, axis, &error) || !check_axis_def(tag.type, axis, &def, &error))
+        return world_fail(world, &error);
+    joint_set_axis(&tag, &changed, axis, &def);
+    replace_joint(world, index, &tag, &changed);
+    return THUD_OK;
+}
+
+static thud_result set_drive(thud_world *world, uint32_t index, thud_joint_drive drive) {
+    JointTag tag = world->dynamics.joint_tags.items[index];
+    Joint changed = world->dynamics.joints.items[index];
+    thud_error error;
+    if (!check_joint_drive(tag.type, &drive, &error)) return world_fail(world, &error);
+    joint_set_drive(&changed, &drive);
+    replace_joint(world, index, &tag, &changed);
+    return THUD_OK;
+}
+
+thud_result thud_joint_set_drive(thud_world *world, thud_joint joint, thud_joint_drive drive) {
+    uint32_t index = world_find_joint(world, joint);
+    if (index == NO_INDEX) return THUD_ERROR_HANDLE;
+    FloatMode mode = float_mode_enter();
+    thud_result result = set_drive(world, index, drive);
+    float_mode_leave(mode);
+    return result;
+}
+
+static thud_result aim_drive(thud_world *world, uint32_t index, Transform a, Transform b) {
+    const Joint *joint = &world->dynamics.joints.items[index];
+    thud_error error;
+    if (!check_point(a.position, "a.position", &error) || !check_rotation(&a.rotation, "a.rotation", &error) ||
+        !check_point(b.position, "b.position", &error) || !check_rotation(&b.rotation, "b.rotation", &error))
+        return world_fail(world, &error);
+    if (!joint_has_drive(joint))
+        return world_refuse(world, THUD_ERROR_ARGUMENT,
+                            "joint has no drive to aim: give it one with thud_joint_set_drive");
+    thud_joint_drive drive = joint_get_drive(joint);
+    Vec3 anchor = v3_add(v3_sub(b.position, a.position), quat_rotate(b.rotation, joint->anchor_b));
+    Quat frame = quat_mul(quat_inverse(a.rotation), quat_mul(b.rotation, joint->frame_b));
+    drive.offset = v3_sub(quat_unrotate(a.rotation, anchor), joint->anchor_a);
+    drive.rotation = quat_mul(frame, quat_inverse(joint->frame_a));
+    return set_drive(world, index, drive);
+}
+
+thud_result thud_joint_drive_to(thud_world *world, thud_joint joint, thud_transform a, thud_transform b) {
+    uint32_t index = world_find_joint(world, joint);
+    if (index == NO_INDEX) return THUD_ERROR_HANDLE;
+    FloatMode mode = float_mode_enter();
+    thud_result result = aim_drive(world, index, a, b);
+    float_mode_leave(mode);
+    return result;
 }
 
 thud_joint_state thud_joint_get_state(const thud_world *world, thud_joint joint) {

@@ -2,6 +2,7 @@
 #ifndef DYNAMICS_DYNAMICS_H
 #define DYNAMICS_DYNAMICS_H
 
+#include "dynamics/joints/joint.h"
 #include "dynamics/records.h"
 #include "dynamics/workspace.h"
 #include "space/space.h"
@@ -17,6 +18,7 @@ typedef struct Dynamics {
     Indices awake;     // dynamic bodies, with neighbours in space near each other
     Indices movers;    // kinematic bodies and characters
     Indices searchers; // bodies with RIGID_FIND_ALL_PAIRS that are awake
+    Indices forced;    // bodies on which the game has a force, or had one in the last step
 
     ARRAY(Pair) pairs;
     ARRAY(ListNode) pair_ends; // two for each
@@ -64,6 +66,13 @@ INTERNAL void dynamics_describe(const Dynamics *dynamics, uint32_t body, thud_bo
 INTERNAL void dynamics_wake_requested(const StepContext *sim);
 INTERNAL void dynamics_wake_all(const StepContext *sim);
 
+// Newtons or newton metres: the most that forces add up to.
+#define MAX_FORCE 1e20F
+// Adds to what acts on a dynamic body throughout the next step.
+INTERNAL void dynamics_add_force(const StepContext *sim, uint32_t body, Vec3 force, Vec3 torque);
+// For an awake dynamic body, once in a step, before dynamics_plan. False if memory runs out.
+INTERNAL bool dynamics_set_ambient(const StepContext *sim, uint32_t body, const Ambient *ambient);
+
 // The stages of a step, in order. Only the first two allocate, and nothing has moved if they give false.
 INTERNAL bool dynamics_collide(const StepContext *sim);
 INTERNAL bool dynamics_plan(const StepContext *sim);
@@ -71,6 +80,10 @@ INTERNAL void dynamics_solve(const StepContext *sim);
 INTERNAL void dynamics_ccd(const StepContext *sim);
 INTERNAL void dynamics_finalize(const StepContext *sim);
 
+// Hears of each contact by which a body touches another, where one of them is dynamic.
+typedef void (*TouchVisitor)(void *context, const Touch *touch);
+INTERNAL void dynamics_visit_touches(const Dynamics *dynamics, const Space *space, uint32_t body, TouchVisitor visit,
+                                     void *context);
 // Hears of each point at which a dynamic body touches something.
 typedef void (*ContactVisitor)(void *context, Vec3 point, Vec3 normal, float impulse);
 INTERNAL void dynamics_visit_contacts(const Dynamics *dynamics, const Space *space, ContactVisitor visit,

@@ -23,7 +23,7 @@ static inline Vec3 without_locked(Vec3 v, uint32_t locks) {
     return v3(locks & 1 ? 0 : v.x, locks & 2 ? 0 : v.y, locks & 4 ? 0 : v.z);
 }
 
-// How a body enters a link.
+// How a body enters a constraint.
 static inline uint32_t constraint_side(const StepContext *sim, uint32_t body) {
     uint32_t slot = body == NO_INDEX ? NO_INDEX : sim->dynamics->slots.items[body];
     if (slot < SLOT_OF_KINEMATIC) return slot;
@@ -34,8 +34,33 @@ static inline bool has_bit(const Indices *bits, uint32_t index) { return bits->i
 static inline void set_bit(Indices *bits, uint32_t index) { bits->items[index / 32] |= 1U << index % 32; }
 static inline void clear_bit(Indices *bits, uint32_t index) { bits->items[index / 32] &= ~(1U << index % 32); }
 
-INTERNAL void list_insert(ListNode *ends, uint32_t *first, uint32_t end);
-INTERNAL void list_remove(ListNode *ends, uint32_t *first, uint32_t end);
+static inline void list_insert(ListNode *ends, uint32_t *first, uint32_t end) {
+    ends[end] = (ListNode){*first, NO_INDEX};
+    if (*first != NO_INDEX) ends[*first].previous = end;
+    *first = end;
+}
+
+static inline void list_remove(ListNode *ends, uint32_t *first, uint32_t end) {
+    ListNode gone = ends[end];
+    *(gone.previous == NO_INDEX ? first : &ends[gone.previous].next) = gone.next;
+    if (gone.next != NO_INDEX) ends[gone.next].previous = gone.previous;
+    ends[end] = (ListNode){NO_INDEX, NO_INDEX};
+}
+
+static inline void join_list(Dynamics *dynamics, Indices *list, uint32_t body) {
+    dynamics->slots.items[body] = list->count | (list == &dynamics->movers ? SLOT_OF_KINEMATIC : 0);
+    list->items[list->count++] = body;
+}
+
+static inline void leave_list(Dynamics *dynamics, uint32_t body) {
+    uint32_t slot = dynamics->slots.items[body];
+    if (slot == NO_INDEX) return;
+    Indices *list = slot & SLOT_OF_KINEMATIC ? &dynamics->movers : &dynamics->awake;
+    uint32_t last = list->items[--list->count];
+    list->items[slot & ~SLOT_OF_KINEMATIC] = last;
+    dynamics->slots.items[last] = slot;
+    dynamics->slots.items[body] = NO_INDEX;
+}
 
 // The body at the far end.
 static inline uint32_t pair_partner(const Dynamics *dynamics, uint32_t end) {
@@ -46,44 +71,5 @@ static inline uint32_t joint_partner(const Dynamics *dynamics, uint32_t end) {
     const JointTag *tag = &dynamics->joint_tags.items[end / 2];
     return end & 1 ? tag->a : tag->b;
 }
-
-// Whether two bodies, one of them dynamic, should collide.
-INTERNAL bool pair_is_wanted(const StepContext *sim, uint32_t a, uint32_t b);
-// NO_INDEX if they have none.
-INTERNAL uint32_t pair_between(const Dynamics *dynamics, uint32_t a, uint32_t b);
-INTERNAL bool pairs_reserve(const StepContext *sim, uint32_t more);
-INTERNAL void pair_create(const StepContext *sim, uint32_t a, uint32_t b);
-INTERNAL void pair_destroy(const StepContext *sim, uint32_t index);
-
-// Has the body look for all its pairs when it is next awake.
-INTERNAL void request_pair_search(const StepContext *sim, uint32_t body);
-// Pairs the bodies whose boxes have come to overlap.
-INTERNAL bool find_new_pairs(const StepContext *sim);
-
-// Wakes a dynamic body and all that it rests with. Other types are left alone.
-INTERNAL void wake_island(const StepContext *sim, uint32_t body);
-// Wakes what the kinematic bodies and characters might disturb.
-INTERNAL void wake_around_kinematics(const StepContext *sim);
-INTERNAL void leave_list(Dynamics *dynamics, uint32_t body);
-INTERNAL void join_list(Dynamics *dynamics, Indices *list, uint32_t body);
-INTERNAL void sleep_rested_islands(const StepContext *sim);
-
-// Sets a dynamic body's mass, centre and inertia from its shape and what its definition gave.
-INTERNAL void set_mass_properties(Body *body, Rigid *rigid);
-INTERNAL Symmetric world_inverse_inertia(const Body *body, const Rigid *rigid);
-// Foresees a dynamic body's next step from its velocity, and sees that its box holds that.
-INTERNAL void predict_motion(const StepContext *sim, uint32_t index);
-
-// Calls `visit` for each awake pair that has news, in order.
-INTERNAL void visit_changed_pairs(const StepContext *sim, void (*visit)(const StepContext *sim, uint32_t pair));
-
-// Now and then, puts what is awake in order of position. It changes the indices of pairs and contacts.
-INTERNAL bool reorder_reserve(const StepContext *sim);
-INTERNAL void reorder_awake_records(const StepContext *sim);
-// Destroys the joints that bore more than they can.
-INTERNAL void break_joints(const StepContext *sim);
-
-// Tells the collision queue that a pair that is about to go has parted.
-INTERNAL void report_parting(const StepContext *sim, const Pair *pair);
 
 #endif

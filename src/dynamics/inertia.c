@@ -1,3 +1,5 @@
+#include "dynamics/inertia.h"
+
 #include "dynamics/graph.h"
 #include "shapes/mass.h"
 
@@ -28,16 +30,28 @@ static void measure_core(const Body *body, Rigid *rigid) {
     rigid->core_half = v3_sub(aabb_half(box), v3_splat(rigid->rounding));
 }
 
+// The axis of least inertia, by power iteration, if the body is slender.
+static Vec3 find_long_axis(const Rigid *rigid) {
+    enum { ITERATIONS = 12 };
+    const Symmetric *m = &rigid->inverse_inertia, *inertia = &rigid->inertia;
+    Vec3 axis = m->xx >= m->yy && m->xx >= m->zz ? v3(1, 0, 0) : m->yy >= m->zz ? v3(0, 1, 0) : v3(0, 0, 1);
+    float trace = inertia->xx + inertia->yy + inertia->zz;
+    for (uint32_t i = 0; i < ITERATIONS; i++) axis = v3_normalize(v3_scale(symmetric_apply(m, axis), trace));
+    float least = v3_dot(axis, symmetric_apply(inertia, axis));
+    return least < SLENDER_FRACTION * (trace - least) / 2 && !(rigid->locks & THUD_LOCK_TURN) ? axis : v3_splat(0);
+}
+
 void set_mass_properties(Body *body, Rigid *rigid) {
-    MassProperties bulk = shape_mass_properties(&body->shape, body->transform.scale);
-    float shift = v3_length(v3_sub(body->local_centre, bulk.centre));
-    rigid->inner_radius = bulk.inner_radius;
-    rigid->outer_radius = bulk.outer_radius + shift;
-    rigid->rotation_radius = bulk.rotation_radius + shift;
-    rigid->inertia = bulk.inertia;
+    MassProperties properties = shape_mass_properties(&body->shape, body->transform.scale);
+    float shift = v3_length(v3_sub(body->local_centre, properties.centre));
+    rigid->inner_radius = properties.inner_radius;
+    rigid->outer_radius = properties.outer_radius + shift;
+    rigid->rotation_radius = properties.rotation_radius + shift;
+    rigid->inertia = properties.inertia;
     Vec3 given = v3_scale(rigid->given_inertia, 1 / body->mass);
     if (!v3_is_zero(given)) rigid->inertia = (Symmetric){given.x, given.y, given.z, 0, 0, 0};
     rigid->inverse_inertia = invert_inertia(&rigid->inertia);
+    rigid->long_axis = find_long_axis(rigid);
     measure_core(body, rigid);
     float inverse = 1 / body->mass;
     body->inverse_mass =
@@ -64,4 +78,29 @@ Symmetric world_inverse_inertia(const Body *body, const Rigid *rigid) {
     for (uint32_t axis = 0; axis < 3; axis++)
         if (rigid->locks & (uint32_t)THUD_LOCK_TURN_X << axis) lock_axis(m, axis);
     return (Symmetric){m[0][0], m[1][1], m[2][2], m[0][1], m[0][2], m[1][2]};
+}
+
+static Vec3 limit_speed(Vec3 velocity, float limit) {
+    if (v3_length_squared(velocity) <= limit * limit) return velocity;
+    float largest = v3_max_component(v3_abs(velocity));
+    return v3_within(velocity, FLT_MAX) ? v3_scale(v3_normalize(v3_scale(velocity, 1 / largest)), limit) : v3_splat(0);
+}
+
+Aabb bounds_for_next_step(const Body *body, const BodyMotion *motion) {
+    Aabb box =
+        aabb_expanded(shape_bounds(&body->shape, &body->transform), SPECULATIVE_DISTANCE + motion->next_rotation);
+    return aabb_swept(box, motion->next_translation);
+}
+
+void predict_motion(const StepContext *sim, uint32_t index) {
+    Body *body = space_body(sim->space, index);
+    const Rigid *rigid = rigid_of(sim, index);
+    BodyMotion *motion = &sim->dynamics->motions.items[index];
+    body->velocity = limit_speed(without_locked(body->velocity, rigid->locks), THUD_MAX_SPEED);
+    body->angular_velocity =
+        limit_speed(without_locked(body->angular_velocity, rigid->locks / THUD_LOCK_TURN_X), THUD_MAX_SPIN);
+    motion->next_translation = v3_scale(body->velocity, sim->step.seconds);
+    motion->next_rotation = min_f(v3_length(body->angular_velocity) * sim->step.seconds, 1) * rigid->rotation_radius;
+    Aabb needed = bounds_for_next_step(body, motion);
+    if (!aabb_contains(&body->bounds, &needed)) space_set_box(sim->space, index, aabb_expanded(needed, BOUNDS_MARGIN));
 }

@@ -2,6 +2,7 @@
 // them, and compact runs have few constraints with each other. Pairs and contacts follow their bodies, so that a stage
 // sweeps through memory once.
 #include "dynamics/graph.h"
+#include "dynamics/stages.h"
 
 enum { STEPS_BETWEEN_BODY_SORTS = 32, STEPS_BETWEEN_PAIR_SORTS = 96, UNSORTED_RUN = 32 };
 // Fewer stay in the cache with all their pairs, in any order.
@@ -122,9 +123,9 @@ static void sort_awake_contacts(Dynamics *dynamics, Shuffle pairs) {
     Shuffle shuffle = shuffle_of(&dynamics->work, held->items, words);
     for (uint32_t word = 0; word < dynamics->awake_pairs.count; word++) {
         for (uint32_t left = dynamics->awake_pairs.items[word]; left; left &= left - 1) {
-            uint32_t *constraint = &dynamics->pairs.items[word * 32 + lowest_bit(left)].contact;
-            for (uint32_t id; (id = *constraint) != NO_INDEX; constraint = &dynamics->contact_tags.items[id].next)
-                *constraint = shuffle.moves[id] = shuffle.places[taken++];
+            uint32_t *link = &dynamics->pairs.items[word * 32 + lowest_bit(left)].contact;
+            for (uint32_t id; (id = *link) != NO_INDEX; link = &dynamics->contact_tags.items[id].next)
+                *link = shuffle.moves[id] = shuffle.places[taken++];
         }
     }
     run_shuffle(dynamics, shuffle, swap_contacts);

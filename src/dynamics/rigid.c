@@ -1,5 +1,8 @@
 // Bodies come, go and change.
-#include "dynamics/graph.h"
+#include "dynamics/contacts/pairs.h"
+#include "dynamics/inertia.h"
+#include "dynamics/sleep.h"
+#include "dynamics/stages.h"
 
 void dynamics_init(Dynamics *dynamics) { *dynamics = (Dynamics){.free_pair = NO_INDEX, .free_joint = NO_INDEX}; }
 
@@ -25,6 +28,7 @@ static void release_workspace(Workspace *work, Allocator *allocator) {
     ARRAY_RELEASE(allocator, work->counts);
     ARRAY_RELEASE(allocator, work->places);
     ARRAY_RELEASE(allocator, work->moves);
+    ARRAY_RELEASE(allocator, work->ambients);
 }
 
 void dynamics_release(Dynamics *dynamics, Allocator *allocator) {
@@ -34,6 +38,7 @@ void dynamics_release(Dynamics *dynamics, Allocator *allocator) {
     ARRAY_RELEASE(allocator, dynamics->awake);
     ARRAY_RELEASE(allocator, dynamics->movers);
     ARRAY_RELEASE(allocator, dynamics->searchers);
+    ARRAY_RELEASE(allocator, dynamics->forced);
     ARRAY_RELEASE(allocator, dynamics->pairs);
     ARRAY_RELEASE(allocator, dynamics->pair_ends);
     ARRAY_RELEASE(allocator, dynamics->awake_pairs);
@@ -50,28 +55,8 @@ void dynamics_release(Dynamics *dynamics, Allocator *allocator) {
 bool dynamics_reserve(Dynamics *dynamics, Allocator *allocator, uint32_t count) {
     return ARRAY_RESERVE(allocator, dynamics->rigids, count) && ARRAY_RESERVE(allocator, dynamics->motions, count) &&
            ARRAY_RESERVE(allocator, dynamics->slots, count) && ARRAY_RESERVE(allocator, dynamics->awake, count) &&
-           ARRAY_RESERVE(allocator, dynamics->movers, count) && ARRAY_RESERVE(allocator, dynamics->searchers, count);
-}
-
-static Vec3 limit_speed(Vec3 velocity, float limit) {
-    if (v3_length_squared(velocity) <= limit * limit) return velocity;
-    float largest = v3_max_component(v3_abs(velocity));
-    return v3_within(velocity, FLT_MAX) ? v3_scale(v3_normalize(v3_scale(velocity, 1 / largest)), limit) : v3_splat(0);
-}
-
-void predict_motion(const StepContext *sim, uint32_t index) {
-    Body *body = space_body(sim->space, index);
-    const Rigid *rigid = rigid_of(sim, index);
-    BodyMotion *motion = &sim->dynamics->motions.items[index];
-    body->velocity = limit_speed(without_locked(body->velocity, rigid->locks), THUD_MAX_SPEED);
-    body->angular_velocity =
-        limit_speed(without_locked(body->angular_velocity, rigid->locks / THUD_LOCK_TURN_X), THUD_MAX_SPIN);
-    motion->next_translation = v3_scale(body->velocity, sim->step.seconds);
-    motion->next_rotation = min_f(v3_length(body->angular_velocity) * sim->step.seconds, 1) * rigid->rotation_radius;
-    Aabb needed = aabb_swept(
-        aabb_expanded(shape_bounds(&body->shape, &body->transform), SPECULATIVE_DISTANCE + motion->next_rotation),
-        motion->next_translation);
-    if (!aabb_contains(&body->bounds, &needed)) space_set_box(sim->space, index, aabb_expanded(needed, BOUNDS_MARGIN));
+           ARRAY_RESERVE(allocator, dynamics->movers, count) && ARRAY_RESERVE(allocator, dynamics->searchers, count) &&
+           ARRAY_RESERVE(allocator, dynamics->forced, count);
 }
 
 static bool request_searches(void *sim, const uint32_t *bodies, uint32_t count) {
@@ -123,7 +108,11 @@ static Rigid *renew_rigid(Dynamics *dynamics, uint32_t index, const thud_body_de
     *rigid = (Rigid){.flags = rigid->flags & RIGID_IN_PAIR_QUEUE,
                      .first_pair = rigid->first_pair,
                      .pair_count = rigid->pair_count,
-                     .first_joint = rigid->first_joint};
+                     .first_joint = rigid->first_joint,
+                     .force = rigid->force,
+                     .torque = rigid->torque,
+                     .forced_slot = rigid->forced_slot};
+    if (rigid->forced_slot) rigid->flags |= RIGID_HAS_EXTRAS;
     dynamics->motions.items[index] = (BodyMotion){0};
     dynamics->slots.items[index] = NO_INDEX;
     if (!def) return rigid;
@@ -165,6 +154,7 @@ void dynamics_remove_body(const StepContext *sim, uint32_t body, bool keep_pairs
     wake_neighbours(sim, body);
     while (!keep_pairs && rigid_of(sim, body)->first_pair != NO_INDEX)
         pair_destroy(sim, rigid_of(sim, body)->first_pair / 2);
+    if (!keep_pairs) forget_forces(sim->dynamics, body);
     leave_list(sim->dynamics, body);
 }
 
@@ -182,6 +172,7 @@ void dynamics_disturb(const StepContext *sim, uint32_t index) {
         if (!pair_is_wanted(sim, pair->a, pair->b)) pair_destroy(sim, end / 2);
     }
     if (body->type == THUD_DYNAMIC) {
+        rigid_of(sim, index)->position_error = v3_splat(0);
         body->inverse_inertia = world_inverse_inertia(body, rigid_of(sim, index));
         predict_motion(sim, index);
     } else if (is_obstacle(body)) {

@@ -1,27 +1,16 @@
-// Islands are not stored: waking spreads along contacts and joints, and each step's plan finds the awake ones.
+#include "dynamics/sleep.h"
+
 #include "base/sort.h"
-#include "dynamics/graph.h"
+#include "dynamics/contacts/pairs.h"
+#include "dynamics/inertia.h"
 
-void join_list(Dynamics *dynamics, Indices *list, uint32_t body) {
-    dynamics->slots.items[body] = list->count | (list == &dynamics->movers ? SLOT_OF_KINEMATIC : 0);
-    list->items[list->count++] = body;
-}
-
-void leave_list(Dynamics *dynamics, uint32_t body) {
-    uint32_t slot = dynamics->slots.items[body];
-    if (slot == NO_INDEX) return;
-    Indices *list = slot & SLOT_OF_KINEMATIC ? &dynamics->movers : &dynamics->awake;
-    uint32_t last = list->items[--list->count];
-    list->items[slot & ~SLOT_OF_KINEMATIC] = last;
-    dynamics->slots.items[last] = slot;
-    dynamics->slots.items[body] = NO_INDEX;
-}
+static void restart_rest(Rigid *rigid) { rigid->still_seconds = rigid->settled_seconds = 0; }
 
 static void wake_one(const StepContext *sim, uint32_t body) {
     if (body == NO_INDEX || !is_asleep(space_body(sim->space, body))) return;
     space_set_awake(sim->space, body, true);
     join_list(sim->dynamics, &sim->dynamics->awake, body);
-    rigid_of(sim, body)->rest_seconds = 0;
+    restart_rest(rigid_of(sim, body));
     if (rigid_of(sim, body)->flags & RIGID_FIND_ALL_PAIRS) request_pair_search(sim, body);
 }
 
@@ -29,7 +18,7 @@ void wake_island(const StepContext *sim, uint32_t body) {
     Dynamics *dynamics = sim->dynamics;
     if (body == NO_INDEX) return;
     uint32_t next = dynamics->awake.count;
-    rigid_of(sim, body)->rest_seconds = 0;
+    restart_rest(rigid_of(sim, body));
     for (wake_one(sim, body); next < dynamics->awake.count; next++) {
         const Rigid *rigid = rigid_of(sim, dynamics->awake.items[next]);
         for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
@@ -62,8 +51,8 @@ void dynamics_wake_requested(const StepContext *sim) {
 void wake_around_kinematics(const StepContext *sim) {
     Dynamics *dynamics = sim->dynamics;
     if (!(sim->space->broad.occupied & IN_DYNAMIC)) return;
-    for (uint32_t i = 0; i < dynamics->movers.count; i++) {
-        uint32_t body = dynamics->movers.items[i];
+    for (uint32_t i = 0, movers = dynamics->movers.count; i < movers + sim->space->proxies.count; i++) {
+        uint32_t body = i < movers ? dynamics->movers.items[i] : sim->space->proxies.items[i - movers].body;
         const Rigid *rigid = rigid_of(sim, body);
         if ((rigid->first_pair & rigid->first_joint) == NO_INDEX || !kinematic_is_active(space_body(sim->space, body)))
             continue;
@@ -74,6 +63,21 @@ void wake_around_kinematics(const StepContext *sim) {
         for (uint32_t end = rigid->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next)
             wake_island(sim, joint_partner(dynamics, end));
     }
+}
+
+bool time_rest(const Body *body, Rigid *rigid, const BodyMotion *motion, bool driven, float seconds) {
+    float speed = v3_length(body->velocity) + v3_length(body->angular_velocity) * rigid->outer_radius;
+    speed = driven ? FLT_MAX : max_f(speed, (v3_length(motion->translation) + motion->rotation) / seconds);
+    rigid->still_seconds = speed < STILL_SPEED ? min_f(rigid->still_seconds + seconds, STILL_SECONDS) : 0;
+    Vec3 turn = quat_vector(quat_mul(body->transform.rotation, quat_inverse(rigid->settled_rotation)));
+    float way = v3_length(v3_sub(body->centre, rigid->settled_position)) + 2 * v3_length(turn) * rigid->outer_radius;
+    if (rigid->settled_seconds == 0 || speed > SETTLED_SPEED || way > SETTLED_DISTANCE) {
+        rigid->settled_position = body->centre;
+        rigid->settled_rotation = body->transform.rotation;
+        rigid->settled_seconds = 0;
+    }
+    rigid->settled_seconds = min_f(rigid->settled_seconds + seconds, SETTLED_SECONDS);
+    return !driven && (rigid->still_seconds >= STILL_SECONDS || rigid->settled_seconds >= SETTLED_SECONDS);
 }
 
 static void put_to_sleep(const StepContext *sim, uint32_t index) {
@@ -104,7 +108,8 @@ void sleep_rested_islands(const StepContext *sim) {
             !(work->results.items[slot].flags & RESULT_RESTED);
     for (uint32_t slot = 0; slot < count; slot++) {
         uint32_t body = dynamics->awake.items[slot];
-        if (!work->islands.items[work->members.items[slot].island].active) {
+        if (!work->islands.items[work->members.items[slot].island].active &&
+            space_body(sim->space, body)->type == THUD_DYNAMIC) {
             put_to_sleep(sim, body);
         } else if (kept++ != slot) {
             dynamics->awake.items[kept - 1] = body;

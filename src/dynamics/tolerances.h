@@ -2,11 +2,13 @@
 #ifndef DYNAMICS_TOLERANCES_H
 #define DYNAMICS_TOLERANCES_H
 
+// Contacts.
+
 // Metres. Points this near are solved before they touch, which also covers a step's fall from rest.
 #define SPECULATIVE_DISTANCE 0.02F
-// Metres. The most motion that widens that gap. Faster bodies are swept, since a wide gap finds false contacts.
+// Metres. The most motion that widens that distance. Faster pairs get their contacts from a time of impact.
 #define MAX_SPECULATIVE_DISTANCE 0.25F
-// A contact is kept until its bodies have moved by this share of the smaller one's inner radius, or by this many
+// A contact is kept until its bodies have moved by this fraction of the smaller one's inner radius, or by this many
 // metres. One of three or more points can be kept for longer, since it does not rock on a stale lever.
 #define KEEP_CONTACT_FRACTION 0.03F
 #define KEEP_CONTACT_MOTION 0.01F
@@ -17,44 +19,88 @@
 // A contact that closes by less than this many metres in a step, or this share of the body's motion, is taken on trust.
 #define MIN_DOUBTFUL_CLOSING 0.0002F
 #define MIN_DOUBTFUL_SLANT 0.02F
-// Metres. For the collision queue, a contact begins within the first gap and ends beyond the second.
+// Metres. For the event queue, a contact begins within the first distance and ends beyond the second.
 #define TOUCH_BEGINS 0.002F
 #define TOUCH_ENDS 0.008F
-// Metres a second. A gentler hit is no impact for the collision queue.
+// Metres a second. A gentler hit is no impact for the event queue.
 #define MIN_IMPACT_SPEED 0.25F
-// Metres. A swept body is shrunk by this, so that what it rests or slides on is not in its way.
-#define SWEEP_SHRINK 0.01F
-// A body is swept after the solver if it strayed from its foreseen path, or sank into the level, by this share of its
-// inner radius. Short of that, its centre cannot have crossed anything.
-#define FAST_SHARE 0.5F
+// Metres a second. Gentler hits don't bounce, or nothing would come to rest.
+#define RESTITUTION_THRESHOLD 1.0F
+// Metres a second. Overlapping bodies part no faster than the first, and than the second once they press on something.
+#define MAX_DEPENETRATION_SPEED 3.0F
+#define LOADED_DEPENETRATION_SPEED 0.25F
+// Metres a second squared. Beyond the blow that it strikes, a kinematic body pushes with no more than would give a
+// whole island this acceleration. So the level wins against it. What it presses deep with the second of these is
+// crushed.
+#define MAX_KINEMATIC_ACCELERATION 500.0F
+#define CRUSHING_ACCELERATION 100.0F
+
+// Continuous collision.
+
+// Metres. A sweep ends this far into a surface, so that what a body rests or slides on is not in its way: the first
+// when it places a contact, and the second in the guard, which must leave the solver's own give alone.
+#define IMPACT_DEPTH 0.005F
+#define GUARD_DEPTH 0.04F
+// A body's core is a ball of this fraction of its inner radius. The core never enters the level.
+#define CORE_FRACTION 0.5F
 // A body is thin if its outer radius is more than this many times its inner one. A side of it that no contact point
-// holds can then take its centre through a mesh, so it is watched whenever it moves by this share of its inner radius.
+// holds can then take its core through a mesh, so it is watched whenever it moves by this fraction of its inner radius.
 #define THIN_RATIO 4.0F
-#define THIN_MOTION_SHARE 0.1F
+#define THIN_MOTION_FRACTION 0.1F
 // Metres. One of a smaller inner radius is watched however slowly it moves, since a contact can sag by as much.
 #define SAGGING_RADIUS 0.002F
 
-// Contacts and joints are stiff springs (Catto, "Solver2D", 2024). Their rates are shares of the substep rate, which
-// is what bounds a stable spring. Above 0.2 a brick wall begins to shake.
-#define CONTACT_RATE 0.18F
-#define CONTACT_DAMPING 10.0F
-#define JOINT_RATE 0.24F
-#define JOINT_DAMPING 3.0F
-// The square of the radians that a body may snap through in a substep, summed over two axes, before it is steadied.
-#define MAX_TAUTNESS 1.0F
-// Metres a second. Overlapping bodies part no faster.
-#define MAX_DEPENETRATION_SPEED 3.0F
-// Metres a second. Gentler hits don't bounce, or nothing would come to rest.
-#define RESTITUTION_THRESHOLD 1.0F
+// Softness. Contacts and joints are stiff springs (Catto, "Solver2D", 2024), of stiffness k = (h w)^2 and damping
+// c = 2 z h w over a substep h. In a mode that one sweep hardly touches, the warm start itself acts as a spring of
+// k = 1 for each pass, and the mode grows if the position error is fed back with more than that.
 
+#define CONTACT_STIFFNESS 1.28F
+#define CONTACT_DAMPING 22.6F
+#define JOINT_STIFFNESS 1.5F
+#define JOINT_DAMPING 10.0F
+// A refined island's joints close an error over this many seconds. Closing it at their new stiffness would add energy.
+#define REFINED_JOINT_STIFFNESS 1.0F
+#define REFINED_JOINT_LAG 0.1F
+#define MAX_SPRING_STIFFNESS 0.5F
+// Radians a second. A stiffer spring is treated as a locked axis is, and no longer asks for the substeps to swing.
+#define RIGID_SPRING_RATE 670.0F
+
+// Error control: see solver/refine.h. Each lasting tolerance is followed by the most that one step may give way, in
+// metres or radians, and as a fraction of the smaller body's inner radius (contacts) or outer radius (joints).
+
+#define CONTACT_DEPTH_TOLERANCE 0.002F
+#define MAX_CONTACT_DEPTH 0.025F
+#define MAX_CONTACT_DEPTH_FRACTION 0.3F
+#define JOINT_GAP_TOLERANCE 0.002F
+#define MAX_JOINT_GAP 0.015F
+#define MAX_JOINT_GAP_FRACTION 0.03F
+#define JOINT_ANGLE_TOLERANCE 0.004F
+#define MAX_JOINT_ANGLE 0.02F
+#define LIMIT_ANGLE_WEIGHT 0.3F
+// Halving the substeps makes an error four times as large, so one under this fraction of its tolerance allows that.
+#define SLACK_FRACTION 0.2F
+
+// Rotation.
+
+// A body is slender if its least moment of inertia is under this fraction of the mean of the others.
+#define SLENDER_FRACTION 0.125F
 // Radians a second. Gyroscopic torque grows with the square of the spin, and below this it is lost in rounding.
 #define MIN_PRECESSING_SPIN 0.02F
 
-// An island sleeps when no point of it has moved faster than this many metres a second for this many seconds.
-#define SLEEP_SPEED 0.03F
-#define SLEEP_SECONDS 0.5F
+// Sleep. A body rests once no point of it has moved faster than STILL_SPEED for STILL_SECONDS. One that trembles or
+// creeps rests once it has stayed within SETTLED_DISTANCE of one pose, under SETTLED_SPEED, for SETTLED_SECONDS.
 
-// Metres of room round a moving body's box, and the steps of its present motion that the box also covers.
+#define STILL_SPEED 0.003F
+#define STILL_SECONDS 0.5F
+#define SETTLED_SPEED 0.1F
+#define SETTLED_DISTANCE 0.005F
+#define SETTLED_SECONDS 1.5F
+// A motor runs while it reaches this fraction of its speed.
+#define RUNNING_MOTOR_FRACTION 0.1F
+// Metres a second squared. A sleeper wakes when the force on it changes by enough for this acceleration.
+#define WAKING_ACCELERATION 0.001F
+
+// Metres of margin round a moving body's box, and the steps of its present motion that the box also covers.
 #define BOUNDS_MARGIN 0.06F
 #define BOUNDS_STEPS 2.0F
 #define MAX_BOUNDS_STRETCH 0.5F

@@ -4,21 +4,24 @@
 #define DYNAMICS_WORKSPACE_H
 
 #include "base/memory.h"
+#include "space/rows.h"
 #include "space/split.h"
 
 // What the solver must run for a constraint. Like kinds are packed together; a block of contacts runs the most
 // general kind among its own.
 typedef enum ConstraintKind {
-    CONSTRAINT_TURNING_JOINT, // hinges, welds, and ball joints with limits, motors or springs
-    CONSTRAINT_SLIDING_JOINT, // sliders and distance joints
-    CONSTRAINT_POINT_JOINT,   // plain ball joints
-    CONSTRAINT_FACE,          // contacts of three or four points, then of two, then of one
+    CONSTRAINT_AXIAL_JOINT,    // joints that cannot swing: hinges, sliders, welds; and distance joints
+    CONSTRAINT_SWINGING_JOINT, // all others of six axes
+    CONSTRAINT_POINT_JOINT,    // plain ball joints
+    CONSTRAINT_FACE,           // contacts of three or four points, then of two, then of one
     CONSTRAINT_EDGE,
     CONSTRAINT_POINT,
     CONSTRAINT_STATIC_FACE, // the same against something that is not moving
     CONSTRAINT_STATIC_EDGE,
     CONSTRAINT_STATIC_POINT,
-    CONSTRAINT_PUSH,
+    CONSTRAINT_COUPLING, // gears and pulleys
+    CONSTRAINT_ROW,
+    CONSTRAINT_PROXY_ROW, // a row that holds a character
     CONSTRAINT_KINDS
 } ConstraintKind;
 
@@ -26,29 +29,69 @@ typedef enum ConstraintKind {
 #define SIDE_STATIC NO_INDEX
 #define SIDE_KINEMATIC (NO_INDEX - 1)
 
+enum {
+    CONTACT_TOUCHED = 1 << 0,     // after the last step
+    CONTACT_OF_KINEMATIC = 1 << 1 // a is a kinematic body, moving or not
+};
+
 // A constraint to solve in this step.
 typedef struct ConstraintRef {
     uint32_t a, b; // places in `awake`, or SIDE_STATIC or SIDE_KINEMATIC
-    uint32_t id;   // of the contact, joint or push
+    uint32_t id;   // of the contact, joint or row
     uint32_t pair; // of a contact
     uint16_t kind;
-    uint16_t touching; // a contact, after the last step
-    uint32_t
-        place; // its group while they are sorted; then its block's first cache line * BLOCK + lane, or a push's row
+    uint16_t flags; // of a contact
+    uint32_t place; // its group while they are sorted; then its block's first cache line * BLOCK + lane, or its row
 } ConstraintRef;
 
-// The pairs or joints that one worker turns into links.
+// The pairs or joints that one worker turns into constraints.
 enum { PAIRS_IN_RUN = 128 };
 typedef struct ConstraintRun {
     uint32_t first_item;
     uint32_t first_constraint, constraint_count;
-    uint64_t digest; // of its links
+    uint64_t digest; // of its constraints
 } ConstraintRun;
 
 // What the workers leave for one thread to do about a pair.
-enum { CHANGE_APART = 1 << 0, CHANGE_WAKE = 1 << 1, CHANGE_IDLE = 1 << 2, CHANGE_TOUCH = 1 << 3 };
+enum {
+    CHANGE_APART = 1 << 0,
+    CHANGE_WAKE = 1 << 1,
+    CHANGE_IDLE = 1 << 2,
+    CHANGE_TOUCH = 1 << 3,
+    CHANGE_CRUSH = 1 << 4
+};
 
-typedef enum BlockKind { JOINT_BLOCKS, POINT_JOINT_BLOCKS, CONTACT_BLOCKS, PUSH_ROWS, BLOCK_KINDS } BlockKind;
+typedef enum BlockKind {
+    JOINT_BLOCKS,
+    POINT_JOINT_BLOCKS,
+    CONTACT_BLOCKS,
+    WIDE_BLOCK_KINDS,
+    EARLY_ROWS = WIDE_BLOCK_KINDS, // solved before the blocks
+    LATE_ROWS,
+    BLOCK_KINDS
+} BlockKind;
+
+static inline bool is_contact_kind(uint32_t kind) { return kind >= CONSTRAINT_FACE && kind <= CONSTRAINT_STATIC_POINT; }
+
+static inline BlockKind block_kind_of(uint32_t kind) {
+    return is_contact_kind(kind)            ? CONTACT_BLOCKS
+           : kind < CONSTRAINT_POINT_JOINT  ? JOINT_BLOCKS
+           : kind == CONSTRAINT_POINT_JOINT ? POINT_JOINT_BLOCKS
+           : kind == CONSTRAINT_PROXY_ROW   ? LATE_ROWS
+                                            : EARLY_ROWS;
+}
+
+// Of a contact; zero for any other kind.
+static inline uint32_t points_of_constraint(const ConstraintRef *constraint) {
+    static const uint8_t points[CONSTRAINT_KINDS] = {
+        [CONSTRAINT_FACE] = 4,        [CONSTRAINT_EDGE] = 2,        [CONSTRAINT_POINT] = 1,
+        [CONSTRAINT_STATIC_FACE] = 4, [CONSTRAINT_STATIC_EDGE] = 2, [CONSTRAINT_STATIC_POINT] = 1};
+    return points[constraint->kind];
+}
+
+static inline bool has_kinematic_side(const ConstraintRef *constraint) {
+    return constraint->a == SIDE_KINEMATIC || constraint->b == SIDE_KINEMATIC;
+}
 
 // Constraints that one worker solves in a fixed order. A leaf also has the bodies; above the leaves, a group holds
 // the constraints that join its two halves.
@@ -56,8 +99,8 @@ typedef struct Group {
     uint32_t first_member, member_count;
     uint32_t first_constraint, constraint_count;
     uint32_t kinematic_count;           // each SIDE_KINEMATIC gets a private copy of its body
-    uint32_t block_counts[BLOCK_KINDS]; // pushes count singly
-    uint32_t lines[PUSH_ROWS];          // of cache, that each kind of block fills
+    uint32_t block_counts[BLOCK_KINDS]; // rows count singly
+    uint32_t lines[WIDE_BLOCK_KINDS];   // of cache, that each kind of block fills
     // Within the job's memory.
     uint32_t first_body, body_count;
     size_t first_byte;
@@ -67,33 +110,52 @@ typedef struct Group {
 typedef struct Job {
     uint32_t first_group, depth;
     uint32_t weight;
+    uint32_t refinement; // its islands double the substeps this many times
     uint32_t body_count;
+    uint32_t jointed;
     uint32_t shared; // too large for one worker
     size_t byte_count;
 } Job;
 
 // For each awake body.
 typedef struct Member {
-    uint32_t island; // the lowest slot in it
-    uint32_t weight; // an estimate of the solver's work
-    uint32_t group;  // its leaf
-    uint32_t index;  // among the leaf's members
+    uint32_t island;  // the lowest slot in it
+    uint32_t weight;  // an estimate of the solver's work
+    uint32_t group;   // its leaf
+    uint32_t index;   // among the leaf's members
+    uint32_t ambient; // its place in `ambients`, or NO_INDEX; set only if there are any
 } Member;
 
 typedef struct Island {
     uint32_t weight;
     uint32_t weight_placed;
     uint32_t job;
-    uint32_t active;
+    uint32_t refinement;
+    float mass; // set only if the world has kinematic bodies
+    bool active, rejected;
 } Island;
+
+enum { MAX_REFINEMENT = 8 };
 
 enum {
     RESULT_NEW_BOX = 1 << 0,
-    RESULT_FAST = 1 << 1,     // it must be swept along its real path
-    RESULT_SLIPPERY = 1 << 2, // its contacts alone may not have kept it on its side of the level
-    RESULT_RUNAWAY = 1 << 3,
-    RESULT_RESTED = 1 << 4
+    RESULT_DEFLECTED = 1 << 1, // it left the path along which its contacts were found
+    RESULT_AT_RISK = 1 << 2,   // its core may have crossed a surface of the level
+    RESULT_HELD = 1 << 3,      // the level has stopped it short
+    RESULT_RUNAWAY = 1 << 4,
+    RESULT_RESTED = 1 << 5,
+    RESULT_DRIVEN = 1 << 6, // a motor moves it, however slowly
+    // How far its constraints gave way: too far for half the substeps, too far to last, and too far for even one step.
+    RESULT_STRAINED = 1 << 7,
+    RESULT_OVERSTRAINED = 1 << 8,
+    RESULT_REJECTED = 1 << 9,
+    RESULT_RETRIED = 1 << 10 // it was rejected in an earlier attempt
 };
+
+typedef struct BodyAmbient {
+    Ambient ambient;
+    uint32_t body;
+} BodyAmbient;
 
 typedef struct BodyResult {
     Aabb box;
@@ -121,8 +183,10 @@ typedef struct Workspace {
     Bytes memory;        // the solver's bodies and blocks
     size_t worker_bytes; // each worker's share of it
     ARRAY(BodyResult) results;
-    Indices places, moves, counts; // for tidying
-    uint64_t plan_digest;          // of all that the plan was made from, or zero
+    Indices places, moves, counts; // for reordering
+    ARRAY(BodyAmbient) ambients;
+    uint64_t plan_digest; // of all that the plan was made from, or zero
+    Atomic plan_is_spent; // a job was cut down to be solved again
     Atomic broken_joints;
     uint32_t contacts_solved;
 } Workspace;

@@ -7,6 +7,7 @@
 #include "space/broad.h"
 #include "space/pose_changes.h"
 #include "space/reports.h"
+#include "space/rows.h"
 #include "space/rules/rules.h"
 
 // A character or a resting projectile presses on a dynamic body throughout the next step: as hard as it takes to
@@ -47,6 +48,8 @@ struct Space {
 
     // Not simulated state.
     BroadPhase broad;
+    ARRAY(Row) rows; // for this step
+    ARRAY(Proxy) proxies;
     Indices moved_slots;     // each body's place in `moved`, or NO_INDEX
     uint64_t static_version; // rises when a static body or a rule comes, goes or changes, and on a restore; it never
                              // goes back

@@ -1,6 +1,7 @@
 // Bodies come, go and change, in every module at once.
 #include "dynamics/graph.h"
 #include "dynamics/joints/joints.h"
+#include "dynamics/sleep.h"
 #include "space/rules/volumes.h"
 #include "thud/motion.h"
 #include "world/body_def.h"
@@ -205,18 +206,6 @@ thud_result thud_body_destroy(thud_world *world, thud_body body) {
     return result;
 }
 
-// Forces that were added for the next step outlast a change that leaves the body dynamic.
-static void readd_to_dynamics(thud_world *world, uint32_t index, const thud_body_def *def) {
-    StepContext sim = world_simulation(world);
-    Rigid *rigid = &world->dynamics.rigids.items[index];
-    Vec3 force = rigid->force, torque = rigid->torque;
-    dynamics_add_body(&sim, index, def);
-    if (def->type != THUD_DYNAMIC || def->disabled || (v3_is_zero(force) && v3_is_zero(torque))) return;
-    rigid->force = force;
-    rigid->torque = torque;
-    rigid->flags |= RIGID_HAS_EXTRAS;
-}
-
 static thud_result redefine_body(thud_world *world, uint32_t index, thud_body_def def, bool jumps) {
     Space *space = &world->space;
     Body body, before = *space_body(space, index);
@@ -253,7 +242,7 @@ static thud_result redefine_body(thud_world *world, uint32_t index, thud_body_de
         moving_sensors_update(sensors, space, index, moving_sensor_parent(sensors, space, index));
     }
     if (!jumps && body.type != THUD_STATIC) space_body(space, index)->previous = before.previous;
-    readd_to_dynamics(world, index, &def);
+    dynamics_add_body(&sim, index, &def);
     if (belongs_to_motion(body.type)) (same_module ? motion_redefine : motion_add)(&world->motion, space, index, &def);
     if (before.flags & BODY_VEHICLE) vehicle_balance(&world->vehicles, space, vehicle_of(&world->vehicles, index));
     world_disturb(world, index);

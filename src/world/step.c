@@ -66,6 +66,7 @@ static thud_result run_stages(thud_world *world) {
     if (timing->on) timing->mark = wall_clock_seconds();
 
     space->step_seconds = step->seconds;
+    space->rows.count = space->proxies.count = 0;
     mark_moving_bodies(world);
     kinematics_plan(&world->motion.kinematics, space, step);
     bool ready = dynamics_collide(&sim);

@@ -87,7 +87,9 @@ static void a_spring_swings_at_its_frequency_or_settles(void **state) {
     for (int i = 0; i < 8; i++) {
         Rig rig = make_rig((thud_joint_type)(i / 2), THUD_PI);
         bool damped = i % 2;
-        assert_ok(thud_joint_set_spring(rig.world, rig.joint, (thud_joint_spring){0.5F, damped, rig.start + 0.5F}));
+        assert_ok(thud_joint_set_spring(
+            rig.world, rig.joint,
+            (thud_joint_spring){.frequency = 0.5F, .damping = damped, .target = rig.start + 0.5F}));
         for (int step = 1; step <= 180; step++) {
             run_steps(rig.world, 1);
             double phase = THUD_PI * (float)step * STEP_SECONDS, left = damped ? (1 + phase) * exp(-phase) : cos(phase);
@@ -137,7 +139,7 @@ static void a_ball_joints_spring_and_friction_act_on_its_swing_too(void **state)
     run_steps(rig.world, 90);
     assert_near(lean_of(&rig), 0.5, 0.02);
     assert_ok(thud_joint_set_motor(rig.world, rig.joint, (thud_joint_motor){0}));
-    assert_ok(thud_joint_set_spring(rig.world, rig.joint, (thud_joint_spring){2, 1, 0}));
+    assert_ok(thud_joint_set_spring(rig.world, rig.joint, (thud_joint_spring){.frequency = 2, .damping = 1}));
     run_steps(rig.world, 90);
     assert_near(lean_of(&rig), 0, 0.005);
     thud_world_destroy(rig.world);

@@ -88,7 +88,7 @@ static thud_joint_def joint_between(thud_body a, thud_body b, thud_vec3 anchor, 
     if (type == THUD_JOINT_BALL && option == 1) def.cone_angle = 0.5F;
     if (option == 1 || type == THUD_JOINT_SLIDER) def.limits = (thud_joint_limits){true, 0, 0.5F};
     if (option == 2) def.motor = (thud_joint_motor){0.5F, 200};
-    if (option == 3) def.spring = (thud_joint_spring){3, 0.3F, 0.2F};
+    if (option == 3) def.spring = (thud_joint_spring){.frequency = 3, .damping = 0.3F, .target = 0.2F};
     return def;
 }
 

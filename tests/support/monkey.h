@@ -186,7 +186,8 @@ static inline thud_joint_motor any_motor(Monkey *monkey) {
 
 static inline thud_joint_spring any_spring(Monkey *monkey) {
     thud_vec3 numbers = any_between(monkey, 0, 2);
-    return (thud_joint_spring){one_in(monkey, 2) ? 3 * numbers.x : 0, numbers.y, numbers.z};
+    return (thud_joint_spring){
+        .frequency = one_in(monkey, 2) ? 3 * numbers.x : 0, .damping = numbers.y, .target = numbers.z};
 }
 
 static inline void make_props(thud_shape props[PROP_COUNT], const thud_allocator *allocator) {

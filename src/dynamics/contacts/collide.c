@@ -1,7 +1,10 @@
 // Brings each awake pair's contacts up to date, and lists them for the solver. A pair is left alone while its bodies
 // have barely moved against each other: that idea is Box3D's.
 #include "dynamics/contacts/narrow.h"
+#include "dynamics/contacts/pairs.h"
+#include "dynamics/sleep.h"
 #include "dynamics/solver/constraint_list.h"
+#include "dynamics/stages.h"
 
 enum { SPARE_CONTACTS = 32, MOTIONS_AHEAD = 12 };
 
@@ -138,17 +141,21 @@ static uint32_t list_pair_contacts(const StepContext *sim, uint32_t index, Const
 
     uint32_t a = constraint_side(sim, pair->a);
     if (b == NO_INDEX || (a == SIDE_STATIC && (pair->flags & PAIR_BOTH_DYNAMIC))) {
-        if (pair->contact != NO_INDEX)
+        bool disturbs = !(pair->flags & PAIR_WITH_CHARACTER) || kinematic_is_active(space_body(sim->space, pair->a));
+        if (pair->contact != NO_INDEX && disturbs)
             dynamics->work.changes.items[index] |= CHANGE_WAKE;
         else if (a >= SIDE_KINEMATIC)
             dynamics->work.changes.items[index] |= CHANGE_IDLE;
         return 0;
     }
+    uint32_t flags =
+        (pair->flags & (PAIR_WITH_KINEMATIC | PAIR_WITH_CHARACTER)) == PAIR_WITH_KINEMATIC ? CONTACT_OF_KINEMATIC : 0;
     for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
         const ContactTag *tag = &dynamics->contact_tags.items[id];
         uint32_t kind = (a == SIDE_STATIC ? CONSTRAINT_STATIC_FACE : CONSTRAINT_FACE) + (uint32_t)(tag->points < 3) +
                         (tag->points < 2);
-        constraints[count++] = (ConstraintRef){a, b, id, index, (uint16_t)kind, (uint16_t)tag->touching, 0};
+        constraints[count++] =
+            (ConstraintRef){a, b, id, index, (uint16_t)kind, (uint16_t)(flags | (tag->touching & CONTACT_TOUCHED)), 0};
     }
     return count;
 }
@@ -258,33 +265,19 @@ static void act_on_pair(const StepContext *sim, uint32_t index) {
     *changes &= CHANGE_TOUCH;
 }
 
-void visit_changed_pairs(const StepContext *sim, void (*visit)(const StepContext *sim, uint32_t pair)) {
-    const Workspace *work = &sim->dynamics->work;
-    for (uint32_t run = 0; run < work->pair_runs; run++) {
-        for (uint32_t first = work->runs.items[run].first_item, at = first; at < first + PAIRS_IN_RUN; at += 8) {
-            uint64_t eight = 0;
-            memcpy(&eight, work->changes.items + at, sizeof eight);
-            for (uint32_t i = 0; eight && i < 8; i++)
-                if (work->changes.items[at + i]) visit(sim, at + i);
-        }
-    }
-}
-
 static void mark_carriers(const StepContext *sim, bool carries) {
     const Space *space = sim->space;
-    for (const Push *push = space->pushes.items; push && push < space->pushes.items + space->pushes.count; push++) {
-        uint32_t body = space_find(space, push->body), by = space_find(space, push->by);
-        uint32_t pair =
-            push->carries && body != NO_INDEX && by != NO_INDEX ? pair_between(sim->dynamics, body, by) : NO_INDEX;
+    for (const Row *row = space->rows.items; row && row < space->rows.items + space->rows.count; row++) {
+        if (!(row->flags & ROW_CARRIES)) continue;
+        uint32_t body = space_find(space, row->b), by = space_find(space, row->by);
+        uint32_t pair = body != NO_INDEX && by != NO_INDEX ? pair_between(sim->dynamics, body, by) : NO_INDEX;
         if (pair == NO_INDEX) continue;
         uint32_t *flags = &sim->dynamics->pairs.items[pair].flags;
         *flags = carries ? *flags | PAIR_CARRIES : *flags & ~(uint32_t)PAIR_CARRIES;
     }
 }
 
-bool dynamics_collide(const StepContext *sim) {
-    dynamics_wake_requested(sim);
-
+bool update_all_contacts(const StepContext *sim) {
     // Each island that wakes brings more pairs.
     for (uint32_t awake = NO_INDEX; awake != sim->dynamics->awake.count;) {
         wake_around_kinematics(sim);

@@ -1,6 +1,10 @@
 // A new contact takes over the impulses of the old one that is most like it, point by nearest point. That keeps the
 // whole load when points come and go, and needs no names for features.
 #include "dynamics/contacts/narrow.h"
+#include "space/rules/materials.h"
+
+// Radians in a step from which the arc of a point matters, and metres from which the rounding of a position does.
+static const float MIN_ARC = 0.1F, FAR_FROM_ORIGIN = 128;
 
 // Friction acts at the middle, so points that don't yet touch must not pull it their way.
 static Vec3 manifold_centre(const Manifold *manifold) {
@@ -77,7 +81,7 @@ static uint32_t find_match(const Contact *old, const Contact *contacts, uint32_t
 }
 
 // Springy contacts let a tall stack lean, and the lean would load them further until it buckled. So a face between
-// two bodies that has hardly moved keeps its old levers and normal, and takes only the new gaps.
+// two bodies that has hardly moved keeps its old levers and normal, and takes only the new separations.
 static bool keep_standing_face(const StepContext *sim, const Pair *pair, Contact *contact, ContactTag *tag) {
     if (!(pair->flags & PAIR_BOTH_DYNAMIC) || pair->contact == NO_INDEX) return false;
     const ContactTag *old_tag = &sim->dynamics->contact_tags.items[pair->contact];
@@ -99,28 +103,73 @@ static bool keep_standing_face(const StepContext *sim, const Pair *pair, Contact
     kept.friction = contact->friction;
     kept.restitution = contact->restitution;
     kept.rolling_resistance = contact->rolling_resistance;
+    memcpy(kept.surface_velocity, contact->surface_velocity, sizeof kept.surface_velocity);
     *contact = kept;
     tag->touching = true;
     return true;
 }
 
+static void mix_surfaces(const Space *space, const Body *a, const Body *b, const Manifold *manifold, Contact *contact) {
+    if (!space_has_materials(space)) {
+        contact->friction = sqrtf(a->friction * b->friction);
+        contact->restitution = max_f(a->restitution, b->restitution);
+        contact->rolling_resistance = max_f(a->rolling_resistance, b->rolling_resistance);
+        return;
+    }
+    SurfaceProperties on_a = surface_of_feature(space, a, manifold->feature_a),
+                      on_b = surface_of_feature(space, b, manifold->feature_b);
+    Vec3 velocity = v3_sub(on_a.velocity, on_b.velocity), tangent = contact_tangent(manifold->normal);
+    contact->friction = sqrtf(on_a.friction * on_b.friction);
+    contact->restitution = max_f(on_a.restitution, on_b.restitution);
+    contact->rolling_resistance = max_f(on_a.rolling_resistance, on_b.rolling_resistance);
+    contact->surface_velocity[0] = v3_dot(velocity, tangent);
+    contact->surface_velocity[1] = v3_dot(velocity, v3_cross(manifold->normal, tangent));
+}
+
+// The solver moves a point along its tangent, but it goes on an arc: after an angle t its separation has fallen by
+// slope * t - depth * t^2 / 2. A point that its arc keeps clear is given the difference.
+static void allow_for_arcs(const Approach *approach, Vec3 turn, uint32_t points, Contact *contact) {
+    float angle = v3_length(turn), closing = max_f(-v3_dot(approach->translation, contact->normal), 0);
+    Vec3 axis = v3_scale(turn, 1 / angle);
+    for (uint32_t i = 0; i < points; i++) {
+        Vec3 arm = contact_point(contact, i), along = v3_cross(axis, arm);
+        float slope = -v3_dot(along, contact->normal), depth = v3_dot(v3_cross(axis, along), contact->normal);
+        if (slope <= 0 || depth <= 0) continue;
+        float lowest = min_f(angle, slope / depth), dip = lowest * (slope - depth * lowest / 2);
+        if (contact->separations[i] > closing + dip) contact->separations[i] += slope * angle - dip;
+    }
+}
+
+static void make_contact(const StepContext *sim, const Pair *pair, const Approach *approach, const Manifold *manifold,
+                         bool ahead, Contact *contact) {
+    const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
+    *contact = (Contact){.normal = manifold->normal};
+    mix_surfaces(sim->space, a, b, manifold, contact);
+    lay_out_points(manifold,
+                   v3_is_zero(b->local_centre) ? v3_splat(0) : quat_rotate(b->transform.rotation, b->local_centre),
+                   contact);
+    // On a's surface, where b will meet it.
+    Vec3 way = ahead ? approach->way_ahead
+                     : v3_scale(contact->normal, -max_f(min_of(manifold->separations, manifold->count), 0));
+    contact->arm_a = v3_add(v3_add(contact->arm, v3_sub(b->centre, a->centre)), way);
+    Vec3 turn = v3_scale(b->angular_velocity, sim->step.seconds * (1 + 1 / (float)sim->substeps));
+    if (!ahead && approach->rotation > 0 && v3_length_squared(turn) > MIN_ARC * MIN_ARC)
+        allow_for_arcs(approach, turn, manifold->count, contact);
+    if (v3_within(b->centre, FAR_FROM_ORIGIN)) return;
+    float error =
+        v3_dot(v3_sub(rigid_of(sim, pair->b)->position_error, rigid_of(sim, pair->a)->position_error), contact->normal);
+    for (uint32_t i = 0; i < manifold->count; i++) contact->separations[i] += error;
+}
+
 void make_contacts(const StepContext *sim, const Pair *pair, const Approach *approach, const Manifolds *found,
                    Contact *contacts, ContactTag *tags) {
     const Dynamics *dynamics = sim->dynamics;
-    const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
-    Vec3 centre = v3_is_zero(b->local_centre) ? v3_splat(0) : quat_rotate(b->transform.rotation, b->local_centre);
     for (uint32_t i = 0; i < found->count; i++) {
         const Manifold *manifold = &found->items[i];
-        contacts[i] = (Contact){.normal = manifold->normal,
-                                .friction = sqrtf(a->friction * b->friction),
-                                .restitution = max_f(a->restitution, b->restitution),
-                                .rolling_resistance = max_f(a->rolling_resistance, b->rolling_resistance)};
+        make_contact(sim, pair, approach, manifold, i >= approach->first_ahead, &contacts[i]);
         tags[i] = (ContactTag){NO_INDEX, manifold->feature_a, manifold->feature_b, manifold->count, false};
-        // The solver's form for a single point has no turning rows.
+        // The solver's form for a single point has no angular rows.
         if (contacts[i].rolling_resistance > 0) tags[i].points = max_u32(manifold->count, 2);
-        lay_out_points(manifold, centre, &contacts[i]);
-        contacts[i].arm_a = v3_add(contacts[i].arm, v3_sub(b->centre, a->centre));
-        if (i >= approach->first_ahead) contacts[i].arm_a = v3_add(contacts[i].arm_a, approach->way_ahead);
     }
     if (found->count == 1 && tags[0].points >= 3 && keep_standing_face(sim, pair, contacts, tags)) return;
     for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {

@@ -4,8 +4,8 @@
 #ifndef DYNAMICS_CONTACTS_CONTACT_ROWS_WIDE_H
 #define DYNAMICS_CONTACTS_CONTACT_ROWS_WIDE_H
 
+#include "dynamics/contacts/contact_block.h"
 #include "dynamics/solver/prefetch.wide.h"
-#include "dynamics/tolerances.h"
 
 // Which parts of a block are in use. The passes are compiled for each combination.
 typedef struct ContactForm {
@@ -54,24 +54,18 @@ ALWAYS_INLINE Wide3 tilting_impulse(WideAxes axes, Wide3 normal_impulse) {
     return w3_sub(w3_scale(axes.y, normal_impulse.z), w3_scale(axes.z, normal_impulse.y));
 }
 
-// Applies an impulse at the middle and, unless `turning` is NULL, a turning one.
-ALWAYS_INLINE void apply_contact(const ContactBlock *block, uint32_t lane, ContactForm form, WideVelocity a,
-                                 WideVelocity b, Wide3 impulse, const Wide3 *turning) {
-    if (form.two_sided) {
-        Wide3 on_a = w3_cross(ROW3(a.arm), impulse);
-        if (turning) on_a = w3_add(on_a, *turning);
-        scatter_velocity(&block->lanes, 0, lane, velocity_minus(a, side_response(&block->a, lane, impulse, on_a)));
-    }
-    Wide3 on_b = w3_cross(ROW3(b.arm), impulse);
-    if (turning) on_b = w3_add(on_b, *turning);
-    scatter_velocity(&block->lanes, 1, lane, velocity_plus(b, side_response(&block->b, lane, impulse, on_b)));
+// What an impulse at the middle and, unless `turning` is NULL, an angular one do to one side; a takes the opposite.
+ALWAYS_INLINE WideVelocity contact_response_of(const Side *side, uint32_t lane, Wide3 impulse, const Wide3 *turning) {
+    Wide3 moment = w3_cross(W3_LOAD(side->arm, lane), impulse);
+    return side_response(side, lane, impulse, turning ? w3_add(moment, *turning) : moment);
 }
 
-ALWAYS_INLINE void apply_normal_impulses(const ContactBlock *block, uint32_t lane, ContactForm form, WideVelocity a,
-                                         WideVelocity b, const Wide *changes) {
-    WideAxes axes = contact_axes(block, lane);
-    Wide3 sum = sum_of_points(block, lane, form, changes), tilting = tilting_impulse(axes, sum);
-    apply_contact(block, lane, form, a, b, w3_scale(axes.x, sum.x), form.points > 1 ? &tilting : NULL);
+ALWAYS_INLINE void apply_contact(const ContactBlock *block, uint32_t lane, ContactForm form, WideVelocity a,
+                                 WideVelocity b, Wide3 impulse, const Wide3 *turning) {
+    if (form.two_sided)
+        scatter_velocity(&block->lanes, 0, lane,
+                         velocity_minus(a, contact_response_of(&block->a, lane, impulse, turning)));
+    scatter_velocity(&block->lanes, 1, lane, velocity_plus(b, contact_response_of(&block->b, lane, impulse, turning)));
 }
 
 ALWAYS_INLINE WideVelocity gather_a(const ContactBlock *block, uint32_t lane, ContactForm form) {

@@ -1,4 +1,5 @@
 // The passes over contacts.
+#include "dynamics/contacts/audit.inl"
 #include "dynamics/contacts/prepare.inl"
 #include "dynamics/contacts/restitution.inl"
 #include "dynamics/contacts/store.inl"
@@ -23,6 +24,25 @@ ALWAYS_INLINE Mask solve_points_together(const ContactBlock *block, uint32_t lan
     return w_equal(least, w_zero());
 }
 
+// The speed at which a point in overlap is pushed out, less what it gives way by. A load slows it, so that bodies which
+// are wedged press on each other with a bounded force.
+ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block, uint32_t lane, uint32_t i) {
+    Wide give = w_mul(ROW(points[i].normal_impulse), ROW(points[i].compliance));
+    Wide most = w_sub_mul(w_splat(MAX_DEPENETRATION_SPEED), give,
+                          w_splat(solver->multiple * (CONTACT_STIFFNESS + CONTACT_DAMPING)));
+    most = w_max(most, w_splat(LOADED_DEPENETRATION_SPEED));
+    return w_sub(w_min(w_mul(ROW(points[i].separation), w_splat(-solver->contact.rate)), most), give);
+}
+
+ALWAYS_INLINE void limit_kinematic_push(const ContactBlock *block, uint32_t lane, ContactForm form, Wide *changes) {
+    Wide total = w_zero();
+    UNROLL for (uint32_t i = 0; i < form.points; i++) total =
+        w_add(total, w_add(ROW(points[i].normal_impulse), changes[i]));
+    Wide excess = w_max(w_sub(w_splat(1), w_div(ROW(max_impulse), w_max(total, w_splat(1e-18F)))), w_zero());
+    UNROLL for (uint32_t i = 0; i < form.points; i++) changes[i] =
+        w_sub_mul(changes[i], w_add(ROW(points[i].normal_impulse), changes[i]), excess);
+}
+
 // Soft, it pushes overlaps apart; otherwise it only stops them growing. Points that all bear are solved exactly,
 // which is what keeps stacks straight. The rest get a sweep of Gauss-Seidel.
 ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form, bool soft,
@@ -30,14 +50,10 @@ ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint3
     Wide lacking[MANIFOLD_POINTS]; // the speed that each point must gain
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         Wide separation = ROW(points[i].separation), least = w_mul(w_max(separation, w_zero()), w_splat(-solver->rate));
-        if (soft) {
-            Wide spring = w_min(w_mul(separation, w_splat(-solver->contact.rate)), w_splat(MAX_DEPENETRATION_SPEED));
-            least = w_select(w_greater(separation, w_zero()), least,
-                             w_sub_mul(spring, ROW(points[i].normal_impulse), ROW(points[i].compliance)));
-        }
+        if (soft) least = w_select(w_greater(separation, w_zero()), least, spring_speed(solver, block, lane, i));
         Wide speed = at_point(block, lane, form, i, speeds);
         // What is about to bounce keeps its speed until it does.
-        if (!soft && block->lanes.bounces)
+        if (!soft && (block->lanes.options & LANES_BOUNCE))
             least = w_select(m_and(is_bouncing(block, lane, w_negate(speed)), w_greater(separation, w_zero())),
                              w_splat(-NO_SEPARATION), least);
         lacking[i] = w_sub(least, speed);
@@ -53,6 +69,7 @@ ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint3
             changes[i] = form.points > 1 ? w_select(solved, changes[i], swept[i]) : swept[i];
         }
     }
+    if (block->lanes.options & LANES_KINEMATIC) limit_kinematic_push(block, lane, form, changes);
     UNROLL for (uint32_t i = 0; i < form.points; i++)
         SET_ROW(points[i].normal_impulse, w_add(ROW(points[i].normal_impulse), changes[i]));
 }
@@ -62,17 +79,18 @@ ALWAYS_INLINE void push_contacts_apart(const Solver *solver, ContactBlock *block
     Wide changes[MANIFOLD_POINTS];
     fetch_contact_rows(solver, block, lane, form, 0);
     fetch_contact_rows(solver, block, lane, form, 1);
-    solve_points(solver, block, lane, form, true,
-                 normal_coordinates(contact_axes(block, lane), relative_velocity(block, lane, form, a, b)), changes);
+    WideAxes axes = contact_axes(block, lane);
+    solve_points(solver, block, lane, form, true, normal_coordinates(axes, relative_velocity(block, lane, form, a, b)),
+                 changes);
     fetch_contact_rows(solver, block, lane, form, 2);
     fetch_contact_rows(solver, block, lane, form, 3);
-    apply_normal_impulses(block, lane, form, a, b, changes);
+    Wide3 sum = sum_of_points(block, lane, form, changes), tilting = tilting_impulse(axes, sum);
+    apply_contact(block, lane, form, a, b, w3_scale(axes.x, sum.x), form.points > 1 ? &tilting : NULL);
 }
 
 ALWAYS_INLINE WideVelocity gather_displacement(const Lanes *lanes, uint32_t side, uint32_t lane) {
     float *const *rows = lanes->solver_bodies[side] + lane;
-    Wide3 half_turn = w3_of(GATHER(rows, SolverBody, rotation));
-    return (WideVelocity){w3_of(GATHER(rows, SolverBody, translation)), w3_add(half_turn, half_turn)};
+    return (WideVelocity){GATHER3(rows, SolverBody, translation), GATHER3(rows, SolverBody, rotation)};
 }
 
 // To first order, which is also right for a round shape that rolls its contact point away.
@@ -89,7 +107,7 @@ ALWAYS_INLINE Wide solve_twist(ContactBlock *block, uint32_t lane, ContactForm f
     UNROLL for (uint32_t i = 1; i < form.points; i++) grip =
         w_add_mul(grip, ROW(points[i].normal_impulse), ROW(points[i].reach));
     Wide limit = w_mul(grip, ROW(friction));
-    if (block->lanes.rolls) limit = w_add_mul(limit, total_impulse, ROW(rolling_resistance));
+    if (block->lanes.options & LANES_ROLL) limit = w_add_mul(limit, total_impulse, ROW(rolling_resistance));
     Wide next = w_clamp(w_sub_mul(twist, ROW(twist_mass), speed), w_negate(limit), limit);
     SET_ROW(twist, next);
     return w_sub(next, twist);
@@ -117,6 +135,10 @@ ALWAYS_INLINE void relax_contacts(const Solver *solver, ContactBlock *block, uin
 
     Wide slip_x = w_add_mul(w3_dot(relative.linear, axes.y), ROW(slip_from_normal[0]), pressed.x);
     Wide slip_y = w_add_mul(w3_dot(relative.linear, axes.z), ROW(slip_from_normal[1]), pressed.x);
+    if (block->lanes.options & LANES_CONVEY) {
+        slip_x = w_sub(slip_x, GATHER1(block->lanes.records + lane, Contact, surface_velocity[0]));
+        slip_y = w_sub(slip_y, GATHER1(block->lanes.records + lane, Contact, surface_velocity[1]));
+    }
     if (form.points > 1) {
         Wide spin = w_add(w3_dot(relative.angular, axes.x), w3_dot(ROW3(twist_from_normal), pressed));
         Wide3 turned = {solve_twist(block, lane, form, spin, total), pressed.y, pressed.z};
@@ -171,22 +193,36 @@ ALWAYS_INLINE void run_contact_sides(const Solver *solver, ContactBlock *block, 
         run_contact_pass(solver, block, (ContactForm){points, false});
 }
 
+static void run_contact_block(const Solver *solver, ContactBlock *block, const Lanes *next) {
+    Lanes *lanes = &block->lanes;
+    if (solver->pass == PASS_PREPARE) note_contact_options(lanes);
+    if (solver->pass == PASS_FINISH)
+        fetch_results(next, offsetof(Contact, separations), offsetof(Contact, closing_speed));
+    ContactForm form = {lanes->points, lanes->two_sided};
+    if (form.points == 1)
+        run_contact_sides(solver, block, next, 1);
+    else if (form.points == 2)
+        run_contact_sides(solver, block, next, 2);
+    else
+        run_contact_sides(solver, block, next, MANIFOLD_POINTS);
+    if (solver->pass == PASS_PREPARE && (lanes->options & LANES_KINEMATIC)) set_kinematic_strength(solver, block);
+    if (solver->pass == PASS_RELAX && (lanes->options & LANES_ROLL))
+        for (uint32_t lane = 0; lane < lanes->count; lane += LANES) resist_rolling(block, lane, form);
+    if (is_last_relax(solver))
+        for (uint32_t lane = 0; lane < lanes->count; lane += LANES) audit_contacts(solver, block, lane);
+}
+
 void WIDE(solve_contacts)(const Solver *solver, const Partition *partition) {
-    if (solver->pass == PASS_SOLVE) bounce_partition(solver, partition);
-    for (ContactBlock *block = partition->contacts, *after; block < partition->contacts_end; block = after) {
-        after = contact_block_after(block);
-        Lanes *lanes = &block->lanes;
-        const Lanes *next = after < partition->contacts_end ? &after->lanes : lanes;
-        if (solver->pass == PASS_PREPARE) note_contact_options(lanes);
-        ContactForm form = {lanes->points, lanes->two_sided};
-        if (form.points == 1)
-            run_contact_sides(solver, block, next, 1);
-        else if (form.points == 2)
-            run_contact_sides(solver, block, next, 2);
-        else
-            run_contact_sides(solver, block, next, MANIFOLD_POINTS);
-        fetch_results(solver, lanes, offsetof(Contact, separations), offsetof(Contact, closing_speed));
-        if (solver->pass == PASS_RELAX && lanes->rolls)
-            for (uint32_t lane = 0; lane < lanes->count; lane += LANES) resist_rolling(block, lane, form);
+    unsigned char *first = partition->blocks[CONTACT_BLOCKS];
+    uint32_t count = partition->group->block_counts[CONTACT_BLOCKS];
+    if (solver->pass == PASS_SOLVE && partition->spare->bounces) bounce_partition(solver, partition);
+    ContactBlock *block = (void *)(first + (solver->pass == PASS_RELAX ? partition->spare->last_contact_block : 0));
+    for (uint32_t i = 0; i < count; i++) {
+        ContactBlock *next = i + 1 == count               ? block
+                             : solver->pass == PASS_RELAX ? (void *)((char *)block - block->lanes.bytes_before)
+                                                          : contact_block_after(block);
+        run_contact_block(solver, block, &next->lanes);
+        if (solver->pass == PASS_PREPARE) partition->spare->bounces |= block->lanes.options & LANES_BOUNCE;
+        block = next;
     }
 }

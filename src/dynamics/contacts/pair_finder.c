@@ -1,7 +1,7 @@
 // Finds new pairs. Two bodies whose boxes overlapped at the last search have a pair already, so only a new overlap
 // needs a closer look.
 #include "base/sort.h"
-#include "dynamics/graph.h"
+#include "dynamics/contacts/pairs.h"
 
 // A body whose inner ball overlaps those of more than this many others is in a heap that no real scene makes. Pairing
 // them all would take quadratic time, so each is paired with a few until they have spread.
@@ -134,7 +134,7 @@ static bool pair_crowd(const StepContext *sim, uint32_t crowded) {
     return true;
 }
 
-// A seeker counts as having come from nowhere.
+// A searcher counts as having come from nowhere.
 static void move_searchers(const StepContext *sim) {
     Space *space = sim->space;
     for (uint32_t i = 0; i < sim->dynamics->searchers.count; i++) {

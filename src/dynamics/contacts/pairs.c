@@ -1,25 +1,13 @@
-#include "dynamics/graph.h"
+#include "dynamics/contacts/pairs.h"
 
-void list_insert(ListNode *ends, uint32_t *first, uint32_t end) {
-    ends[end] = (ListNode){*first, NO_INDEX};
-    if (*first != NO_INDEX) ends[*first].previous = end;
-    *first = end;
-}
-
-void list_remove(ListNode *ends, uint32_t *first, uint32_t end) {
-    ListNode gone = ends[end];
-    *(gone.previous == NO_INDEX ? first : &ends[gone.previous].next) = gone.next;
-    if (gone.next != NO_INDEX) ends[gone.next].previous = gone.previous;
-    ends[end] = (ListNode){NO_INDEX, NO_INDEX};
-}
+#include "space/rules/filter.h"
 
 bool pair_is_wanted(const StepContext *sim, uint32_t a, uint32_t b) {
     const Dynamics *dynamics = sim->dynamics;
-    const Body *first = space_body(sim->space, a), *second = space_body(sim->space, b);
-    if (!bodies_collide(first, second)) return false;
+    if (!space_bodies_collide(sim->space, a, b)) return false;
     if (dynamics->joint_count == 0) return true;
     // The level may hold any number of joints, so look from the dynamic side.
-    uint32_t own = first->type == THUD_DYNAMIC ? a : b, other = own == a ? b : a;
+    uint32_t own = space_body(sim->space, a)->type == THUD_DYNAMIC ? a : b, other = own == a ? b : a;
     for (uint32_t end = rigid_of(sim, own)->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next)
         if (joint_partner(dynamics, end) == other && !(dynamics->joint_tags.items[end / 2].flags & JOINT_COLLIDES))
             return false;
@@ -55,11 +43,9 @@ static uint32_t take_pair(Dynamics *dynamics) {
     return index;
 }
 
-static uint32_t pair_flags(const Body *a, const Body *b) {
-    if (a->type == THUD_DYNAMIC)
-        return PAIR_BOTH_DYNAMIC | ((a->flags | b->flags) & BODY_SWEEP_DYNAMIC ? PAIR_SWEPT : 0);
-    return PAIR_SWEPT | (a->type != THUD_STATIC ? PAIR_WITH_KINEMATIC : 0) |
-           (a->type == THUD_CHARACTER ? PAIR_WITH_CHARACTER : 0);
+static uint32_t pair_flags(const Body *a) {
+    if (a->type == THUD_DYNAMIC) return PAIR_BOTH_DYNAMIC;
+    return (a->type != THUD_STATIC ? PAIR_WITH_KINEMATIC : 0) | (a->type == THUD_CHARACTER ? PAIR_WITH_CHARACTER : 0);
 }
 
 void pair_create(const StepContext *sim, uint32_t a, uint32_t b) {
@@ -69,7 +55,7 @@ void pair_create(const StepContext *sim, uint32_t a, uint32_t b) {
          rigid_of(sim, a)->outer_radius < rigid_of(sim, b)->outer_radius)) {
         SWAP(uint32_t, a, b);
     }
-    uint32_t flags = pair_flags(space_body(sim->space, a), space_body(sim->space, b));
+    uint32_t flags = pair_flags(space_body(sim->space, a));
     uint32_t index = take_pair(dynamics);
     dynamics->pairs.items[index] =
         (Pair){.a = a, .b = b, .contact = NO_INDEX, .flags = flags, .stamp = (uint32_t)sim->space->steps};
@@ -78,6 +64,12 @@ void pair_create(const StepContext *sim, uint32_t a, uint32_t b) {
     rigid_of(sim, a)->pair_count++;
     rigid_of(sim, b)->pair_count++;
     set_bit(&dynamics->awake_pairs, index);
+}
+
+void report_parting(const StepContext *sim, const Pair *pair) {
+    if (pair->flags & PAIR_TOUCHING)
+        report_event(sim->space, THUD_EVENT_END,
+                     &(Touch){.a = pair->a, .b = pair->b, .feature_a = NO_INDEX, .feature_b = NO_INDEX});
 }
 
 void pair_destroy(const StepContext *sim, uint32_t index) {
@@ -93,4 +85,16 @@ void pair_destroy(const StepContext *sim, uint32_t index) {
     clear_bit(&dynamics->awake_pairs, index);
     *pair = (Pair){.a = NO_INDEX, .b = dynamics->free_pair, .contact = NO_INDEX};
     dynamics->free_pair = index;
+}
+
+void visit_changed_pairs(const StepContext *sim, void (*visit)(const StepContext *sim, uint32_t pair)) {
+    const Workspace *work = &sim->dynamics->work;
+    for (uint32_t run = 0; run < work->pair_runs; run++) {
+        for (uint32_t first = work->runs.items[run].first_item, at = first; at < first + PAIRS_IN_RUN; at += 8) {
+            uint64_t eight = 0;
+            memcpy(&eight, work->changes.items + at, sizeof eight);
+            for (uint32_t i = 0; eight && i < 8; i++)
+                if (work->changes.items[at + i]) visit(sim, at + i);
+        }
+    }
 }

@@ -5,14 +5,13 @@
 #include "dynamics/contacts/contact_rows.wide.h"
 
 static void note_contact_options(Lanes *lanes) {
-    lanes->bounces = lanes->rolls = 0;
     for (uint32_t lane = 0; lane < lanes->count; lane++) {
         const Contact *contact = (const Contact *)lanes->records[lane];
-        lanes->bounces |= contact->restitution > 0;
-        lanes->rolls |= contact->rolling_resistance > 0;
+        if (contact->restitution > 0) lanes->options |= LANES_BOUNCE;
+        // Only a save that was tampered with has a single point that resists rolling.
+        if (contact->rolling_resistance > 0 && lanes->points > 1) lanes->options |= LANES_ROLL;
+        if (contact->surface_velocity[0] != 0 || contact->surface_velocity[1] != 0) lanes->options |= LANES_CONVEY;
     }
-    // Only a save that was tampered with has a single point that resists rolling.
-    if (lanes->points == 1) lanes->rolls = 0;
 }
 
 // As contact_tangent.
@@ -22,11 +21,11 @@ ALWAYS_INLINE Wide3 wide_contact_tangent(Wide3 n) {
     return w3_scale(across, w_div(w_splat(1), w3_length(across)));
 }
 
-ALWAYS_INLINE void load_contact_points(ContactBlock *block, uint32_t lane, ContactForm form) {
+ALWAYS_INLINE void load_contact_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     float *const *records = block->lanes.records + lane;
-    Wide4 x = GATHER(records, Contact, x), y = GATHER(records, Contact, y);
-    Wide4 separations = GATHER(records, Contact, separations),
-          normal_impulses = GATHER(records, Contact, normal_impulses);
+    Wide4 x = GATHER4(records, Contact, x), y = GATHER4(records, Contact, y);
+    Wide4 separations = GATHER4(records, Contact, separations),
+          normal_impulses = GATHER4(records, Contact, normal_impulses);
     const Wide columns[MANIFOLD_POINTS][4] = {{x.x, y.x, separations.x, normal_impulses.x},
                                               {x.y, y.y, separations.y, normal_impulses.y},
                                               {x.z, y.z, separations.z, normal_impulses.z},
@@ -35,7 +34,7 @@ ALWAYS_INLINE void load_contact_points(ContactBlock *block, uint32_t lane, Conta
         const Wide *point = columns[i];
         SET_ROW(points[i].first_separation, point[2]);
         SET_ROW(points[i].separation, point[2]);
-        SET_ROW(points[i].normal_impulse, point[3]);
+        SET_ROW(points[i].normal_impulse, w_mul(point[3], w_splat(1 / solver->multiple)));
         if (form.points == 1) continue;
         SET_ROW(points[i].x, point[0]);
         SET_ROW(points[i].y, point[1]);
@@ -45,9 +44,11 @@ ALWAYS_INLINE void load_contact_points(ContactBlock *block, uint32_t lane, Conta
 
 ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     float *const *records = block->lanes.records + lane;
-    const float *const *a = block->lanes.bodies[0] + lane, *const *b = block->lanes.bodies[1] + lane;
-    Wide4 normal = GATHER(records, Contact, normal), arm = GATHER(records, Contact, arm),
-          friction_impulses = GATHER(records, Contact, friction_impulses);
+    Wide4 normal = GATHER_WITH(records, Contact, normal, friction),
+          arm = GATHER_WITH(records, Contact, arm, restitution);
+    Wide scale = w_splat(1 / solver->multiple);
+    // Along the two tangents, and about the normal.
+    Wide3 friction_impulses = w3_scale(w3_of(GATHER_WITH(records, Contact, friction_impulses, impulse)), scale);
     w3_store(block->normal, lane, w3_of(normal));
     w3_store(block->tangent, lane, wide_contact_tangent(w3_of(normal)));
     w3_store(block->b.arm, lane, w3_of(arm));
@@ -56,25 +57,32 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
     SET_ROW(friction_impulses[1], friction_impulses.y);
     SET_ROW(impulse, w_zero());
     if (form.points > 1) SET_ROW(twist, friction_impulses.z);
-    load_contact_points(block, lane, form);
-    load_side_masses(&block->b, b, lane);
+    load_contact_points(solver, block, lane, form);
+    load_side_masses(&block->b, block->lanes.bodies[1] + lane, lane);
 
     if (form.two_sided) {
-        Wide4 row = GATHER(records, Contact, closing_speed);
-        w3_store(block->a.arm, lane, (Wide3){row.y, row.z, row.w});
-        load_side_masses(&block->a, a, lane);
+        w3_store(block->a.arm, lane, GATHER3(records, Contact, arm_a));
+        load_side_masses(&block->a, block->lanes.bodies[0] + lane, lane);
     }
-    if (block->lanes.bounces) {
-        Mask yields = a_is_dynamic(block, lane, form);
-        Wide scale = w_sub(GATHER(b, Body, velocity).w, w_select(yields, GATHER(a, Body, velocity).w, w_zero()));
-        SET_ROW(bounce, arm.w);
-        SET_ROW(falling, w_mul(scale, w3_dot(w3_of(normal), w3_splat(solver->sim->step.gravity))));
+    if (block->lanes.options & LANES_BOUNCE) SET_ROW(restitution, arm.w);
+    if (block->lanes.options & LANES_ROLL) {
+        Wide4 rolling = GATHER_WITH(records, Contact, rolling_impulses, rolling_resistance);
+        SET_ROW(rolling_impulses[0], w_mul(rolling.x, scale));
+        SET_ROW(rolling_impulses[1], w_mul(rolling.y, scale));
+        SET_ROW(rolling_resistance, rolling.w);
     }
-    if (block->lanes.rolls) {
-        Wide4 rolling_impulses = GATHER(records, Contact, rolling_impulses);
-        SET_ROW(rolling_impulses[0], rolling_impulses.x);
-        SET_ROW(rolling_impulses[1], rolling_impulses.y);
-        SET_ROW(rolling_resistance, rolling_impulses.z);
+}
+
+// Enough in one substep to strike b's own blow, and to accelerate its whole island.
+static void set_kinematic_strength(const Solver *solver, ContactBlock *block) {
+    const Lanes *lanes = &block->lanes;
+    for (uint32_t lane = 0; lane < BLOCK; lane++) {
+        block->max_impulse[lane] = 1e18F;
+        if (lane >= lanes->count || !is_pushed_by_kinematic(lanes->constraints[lane])) continue;
+        float closing = 0, mass = ((const Body *)lanes->bodies[1][lane])->mass;
+        for (uint32_t i = 0; i < lanes->points; i++) closing = max_f(closing, block->points[i].closing[lane]);
+        float island_mass = island_of(&solver->sim->dynamics->work, lanes->constraints[lane]->b)->mass;
+        block->max_impulse[lane] = mass * closing + island_mass * MAX_KINEMATIC_ACCELERATION * solver->seconds;
     }
 }
 
@@ -181,18 +189,13 @@ ALWAYS_INLINE void set_contact_masses(const Solver *solver, ContactBlock *block,
         Wide3 turning = inverse_mass.turning[k + 1];
         w3_store(block->slip_from_angular[k], lane, (Wide3){turning.x, w_negate(turning.z), turning.y});
     }
-    if (block->lanes.rolls) SET_ROW(rolling_mass, plane_mass(inverse_mass.angular));
-}
-
-ALWAYS_INLINE WideVelocity gather_start_velocity(const Lanes *lanes, uint32_t side, uint32_t lane) {
-    const float *const *bodies = lanes->bodies[side] + lane;
-    return (WideVelocity){w3_of(GATHER(bodies, Body, velocity)), w3_of(GATHER(bodies, Body, angular_velocity))};
+    if (block->lanes.options & LANES_ROLL) SET_ROW(rolling_mass, plane_mass(inverse_mass.angular));
 }
 
 ALWAYS_INLINE void fetch_next_contacts(const Solver *solver, const ContactBlock *block, const Lanes *next,
                                        uint32_t lane, ContactForm form, uint32_t part) {
     fetch_contact_rows(solver, block, lane, form, part);
-    fetch_sources(next, 0, offsetof(Contact, arm_a), offsetof(Body, velocity), lane, part);
+    fetch_sources(next, 0, sizeof(Contact) - 1, offsetof(Body, velocity), lane, part);
 }
 
 ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, const Lanes *next, uint32_t lane,
@@ -216,7 +219,7 @@ ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, c
     fetch_next_contacts(solver, block, next, lane, form, 3);
     Wide3 pressed = sum_of_points(block, lane, form, normal_impulses), turning = w3_zero();
     if (form.points > 1) turning = w3_add_scaled(tilting_impulse(axes, pressed), axes.x, ROW(twist));
-    if (form.points > 1 && block->lanes.rolls)
+    if (form.points > 1 && (block->lanes.options & LANES_ROLL))
         turning =
             w3_add(turning, axes_apply(axes, (Wide3){w_zero(), ROW(rolling_impulses[0]), ROW(rolling_impulses[1])}));
     apply_contact(block, lane, form, gather_a(block, lane, form), gather_velocity(&block->lanes, 1, lane),

@@ -2,8 +2,7 @@
 #ifndef DYNAMICS_CONTACTS_STORE_INL
 #define DYNAMICS_CONTACTS_STORE_INL
 
-#include "dynamics/contacts/contact_rows.wide.h"
-#include "dynamics/contacts/narrow.h"
+#include "dynamics/contacts/audit.inl"
 
 // A point that the solver stopped, even if something else has since lifted it.
 ALWAYS_INLINE Mask point_was_hit(const Solver *solver, const ContactBlock *block, uint32_t lane, uint32_t i) {
@@ -11,13 +10,51 @@ ALWAYS_INLINE Mask point_was_hit(const Solver *solver, const ContactBlock *block
     return w_less(ROW(points[i].first_separation), w_add(reach, w_splat(TOUCH_ENDS)));
 }
 
-// A body that something far heavier presses into the level must be swept, or it could be pressed through.
-static void note_sunken_body(const StepContext *sim, const ConstraintRef *constraint) {
-    Dynamics *dynamics = sim->dynamics;
-    if (constraint->a < SIDE_KINEMATIC) return;
-    float radius = dynamics->rigids.items[dynamics->awake.items[constraint->b]].inner_radius;
-    if (min_of(dynamics->contacts.items[constraint->id].separations, MANIFOLD_POINTS) < -FAST_SHARE * radius)
-        dynamics->work.results.items[constraint->b].flags |= RESULT_FAST;
+// A body that something presses deep into the level could be pressed through.
+static void note_sunken_body(const Solver *solver, const ContactBlock *block, uint32_t lane) {
+    const ConstraintRef *constraint = block->lanes.constraints[lane];
+    float radius = ((const SolverBody *)block->lanes.solver_bodies[1][lane])->inner_radius;
+    if (constraint->a >= SIDE_KINEMATIC && min_of(((const Contact *)block->lanes.records[lane])->separations,
+                                                  MANIFOLD_POINTS) < -MAX_CONTACT_DEPTH_FRACTION * radius)
+        flag_bodies(solver, constraint, RESULT_AT_RISK);
+}
+
+// The lanes in which a has pressed deep into b, and b cannot get away.
+static uint32_t crushed_lanes(const Solver *solver, const ContactBlock *block, uint32_t lane, Wide least) {
+    Wide3 inverse_mass = ROW3(b.inverse_mass);
+    Wide gained = w_mul(ROW(impulse), w_max(inverse_mass.x, w_max(inverse_mass.y, inverse_mass.z))), first = w_zero();
+    for (uint32_t i = 0; i < block->lanes.points; i++) first = w_min(first, ROW(points[i].first_separation));
+    return m_bits(m_and(w_greater(w_negate(w_max(least, first)), max_contact_depth(solver, block, lane)),
+                        w_greater(gained, w_splat(CRUSHING_ACCELERATION * solver->sim->step.seconds))));
+}
+
+// Tells the stages that follow of contacts that began, ended, struck, sank or crushed.
+ALWAYS_INLINE void note_contact_changes(const Solver *solver, const ContactBlock *block, uint32_t lane, Wide least,
+                                        Wide closing) {
+    Dynamics *dynamics = solver->sim->dynamics;
+    const Lanes *lanes = &block->lanes;
+    uint32_t accepted = accepted_lanes(lanes) >> lane & ((1U << LANES) - 1), touched = 0;
+    uint32_t pressed = m_bits(w_greater(ROW(impulse), w_zero())),
+             sunk = m_bits(w_less(least, w_splat(-SAGGING_RADIUS / 4))) & accepted;
+    for (uint32_t i = 0; i < min_u32(lanes->count - lane, LANES); i++)
+        touched |= (uint32_t)(lanes->constraints[lane + i]->flags & CONTACT_TOUCHED) << i;
+    uint32_t touches =
+        pressed | m_bits(w_less(least, w_splat(TOUCH_BEGINS))) | (touched & m_bits(w_less(least, w_splat(TOUCH_ENDS))));
+    uint32_t changes = touches ^ touched;
+    if (solver->reports_impacts) changes |= pressed & m_bits(w_greater(closing, w_splat(MIN_IMPACT_SPEED)));
+    for (changes &= accepted; changes; changes &= changes - 1) {
+        const ConstraintRef *constraint = lanes->constraints[lane + lowest_bit(changes)];
+        dynamics->contact_tags.items[constraint->id].touching = touches >> lowest_bit(changes) & 1;
+        dynamics->work.changes.items[constraint->pair] |= CHANGE_TOUCH;
+    }
+    if (!sunk) return;
+    uint32_t deep = sunk & m_bits(w_greater(w_mul(w_negate(least), w_splat(2 * solver->leniency)),
+                                            max_contact_depth(solver, block, lane)));
+    for (uint32_t left = deep; left; left &= left - 1) note_sunken_body(solver, block, lane + lowest_bit(left));
+    for (uint32_t left = deep ? deep & crushed_lanes(solver, block, lane, least) : 0; left; left &= left - 1) {
+        const ConstraintRef *constraint = lanes->constraints[lane + lowest_bit(left)];
+        if (is_pushed_by_kinematic(constraint)) dynamics->work.changes.items[constraint->pair] |= CHANGE_CRUSH;
+    }
 }
 
 ALWAYS_INLINE void store_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
@@ -26,39 +63,29 @@ ALWAYS_INLINE void store_contacts(const Solver *solver, ContactBlock *block, uin
                                                                          closing = w_zero();
     UNROLL for (uint32_t i = 0; i < MANIFOLD_POINTS; i++) {
         separations[i] = i < form.points ? ROW(points[i].separation) : w_splat(NO_SEPARATION);
-        normal_impulses[i] = i < form.points ? ROW(points[i].normal_impulse) : w_zero();
+        normal_impulses[i] =
+            i < form.points ? w_mul(ROW(points[i].normal_impulse), w_splat(solver->multiple)) : w_zero();
         least = w_min(least, separations[i]);
         if (i < form.points)
             closing = w_max(closing, w_select(point_was_hit(solver, block, lane, i), ROW(points[i].closing), w_zero()));
     }
-    Wide impulse = ROW(impulse);
-    Wide4 rolling_impulses = {w_zero(), w_zero(), w_zero(), closing};
-    if (block->lanes.rolls)
-        rolling_impulses =
-            (Wide4){ROW(rolling_impulses[0]), ROW(rolling_impulses[1]), ROW(rolling_resistance), closing};
-    SCATTER(records, Contact, separations, ((Wide4){separations[0], separations[1], separations[2], separations[3]}));
-    SCATTER(records, Contact, normal_impulses,
-            ((Wide4){normal_impulses[0], normal_impulses[1], normal_impulses[2], normal_impulses[3]}));
-    SCATTER(records, Contact, friction_impulses,
-            ((Wide4){ROW(friction_impulses[0]), ROW(friction_impulses[1]), form.points > 1 ? ROW(twist) : w_zero(),
-                     impulse}));
-    SCATTER(records, Contact, rolling_impulses, rolling_impulses);
-
-    Dynamics *dynamics = solver->sim->dynamics;
-    uint32_t pressed = m_bits(w_greater(impulse, w_zero())), touched = 0,
-             count = min_u32(block->lanes.count - lane, LANES);
-    for (uint32_t i = 0; i < count; i++) touched |= (uint32_t)block->lanes.constraints[lane + i]->touching << i;
-    uint32_t touches =
-        pressed | m_bits(w_less(least, w_splat(TOUCH_BEGINS))) | (touched & m_bits(w_less(least, w_splat(TOUCH_ENDS))));
-    for (uint32_t sunk = m_bits(w_less(least, w_splat(-TOUCH_BEGINS))) & ((1U << count) - 1); sunk; sunk &= sunk - 1)
-        note_sunken_body(solver->sim, block->lanes.constraints[lane + lowest_bit(sunk)]);
-    uint32_t changes = touches ^ touched;
-    if (solver->reports_impacts) changes |= pressed & m_bits(w_greater(closing, w_splat(MIN_IMPACT_SPEED)));
-    for (changes &= (1U << count) - 1; changes; changes &= changes - 1) {
-        const ConstraintRef *constraint = block->lanes.constraints[lane + lowest_bit(changes)];
-        dynamics->contact_tags.items[constraint->id].touching = touches >> lowest_bit(changes) & 1;
-        dynamics->work.changes.items[constraint->pair] = CHANGE_TOUCH;
+    Wide multiple = w_splat(solver->multiple);
+    Wide3 rolling = {w_zero(), w_zero(), closing};
+    Wide resistance = w_zero();
+    if (block->lanes.options & LANES_ROLL) {
+        rolling =
+            (Wide3){w_mul(ROW(rolling_impulses[0]), multiple), w_mul(ROW(rolling_impulses[1]), multiple), closing};
+        resistance = ROW(rolling_resistance);
     }
+    Wide3 friction = {ROW(friction_impulses[0]), ROW(friction_impulses[1]), form.points > 1 ? ROW(twist) : w_zero()};
+    SCATTER4(records, Contact, separations, ((Wide4){separations[0], separations[1], separations[2], separations[3]}));
+    SCATTER4(records, Contact, normal_impulses,
+             ((Wide4){normal_impulses[0], normal_impulses[1], normal_impulses[2], normal_impulses[3]}));
+    SCATTER_WITH(records, Contact, friction_impulses, w3_scale(friction, multiple), impulse, ROW(impulse));
+    _Static_assert(FLOAT_AT(Contact, closing_speed) == FLOAT_AT(Contact, rolling_impulses) + 2,
+                   "they are stored as one");
+    SCATTER_WITH(records, Contact, rolling_impulses, rolling, rolling_resistance, resistance);
+    note_contact_changes(solver, block, lane, least, closing);
 }
 
 #endif

@@ -1,61 +1,144 @@
-// What all joints share: two anchors that turn with their bodies.
+// What all joints share: two anchors that rotate with their bodies.
 #ifndef DYNAMICS_JOINTS_ANCHORS_WIDE_H
 #define DYNAMICS_JOINTS_ANCHORS_WIDE_H
 
+#include "dynamics/joints/joint_block.h"
 #include "dynamics/solver/prefetch.wide.h"
 
+// Both bodies, as a pass finds them. Angular velocities are in each body's solver frame: see SolverPose.
+typedef struct JointEnds {
+    WideVelocity velocities[2];
+    Wide4 frames[2]; // only if some body of the block is slender
+    bool slender;
+} JointEnds;
+
+ALWAYS_INLINE void gather_ends(const Solver *solver, const Lanes *lanes, uint32_t lane, JointEnds *ends) {
+    ends->slender = lanes->options & LANES_SLENDER;
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        ends->velocities[side] = gather_velocity(lanes, side, lane);
+        ends->frames[side] =
+            ends->slender ? GATHER_POSE(solver, lanes->solver_bodies[side] + lane, frame) : wq_identity();
+    }
+}
+
+ALWAYS_INLINE void scatter_ends(const Lanes *lanes, uint32_t lane, const JointEnds *ends) {
+    scatter_velocity(lanes, 0, lane, ends->velocities[0]);
+    scatter_velocity(lanes, 1, lane, ends->velocities[1]);
+}
+
+ALWAYS_INLINE Wide3 to_solver_frame(const JointEnds *ends, uint32_t side, Wide3 v) {
+    return ends->slender ? wq_rotate(wq_inverse(ends->frames[side]), v) : v;
+}
+
+ALWAYS_INLINE WideVelocity world_velocity(const JointEnds *ends, uint32_t side) {
+    WideVelocity own = ends->velocities[side];
+    return (WideVelocity){own.linear, ends->slender ? wq_rotate(ends->frames[side], own.angular) : own.angular};
+}
+
+// While the warm start is being applied, the solver's velocities mean nothing.
+ALWAYS_INLINE WideVelocity settled_velocity(const Solver *solver, const Lanes *lanes, uint32_t lane,
+                                            const JointEnds *ends, uint32_t side) {
+    return solver->pass == PASS_PREPARE ? gather_start_velocity(lanes, side, lane) : world_velocity(ends, side);
+}
+
+ALWAYS_INLINE WideSymmetric world_inertia(const Anchors *anchors, uint32_t lane, const JointEnds *ends, uint32_t side) {
+    WideSymmetric inertia = side_inertia(&anchors->sides[side], lane);
+    return ends->slender ? ws_rotate(inertia, wq_axes(ends->frames[side])) : inertia;
+}
+
+ALWAYS_INLINE void load_anchors(const Solver *solver, Anchors *anchors, const Lanes *lanes, uint32_t lane) {
+    Wide3 centres[2], arms[2], errors[2];
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        const float *const *bodies = lanes->bodies[side] + lane;
+        Wide3 anchor =
+            side ? GATHER3(lanes->records + lane, Joint, anchor_b) : GATHER3(lanes->records + lane, Joint, anchor_a);
+        arms[side] =
+            wq_rotate(GATHER4(bodies, Body, transform.rotation), w3_sub(anchor, GATHER3(bodies, Body, local_centre)));
+        w3_store(anchors->first_arms[side], lane, arms[side]);
+        w3_store(anchors->turning[side], lane, w3_zero());
+        load_side_masses(&anchors->sides[side], bodies, lane);
+        centres[side] = GATHER3(bodies, Body, centre);
+        errors[side] = w3_of(GATHER_POSE(solver, lanes->solver_bodies[side] + lane, centre_error));
+    }
+    // In this order, so that the large terms of an anchor far out in the world cancel exactly.
+    Wide3 apart = w3_add(w3_sub(w3_sub(centres[1], centres[0]), arms[0]), arms[1]);
+    w3_store(anchors->first_apart, lane, w3_add(apart, w3_sub(errors[1], errors[0])));
+    w3_store(anchors->total, lane, w3_zero());
+}
+
 typedef struct AnchorPose {
-    Wide4 turns[2];
+    Wide4 rotations[2]; // since the start of the step
     Wide3 arms[2];
     Wide3 apart; // from a's anchor to b's
 } AnchorPose;
 
-ALWAYS_INLINE void load_anchors(Anchors *anchors, const Lanes *lanes, uint32_t lane) {
-    Wide3 centres[2];
-    UNROLL for (uint32_t side = 0; side < 2; side++) {
-        const float *const *bodies = lanes->bodies[side] + lane;
-        Wide4 anchor =
-            side ? GATHER(lanes->records + lane, Joint, anchor_b) : GATHER(lanes->records + lane, Joint, anchor_a);
-        Wide3 arm = wq_rotate(GATHER(bodies, Body, transform.rotation),
-                              w3_sub(w3_of(anchor), w3_of(GATHER(bodies, Body, local_centre))));
-        w3_store(anchors->first_arms[side], lane, arm);
-        w3_store(anchors->sides[side].arm, lane, arm);
-        load_side_masses(&anchors->sides[side], bodies, lane);
-        centres[side] = w3_of(GATHER(bodies, Body, centre));
-    }
-    w3_store(anchors->offset, lane, w3_sub(centres[1], centres[0]));
-}
-
-ALWAYS_INLINE AnchorPose pose_anchors(const Anchors *anchors, const Lanes *lanes, uint32_t lane) {
+ALWAYS_INLINE AnchorPose pose_anchors(const Solver *solver, const Anchors *anchors, const Lanes *lanes, uint32_t lane,
+                                      const JointEnds *ends) {
     AnchorPose pose;
-    Wide3 ends[2];
+    Wide3 moved[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         float *const *rows = lanes->solver_bodies[side] + lane;
-        pose.turns[side] = GATHER(rows, SolverBody, rotation);
-        pose.arms[side] = wq_rotate(pose.turns[side], W3_LOAD(anchors->first_arms[side], lane));
-        ends[side] = w3_add(w3_of(GATHER(rows, SolverBody, translation)), pose.arms[side]);
+        Wide3 first_arm = W3_LOAD(anchors->first_arms[side], lane);
+        pose.rotations[side] = GATHER_POSE(solver, rows, rotation);
+        if (ends->slender) pose.rotations[side] = wq_mul(ends->frames[side], pose.rotations[side]);
+        pose.arms[side] = wq_rotate(pose.rotations[side], first_arm);
+        moved[side] = w3_add(GATHER3(rows, SolverBody, translation), w3_sub(pose.arms[side], first_arm));
     }
-    pose.apart = w3_add(w3_sub(ends[1], ends[0]), W3_LOAD(anchors->offset, lane));
+    pose.apart = w3_add(w3_sub(moved[1], moved[0]), W3_LOAD(anchors->first_apart, lane));
     return pose;
 }
 
-// Applies an impulse to b and its opposite to a, each with its own turning impulse about its centre.
-ALWAYS_INLINE void apply_to_anchors(const Anchors *anchors, uint32_t lane, WideVelocity velocities[2], Wide3 impulse,
-                                    Wide3 turning_a, Wide3 turning_b) {
-    velocities[0] = velocity_minus(velocities[0], side_response(&anchors->sides[0], lane, impulse, turning_a));
-    velocities[1] = velocity_plus(velocities[1], side_response(&anchors->sides[1], lane, impulse, turning_b));
+// Anchors move on arcs. Allowing for their centripetal acceleration makes a substep end with the joint closed, as in
+// RATTLE (Andersen, 1983), which is what keeps a pendulum's energy.
+ALWAYS_INLINE Wide3 centripetal(Wide3 spin, Wide3 arm) { return w3_cross(spin, w3_cross(spin, arm)); }
+
+// Applies an impulse to b and its opposite to a, each with its own angular impulse, in its solver frame.
+ALWAYS_INLINE void apply_to_anchors(const Anchors *anchors, uint32_t lane, JointEnds *ends, Wide3 impulse,
+                                    const Wide3 turning[2]) {
+    ends->velocities[0] =
+        velocity_minus(ends->velocities[0], side_response(&anchors->sides[0], lane, impulse, turning[0]));
+    ends->velocities[1] =
+        velocity_plus(ends->velocities[1], side_response(&anchors->sides[1], lane, impulse, turning[1]));
 }
 
-ALWAYS_INLINE Wide3 anchors_parting(const Anchors *anchors, uint32_t lane, const WideVelocity velocities[2]) {
-    return w3_sub(velocity_at(velocities[1], W3_LOAD(anchors->sides[1].arm, lane)),
-                  velocity_at(velocities[0], W3_LOAD(anchors->sides[0].arm, lane)));
+// b's motion against a's, at the anchors.
+ALWAYS_INLINE WideVelocity anchors_parting(const Anchors *anchors, uint32_t lane, const JointEnds *ends) {
+    WideVelocity a = world_velocity(ends, 0), b = world_velocity(ends, 1);
+    return (WideVelocity){w3_sub(velocity_at(b, W3_LOAD(anchors->sides[1].arm, lane)),
+                                 velocity_at(a, W3_LOAD(anchors->sides[0].arm, lane))),
+                          w3_sub(b.angular, a.angular)};
 }
 
-// The inverse of a pivot in L D L^T. It is zero where rounding has left nothing of the row, as when locked axes
-// already do the joint's work.
-ALWAYS_INLINE Wide inverse_pivot(Wide pivot, Wide diagonal) {
-    return w_select(w_greater(pivot, w_add_mul(w_splat(1e-30F), diagonal, w_splat(2e-6F))), w_div(w_splat(1), pivot),
-                    w_zero());
+// The inverse of a pivot in L D L^T. It is zero where rounding has left nothing of the row, as when the bodies' own
+// locks already do the joint's work. `trace` is that of the three rows of its kind.
+ALWAYS_INLINE Wide inverse_pivot(Wide pivot, Wide diagonal, Wide trace) {
+    Wide least = w_add_mul(w_add_mul(w_splat(1e-30F), diagonal, w_splat(2e-6F)), trace, w_splat(1e-7F));
+    return w_select(w_greater(pivot, least), w_div(w_splat(1), pivot), w_zero());
+}
+
+// How far a joint is open: now, as the step began, and as its load alone would open it.
+typedef struct JointError {
+    Wide now, first, loaded;
+} JointError;
+
+// The error at which a soft joint gives way by this speed.
+ALWAYS_INLINE Wide error_under_load(const Solver *solver, Wide speed) {
+    return w_mul(speed, w_splat((1 / solver->joint.mass_scale - 1) / solver->joint.rate));
+}
+
+ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, uint32_t lane, JointError error,
+                                     Wide lasting, Wide passing) {
+    flag_strain(solver, lanes, lane, w_min(error.now, error.loaded), lasting);
+    flag_lanes(solver, lanes, lane, w_greater(error.now, w_max(passing, error.first)), RESULT_REJECTED);
+}
+
+ALWAYS_INLINE void audit_joint_gap(const Solver *solver, const Lanes *lanes, uint32_t lane, JointError gap) {
+    Wide size = w_min(GATHER_WITH(lanes->solver_bodies[0] + lane, SolverBody, rotation, outer_radius).w,
+                      GATHER_WITH(lanes->solver_bodies[1] + lane, SolverBody, rotation, outer_radius).w);
+    Wide leniency = w_splat(solver->leniency);
+    Wide passing = w_min(w_mul(size, w_splat(MAX_JOINT_GAP_FRACTION)), w_splat(MAX_JOINT_GAP));
+    Wide lasting = w_min(w_mul(passing, w_splat(0.5F)), w_splat(JOINT_GAP_TOLERANCE));
+    audit_joint_error(solver, lanes, lane, gap, w_mul(lasting, leniency), w_mul(passing, leniency));
 }
 
 #endif

@@ -1,15 +1,8 @@
-// Works out a general joint's six rows at the bodies' present poses: their axes, errors and mass matrix.
+// Works out a joint's six rows at the bodies' present poses: their axes, coordinates and mass matrix.
 #ifndef DYNAMICS_JOINTS_JOINT_ROWS_INL
 #define DYNAMICS_JOINTS_JOINT_ROWS_INL
 
 #include "dynamics/joints/anchors.wide.h"
-
-enum { FIRST_TURNING_ROW = 3 };
-
-// Rows are driven from the first sliding or the first turning one.
-ALWAYS_INLINE uint32_t first_driven_row(const JointBlock *block) {
-    return block->lanes.kind == CONSTRAINT_SLIDING_JOINT ? 0 : FIRST_TURNING_ROW;
-}
 
 ALWAYS_INLINE uint32_t below_diagonal(uint32_t row, uint32_t column) { return row * (row - 1) / 2 + column; }
 
@@ -36,63 +29,103 @@ ALWAYS_INLINE Wide continue_angle(Wide before, Wide wrapped) {
     return w_add_mul(wrapped, turns, w_splat(2 * THUD_PI));
 }
 
-ALWAYS_INLINE Wide4 joint_frame(const JointBlock *block, uint32_t lane, uint32_t side, Wide4 turn) {
-    return wq_mul(turn, w4_of(ROW3(frames[side]), ROW(frames[side][3])));
+ALWAYS_INLINE WideAxes row_axes(const JointBlock *block, uint32_t lane, uint32_t first) {
+    return (WideAxes){ROW3(axes[first]), ROW3(axes[first + 1]), ROW3(axes[first + 2])};
 }
 
-// A ball joint's rows are its twist, its swing, and what is left; other joints turn about a's own axes.
-ALWAYS_INLINE void aim_turning_rows(JointBlock *block, uint32_t lane, Wide4 frame_a, Wide4 frame_b, WideAxes axes) {
-    Wide4 between = wq_mul(w4_of(w3_negate(w3_of(frame_a)), frame_a.w), frame_b);
+// Swing-twist decomposition. The swing's coordinates are its rotation vector along a's y and z, and each row's axis is
+// the gradient of its coordinate. Those grow without bound as the swing nears a half turn, and are cut short.
+static WideAxes aim_swinging_rows(JointBlock *block, uint32_t lane, Wide4 between, WideAxes axes, Wide3 axis_b) {
+    Wide cosine = w_sqrt(w_add_mul(w_mul(between.x, between.x), between.w, between.w));
+    Wide sine = w_sqrt(w_add_mul(w_mul(between.y, between.y), between.z, between.z));
+    Wide angle = doubled_angle(sine, cosine);
+    Wide3 along = w3_unit_or(w3_cross(axes.x, axis_b), axes.y);
+    Wide y = w3_dot(along, axes.y), z = w3_dot(along, axes.z);
+    Wide gain = w_div(w_max(angle, w_splat(1e-6F)), w_max(w_mul(w_add(sine, sine), cosine), w_splat(1e-6F)));
+    Wide3 round = w3_scale(w3_cross(axis_b, along), w_min(gain, w_splat(2)));
+    SET_ROW(errors[SWING_ROW], w_mul(angle, y));
+    SET_ROW(errors[SWING_ROW + 1], w_mul(angle, z));
+    SET_ROW(swing_direction[0], y);
+    SET_ROW(swing_direction[1], z);
+    if (block->lanes.limits >> CONE_ROW) SET_ROW(driven[CONE_ROW].coordinate, angle);
+    Wide3 halfway = w3_unit_or(w3_add(axes.x, axis_b), axes.z);
+    WideAxes rows = {w3_scale(halfway, w_div(w_splat(1), w_max(cosine, w_splat(0.1F)))),
+                     w3_sub(w3_scale(along, y), w3_scale(round, z)), w3_add_scaled(w3_scale(along, z), round, y)};
+    if (!(block->lanes.options & LANES_DRIVE)) return rows;
+    // A drive with nothing else on these rows must work in every pose.
+    Mask plain = w_greater(ROW(cartesian), w_zero());
+    return (WideAxes){w3_select(plain, axes.x, rows.x), w3_select(plain, axes.y, rows.y),
+                      w3_select(plain, axes.z, rows.z)};
+}
+
+// Gives b's frame in a's.
+ALWAYS_INLINE Wide4 aim_angular_rows(JointBlock *block, uint32_t lane, Wide4 frame_a, Wide4 frame_b, WideAxes axes) {
+    Wide4 between = wq_mul(wq_inverse(frame_a), frame_b);
     Wide twist = doubled_angle(w_select(w_less(between.w, w_zero()), w_negate(between.x), between.x), w_abs(between.w));
-    Wide3 axis_b = wq_axes(frame_b).x, lean = w3_cross(axes.x, axis_b);
-    w3_store(block->errors + FIRST_TURNING_ROW, lane, (Wide3){twist, w3_dot(lean, axes.y), w3_dot(lean, axes.z)});
-    Mask ball = w_greater(ROW(is_ball), w_zero());
-    if (block->lanes.kind == CONSTRAINT_TURNING_JOINT)
-        SET_ROW(drives[0].coordinate, w_select(ball, twist, continue_angle(ROW(drives[0].coordinate), twist)));
-    if (block->lanes.points > 1) {
-        Wide3 halfway = w3_unit_or(w3_add(axes.x, axis_b), axes.z), swing_axis = w3_unit_or(lean, axes.y);
-        Wide cosine = w_sqrt(w_add_mul(w_mul(between.x, between.x), between.w, between.w));
-        SET_ROW(drives[1].coordinate,
-                doubled_angle(w_sqrt(w_add_mul(w_mul(between.y, between.y), between.z, between.z)), cosine));
-        // The twist grows without bound as the swing nears a half turn.
-        Wide3 twist_axis = w3_scale(halfway, w_div(w_splat(1), w_max(cosine, w_splat(0.1F))));
-        axes = (WideAxes){w3_select(ball, twist_axis, axes.x), w3_select(ball, swing_axis, axes.y),
-                          w3_select(ball, w3_cross(halfway, swing_axis), axes.z)};
+    SET_ROW(errors[TWIST_ROW], twist);
+    SET_ROW(twist, w_select(w_greater(ROW(counts_turns), w_zero()), continue_angle(ROW(twist), twist), twist));
+    Wide3 axis_b = wq_axes(frame_b).x;
+    if (block->lanes.kind == CONSTRAINT_SWINGING_JOINT) {
+        axes = aim_swinging_rows(block, lane, between, axes, axis_b);
+    } else {
+        Wide3 lean = w3_cross(axes.x, axis_b);
+        SET_ROW(errors[SWING_ROW], w3_dot(lean, axes.y));
+        SET_ROW(errors[SWING_ROW + 1], w3_dot(lean, axes.z));
     }
-    w3_store(block->axes[3], lane, axes.x);
-    w3_store(block->axes[4], lane, axes.y);
-    w3_store(block->axes[5], lane, axes.z);
+    w3_store(block->axes[TWIST_ROW], lane, axes.x);
+    w3_store(block->axes[SWING_ROW], lane, axes.y);
+    w3_store(block->axes[SWING_ROW + 1], lane, axes.z);
+    return between;
 }
 
-ALWAYS_INLINE void aim_joint_rows(JointBlock *block, uint32_t lane) {
-    AnchorPose pose = pose_anchors(&block->anchors, &block->lanes, lane);
-    Wide4 frame_a = joint_frame(block, lane, 0, pose.turns[0]);
-    WideAxes axes = wq_axes(frame_a);
-    aim_turning_rows(block, lane, frame_a, joint_frame(block, lane, 1, pose.turns[1]), axes);
-    if (block->lanes.kind == CONSTRAINT_SLIDING_JOINT) {
-        // A slider's a is held where b's anchor now is.
-        Mask distance = w_greater(ROW(is_distance), w_zero());
-        axes.x = w3_select(distance, w3_unit_or(pose.apart, axes.x), axes.x);
-        pose.arms[0] = w3_select(distance, pose.arms[0], w3_add(pose.arms[0], pose.apart));
-        SET_ROW(drives[0].coordinate, w3_dot(pose.apart, axes.x));
-    }
-    Wide3 errors = axes_apply_back(axes, pose.apart);
+// a is held where b's anchor now is. The curvature has the Coriolis term of an anchor that slides in a rotating frame.
+ALWAYS_INLINE void aim_linear_rows(const Solver *solver, JointBlock *block, uint32_t lane, const JointEnds *ends,
+                                   const AnchorPose *pose, WideAxes axes) {
+    Mask distance = w_greater(ROW(is_distance), w_zero());
+    if (m_bits(distance)) axes.x = w3_select(distance, w3_unit_or(pose->apart, axes.x), axes.x);
+    Wide3 errors = axes_apply_back(axes, pose->apart), arm_a = w3_add(pose->arms[0], pose->apart);
     w3_store(block->errors, lane, (Wide3){w_sub(errors.x, ROW(rest_length)), errors.y, errors.z});
     w3_store(block->axes[0], lane, axes.x);
     w3_store(block->axes[1], lane, axes.y);
     w3_store(block->axes[2], lane, axes.z);
-    w3_store(block->anchors.sides[0].arm, lane, pose.arms[0]);
-    w3_store(block->anchors.sides[1].arm, lane, pose.arms[1]);
+    w3_store(block->anchors.sides[0].arm, lane, arm_a);
+    w3_store(block->anchors.sides[1].arm, lane, pose->arms[1]);
+
+    WideVelocity a = settled_velocity(solver, &block->lanes, lane, ends, 0),
+                 b = settled_velocity(solver, &block->lanes, lane, ends, 1);
+    Wide3 coriolis = w3_cross(a.angular, w3_sub(velocity_at(b, pose->arms[1]), velocity_at(a, arm_a)));
+    Wide3 bend = w3_sub(w3_sub(centripetal(b.angular, pose->arms[1]), centripetal(a.angular, arm_a)),
+                        w3_add(coriolis, coriolis));
+    bend = w3_scale(axes_apply_back(axes, bend), w_splat(solver->seconds / 2));
+    w3_store(block->curvature, lane, w3_select(distance, w3_zero(), bend));
 }
 
-ALWAYS_INLINE void joint_mass_matrix(const JointBlock *block, uint32_t lane, Wide k[JOINT_ROWS][JOINT_ROWS]) {
+// Gives the rotation vector, in the world, by which b is past the pose of its drive.
+ALWAYS_INLINE Wide3 aim_joint_rows(const Solver *solver, JointBlock *block, uint32_t lane, const JointEnds *ends) {
+    AnchorPose pose = pose_anchors(solver, &block->anchors, &block->lanes, lane, ends);
+    Wide4 frames[2];
+    UNROLL for (uint32_t side = 0; side < 2; side++) frames[side] =
+        wq_mul(pose.rotations[side], w4_of(ROW3(frames[side]), ROW(frames[side][3])));
+    WideAxes axes = wq_axes(frames[0]);
+    Wide4 between = aim_angular_rows(block, lane, frames[0], frames[1], axes);
+    aim_linear_rows(solver, block, lane, ends, &pose, axes);
+    if (!(block->lanes.options & LANES_DRIVE)) return w3_zero();
+    Wide4 past = wq_mul(between, wq_inverse(w4_of(ROW3(drive_rotation), ROW(drive_rotation[3]))));
+    Wide sine = w3_length(w3_of(past)), gain = w_mul(doubled_angle(sine, w_abs(past.w)), w_inverse_or_zero(sine));
+    return axes_apply(axes, w3_scale(w3_of(past), w_select(w_less(past.w, w_zero()), w_negate(gain), gain)));
+}
+
+// J M^-1 J^T
+ALWAYS_INLINE void joint_mass_matrix(const JointBlock *block, uint32_t lane, const JointEnds *ends,
+                                     Wide k[JOINT_ROWS][JOINT_ROWS]) {
     const Side *sides = block->anchors.sides;
-    WideSymmetric inertia_a = side_inertia(&sides[0], lane), inertia_b = side_inertia(&sides[1], lane);
+    WideSymmetric inertia_a = world_inertia(&block->anchors, lane, ends, 0),
+                  inertia_b = world_inertia(&block->anchors, lane, ends, 1);
     Wide3 mass = w3_add(W3_LOAD(sides[0].inverse_mass, lane), W3_LOAD(sides[1].inverse_mass, lane));
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
         // What a unit impulse along row i does, as seen along each later row.
         Wide3 axis = ROW3(axes[i]), spin, velocity = axis;
-        if (i < FIRST_TURNING_ROW) {
+        if (i < TWIST_ROW) {
             Wide3 arm_a = W3_LOAD(sides[0].arm, lane), arm_b = W3_LOAD(sides[1].arm, lane);
             Wide3 spin_a = ws_apply(inertia_a, w3_cross(arm_a, axis)),
                   spin_b = ws_apply(inertia_b, w3_cross(arm_b, axis));
@@ -102,8 +135,14 @@ ALWAYS_INLINE void joint_mass_matrix(const JointBlock *block, uint32_t lane, Wid
             spin = ws_apply(ws_add(inertia_a, inertia_b), axis);
         }
         UNROLL for (uint32_t j = i; j < JOINT_ROWS; j++) k[i][j] = k[j][i] =
-            w3_dot(ROW3(axes[j]), j < FIRST_TURNING_ROW ? velocity : spin);
+            w3_dot(ROW3(axes[j]), j < TWIST_ROW ? velocity : spin);
     }
+}
+
+// Of the linear rows or of the angular ones, whichever this row is among.
+ALWAYS_INLINE Wide trace_at(Wide k[JOINT_ROWS][JOINT_ROWS], uint32_t row) {
+    uint32_t i = row < TWIST_ROW ? 0 : TWIST_ROW;
+    return w_add(w_add(k[i][i], k[i + 1][i + 1]), k[i + 2][i + 2]);
 }
 
 // L D L^T of the locked rows alone: a free row gets an inverse pivot of zero, which takes it out of every sum.
@@ -115,7 +154,7 @@ ALWAYS_INLINE void factor_locked_rows(JointBlock *block, uint32_t lane, Wide k[J
             UNROLL for (uint32_t m = 0; m < j; m++) left[i][j] =
                 w_sub_mul(left[i][j], left[i][m], ROW(lower[below_diagonal(j, m)]));
         }
-        Wide pivot = w_mul(inverse_pivot(left[j][j], k[j][j]), ROW(locked[j]));
+        Wide pivot = w_mul(inverse_pivot(left[j][j], k[j][j], trace_at(k, j)), ROW(locked[j]));
         SET_ROW(pivots[j], pivot);
         UNROLL for (uint32_t i = j + 1; i < JOINT_ROWS; i++)
             SET_ROW(lower[below_diagonal(i, j)], w_mul(left[i][j], pivot));
@@ -132,25 +171,6 @@ ALWAYS_INLINE void solve_locked_rows(const JointBlock *block, uint32_t lane, Wid
         x[i] = w_mul(x[i], ROW(pivots[i]));
         UNROLL for (uint32_t j = i + 1; j < JOINT_ROWS; j++) x[i] =
             w_sub_mul(x[i], ROW(lower[below_diagonal(j, i)]), x[j]);
-    }
-}
-
-// A driven row's mass is that of the whole jointed motion (a Schur complement), so one pass settles a motor or limit.
-static void refresh_joint_rows(JointBlock *block, uint32_t lane) {
-    Wide k[JOINT_ROWS][JOINT_ROWS];
-    aim_joint_rows(block, lane);
-    joint_mass_matrix(block, lane, k);
-    factor_locked_rows(block, lane, k);
-    for (uint32_t d = 0; d < block->lanes.points; d++) {
-        uint32_t row = first_driven_row(block) + d;
-        Wide held[JOINT_ROWS], inverse_mass = k[row][row];
-        UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) SET_ROW(drives[d].coupling[i], held[i] = k[row][i]);
-        solve_locked_rows(block, lane, held);
-        UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
-            SET_ROW(drives[d].reaction[i], held[i]);
-            inverse_mass = w_sub_mul(inverse_mass, k[row][i], held[i]);
-        }
-        SET_ROW(drives[d].mass, w_mul(inverse_pivot(inverse_mass, k[row][row]), w_sub(w_splat(1), ROW(locked[row]))));
     }
 }
 

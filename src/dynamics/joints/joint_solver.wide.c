@@ -1,142 +1,205 @@
-// Every joint but the plain ball: six rows, each locked, free, or driven by a motor, a spring and limits. The locked
-// rows are solved together, so a light door on a long arm neither sags nor shakes.
-#include "dynamics/joints/joint_rows.inl"
-#include "dynamics/tolerances.h"
+// Every joint of six axes but the plain ball. The locked rows are solved together, so a light door on a long arm
+// neither sags nor shakes.
+#include "dynamics/joints/driven_rows.inl"
+
+// The impulse on b and the angular one about the anchor, from impulses along the rows.
+ALWAYS_INLINE WideVelocity sum_of_rows(const JointBlock *block, uint32_t lane, const Wide rows[JOINT_ROWS]) {
+    return (WideVelocity){axes_apply(row_axes(block, lane, 0), (Wide3){rows[0], rows[1], rows[2]}),
+                          axes_apply(row_axes(block, lane, TWIST_ROW), (Wide3){rows[3], rows[4], rows[5]})};
+}
 
 // Applies impulses along the rows. With `in_all`, they are the whole of this substep's, and only the rest is applied.
-ALWAYS_INLINE void apply_joint_rows(JointBlock *block, uint32_t lane, WideVelocity velocities[2],
-                                    const Wide rows[JOINT_ROWS], bool in_all) {
-    Wide3 impulse =
-        axes_apply((WideAxes){ROW3(axes[0]), ROW3(axes[1]), ROW3(axes[2])}, (Wide3){rows[0], rows[1], rows[2]});
-    Wide3 turning =
-        axes_apply((WideAxes){ROW3(axes[3]), ROW3(axes[4]), ROW3(axes[5])}, (Wide3){rows[3], rows[4], rows[5]});
-    Wide3 parts[3] = {impulse, w3_add(w3_cross(ROW3(anchors.sides[0].arm), impulse), turning),
-                      w3_add(w3_cross(ROW3(anchors.sides[1].arm), impulse), turning)};
-    UNROLL for (uint32_t i = 0; i < 3; i++) {
-        Wide3 applied = ROW3(applied[i]);
-        w3_store(block->applied[i], lane, in_all ? parts[i] : w3_add(applied, parts[i]));
-        if (in_all) parts[i] = w3_sub(parts[i], applied);
+ALWAYS_INLINE void apply_joint_rows(JointBlock *block, uint32_t lane, JointEnds *ends, const Wide rows[JOINT_ROWS],
+                                    bool in_all) {
+    WideVelocity sum = sum_of_rows(block, lane, rows);
+    Wide3 turning[2], applied = ROW3(applied);
+    w3_store(block->applied, lane, in_all ? sum.linear : w3_add(applied, sum.linear));
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        Wide3 before = ROW3(anchors.turning[side]);
+        turning[side] =
+            to_solver_frame(ends, side, w3_add(w3_cross(ROW3(anchors.sides[side].arm), sum.linear), sum.angular));
+        w3_store(block->anchors.turning[side], lane, in_all ? turning[side] : w3_add(before, turning[side]));
+        if (in_all) turning[side] = w3_sub(turning[side], before);
     }
-    apply_to_anchors(&block->anchors, lane, velocities, parts[0], parts[1], parts[2]);
+    apply_to_anchors(&block->anchors, lane, ends, in_all ? w3_sub(sum.linear, applied) : sum.linear, turning);
 }
 
-// `gap` and `speed` count away from the limit. Gives the new impulse.
-ALWAYS_INLINE Wide solve_limit(const Solver *solver, Softness softness, Wide separation, Wide speed, Wide mass,
-                               Wide impulse) {
-    Mask open = w_greater(separation, w_zero());
-    Wide allowed = w_mul(separation, w_select(open, w_splat(solver->rate), w_splat(softness.rate)));
-    Wide next = w_mul(w_sub_mul(impulse, mass, w_add(speed, allowed)),
-                      w_select(open, w_splat(1), w_splat(softness.mass_scale)));
-    return w_max(next, w_zero());
+// The fraction of an impulse that a joint can still bear in this step.
+ALWAYS_INLINE Wide bearable_fraction(Wide3 total, Wide3 impulse, Wide most) {
+    Wide fraction = w_mul(w_sub(most, w3_length(total)), w_inverse_or_zero(w3_length(impulse)));
+    return w_select(w_greater(w3_length(w3_add(total, impulse)), most), w_clamp(fraction, w_zero(), w_splat(0.999999F)),
+                    w_splat(1));
 }
 
-// Gives the change of the row's whole impulse.
-ALWAYS_INLINE Wide solve_drive(const Solver *solver, Softness softness, JointBlock *block, uint32_t lane, uint32_t d,
-                               Wide speed) {
-    Wide mass = ROW(drives[d].mass), inverse_mass = w_inverse_or_zero(mass), at = ROW(drives[d].coordinate);
-
-    // The spring looks one substep ahead. In relaxing, the bodies have moved already, and a second look would damp it.
-    Wide start = solver->pass == PASS_SOLVE ? at : w_sub_mul(at, speed, w_splat(solver->seconds));
-    Wide pull = w_add_mul(speed, w_sub(start, ROW(drives[d].target)), ROW(spring_rate));
-    Wide spring = w_mul(w_sub_mul(ROW(drives[d].spring), mass, pull), ROW(spring_share));
-    Wide change = w_sub(spring, ROW(drives[d].spring));
-
-    Wide excess = w_sub(w_add_mul(speed, inverse_mass, change), ROW(drives[d].motor_speed)),
-         most = ROW(drives[d].most_motor);
-    Wide motor = w_clamp(w_sub_mul(ROW(drives[d].motor), mass, excess), w_negate(most), most);
-    change = w_add(change, w_sub(motor, ROW(drives[d].motor)));
-
-    Wide low = solve_limit(solver, softness, w_sub(at, ROW(drives[d].low_limit)),
-                           w_add_mul(speed, inverse_mass, change), mass, ROW(drives[d].low));
-    change = w_add(change, w_sub(low, ROW(drives[d].low)));
-    Wide high = solve_limit(solver, softness, w_sub(ROW(drives[d].high_limit), at),
-                            w_negate(w_add_mul(speed, inverse_mass, change)), mass, ROW(drives[d].high));
-    change = w_sub(change, w_sub(high, ROW(drives[d].high)));
-    SET_ROW(drives[d].spring, spring);
-    SET_ROW(drives[d].motor, motor);
-    SET_ROW(drives[d].low, low);
-    SET_ROW(drives[d].high, high);
-    return change;
+// A joint gives no more in a step than its strength allows. One that would have to is broken, and gives nothing more.
+static void limit_to_strength(const Solver *solver, JointBlock *block, uint32_t lane, Wide changes[JOINT_ROWS]) {
+    Wide next[JOINT_ROWS];
+    for (uint32_t i = 0; i < JOINT_ROWS; i++) next[i] = w_add(ROW(impulses[i]), changes[i]);
+    WideVelocity sum = sum_of_rows(block, lane, next);
+    Wide fraction = w_min(bearable_fraction(ROW3(anchors.total), sum.linear, ROW(max_force)),
+                          bearable_fraction(ROW3(total_torque), sum.angular, ROW(max_torque)));
+    fraction = w_select(w_greater(ROW(broken), w_zero()), w_zero(), fraction);
+    Mask breaks = w_less(fraction, w_splat(1));
+    if (solver->pass == PASS_RELAX) SET_ROW(broken, w_select(breaks, w_splat(1), w_zero()));
+    for (uint32_t i = 0; i < JOINT_ROWS; i++)
+        changes[i] = w_select(breaks, w_sub(w_mul(next[i], fraction), ROW(impulses[i])), changes[i]);
+    EACH_ROW_IN(block->lanes.motors, d) SET_ROW(driven[d].motor, w_mul(ROW(driven[d].motor), fraction));
+    EACH_ROW_IN(block->lanes.springs, d) SET_ROW(driven[d].spring, w_mul(ROW(driven[d].spring), fraction));
+    EACH_ROW_IN(block->lanes.limits, d) {
+        SET_ROW(driven[d].low, w_mul(ROW(driven[d].low), fraction));
+        SET_ROW(driven[d].high, w_mul(ROW(driven[d].high), fraction));
+    }
 }
 
-ALWAYS_INLINE void solve_joint_rows(const Solver *solver, JointBlock *block, uint32_t lane,
-                                    WideVelocity velocities[2]) {
-    Softness softness = solver->pass == PASS_SOLVE ? solver->joint : (Softness){0, 1};
-    Wide3 parting = anchors_parting(&block->anchors, lane, velocities),
-          turning = w3_sub(velocities[1].angular, velocities[0].angular);
+ALWAYS_INLINE void solve_joint_rows(const Solver *solver, JointBlock *block, uint32_t lane, JointEnds *ends) {
+    bool soft = solver->pass == PASS_SOLVE;
+    Softness softness = soft ? solver->joint : (Softness){0, 1};
+    WideVelocity parting = anchors_parting(&block->anchors, lane, ends);
     Wide speeds[JOINT_ROWS], changes[JOINT_ROWS];
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
-        speeds[i] = w3_dot(ROW3(axes[i]), i < FIRST_TURNING_ROW ? parting : turning);
+        speeds[i] = w3_dot(ROW3(axes[i]), i < TWIST_ROW ? parting.linear : parting.angular);
         changes[i] = w_add_mul(speeds[i], ROW(errors[i]), w_splat(softness.rate));
+        if (soft && i < TWIST_ROW) changes[i] = w_add(changes[i], ROW(curvature[i]));
     }
     solve_locked_rows(block, lane, changes);
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
         Wide released = w_mul(w_mul(ROW(impulses[i]), ROW(locked[i])), w_splat(softness.mass_scale - 1));
         changes[i] = w_sub_mul(released, changes[i], w_splat(softness.mass_scale));
     }
-    for (uint32_t d = 0; d < block->lanes.points; d++) {
-        uint32_t row = first_driven_row(block) + d;
-        Wide speed = speeds[row];
-        UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) speed =
-            w_add_mul(speed, ROW(drives[d].coupling[i]), changes[i]);
-        Wide change = solve_drive(solver, softness, block, lane, d, speed);
-        UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) changes[i] =
-            w_sub_mul(changes[i], ROW(drives[d].reaction[i]), change);
-        changes[row] = w_add(changes[row], change);
-    }
-    UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) SET_ROW(impulses[i], w_add(ROW(impulses[i]), changes[i]));
-    apply_joint_rows(block, lane, velocities, changes, false);
+    if (driven_rows(&block->lanes)) solve_driven_rows(solver, softness, block, lane, speeds, changes);
+    if (block->lanes.options & LANES_BREAK) limit_to_strength(solver, block, lane, changes);
+    Wide impulses[JOINT_ROWS];
+    UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++)
+        SET_ROW(impulses[i], impulses[i] = w_add(ROW(impulses[i]), changes[i]));
+    apply_joint_rows(block, lane, ends, changes, false);
+    if (soft) return;
+    WideVelocity sum = sum_of_rows(block, lane, impulses);
+    w3_store(block->anchors.total, lane, w3_add(ROW3(anchors.total), sum.linear));
+    w3_store(block->total_torque, lane, w3_add(ROW3(total_torque), sum.angular));
 }
 
-static void load_joints(JointBlock *block, uint32_t lane) {
+// A limit may be overrun by more than a locked axis may, since it is hit at speed.
+ALWAYS_INLINE Wide limit_error(uint32_t d, Wide error) {
+    return d < TWIST_ROW ? error : w_mul(error, w_splat(LIMIT_ANGLE_WEIGHT));
+}
+
+// The lengths of the linear and of the angular error.
+static void measure_joint_errors(const JointBlock *block, uint32_t lane, Wide errors[2]) {
+    errors[0] = errors[1] = w_zero();
+    for (uint32_t i = 0; i < JOINT_ROWS; i++)
+        errors[i / 3] = w_add_mul(errors[i / 3], w_mul(ROW(errors[i]), ROW(locked[i])), ROW(errors[i]));
+    EACH_ROW_IN(block->lanes.limits, d) {
+        Wide at = ROW(driven[d].coordinate);
+        Wide past = w_max(w_sub(ROW(driven[d].low_limit), at), w_sub(at, ROW(driven[d].high_limit)));
+        past = limit_error(d, w_max(past, w_zero()));
+        errors[d >= TWIST_ROW] = w_add_mul(errors[d >= TWIST_ROW], past, past);
+    }
+    for (uint32_t i = 0; i < 2; i++) errors[i] = w_sqrt(errors[i]);
+}
+
+// A spring asks for the substeps that its stiffness needs. One that counts as rigid asks by its load.
+static void audit_springs(const Solver *solver, const JointBlock *block, uint32_t lane) {
+    EACH_ROW_IN(block->lanes.springs, d) {
+        Wide asked = ROW(driven[d].asked_stiffness), most = w_splat(MAX_SPRING_STIFFNESS);
+        Mask rigid = spring_is_rigid(solver, asked);
+        Wide sag = w_mul(w_mul(w_abs(ROW(driven[d].spring)), ROW(driven[d].inverse_mass)),
+                         w_div(w_splat(solver->seconds), w_clamp(asked, w_splat(1e-18F), most)));
+        float tolerance = (d < TWIST_ROW ? JOINT_GAP_TOLERANCE : JOINT_ANGLE_TOLERANCE) * solver->leniency;
+        Wide strain =
+            w_select(rigid, w_div(w_min(sag, w_abs(ROW(driven[d].stretch))), w_splat(tolerance)), w_div(asked, most));
+        flag_strain(solver, &block->lanes, lane, strain, w_splat(1));
+        flag_lanes(solver, &block->lanes, lane, m_and_not(w_greater(asked, most), rigid), RESULT_REJECTED);
+    }
+}
+
+static void audit_joints(const Solver *solver, const JointBlock *block, uint32_t lane, const JointEnds *ends) {
     const Lanes *lanes = &block->lanes;
-    load_anchors(&block->anchors, lanes, lane);
+    Wide now[2], loads[2] = {w_zero(), w_zero()}, k[JOINT_ROWS][JOINT_ROWS];
+    measure_joint_errors(block, lane, now);
+    joint_mass_matrix(block, lane, ends, k);
+    for (uint32_t i = 0; i < JOINT_ROWS; i++) {
+        Wide speed = w_zero();
+        for (uint32_t j = 0; j < JOINT_ROWS; j++)
+            speed = w_add_mul(speed, k[i][j], w_mul(ROW(impulses[j]), ROW(locked[j])));
+        loads[i / 3] = w_add_mul(loads[i / 3], w_mul(speed, ROW(locked[i])), speed);
+    }
+    EACH_ROW_IN(lanes->limits, d) {
+        Wide speed = limit_error(d, w_mul(w_add(ROW(driven[d].low), ROW(driven[d].high)), ROW(driven[d].inverse_mass)));
+        loads[d >= TWIST_ROW] = w_add_mul(loads[d >= TWIST_ROW], speed, speed);
+    }
+    JointError errors[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        if (lanes->options & LANES_BREAK) now[i] = w_select(w_greater(ROW(broken), w_zero()), w_zero(), now[i]);
+        errors[i] = (JointError){now[i], ROW(first_errors[i]), error_under_load(solver, w_sqrt(loads[i]))};
+    }
+    audit_joint_gap(solver, lanes, lane, errors[0]);
+    audit_joint_error(solver, lanes, lane, errors[1], w_splat(JOINT_ANGLE_TOLERANCE * solver->leniency),
+                      w_splat(MAX_JOINT_ANGLE * solver->leniency));
+    audit_springs(solver, block, lane);
+}
+
+// A motor that is getting somewhere keeps its bodies awake, however slow it is.
+static void note_running_motors(const Solver *solver, const JointBlock *block, uint32_t lane, const JointEnds *ends) {
+    WideVelocity parting = anchors_parting(&block->anchors, lane, ends);
+    EACH_ROW_IN(block->lanes.motors, d) {
+        Wide wanted = ROW(driven[d].motor_speed),
+             speed = w3_dot(ROW3(axes[d]), d < TWIST_ROW ? parting.linear : parting.angular);
+        Mask running = w_greater(w_mul(speed, wanted), w_mul(w_mul(wanted, wanted), w_splat(RUNNING_MOTOR_FRACTION)));
+        flag_lanes(solver, &block->lanes, lane, m_and(running, w_greater(ROW(driven[d].max_motor), w_zero())),
+                   RESULT_DRIVEN);
+    }
+}
+
+static void load_joints(const Solver *solver, JointBlock *block, uint32_t lane, const JointEnds *ends) {
+    const Lanes *lanes = &block->lanes;
+    load_anchors(solver, &block->anchors, lanes, lane);
     for (uint32_t side = 0; side < 2; side++) {
         Wide4 local =
-            side ? GATHER(lanes->records + lane, Joint, frame_b) : GATHER(lanes->records + lane, Joint, frame_a);
-        Wide4 frame = wq_mul(GATHER(lanes->bodies[side] + lane, Body, transform.rotation), local);
+            side ? GATHER4(lanes->records + lane, Joint, frame_b) : GATHER4(lanes->records + lane, Joint, frame_a);
+        Wide4 frame = wq_mul(GATHER4(lanes->bodies[side] + lane, Body, transform.rotation), local);
         w3_store(block->frames[side], lane, w3_of(frame));
         SET_ROW(frames[side][3], frame.w);
     }
-    for (uint32_t i = 0; i < 3; i++) w3_store(block->applied[i], lane, w3_zero());
-}
-
-ALWAYS_INLINE void fetch_next_joints(const Solver *solver, const JointBlock *block, const Lanes *next, uint32_t lane,
-                                     uint32_t part) {
-    fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, part);
-    if (solver->pass == PASS_PREPARE) fetch_sources(next, 0, sizeof(Joint) - 1, 0, lane, part);
+    w3_store(block->applied, lane, w3_zero());
+    w3_store(block->total_torque, lane, w3_zero());
+    refresh_joint_rows(solver, block, lane, ends);
+    Wide errors[2];
+    measure_joint_errors(block, lane, errors);
+    SET_ROW(first_errors[0], errors[0]);
+    SET_ROW(first_errors[1], errors[1]);
 }
 
 static void run_joint_lanes(const Solver *solver, JointBlock *block, const Lanes *next, uint32_t lane) {
-    fetch_next_joints(solver, block, next, lane, 0);
-    if (solver->pass == PASS_PREPARE) load_joints(block, lane);
-    if (solver->pass != PASS_SOLVE) refresh_joint_rows(block, lane);
-    fetch_next_joints(solver, block, next, lane, 1);
-    WideVelocity velocities[2] = {gather_velocity(&block->lanes, 0, lane), gather_velocity(&block->lanes, 1, lane)};
-    if (solver->pass != PASS_RELAX) {
+    for (uint32_t part = 0; solver->pass == PASS_PREPARE && part < FETCH_PARTS; part++)
+        fetch_sources(next, 0, offsetof(Joint, user_data), 0, lane, part);
+    JointEnds ends;
+    gather_ends(solver, &block->lanes, lane, &ends);
+    if (solver->pass == PASS_PREPARE) load_joints(solver, block, lane, &ends);
+    if (solver->pass == PASS_RELAX) {
+        refresh_joint_rows(solver, block, lane, &ends);
+    } else {
         // The warm start is missing, or came along the rows as they were.
         Wide impulses[JOINT_ROWS];
         UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) impulses[i] = ROW(impulses[i]);
-        apply_joint_rows(block, lane, velocities, impulses, true);
+        apply_joint_rows(block, lane, &ends, impulses, true);
     }
-    fetch_next_joints(solver, block, next, lane, 2);
-    if (solver->pass != PASS_PREPARE) solve_joint_rows(solver, block, lane, velocities);
-    fetch_next_joints(solver, block, next, lane, 3);
-    scatter_velocity(&block->lanes, 0, lane, velocities[0]);
-    scatter_velocity(&block->lanes, 1, lane, velocities[1]);
+    if (solver->pass != PASS_PREPARE) solve_joint_rows(solver, block, lane, &ends);
+    scatter_ends(&block->lanes, lane, &ends);
+    if (!is_last_relax(solver)) return;
+    audit_joints(solver, block, lane, &ends);
+    note_running_motors(solver, block, lane, &ends);
 }
 
 void WIDE(solve_joints)(const Solver *solver, const Partition *partition) {
-    JointBlock *end = partition->joints + partition->group->block_counts[JOINT_BLOCKS];
-    for (JointBlock *block = partition->joints; block < end; block++) {
+    JointBlock *blocks = (void *)partition->blocks[JOINT_BLOCKS];
+    for (uint32_t i = 0, count = partition->group->block_counts[JOINT_BLOCKS]; i < count; i++) {
+        JointBlock *block = &blocks[solver->pass == PASS_RELAX ? count - 1 - i : i];
         if (solver->pass == PASS_FINISH) {
             store_joint_impulses(solver, block);
-            check_joint_loads(solver, &block->lanes);
             continue;
         }
         if (solver->pass == PASS_PREPARE) load_joint_settings(solver, block);
-        fetch_results(solver, &block->lanes, 0, sizeof(Joint) - 1);
         for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES)
-            run_joint_lanes(solver, block, &block[block + 1 < end].lanes, lane);
+            run_joint_lanes(solver, block, &blocks[min_u32(i + 1, count - 1)].lanes, lane);
     }
 }

@@ -1,11 +1,15 @@
 #include "dynamics/joints/joints.h"
 
-#include "dynamics/graph.h"
+#include "dynamics/contacts/pairs.h"
+#include "dynamics/joints/presets.h"
+#include "dynamics/sleep.h"
 
 // Newton seconds. The square of a larger one would overflow.
 static const float MAX_REPORTED_IMPULSE = 1e18F;
+// A wheel's suspension, unless it is given: hertz and damping ratio under a quarter of a, and metres each way.
+static const float SUSPENSION_FREQUENCY = 2, SUSPENSION_DAMPING = 0.5F, SUSPENSION_TRAVEL = 0.25F;
 
-static Transform place_of_end(const Space *space, uint32_t body) {
+static Transform pose_of_end(const Space *space, uint32_t body) {
     return body == NO_INDEX ? transform_identity() : space_body(space, body)->transform;
 }
 
@@ -31,37 +35,76 @@ static uint32_t take_joint(Dynamics *dynamics) {
     return index;
 }
 
-static void set_joint_drive(JointTag *tag, Joint *joint, const thud_joint_limits *limits, const thud_joint_motor *motor,
-                            const thud_joint_spring *spring) {
-    bool was_driven = joint_is_driven(tag, joint);
-    if (limits) {
-        tag->flags = limits->enabled ? tag->flags | JOINT_LIMITED : tag->flags & ~(uint32_t)JOINT_LIMITED;
-        joint->low = limits->enabled ? limits->low : 0;
-        joint->high = limits->enabled ? limits->high : 0;
-    }
-    if (motor) {
-        joint->motor_speed = motor->speed;
-        joint->motor_strength = motor->strength;
-    }
-    if (spring) {
-        joint->spring_frequency = spring->frequency;
-        joint->spring_damping = spring->damping;
-        joint->spring_target = spring->target;
-    }
-    if (was_driven != joint_is_driven(tag, joint)) {
-        memset(joint->impulses, 0, sizeof joint->impulses);
-        memset(joint->drives, 0, sizeof joint->drives);
-        joint->torque = v3_splat(0);
-    }
-    bool sliding = tag->type == THUD_JOINT_SLIDER || tag->type == THUD_JOINT_DISTANCE;
-    tag->kind = sliding                                                        ? CONSTRAINT_SLIDING_JOINT
-                : tag->type == THUD_JOINT_BALL && !joint_is_driven(tag, joint) ? CONSTRAINT_POINT_JOINT
-                                                                               : CONSTRAINT_TURNING_JOINT;
-}
-
 static void wake_joint(const StepContext *sim, uint32_t index) {
     wake_island(sim, sim->dynamics->joint_tags.items[index].a);
     wake_island(sim, sim->dynamics->joint_tags.items[index].b);
+}
+
+static Vec3 point_of_pose(const Transform *pose, Vec3 local) {
+    return v3_add(pose->position, quat_rotate(pose->rotation, local));
+}
+
+static thud_joint_frame frame_on(const Transform *pose, Vec3 anchor, Vec3 axis, Vec3 axis_y) {
+    Vec3 y = v3_is_zero(axis_y) ? v3_perpendicular(axis) : v3_normalize(v3_cross(v3_cross(axis, axis_y), axis));
+    return (thud_joint_frame){
+        quat_unrotate(pose->rotation, v3_sub(anchor, pose->position)),
+        quat_mul(quat_inverse(pose->rotation), quat_from_axes((Mat3){axis, y, v3_cross(axis, y)}))};
+}
+
+// Of a distance joint or a pulley.
+static float length_between(uint32_t type, const Joint *joint, Vec3 anchor_a, Vec3 anchor_b) {
+    if (type == THUD_JOINT_DISTANCE) return v3_length(v3_sub(anchor_b, anchor_a));
+    return v3_length(v3_sub(anchor_a, joint->pulley_a)) + joint->ratio * v3_length(v3_sub(anchor_b, joint->pulley_b));
+}
+
+static Joint joint_from_def(const Space *space, const JointTag *tag, const thud_joint_def *def) {
+    Transform a = pose_of_end(space, tag->a), b = pose_of_end(space, tag->b);
+    bool has_length = def->type == THUD_JOINT_DISTANCE || def->type == THUD_JOINT_PULLEY,
+         own_axis = !v3_is_zero(def->axis_b);
+    thud_joint_frame frame_a = def->frame_a, frame_b = def->frame_b;
+    if (!def->local_frames) {
+        frame_a = frame_on(&a, def->anchor, def->axis, def->axis_y);
+        frame_b = frame_on(&b, has_length ? def->anchor_b : def->anchor, own_axis ? def->axis_b : def->axis,
+                           own_axis ? v3_splat(0) : def->axis_y);
+    }
+    Joint joint = {.frame_a = frame_a.rotation,
+                   .frame_b = frame_b.rotation,
+                   .anchor_a = frame_a.position,
+                   .anchor_b = frame_b.position,
+                   .break_force = def->break_force,
+                   .break_torque = def->break_torque,
+                   .cone_angle = def->cone_angle,
+                   .ratio = def->ratio,
+                   .user_data = def->user_data,
+                   .pulley_a = def->pulley_a,
+                   .pulley_b = def->pulley_b};
+    if (has_length)
+        joint.rest_length = def->local_frames ? length_between(def->type, &joint, point_of_pose(&a, joint.anchor_a),
+                                                               point_of_pose(&b, joint.anchor_b))
+                                              : length_between(def->type, &joint, def->anchor, def->anchor_b);
+    return joint;
+}
+
+static thud_axis_def default_suspension(const Space *space, const JointTag *tag) {
+    float carried = tag->a == NO_INDEX ? 0 : space_body(space, tag->a)->mass / 4,
+          rate = 2 * THUD_PI * SUSPENSION_FREQUENCY;
+    carried = max_f(carried, space_body(space, tag->b)->mass);
+    return (thud_axis_def){
+        .limits = {true, -SUSPENSION_TRAVEL, SUSPENSION_TRAVEL},
+        .spring = {.stiffness = carried * rate * rate, .damper = 2 * SUSPENSION_DAMPING * carried * rate}};
+}
+
+static void set_up_axes(const Space *space, JointTag *tag, Joint *joint, const thud_joint_def *def) {
+    joint_apply_preset(tag);
+    joint_set_coordinate(tag, joint, &def->limits, &def->motor, &def->spring);
+    if (def->type == THUD_JOINT_WHEEL) {
+        thud_axis_def suspension = default_suspension(space, tag);
+        joint_set_axis(tag, joint, THUD_AXIS_MOVE_Y, &suspension);
+    }
+    for (uint32_t axis = 0; axis < JOINT_ROWS; axis++)
+        if (axis_is_given(&def->axes[axis])) joint_set_axis(tag, joint, axis, &def->axes[axis]);
+    joint_set_drive(joint, &def->drive);
+    joint_classify(tag, joint);
 }
 
 uint32_t joint_create(const StepContext *sim, uint32_t a, uint32_t b, const thud_joint_def *def) {
@@ -70,23 +113,8 @@ uint32_t joint_create(const StepContext *sim, uint32_t a, uint32_t b, const thud
     JointTag *tag = &dynamics->joint_tags.items[index];
     *tag = (JointTag){
         .a = a, .b = b, .type = def->type, .flags = def->collide ? JOINT_COLLIDES : 0, .generation = tag->generation};
-    Transform place_a = place_of_end(sim->space, a), place_b = place_of_end(sim->space, b);
-    Vec3 anchor_b = def->type == THUD_JOINT_DISTANCE ? def->anchor_b : def->anchor,
-         across = v3_perpendicular(def->axis);
-    Quat frame = quat_from_axes((Mat3){def->axis, across, v3_cross(def->axis, across)});
-    float length = v3_length(v3_sub(anchor_b, def->anchor));
-    dynamics->joints.items[index] =
-        (Joint){.frame_a = quat_mul(quat_inverse(place_a.rotation), frame),
-                .frame_b = quat_mul(quat_inverse(place_b.rotation), frame),
-                .anchor_a = quat_unrotate(place_a.rotation, v3_sub(def->anchor, place_a.position)),
-                .anchor_b = quat_unrotate(place_b.rotation, v3_sub(anchor_b, place_b.position)),
-                .rest_length = length,
-                .coordinate = length,
-                .break_force = def->break_force,
-                .break_torque = def->break_torque,
-                .cone_angle = def->cone_angle,
-                .user_data = def->user_data};
-    set_joint_drive(tag, &dynamics->joints.items[index], &def->limits, &def->motor, &def->spring);
+    dynamics->joints.items[index] = joint_from_def(sim->space, tag, def);
+    set_up_axes(sim->space, tag, &dynamics->joints.items[index], def);
     if (a != NO_INDEX) list_insert(dynamics->joint_ends.items, &rigid_of(sim, a)->first_joint, 2 * index);
     list_insert(dynamics->joint_ends.items, &rigid_of(sim, b)->first_joint, 2 * index + 1);
     // Bodies that start asleep can be joined without waking.
@@ -122,35 +150,50 @@ void joints_destroy_of_body(const StepContext *sim, uint32_t body) {
     while (rigid_of(sim, body)->first_joint != NO_INDEX) joint_destroy(sim, rigid_of(sim, body)->first_joint / 2);
 }
 
-void joint_adjust(const StepContext *sim, uint32_t index, const thud_joint_limits *limits,
-                  const thud_joint_motor *motor, const thud_joint_spring *spring) {
-    set_joint_drive(&sim->dynamics->joint_tags.items[index], &sim->dynamics->joints.items[index], limits, motor,
-                    spring);
+void joint_note_change(const StepContext *sim, uint32_t index) {
+    joint_classify(&sim->dynamics->joint_tags.items[index], &sim->dynamics->joints.items[index]);
     wake_joint(sim, index);
+}
+
+// `between` is b's frame in a's: a swing after a twist about x.
+static void measure_angles(const JointTag *tag, const Joint *joint, Quat between, float *angles) {
+    float twist = 2 * thud_atan2(between.w < 0 ? -between.x : between.x, fabsf(between.w));
+    angles[0] =
+        twist +
+        (joint_counts_turns(tag) ? 2 * THUD_PI * floorf((joint->coordinate - twist) / (2 * THUD_PI) + 0.5F) : 0);
+    Vec3 swing = quat_to_rotation_vector(quat_mul(between, quat_from_rotation_vector(v3(-twist, 0, 0))));
+    angles[1] = swing.y;
+    angles[2] = swing.z;
 }
 
 thud_joint_state joint_describe(const Dynamics *dynamics, const Space *space, uint32_t index) {
     const JointTag *tag = &dynamics->joint_tags.items[index];
     const Joint *joint = &dynamics->joints.items[index];
-    Transform a = place_of_end(space, tag->a), b = place_of_end(space, tag->b);
-    Quat frame_a = quat_mul(a.rotation, joint->frame_a),
-         between = quat_mul(quat_inverse(frame_a), quat_mul(b.rotation, joint->frame_b));
+    Transform a = pose_of_end(space, tag->a), b = pose_of_end(space, tag->b);
+    Quat frame_a = quat_mul(a.rotation, joint->frame_a);
     thud_joint_state state = {.type = (thud_joint_type)tag->type,
                               .a = space_handle(space, tag->a),
                               .b = space_handle(space, tag->b),
-                              .anchor_a = v3_add(a.position, quat_rotate(a.rotation, joint->anchor_a)),
-                              .anchor_b = v3_add(b.position, quat_rotate(b.rotation, joint->anchor_b)),
+                              .anchor_a = point_of_pose(&a, joint->anchor_a),
+                              .anchor_b = point_of_pose(&b, joint->anchor_b),
                               .axis = quat_rotate(frame_a, v3(1, 0, 0)),
                               .force = joint->force,
                               .torque = joint->torque,
-                              .user_data = joint->user_data};
-    Vec3 apart = v3_sub(state.anchor_b, state.anchor_a);
-    float twist = 2 * thud_atan2(between.w < 0 ? -between.x : between.x, fabsf(between.w));
-    if (tag->type == THUD_JOINT_HINGE)
-        twist += 2 * THUD_PI * floorf((joint->coordinate - twist) / (2 * THUD_PI) + 0.5F);
-    state.coordinate = tag->type == THUD_JOINT_SLIDER     ? v3_dot(apart, state.axis)
-                       : tag->type == THUD_JOINT_DISTANCE ? v3_length(apart)
-                                                          : twist;
+                              .user_data = joint->user_data,
+                              .frame_a = {joint->anchor_a, joint->frame_a},
+                              .frame_b = {joint->anchor_b, joint->frame_b},
+                              .drive = joint_get_drive(joint)};
+    if (!joint_has_six_axes(tag->type)) {
+        state.coordinate = state.coordinates[0] =
+            tag->type == THUD_JOINT_GEAR ? joint->coordinate
+                                         : length_between(tag->type, joint, state.anchor_a, state.anchor_b);
+        return state;
+    }
+    Vec3 apart = quat_unrotate(frame_a, v3_sub(state.anchor_b, state.anchor_a));
+    for (uint32_t axis = 0; axis < TWIST_ROW; axis++) state.coordinates[axis] = v3_axis(apart, axis);
+    measure_angles(tag, joint, quat_mul(quat_inverse(frame_a), quat_mul(b.rotation, joint->frame_b)),
+                   state.coordinates + TWIST_ROW);
+    state.coordinate = state.coordinates[min_u32(coordinate_axis(tag->type), TWIST_ROW)];
     return state;
 }
 
@@ -160,8 +203,8 @@ void break_joints(const StepContext *sim) {
     for (uint32_t word = 0; word < dynamics->awake_joints.count; word++) {
         for (uint32_t bits = dynamics->awake_joints.items[word]; bits; bits &= bits - 1) {
             uint32_t index = word * 32 + lowest_bit(bits);
-            if (!joint_is_overloaded(&dynamics->joints.items[index])) continue;
             const JointTag *tag = &dynamics->joint_tags.items[index];
+            if (!(tag->flags & JOINT_BROKEN)) continue;
             thud_joint_state state = joint_describe(dynamics, sim->space, index);
             Vec3 impulse = v3_clamp(v3_scale(state.force, sim->step.seconds), MAX_REPORTED_IMPULSE);
             Touch touch = {

@@ -9,10 +9,11 @@ INTERNAL bool joints_reserve(Dynamics *dynamics, Allocator *allocator);
 INTERNAL uint32_t joint_create(const StepContext *sim, uint32_t a, uint32_t b, const thud_joint_def *def);
 INTERNAL void joint_destroy(const StepContext *sim, uint32_t index);
 INTERNAL void joints_destroy_of_body(const StepContext *sim, uint32_t body);
-// Each may be NULL, to keep what the joint has.
-INTERNAL void joint_adjust(const StepContext *sim, uint32_t index, const thud_joint_limits *limits,
-                           const thud_joint_motor *motor, const thud_joint_spring *spring);
+// After a change of its settings: see presets.h. It wakes the bodies.
+INTERNAL void joint_note_change(const StepContext *sim, uint32_t index);
 INTERNAL thud_joint_state joint_describe(const Dynamics *dynamics, const Space *space, uint32_t index);
+// Destroys the joints that the solver found broken.
+INTERNAL void break_joints(const StepContext *sim);
 
 static inline thud_joint joint_handle(const Dynamics *dynamics, uint32_t index) {
     return (thud_joint){(uint64_t)dynamics->joint_tags.items[index].generation << 32 | index};
@@ -22,17 +23,6 @@ static inline uint32_t joint_find(const Dynamics *dynamics, thud_joint handle) {
     uint32_t index = (uint32_t)handle.id;
     bool alive = index < dynamics->joint_tags.count && dynamics->joint_tags.items[index].b != NO_INDEX;
     return alive && joint_handle(dynamics, index).id == handle.id ? index : NO_INDEX;
-}
-
-static inline bool joint_is_driven(const JointTag *tag, const Joint *joint) {
-    return tag->type != THUD_JOINT_FIXED &&
-           ((tag->flags & JOINT_LIMITED) || joint->motor_strength > 0 || joint->spring_frequency > 0 ||
-            (tag->type == THUD_JOINT_BALL && joint->cone_angle < THUD_PI));
-}
-
-static inline bool joint_is_overloaded(const Joint *joint) {
-    return (joint->break_force > 0 && v3_length(joint->force) > joint->break_force) ||
-           (joint->break_torque > 0 && v3_length(joint->torque) > joint->break_torque);
 }
 
 #endif

@@ -2,9 +2,10 @@
 #include "dynamics/joints/anchors.wide.h"
 
 // How an impulse at an arm moves that point: the inverse mass, less [arm]x times the inverse inertia times [arm]x.
-ALWAYS_INLINE WideSymmetric inverse_mass_at(const Side *side, uint32_t lane, Wide3 r) {
-    WideSymmetric m = side_inertia(side, lane);
-    Wide3 mass = W3_LOAD(side->inverse_mass, lane);
+ALWAYS_INLINE WideSymmetric inverse_mass_at(const Anchors *anchors, uint32_t lane, const JointEnds *ends,
+                                            uint32_t side) {
+    WideSymmetric m = world_inertia(anchors, lane, ends, side);
+    Wide3 mass = W3_LOAD(anchors->sides[side].inverse_mass, lane), r = W3_LOAD(anchors->sides[side].arm, lane);
     Wide3 x = w3_cross(r, (Wide3){m.xx, m.xy, m.xz}), y = w3_cross(r, (Wide3){m.xy, m.yy, m.yz}),
           z = w3_cross(r, (Wide3){m.xz, m.yz, m.zz});
     Wide3 first = w3_cross(r, (Wide3){x.x, y.x, z.x}), second = w3_cross(r, (Wide3){x.y, y.y, z.y}),
@@ -13,13 +14,12 @@ ALWAYS_INLINE WideSymmetric inverse_mass_at(const Side *side, uint32_t lane, Wid
         w_add(first.x, mass.x), w_add(second.y, mass.y), w_add(third.z, mass.z), first.y, first.z, second.z};
 }
 
-ALWAYS_INLINE void factor_point_joints(PointJointBlock *block, uint32_t lane, const Wide3 arms[2]) {
-    WideSymmetric k = ws_add(inverse_mass_at(&block->anchors.sides[0], lane, arms[0]),
-                             inverse_mass_at(&block->anchors.sides[1], lane, arms[1]));
-    Wide first = inverse_pivot(k.xx, k.xx), yx = w_mul(k.xy, first), zx = w_mul(k.xz, first);
-    Wide second = inverse_pivot(w_sub_mul(k.yy, yx, k.xy), k.yy), rest = w_sub_mul(k.yz, zx, k.xy),
+ALWAYS_INLINE void factor_point_joints(PointJointBlock *block, uint32_t lane, WideSymmetric k) {
+    Wide trace = w_add(w_add(k.xx, k.yy), k.zz);
+    Wide first = inverse_pivot(k.xx, k.xx, trace), yx = w_mul(k.xy, first), zx = w_mul(k.xz, first);
+    Wide second = inverse_pivot(w_sub_mul(k.yy, yx, k.xy), k.yy, trace), rest = w_sub_mul(k.yz, zx, k.xy),
          zy = w_mul(rest, second);
-    Wide third = inverse_pivot(w_sub_mul(w_sub_mul(k.zz, zx, k.xz), zy, rest), k.zz);
+    Wide third = inverse_pivot(w_sub_mul(w_sub_mul(k.zz, zx, k.xz), zy, rest), k.zz, trace);
     w3_store(block->lower, lane, (Wide3){yx, zx, zy});
     w3_store(block->pivots, lane, (Wide3){first, second, third});
 }
@@ -35,88 +35,117 @@ ALWAYS_INLINE Wide3 point_joint_impulse(const PointJointBlock *block, uint32_t l
     return v;
 }
 
-ALWAYS_INLINE void apply_point_joints(const PointJointBlock *block, uint32_t lane, WideVelocity velocities[2],
-                                      Wide3 impulse) {
-    apply_to_anchors(&block->anchors, lane, velocities, impulse, w3_cross(ROW3(anchors.sides[0].arm), impulse),
-                     w3_cross(ROW3(anchors.sides[1].arm), impulse));
-    scatter_velocity(&block->lanes, 0, lane, velocities[0]);
-    scatter_velocity(&block->lanes, 1, lane, velocities[1]);
+// In a side's solver frame.
+ALWAYS_INLINE Wide3 moment_of(const PointJointBlock *block, uint32_t lane, const JointEnds *ends, uint32_t side,
+                              Wide3 impulse) {
+    return to_solver_frame(ends, side, w3_cross(ROW3(anchors.sides[side].arm), impulse));
 }
 
-// Follows the bodies to their present poses. The next warm start will still come at the old arms, so it owes a turn.
-ALWAYS_INLINE void refresh_point_joints(PointJointBlock *block, uint32_t lane) {
-    AnchorPose pose = pose_anchors(&block->anchors, &block->lanes, lane);
-    w3_store(block->apart, lane, pose.apart);
-    factor_point_joints(block, lane, pose.arms);
+ALWAYS_INLINE void apply_point_joints(PointJointBlock *block, uint32_t lane, JointEnds *ends, Wide3 impulse) {
+    Wide3 turning[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
-        Side *end = &block->anchors.sides[side];
-        w3_store(block->owed[side], lane,
-                 ws_apply(side_inertia(end, lane),
-                          w3_cross(w3_sub(pose.arms[side], W3_LOAD(end->arm, lane)), ROW3(impulse))));
-        w3_store(end->arm, lane, pose.arms[side]);
+        turning[side] = moment_of(block, lane, ends, side, impulse);
+        w3_store(block->anchors.turning[side], lane, w3_add(ROW3(anchors.turning[side]), turning[side]));
     }
+    apply_to_anchors(&block->anchors, lane, ends, impulse, turning);
+    scatter_ends(&block->lanes, lane, ends);
 }
 
-ALWAYS_INLINE void solve_point_joint_rows(const Solver *solver, PointJointBlock *block, uint32_t lane, Pass pass) {
-    WideVelocity velocities[2] = {gather_velocity(&block->lanes, 0, lane), gather_velocity(&block->lanes, 1, lane)};
-    Wide3 impulse = ROW3(impulse), next;
-    if (pass == PASS_PREPARE) {
-        next = impulse;
-        impulse = w3_zero();
-    } else if (pass == PASS_SOLVE) {
-        velocities[0].angular = w3_sub(velocities[0].angular, ROW3(owed[0]));
-        velocities[1].angular = w3_add(velocities[1].angular, ROW3(owed[1]));
-        Wide3 excess =
-            w3_add_scaled(anchors_parting(&block->anchors, lane, velocities), ROW3(apart), w_splat(solver->joint.rate));
-        next = w3_scale(w3_sub(impulse, point_joint_impulse(block, lane, excess)), w_splat(solver->joint.mass_scale));
-    } else {
-        next = w3_sub(impulse, point_joint_impulse(block, lane, anchors_parting(&block->anchors, lane, velocities)));
+typedef struct PointJointPose {
+    Wide3 apart;
+    WideSymmetric inverse_mass;
+} PointJointPose;
+
+// Follows the bodies to their present poses.
+ALWAYS_INLINE PointJointPose refresh_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane,
+                                                  const JointEnds *ends) {
+    AnchorPose pose = pose_anchors(solver, &block->anchors, &block->lanes, lane, ends);
+    Wide3 bends[2];
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        w3_store(block->anchors.sides[side].arm, lane, pose.arms[side]);
+        bends[side] = centripetal(settled_velocity(solver, &block->lanes, lane, ends, side).angular, pose.arms[side]);
     }
+    w3_store(block->bias, lane,
+             w3_add_scaled(w3_scale(pose.apart, w_splat(solver->joint.rate)), w3_sub(bends[1], bends[0]),
+                           w_splat(solver->seconds / 2)));
+    WideSymmetric k =
+        ws_add(inverse_mass_at(&block->anchors, lane, ends, 0), inverse_mass_at(&block->anchors, lane, ends, 1));
+    factor_point_joints(block, lane, k);
+    return (PointJointPose){pose.apart, k};
+}
+
+ALWAYS_INLINE void prepare_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends) {
+    load_anchors(solver, &block->anchors, &block->lanes, lane);
+    Wide3 impulse = w3_scale(GATHER3(block->lanes.records + lane, Joint, impulses), w_splat(1 / solver->multiple));
+    w3_store(block->impulse, lane, impulse);
+    refresh_point_joints(solver, block, lane, ends);
+    apply_point_joints(block, lane, ends, impulse);
+}
+
+ALWAYS_INLINE void close_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends) {
+    Wide3 impulse = ROW3(impulse);
+    // The warm start came at the arms as they were.
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        Wide3 moment = moment_of(block, lane, ends, side, impulse), *spin = &ends->velocities[side].angular;
+        Wide3 owed =
+            ws_apply(side_inertia(&block->anchors.sides[side], lane), w3_sub(moment, ROW3(anchors.turning[side])));
+        *spin = side ? w3_add(*spin, owed) : w3_sub(*spin, owed);
+        w3_store(block->anchors.turning[side], lane, moment);
+    }
+    Wide3 excess = w3_add(anchors_parting(&block->anchors, lane, ends).linear, ROW3(bias));
+    Wide3 next = w3_scale(w3_sub(impulse, point_joint_impulse(block, lane, excess)), w_splat(solver->joint.mass_scale));
     w3_store(block->impulse, lane, next);
-    apply_point_joints(block, lane, velocities, w3_sub(next, impulse));
+    apply_point_joints(block, lane, ends, w3_sub(next, impulse));
 }
 
-ALWAYS_INLINE void load_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane) {
-    load_anchors(&block->anchors, &block->lanes, lane);
-    w3_store(block->impulse, lane,
-             w3_scale(w3_of(GATHER(block->lanes.records + lane, Joint, force)), w_splat(solver->seconds)));
+ALWAYS_INLINE void relax_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends) {
+    PointJointPose pose = refresh_point_joints(solver, block, lane, ends);
+    Wide3 change = w3_negate(point_joint_impulse(block, lane, anchors_parting(&block->anchors, lane, ends).linear));
+    Wide3 impulse = w3_add(ROW3(impulse), change);
+    w3_store(block->impulse, lane, impulse);
+    w3_store(block->anchors.total, lane, w3_add(ROW3(anchors.total), impulse));
+    apply_point_joints(block, lane, ends, change);
+    if (!is_last_relax(solver)) return;
+    audit_joint_gap(solver, &block->lanes, lane,
+                    (JointError){w3_length(pose.apart), w3_length(ROW3(anchors.first_apart)),
+                                 error_under_load(solver, w3_length(ws_apply(pose.inverse_mass, impulse)))});
 }
 
 ALWAYS_INLINE void store_point_joints(const Solver *solver, const PointJointBlock *block, uint32_t lane) {
     float *const *records = block->lanes.records + lane;
-    SCATTER(records, Joint, force,
-            w4_of(w3_scale(ROW3(impulse), w_splat(solver->rate)), GATHER(records, Joint, force).w));
-}
-
-ALWAYS_INLINE void fetch_next_point_joints(const Solver *solver, const PointJointBlock *block, const Lanes *next,
-                                           uint32_t lane, uint32_t part) {
-    fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, part);
-    if (solver->pass == PASS_PREPARE)
-        fetch_sources(next, offsetof(Joint, anchor_a), offsetof(Joint, force), 0, lane, part);
+    SCATTER_WITH(records, Joint, force, w3_scale(ROW3(anchors.total), w_splat(1 / solver->sim->step.seconds)),
+                 break_force, w_zero());
+    SCATTER4(records, Joint, impulses, w4_of(w3_scale(ROW3(impulse), w_splat(solver->multiple)), w_zero()));
 }
 
 ALWAYS_INLINE void run_point_joint_lanes(const Solver *solver, PointJointBlock *block, const Lanes *next,
                                          uint32_t lane) {
-    fetch_next_point_joints(solver, block, next, lane, 0);
-    if (solver->pass == PASS_PREPARE) load_point_joints(solver, block, lane);
-    fetch_next_point_joints(solver, block, next, lane, 1);
-    if (solver->pass != PASS_SOLVE) refresh_point_joints(block, lane);
-    fetch_next_point_joints(solver, block, next, lane, 2);
-    solve_point_joint_rows(solver, block, lane, solver->pass);
-    fetch_next_point_joints(solver, block, next, lane, 3);
+    UNROLL for (uint32_t part = 0; part < FETCH_PARTS; part++) {
+        fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, part);
+        if (solver->pass == PASS_PREPARE)
+            fetch_sources(next, offsetof(Joint, anchor_a), offsetof(Joint, impulses[3]), 0, lane, part);
+    }
+    JointEnds ends;
+    gather_ends(solver, &block->lanes, lane, &ends);
+    if (solver->pass == PASS_PREPARE)
+        prepare_point_joints(solver, block, lane, &ends);
+    else if (solver->pass == PASS_SOLVE)
+        close_point_joints(solver, block, lane, &ends);
+    else
+        relax_point_joints(solver, block, lane, &ends);
 }
 
 void WIDE(solve_point_joints)(const Solver *solver, const Partition *partition) {
-    PointJointBlock *end = partition->point_joints + partition->group->block_counts[POINT_JOINT_BLOCKS];
-    for (PointJointBlock *block = partition->point_joints; block < end; block++) {
-        const Lanes *next = &block[block + 1 < end].lanes;
+    PointJointBlock *blocks = (void *)partition->blocks[POINT_JOINT_BLOCKS];
+    for (uint32_t i = 0, count = partition->group->block_counts[POINT_JOINT_BLOCKS]; i < count; i++) {
+        PointJointBlock *block = &blocks[solver->pass == PASS_RELAX ? count - 1 - i : i];
+        const Lanes *next = &blocks[min_u32(i + 1, count - 1)].lanes;
+        if (solver->pass == PASS_FINISH) fetch_results(next, offsetof(Joint, force), offsetof(Joint, impulses[3]));
         for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) {
             if (solver->pass == PASS_FINISH)
                 store_point_joints(solver, block, lane);
             else
                 run_point_joint_lanes(solver, block, next, lane);
         }
-        fetch_results(solver, &block->lanes, offsetof(Joint, force), offsetof(Joint, break_torque));
-        if (solver->pass == PASS_FINISH) check_joint_loads(solver, &block->lanes);
     }
 }

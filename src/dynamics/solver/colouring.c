@@ -1,7 +1,6 @@
 // Seats a group's constraints in blocks, so that no body appears twice in one. It is greedy graph colouring in which
 // a colour is given up as soon as it has filled a block, so only a group's last few blocks have empty lanes.
-#include "dynamics/dynamics.h"
-#include "dynamics/solver/solver.h"
+#include "dynamics/solver/partition.h"
 
 enum { OPEN_BLOCKS = 32 };
 
@@ -16,13 +15,6 @@ typedef struct Colouring {
     uint32_t single; // the open blocks that are too short for a contact of several points
     OpenBlock blocks[OPEN_BLOCKS];
 } Colouring;
-
-BlockKind block_kind_of(uint32_t constraint_kind) {
-    return constraint_kind < CONSTRAINT_POINT_JOINT    ? JOINT_BLOCKS
-           : constraint_kind == CONSTRAINT_POINT_JOINT ? POINT_JOINT_BLOCKS
-           : constraint_kind < CONSTRAINT_PUSH         ? CONTACT_BLOCKS
-                                                       : PUSH_ROWS;
-}
 
 static void close_block(Colouring *colouring, uint32_t which) {
     const OpenBlock *block = &colouring->blocks[which];
@@ -43,7 +35,7 @@ static uint32_t open_block(Colouring *colouring, const ConstraintRef *constraint
     colouring->blocks[lowest_bit(bit)].line = group->lines[kind];
     colouring->blocks[lowest_bit(bit)].lanes = 0;
     group->block_counts[kind]++;
-    group->lines[kind] += (uint32_t)(block_bytes(kind, points_of_constraint(constraint)) / CACHE_LINE);
+    group->lines[kind] += block_lines(kind, points_of_constraint(constraint));
     return bit;
 }
 
@@ -78,10 +70,10 @@ void colour_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker)
             // Kinds of contact may share a block, but kinds of joint may not.
             if (constraint->kind != last_kind && last_kind < CONSTRAINT_FACE) close_blocks(&colouring);
             last_kind = constraint->kind;
-            constraint->place = constraint->kind == CONSTRAINT_PUSH
-                                    ? packed.block_counts[PUSH_ROWS]++
-                                    : colour_constraint(&colouring, constraint, &packed);
-            packed.kinematic_count += constraint->a == SIDE_KINEMATIC || constraint->b == SIDE_KINEMATIC;
+            BlockKind kind = block_kind_of(constraint->kind);
+            constraint->place = kind < WIDE_BLOCK_KINDS ? colour_constraint(&colouring, constraint, &packed)
+                                                        : packed.block_counts[kind]++;
+            packed.kinematic_count += has_kinematic_side(constraint);
         }
         close_blocks(&colouring);
         *group = packed;

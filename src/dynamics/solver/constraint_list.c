@@ -24,7 +24,7 @@ static void describe_run(ConstraintRun *run, uint32_t first, const ConstraintRef
     for (const ConstraintRef *constraint = constraints; constraint < constraints + count; constraint++) {
         sides = hash_word(sides, (uint64_t)constraint->a << 32 | constraint->b) + constraint->pair;
         records =
-            hash_word(records, (uint64_t)constraint->id << 32 | (uint64_t)constraint->kind << 1 | constraint->touching);
+            hash_word(records, (uint64_t)constraint->id << 32 | (uint64_t)constraint->kind << 16 | constraint->flags);
     }
     *run = (ConstraintRun){run->first_item, first, count, hash_word(sides, records)};
 }
@@ -40,6 +40,11 @@ typedef struct JointLister {
     Atomic total;
 } JointLister;
 
+static bool holds_disabled_body(const Space *space, const JointTag *tag) {
+    return (space_body(space, tag->b)->flags | (tag->a == NO_INDEX ? 0 : space_body(space, tag->a)->flags)) &
+           BODY_DISABLED;
+}
+
 static void list_joints(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     JointLister *lister = context;
@@ -53,21 +58,25 @@ static void list_joints(void *context, uint32_t begin, uint32_t end, uint32_t wo
             const JointTag *tag = &dynamics->joint_tags.items[joints[k]];
             uint32_t a = constraint_side(lister->sim, tag->a), b = constraint_side(lister->sim, tag->b);
             constraints[count] = (ConstraintRef){.a = a, .b = b, .id = joints[k], .kind = (uint16_t)tag->kind};
-            count += min_u32(a, b) < SIDE_KINEMATIC;
+            count += min_u32(a, b) < SIDE_KINEMATIC &&
+                     (max_u32(a, b) != SIDE_STATIC || !holds_disabled_body(lister->sim->space, tag));
         }
         publish_constraints(&dynamics->work, &lister->total, run, constraints, count);
     }
 }
 
-static void list_pushes(const StepContext *sim) {
+static void list_rows(const StepContext *sim) {
     const Space *space = sim->space;
     Workspace *work = &sim->dynamics->work;
     ConstraintRef *constraints = work->found_constraints.items + work->found_constraints.count;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < space->pushes.count; i++) {
-        uint32_t b = constraint_side(sim, space_find(space, space->pushes.items[i].body));
-        if (b < SIDE_KINEMATIC)
-            constraints[count++] = (ConstraintRef){.a = SIDE_STATIC, .b = b, .id = i, .kind = CONSTRAINT_PUSH};
+    for (uint32_t i = 0; i < space->rows.count; i++) {
+        const Row *row = &space->rows.items[i];
+        uint32_t body = space_find(space, row->b);
+        uint32_t a = constraint_side(sim, space_find(space, row->a)), b = constraint_side(sim, body);
+        if (body == NO_INDEX || a == b || min_u32(a, b) >= SIDE_KINEMATIC) continue;
+        uint16_t kind = space_body(space, body)->type == THUD_CHARACTER ? CONSTRAINT_PROXY_ROW : CONSTRAINT_ROW;
+        constraints[count++] = (ConstraintRef){.a = a, .b = b, .id = i, .kind = kind};
     }
     ConstraintRun *run = &work->runs.items[work->runs.count++];
     run->first_item = 0;
@@ -75,18 +84,18 @@ static void list_pushes(const StepContext *sim) {
     work->found_constraints.count += count;
 }
 
-bool list_joints_and_pushes(const StepContext *sim) {
+bool list_joints_and_rows(const StepContext *sim) {
     const Dynamics *dynamics = sim->dynamics;
     const Space *space = sim->space;
     Workspace *work = &sim->dynamics->work;
     if (!ARRAY_RESERVE_MORE(space->allocator, work->found_constraints,
-                            (size_t)dynamics->joint_count + space->pushes.count + 1) ||
+                            (size_t)dynamics->joint_count + space->rows.count + 1) ||
         !ARRAY_RESERVE_MORE(space->allocator, work->runs, dynamics->joints.count / JOINTS_IN_RUN + 2))
         return false;
     list_runs(work, &dynamics->awake_joints, JOINTS_IN_RUN);
     JointLister lister = {sim, {work->found_constraints.count}};
     tasks_for(space->tasks, work->runs.count - work->pair_runs, 1, list_joints, &lister);
     work->found_constraints.count = lister.total.value;
-    list_pushes(sim);
+    list_rows(sim);
     return true;
 }

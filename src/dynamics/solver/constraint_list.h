@@ -8,11 +8,11 @@
 INTERNAL void list_runs(Workspace *work, const Indices *bits, uint32_t size);
 // Gives the indices of the run's set bits.
 INTERNAL uint32_t indices_in_run(const Indices *bits, const ConstraintRun *run, uint32_t size, uint32_t *indices);
-// Puts a run's links at the next free place in the list.
+// Puts a run's constraints at the next free place in the list.
 INTERNAL void publish_constraints(Workspace *work, Atomic *total, ConstraintRun *run, const ConstraintRef *constraints,
                                   uint32_t count);
 
-// Appends a link for each awake joint and each push.
-INTERNAL bool list_joints_and_pushes(const StepContext *sim);
+// Appends a constraint for each awake joint and each row.
+INTERNAL bool list_joints_and_rows(const StepContext *sim);
 
 #endif

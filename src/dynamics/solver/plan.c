@@ -3,7 +3,9 @@
 // depends on the number of workers, so neither does the result.
 #include "base/hash.h"
 #include "dynamics/solver/constraint_list.h"
-#include "dynamics/solver/solver.h"
+#include "dynamics/solver/partition.h"
+#include "dynamics/solver/refine.h"
+#include "dynamics/stages.h"
 
 // In bodies plus constraints.
 enum { BATCH_WEIGHT = 512, LEAF_WEIGHT = 1024, MAX_DEPTH = 12 };
@@ -19,7 +21,8 @@ static uint32_t find_island(Member *members, uint32_t slot) {
     return slot;
 }
 
-static void find_islands(Workspace *work, uint32_t count) {
+static void find_islands(const StepContext *sim, uint32_t count) {
+    Workspace *work = &sim->dynamics->work;
     Member *members = work->members.items;
     for (uint32_t slot = 0; slot < count; slot++) members[slot] = (Member){.island = slot, .weight = 1};
     EACH_FOUND_CONSTRAINT(work, constraint) {
@@ -31,33 +34,42 @@ static void find_islands(Workspace *work, uint32_t count) {
     for (uint32_t slot = 0; slot < count; slot++) {
         members[slot].island = members[members[slot].island].island;
         work->islands.items[slot] = (Island){.job = NO_INDEX};
-        work->islands.items[members[slot].island].weight += members[slot].weight;
+        Island *island = &work->islands.items[members[slot].island];
+        island->weight += members[slot].weight;
+        island->refinement = max_u32(island->refinement, rigid_of(sim, sim->dynamics->awake.items[slot])->refinement);
     }
 }
 
-static uint32_t start_job(Workspace *work, uint32_t depth) {
+static uint32_t start_job(Workspace *work, uint32_t depth, uint32_t refinement) {
     uint32_t groups = (2U << depth) - 1;
-    work->jobs.items[work->jobs.count] = (Job){.first_group = work->groups.count, .depth = depth};
+    work->jobs.items[work->jobs.count] =
+        (Job){.first_group = work->groups.count, .depth = depth, .refinement = refinement};
     memset(work->groups.items + work->groups.count, 0, groups * sizeof(Group));
     work->groups.count += groups;
     return work->jobs.count++;
 }
 
-static void place_island(Workspace *work, Island *island, uint32_t *batch) {
-    uint32_t depth = 0;
+// `batches` has the open job for small islands of each refinement.
+static void place_island(const StepContext *sim, Island *island, uint32_t *batches) {
+    Workspace *work = &sim->dynamics->work;
+    uint32_t refinement = island->refinement ? min_u32(island->refinement, max_refinement(sim, island->weight)) : 0;
+    uint32_t depth = 0, *batch = &batches[refinement];
     while (depth < MAX_DEPTH && island->weight >> (depth + 1) >= LEAF_WEIGHT) depth++;
     if (depth == 0 && (*batch == NO_INDEX || work->jobs.items[*batch].weight >= BATCH_WEIGHT))
-        *batch = start_job(work, 0);
-    island->job = depth ? start_job(work, depth) : *batch;
+        *batch = start_job(work, 0, refinement);
+    island->job = depth ? start_job(work, depth, refinement) : *batch;
     work->jobs.items[island->job].weight += island->weight;
 }
 
-static void place_members(Workspace *work, uint32_t count) {
+static void place_members(const StepContext *sim, uint32_t count) {
+    Workspace *work = &sim->dynamics->work;
+    uint32_t batches[MAX_REFINEMENT + 1];
+    for (uint32_t i = 0; i <= MAX_REFINEMENT; i++) batches[i] = NO_INDEX;
     work->jobs.count = work->groups.count = 0;
-    for (uint32_t slot = 0, batch = NO_INDEX; slot < count; slot++) {
+    for (uint32_t slot = 0; slot < count; slot++) {
         Member *member = &work->members.items[slot];
         Island *island = &work->islands.items[member->island];
-        if (island->job == NO_INDEX) place_island(work, island, &batch);
+        if (island->job == NO_INDEX) place_island(sim, island, batches);
         const Job *job = &work->jobs.items[island->job];
         member->group = job->first_group;
         if (job->depth)
@@ -74,7 +86,7 @@ static void place_members(Workspace *work, uint32_t count) {
     }
 }
 
-// The lowest group above both of a link's bodies.
+// The lowest group above both of a constraint's bodies.
 static uint32_t group_of_constraint(const Workspace *work, const ConstraintRef *constraint) {
     const Member *low = &work->members.items[min_u32(constraint->a, constraint->b)];
     uint32_t other = max_u32(constraint->a, constraint->b);
@@ -110,7 +122,7 @@ static bool reserve_plan(const StepContext *sim) {
     Workspace *work = &sim->dynamics->work;
     Allocator *allocator = sim->space->allocator;
     uint32_t bodies = sim->dynamics->awake.count, constraints = work->found_constraints.count;
-    size_t groups = 2 * ((size_t)bodies + constraints) / BATCH_WEIGHT + 2,
+    size_t groups = 2 * ((size_t)bodies + constraints) / BATCH_WEIGHT + MAX_REFINEMENT + 2,
            masks = (size_t)bodies * tasks_worker_count(sim->space->tasks);
     if (!ARRAY_RESERVE(allocator, work->open_blocks, masks)) return false;
     if (work->open_blocks.count < masks)
@@ -147,31 +159,54 @@ static uint64_t digest_constraints(const Dynamics *dynamics) {
     uint64_t digest = dynamics->awake.count;
     for (uint32_t i = 0; i < dynamics->work.runs.count; i++)
         digest = hash_word(digest, dynamics->work.runs.items[i].digest);
-    return digest | 1;
+    for (uint32_t slot = 0; slot < dynamics->awake.count; slot++) {
+        uint32_t refinement = dynamics->rigids.items[dynamics->awake.items[slot]].refinement;
+        if (refinement) digest = hash_word(digest, (uint64_t)slot << 32 | refinement);
+    }
+    return digest;
 }
 
-bool dynamics_plan(const StepContext *sim) {
+// What may differ between steps that share a plan.
+static void describe_islands(const StepContext *sim) {
+    const Dynamics *dynamics = sim->dynamics;
+    Workspace *work = &sim->dynamics->work;
+    bool kinematics = sim->space->broad.occupied & IN_KINEMATIC;
+    for (uint32_t slot = 0; slot < dynamics->awake.count; slot++) {
+        work->islands.items[slot].active = false;
+        work->islands.items[slot].mass = 0;
+        if (work->ambients.count) work->members.items[slot].ambient = NO_INDEX;
+        if (!kinematics) continue;
+        const Body *body = space_body(sim->space, dynamics->awake.items[slot]);
+        work->islands.items[work->members.items[slot].island].mass +=
+            body->type == THUD_CHARACTER ? 1 / v3_max_component(body->inverse_mass) : body->mass;
+    }
+    for (uint32_t i = 0; i < work->ambients.count; i++) {
+        uint32_t slot = dynamics->slots.items[work->ambients.items[i].body];
+        if (slot < SLOT_OF_KINEMATIC) work->members.items[slot].ambient = i;
+    }
+}
+
+bool plan_jobs(const StepContext *sim) {
     Workspace *work = &sim->dynamics->work;
     uint32_t count = sim->dynamics->awake.count;
-    uint64_t planned = work->plan_digest;
+    uint64_t planned = shared_swap(&work->plan_is_spent, false) ? 0 : work->plan_digest;
     work->contacts_solved = work->found_constraints.count;
     work->plan_digest = 0;
     if (count == 0) {
         work->jobs.count = work->solo_jobs.count = work->groups.count = 0;
         return true;
     }
-    if (!list_joints_and_pushes(sim) || !reorder_reserve(sim)) return false;
-    uint64_t digest = digest_constraints(sim->dynamics);
-    if (digest == planned) {
-        for (uint32_t slot = 0; slot < count; slot++) work->islands.items[slot].active = false;
-    } else {
+    if (!list_joints_and_rows(sim)) return false;
+    uint64_t digest = hash_word(digest_constraints(sim->dynamics), sim->substeps) | 1;
+    if (digest != planned) {
         if (!reserve_plan(sim)) return false;
-        find_islands(work, count);
-        place_members(work, count);
+        find_islands(sim, count);
+        place_members(sim, count);
         sort_constraints(work);
         tasks_for(sim->space->tasks, work->groups.count, 1, colour_groups, sim->dynamics);
         if (!share_out_jobs(sim)) return false;
     }
+    describe_islands(sim);
     work->plan_digest = digest;
     return true;
 }

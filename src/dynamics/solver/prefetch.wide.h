@@ -7,12 +7,14 @@
 
 enum { FETCH_PARTS = 4, FETCH_AHEAD = 3072 };
 
-// Blocks lie one after another, so each fetches as many bytes as it has, from further on.
+// Blocks lie one after another, so each fetches as many bytes as it has, from further on. Relaxing goes backwards.
 ALWAYS_INLINE void fetch_later_blocks(const Solver *solver, const Lanes *lanes, size_t bytes, uint32_t lane,
                                       uint32_t part) {
     if (!solver->cold) return;
     const size_t registers = BLOCK / LANES, lines = (bytes / CACHE_LINE + registers - 1) / registers;
-    const char *first = (const char *)lanes + bytes + FETCH_AHEAD + CACHE_LINE * lines * (lane / LANES);
+    ptrdiff_t ahead = (ptrdiff_t)bytes + FETCH_AHEAD;
+    const char *first =
+        (const char *)lanes + (solver->pass == PASS_RELAX ? -ahead : ahead) + CACHE_LINE * lines * (lane / LANES);
     UNROLL_FULLY for (size_t i = lines * part / FETCH_PARTS; i < lines * (part + 1) / FETCH_PARTS; i++)
         PREFETCH_FOR_LATER(first + i * CACHE_LINE);
 }
@@ -27,12 +29,11 @@ ALWAYS_INLINE void fetch_sources(const Lanes *next, size_t first, size_t last, s
     }
 }
 
-// In the last substep, what finishing a block writes: these bytes of its records.
-ALWAYS_INLINE void fetch_results(const Solver *solver, const Lanes *lanes, size_t first, size_t last) {
-    if (solver->pass != PASS_RELAX || solver->substep < solver->sim->substeps) return;
-    for (uint32_t i = 0; i < lanes->count; i++) {
-        prefetch_bytes(lanes->records[i], first, last, true);
-        PREFETCH(lanes->constraints[i]);
+// What finishing the next block writes: these bytes of its records.
+ALWAYS_INLINE void fetch_results(const Lanes *next, size_t first, size_t last) {
+    for (uint32_t i = 0; i < next->count; i++) {
+        prefetch_bytes(next->records[i], first, last, true);
+        PREFETCH(next->constraints[i]);
     }
 }
 

@@ -3,12 +3,40 @@
 #define DYNAMICS_SOLVER_RIGID_MATH_WIDE_H
 
 #include "dynamics/solver/solver.h"
+#include "dynamics/tolerances.h"
 #include "simd/wide.h"
 
 // Where a member starts, counted in floats.
 #define FLOAT_AT(Type, member) (offsetof(Type, member) / sizeof(float))
-#define GATHER(rows, Type, member) w_gather4((const float *const *)(rows), FLOAT_AT(Type, member))
-#define SCATTER(rows, Type, member, value) w_scatter4(rows, FLOAT_AT(Type, member), value)
+// The same, where it must lie `apart` floats before another.
+#define FLOAT_BEFORE(Type, member, other, apart)                                                            \
+    (FLOAT_AT(Type, member) + 0 * sizeof(struct {                                                           \
+                                  _Static_assert(FLOAT_AT(Type, other) == FLOAT_AT(Type, member) + (apart), \
+                                                 "a kernel loads " #Type "." #member " and " #other         \
+                                                 " as one run of floats");                                  \
+                                  char unused;                                                              \
+                              }))
+
+// Each reads a run of four floats from a record for each lane. A run may go past the member, but not past its array.
+#define GATHER4(rows, Type, member) w_gather4((const float *const *)(rows), FLOAT_AT(Type, member))
+#define GATHER3(rows, Type, member) w3_of(GATHER4(rows, Type, member))
+#define GATHER1(rows, Type, member) (GATHER4(rows, Type, member).x)
+// Three floats, and in `.w` the member that follows them.
+#define GATHER_WITH(rows, Type, member, last) \
+    w_gather4((const float *const *)(rows), FLOAT_BEFORE(Type, member, last, 3))
+#define SCATTER4(rows, Type, member, value) w_scatter4(rows, FLOAT_AT(Type, member), value)
+#define SCATTER_WITH(rows, Type, member, value, last, last_value) \
+    w_scatter4(rows, FLOAT_BEFORE(Type, member, last, 3), w4_of(value, last_value))
+// Leaves the member that follows as it was.
+#define SCATTER3(rows, Type, member, value) SCATTER4(rows, Type, member, w4_of(value, GATHER4(rows, Type, member).w))
+
+// A solver body's other records.
+#define EXTERNALS_AT(solver, member) (FLOAT_AT(SolverExternals, member) + (solver)->body_count * FLOATS_IN_LINE)
+#define POSE_AT(solver, member) (FLOAT_AT(SolverPose, member) + 2 * (solver)->body_count * FLOATS_IN_LINE)
+#define GATHER_EXTERNALS(solver, rows, member) \
+    w3_of(w_gather4((const float *const *)(rows), EXTERNALS_AT(solver, member)))
+#define GATHER_POSE(solver, rows, member) w_gather4((const float *const *)(rows), POSE_AT(solver, member))
+enum { FLOATS_IN_LINE = CACHE_LINE / sizeof(float) };
 
 // C before C23 won't add const to a pointer to an array by itself.
 #define W3_LOAD(rows, lane) w3_load((const float(*)[BLOCK])(rows), lane)
@@ -25,7 +53,6 @@ typedef struct WideAxes {
     Wide3 x, y, z;
 } WideAxes;
 
-// A velocity and a spin.
 typedef struct WideVelocity {
     Wide3 linear, angular;
 } WideVelocity;
@@ -75,6 +102,25 @@ ALWAYS_INLINE Wide3 wq_rotate(Wide4 q, Wide3 v) {
     return w3_add(w3_add_scaled(v, t, q.w), w3_cross(w3_of(q), t));
 }
 
+ALWAYS_INLINE Wide4 wq_inverse(Wide4 q) { return w4_of(w3_negate(w3_of(q)), q.w); }
+ALWAYS_INLINE Wide4 wq_identity(void) { return w4_of(w3_zero(), w_splat(1)); }
+ALWAYS_INLINE Wide4 wq_select(Mask mask, Wide4 yes, Wide4 no) {
+    return w4_of(w3_select(mask, w3_of(yes), w3_of(no)), w_select(mask, yes.w, no.w));
+}
+
+// axes * m * axes^T
+ALWAYS_INLINE WideSymmetric ws_rotate(WideSymmetric m, WideAxes axes) {
+    Wide3 x = {axes.x.x, axes.y.x, axes.z.x}, y = {axes.x.y, axes.y.y, axes.z.y}, z = {axes.x.z, axes.y.z, axes.z.z};
+    Wide3 on_x = ws_apply(m, x), on_y = ws_apply(m, y);
+    return (WideSymmetric){w3_dot(x, on_x), w3_dot(y, on_y), w3_dot(z, ws_apply(m, z)),
+                           w3_dot(y, on_x), w3_dot(z, on_x), w3_dot(z, on_y)};
+}
+
+ALWAYS_INLINE WideSymmetric ws_scale(WideSymmetric m, Wide k) {
+    return (WideSymmetric){w_mul(m.xx, k), w_mul(m.yy, k), w_mul(m.zz, k),
+                           w_mul(m.xy, k), w_mul(m.xz, k), w_mul(m.yz, k)};
+}
+
 ALWAYS_INLINE WideAxes wq_axes(Wide4 q) {
     Wide x = w_add(q.x, q.x), y = w_add(q.y, q.y), z = w_add(q.z, q.z), one = w_splat(1);
     Wide xx = w_mul(q.x, x), yy = w_mul(q.y, y), zz = w_mul(q.z, z), xy = w_mul(q.x, y), xz = w_mul(q.x, z);
@@ -87,19 +133,25 @@ ALWAYS_INLINE WideAxes wq_axes(Wide4 q) {
 // The side is 0 for a and 1 for b.
 ALWAYS_INLINE WideVelocity gather_velocity(const Lanes *lanes, uint32_t side, uint32_t lane) {
     float *const *rows = lanes->solver_bodies[side] + lane;
-    return (WideVelocity){w3_of(GATHER(rows, SolverBody, velocity)), w3_of(GATHER(rows, SolverBody, angular_velocity))};
+    return (WideVelocity){GATHER3(rows, SolverBody, velocity), GATHER3(rows, SolverBody, angular_velocity)};
 }
 
-ALWAYS_INLINE void scatter_velocity(const Lanes *lanes, uint32_t side, uint32_t lane, WideVelocity twist) {
+// As the step began.
+ALWAYS_INLINE WideVelocity gather_start_velocity(const Lanes *lanes, uint32_t side, uint32_t lane) {
+    const float *const *bodies = lanes->bodies[side] + lane;
+    return (WideVelocity){GATHER3(bodies, Body, velocity), GATHER3(bodies, Body, angular_velocity)};
+}
+
+ALWAYS_INLINE void scatter_velocity(const Lanes *lanes, uint32_t side, uint32_t lane, WideVelocity velocity) {
     float *const *rows = lanes->solver_bodies[side] + lane;
-    SCATTER(rows, SolverBody, velocity, w4_of(twist.linear, twist.linear.z));
-    SCATTER(rows, SolverBody, angular_velocity, w4_of(twist.angular, twist.angular.z));
-    // An impulse that is not finite moves even a body of no give, and all islands share this one.
+    SCATTER_WITH(rows, SolverBody, velocity, velocity.linear, unused_1, velocity.linear.z);
+    SCATTER_WITH(rows, SolverBody, angular_velocity, velocity.angular, unused_2, velocity.angular.z);
+    // An impulse that is not finite moves even an immovable body, and all islands share this one.
     memset(lanes->static_body, 0, VELOCITY_FLOATS * sizeof(float));
 }
 
-ALWAYS_INLINE Wide3 velocity_at(WideVelocity twist, Wide3 arm) {
-    return w3_add(twist.linear, w3_cross(twist.angular, arm));
+ALWAYS_INLINE Wide3 velocity_at(WideVelocity velocity, Wide3 arm) {
+    return w3_add(velocity.linear, w3_cross(velocity.angular, arm));
 }
 
 ALWAYS_INLINE WideSymmetric side_inertia(const Side *side, uint32_t lane) {
@@ -109,7 +161,7 @@ ALWAYS_INLINE WideSymmetric side_inertia(const Side *side, uint32_t lane) {
 }
 
 ALWAYS_INLINE void load_side_masses(Side *side, const float *const *bodies, uint32_t lane) {
-    w3_store(side->inverse_mass, lane, w3_of(GATHER(bodies, Body, inverse_mass)));
+    w3_store(side->inverse_mass, lane, GATHER3(bodies, Body, inverse_mass));
     WideSymmetric m = ws_gather(bodies, FLOAT_AT(Body, inverse_inertia));
     w3_store(side->inverse_inertia, lane, (Wide3){m.xx, m.yy, m.zz});
     w3_store(side->inverse_inertia + 3, lane, (Wide3){m.xy, m.xz, m.yz});
@@ -126,6 +178,19 @@ ALWAYS_INLINE WideVelocity velocity_plus(WideVelocity a, WideVelocity b) {
 }
 ALWAYS_INLINE WideVelocity velocity_minus(WideVelocity a, WideVelocity b) {
     return (WideVelocity){w3_sub(a.linear, b.linear), w3_sub(a.angular, b.angular)};
+}
+
+// Sets RESULT_ flags of the bodies in some lanes of a register.
+ALWAYS_INLINE void flag_lanes(const Solver *solver, const Lanes *lanes, uint32_t lane, Mask which, uint32_t flags) {
+    for (uint32_t left = m_bits(which) << lane & accepted_lanes(lanes); left; left &= left - 1)
+        flag_bodies(solver, lanes->constraints[lowest_bit(left)], flags);
+}
+
+// `error` is how far the constraints give way under their load, and `tolerance` how far they may for long.
+ALWAYS_INLINE void flag_strain(const Solver *solver, const Lanes *lanes, uint32_t lane, Wide error, Wide tolerance) {
+    flag_lanes(solver, lanes, lane, w_greater(error, tolerance), RESULT_OVERSTRAINED);
+    if (solver->refinement > 0)
+        flag_lanes(solver, lanes, lane, w_greater(error, w_mul(tolerance, w_splat(SLACK_FRACTION))), RESULT_STRAINED);
 }
 
 #endif

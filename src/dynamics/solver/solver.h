@@ -1,30 +1,14 @@
-// The solver's memory: bodies a cache line each, and constraints in blocks of sixteen lanes.
+// What a pass of the solver works with.
 //
 // It takes substeps with soft constraints and a relaxing pass (Catto, "Solver2D", 2024; Macklin and others, "Small
-// Steps in Physics Simulation", 2019). Two things make a pass cheap. A contact is solved in its own six coordinates,
-// so the bodies are touched once however many points it has. And the warm start of a substep is just what the
-// constraints did to each body in the one before, so it is kept for each body and needs no pass over constraints.
+// Steps in Physics Simulation", 2019). The warm start of a substep is just what the constraints did to each body in the
+// one before, so it is kept for each body and needs no pass over constraints.
 #ifndef DYNAMICS_SOLVER_SOLVER_H
 #define DYNAMICS_SOLVER_SOLVER_H
 
 #include "dynamics/dynamics.h"
-
-typedef struct SolverBody {
-    Vec3 velocity;
-    float unused_1;
-    Vec3 angular_velocity;
-    float unused_2;
-    Vec3 translation; // since the start of the step
-    float unused_3;
-    Quat rotation; // likewise
-} SolverBody;
-
-// Each a velocity and a spin, laid out as in SolverBody.
-enum { VELOCITY_FLOATS = 8 };
-typedef struct SolverExternals {
-    float unconstrained[VELOCITY_FLOATS]; // what it had in this substep before any constraint
-    float external[VELOCITY_FLOATS];      // what gravity and forces add in each substep
-} SolverExternals;
+#include "dynamics/solver/lanes.h"
+#include "dynamics/solver/solver_body.h"
 
 // A spring and damper, as an implicit substep sees them.
 typedef struct Softness {
@@ -32,133 +16,24 @@ typedef struct Softness {
     float mass_scale; // of the rigid impulse
 } Softness;
 
-// Which records each lane of a block stands for. Lanes from `count` on point at harmless ones.
-typedef struct Lanes {
-    uint32_t count;
-    uint32_t kind;      // of a joint block
-    uint32_t points;    // the most of any contact; in a joint block, the rows that are driven
-    uint32_t two_sided; // some a side is not still
-    uint32_t bounces, rolls;
-    union {
-        float *static_body; // stands for every side that nothing moves
-        uint32_t padding[10];
-    };
-    float *solver_bodies[2][BLOCK];
-    const float *bodies[2][BLOCK];
-    float *records[BLOCK];
-    const ConstraintRef *constraints[BLOCK];
-} Lanes;
-
-typedef struct Side {
-    float arm[3][BLOCK];
-    float inverse_mass[3][BLOCK];
-    float inverse_inertia[6][BLOCK];
-} Side;
-
-typedef struct PointRows {
-    float closing[BLOCK], normal_impulse[BLOCK], separation[BLOCK], first_separation[BLOCK];
-    float mass[BLOCK], compliance[BLOCK]; // both allow for softness: the speed that a unit load gives way by
-    float x[BLOCK], y[BLOCK], reach[BLOCK], pivot[BLOCK];
-} PointRows;
-
-// In the order of use, so that a block of single points can end early.
-typedef struct ContactBlock {
-    Lanes lanes;
-    Side a, b;
-    float normal[3][BLOCK], tangent[3][BLOCK];
-    float friction[BLOCK], friction_impulses[2][BLOCK], friction_mass[BLOCK], slip_from_normal[2][BLOCK];
-    float impulse[BLOCK], bounce[BLOCK], falling[BLOCK];
-    PointRows points[MANIFOLD_POINTS];
-    float lower[6][BLOCK]; // with the pivots, the points' mass matrix as L D L^T
-    float twist[BLOCK], twist_mass[BLOCK], twist_from_normal[3][BLOCK], slip_from_angular[2][3][BLOCK];
-    float point_from_point[6][BLOCK];
-    float rolling_resistance[BLOCK], rolling_impulses[2][BLOCK], rolling_mass[BLOCK];
-} ContactBlock;
-
-static inline size_t contact_block_bytes(uint32_t points) {
-    return points == 1 ? offsetof(ContactBlock, points[0].x) : sizeof(ContactBlock);
-}
-
-static inline ContactBlock *contact_block_after(ContactBlock *block) {
-    return (void *)((char *)block + contact_block_bytes(block->lanes.points));
-}
-
-// Of a contact; zero for any other kind.
-static inline uint32_t points_of_constraint(const ConstraintRef *constraint) {
-    static const uint8_t points[CONSTRAINT_KINDS] = {0, 0, 0, 4, 2, 1, 4, 2, 1, 0};
-    return points[constraint->kind];
-}
-
-// What every joint has.
-typedef struct Anchors {
-    Side sides[2];
-    float first_arms[2][3][BLOCK];
-    float offset[3][BLOCK]; // from a's centre to b's, at the start of the step
-} Anchors;
-
-typedef struct PointJointBlock {
-    Lanes lanes;
-    Anchors anchors;
-    float impulse[3][BLOCK], apart[3][BLOCK];
-    float owed[2][3][BLOCK];                 // the spin that each side's warm start lacks
-    float lower[3][BLOCK], pivots[3][BLOCK]; // the mass matrix as L D L^T, with D inverted
-} PointJointBlock;
-
-typedef struct DriveRows {
-    float coordinate[BLOCK], mass[BLOCK];
-    float coupling[JOINT_ROWS][BLOCK]; // its row of the mass matrix
-    float reaction[JOINT_ROWS][BLOCK]; // what the locked rows must give up to stay still under its unit impulse
-    float motor[BLOCK], spring[BLOCK], low[BLOCK], high[BLOCK];
-    float motor_speed[BLOCK], most_motor[BLOCK], target[BLOCK], low_limit[BLOCK], high_limit[BLOCK];
-} DriveRows;
-
-// Rows 0 to 2 slide and rows 3 to 5 turn.
-typedef struct JointBlock {
-    Lanes lanes;
-    Anchors anchors;
-    float frames[2][4][BLOCK];
-    float is_ball[BLOCK], is_distance[BLOCK], rest_length[BLOCK];
-    float spring_rate[BLOCK], spring_share[BLOCK];
-    float locked[JOINT_ROWS][BLOCK], impulses[JOINT_ROWS][BLOCK], errors[JOINT_ROWS][BLOCK];
-    float axes[JOINT_ROWS][3][BLOCK];
-    float lower[JOINT_ROWS * (JOINT_ROWS - 1) / 2][BLOCK], pivots[JOINT_ROWS][BLOCK];
-    float applied[3][3][BLOCK]; // so far in this substep: the impulse on b, then the turning one on a and on b
-    DriveRows drives[JOINT_DRIVES];
-} JointBlock;
-
-_Static_assert(sizeof(Lanes) % CACHE_LINE == 0, "blocks are counted in cache lines");
-
-static inline size_t block_bytes(BlockKind kind, uint32_t points) {
-    return kind == CONTACT_BLOCKS ? contact_block_bytes(points)
-           : kind == JOINT_BLOCKS ? sizeof(JointBlock)
-                                  : sizeof(PointJointBlock);
-}
-
-typedef struct PushRow {
-    SolverBody *body;
-    Vec3 direction, arm;   // the arm is crossed with the direction
-    Vec3 move_by, turn_by; // what a unit impulse does
-    float mass, speed, most, impulse;
-} PushRow;
-
-// Where the lanes that are not in use read and write.
+// What the lanes that are not in use read and write.
 typedef struct SpareRecords {
     Contact contact;
     Joint joint;
+    size_t last_contact_block; // bytes from the first
+    uint32_t bounces;          // some contact may
 } SpareRecords;
 
 // One group, in memory.
 typedef struct Partition {
     const Group *group;
     SolverBody *bodies;
-    SolverExternals *forces;
-    JointBlock *joints;
-    PointJointBlock *point_joints;
-    ContactBlock *contacts, *contacts_end;
-    PushRow *pushes;
+    unsigned char *blocks[BLOCK_KINDS];
     SpareRecords *spare;
 } Partition;
 
+// Relaxing visits the constraints in the reverse order of solving. That makes the two a symmetric Gauss-Seidel sweep,
+// whose modes are all real. With complex ones, as on a hub with limbs, the warm start would feed them without bound.
 typedef enum Pass {
     PASS_NONE,
     PASS_LOAD,    // reads the bodies in
@@ -171,34 +46,54 @@ typedef enum Pass {
 
 typedef struct Solver {
     const StepContext *sim;
+    uint32_t refinement, substeps;
     float seconds, rate; // of a substep
+    float multiple;      // of the world's substeps; stored impulses are this many times a substep's
+    float leniency;      // multiplies the errors that are tolerated
     Softness contact, joint;
+    size_t body_count; // of the job: the distance between a body's records
+    bool jointed;      // the job has joints, so poses are kept up to date in each substep
+    bool retrying;     // an attempt with fewer substeps was rejected
     bool reports_impacts;
+    bool cold; // the partition's blocks have probably left the cache since its last pass
     Pass pass;
-    bool cold;        // the patch's blocks have probably left the cache since its last pass
     uint32_t substep; // how many the bodies have moved through
 } Solver;
 
-INTERNAL BlockKind block_kind_of(uint32_t constraint_kind);
-// A TaskRange over the groups of a Dynamics.
-INTERNAL void colour_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker);
+static inline SolverExternals *externals_of(const Solver *solver, void *body) {
+    return (SolverExternals *)body + solver->body_count;
+}
+static inline SolverPose *pose_of(const Solver *solver, void *body) {
+    return (SolverPose *)body + 2 * solver->body_count;
+}
 
-INTERNAL Softness softness_of(float frequency, float damping, float seconds);
-// Lays a job's groups out in memory.
-INTERNAL void measure_job(Workspace *work, Job *job);
-INTERNAL Partition partition_of(const Job *job, const Group *group, unsigned char *memory);
-INTERNAL void load_bodies(const Solver *solver, const Partition *partition);
-// Points the lanes of a patch's blocks at their records. `bodies` are the whole job's.
-INTERNAL void fill_lanes(const Solver *solver, const Partition *partition, SolverBody *bodies);
-// The parts of a joint block that are not worth doing wide.
-INTERNAL void load_joint_settings(const Solver *solver, JointBlock *block);
-INTERNAL void store_joint_impulses(const Solver *solver, const JointBlock *block);
-INTERNAL void check_joint_loads(const Solver *solver, const Lanes *lanes);
+static inline bool is_last_relax(const Solver *solver) {
+    return solver->pass == PASS_RELAX && solver->substep == solver->substeps;
+}
 
-// Each runs the solver's present pass over one patch.
-DECLARE_WIDE(void, solve_contacts, (const Solver *solver, const Partition *partition));
-DECLARE_WIDE(void, solve_point_joints, (const Solver *solver, const Partition *partition));
-DECLARE_WIDE(void, solve_joints, (const Solver *solver, const Partition *partition));
-DECLARE_WIDE(void, move_bodies, (const Solver *solver, const Partition *partition));
+// Sets RESULT_ flags of a constraint's dynamic bodies.
+static inline void flag_bodies(const Solver *solver, const ConstraintRef *constraint, uint32_t flags) {
+    BodyResult *results = solver->sim->dynamics->work.results.items;
+    if (constraint->a < SIDE_KINEMATIC) results[constraint->a].flags |= flags;
+    if (constraint->b < SIDE_KINEMATIC) results[constraint->b].flags |= flags;
+}
+
+// For a contact. A kinematic body that stands still may be crushing something too.
+static inline bool is_pushed_by_kinematic(const ConstraintRef *constraint) {
+    return constraint->flags & CONTACT_OF_KINEMATIC;
+}
+
+static inline void mark_joint_broken(const Solver *solver, const ConstraintRef *constraint) {
+    solver->sim->dynamics->joint_tags.items[constraint->id].flags |= JOINT_BROKEN;
+    shared_add(&solver->sim->dynamics->work.broken_joints, 1);
+    flag_bodies(solver, constraint, RESULT_DRIVEN);
+}
+
+static inline const Island *island_of(const Workspace *work, uint32_t slot) {
+    return &work->islands.items[work->members.items[slot].island];
+}
+static inline bool constraint_is_rejected(const Workspace *work, const ConstraintRef *constraint) {
+    return island_of(work, min_u32(constraint->a, constraint->b))->rejected;
+}
 
 #endif

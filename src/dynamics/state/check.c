@@ -1,8 +1,11 @@
 // Checks the lists and indices of rigid bodies, pairs, contacts and joints.
+#include "dynamics/joints/presets.h"
 #include "dynamics/state/state.h"
 
 static const char *rigid_fault(const Body *body, const Rigid *rigid, const BodyMotion *motion) {
     if (rigid->linear_damping < 0 || rigid->angular_damping < 0 || rigid->locks > 2 * THUD_LOCK_TURN_Z - 1 ||
+        rigid->refinement > MAX_REFINEMENT || rigid->strain_steps < -1000 || rigid->strain_steps > 1000 ||
+        !is_saved_direction(rigid->long_axis) || !is_saved_direction(rigid->position_error) ||
         !is_saved_speed(motion->translation) || !is_saved_speed(motion->next_translation) ||
         !is_between(motion->rotation, 0, SAVED_SPEED) || !is_between(motion->next_rotation, 0, SAVED_SPEED))
         return "one has a number out of range";
@@ -154,15 +157,38 @@ static const char *contacts_fault(const Dynamics *dynamics) {
     return count == dynamics->contacts.count ? NULL : "one has no pair";
 }
 
+static bool is_saved_axis(const JointAxis *axis) {
+    const float amounts[] = {axis->motor_strength, axis->frequency, axis->damping,
+                             axis->stiffness,      axis->damper,    axis->spring_strength};
+    return axis->low <= axis->high && min_of(amounts, COUNT_OF(amounts)) >= 0;
+}
+
 static bool is_saved_joint(const JointTag *tag, const Joint *joint) {
-    bool sliding = tag->type == THUD_JOINT_SLIDER || tag->type == THUD_JOINT_DISTANCE;
-    bool suits = sliding ? tag->kind == CONSTRAINT_SLIDING_JOINT
-                         : tag->kind == CONSTRAINT_TURNING_JOINT ||
-                               (tag->kind == CONSTRAINT_POINT_JOINT && tag->type == THUD_JOINT_BALL);
-    return tag->type <= THUD_JOINT_FIXED && suits && is_saved_rotation(joint->frame_a) &&
-           is_saved_rotation(joint->frame_b) && is_saved_point(joint->anchor_a) && is_saved_point(joint->anchor_b) &&
-           is_between(joint->rest_length, 0, SAVED_REACH) && joint->low <= joint->high && joint->motor_strength >= 0 &&
-           joint->spring_frequency >= 0 && joint->spring_damping >= 0 && is_between(joint->cone_angle, 0, THUD_PI);
+    if (tag->type >= JOINT_TYPES || (tag->locked | tag->limited) > ALL_ROWS || (tag->flags & JOINT_BROKEN))
+        return false;
+    JointTag classified = *tag;
+    Joint copy = *joint;
+    joint_classify(&classified, &copy);
+    for (uint32_t axis = 0; axis < JOINT_ROWS; axis++)
+        if (!is_saved_axis(&joint->axes[axis])) return false;
+    const float amounts[] = {joint->drive_frequency, joint->drive_damping, joint->drive_force, joint->drive_torque};
+    return !memcmp(&classified, tag, sizeof *tag) && is_saved_rotation(joint->frame_a) &&
+           is_saved_rotation(joint->frame_b) && is_saved_rotation(joint->drive_rotation) &&
+           is_saved_point(joint->anchor_a) && is_saved_point(joint->anchor_b) && is_saved_point(joint->pulley_a) &&
+           is_saved_point(joint->pulley_b) && is_saved_point(joint->drive_offset) &&
+           is_between(joint->rest_length, 0, SAVED_SPEED) && is_between(joint->cone_angle, 0, THUD_PI) &&
+           min_of(amounts, COUNT_OF(amounts)) >= 0;
+}
+
+static const char *forces_fault(const Dynamics *d, const Space *space) {
+    uint32_t listed = 0;
+    for (uint32_t i = 0; i < d->rigids.count; i++) {
+        uint32_t slot = d->rigids.items[i].forced_slot;
+        if (slot && (space_body(space, i)->type != THUD_DYNAMIC || !is_listed(&d->forced, slot - 1, i)))
+            return "the list is broken";
+        listed += slot > 0;
+    }
+    return listed == d->forced.count ? NULL : "the list is too long";
 }
 
 static const char *joints_fault(const Dynamics *d, const Space *space) {
@@ -182,6 +208,7 @@ static const char *joints_fault(const Dynamics *d, const Space *space) {
 bool dynamics_check_loaded(Dynamics *dynamics, const Loading *loading) {
     // Each relies on those before it.
     return load_check(loading, "rigid bodies", rigids_fault(dynamics, loading->space)) &&
+           load_check(loading, "forces", forces_fault(dynamics, loading->space)) &&
            load_check(loading, "pairs", pairs_fault(dynamics, loading->space)) &&
            load_check(loading, "contacts", contacts_fault(dynamics)) &&
            load_check(loading, "joints", joints_fault(dynamics, loading->space));

@@ -1,7 +1,7 @@
 // For a save whose bookkeeping is from another version. Contacts and warm starts are lost, and the next step finds them
 // again. A sleeper is left like one that was created asleep.
-#include "dynamics/graph.h"
-#include "dynamics/joints/joints.h"
+#include "dynamics/contacts/pairs.h"
+#include "dynamics/joints/presets.h"
 #include "dynamics/state/state.h"
 
 // Square metres: looser bounds than a definition has on inertia over mass.
@@ -31,10 +31,15 @@ static void rebuild_bodies(const StepContext *sim) {
         thud_body_def def = {0};
         dynamics_describe(sim->dynamics, i, &def);
         dynamics_add_body(sim, i, &def);
-        rigid->force = saved.force;
-        rigid->torque = saved.torque;
-        rigid->rest_seconds = saved.rest_seconds;
-        if (!v3_is_zero(saved.force) || !v3_is_zero(saved.torque)) rigid->flags |= RIGID_HAS_EXTRAS;
+        rigid->still_seconds = saved.still_seconds;
+        rigid->held_force = saved.held_force;
+        rigid->held_torque = saved.held_torque;
+        Vec3 any = v3_add(v3_add(v3_abs(saved.force), v3_abs(saved.torque)),
+                          v3_add(v3_abs(saved.held_force), v3_abs(saved.held_torque)));
+        if (v3_is_zero(any) || space_body(sim->space, i)->type != THUD_DYNAMIC) continue;
+        sim->dynamics->forced.items[sim->dynamics->forced.count++] = i;
+        rigid->forced_slot = sim->dynamics->forced.count;
+        rigid->flags |= RIGID_HAS_EXTRAS;
     }
 }
 
@@ -59,9 +64,8 @@ static const char *rebuild_joints(const StepContext *sim) {
         if (tag->a != NO_INDEX) list_insert(ends, &rigid_of(sim, tag->a)->first_joint, 2 * i);
         list_insert(ends, &rigid_of(sim, tag->b)->first_joint, 2 * i + 1);
         if (either_is_awake(sim, tag->a, tag->b)) set_bit(&dynamics->awake_joints, i);
-        bool sliding = tag->type == THUD_JOINT_SLIDER || tag->type == THUD_JOINT_DISTANCE;
-        bool point = tag->type == THUD_JOINT_BALL && !joint_is_driven(tag, &dynamics->joints.items[i]);
-        tag->kind = sliding ? CONSTRAINT_SLIDING_JOINT : point ? CONSTRAINT_POINT_JOINT : CONSTRAINT_TURNING_JOINT;
+        if (tag->type >= JOINT_TYPES) return "one has no type";
+        joint_classify(tag, &dynamics->joints.items[i]);
         dynamics->joint_count++;
     }
     return NULL;

@@ -1,14 +1,20 @@
+#include "dynamics/contacts/pairs.h"
 #include "dynamics/state/state.h"
 
 // clang-format off
 #define RIGID_LIST(F, U, B, C, T) \
-    F(T, force, "force") F(T, linear_damping, "linear_damping") F(T, torque, "torque") \
-    F(T, angular_damping, "angular_damping") B(T, inertia, "inertia") B(T, inverse_inertia, "inverse_inertia") \
-    B(T, core_centre, "core_centre") B(T, rounding, "rounding") B(T, core_half, "core_half") \
-    F(T, rest_seconds, "rest_seconds") B(T, inner_radius, "inner_radius") B(T, outer_radius, "outer_radius") \
-    B(T, rotation_radius, "turn_radius") F(T, locks, "locks") B(T, flags, "flags") B(T, first_pair, "first_pair") \
-    B(T, pair_count, "pair_count") B(T, first_joint, "first_joint") F(T, given_density, "given_density") \
-    F(T, given_mass, "given_mass") F(T, given_centre, "given_centre") F(T, given_inertia, "given_inertia")
+    B(T, inertia, "inertia") B(T, inverse_inertia, "inverse_inertia") B(T, core_centre, "core_centre") \
+    B(T, rounding, "rounding") B(T, core_half, "core_half") B(T, rotation_radius, "turn_radius") \
+    B(T, inner_radius, "inner_radius") B(T, outer_radius, "outer_radius") B(T, flags, "flags") \
+    B(T, refinement, "refinement") B(T, strain_steps, "strain_steps") F(T, locks, "locks") \
+    B(T, first_pair, "first_pair") B(T, pair_count, "pair_count") B(T, first_joint, "first_joint") \
+    B(T, long_axis, "long_axis") B(T, position_error, "position_error") F(T, still_seconds, "rest_seconds") \
+    B(T, settled_seconds, "settled_seconds") B(T, settled_position, "settled_position") \
+    B(T, settled_rotation, "settled_rotation") F(T, linear_damping, "linear_damping") \
+    F(T, angular_damping, "angular_damping") F(T, force, "force") F(T, torque, "torque") \
+    F(T, held_force, "held_force") F(T, held_torque, "held_torque") B(T, forced_slot, "forced_slot") \
+    F(T, given_density, "given_density") F(T, given_mass, "given_mass") F(T, given_centre, "given_centre") \
+    F(T, given_inertia, "given_inertia")
 DEFINE_FIELDS(RIGID_FIELDS, Rigid, RIGID_LIST);
 
 #define BODY_MOTION_LIST(F, U, B, C, T) \
@@ -30,7 +36,8 @@ DEFINE_FIELDS(LIST_NODE_FIELDS, ListNode, LIST_NODE_LIST);
     F(T, y, "y") F(T, separations, "gaps") F(T, normal_impulses, "loads") \
     F(T, friction_impulses, "rubs") F(T, twist_impulse, "twist") \
     F(T, impulse, "impulse") F(T, rolling_impulses, "rolls") F(T, rolling_resistance, "rolling_resistance") \
-    F(T, closing_speed, "closing_speed") F(T, arm_a, "arm_a")
+    F(T, closing_speed, "closing_speed") F(T, surface_velocity, "surface_velocity") F(T, arm_a, "arm_a") \
+    F(T, unused, "unused")
 DEFINE_FIELDS(CONTACT_FIELDS, Contact, CONTACT_LIST);
 
 #define CONTACT_TAG_LIST(F, U, B, C, T) \
@@ -38,24 +45,32 @@ DEFINE_FIELDS(CONTACT_FIELDS, Contact, CONTACT_LIST);
     F(T, touching, "touching")
 DEFINE_FIELDS(CONTACT_TAG_FIELDS, ContactTag, CONTACT_TAG_LIST);
 
-#define DRIVE_LIST(F, U, B, C, T) \
+#define AXIS_LIST(F, U, B, C, T) \
+    F(T, low, "low") F(T, high, "high") F(T, motor_speed, "motor_speed") F(T, motor_strength, "motor_strength") \
+    F(T, frequency, "frequency") F(T, damping, "damping") F(T, stiffness, "stiffness") F(T, damper, "damper") \
+    F(T, target, "target") F(T, spring_strength, "spring_strength")
+#define AXIS_IMPULSE_LIST(F, U, B, C, T) \
     F(T, motor, "motor") F(T, spring, "spring") F(T, low, "low") F(T, high, "high")
 #define JOINT_LIST(F, U, B, C, T) \
     F(T, frame_a, "frame_a") F(T, frame_b, "frame_b") F(T, anchor_a, "anchor_a") F(T, rest_length, "rest_length") \
     F(T, anchor_b, "anchor_b") F(T, coordinate, "coordinate") F(T, force, "force") F(T, break_force, "break_force") \
-    F(T, torque, "torque") F(T, break_torque, "break_torque") B(T, impulses, "impulses") F(T, low, "low") \
-    F(T, high, "high") F(T, motor_speed, "motor_speed") F(T, motor_strength, "motor_strength") \
-    F(T, spring_frequency, "spring_frequency") F(T, spring_damping, "spring_damping") \
-    F(T, spring_target, "spring_target") F(T, cone_angle, "cone_angle") U(T, user_data, "user_data")
-#define DRIVE_FIELD(T, member, name) REPEATED_FIELD(T, drives, member, "drives." name, FIELD_HASHED | FIELD_BOOKKEEPING)
-CHECK_FIELDS(AxisImpulses, DRIVE_LIST, 0);
-CHECK_FIELDS(Joint, JOINT_LIST, sizeof(MEMBER_OF(Joint, drives)));
+    B(T, impulses, "impulses") F(T, torque, "torque") F(T, break_torque, "break_torque") \
+    F(T, cone_angle, "cone_angle") F(T, ratio, "ratio") U(T, user_data, "user_data") F(T, pulley_a, "pulley_a") \
+    F(T, pulley_b, "pulley_b") F(T, drive_offset, "drive_offset") F(T, drive_rotation, "drive_rotation") \
+    F(T, drive_frequency, "drive_frequency") F(T, drive_damping, "drive_damping") F(T, drive_force, "drive_force") \
+    F(T, drive_torque, "drive_torque") B(T, cone_impulse, "cone_impulse")
+#define AXIS_FIELD(T, member, name) REPEATED_FIELD(T, axes, member, "axes." name, FIELD_HASHED)
+#define AXIS_IMPULSE_FIELD(T, member, name) \
+    REPEATED_FIELD(T, axis_impulses, member, "axis_impulses." name, FIELD_HASHED | FIELD_BOOKKEEPING)
+CHECK_FIELDS(JointAxis, AXIS_LIST, 0);
+CHECK_FIELDS(AxisImpulses, AXIS_IMPULSE_LIST, 0);
+CHECK_FIELDS(Joint, JOINT_LIST, sizeof(MEMBER_OF(Joint, axes)) + sizeof(MEMBER_OF(Joint, axis_impulses)));
 static const Field JOINT_FIELDS[] = {
-    FIELDS_IN(Joint, JOINT_LIST) DRIVE_LIST(DRIVE_FIELD, , , , Joint)};
+    FIELDS_IN(Joint, JOINT_LIST) AXIS_LIST(AXIS_FIELD, , , , Joint) AXIS_IMPULSE_LIST(AXIS_IMPULSE_FIELD, , , , Joint)};
 
 #define JOINT_TAG_LIST(F, U, B, C, T) \
-    F(T, a, "a") F(T, b, "b") F(T, type, "type") B(T, kind, "kind") F(T, flags, "flags") \
-    F(T, generation, "generation")
+    F(T, a, "a") F(T, b, "b") F(T, type, "type") F(T, flags, "flags") F(T, generation, "generation") \
+    F(T, locked, "locked") F(T, limited, "limited") B(T, kind, "kind") B(T, motors, "motors") B(T, springs, "springs")
 DEFINE_FIELDS(JOINT_TAG_FIELDS, JointTag, JOINT_TAG_LIST);
 
 #define DYNAMICS_LIST(F, U, B, C, T) \
@@ -85,6 +100,7 @@ static const Table DYNAMICS_TABLES[] = {
     {REBUILT(awake, "awake", INDEX_FIELDS)},
     {REBUILT(movers, "movers", INDEX_FIELDS)},
     {REBUILT(searchers, "seekers", INDEX_FIELDS), .form = TABLE_UNORDERED},
+    {REBUILT(forced, "forced", INDEX_FIELDS)},
     {KEPT(pairs, "pairs", PAIR_FIELDS)},
     {REBUILT(pair_ends, "pair_ends", LIST_NODE_FIELDS)},
     {REBUILT(awake_pairs, "awake_pairs", INDEX_FIELDS)},
@@ -98,7 +114,7 @@ static const Table DYNAMICS_TABLES[] = {
 };
 // clang-format on
 
-STATE_ENDS(offsetof(Dynamics, work), 272);
+STATE_ENDS(offsetof(Dynamics, work), 288);
 
 static bool load_dynamics(void *self, Loading *loading) {
     Dynamics *dynamics = self;
@@ -106,16 +122,38 @@ static bool load_dynamics(void *self, Loading *loading) {
     if (!dynamics_reserve(dynamics, allocator, loading->space->bodies.count) ||
         !ARRAY_RESERVE(allocator, dynamics->free_contacts, dynamics->contacts.count))
         return refuse_memory(loading->error, "the save");
-    return (!loading->stale || dynamics_rebuild(dynamics, loading)) && dynamics_check_loaded(dynamics, loading);
+    return dynamics_migrate(dynamics, loading) && (!loading->stale || dynamics_rebuild(dynamics, loading)) &&
+           dynamics_check_loaded(dynamics, loading);
 }
 
 static void forget_dynamics_caches(void *self) { ((Dynamics *)self)->work.changes.count = 0; }
 
+static void shift_dynamics(void *self, Space *space, Vec3 offset) {
+    Dynamics *dynamics = self;
+    for (uint32_t i = 0; i < dynamics->rigids.count; i++) {
+        Rigid *rigid = &dynamics->rigids.items[i];
+        if (space_body(space, i)->type != THUD_DYNAMIC) continue;
+        rigid->settled_position = v3_add(rigid->settled_position, offset);
+        // Boxes were rounded anew, and some may have come to overlap.
+        request_pair_search(&(StepContext){.dynamics = dynamics, .space = space}, i);
+    }
+    for (uint32_t i = 0; i < dynamics->joints.count; i++) {
+        const JointTag *tag = &dynamics->joint_tags.items[i];
+        Joint *joint = &dynamics->joints.items[i];
+        if (tag->b == NO_INDEX) continue;
+        if (tag->a == NO_INDEX) joint->anchor_a = v3_add(joint->anchor_a, offset);
+        if (tag->type != THUD_JOINT_PULLEY) continue;
+        joint->pulley_a = v3_add(joint->pulley_a, offset);
+        joint->pulley_b = v3_add(joint->pulley_b, offset);
+    }
+}
+
 const StateModule *dynamics_state(void) {
     static const StateModule module = {.name = "dynamics",
-                                       .version = 1,
+                                       .version = 2,
                                        .tables = {DYNAMICS_TABLES, COUNT_OF(DYNAMICS_TABLES)},
                                        .load = load_dynamics,
-                                       .forget_caches = forget_dynamics_caches};
+                                       .forget_caches = forget_dynamics_caches,
+                                       .shift = shift_dynamics};
     return &module;
 }

@@ -1,10 +1,13 @@
-// After the solver: new boxes, events, sleep and broken joints.
-#include "dynamics/contacts/narrow.h"
+// What the game hears of contacts.
+#include "dynamics/contacts/pairs.h"
+#include "dynamics/stages.h"
 
-static Touch touch_of_contact(const StepContext *sim, const Pair *pair, uint32_t id) {
-    const Contact *contact = &sim->dynamics->contacts.items[id];
-    const ContactTag *tag = &sim->dynamics->contact_tags.items[id];
-    Vec3 point = v3_add(space_body(sim->space, pair->b)->centre, contact->arm);
+static Touch touch_of_contact(const Dynamics *dynamics, const Space *space, const Pair *pair, uint32_t id) {
+    const Contact *contact = &dynamics->contacts.items[id];
+    const ContactTag *tag = &dynamics->contact_tags.items[id];
+    // A body that has bounced is no longer where it touched.
+    bool parted = min_of(contact->separations, MANIFOLD_POINTS) > TOUCH_ENDS;
+    Vec3 point = v3_add(space_body(space, parted ? pair->a : pair->b)->centre, parted ? contact->arm_a : contact->arm);
     return (Touch){pair->a, pair->b,         tag->feature_a,         tag->feature_b,
                    point,   contact->normal, contact->closing_speed, contact->impulse};
 }
@@ -21,20 +24,14 @@ static bool touch_of_pair(const StepContext *sim, const Pair *pair, Touch *touch
             hardest = id;
     }
     if (hardest == NO_INDEX) return false;
-    *touch = touch_of_contact(sim, pair, hardest);
+    *touch = touch_of_contact(sim->dynamics, sim->space, pair, hardest);
     touch->impulse = total;
     return true;
 }
 
-void report_parting(const StepContext *sim, const Pair *pair) {
-    if (pair->flags & PAIR_TOUCHING)
-        report_event(sim->space, THUD_EVENT_END,
-                     &(Touch){.a = pair->a, .b = pair->b, .feature_a = NO_INDEX, .feature_b = NO_INDEX});
-}
-
 static void report_impacts(const StepContext *sim, const Pair *pair) {
     for (uint32_t id = pair->contact; id != NO_INDEX; id = sim->dynamics->contact_tags.items[id].next) {
-        Touch touch = touch_of_contact(sim, pair, id);
+        Touch touch = touch_of_contact(sim->dynamics, sim->space, pair, id);
         if (touch.impulse > 0 && touch.speed > MIN_IMPACT_SPEED) report_event(sim->space, THUD_EVENT_IMPACT, &touch);
     }
 }
@@ -49,6 +46,7 @@ static void report_pair(const StepContext *sim, uint32_t index) {
     Pair *pair = &sim->dynamics->pairs.items[index];
     bool touches = is_touching(sim->dynamics, pair), touched = pair->flags & PAIR_TOUCHING;
     Touch touch;
+    bool crushes = sim->dynamics->work.changes.items[index] & CHANGE_CRUSH;
     sim->dynamics->work.changes.items[index] = 0;
     if (pair->a == NO_INDEX) return;
     if (pair->flags & PAIR_WITH_CHARACTER) {
@@ -64,6 +62,7 @@ static void report_pair(const StepContext *sim, uint32_t index) {
         pair->flags &= ~(uint32_t)PAIR_TOUCHING;
     }
     if (touches && space_may_want(sim->space, THUD_EVENT_IMPACT)) report_impacts(sim, pair);
+    if (crushes && touch_of_pair(sim, pair, &touch)) report_event(sim->space, THUD_EVENT_CRUSHED, &touch);
 }
 
 // Pairs that must be reported though nothing about them changed.
@@ -74,48 +73,26 @@ static void mark_lasting_touches(const StepContext *sim) {
     if (!stays && !(sim->space->broad.occupied & IN_CHARACTERS)) return;
     for (uint32_t i = 0; i < work->contacts_solved; i++) {
         const ConstraintRef *constraint = &work->found_constraints.items[i];
-        if (stays ||
-            (constraint->a >= SIDE_KINEMATIC && (dynamics->pairs.items[constraint->pair].flags & PAIR_WITH_CHARACTER)))
-            work->changes.items[constraint->pair] = CHANGE_TOUCH;
+        if (stays || (dynamics->pairs.items[constraint->pair].flags & PAIR_WITH_CHARACTER))
+            work->changes.items[constraint->pair] |= CHANGE_TOUCH;
     }
 }
 
-// The solver has stopped the body. What its contacts and joints carried may not be finite, and must not carry on.
-static void reset_runaway(const StepContext *sim, uint32_t body) {
-    Dynamics *dynamics = sim->dynamics;
-    for (uint32_t end = rigid_of(sim, body)->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
-        Pair *pair = &dynamics->pairs.items[end / 2];
-        pair->slack = -1;
-        for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
-            Contact *contact = &dynamics->contacts.items[id];
-            *contact = (Contact){.normal = contact->normal, .arm = contact->arm, .arm_a = contact->arm_a};
-        }
-    }
-    for (uint32_t end = rigid_of(sim, body)->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next) {
-        Joint *joint = &dynamics->joints.items[end / 2];
-        memset(joint->impulses, 0, sizeof joint->impulses);
-        memset(joint->drives, 0, sizeof joint->drives);
-        joint->force = joint->torque = v3_splat(0);
-        joint->coordinate = 0;
-    }
-    report_body_event(sim->space, THUD_EVENT_RUNAWAY, body);
-}
-
-void dynamics_finalize(const StepContext *sim) {
-    Dynamics *dynamics = sim->dynamics;
-    uint32_t seen = 0;
-    for (uint32_t slot = 0; slot < dynamics->awake.count; slot++) {
-        const BodyResult *result = &dynamics->work.results.items[slot];
-        uint32_t body = dynamics->awake.items[slot];
-        seen |= result->flags;
-        if (result->flags & RESULT_NEW_BOX) space_set_box(sim->space, body, result->box);
-        if (result->flags & RESULT_RUNAWAY) reset_runaway(sim, body);
-    }
+void report_contacts(const StepContext *sim) {
     mark_lasting_touches(sim);
     visit_changed_pairs(sim, report_pair);
-    if (seen & RESULT_RESTED) sleep_rested_islands(sim);
-    reorder_awake_records(sim);
-    break_joints(sim);
+}
+
+void dynamics_visit_touches(const Dynamics *dynamics, const Space *space, uint32_t body, TouchVisitor visit,
+                            void *context) {
+    for (uint32_t end = dynamics->rigids.items[body].first_pair; end != NO_INDEX;
+         end = dynamics->pair_ends.items[end].next) {
+        const Pair *pair = &dynamics->pairs.items[end / 2];
+        for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
+            Touch touch = touch_of_contact(dynamics, space, pair, id);
+            if (dynamics->contact_tags.items[id].touching) visit(context, &touch);
+        }
+    }
 }
 
 void dynamics_visit_contacts(const Dynamics *dynamics, const Space *space, ContactVisitor visit, void *context) {

@@ -1,0 +1,39 @@
+// Sixteen contacts in the solver's memory.
+#ifndef DYNAMICS_CONTACTS_CONTACT_BLOCK_H
+#define DYNAMICS_CONTACTS_CONTACT_BLOCK_H
+
+#include "dynamics/records.h"
+#include "dynamics/solver/solver.h"
+
+typedef struct PointRows {
+    float closing[BLOCK], normal_impulse[BLOCK], separation[BLOCK], first_separation[BLOCK];
+    float mass[BLOCK], compliance[BLOCK]; // both allow for softness: the speed that a unit impulse gives way by
+    float x[BLOCK], y[BLOCK], reach[BLOCK], pivot[BLOCK];
+} PointRows;
+
+// In the order of use, so that a block of single points can end early.
+typedef struct ContactBlock {
+    Lanes lanes;
+    Side a, b;
+    float normal[3][BLOCK], tangent[3][BLOCK];
+    float friction[BLOCK], friction_impulses[2][BLOCK], friction_mass[BLOCK], slip_from_normal[2][BLOCK];
+    float impulse[BLOCK], restitution[BLOCK], max_impulse[BLOCK];
+    PointRows points[MANIFOLD_POINTS];
+    float lower[6][BLOCK]; // with the pivots, the points' mass matrix as L D L^T
+    float twist[BLOCK], twist_mass[BLOCK], twist_from_normal[3][BLOCK], slip_from_angular[2][3][BLOCK];
+    float point_from_point[6][BLOCK];
+    float rolling_resistance[BLOCK], rolling_impulses[2][BLOCK], rolling_mass[BLOCK];
+} ContactBlock;
+
+static inline size_t contact_block_bytes(uint32_t points) {
+    return points == 1 ? offsetof(ContactBlock, points[0].x) : sizeof(ContactBlock);
+}
+
+static inline ContactBlock *contact_block_after(ContactBlock *block) {
+    return (void *)((char *)block + contact_block_bytes(block->lanes.points));
+}
+
+// Runs the solver's present pass over a partition's contacts.
+DECLARE_WIDE(void, solve_contacts, (const Solver *solver, const Partition *partition));
+
+#endif

@@ -1,0 +1,206 @@
+// A joint's rows that are not locked: their springs, motors and limits.
+#ifndef DYNAMICS_JOINTS_DRIVEN_ROWS_INL
+#define DYNAMICS_JOINTS_DRIVEN_ROWS_INL
+
+#include "dynamics/joints/joint_rows.inl"
+
+#define EACH_ROW_IN(bits, row) \
+    for (uint32_t left_ = (bits), row = 0; left_ && ((row) = lowest_bit(left_)) < DRIVEN_ROWS; left_ &= left_ - 1)
+
+// The cone's row is the sum of the swing's two, by the swing's direction.
+ALWAYS_INLINE Wide along_row(const JointBlock *block, uint32_t lane, uint32_t d, const Wide values[JOINT_ROWS]) {
+    if (d != CONE_ROW) return values[d];
+    return w_add_mul(w_mul(values[SWING_ROW], ROW(swing_direction[0])), values[SWING_ROW + 1], ROW(swing_direction[1]));
+}
+
+// A driven row's mass is that of the whole jointed motion (a Schur complement), so one pass settles a motor or limit.
+ALWAYS_INLINE void weigh_driven_row(JointBlock *block, uint32_t lane, uint32_t d, Wide k[JOINT_ROWS][JOINT_ROWS]) {
+    Wide coupling[JOINT_ROWS], held[JOINT_ROWS];
+    UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++)
+        SET_ROW(driven[d].coupling[i], held[i] = coupling[i] = along_row(block, lane, d, k[i]));
+    solve_locked_rows(block, lane, held);
+    Wide diagonal = along_row(block, lane, d, coupling), inverse_mass = diagonal;
+    UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
+        SET_ROW(driven[d].reaction[i], held[i]);
+        inverse_mass = w_sub_mul(inverse_mass, coupling[i], held[i]);
+    }
+    Wide mass = inverse_pivot(inverse_mass, diagonal, trace_at(k, d));
+    if (d != CONE_ROW) mass = w_mul(mass, w_sub(w_splat(1), ROW(locked[d])));
+    SET_ROW(driven[d].mass, mass);
+    SET_ROW(driven[d].inverse_mass, w_select(w_greater(mass, w_zero()), inverse_mass, w_zero()));
+}
+
+ALWAYS_INLINE Mask spring_is_rigid(const Solver *solver, Wide stiffness) {
+    float turn = RIGID_SPRING_RATE * solver->seconds;
+    return w_greater(stiffness, w_splat(turn * turn));
+}
+
+// Warm starting is an integrator, so a spring of stiffness k and damping c is stable in any linkage only while
+// c (1 - k) >= k^2. One that is too stiff to see swing closes its error as a locked row does.
+ALWAYS_INLINE void tune_spring(const Solver *solver, JointBlock *block, uint32_t lane, uint32_t d) {
+    Wide inverse_mass = ROW(driven[d].inverse_mass);
+    Wide asked = w_add_mul(ROW(driven[d].stiffness[0]), ROW(driven[d].stiffness[1]), inverse_mass);
+    Wide k = w_min(asked, w_splat(MAX_SPRING_STIFFNESS));
+    Wide c = w_add_mul(ROW(driven[d].damping[0]), ROW(driven[d].damping[1]), inverse_mass);
+    c = w_min(w_select(w_greater(asked, k), w_mul(c, w_div(k, asked)), c), w_splat(1e9F));
+    c = w_max(
+        c, w_mul(k, w_select(spring_is_rigid(solver, asked), w_splat(solver->rate / solver->joint.rate), w_add(k, k))));
+    Wide sum = w_add(k, c);
+    SET_ROW(driven[d].asked_stiffness, asked);
+    SET_ROW(driven[d].spring_rate, w_mul(w_mul(k, w_inverse_or_zero(sum)), w_splat(solver->rate)));
+    SET_ROW(driven[d].spring_scale, w_div(sum, w_add(sum, w_splat(1))));
+}
+
+// The sum of a driven row's parts.
+ALWAYS_INLINE Wide driven_impulse(const JointBlock *block, uint32_t lane, uint32_t d) {
+    Wide sum = w_zero();
+    if (block->lanes.motors >> d & 1) sum = ROW(driven[d].motor);
+    if (block->lanes.springs >> d & 1) sum = w_add(sum, ROW(driven[d].spring));
+    if (block->lanes.limits >> d & 1) sum = w_add(sum, w_sub(ROW(driven[d].low), ROW(driven[d].high)));
+    return sum;
+}
+
+static void refresh_joint_rows(const Solver *solver, JointBlock *block, uint32_t lane, const JointEnds *ends) {
+    Wide k[JOINT_ROWS][JOINT_ROWS];
+    Wide3 past_drive = aim_joint_rows(solver, block, lane, ends);
+    joint_mass_matrix(block, lane, ends, k);
+    factor_locked_rows(block, lane, k);
+    uint32_t driven = driven_rows(&block->lanes), coned = driven >> CONE_ROW;
+    EACH_ROW_IN(driven, d) {
+        weigh_driven_row(block, lane, d, k);
+        if (d == CONE_ROW) continue;
+        Wide at = d == TWIST_ROW ? ROW(twist) : d == 0 ? w_add(ROW(errors[0]), ROW(rest_length)) : ROW(errors[d]);
+        SET_ROW(driven[d].coordinate, at);
+        if (!(block->lanes.springs >> d & 1)) continue;
+        Wide stretch = w_sub(at, ROW(driven[d].target));
+        if (d >= TWIST_ROW && (block->lanes.options & LANES_DRIVE))
+            stretch = w_select(w_greater(ROW(has_drive), w_zero()), w3_dot(past_drive, ROW3(axes[d])), stretch);
+        SET_ROW(driven[d].stretch, stretch);
+        tune_spring(solver, block, lane, d);
+    }
+    // Summed afresh, since the cone's direction has changed, and so that rounding leaves a free row nothing of its own.
+    EACH_ROW_IN((driven & ALL_ROWS) | (coned ? SWING_ROWS : 0), d) {
+        Wide sum = driven_impulse(block, lane, d);
+        if (coned && d >= SWING_ROW)
+            sum = w_sub_mul(sum, ROW(driven[CONE_ROW].high), ROW(swing_direction[d - SWING_ROW]));
+        SET_ROW(impulses[d], w_select(w_greater(ROW(locked[d]), w_zero()), ROW(impulses[d]), sum));
+    }
+}
+
+// The speed along a driven row once these impulses have acted.
+ALWAYS_INLINE Wide driven_speed(const JointBlock *block, uint32_t lane, uint32_t d, const Wide speeds[JOINT_ROWS],
+                                const Wide changes[JOINT_ROWS]) {
+    Wide speed = along_row(block, lane, d, speeds);
+    UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) speed = w_add_mul(speed, ROW(driven[d].coupling[i]), changes[i]);
+    return speed;
+}
+
+// Implicit Euler: both passes of a substep solve the same equation.
+ALWAYS_INLINE Wide wanted_spring(const JointBlock *block, uint32_t lane, uint32_t d, Wide speed) {
+    Wide pull = w_add(speed, ROW(driven[d].spring_bias));
+    return w_mul(w_sub_mul(ROW(driven[d].spring), ROW(driven[d].mass), pull), ROW(driven[d].spring_scale));
+}
+
+ALWAYS_INLINE Wide wanted_motor(const JointBlock *block, uint32_t lane, uint32_t d, Wide speed) {
+    return w_sub_mul(ROW(driven[d].motor), ROW(driven[d].mass), w_sub(speed, ROW(driven[d].motor_speed)));
+}
+
+// What one row may have of a bound on the length of several, given the squares of what it and they all want.
+ALWAYS_INLINE Wide share_of_bound(Wide bound, Wide own, Wide all) {
+    Wide square = w_mul(bound, bound), scale = w_min(w_mul(square, w_inverse_or_zero(all)), w_splat(1));
+    return w_sqrt(w_max(w_sub_mul(square, scale, w_sub(all, own)), w_zero()));
+}
+
+typedef struct RowBounds {
+    Wide springs[JOINT_ROWS], motors[JOINT_ROWS];
+} RowBounds;
+
+// A drive's force and torque, and friction against a swing, are bounded alike in every direction.
+static void bound_driven_rows(const JointBlock *block, uint32_t lane, const Wide speeds[JOINT_ROWS],
+                              const Wide changes[JOINT_ROWS], RowBounds *bounds) {
+    const Lanes *lanes = &block->lanes;
+    Wide squares[JOINT_ROWS], sums[2] = {w_zero(), w_zero()};
+    EACH_ROW_IN(lanes->springs, d) bounds->springs[d] = ROW(driven[d].max_spring);
+    EACH_ROW_IN(lanes->motors, d) bounds->motors[d] = ROW(driven[d].max_motor);
+    if (lanes->options & LANES_DRIVE) {
+        EACH_ROW_IN(lanes->springs, d) {
+            Wide wanted = wanted_spring(block, lane, d, driven_speed(block, lane, d, speeds, changes));
+            squares[d] = w_mul(wanted, wanted);
+            sums[d / 3] = w_add(sums[d / 3], squares[d]);
+        }
+        EACH_ROW_IN(lanes->springs, d)
+        bounds->springs[d] = w_select(w_greater(ROW(has_drive), w_zero()),
+                                      share_of_bound(bounds->springs[d], squares[d], sums[d / 3]), bounds->springs[d]);
+    }
+    if ((lanes->motors & SWING_ROWS) != SWING_ROWS) return;
+    for (uint32_t d = SWING_ROW; d < JOINT_ROWS; d++) {
+        Wide wanted = wanted_motor(block, lane, d, driven_speed(block, lane, d, speeds, changes));
+        squares[d] = w_mul(wanted, wanted);
+    }
+    for (uint32_t d = SWING_ROW; d < JOINT_ROWS; d++)
+        bounds->motors[d] =
+            w_select(w_greater(ROW(round_friction), w_zero()),
+                     share_of_bound(bounds->motors[d], squares[d], w_add(squares[SWING_ROW], squares[SWING_ROW + 1])),
+                     bounds->motors[d]);
+}
+
+// `separation` and `speed` count away from the limit. Gives the new impulse.
+ALWAYS_INLINE Wide solve_limit(const Solver *solver, Softness softness, Wide separation, Wide speed, Wide mass,
+                               Wide impulse) {
+    Mask open = w_greater(separation, w_zero());
+    Wide allowed = w_mul(separation, w_select(open, w_splat(solver->rate), w_splat(softness.rate)));
+    Wide next = w_mul(w_sub_mul(impulse, mass, w_add(speed, allowed)),
+                      w_select(open, w_splat(1), w_splat(softness.mass_scale)));
+    return w_max(next, w_zero());
+}
+
+// Gives the change of the row's whole impulse.
+ALWAYS_INLINE Wide solve_driven_row(const Solver *solver, Softness softness, JointBlock *block, uint32_t lane,
+                                    uint32_t d, Wide speed, const RowBounds *bounds) {
+    Wide mass = ROW(driven[d].mass), inverse_mass = ROW(driven[d].inverse_mass), change = w_zero();
+    if (block->lanes.springs >> d & 1) {
+        Wide spring = w_clamp(wanted_spring(block, lane, d, speed), w_negate(bounds->springs[d]), bounds->springs[d]);
+        change = w_sub(spring, ROW(driven[d].spring));
+        SET_ROW(driven[d].spring, spring);
+    }
+    if (block->lanes.motors >> d & 1) {
+        Wide motor = w_clamp(wanted_motor(block, lane, d, w_add_mul(speed, inverse_mass, change)),
+                             w_negate(bounds->motors[d]), bounds->motors[d]);
+        change = w_add(change, w_sub(motor, ROW(driven[d].motor)));
+        SET_ROW(driven[d].motor, motor);
+    }
+    if (!(block->lanes.limits >> d & 1)) return change;
+    Wide at = ROW(driven[d].coordinate);
+    Wide low = solve_limit(solver, softness, w_sub(at, ROW(driven[d].low_limit)),
+                           w_add_mul(speed, inverse_mass, change), mass, ROW(driven[d].low));
+    change = w_add(change, w_sub(low, ROW(driven[d].low)));
+    Wide high = solve_limit(solver, softness, w_sub(ROW(driven[d].high_limit), at),
+                            w_negate(w_add_mul(speed, inverse_mass, change)), mass, ROW(driven[d].high));
+    change = w_sub(change, w_sub(high, ROW(driven[d].high)));
+    SET_ROW(driven[d].low, low);
+    SET_ROW(driven[d].high, high);
+    return change;
+}
+
+// Adds to the changes that the locked rows have asked for.
+ALWAYS_INLINE void solve_driven_rows(const Solver *solver, Softness softness, JointBlock *block, uint32_t lane,
+                                     const Wide speeds[JOINT_ROWS], Wide changes[JOINT_ROWS]) {
+    const Lanes *lanes = &block->lanes;
+    RowBounds bounds;
+    EACH_ROW_IN(solver->pass == PASS_SOLVE ? lanes->springs : 0, d)
+    SET_ROW(driven[d].spring_bias, w_mul(ROW(driven[d].stretch), ROW(driven[d].spring_rate)));
+    if (lanes->springs | lanes->motors) bound_driven_rows(block, lane, speeds, changes, &bounds);
+    for (uint32_t turn = 0; turn < DRIVEN_ROWS; turn++) {
+        uint32_t d = solver->pass == PASS_RELAX ? DRIVEN_ROWS - 1 - turn : turn;
+        if (!(driven_rows(lanes) >> d & 1)) continue;
+        Wide change =
+            solve_driven_row(solver, softness, block, lane, d, driven_speed(block, lane, d, speeds, changes), &bounds);
+        UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) changes[i] =
+            w_sub_mul(changes[i], ROW(driven[d].reaction[i]), change);
+        if (d != CONE_ROW) changes[d] = w_add(changes[d], change);
+        for (uint32_t i = 0; d == CONE_ROW && i < 2; i++)
+            changes[SWING_ROW + i] = w_add_mul(changes[SWING_ROW + i], change, ROW(swing_direction[i]));
+    }
+}
+
+#endif

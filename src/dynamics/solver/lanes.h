@@ -1,0 +1,50 @@
+// What every block of sixteen constraints starts with.
+#ifndef DYNAMICS_SOLVER_LANES_H
+#define DYNAMICS_SOLVER_LANES_H
+
+#include "dynamics/workspace.h"
+
+// What some lane of a block needs, and the others would not pay for.
+enum {
+    LANES_BOUNCE = 1 << 0,
+    LANES_ROLL = 1 << 1,
+    LANES_CONVEY = 1 << 2,
+    LANES_KINEMATIC = 1 << 3,
+    LANES_SLENDER = 1 << 4,
+    LANES_BREAK = 1 << 5,
+    LANES_DRIVE = 1 << 6
+};
+
+// Which records each lane stands for. Lanes from `count` on point at harmless ones.
+typedef struct Lanes {
+    uint32_t count;
+    uint32_t kind;      // of a joint block
+    uint32_t points;    // the most of any contact
+    uint32_t two_sided; // some a side is not static
+    uint32_t options;
+    uint32_t rejected;     // a bit for each lane whose island will be solved again
+    uint32_t bytes_before; // the size of the block before it
+    // Of a joint block, a bit for each row.
+    uint32_t motors, springs, limits;
+    union {
+        float *static_body; // stands for every side that nothing moves
+        uint32_t padding[6];
+    };
+    float *solver_bodies[2][BLOCK];
+    const float *bodies[2][BLOCK];
+    float *records[BLOCK];
+    ConstraintRef *constraints[BLOCK];
+} Lanes;
+
+_Static_assert(sizeof(Lanes) % CACHE_LINE == 0, "blocks are counted in cache lines");
+
+typedef struct Side {
+    float arm[3][BLOCK];
+    float inverse_mass[3][BLOCK];
+    float inverse_inertia[6][BLOCK];
+} Side;
+
+// A bit for each lane whose results are to be stored.
+static inline uint32_t accepted_lanes(const Lanes *lanes) { return ((1U << lanes->count) - 1) & ~lanes->rejected; }
+
+#endif

@@ -1,0 +1,133 @@
+#include "dynamics/solver/refine.h"
+
+#include "dynamics/solver/partition.h"
+#include "dynamics/tolerances.h"
+
+// An island's weight times its substeps stays under this, which is a few milliseconds, but any may take the least here.
+enum { REFINED_WORK = 1 << 17, SUBSTEPS_ALWAYS_ALLOWED = 16, MAX_REFINED_SUBSTEPS = 256 };
+enum { OVERSTRAINED_STEPS = 4, SLACK_STEPS = 8 };
+// Tolerances double with each halving of a large island, up to this many times.
+enum { MAX_LENIENT_DEPTH = 3 };
+
+uint32_t max_refinement(const StepContext *sim, uint32_t weight) {
+    uint32_t substeps = min_u32(max_u32(REFINED_WORK / weight, SUBSTEPS_ALWAYS_ALLOWED), MAX_REFINED_SUBSTEPS),
+             refinement = 0;
+    while (refinement < MAX_REFINEMENT && sim->substeps << (refinement + 1) <= substeps) refinement++;
+    return refinement;
+}
+
+// With stiffness k = (h w)^2 and damping c = 2 z h w for a substep h, implicit Euler closes k / (k + c) of the error.
+static Softness softness_of(float stiffness, float damping, float rate) {
+    return (Softness){stiffness / (stiffness + damping) * rate, (stiffness + damping) / (1 + stiffness + damping)};
+}
+
+Solver solver_for_job(const StepContext *sim, const Job *job) {
+    uint32_t substeps = sim->substeps << job->refinement;
+    float seconds = sim->step.seconds / (float)substeps, rate = 1 / seconds;
+    float joint_damping = max_f(JOINT_DAMPING, REFINED_JOINT_STIFFNESS * REFINED_JOINT_LAG * rate);
+    return (Solver){.sim = sim,
+                    .refinement = job->refinement,
+                    .substeps = substeps,
+                    .seconds = seconds,
+                    .rate = rate,
+                    .multiple = (float)(1U << job->refinement),
+                    .leniency = (float)(1U << min_u32(job->depth, MAX_LENIENT_DEPTH)),
+                    .contact = softness_of(CONTACT_STIFFNESS, CONTACT_DAMPING, rate),
+                    .joint = job->refinement ? softness_of(REFINED_JOINT_STIFFNESS, joint_damping, rate)
+                                             : softness_of(JOINT_STIFFNESS, JOINT_DAMPING, rate),
+                    .body_count = job->body_count,
+                    .jointed = job->jointed,
+                    .reports_impacts = space_may_want(sim->space, THUD_EVENT_IMPACT)};
+}
+
+uint32_t reject_islands(const Solver *solver, const Job *job) {
+    Workspace *work = &solver->sim->dynamics->work;
+    const Group *first = &work->groups.items[job->first_group], *last = first + (2U << job->depth) - 2;
+    const uint32_t *begin = work->leaf_members.items + first->first_member,
+                   *end = work->leaf_members.items + last->first_member + last->member_count;
+    uint32_t flags = 0, count = 0;
+    for (const uint32_t *slot = begin; slot < end; slot++) flags |= work->results.items[*slot].flags;
+    if (!(flags & RESULT_REJECTED) && !solver->retrying) return 0;
+    for (const uint32_t *slot = begin; slot < end; slot++)
+        work->islands.items[work->members.items[*slot].island].rejected = false;
+    for (const uint32_t *slot = begin; slot < end; slot++) {
+        Island *island = &work->islands.items[work->members.items[*slot].island];
+        if (work->results.items[*slot].flags & RESULT_REJECTED)
+            island->rejected = solver->refinement < max_refinement(solver->sim, island->weight);
+    }
+    for (const uint32_t *slot = begin; slot < end; slot++) count += island_of(work, *slot)->rejected;
+    return count;
+}
+
+void spare_rejected_lanes(const Solver *solver, const Partition *partition) {
+    for (BlockKind kind = JOINT_BLOCKS; kind < WIDE_BLOCK_KINDS; kind++) {
+        for (size_t line = 0; line < partition->group->lines[kind];) {
+            Lanes *lanes = lanes_at(partition, kind, line);
+            for (uint32_t lane = 0; lane < lanes->count; lane++) {
+                if (!constraint_is_rejected(&solver->sim->dynamics->work, lanes->constraints[lane])) continue;
+                lanes->rejected |= 1U << lane;
+                lanes->records[lane] =
+                    kind == CONTACT_BLOCKS ? (float *)&partition->spare->contact : (float *)&partition->spare->joint;
+            }
+            line += block_lines(kind, lanes->points);
+        }
+    }
+}
+
+// Any lanes of a block still share no body, so nothing needs colouring again.
+static void reseat_rejected_lanes(const Partition *partition, BlockKind kind, Group *kept) {
+    for (size_t line = 0; line < partition->group->lines[kind];) {
+        const Lanes *lanes = lanes_at(partition, kind, line);
+        uint32_t count = 0, points = 0;
+        for (uint32_t left = lanes->rejected; left; left &= left - 1) {
+            ConstraintRef *constraint = lanes->constraints[lowest_bit(left)];
+            constraint->place = kept->lines[kind] * BLOCK + count++;
+            points = max_u32(points, points_of_constraint(constraint));
+        }
+        if (count) {
+            kept->block_counts[kind]++;
+            kept->lines[kind] += block_lines(kind, points);
+        }
+        line += block_lines(kind, lanes->points);
+    }
+}
+
+void keep_rejected_islands(const Solver *solver, Job *job, const Partition *partition) {
+    Workspace *work = &solver->sim->dynamics->work;
+    Group *group = &work->groups.items[job->first_group];
+    Group kept = {.first_member = group->first_member, .first_constraint = group->first_constraint};
+    for (BlockKind kind = JOINT_BLOCKS; kind < WIDE_BLOCK_KINDS; kind++) reseat_rejected_lanes(partition, kind, &kept);
+    ConstraintRef *constraints = work->constraints.items + group->first_constraint;
+    for (uint32_t i = 0; i < group->constraint_count; i++) {
+        ConstraintRef constraint = constraints[i];
+        if (!constraint_is_rejected(work, &constraint)) continue;
+        BlockKind kind = block_kind_of(constraint.kind);
+        if (kind >= WIDE_BLOCK_KINDS) constraint.place = kept.block_counts[kind]++;
+        kept.kinematic_count += has_kinematic_side(&constraint);
+        constraints[kept.constraint_count++] = constraint;
+    }
+    uint32_t *slots = work->leaf_members.items + group->first_member;
+    for (uint32_t i = 0; i < group->member_count; i++) {
+        if (!island_of(work, slots[i])->rejected) continue;
+        work->members.items[slots[i]].index = kept.member_count;
+        slots[kept.member_count++] = slots[i];
+    }
+    *group = kept;
+    measure_job(work, job);
+}
+
+void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags) {
+    if (flags & RESULT_RETRIED) rigid->refinement = solver->refinement;
+    if (flags & RESULT_OVERSTRAINED) {
+        rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + 1;
+        if (rigid->strain_steps < OVERSTRAINED_STEPS) return;
+        rigid->refinement = min_u32(solver->refinement + 1, MAX_REFINEMENT);
+        rigid->strain_steps = 0;
+    } else if ((flags & RESULT_STRAINED) && solver->refinement > 0) {
+        rigid->strain_steps = 0;
+    } else if (rigid->strain_steps > -SLACK_STEPS) {
+        rigid->strain_steps = (rigid->strain_steps < 0 ? rigid->strain_steps : 0) - 1;
+    } else if (rigid->refinement > 0) {
+        rigid->refinement--;
+    }
+}

@@ -1,0 +1,23 @@
+// Error control. Each island takes as many substeps as its loads need: a soft constraint gives way by its force over
+// the square of the substep rate. The last relaxing pass measures that. An island that gave way too far within the
+// step is solved again with more substeps, and one that stays strained or slack changes their number for the next.
+#ifndef DYNAMICS_SOLVER_REFINE_H
+#define DYNAMICS_SOLVER_REFINE_H
+
+#include "dynamics/solver/solver.h"
+
+// The most that an island of this many bodies and constraints may be refined.
+INTERNAL uint32_t max_refinement(const StepContext *sim, uint32_t weight);
+// Sets up a solver for a job at its refinement.
+INTERNAL Solver solver_for_job(const StepContext *sim, const Job *job);
+
+// Marks the job's islands that must be solved again, and counts their bodies.
+INTERNAL uint32_t reject_islands(const Solver *solver, const Job *job);
+// Keeps the lanes of rejected islands from writing their records.
+INTERNAL void spare_rejected_lanes(const Solver *solver, const Partition *partition);
+// Takes the accepted islands out of a job of one group. The rest keep their order and need no more memory.
+INTERNAL void keep_rejected_islands(const Solver *solver, Job *job, const Partition *partition);
+// Chooses a body's refinement for the next step, from its RESULT_ flags.
+INTERNAL void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags);
+
+#endif

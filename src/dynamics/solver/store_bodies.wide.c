@@ -1,0 +1,230 @@
+// Writes the solver's bodies back, and notes what the later stages must do about each.
+#include "dynamics/graph.h"
+#include "dynamics/inertia.h"
+#include "dynamics/sleep.h"
+#include "dynamics/solver/gyroscopic.inl"
+#include "dynamics/solver/integrate.h"
+#include "dynamics/solver/refine.h"
+
+typedef struct BodyRows {
+    float *solver[LANES], *bodies[LANES], *rigids[LANES], *motions[LANES], *results[LANES];
+} BodyRows;
+
+// A bit for each lane.
+typedef struct LaneResults {
+    uint32_t new_box, deflected, runaway;
+} LaneResults;
+
+ALWAYS_INLINE Wide3 within_speed(Wide3 v, float limit) {
+    return w3_scale(v, w_div(w_splat(limit), w_max(w3_length(v), w_splat(limit))));
+}
+
+ALWAYS_INLINE Mask w3_all_less_equal(Wide3 a, Wide3 b) {
+    return m_and(m_and(w_less_equal(a.x, b.x), w_less_equal(a.y, b.y)), w_less_equal(a.z, b.z));
+}
+ALWAYS_INLINE Wide3 w3_each(Wide value) { return (Wide3){value, value, value}; }
+
+ALWAYS_INLINE void store_world_inertia(const BodyRows *rows, WideAxes axes, Wide mass) {
+    WideSymmetric own = ws_gather((const float *const *)rows->rigids, FLOAT_AT(Rigid, inverse_inertia));
+    WideSymmetric m = ws_scale(ws_rotate(own, axes), w_div(w_splat(1), mass));
+    SCATTER4(rows->bodies, Body, inverse_inertia.xx, ((Wide4){m.xx, m.yy, m.zz, m.xy}));
+    SCATTER4(rows->bodies, Body, inverse_inertia.zz, ((Wide4){m.zz, m.xy, m.xz, m.yz}));
+}
+
+// Gives the lanes whose boxes no longer hold their next step, or are far too large, and offers each a new one.
+ALWAYS_INLINE uint32_t refit_boxes(const BodyRows *rows, WideAxes axes, Wide3 centre, Wide3 translation,
+                                   Wide rotation) {
+    Wide4 core = GATHER_WITH(rows->rigids, Rigid, core_centre, rounding);
+    Wide3 middle = axes_apply(axes, w3_of(core)), outer = w3_each(GATHER1(rows->rigids, Rigid, outer_radius));
+    Wide3 half =
+        axes_apply((WideAxes){w3_abs(axes.x), w3_abs(axes.y), w3_abs(axes.z)}, GATHER3(rows->rigids, Rigid, core_half));
+    half = w3_add(half, w3_each(w_add(core.w, rotation)));
+    Wide3 reach = w3_each(w_splat(SPECULATIVE_DISTANCE));
+    Wide3 low = w3_add(
+        centre, w3_add(w3_sub(w3_max(w3_sub(middle, half), w3_negate(outer)), reach), w3_min(translation, w3_zero())));
+    Wide3 high =
+        w3_add(centre, w3_add(w3_add(w3_min(w3_add(middle, half), outer), reach), w3_max(translation, w3_zero())));
+
+    Wide3 held_low = GATHER3(rows->bodies, Body, bounds.min), held_high = GATHER3(rows->bodies, Body, bounds.max);
+    Mask fits = m_and(w3_all_less_equal(held_low, low), w3_all_less_equal(high, held_high));
+
+    Wide3 margin = w3_each(w_splat(BOUNDS_MARGIN)), most = w3_each(w_splat(MAX_BOUNDS_STRETCH));
+    Wide3 stretch = w3_max(w3_negate(most), w3_min(w3_scale(translation, w_splat(BOUNDS_STEPS)), most));
+    low = w3_add(w3_sub(low, margin), w3_min(stretch, w3_zero()));
+    high = w3_add(w3_add(high, margin), w3_max(stretch, w3_zero()));
+    fits = m_and(fits,
+                 w3_all_less_equal(w3_sub(held_high, held_low), w3_add_scaled(w3_sub(high, low), margin, w_splat(2))));
+    SCATTER_WITH(rows->results, BodyResult, box.min, low, box.max, high.x);
+    SCATTER4(rows->results, BodyResult, box.min.z, ((Wide4){low.z, high.x, high.y, high.z}));
+    return ~m_bits(fits);
+}
+
+// `moved` has the step's translation and rotation vector.
+ALWAYS_INLINE void note_motion(const Solver *solver, const BodyRows *rows, WideAxes axes, Wide3 centre,
+                               WideVelocity moved, WideVelocity velocity, LaneResults *results) {
+    Wide seconds = w_splat(solver->sim->step.seconds),
+         radius = GATHER_WITH(rows->rigids, Rigid, core_half, rotation_radius).w;
+    Wide3 next = w3_scale(velocity.linear, seconds);
+    Wide next_rotation = w_mul(w_min(w_mul(w3_length(velocity.angular), seconds), w_splat(1)), radius);
+    Wide4 predicted = GATHER_WITH(rows->motions, BodyMotion, next_translation, next_rotation);
+    Wide deflection = w3_length(w3_sub(moved.linear, w3_of(predicted)));
+    Wide rotation = w_mul(w3_length(moved.angular), radius);
+    deflection = w_add(deflection, w_max(w_sub(rotation, predicted.w), w_zero()));
+    results->deflected =
+        m_bits(w_greater(deflection, w_mul(GATHER1(rows->rigids, Rigid, inner_radius), w_splat(CORE_FRACTION))));
+    SCATTER_WITH(rows->motions, BodyMotion, translation, moved.linear, rotation, rotation);
+    SCATTER_WITH(rows->motions, BodyMotion, next_translation, next, next_rotation, next_rotation);
+    results->new_box = refit_boxes(rows, axes, centre, next, next_rotation);
+}
+
+// Without joints nothing has needed the poses so far, and they come from the whole step's rotation vector.
+ALWAYS_INLINE StepRotations rotations_of(const Solver *solver, const BodyRows *rows, Wide3 turned) {
+    Wide4 start = GATHER4(rows->bodies, Body, transform.rotation), frame = wq_identity(), rest;
+    Wide3 long_axis = GATHER3(rows->rigids, Rigid, long_axis);
+    Mask slender = is_slender(long_axis);
+    if (solver->jointed) {
+        frame = GATHER_POSE(solver, rows->solver, frame);
+        rest = GATHER_POSE(solver, rows->solver, rotation);
+    } else {
+        if (m_bits(slender)) {
+            Wide3 swing = swing_of(turned, wq_rotate(start, long_axis));
+            frame = wq_from_vector(swing);
+            turned = w3_select(slender, w3_sub(turned, swing), turned);
+        }
+        rest = wq_from_vector(turned);
+    }
+    Wide4 end = wq_mul(rest, start), swung = start;
+    if (m_bits(slender)) {
+        swung = wq_mul(frame, start);
+        end = wq_select(slender, wq_mul(frame, end), end);
+    }
+    return (StepRotations){start, swung, wq_normalize(end)};
+}
+
+// What rounding leaves out of a position is carried to the next step, so that slow bodies move far from the origin.
+ALWAYS_INLINE Wide3 store_pose(const BodyRows *rows, Wide3 translation, const StepRotations *rotations, Wide mass) {
+    Wide3 local_centre = GATHER3(rows->bodies, Body, local_centre), to_centre = wq_rotate(rotations->end, local_centre);
+    Wide3 way = w3_add(w3_sub(wq_rotate(rotations->start, local_centre), to_centre), translation);
+    way = w3_add(way, GATHER3(rows->rigids, Rigid, position_error));
+    Wide3 start = GATHER3(rows->bodies, Body, transform.position), position = w3_add(start, way);
+    Wide3 centre = w3_add(position, to_centre);
+    SCATTER3(rows->rigids, Rigid, position_error, w3_sub(way, w3_sub(position, start)));
+    SCATTER_WITH(rows->bodies, Body, transform.position, position, transform.rotation, rotations->end.x);
+    SCATTER4(rows->bodies, Body, transform.rotation, rotations->end);
+    SCATTER_WITH(rows->bodies, Body, centre, centre, mass, mass);
+    return centre;
+}
+
+ALWAYS_INLINE LaneResults store_body_lanes(const Solver *solver, const BodyRows *rows) {
+    WideVelocity velocity = {GATHER3(rows->solver, SolverBody, velocity),
+                             GATHER3(rows->solver, SolverBody, angular_velocity)};
+    WideVelocity moved = {GATHER3(rows->solver, SolverBody, translation), GATHER3(rows->solver, SolverBody, rotation)};
+    StepRotations rotations = rotations_of(solver, rows, moved.angular);
+    Wide4 start = GATHER_WITH(rows->bodies, Body, centre, mass);
+    // Each test fails for NaN. A rotation that overflowed was normalised to zero.
+    Wide size = w_add(w3_dot(velocity.linear, velocity.linear), w3_dot(velocity.angular, velocity.angular));
+    Wide3 most = w3_each(w_sub(w_splat(THUD_MAX_COORDINATE), w3_length(GATHER3(rows->bodies, Body, local_centre))));
+    Mask sane = m_and(w_less(w_add(size, w3_dot(moved.angular, moved.angular)), w_splat(1e20F)),
+                      w3_all_less_equal(w3_abs(w3_add(w3_of(start), moved.linear)), most));
+    Wide4 end = rotations.end;
+    sane = m_and(sane, w_greater(w_add_mul(w3_dot(w3_of(end), w3_of(end)), end.w, end.w), w_splat(0.5F)));
+    moved = (WideVelocity){w3_select(sane, moved.linear, w3_zero()), w3_select(sane, moved.angular, w3_zero())};
+    rotations.end = wq_select(sane, end, rotations.start);
+    velocity.linear = within_speed(w3_select(sane, velocity.linear, w3_zero()), THUD_MAX_SPEED);
+    velocity.angular = within_speed(w3_select(sane, velocity.angular, w3_zero()), THUD_MAX_SPIN);
+
+    Wide3 centre = store_pose(rows, moved.linear, &rotations, start.w);
+    WideAxes axes = wq_axes(rotations.end);
+    store_world_inertia(rows, axes, start.w);
+    velocity.angular =
+        within_speed(precess(rows->rigids, velocity.angular, &rotations, solver->sim->step.seconds), THUD_MAX_SPIN);
+    SCATTER3(rows->bodies, Body, velocity, velocity.linear);
+    SCATTER3(rows->bodies, Body, angular_velocity, velocity.angular);
+
+    LaneResults results = {.runaway = ~m_bits(sane)};
+    note_motion(solver, rows, axes, centre, moved, velocity, &results);
+    return results;
+}
+
+// A side of a thin body that no contact point holds can take its core through a mesh, and so can a compound's part.
+static bool core_is_at_risk(const Body *body, const Rigid *rigid, const BodyMotion *motion) {
+    float translation = v3_length(motion->translation);
+    if (rigid->inner_radius < SAGGING_RADIUS || translation > CORE_FRACTION * rigid->inner_radius) return true;
+    bool plain = rigid->outer_radius <= THIN_RATIO * rigid->inner_radius && !(body->flags & BODY_CUSTOM_CENTRE);
+    return !plain && translation + motion->rotation > THIN_MOTION_FRACTION * rigid->inner_radius;
+}
+
+static void store_result(const Solver *solver, const BodyRows *rows, uint32_t lane, LaneResults results) {
+    const StepContext *sim = solver->sim;
+    Body *body = (Body *)rows->bodies[lane];
+    Rigid *rigid = (Rigid *)rows->rigids[lane];
+    const BodyMotion *motion = (const BodyMotion *)rows->motions[lane];
+    uint32_t runaway = results.runaway >> lane & 1, *flags = &((BodyResult *)rows->results[lane])->flags;
+    adapt_refinement(solver, rigid, *flags);
+    bool rested = sim->sleep && (body->flags & BODY_CAN_SLEEP) &&
+                  time_rest(body, rigid, motion, *flags & RESULT_DRIVEN, sim->step.seconds);
+    *flags |= (results.new_box >> lane & 1) * RESULT_NEW_BOX | (results.deflected >> lane & 1) * RESULT_DEFLECTED |
+              (uint32_t)core_is_at_risk(body, rigid, motion) * RESULT_AT_RISK | runaway * RESULT_RUNAWAY |
+              (runaway | rested) * RESULT_RESTED;
+    if (!(rigid->locks & THUD_LOCK_TURN)) return;
+    // What holds an axis also bears the gyroscopic torque.
+    body->inverse_inertia = world_inverse_inertia(body, rigid);
+    body->angular_velocity =
+        runaway ? v3_splat(0) : v3_clamp(((const SolverBody *)rows->solver[lane])->angular_velocity, THUD_MAX_SPIN);
+}
+
+// Its controller moves it afterwards. Until then the record of its motion holds its translation.
+static void store_proxy(const StepContext *sim, uint32_t slot, const SolverBody *solved) {
+    uint32_t index = sim->dynamics->awake.items[slot];
+    bool sane = v3_within(solved->velocity, THUD_MAX_SPEED) && v3_within(solved->translation, THUD_MAX_COORDINATE);
+    Vec3 velocity = space_body(sim->space, index)->velocity = sane ? solved->velocity : v3_splat(0);
+    sim->dynamics->motions.items[index].translation = sane ? solved->translation : v3_splat(0);
+    sim->dynamics->work.results.items[slot].flags = v3_length(velocity) < STILL_SPEED ? RESULT_RESTED : 0;
+}
+
+static void fetch_body_to_store(const StepContext *sim, uint32_t index) {
+    prefetch_bytes(space_body(sim->space, index), 0, offsetof(Body, flags), true);
+    prefetch_bytes(rigid_of(sim, index), 0, offsetof(Rigid, settled_seconds), true);
+    PREFETCH_TO_WRITE(&sim->dynamics->motions.items[index]);
+}
+
+// Spare lanes repeat the last body: they read what it reads, and write what it writes.
+static void store_register(const Solver *solver, BodyRows *rows, uint32_t count) {
+    for (uint32_t lane = count; lane < LANES; lane++) {
+        rows->solver[lane] = rows->solver[count - 1];
+        rows->bodies[lane] = rows->bodies[count - 1];
+        rows->rigids[lane] = rows->rigids[count - 1];
+        rows->motions[lane] = rows->motions[count - 1];
+        rows->results[lane] = rows->results[count - 1];
+    }
+    LaneResults results = store_body_lanes(solver, rows);
+    for (uint32_t lane = 0; lane < count; lane++) store_result(solver, rows, lane, results);
+}
+
+void WIDE(store_bodies)(const Solver *solver, const Partition *partition) {
+    const StepContext *sim = solver->sim;
+    Dynamics *dynamics = sim->dynamics;
+    const uint32_t *slots = dynamics->work.leaf_members.items + partition->group->first_member;
+    uint32_t count = 0, members = partition->group->member_count;
+    BodyRows rows;
+    for (uint32_t member = 0; member < members; member++) {
+        if (member + BLOCK < members) fetch_body_to_store(sim, dynamics->awake.items[slots[member + BLOCK]]);
+        if (island_of(&dynamics->work, slots[member])->rejected) continue;
+        uint32_t index = dynamics->awake.items[slots[member]];
+        Body *body = space_body(sim->space, index);
+        if (body->type == THUD_CHARACTER) {
+            store_proxy(sim, slots[member], &partition->bodies[member]);
+            continue;
+        }
+        body->previous = body->transform;
+        rows.solver[count] = (float *)&partition->bodies[member];
+        rows.bodies[count] = (float *)body;
+        rows.rigids[count] = (float *)rigid_of(sim, index);
+        rows.motions[count] = (float *)&dynamics->motions.items[index];
+        rows.results[count] = (float *)&dynamics->work.results.items[slots[member]];
+        if (++count < LANES) continue;
+        store_register(solver, &rows, count);
+        count = 0;
+    }
+    if (count) store_register(solver, &rows, count);
+}

@@ -1,0 +1,99 @@
+// The stages of a step, for rigid bodies.
+#include "dynamics/stages.h"
+
+#include "dynamics/graph.h"
+#include "dynamics/joints/joints.h"
+#include "dynamics/sleep.h"
+
+// Until the characters and projectiles make rows of their own.
+static bool rows_from_pushes(Space *space) {
+    if (!ARRAY_RESERVE_MORE(space->allocator, space->rows, space->pushes.count)) return false;
+    for (const Push *push = space->pushes.items; push && push < space->pushes.items + space->pushes.count; push++)
+        space->rows.items[space->rows.count++] = (Row){.b = push->body,
+                                                       .by = push->by,
+                                                       .arm = push->arm,
+                                                       .direction = push->direction,
+                                                       .speed = push->speed,
+                                                       .max_force = push->force,
+                                                       .flags = push->carries ? ROW_CARRIES : 0};
+    return true;
+}
+
+static void begin_proxies(const StepContext *sim) {
+    for (uint32_t i = 0; i < sim->space->proxies.count; i++) {
+        uint32_t index = sim->space->proxies.items[i].body;
+        const Body *body = space_body(sim->space, index);
+        rigid_of(sim, index)->inner_radius = body->shape.size.x / 2;
+        rigid_of(sim, index)->outer_radius = body->shape.size.y / 2;
+        leave_list(sim->dynamics, index);
+        join_list(sim->dynamics, &sim->dynamics->awake, index);
+    }
+}
+
+// Ends all that lasts for one step, whether or not the step ran.
+static void end_step(const StepContext *sim) {
+    for (uint32_t i = sim->space->proxies.count; i-- > 0;) {
+        Proxy *proxy = &sim->space->proxies.items[i];
+        BodyMotion *motion = &sim->dynamics->motions.items[proxy->body];
+        proxy->translation = motion->translation;
+        *motion = (BodyMotion){0};
+        leave_list(sim->dynamics, proxy->body);
+        join_list(sim->dynamics, &sim->dynamics->movers, proxy->body);
+    }
+    sim->dynamics->work.ambients.count = 0;
+}
+
+bool dynamics_collide(const StepContext *sim) {
+    wake_for_forces(sim);
+    dynamics_wake_requested(sim);
+    begin_proxies(sim);
+    if (rows_from_pushes(sim->space) && update_all_contacts(sim)) return true;
+    end_step(sim);
+    return false;
+}
+
+bool dynamics_plan(const StepContext *sim) {
+    if ((sim->dynamics->awake.count == 0 || reorder_reserve(sim)) && plan_jobs(sim)) return true;
+    end_step(sim);
+    return false;
+}
+
+// The solver has stopped the body. What its contacts and joints carried may not be finite, and must not carry on.
+static void reset_runaway(const StepContext *sim, uint32_t body) {
+    Dynamics *dynamics = sim->dynamics;
+    for (uint32_t end = rigid_of(sim, body)->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
+        Pair *pair = &dynamics->pairs.items[end / 2];
+        pair->slack = -1;
+        for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
+            Contact *contact = &dynamics->contacts.items[id];
+            *contact = (Contact){.normal = contact->normal, .arm = contact->arm, .arm_a = contact->arm_a};
+        }
+    }
+    for (uint32_t end = rigid_of(sim, body)->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next) {
+        Joint *joint = &dynamics->joints.items[end / 2];
+        memset(joint->impulses, 0, sizeof joint->impulses);
+        memset(joint->axis_impulses, 0, sizeof joint->axis_impulses);
+        joint->force = joint->torque = v3_splat(0);
+        joint->coordinate = joint->cone_impulse = 0;
+    }
+    report_body_event(sim->space, THUD_EVENT_RUNAWAY, body);
+}
+
+void dynamics_finalize(const StepContext *sim) {
+    Dynamics *dynamics = sim->dynamics;
+    uint32_t seen = 0;
+    for (uint32_t slot = 0; slot < dynamics->awake.count; slot++) {
+        const BodyResult *result = &dynamics->work.results.items[slot];
+        uint32_t body = dynamics->awake.items[slot];
+        seen |= result->flags;
+        if (result->flags & RESULT_NEW_BOX) space_set_box(sim->space, body, result->box);
+        if (result->flags & RESULT_RUNAWAY) reset_runaway(sim, body);
+    }
+    report_contacts(sim);
+    spend_forces(sim);
+    if (seen & RESULT_RESTED) sleep_rested_islands(sim);
+    end_step(sim);
+    reorder_awake_records(sim);
+    break_joints(sim);
+    sim->space->pushes.count = 0;
+}

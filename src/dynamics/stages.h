@@ -1,0 +1,21 @@
+// The parts of a step that stages.c puts in order. Those that give false have run out of memory, and moved nothing.
+#ifndef DYNAMICS_STAGES_H
+#define DYNAMICS_STAGES_H
+
+#include "dynamics/dynamics.h"
+
+// Wakes the sleepers on which the game's forces have changed.
+INTERNAL void wake_for_forces(const StepContext *sim);
+INTERNAL void spend_forces(const StepContext *sim);
+INTERNAL void forget_forces(Dynamics *dynamics, uint32_t body);
+
+// Brings each awake pair's contacts up to date, and lists them for the solver.
+INTERNAL bool update_all_contacts(const StepContext *sim);
+INTERNAL bool plan_jobs(const StepContext *sim);
+INTERNAL void report_contacts(const StepContext *sim);
+
+// Now and then, puts what is awake in order of position. It changes the indices of pairs and contacts.
+INTERNAL bool reorder_reserve(const StepContext *sim);
+INTERNAL void reorder_awake_records(const StepContext *sim);
+
+#endif
