@@ -13,6 +13,7 @@
 #define THUD_MAX_FILE_SIZE 2000000000 /**< Bytes in a scene, model or save file. */
 #define THUD_MAX_SCENE_DEPTH 64       /**< Lists and objects inside each other in a scene. */
 #define THUD_MAX_MODEL_DEPTH 1000     /**< Nodes inside each other in a model. */
+#define THUD_MAX_MODEL_NODES 4000000  /**< In one model, each instance counted. */
 #define THUD_MAX_FACE_CORNERS 4096    /**< In one polygon of a model. */
 
 /** What a property holds. */

@@ -40,6 +40,27 @@ typedef struct Arena {
 // Zeros, or NULL if memory runs out. A count of zero is fine.
 INTERNAL void *arena_allocate(Arena *arena, size_t count, size_t size);
 INTERNAL char *arena_copy(Arena *arena, const char *text);
+INTERNAL char *arena_copy_span(Arena *arena, const char *text, size_t length);
+INTERNAL char *arena_format(Arena *arena, const char *format, ...) FORMATS(2, 3);
 INTERNAL void arena_release(Arena *arena);
+
+// A list that grows within one arena. All zero is empty. Growing moves the items, and gives false if memory runs out.
+#define ARRAY(Type)             \
+    struct {                    \
+        Type *items;            \
+        size_t count, capacity; \
+    }
+#define ARRAY_RESERVE(arena, array, more)          \
+    ((array).count + (more) <= (array).capacity || \
+     arena_grow(arena, &(array).items, &(array).capacity, (array).count + (more), sizeof *(array).items))
+#define ARRAY_PUSH(arena, array, ...) \
+    (ARRAY_RESERVE(arena, array, 1) && ((array).items[(array).count++] = (__VA_ARGS__), true))
+
+INTERNAL bool arena_grow(Arena *arena, void *items_pointer, size_t *capacity, size_t count, size_t size);
+
+typedef ARRAY(const char *) Texts;
+
+// Adds a sentence that is safe to print, after "path: ". Repeats are dropped, and so is all past the hundredth.
+INTERNAL bool warnings_add(Texts *warnings, Arena *arena, const char *path, const char *format, ...) FORMATS(4, 5);
 
 #endif

@@ -109,6 +109,6 @@ bool path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     if (!dot || strlen(dot) != strlen(extension)) return false;
     for (size_t i = 1; dot[i]; i++)
-        if ((dot[i] | 0x20) != extension[i]) return false;
+        if ((dot[i] >= 'A' ? dot[i] | 0x20 : dot[i]) != extension[i]) return false;
     return true;
 }

@@ -1,5 +1,7 @@
 #include "base/property.h"
 
+#include <math.h>
+
 static bool copy_items(Arena *arena, json_t *json, thud_property *property) {
     property->count = json_is_array(json) ? json_array_size(json) : json_object_size(json);
     if (!property->count) return true;
@@ -35,6 +37,36 @@ bool property_from_json(Arena *arena, json_t *json, thud_property *property) {
         property->number = json_is_true(json);
     }
     return property->text != NULL;
+}
+
+bool property_from_numbers(Arena *arena, const double *numbers, size_t count, thud_property *property) {
+    thud_property *items = arena_allocate(arena, count, sizeof *items);
+    if (!items) return false;
+    for (size_t i = 0; i < count; i++) {
+        items[i] = property_of_kind(THUD_PROPERTY_NUMBER);
+        items[i].number = numbers[i];
+    }
+    *property = property_of_kind(THUD_PROPERTY_LIST);
+    property->items = items;
+    property->count = count;
+    return true;
+}
+
+json_t *property_to_json(const thud_property *property) {
+    if (property->kind == THUD_PROPERTY_BOOLEAN) return json_boolean(property->number != 0);
+    if (property->kind == THUD_PROPERTY_TEXT) return json_string_nocheck(property->text);
+    if (property->kind == THUD_PROPERTY_NUMBER && isfinite(property->number)) return json_real(property->number);
+    if (property->kind != THUD_PROPERTY_LIST && property->kind != THUD_PROPERTY_OBJECT) return json_null();
+    json_t *json = property->kind == THUD_PROPERTY_LIST ? json_array() : json_object();
+    for (size_t i = 0; json && i < property->count; i++) {
+        json_t *item = property_to_json(&property->items[i]);
+        if (!(json_is_array(json) ? json_array_append_new(json, item)
+                                  : json_object_set_new_nocheck(json, property->items[i].key, item)))
+            continue;
+        json_decref(json);
+        return NULL;
+    }
+    return json;
 }
 
 const thud_property *thud_property_find(const thud_property *object, const char *key) {

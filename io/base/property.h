@@ -12,5 +12,8 @@ static inline thud_property property_of_kind(thud_property_kind kind) {
 
 // Copies the value into the arena; NULL gives an empty object. False if memory runs out.
 INTERNAL bool property_from_json(Arena *arena, json_t *json, thud_property *property);
+INTERNAL bool property_from_numbers(Arena *arena, const double *numbers, size_t count, thud_property *property);
+// A new reference; NULL if memory runs out.
+INTERNAL json_t *property_to_json(const thud_property *property);
 
 #endif

@@ -35,8 +35,10 @@ size_t text_line_of(const Bytes *text, const char *at) {
     return line;
 }
 
-bool text_check(const Bytes *text, const char *path, thud_error *error) {
-    size_t length = strlen(text->data);
+bool text_check(Bytes *text, const char *path, thud_error *error) {
+    size_t length = strlen(text->data), end = text->size;
+    while (end > length && strchr(" \r\n", text->data[end - 1])) end--;
+    if (end == length) text->size = length;
     return length == text->size ||
            file_fail(error, THUD_ERROR_DATA, path,
                      "line %zu: the file holds a zero byte, but must be text: UTF-8, or UTF-16 with a byte-order mark",

@@ -68,6 +68,11 @@ bool value_forward_def(const Value *object, const Key *keys, const thud_error *c
     return value_forward(object, cause);
 }
 
+bool value_forward_world(const Value *object, const thud_world *world, const Key *keys) {
+    thud_error cause = thud_world_error(world);
+    return keys ? value_forward_def(object, keys, &cause) : value_forward(object, &cause);
+}
+
 static bool fail_kind(const Value *value, const char *wanted) {
     json_t *json = value->json;
     Message found = {""};
@@ -82,6 +87,11 @@ static bool fail_kind(const Value *value, const char *wanted) {
     else
         message_add(&found, !json ? "missing" : json_is_object(json) ? "an object" : "null");
     return value_fail(value, " is %s, but must be %s", found.text, wanted);
+}
+
+bool value_member_is(const Value *object, const char *key, const char *word) {
+    const char *text = json_string_value(json_object_get(object->json, key));
+    return text && !strcmp(text, word);
 }
 
 bool value_require(const Value *object, const char *key) {
@@ -125,6 +135,29 @@ bool value_read_floats(const Value *value, size_t count, float *numbers) {
         double number;
         if (!value_read_number(&item, &number)) return false;
         numbers[i] = (float)number;
+    }
+    return true;
+}
+
+bool value_follow(const Value *index, const Value *list, Value *entry) {
+    uint64_t number;
+    *entry = value_item(list, SIZE_MAX);
+    if (!value_read_integer(index, UINT32_MAX, &number)) return false;
+    *entry = value_item(list, (size_t)number);
+    if (!entry->json)
+        return value_fail(index, " is %zu, but \"%s\" has %zu entries", entry->index, list->key,
+                          json_array_size(list->json));
+    return json_is_object(entry->json) || value_fail(entry, " must be an object, in { }");
+}
+
+bool value_read_numbers(const Value *object, const char *key, size_t count, double *numbers) {
+    Value list = value_member(object, key);
+    if (!list.json) return true;
+    if (count == 1) return value_read_number(&list, numbers);
+    if (json_array_size(list.json) != count) return value_fail(&list, " must be a list of %zu numbers", count);
+    for (size_t i = 0; i < count; i++) {
+        Value item = value_item(&list, i);
+        if (!value_read_number(&item, &numbers[i])) return false;
     }
     return true;
 }
@@ -208,6 +241,15 @@ static bool read_key(const Value *value, const Key *key, void *member) {
     }
 }
 
+bool value_read_key(const Value *value, const Key *key, void *target) {
+    return key->kind == KEY_OTHER || read_key(value, key, (char *)target + key->offset);
+}
+
+const Key *key_named(const Key *keys, const char *name) {
+    while (keys->name && strcmp(keys->name, name) != 0) keys++;
+    return keys->name ? keys : NULL;
+}
+
 static bool fail_unknown_key(const Value *object, const char *name, const Key *keys) {
     Suggestion suggestion = {.typed = name};
     for (const Key *key = keys; key->name; key++) suggestion_consider(&suggestion, key->name);
@@ -220,10 +262,9 @@ bool value_read_keys(const Value *object, const Key *keys, void *target) {
     if (!json_is_object(object->json)) return fail_kind(object, "an object, in { }");
     for (void *next = json_object_iter(object->json); next; next = json_object_iter_next(object->json, next)) {
         Value member = {json_object_iter_value(next), object->source, object, json_object_iter_key(next), 0};
-        const Key *key = keys;
-        while (key->name && strcmp(key->name, member.key) != 0) key++;
-        if (!key->name) return fail_unknown_key(object, member.key, keys);
-        if (key->kind != KEY_OTHER && !read_key(&member, key, (char *)target + key->offset)) return false;
+        const Key *key = key_named(keys, member.key);
+        if (!key) return fail_unknown_key(object, member.key, keys);
+        if (!value_read_key(&member, key, target)) return false;
     }
     return true;
 }

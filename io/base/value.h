@@ -60,9 +60,14 @@ typedef struct Key {
 
 // Reads an object's keys into the members of `target`, and refuses any that the table lacks.
 INTERNAL bool value_read_keys(const Value *object, const Key *keys, void *target);
+INTERNAL bool value_read_key(const Value *value, const Key *key, void *target);
+INTERNAL const Key *key_named(const Key *keys, const char *name);
 // Passes on the library's refusal of a definition, at the key that its first word names.
 INTERNAL bool value_forward_def(const Value *object, const Key *keys, const thud_error *cause);
+// Likewise the last error of a world. `keys` may be NULL.
+INTERNAL bool value_forward_world(const Value *object, const thud_world *world, const Key *keys);
 
+INTERNAL bool value_member_is(const Value *object, const char *key, const char *word);
 INTERNAL bool value_require(const Value *object, const char *key);
 // Passes an absent value, as an empty list.
 INTERNAL bool value_check_list(const Value *value);
@@ -70,6 +75,10 @@ INTERNAL bool value_read_text(const Value *value, const char **text);
 INTERNAL bool value_read_number(const Value *value, double *number);
 INTERNAL bool value_read_integer(const Value *value, uint64_t max, uint64_t *number);
 INTERNAL bool value_read_floats(const Value *value, size_t count, float *numbers);
+// A member that is a list of `count` numbers, or one number. If it is absent, they stay as they are.
+INTERNAL bool value_read_numbers(const Value *object, const char *key, size_t count, double *numbers);
+// Finds the object in `list` that an index names.
+INTERNAL bool value_follow(const Value *index, const Value *list, Value *entry);
 INTERNAL bool value_read_vec3(const Value *value, thud_vec3 *v);
 INTERNAL bool value_read_points(const Value *list, Arena *arena, const thud_vec3 **points, size_t *count);
 

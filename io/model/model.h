@@ -1,71 +1,53 @@
-// A model, and the stages that read one: check the file, import it through Assimp, convert its nodes.
+// A model, as the rest of libthud-io sees it.
 #ifndef IO_MODEL_MODEL_H
 #define IO_MODEL_MODEL_H
 
 #include "base/file.h"
 #include "model/affine.h"
 
-#include <assimp/scene.h>
 #include <jansson.h>
+
+#define NO_NODE SIZE_MAX
+
+typedef struct NodeRange {
+    size_t first, count;
+} NodeRange;
+
+// What a node has beyond its public members.
+typedef struct NodeDetails {
+    Affine matrix;               // its transform, before rounding
+    Affine rest;                 // the shear or extreme scale that comes before it, and is in the vertices
+    bool vanishes;               // it is scaled to nothing
+    bool is_piece;               // no object to the artist, but a piece of its parent
+    const uint32_t *joints;      // for each triangle of a skinned mesh, its first vertex's `joint`
+    json_t *physics;             // its KHR_physics_rigid_bodies, or NULL
+    NodeRange collider, trigger; // the hidden nodes that hold the triangles which that names
+} NodeDetails;
 
 struct thud_model {
     Arena arena;
     const char *path;
-    thud_node *nodes;
-    Affine *matrices; // each node's transform, before rounding
+    thud_node *nodes; // hidden ones follow the last
+    NodeDetails *details;
     size_t node_count;
-    const char **materials; // the name of id i is at i - 1
-    uint32_t material_count;
+    bool names_are_lists; // each word of a node's name is a group's name too
+    ARRAY(thud_appearance) appearances;
+    Texts materials; // the name of id i is at i - 1
+    Texts files, warnings;
+    thud_transform v1_space; // see thud_mesh_def
+    // For a glTF file with physics.
+    json_t *gltf;
+    size_t *gltf_nodes; // each one's place in `nodes`, or NO_NODE
+    Affine to_thud;     // the scale and up axis that were asked for
 };
 
-typedef enum ModelFormat {
-    FORMAT_OTHER,
-    FORMAT_OBJ,
-    FORMAT_GLTF,
-    FORMAT_GLB,
-    FORMAT_FBX,
-    FORMAT_STL,
-    FORMAT_PLY
-} ModelFormat;
-
-typedef struct ModelFile {
-    const char *path;
-    thud_error *error;
-    ModelFormat format;
-    Bytes bytes;
-    json_t *gltf; // the JSON of a glTF or GLB file
-} ModelFile;
-
-#define model_fail(file, ...) file_fail((file)->error, THUD_ERROR_DATA, (file)->path, __VA_ARGS__)
-
-static inline uint64_t little_endian(const char *bytes, size_t width) {
-    uint64_t number = 0;
-    while (width--) number = number << 8 | (unsigned char)bytes[width];
-    return number;
+static inline size_t node_index(const thud_model *model, const thud_node *node) {
+    return node ? (size_t)(node - model->nodes) : NO_NODE;
 }
 
+// Whether `name` is one of the words of `list`.
+INTERNAL bool name_lists(const char *list, const char *name);
 // By its extension, for the formats that the manual names.
 INTERNAL bool path_names_model(const char *path);
-
-// Assimp reads some damaged files in part and without a word, and crashes on others. These refuse them first, and
-// turn text into the form that it expects.
-INTERNAL bool model_check(ModelFile *file);
-INTERNAL bool check_obj(ModelFile *file);
-INTERNAL bool check_fbx(ModelFile *file);
-INTERNAL bool check_ply(ModelFile *file);
-INTERNAL bool check_gltf(ModelFile *file);
-
-// How many triangles a glTF node should have: Assimp drops those with a bad index without a word.
-INTERNAL size_t gltf_triangles_of(const ModelFile *file, const json_t *node);
-
-// All triangles, with indices in range. Free it with aiReleaseImport().
-INTERNAL const struct aiScene *model_import(const ModelFile *file);
-INTERNAL bool model_convert(thud_model *model, const ModelFile *file, const struct aiScene *imported,
-                            const thud_model_def *def);
-
-// Copies what Assimp found on a node. False if memory runs out.
-INTERNAL bool property_from_metadata(Arena *arena, const struct aiMetadata *metadata, thud_property *property);
-INTERNAL double metadata_number(const struct aiMetadata *metadata, const char *key, double fallback);
-INTERNAL const char *metadata_text(const struct aiMetadata *metadata, const char *key);
 
 #endif

@@ -22,13 +22,16 @@ static const Word LOCK_WORDS[] = {
     {"turn", THUD_LOCK_TURN}, {0}};
 static const Word JOINT_WORDS[] = {
     {"ball", THUD_JOINT_BALL}, {"hinge", THUD_JOINT_HINGE}, {"slider", THUD_JOINT_SLIDER},
-    {"distance", THUD_JOINT_DISTANCE}, {"fixed", THUD_JOINT_FIXED}, {0}};
+    {"distance", THUD_JOINT_DISTANCE}, {"fixed", THUD_JOINT_FIXED}, {"free", THUD_JOINT_FREE},
+    {"wheel", THUD_JOINT_WHEEL}, {"gear", THUD_JOINT_GEAR}, {"pulley", THUD_JOINT_PULLEY}, {0}};
+static const Word AXIS_WORDS[] = {{"locked", THUD_AXIS_LOCKED}, {"free", THUD_AXIS_FREE}, {0}};
 static const Word EASE_WORDS[] = {{"steady", THUD_EASE_STEADY}, {"smooth", THUD_EASE_SMOOTH}, {0}};
 static const Word UP_WORDS[] = {{"auto", THUD_UP_AUTO}, {"x", THUD_UP_X}, {"y", THUD_UP_Y}, {"z", THUD_UP_Z}, {0}};
 
 static const Key SCENE_KEYS[] = {
     OTHER(thud), {"$schema", KEY_OTHER, 0, NULL}, OTHER(properties),
-    OTHER(bounds), OTHER(bodies), OTHER(joints), OTHER(characters),
+    OTHER(bounds), OTHER(bodies), OTHER(joints), OTHER(characters), OTHER(models),
+    OTHER(materials), OTHER(vehicles), OTHER(explosions),
     MEMBER(thud_world_def, gravity, KEY_VEC3),
     MEMBER(thud_world_def, rate, KEY_FLOAT),
     MEMBER(thud_world_def, substeps, KEY_U32),
@@ -42,7 +45,8 @@ static const Key BOUNDS_KEYS[] = {OTHER(min), OTHER(max), {0}};
 
 static const Key BODY_KEYS[] = {
     OTHER(name), OTHER(colour), OTHER(properties), OTHER(moves), OTHER(repeat), OTHER(owner),
-    OTHER(box), OTHER(sphere), OTHER(capsule), OTHER(hull),
+    OTHER(parent), OTHER(ignore), OTHER(water), OTHER(field),
+    OTHER(box), OTHER(sphere), OTHER(capsule), OTHER(cylinder), OTHER(hull), OTHER(concave),
     OTHER(compound), OTHER(mesh), OTHER(height_field), OTHER(plane),
     CHOICE(thud_body_def, type, KEY_WORD, BODY_WORDS),
     MEMBER(thud_body_def, position, KEY_VEC3),
@@ -71,13 +75,14 @@ static const Key BODY_KEYS[] = {
     MEMBER(thud_body_def, ladder, KEY_BOOL),
     MEMBER(thud_body_def, one_way, KEY_BOOL),
     MEMBER(thud_body_def, smooth, KEY_BOOL),
-    MEMBER(thud_body_def, sweep_dynamic, KEY_BOOL),
     MEMBER(thud_body_def, can_sleep, KEY_BOOL),
     MEMBER(thud_body_def, asleep, KEY_BOOL),
+    MEMBER(thud_body_def, disabled, KEY_BOOL),
+    OTHER(sweep_dynamic), // every body is swept now
     {0}};
 
 static const Key PART_KEYS[] = {
-    OTHER(box), OTHER(sphere), OTHER(capsule), OTHER(hull),
+    OTHER(box), OTHER(sphere), OTHER(capsule), OTHER(cylinder), OTHER(hull),
     {"position", KEY_VEC3, offsetof(thud_part, transform.position), NULL},
     {"rotation", KEY_QUAT, offsetof(thud_part, transform.rotation), NULL},
     {"scale", KEY_VEC3, offsetof(thud_part, transform.scale), NULL},
@@ -91,6 +96,12 @@ static const Key MESH_KEYS[] = {
 
 static const Key MODEL_KEYS[] = {
     OTHER(file), OTHER(node), OTHER(without),
+    MEMBER(thud_model_def, scale, KEY_FLOAT),
+    CHOICE(thud_model_def, up, KEY_WORD, UP_WORDS),
+    {0}};
+
+static const Key LEVEL_KEYS[] = {
+    OTHER(file), OTHER(without),
     MEMBER(thud_model_def, scale, KEY_FLOAT),
     CHOICE(thud_model_def, up, KEY_WORD, UP_WORDS),
     {0}};
@@ -115,10 +126,16 @@ static const Key MOVE_KEYS[] = {
 
 static const Key JOINT_KEYS[] = {
     OTHER(name), OTHER(a), OTHER(b), OTHER(limits), OTHER(motor), OTHER(spring),
+    OTHER(axes), OTHER(drive), OTHER(frame_a), OTHER(frame_b),
     CHOICE(thud_joint_def, type, KEY_WORD, JOINT_WORDS),
     MEMBER(thud_joint_def, anchor, KEY_VEC3),
     MEMBER(thud_joint_def, anchor_b, KEY_VEC3),
     MEMBER(thud_joint_def, axis, KEY_VEC3),
+    MEMBER(thud_joint_def, axis_y, KEY_VEC3),
+    MEMBER(thud_joint_def, axis_b, KEY_VEC3),
+    MEMBER(thud_joint_def, ratio, KEY_FLOAT),
+    MEMBER(thud_joint_def, pulley_a, KEY_VEC3),
+    MEMBER(thud_joint_def, pulley_b, KEY_VEC3),
     MEMBER(thud_joint_def, cone_angle, KEY_ANGLE),
     MEMBER(thud_joint_def, break_force, KEY_FLOAT),
     MEMBER(thud_joint_def, break_torque, KEY_FLOAT),
@@ -136,10 +153,99 @@ static const Key SPRING_KEYS[] = {
     MEMBER(thud_joint_spring, frequency, KEY_FLOAT),
     MEMBER(thud_joint_spring, damping, KEY_FLOAT),
     MEMBER(thud_joint_spring, target, KEY_FLOAT),
+    MEMBER(thud_joint_spring, stiffness, KEY_FLOAT),
+    MEMBER(thud_joint_spring, damper, KEY_FLOAT),
+    MEMBER(thud_joint_spring, strength, KEY_FLOAT),
+    {0}};
+
+// In the order of thud_joint_axis.
+static const Key AXES_KEYS[] = {
+    OTHER(move_x), OTHER(move_y), OTHER(move_z), OTHER(turn_x), OTHER(turn_y), OTHER(turn_z), {0}};
+
+static const Key AXIS_KEYS[] = {OTHER(limits), OTHER(motor), OTHER(spring), {0}};
+
+static const Key DRIVE_KEYS[] = {
+    MEMBER(thud_joint_drive, offset, KEY_VEC3),
+    MEMBER(thud_joint_drive, rotation, KEY_QUAT),
+    MEMBER(thud_joint_drive, frequency, KEY_FLOAT),
+    MEMBER(thud_joint_drive, damping, KEY_FLOAT),
+    MEMBER(thud_joint_drive, force, KEY_FLOAT),
+    MEMBER(thud_joint_drive, torque, KEY_FLOAT),
+    {0}};
+
+static const Key FRAME_KEYS[] = {
+    MEMBER(thud_joint_frame, position, KEY_VEC3),
+    MEMBER(thud_joint_frame, rotation, KEY_QUAT),
+    {0}};
+
+static const Key MATERIAL_KEYS[] = {
+    OTHER(id), OTHER(name),
+    MEMBER(thud_material_def, friction, KEY_FLOAT),
+    MEMBER(thud_material_def, bounce, KEY_FLOAT),
+    MEMBER(thud_material_def, rolling_resistance, KEY_FLOAT),
+    MEMBER(thud_material_def, traction, KEY_FLOAT),
+    MEMBER(thud_material_def, velocity, KEY_VEC3),
+    {0}};
+
+static const Key WATER_KEYS[] = {
+    MEMBER(thud_water_def, density, KEY_FLOAT),
+    MEMBER(thud_water_def, flow, KEY_VEC3),
+    MEMBER(thud_water_def, drag, KEY_FLOAT),
+    {0}};
+
+static const Key FIELD_KEYS[] = {
+    OTHER(priority),
+    MEMBER(thud_field_def, gravity, KEY_VEC3),
+    MEMBER(thud_field_def, pull, KEY_FLOAT),
+    {0}};
+
+static const Key EXPLOSION_KEYS[] = {
+    OTHER(at), OTHER(ignore),
+    MEMBER(thud_explosion_def, centre, KEY_VEC3),
+    MEMBER(thud_explosion_def, radius, KEY_FLOAT),
+    MEMBER(thud_explosion_def, impulse, KEY_FLOAT),
+    MEMBER(thud_explosion_def, max_speed, KEY_FLOAT),
+    MEMBER(thud_explosion_def, mask, KEY_U32),
+    {0}};
+
+static const Key VEHICLE_KEYS[] = {
+    OTHER(body), OTHER(wheels), OTHER(gears), OTHER(input), OTHER(repeat),
+    MEMBER(thud_vehicle_def, front, KEY_VEC3),
+    MEMBER(thud_vehicle_def, up, KEY_VEC3),
+    MEMBER(thud_vehicle_def, power, KEY_FLOAT),
+    MEMBER(thud_vehicle_def, anti_roll, KEY_FLOAT),
+    MEMBER(thud_vehicle_def, air_drag, KEY_FLOAT),
+    MEMBER(thud_vehicle_def, shift_seconds, KEY_FLOAT),
+    MEMBER(thud_vehicle_def, traction_control, KEY_BOOL),
+    MEMBER(thud_vehicle_def, anti_lock, KEY_BOOL),
+    {0}};
+
+static const Key WHEEL_KEYS[] = {
+    MEMBER(thud_wheel_def, position, KEY_VEC3),
+    MEMBER(thud_wheel_def, radius, KEY_FLOAT),
+    MEMBER(thud_wheel_def, width, KEY_FLOAT),
+    MEMBER(thud_wheel_def, travel, KEY_FLOAT),
+    MEMBER(thud_wheel_def, frequency, KEY_FLOAT),
+    MEMBER(thud_wheel_def, damping, KEY_FLOAT),
+    MEMBER(thud_wheel_def, friction, KEY_FLOAT),
+    MEMBER(thud_wheel_def, sliding_grip, KEY_FLOAT),
+    MEMBER(thud_wheel_def, peak_slip, KEY_FLOAT),
+    MEMBER(thud_wheel_def, steers, KEY_BOOL),
+    MEMBER(thud_wheel_def, drives, KEY_BOOL),
+    MEMBER(thud_wheel_def, handbrake, KEY_BOOL),
+    {0}};
+
+static const Key DRIVER_KEYS[] = {
+    OTHER(at),
+    MEMBER(thud_vehicle_input, throttle, KEY_FLOAT),
+    MEMBER(thud_vehicle_input, brake, KEY_FLOAT),
+    MEMBER(thud_vehicle_input, steer, KEY_ANGLE),
+    MEMBER(thud_vehicle_input, handbrake, KEY_BOOL),
+    MEMBER(thud_vehicle_input, gear, KEY_U32),
     {0}};
 
 static const Key CHARACTER_KEYS[] = {
-    OTHER(name), OTHER(colour), OTHER(properties), OTHER(input), OTHER(repeat),
+    OTHER(name), OTHER(colour), OTHER(properties), OTHER(input), OTHER(repeat), OTHER(ignore), OTHER(up),
     MEMBER(thud_character_def, position, KEY_VEC3),
     MEMBER(thud_character_def, yaw, KEY_ANGLE),
     MEMBER(thud_character_def, radius, KEY_FLOAT),
@@ -163,10 +269,18 @@ static const Key CHARACTER_KEYS[] = {
     MEMBER(thud_character_def, user_data, KEY_U64),
     MEMBER(thud_character_def, ghost, KEY_BOOL),
     MEMBER(thud_character_def, manual, KEY_BOOL),
+    MEMBER(thud_character_def, flying, KEY_BOOL),
+    MEMBER(thud_character_def, launch_off_ramps, KEY_BOOL),
+    MEMBER(thud_character_def, slide_on_steep, KEY_BOOL),
+    MEMBER(thud_character_def, crouch_jump, KEY_BOOL),
+    MEMBER(thud_character_def, pushes_characters, KEY_BOOL),
     {0}};
 
 static const Key INPUT_KEYS[] = {
     OTHER(at), OTHER(move),
+    MEMBER(thud_input, forward, KEY_FLOAT),
+    MEMBER(thud_input, right, KEY_FLOAT),
+    MEMBER(thud_input, speed, KEY_FLOAT),
     MEMBER(thud_input, jump, KEY_BOOL),
     MEMBER(thud_input, crouch, KEY_BOOL),
     {0}};

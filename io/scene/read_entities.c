@@ -4,13 +4,15 @@
 #include "scene/keys.h"
 #include "scene/scene.h"
 
-bool read_name(const Value *object, json_t *names, size_t index) {
+bool read_name(thud_scene *scene, const Value *object, json_t *names, size_t index, const char **copy) {
     Value name = value_member(object, "name");
     const char *text;
     if (!name.json) return true;
     if (!value_read_text(&name, &text)) return false;
     if (json_object_get(names, text)) return value_fail(&name, " is \"%.100s\", but that name is taken", text);
-    return !json_object_set_new_nocheck(names, text, json_integer((json_int_t)index)) || value_fail_memory(object);
+    *copy = arena_copy(&scene->arena, text);
+    return (*copy && !json_object_set_new_nocheck(names, text, json_integer((json_int_t)index))) ||
+           value_fail_memory(object);
 }
 
 bool read_reference(const thud_scene *scene, const Value *name, thud_body *body) {
@@ -18,8 +20,8 @@ bool read_reference(const thud_scene *scene, const Value *name, thud_body *body)
     if (!value_read_text(name, &suggestion.typed)) return false;
     *body = thud_scene_find(scene, suggestion.typed);
     if (body->id) return true;
-    for (size_t i = 0; i < scene->entity_count; i++)
-        if (scene->entities[i].name) suggestion_consider(&suggestion, scene->entities[i].name);
+    for (size_t i = 0; i < scene->entities.count; i++)
+        if (scene->entities.items[i].name) suggestion_consider(&suggestion, scene->entities.items[i].name);
     if (!suggestion.best) return value_fail(name, " is \"%.100s\", but no body has that name", suggestion.typed);
     return value_fail(name, " is \"%s\", but no body has that name; did you mean \"%s\"?", suggestion.typed,
                       suggestion.best);
@@ -41,14 +43,54 @@ static bool read_colour(const Value *object, thud_entity *entity) {
            value_fail(&colour, " must have red, green and blue from 0 to 1");
 }
 
-static bool add_entity(thud_scene *scene, const Value *object, thud_body body, const thud_model *model) {
-    thud_entity *entity = &scene->entities[scene->entity_count];
-    *entity = (thud_entity){.body = body, .model = model};
-    if (!read_name(object, scene->entity_names, scene->entity_count++)) return false;
-    const char *name = json_string_value(json_object_get(object->json, "name"));
-    entity->name = name ? arena_copy(&scene->arena, name) : NULL;
-    if (name && !entity->name) return value_fail_memory(object);
-    return read_colour(object, entity) && read_properties(scene, object, &entity->properties);
+// Takes the body, even when memory runs out.
+static bool add_entity(Reader *reader, const Value *object, thud_body body, const SceneShape *shape) {
+    thud_scene *scene = reader->scene;
+    if (!ARRAY_PUSH(&reader->scratch, reader->entities, *object) ||
+        !ARRAY_PUSH(&scene->arena, scene->entity_visuals, shape->visuals) ||
+        !ARRAY_PUSH(&scene->arena, scene->entities,
+                    (thud_entity){.body = body, .model = shape->model, .node = shape->node})) {
+        thud_body_destroy(scene->world, body);
+        return value_fail_memory(object);
+    }
+    thud_entity *entity = &scene->entities.items[scene->entities.count - 1];
+    return read_name(scene, object, scene->entity_names, scene->entities.count - 1, &entity->name) &&
+           read_colour(object, entity) && read_properties(scene, object, &entity->properties);
+}
+
+static bool read_water(thud_world *world, const Value *water, thud_body body) {
+    thud_water_def def = thud_water_defaults();
+    return !water->json ||
+           (value_read_keys(water, WATER_KEYS, &def) &&
+            (thud_body_set_water(world, body, &def) == THUD_OK || value_forward_world(water, world, WATER_KEYS)));
+}
+
+static bool read_field(thud_world *world, const Value *field, thud_body body) {
+    thud_field_def def = thud_field_defaults();
+    Value priority = value_member(field, "priority");
+    double rank = 0;
+    if (!field->json) return true;
+    if (!value_read_keys(field, FIELD_KEYS, &def) || (priority.json && !value_read_number(&priority, &rank)))
+        return false;
+    if (!(rank >= INT32_MIN && rank <= INT32_MAX) || rank != (int32_t)rank)
+        return value_fail(&priority, " must be a whole number of 32 bits");
+    def.priority = (int32_t)rank;
+    return thud_body_set_field(world, body, &def) == THUD_OK || value_forward_world(field, world, FIELD_KEYS);
+}
+
+bool add_body(Reader *reader, const Value *body, thud_body_def def, const Value *shape_key, const SceneShape *shape) {
+    if (value_has(body, "mass") && value_has(body, "density"))
+        return value_fail(body, " has both \"mass\" and \"density\", but may have only one");
+    def.shape = shape->shape;
+    def.custom_centre |= value_has(body, "centre");
+    thud_body handle = thud_body_create(reader->scene->world, &def);
+    Value water = value_member(body, "water"), field = value_member(body, "field");
+    if (handle.id)
+        return add_entity(reader, body, handle, shape) && read_moves(reader, body, def) &&
+               read_water(reader->scene->world, &water, handle) && read_field(reader->scene->world, &field, handle);
+    thud_error cause = thud_world_error(reader->scene->world);
+    if (!strncmp(cause.message, "shape", strlen("shape"))) return value_forward(shape_key, &cause);
+    return value_forward_def(body, BODY_KEYS, &cause);
 }
 
 // A node's mesh stands where the model has it, unless the body's own keys say otherwise.
@@ -63,45 +105,39 @@ static bool read_body(Reader *reader, const Value *body) {
     Value shape_key;
     SceneShape result;
     if (!value_read_keys(body, BODY_KEYS, &def) || !read_shape(reader, body, &shape_key, &result)) return false;
-    if (value_has(body, "mass") && value_has(body, "density"))
-        return value_fail(body, " has both \"mass\" and \"density\", but may have only one");
-    def.shape = result.shape;
-    def.custom_centre = value_has(body, "centre");
     if (result.node) place_as_node(body, result.node, &def);
-
-    thud_body handle = thud_body_create(reader->scene->world, &def);
-    if (handle.id) return add_entity(reader->scene, body, handle, result.model) && read_moves(reader, body, def);
-    thud_error cause = thud_world_error(reader->scene->world);
-    if (!strncmp(cause.message, "shape", strlen("shape"))) return value_forward(&shape_key, &cause);
-    return value_forward_def(body, BODY_KEYS, &cause);
+    return add_body(reader, body, def, &shape_key, &result);
 }
 
 static bool read_character(Reader *reader, const Value *character) {
     thud_character_def def = thud_character_defaults();
     if (!value_read_keys(character, CHARACTER_KEYS, &def)) return false;
+    Value up = value_member(character, "up");
+    def.follow_gravity = json_is_string(up.json);
+    if (def.follow_gravity && strcmp(json_string_value(up.json), "gravity") != 0)
+        return value_fail(&up, " must be a list of 3 numbers, or \"gravity\"");
+    if (up.json && !def.follow_gravity && !value_read_vec3(&up, &def.up)) return false;
     // A default that no longer suits the size in the file gives way to it.
+    if (!value_has(character, "eye_depth") && def.eye_depth > def.height) def.eye_depth = def.height / 12;
+    if (!value_has(character, "step_height") && def.step_height > def.height) def.step_height = def.height / 5;
     if (!value_has(character, "crouch_height")) {
         if (def.crouch_height < 2 * def.radius) def.crouch_height = 2 * def.radius;
         if (def.crouch_height > def.height) def.crouch_height = def.height;
     }
     thud_character handle = thud_character_create(reader->scene->world, &def);
     if (handle.body.id)
-        return add_entity(reader->scene, character, handle.body, NULL) && read_inputs(reader, character);
-    thud_error cause = thud_world_error(reader->scene->world);
-    return value_forward_def(character, CHARACTER_KEYS, &cause);
+        return add_entity(reader, character, handle.body, &(SceneShape){0}) && read_inputs(reader, character);
+    return value_forward_world(character, reader->scene->world, CHARACTER_KEYS);
 }
 
-// Comes last, since the owner may be anywhere in the file.
-static bool read_owner(thud_scene *scene, const Value *body) {
+static bool read_owner(thud_scene *scene, const Value *body, thud_body handle) {
     Value owner = value_member(body, "owner");
     if (!owner.json) return true;
-    thud_body handle = scene->entities[body->index].body;
     thud_body_def def = thud_body_get_def(scene->world, handle);
     if (def.type != THUD_PROJECTILE) return value_fail(&owner, " is only for a body of type \"projectile\"");
     if (!read_reference(scene, &owner, &def.owner)) return false;
     if (thud_body_set_def(scene->world, handle, &def) == THUD_OK) return true;
-    thud_error cause = thud_world_error(scene->world);
-    return value_forward_def(body, BODY_KEYS, &cause);
+    return value_forward_world(body, scene->world, BODY_KEYS);
 }
 
 bool read_entities(Reader *reader, const Value *bodies, const Value *characters) {
@@ -113,9 +149,38 @@ bool read_entities(Reader *reader, const Value *bodies, const Value *characters)
         Value character = value_item(characters, i);
         if (!read_character(reader, &character)) return false;
     }
-    for (size_t i = 0; i < json_array_size(bodies->json); i++) {
-        Value body = value_item(bodies, i);
-        if (!read_owner(reader->scene, &body)) return false;
+    return true;
+}
+
+static bool read_parent(const thud_scene *scene, const Value *body, thud_body handle) {
+    Value name = value_member(body, "parent");
+    thud_body parent;
+    return !name.json ||
+           (read_reference(scene, &name, &parent) && (thud_body_attach(scene->world, handle, parent) == THUD_OK ||
+                                                      value_forward_world(&name, scene->world, NULL)));
+}
+
+static bool read_ignored(const thud_scene *scene, const Value *object, thud_body handle) {
+    Value list = value_member(object, "ignore");
+    for (size_t i = 0; i < json_array_size(list.json); i++) {
+        Value name = value_item(&list, i);
+        thud_body other;
+        if (!read_reference(scene, &name, &other)) return false;
+        if (other.id == handle.id) return value_fail(&name, " is its own name, but must be another's");
+        if (thud_body_set_ignored(scene->world, handle, other, true) != THUD_OK)
+            return value_forward_world(&name, scene->world, NULL);
+    }
+    return value_check_list(&list);
+}
+
+bool read_entity_references(Reader *reader) {
+    thud_scene *scene = reader->scene;
+    for (size_t i = 0; i < reader->entities.count; i++) {
+        const Value *object = &reader->entities.items[i];
+        thud_body handle = scene->entities.items[i].body;
+        if (!read_owner(scene, object, handle) || !read_parent(scene, object, handle) ||
+            !read_ignored(scene, object, handle))
+            return false;
     }
     return true;
 }

@@ -36,7 +36,8 @@ static bool read_triangles(const Value *list, Arena *scratch, thud_mesh_def *def
     return value_check_list(list);
 }
 
-static bool read_written_mesh(const Reader *reader, const Value *mesh, Arena *scratch, SceneShape *result) {
+static bool read_written_mesh(const Reader *reader, const Value *mesh, thud_shape_kind kind, Arena *scratch,
+                              SceneShape *result) {
     thud_mesh_def def = thud_mesh_defaults();
     Value vertices = value_member(mesh, "vertices"), normals = value_member(mesh, "normals");
     Value triangles = value_member(mesh, "triangles");
@@ -52,7 +53,7 @@ static bool read_written_mesh(const Reader *reader, const Value *mesh, Arena *sc
         !read_materials(mesh, def.triangle_count, scratch, &def.materials))
         return false;
     thud_error cause;
-    result->shape = thud_mesh_create(&def, &reader->scene->game.allocator, &cause);
+    result->shape = mesh_shape(&def, kind, &reader->scene->game.allocator, &cause);
     return result->shape.kind || value_forward_def(mesh, MESH_KEYS, &cause);
 }
 
@@ -62,16 +63,16 @@ static bool open_model(thud_scene *scene, const Value *file, thud_model_def def,
     if (!*relative) return value_fail(file, " is empty, but must be a model file's path");
     const char *path = path_beside(&scene->arena, scene->path, relative);
     if (!path) return value_fail_memory(file);
-    for (const SceneModel *known = scene->models; known < scene->models + scene->model_count; known++) {
+    for (size_t i = 0; i < scene->models.count; i++) {
+        const SceneModel *known = &scene->models.items[i];
         *model = known->model;
-        if (known->def.scale == def.scale && known->def.up == def.up && !strcmp(known->path, path)) return true;
+        if (known->def.scale == def.scale && known->def.up == def.up && !strcmp(known->model->path, path)) return true;
     }
     thud_error cause;
     thud_model *loaded = thud_model_load(path, &def, &cause);
     *model = loaded;
     if (!loaded) return value_forward(file, &cause);
-    scene->models[scene->model_count++] = (SceneModel){path, def, loaded};
-    return true;
+    return scene_add_model(scene, (SceneModel){def, loaded, loaded}) || value_fail_memory(file);
 }
 
 static bool read_node(const thud_model *model, const Value *name, const thud_node **node) {
@@ -86,33 +87,53 @@ static bool read_node(const thud_model *model, const Value *name, const thud_nod
                       suggestion.best);
 }
 
-static bool read_model_mesh(const Reader *reader, const Value *mesh, Arena *scratch, SceneShape *result) {
+bool read_model_reference(Reader *reader, const Value *value, const Key *keys, const thud_model **model,
+                          Selected *selected) {
     thud_model_def def = thud_model_defaults();
-    Value file = json_is_string(mesh->json) ? *mesh : value_member(mesh, "file");
-    Value node = value_member(mesh, "node"), without = value_member(mesh, "without");
-    if (json_is_object(mesh->json) && !value_read_keys(mesh, MODEL_KEYS, &def)) return false;
-    if (node.json && without.json) return value_fail(mesh, " has both \"node\" and \"without\", but may have only one");
-    if (!value_check_list(&without) || !open_model(reader->scene, &file, def, &result->model)) return false;
-    if (node.json && !read_node(result->model, &node, &result->node)) return false;
-    if (result->node && !result->node->mesh.triangle_count) return value_fail(&node, " has no triangles of its own");
-
-    size_t count = json_array_size(without.json);
-    const thud_node **skipped = arena_allocate(scratch, count, sizeof(const thud_node *));
-    if (!skipped) return value_fail_memory(mesh);
-    for (size_t i = 0; i < count; i++) {
+    Value file = json_is_string(value->json) ? *value : value_member(value, "file");
+    Value node = value_member(value, "node"), without = value_member(value, "without");
+    if (!json_is_string(value->json) && !(value_read_keys(value, keys, &def) && value_require(value, "file")))
+        return false;
+    thud_selection selection = {.without_count = json_array_size(without.json)};
+    const char **names = arena_allocate(&reader->scratch, selection.without_count, sizeof(const char *));
+    if (!names) return value_fail_memory(value);
+    for (size_t i = 0; i < selection.without_count; i++) {
         Value name = value_item(&without, i);
-        if (!read_node(result->model, &name, &skipped[i])) return false;
+        if (!value_read_text(&name, &names[i])) return false;
+    }
+    selection.without = names;
+    if (!value_check_list(&without) || !open_model(reader->scene, &file, def, model) ||
+        (node.json && !read_node(*model, &node, &selection.node)))
+        return false;
+    thud_error cause;
+    return select_parts(*model, &selection, &reader->scene->arena, selected, &cause) ||
+           value_forward_def(value, keys, &cause);
+}
+
+static bool read_model_mesh(Reader *reader, const Value *mesh, thud_shape_kind kind, SceneShape *result) {
+    thud_scene *scene = reader->scene;
+    Selected selected;
+    if (!read_model_reference(reader, mesh, MODEL_KEYS, &result->model, &selected)) return false;
+    const thud_model *model = result->model;
+    result->node = thud_model_node(model, selected.root);
+    result->visuals.first = scene->visuals.count;
+    for (size_t i = 0; i < model->node_count; i++) {
+        if (!selected.nodes[i] || !model->nodes[i].mesh.triangle_count) continue;
+        Visual visual = {.model = model,
+                         .node = &model->nodes[i],
+                         .to_body = selected_matrix(model, &selected, i),
+                         .hidden = selected.hidden};
+        if (!ARRAY_PUSH(&scene->arena, scene->visuals, visual)) return value_fail_memory(mesh);
+        result->visuals.count++;
     }
     thud_error cause;
-    const thud_allocator *allocator = &reader->scene->game.allocator;
-    result->shape = result->node ? thud_mesh_create(&result->node->mesh, allocator, &cause)
-                                 : thud_model_shape(result->model, skipped, count, allocator, &cause);
+    result->shape = selected_shape(model, &selected, kind, &scene->game.allocator, &cause);
     return result->shape.kind || value_forward(mesh, &cause);
 }
 
-bool read_mesh(const Reader *reader, const Value *mesh, Arena *scratch, SceneShape *result) {
-    if (json_is_string(mesh->json) || value_has(mesh, "file")) return read_model_mesh(reader, mesh, scratch, result);
-    if (json_is_object(mesh->json)) return read_written_mesh(reader, mesh, scratch, result);
+bool read_mesh(Reader *reader, const Value *mesh, thud_shape_kind kind, Arena *scratch, SceneShape *result) {
+    if (json_is_string(mesh->json) || value_has(mesh, "file")) return read_model_mesh(reader, mesh, kind, result);
+    if (json_is_object(mesh->json)) return read_written_mesh(reader, mesh, kind, scratch, result);
     return value_fail(mesh, " must be a model file's path, or an object with \"vertices\" and \"triangles\"");
 }
 
@@ -151,7 +172,7 @@ static bool read_holes(const Value *list, size_t cells, Arena *scratch, const bo
     return value_check_list(list);
 }
 
-bool read_height_field(const Reader *reader, const Value *field, Arena *scratch, SceneShape *result) {
+bool read_height_field(Reader *reader, const Value *field, Arena *scratch, SceneShape *result) {
     thud_height_field_def def = thud_height_field_defaults();
     Value heights = value_member(field, "heights"), holes = value_member(field, "holes");
     Value spacing = value_member(field, "spacing");

@@ -1,4 +1,4 @@
-// A body's moves and a character's inputs.
+// A body's moves, the inputs of characters and vehicles, and explosions.
 #include "scene/keys.h"
 #include "scene/scene.h"
 
@@ -25,16 +25,27 @@ static bool read_period(const Reader *reader, const Value *entity, const Value *
     return read_steps(reader, &repeat, period) && (*period || value_fail(&repeat, " must be at least one step"));
 }
 
-// The caller fills in the rest of the command.
-static Command *add_command(Reader *reader, const Value *entry, uint64_t period) {
+// Adds a command for each entry, and gives them in order of time for the caller to fill in. NULL on failure.
+static Command *add_commands(Reader *reader, const Value *list, Command model) {
     Timeline *timeline = &reader->scene->timeline;
-    Command *command = &timeline->commands[timeline->command_count++];
-    *command = (Command){.period = period, .entity = reader->scene->entity_count - 1, .order = entry->index};
-    Value at = value_member(entry, "at");
-    if (at.json && !read_steps(reader, &at, &command->step)) return NULL;
-    if (!period || command->step < period) return command;
-    value_fail(&at, " must be at least a step less than \"repeat\"");
-    return NULL;
+    size_t count = json_array_size(list->json);
+    if (!ARRAY_RESERVE(&reader->scene->arena, timeline->commands, count)) {
+        value_fail_memory(list);
+        return NULL;
+    }
+    Command *commands = timeline->commands.items + timeline->commands.count;
+    for (size_t i = 0; i < count; i++) {
+        Value entry = value_item(list, i), at = value_member(&entry, "at");
+        commands[i] = model;
+        commands[i].order = i;
+        if (at.json && !read_steps(reader, &at, &commands[i].step)) return NULL;
+        if (!model.period || commands[i].step < model.period) continue;
+        value_fail(&at, " must be at least a step less than \"repeat\"");
+        return NULL;
+    }
+    qsort(commands, count, sizeof(Command), compare_commands);
+    timeline->commands.count += count;
+    return commands;
 }
 
 static bool open_trial_world(Reader *reader, const Value *list) {
@@ -83,15 +94,29 @@ bool read_moves(Reader *reader, const Value *body, thud_body_def def) {
     thud_move_def *moves = arena_allocate(&reader->scene->arena, count, sizeof *moves);
     thud_body proxy = thud_body_create(reader->trial_world, &def);
     if (!moves || !proxy.id) return value_fail_memory(&list);
-    for (size_t i = 0; i < count; i++) {
-        Value entry = value_item(&list, i);
-        Command *command = read_move(&entry, &moves[i]) ? add_command(reader, &entry, period) : NULL;
-        if (!command) return false;
-        command->move = &moves[i];
-        if (command_apply(command, reader->trial_world, proxy) != THUD_OK)
+    Command *commands = add_commands(
+        reader, &list, (Command){.period = period, .entity = reader->scene->entities.count - 1, .kind = COMMAND_MOVE});
+    for (size_t i = 0; commands && i < count; i++) {
+        Value entry = value_item(&list, commands[i].order);
+        commands[i].move = &moves[i];
+        if (!read_move(&entry, &moves[i])) return false;
+        if (command_apply(&commands[i], reader->trial_world, proxy) != THUD_OK)
             return fail_command(reader, &entry, MOVE_KEYS);
     }
     thud_body_destroy(reader->trial_world, proxy);
+    return commands != NULL;
+}
+
+// All but the jump holds until it is changed.
+static bool read_walk(const Value *entry, thud_input *input) {
+    Value move = value_member(entry, "move");
+    float flat[2];
+    input->jump = false;
+    if (!value_read_keys(entry, INPUT_KEYS, input)) return false;
+    if (!move.json || json_array_size(move.json) == 3) return !move.json || value_read_vec3(&move, &input->move);
+    if (json_array_size(move.json) != 2) return value_fail(&move, " must be a list of 2 numbers, [x, z], or of 3");
+    if (!value_read_floats(&move, 2, flat)) return false;
+    input->move = thud_xyz(flat[0], 0, flat[1]);
     return true;
 }
 
@@ -104,18 +129,54 @@ bool read_inputs(Reader *reader, const Value *character) {
     thud_character_def def = thud_character_defaults();
     thud_body proxy = thud_character_create(reader->trial_world, &def).body;
     if (!proxy.id) return value_fail_memory(&list);
-    for (size_t i = 0; i < json_array_size(list.json); i++) {
-        Value entry = value_item(&list, i), velocity = value_member(&entry, "move");
-        thud_input input = {0};
-        Command *command = value_read_keys(&entry, INPUT_KEYS, &input) ? add_command(reader, &entry, period) : NULL;
-        if (!command || (velocity.json && !value_read_floats(&velocity, 2, command->velocity))) return false;
-        command->jump = input.jump;
-        command->crouch = input.crouch;
-        command->sets_velocity = velocity.json != NULL;
-        command->sets_crouch = value_has(&entry, "crouch");
-        if (command_apply(command, reader->trial_world, proxy) != THUD_OK)
+    Command *commands = add_commands(
+        reader, &list, (Command){.period = period, .entity = reader->scene->entities.count - 1, .kind = COMMAND_WALK});
+    thud_input held = {0};
+    for (size_t i = 0; commands && i < json_array_size(list.json); i++) {
+        Value entry = value_item(&list, commands[i].order);
+        if (!read_walk(&entry, &held)) return false;
+        commands[i].walk = held;
+        if (command_apply(&commands[i], reader->trial_world, proxy) != THUD_OK)
             return fail_command(reader, &entry, INPUT_KEYS);
     }
     thud_body_destroy(reader->trial_world, proxy);
-    return true;
+    return commands != NULL;
+}
+
+bool read_driver_inputs(Reader *reader, const Value *vehicle, size_t entity, thud_vehicle_def def) {
+    Value list = value_member(vehicle, "input");
+    uint64_t period;
+    if (!read_period(reader, vehicle, &list, &period)) return false;
+    if (!json_array_size(list.json)) return true;
+    if (!open_trial_world(reader, &list)) return false;
+    thud_body_def chassis = thud_body_get_def(reader->scene->world, def.body);
+    def.body = thud_body_create(reader->trial_world, &chassis);
+    if (!thud_vehicle_create(reader->trial_world, &def).body.id) return value_fail_memory(&list);
+    Command *commands =
+        add_commands(reader, &list, (Command){.period = period, .entity = entity, .kind = COMMAND_DRIVE});
+    thud_vehicle_input held = {0};
+    for (size_t i = 0; commands && i < json_array_size(list.json); i++) {
+        Value entry = value_item(&list, commands[i].order);
+        if (!value_read_keys(&entry, DRIVER_KEYS, &held)) return false;
+        commands[i].drive = held;
+        if (command_apply(&commands[i], reader->trial_world, def.body) != THUD_OK)
+            return fail_command(reader, &entry, DRIVER_KEYS);
+    }
+    thud_body_destroy(reader->trial_world, def.body);
+    return commands != NULL;
+}
+
+bool read_explosions(Reader *reader, const Value *list) {
+    if (!json_array_size(list->json)) return value_check_list(list);
+    Command model = {.entity = NO_ENTITY, .kind = COMMAND_EXPLODE, .explosion = thud_explosion_defaults()};
+    Command *commands = open_trial_world(reader, list) ? add_commands(reader, list, model) : NULL;
+    for (size_t i = 0; commands && i < json_array_size(list->json); i++) {
+        Value entry = value_item(list, commands[i].order), ignore = value_member(&entry, "ignore");
+        if (!value_read_keys(&entry, EXPLOSION_KEYS, &commands[i].explosion) || !value_require(&entry, "centre"))
+            return false;
+        if (command_apply(&commands[i], reader->trial_world, (thud_body){0}) != THUD_OK)
+            return fail_command(reader, &entry, EXPLOSION_KEYS);
+        if (ignore.json && !read_reference(reader->scene, &ignore, &commands[i].explosion.ignore)) return false;
+    }
+    return commands != NULL;
 }

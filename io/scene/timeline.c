@@ -1,6 +1,6 @@
 #include "scene/timeline.h"
 
-static int compare_commands(const void *first, const void *second) {
+int compare_commands(const void *first, const void *second) {
     const Command *a = first, *b = second;
     if (a->period != b->period) return a->period < b->period ? -1 : 1;
     if (a->step != b->step) return a->step < b->step ? -1 : 1;
@@ -8,46 +8,42 @@ static int compare_commands(const void *first, const void *second) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
-// Writes what still holds into each input, so that playing one needs no memory of those before it. A repeat starts
-// from the same empty input as the first round.
-static bool hold_inputs(Timeline *timeline, size_t entity_count) {
-    const Command **latest = calloc(entity_count + 1, sizeof(const Command *));
-    if (!latest) return false;
-    for (size_t i = 0; i < timeline->command_count; i++) {
-        Command *command = &timeline->commands[i];
-        const Command *before = latest[command->entity];
-        if (before && !command->sets_velocity) memcpy(command->velocity, before->velocity, sizeof command->velocity);
-        if (before && !command->sets_crouch) command->crouch = before->crouch;
-        latest[command->entity] = command;
-    }
-    free(latest);
-    return true;
-}
-
 static bool starts_track(const Command *commands, size_t i) {
     return i == 0 || commands[i].period != commands[i - 1].period;
 }
 
 bool timeline_sort(Timeline *timeline, Arena *arena, size_t entity_count) {
-    qsort(timeline->commands, timeline->command_count, sizeof(Command), compare_commands);
+    if (timeline->commands.count)
+        qsort(timeline->commands.items, timeline->commands.count, sizeof(Command), compare_commands);
     size_t count = 0;
-    for (size_t i = 0; i < timeline->command_count; i++) count += starts_track(timeline->commands, i);
+    for (size_t i = 0; i < timeline->commands.count; i++) count += starts_track(timeline->commands.items, i);
     timeline->tracks = arena_allocate(arena, count, sizeof(Track));
     timeline->taken_over = arena_allocate(arena, entity_count, sizeof(bool));
     if (!timeline->tracks || !timeline->taken_over) return false;
-    for (size_t i = 0; i < timeline->command_count; i++) {
-        if (starts_track(timeline->commands, i))
-            timeline->tracks[timeline->track_count++].commands = &timeline->commands[i];
+    for (size_t i = 0; i < timeline->commands.count; i++) {
+        if (starts_track(timeline->commands.items, i))
+            timeline->tracks[timeline->track_count++].commands = &timeline->commands.items[i];
         timeline->tracks[timeline->track_count - 1].count++;
     }
-    return hold_inputs(timeline, entity_count);
+    return true;
 }
 
 thud_result command_apply(const Command *command, thud_world *world, thud_body body) {
-    if (command->move) return thud_move_start(world, body, command->move);
-    thud_input input = {
-        .move = {command->velocity[0], 0, command->velocity[1]}, .jump = command->jump, .crouch = command->crouch};
-    return thud_character_steer(world, (thud_character){body}, input);
+    switch (command->kind) {
+    case COMMAND_MOVE:
+        return thud_move_start(world, body, command->move);
+    case COMMAND_WALK:
+        return thud_character_steer(world, (thud_character){body}, command->walk);
+    case COMMAND_DRIVE:
+        return thud_vehicle_exists(world, (thud_vehicle){body})
+                   ? thud_vehicle_set_input(world, (thud_vehicle){body}, &command->drive)
+                   : THUD_OK;
+    case COMMAND_EXPLODE:
+        break;
+    }
+    thud_explosion_def explosion = command->explosion;
+    if (!thud_body_exists(world, explosion.ignore)) explosion.ignore = (thud_body){0};
+    return thud_world_explode(world, &explosion, NULL, 0, NULL);
 }
 
 static size_t first_command_from(const Track *track, uint64_t step) {
@@ -69,8 +65,8 @@ void timeline_play(const Timeline *timeline, const thud_entity *entities, thud_w
         uint64_t period = track->commands->period, step = period ? steps % period : steps;
         for (size_t i = first_command_from(track, step); i < track->count && track->commands[i].step == step; i++) {
             const Command *command = &track->commands[i];
-            thud_body body = entities[command->entity].body;
-            if (!timeline->taken_over[command->entity] && thud_body_exists(world, body))
+            thud_body body = command->entity == NO_ENTITY ? (thud_body){0} : entities[command->entity].body;
+            if (!body.id || (!timeline->taken_over[command->entity] && thud_body_exists(world, body)))
                 command_apply(command, world, body);
         }
     }

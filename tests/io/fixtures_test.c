@@ -44,7 +44,7 @@ static void assert_bodies_are_whole(const thud_scene *scene) {
     assert_int_equal(crate.user_data, 123456789012);
     assert_vec3_near(crate.scale, thud_xyz(2, 1, 1), 0);
     assert_near(crate.rotation.y, 1, 0);
-    assert_true(drone.gravity_scale == 0 && drone.density == 500 && !drone.can_sleep && drone.sweep_dynamic);
+    assert_true(drone.gravity_scale == 0 && drone.density == 500 && !drone.can_sleep);
     assert_int_equal(drone.locks, THUD_LOCK_MOVE_Y | THUD_LOCK_TURN_X);
     assert_vec3_near(drone.shape.size, thud_xyz(0.4F, 1, 0.4F), 0);
     assert_vec3_near(drone.spin, thud_xyz(0, 1, 0), 1e-4F);

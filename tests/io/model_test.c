@@ -1,21 +1,9 @@
-#include "files.h"
+#include "models.h"
 
 #include <assimp/cexport.h>
 #include <assimp/cimport.h>
 
 // clang-format off
-// Mesh 0 is the triangle (0, 0, 0), (0, 0, 1), (1, 0, 0). Mesh 1 adds one with the indices 0, 1 and 9.
-#define GLTF_WITH(nodes) "{" JSON( \
-    "asset": {"version": "2.0"}, "scene": 0, "materials": [{"name": "wood"}], \
-    "buffers": [{"byteLength": 42, \
-        "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAAAAECAAEJ"}], \
-    "bufferViews": [{"buffer": 0, "byteLength": 36}, {"buffer": 0, "byteOffset": 36, "byteLength": 6}], \
-    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}, \
-                  {"bufferView": 1, "componentType": 5121, "count": 3, "type": "SCALAR"}, \
-                  {"bufferView": 1, "componentType": 5121, "count": 6, "type": "SCALAR"}], \
-    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1, "material": 0}]}, \
-               {"primitives": [{"attributes": {"POSITION": 0}, "indices": 2}]}],) nodes "}"
-
 static const char LEVEL_GLTF[] = GLTF_WITH(JSON(
     "scenes": [{"nodes": [0, 1]}],
     "nodes": [
@@ -97,7 +85,10 @@ static void scale_and_up_axis_apply_to_nodes_and_meshes(void **state) {
 }
 
 static void assert_is_terraces(const char *path, bool in_order, bool has_materials) {
-    thud_model *model = open_model(path, NULL);
+    // Assimp marks the FBX files that it writes as centimetres.
+    thud_model_def def = thud_model_defaults();
+    def.scale = strstr(path, ".fbx") ? 100 : 1;
+    thud_model *model = open_model(path, &def);
     for (int i = 0; i < 4; i++) {
         thud_hit hit = model_hit_below(model, NULL, (float)i + 0.25F, 0.25F);
         assert_near(hit.distance, 50 - i, 1e-5);
@@ -132,6 +123,15 @@ static void every_format_gives_the_same_level(void **state) {
     (void)state;
     export_terraces();
     for (size_t i = 0; i < EXPORT_COUNT; i++) assert_is_terraces(EXPORTS[i].path, false, EXPORTS[i].has_materials);
+}
+
+static void other_formats_load_through_assimp(void **state) {
+    (void)state;
+    const struct aiScene *scene = aiImportFile(write_text("terraces.obj", TERRACES_OBJ), 0);
+    assert_int_equal(aiExportScene(scene, "collada", "out.dae", 0), aiReturn_SUCCESS);
+    aiReleaseImport(scene);
+    assert_is_terraces("out.dae", false, true);
+    assert_error(model_error(write_text("words.dae", "hello")), THUD_ERROR_DATA, "export it as glTF");
 }
 
 static void a_file_that_is_cut_off_is_refused(void **state) {
@@ -185,6 +185,11 @@ static void a_wrong_file_is_refused_with_the_cause(void **state) {
         {"words.stl", "hello, world\n", "no STL"},
         {"words.ply", "hello, world\n", "no PLY"},
         {"words.fbx", "hello, world\n", "no FBX"},
+        {"old.fbx", "; FBX 6.1.0 project file\n", "FBX 6.1, an old format that Thud does not read: export it as"},
+        {"old.gltf", JSON({"asset": {"version": "1.0"}, "nodes": {}}), "glTF 1.0, which Thud does not read"},
+        {"level.blend", "BLENDER-v304", "Blender's own format (.blend), which Thud does not read: export it as glTF"},
+        {"new.gltf", JSON({"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_lights_punctual", "EXT_splats"]}),
+         "requires the extension EXT_splats"},
         {"lfs.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS"},
         {"nan.obj", "v 0 0 0\nv nan 0 0\nv 0 0 1\nf 1 2 3\n", "line 2: \"nan\" is not a finite number"},
         {"comma.obj", "v 0 0 0\nv 1,5 0 0\nv 0 0 1\nf 1 2 3\n", "line 2: \"1,5\""},
@@ -220,6 +225,7 @@ int main(void) {
         cmocka_unit_test(scale_and_up_axis_apply_to_nodes_and_meshes),
         cmocka_unit_test(triangles_count_in_file_order_whatever_the_materials),
         cmocka_unit_test(every_format_gives_the_same_level),
+        cmocka_unit_test(other_formats_load_through_assimp),
         cmocka_unit_test(a_file_that_is_cut_off_is_refused),
         cmocka_unit_test(an_fbx_states_its_unit_and_up_axis),
         cmocka_unit_test(a_wrong_file_is_refused_with_the_cause),

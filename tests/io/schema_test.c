@@ -91,6 +91,24 @@ static void the_schema_and_the_reader_agree(void **state) {
     assert_agrees("spring", SPRING_KEYS, &joint.spring);
     assert_agrees("character", CHARACTER_KEYS, &character);
     assert_agrees("input", INPUT_KEYS, &(thud_input){0});
+    thud_material_def material = thud_material_defaults();
+    thud_water_def water = thud_water_defaults();
+    thud_field_def field = thud_field_defaults();
+    thud_explosion_def explosion = thud_explosion_defaults();
+    thud_vehicle_def vehicle = thud_vehicle_defaults();
+    thud_wheel_def wheel = thud_wheel_defaults();
+    assert_agrees("axes", AXES_KEYS, NULL);
+    assert_agrees("axis", AXIS_KEYS, NULL);
+    assert_agrees("drive", DRIVE_KEYS, &joint.drive);
+    assert_agrees("frame", FRAME_KEYS, &joint.frame_a);
+    assert_agrees("level", LEVEL_KEYS, &model);
+    assert_agrees("material", MATERIAL_KEYS, &material);
+    assert_agrees("water", WATER_KEYS, &water);
+    assert_agrees("field", FIELD_KEYS, &field);
+    assert_agrees("explosion", EXPLOSION_KEYS, &explosion);
+    assert_agrees("vehicle", VEHICLE_KEYS, &vehicle);
+    assert_agrees("wheel", WHEEL_KEYS, &wheel);
+    assert_agrees("driver", DRIVER_KEYS, &(thud_vehicle_input){0});
     json_decref(schema);
 }
 
