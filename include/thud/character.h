@@ -21,7 +21,7 @@ typedef struct thud_character_def {
     float max_slope;     /**< Radians: the steepest ground that it stands on, 85 degrees at most. Default 50 degrees. */
     float jump_speed;    /**< Upward, relative to the ground that it leaves. Default 5. */
     float gravity_scale; /**< Of the gravity along its up, which is all that it feels. Default 1. */
-    float mass;          /**< The weight that it puts on bodies. Default 80. */
+    float mass;          /**< Among dynamic bodies; with zero, none moves it. Default 80. */
     float strength;      /**< The most newtons that it pushes with. Default 500. */
 
     float ground_acceleration; /**< Metres a second squared; zero, the default, is instant. */

@@ -81,6 +81,8 @@ void character_push(Character *character, Vec3 velocity) {
     Vec3 before = state->push_velocity;
     Vec3 sum = v3_clamp(v3_add(v3(before.x, state->vertical_speed, before.z), velocity), THUD_MAX_SPEED);
     state->push_velocity = v3_horizontal(sum);
+    Vec3 felt = v3_add(character->balance.relative, v3_sub(state->push_velocity, before));
+    character->balance.relative = v3_clamp(felt, THUD_MAX_SPEED);
     bool rises = velocity.y > MIN_RISING_SINE * v3_length(velocity);
     if (!moves_freely(character) && (rises || state->footing == THUD_ON_LADDER)) take_off(state);
     if (state->footing != THUD_ON_GROUND) state->vertical_speed = sum.y;

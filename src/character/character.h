@@ -74,7 +74,7 @@ typedef struct CharacterState {
     float eye_height;             // eases towards the top of the head
     float step_smoothing;         // what the eye has yet to follow of steps up and down
     Transform ground_transform;   // with CHARACTER_RESTORED: where the ground was, in the world
-    float fall_speed;             // how fast it would be going down if its ground could not pull it
+    float fall_speed;             // of its mass, which a dynamic ground has to stop
     Quat rotation;                // from local space to the world
     Vec3 belt_velocity;           // horizontal: of the surface over its ground's body
     float water_depth;            // of its chest, while it swims
@@ -96,14 +96,25 @@ typedef struct CharacterContact {
     uint32_t flags;
 } CharacterContact;
 
+// How much of its momentum a heavy dynamic ground has felt: see coupling/ground_forces.h.
+typedef struct Balance {
+    Vec3 relative, base; // horizontal and local: its velocity over the ground, and that of the ground
+    // A jump that the ground has yet to feel, in the world.
+    thud_body takeoff;
+    Vec3 takeoff_arm, takeoff_impulse;
+} Balance;
+
 typedef struct Character {
     CharacterState state;
+    Balance balance;
     CharacterSettings settings;
     CharacterInput input;
     uint32_t body;
     uint32_t moved_manually; // since the last step
     uint32_t ran_away;       // its move would have left the world
     float landing_speed;
+    float push_steps; // its contacts are pushed with this many steps' worth of its strength
+    uint32_t padding;
     Vec3 translation;       // of the feet in the last step, in the world, for drawing between steps
     Vec3 rotation_change;   // likewise, of its up, as an axis times an angle
     float eye_change;       // likewise, of the eye above the feet
@@ -184,6 +195,13 @@ static inline Aabb character_bounds(const Character *character) {
 static inline void forget_last_step(Character *character) {
     character->translation = character->rotation_change = v3_splat(0);
     character->eye_change = character->smoothing_change = character->yaw_change = 0;
+}
+
+// Its ground has nothing left to feel of its motion.
+static inline void settle_balance(Character *character) {
+    const CharacterState *state = &character->state;
+    character->balance.relative = v3_horizontal(v3_sub(state->velocity, state->ground_velocity));
+    character->balance.base = v3_horizontal(state->ground_velocity);
 }
 
 // What the input asks for, in local space.

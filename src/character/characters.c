@@ -6,6 +6,8 @@ void characters_release(Characters *characters, Allocator *allocator) {
         query_scratch_release(&characters->scratch.items[i], allocator);
     ARRAY_RELEASE(allocator, characters->scratch);
     ARRAY_RELEASE(allocator, characters->islands);
+    ARRAY_RELEASE(allocator, characters->couplings);
+    ARRAY_RELEASE(allocator, characters->displaced);
     ARRAY_RELEASE(allocator, characters->cache);
     ARRAY_RELEASE(allocator, characters->all);
 }
@@ -15,6 +17,8 @@ bool characters_reserve(Characters *characters, Space *space, uint32_t more) {
     uint32_t count = characters->all.count + more, workers = tasks_worker_count(space->tasks);
     if (!ARRAY_RESERVE(allocator, characters->all, count) || !ARRAY_RESERVE(allocator, characters->cache, count) ||
         !ARRAY_RESERVE(allocator, characters->islands, count) ||
+        !ARRAY_RESERVE(allocator, characters->couplings, count) ||
+        !ARRAY_RESERVE(allocator, characters->displaced, count) ||
         !ARRAY_RESERVE(allocator, characters->scratch, workers))
         return false;
     for (; characters->cache.count < count; characters->cache.count++)

@@ -1,5 +1,6 @@
 #include "character/controller.h"
 #include "character/contacts.h"
+#include "character/coupling/ground_forces.h"
 #include "character/move/air.h"
 #include "character/move/crouch.h"
 #include "character/move/depenetrate.h"
@@ -103,6 +104,7 @@ static bool jump_if_asked(MoveContext *ctx, bool pressed, Vec3 desired) {
     if (!asked || !(swims ? speed > 0 : able)) return false;
     if (state->footing == THUD_ON_LADDER)
         state->push_velocity = v3_scale(v3_horizontal(state->ground_normal), speed * LADDER_KICK);
+    if (supported) push_off_ground(ctx->character, ctx->query.space, speed);
     state->vertical_speed = speed;
     state->jump_left = state->coyote_left = 0;
     if (!swims) leave_ground(ctx);
@@ -112,11 +114,12 @@ static bool jump_if_asked(MoveContext *ctx, bool pressed, Vec3 desired) {
 // `belt` is that of the ground on which the substep began.
 static void walk_fall_or_fly(MoveContext *ctx, Vec3 belt, bool inherits) {
     CharacterState *state = ctx->state;
-    Vec3 velocity = v3_add(state->own_velocity, state->push_velocity);
+    Vec3 velocity =
+        ctx->solved ? v3_sub(state->own_velocity, ctx->solved->own) : v3_add(state->own_velocity, state->push_velocity);
     float airborne = 1;
     if (state->footing == THUD_ON_GROUND && ctx->gravity <= 0) {
         load_ground(ctx);
-        airborne = walk_on_ground(ctx, v3_scale(v3_add(velocity, belt), ctx->seconds));
+        airborne = walk_on_ground(ctx, v3_scale(v3_horizontal(v3_add(velocity, belt)), ctx->seconds));
     }
     if (airborne == 0) return;
     ctx->added_ground_velocity = inherits;
@@ -179,6 +182,7 @@ static void move_substep(MoveContext *ctx, const CharacterInput *input, bool jum
     Vec3 translation = v3_sub(v3_sub(state->feet, start), v3(0, ctx->stepped, 0));
     state->velocity =
         v3_add(v3_scale(translation, 1 / ctx->seconds), ctx->added_ground_velocity ? v3_splat(0) : ground_velocity);
+    if (ctx->solved) state->velocity = v3_add(state->velocity, v3_add(ctx->solved->own, state->push_velocity));
     bool falls = state->footing == THUD_IN_AIR && !moves_freely(ctx->character);
     if (falls || (was_airborne && state->footing == THUD_ON_GROUND))
         state->velocity.y = state->vertical_speed + state->ground_velocity.y;

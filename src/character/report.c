@@ -1,14 +1,9 @@
 #include "character/report.h"
-#include "character/move/context.h"
 
 // Metres of margin round a character in the broad phase, so that its box changes only every several steps.
 static const float CHARACTER_BOUNDS_MARGIN = 0.4F;
 // A box with more metres than this to spare, left from a fast move, is cut down.
 static const float CHARACTER_BOUNDS_EXCESS = 4;
-// How far its feet reach, as a fraction of its radius.
-static const float FOOT_OF_RADIUS = 0.5F;
-// Its weight may speed up its ground by this many times what gravity would, so a light body is never shot out.
-static const float MAX_WEIGHT_GRAVITIES = 2;
 
 void fit_character_bounds(Space *space, uint32_t body, Aabb needed) {
     const Aabb *box = &space_body(space, body)->bounds;
@@ -47,73 +42,13 @@ void update_character_body(const Character *character, Space *space) {
     place_character_body(character, space, character->translation);
 }
 
-static void add_push(Space *space, const Push *push) {
-    space->out_of_memory |= !ARRAY_PUSH(space->allocator, space->pushes, *push);
-}
-
-// Its strength is shared among all that it presses on.
-static void push_touched_bodies(const Character *character, Space *space, float step_fraction) {
-    const CharacterState *state = &character->state;
-    uint32_t pressed = 0;
-    for (uint32_t i = 0; i < character->contact_count; i++) pressed += character->contacts[i].push_speed > 0;
-    for (uint32_t i = 0; i < character->contact_count && pressed > 0; i++) {
-        const CharacterContact *touch = &character->contacts[i];
-        uint32_t index = space_find(space, touch->body);
-        if (touch->push_speed == 0 || space_body(space, index)->type != THUD_DYNAMIC) continue;
-        Vec3 point = point_to_local(state, touch->point),
-             centre = point_to_local(state, space_body(space, index)->centre);
-        Vec3 normal = vector_to_local(state, touch->normal);
-        // Along its straight side it may push at any height, and takes the one that tips the body least.
-        float feet = state->feet.y, radius = character->settings.radius;
-        bool overhead = normal.y <= -character->settings.min_ground_y;
-        if (!overhead && point.y >= feet + radius / 2)
-            point.y = clamp_f(centre.y, feet + radius / 2, feet + character_height(character) - radius);
-        add_push(space, &(Push){.body = touch->body,
-                                .by = space_handle(space, character->body),
-                                .arm = vector_to_world(state, v3_sub(point, centre)),
-                                .direction = vector_to_world(
-                                    state, v3_negate(overhead ? normal : v3_normalize(v3_horizontal(normal)))),
-                                .speed = touch->push_speed,
-                                .force = character->settings.strength * step_fraction / (float)pressed});
-        space_request_wake(space, index);
-    }
-}
-
-static void apply_weight(Character *character, Space *space, const Step *step) {
-    CharacterState *state = &character->state;
-    uint32_t index = space_find(space, state->ground);
-    float gravity = -character_gravity(character, space, step).y;
-    if (index == NO_INDEX || space_body(space, index)->type != THUD_DYNAMIC || !is_supported(state)) {
-        state->fall_speed = clamp_f(-state->velocity.y, 0, THUD_MAX_SPEED);
-        return;
-    }
-    const Body *ground = space_body(space, index);
-    Vec3 point = point_to_world(state, v3_add(state->feet, state->ground_point)), up = character_up(character);
-    if (ground->mass < character->settings.mass) {
-        // Feet spread the weight. All of it on the very edge would flip a light crate at each step off it, and any of
-        // it off the centre would shoot out a ball.
-        Vec3 above_centre = v3_add_scaled(ground->centre, up, v3_dot(up, v3_sub(point, ground->centre)));
-        float foot = character->settings.radius * FOOT_OF_RADIUS;
-        point = can_roll(state, ground) ? above_centre : v3_towards(point, above_centre, foot);
-    }
-    // It cannot weigh on ground that drops away faster than it falls.
-    float fastest = clamp_f(state->fall_speed + gravity * step->seconds, 0, THUD_MAX_SPEED);
-    state->fall_speed = clamp_f(-v3_dot(body_velocity_at(ground, point), up), 0, fastest);
-    add_push(space, &(Push){.body = state->ground,
-                            .by = space_handle(space, character->body),
-                            .arm = v3_sub(point, ground->centre),
-                            .direction = v3_negate(up),
-                            .speed = state->fall_speed + MAX_WEIGHT_GRAVITIES * gravity * step->seconds,
-                            .force = character->settings.mass * max_f(gravity, 0),
-                            .carries = true});
-}
-
 static void report_character_contacts(const Character *character, Space *space) {
     for (uint32_t i = 0; i < character->contact_count; i++) {
         const CharacterContact *own = &character->contacts[i];
         Touch touch = {
             (uint32_t)own->body.id, character->body, own->feature, NO_INDEX, own->point, own->normal, own->speed, 0};
         if (i == 0 || own->body.id != own[-1].body.id) report_touch(space, &touch);
+        if (own->push_speed > 0) space_request_wake(space, touch.a);
         if (!(own->flags & CHARACTER_CONTACT_IMPACT)) continue;
         report_event(space, THUD_EVENT_IMPACT, &touch);
         space_request_wake(space, touch.a);
@@ -135,7 +70,7 @@ static void report_crush(const Character *character, Space *space) {
     report_event(space, THUD_EVENT_CRUSHED, &touch);
 }
 
-void report_character_step(Character *character, Space *space, const Step *step) {
+void report_character_step(Character *character, Space *space) {
     place_character_body(character, space, character->translation);
     const Body *body = space_body(space, character->body);
     if (character->moved_manually)
@@ -143,16 +78,13 @@ void report_character_step(Character *character, Space *space, const Step *step)
     report_character_contacts(character, space);
     if (character->state.crushed_by.id) report_crush(character, space);
     if (character->ran_away) report_body_event(space, THUD_EVENT_RUNAWAY, character->body);
-    push_touched_bodies(character, space, 1);
-    apply_weight(character, space, step);
     character->moved_manually = character->ran_away = false;
 }
 
-void report_manual_move(Character *character, Space *space, Vec3 start, float step_fraction) {
+void report_manual_move(Character *character, Space *space, Vec3 start) {
     update_character_body(character, space);
     Vec3 middle = character_middle(character);
     report_path_segment(space, character->body,
                         v3_add_scaled(start, character_up(character), character_height(character) / 2), middle, 0, 0);
     report_character_contacts(character, space);
-    push_touched_bodies(character, space, step_fraction);
 }

@@ -1,4 +1,4 @@
-// What the rest of the world learns of a character's move: its Body, its events, and its pushes on dynamic bodies.
+// What the rest of the world learns of a character's move: its Body, its events, and which bodies wake.
 // All of it runs on one thread.
 #ifndef CHARACTER_REPORT_H
 #define CHARACTER_REPORT_H
@@ -10,8 +10,8 @@ INTERNAL void fit_character_bounds(Space *space, uint32_t body, Aabb needed);
 INTERNAL void wake_touched_bodies(const Character *character, const CharacterInput *input, Space *space);
 // Only brings its Body up to date.
 INTERNAL void update_character_body(const Character *character, Space *space);
-// These also report its contacts, and push on dynamic bodies.
-INTERNAL void report_character_step(Character *character, Space *space, const Step *step);
-INTERNAL void report_manual_move(Character *character, Space *space, Vec3 start, float step_fraction);
+// These also report its contacts.
+INTERNAL void report_character_step(Character *character, Space *space);
+INTERNAL void report_manual_move(Character *character, Space *space, Vec3 start);
 
 #endif

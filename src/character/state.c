@@ -33,14 +33,17 @@
     F(T, input.jump, "steering.jump") F(T, input.crouch, "steering.crouch") F(T, body, "body") \
     F(T, moved_manually, "moved_by_hand") F(T, ran_away, "ran_away") U(T, landing_speed, "landing_speed") \
     F(T, translation, "travel") F(T, eye_change, "eye_travel") F(T, yaw_change, "yaw_travel") \
-    F(T, contact_count, "touch_count")
+    F(T, contact_count, "touch_count") F(T, push_steps, "push_steps") B(T, padding, "padding") \
+    F(T, balance.relative, "balance.relative") F(T, balance.base, "balance.base") \
+    F(T, balance.takeoff, "balance.takeoff") F(T, balance.takeoff_arm, "balance.takeoff_arm") \
+    F(T, balance.takeoff_impulse, "balance.takeoff_impulse")
 #define CHARACTER_CONTACT_FIELD(T, member, name) REPEATED_FIELD(T, contacts, member, "touches." name, FIELD_HASHED)
 CHECK_FIELDS(CharacterContact, CHARACTER_CONTACT_LIST, 0);
 CHECK_FIELDS(Character, CHARACTER_LIST, sizeof(MEMBER_OF(Character, contacts)));
 static const Field CHARACTER_FIELDS[] = {
     FIELDS_IN(Character, CHARACTER_LIST) CHARACTER_CONTACT_LIST(CHARACTER_CONTACT_FIELD, , , , Character)};
 
-static const Character DEFAULT_CHARACTER = {.state.rotation.w = 1};
+static const Character DEFAULT_CHARACTER = {.state.rotation.w = 1, .push_steps = 1};
 static const Table CHARACTER_TABLES[] = {
     {ARRAY_TABLE(Characters, all, "characters", CHARACTER_FIELDS), .defaults = &DEFAULT_CHARACTER}};
 // clang-format on
@@ -81,6 +84,10 @@ static bool is_saved_settings(const CharacterSettings *p) {
            is_between(p->jump_buffer, 0, MAX_CHARACTER_SECONDS) && p->options <= CHARACTER_OPTIONS;
 }
 
+static bool is_saved_balance(const Balance *balance) {
+    return is_saved_speed(balance->relative) && is_saved_speed(balance->base) && is_saved_point(balance->takeoff_arm);
+}
+
 static const char *characters_fault(const Characters *characters, const Space *space) {
     if (characters->all.count != count_of_type(space, THUD_CHARACTER)) return "the count is wrong";
     for (uint32_t i = 0; i < characters->all.count; i++) {
@@ -92,6 +99,7 @@ static const char *characters_fault(const Characters *characters, const Space *s
             !is_saved_point(character->rotation_change) || !v3_within(input->move, 2 * THUD_MAX_SPEED) ||
             !v3_within(v3(input->forward, input->right, 0), 2 * THUD_MAX_SPEED))
             return "one has a place or a speed out of range";
+        if (!is_saved_balance(&character->balance) || character->push_steps < 0) return "one has a force out of range";
         if (character->contact_count > MAX_CHARACTER_CONTACTS) return "one touches too much";
         for (uint32_t t = 0; t < character->contact_count; t++)
             if ((uint32_t)character->contacts[t].body.id >= space->bodies.count ||
@@ -102,6 +110,9 @@ static const char *characters_fault(const Characters *characters, const Space *s
 }
 
 static bool load_characters(void *self, Loading *loading) {
+    Characters *characters = self;
+    if (!saved_column(loading, "characters", "balance.base"))
+        for (uint32_t i = 0; i < characters->all.count; i++) settle_balance(&characters->all.items[i]);
     return load_check(loading, "characters", characters_fault(self, loading->space));
 }
 

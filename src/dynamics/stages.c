@@ -5,20 +5,6 @@
 #include "dynamics/joints/joints.h"
 #include "dynamics/sleep.h"
 
-// Until the characters and projectiles make rows of their own.
-static bool rows_from_pushes(Space *space) {
-    if (!ARRAY_RESERVE_MORE(space->allocator, space->rows, space->pushes.count)) return false;
-    for (const Push *push = space->pushes.items; push && push < space->pushes.items + space->pushes.count; push++)
-        space->rows.items[space->rows.count++] = (Row){.b = push->body,
-                                                       .by = push->by,
-                                                       .arm = push->arm,
-                                                       .direction = push->direction,
-                                                       .speed = push->speed,
-                                                       .max_force = push->force,
-                                                       .flags = push->carries ? ROW_CARRIES : 0};
-    return true;
-}
-
 static void begin_proxies(const StepContext *sim) {
     for (uint32_t i = 0; i < sim->space->proxies.count; i++) {
         uint32_t index = sim->space->proxies.items[i].body;
@@ -47,7 +33,7 @@ bool dynamics_collide(const StepContext *sim) {
     wake_for_forces(sim);
     dynamics_wake_requested(sim);
     begin_proxies(sim);
-    if (rows_from_pushes(sim->space) && update_all_contacts(sim)) return true;
+    if (update_all_contacts(sim)) return true;
     end_step(sim);
     return false;
 }
@@ -95,5 +81,4 @@ void dynamics_finalize(const StepContext *sim) {
     end_step(sim);
     reorder_awake_records(sim);
     break_joints(sim);
-    sim->space->pushes.count = 0;
 }

@@ -50,6 +50,7 @@ typedef struct Flight {
     const StepMotion *motion;
     // On a worker this is NULL. A flight that would have to change the space there gives up, to be flown again in turn.
     Space *space;
+    ProjectilePushes *pushes;
     FlightReports *reports;
     bool given_up;
 

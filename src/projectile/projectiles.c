@@ -32,6 +32,7 @@ typedef struct ProjectileJob {
 void projectiles_release(Projectiles *projectiles, Allocator *allocator) {
     ARRAY_RELEASE(allocator, projectiles->all);
     ARRAY_RELEASE(allocator, projectiles->moves);
+    ARRAY_RELEASE(allocator, projectiles->pushes);
     ARRAY_RELEASE(allocator, projectiles->batches);
 }
 
@@ -83,6 +84,7 @@ static uint32_t fly_on_worker(const ProjectileJob *job, Projectile *projectile, 
     uint32_t reported = reports->count;
     Flight flight;
     flight.space = NULL;
+    flight.pushes = NULL;
     flight.reports = reports;
     flight_start(&flight, &job->motion, body, projectile);
     flight_fly(&flight);
@@ -131,6 +133,7 @@ static uint32_t fly_in_turn(const ProjectileJob *job, Space *space, Projectile *
     Body *body = space_body(space, projectile->body);
     Flight flight;
     flight.space = space;
+    flight.pushes = &job->projectiles->pushes;
     flight.reports = NULL;
     flight_start(&flight, &job->motion, body, projectile);
     if (projectile->move != NO_INDEX) return follow_move(job, space, &flight, body);

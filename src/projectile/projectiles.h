@@ -26,15 +26,28 @@ typedef struct Projectile {
 
 static inline bool projectile_sleeps(const Projectile *projectile) { return projectile->still_steps >= STEPS_TO_SLEEP; }
 
+// A projectile presses on a dynamic body throughout the next step: as hard as it takes to bring the point up to `speed`
+// along `direction`, but with no more than `force`.
+typedef struct ProjectilePush {
+    thud_body projectile, body;
+    Vec3 arm; // from the body's centre to the point
+    Vec3 direction;
+    float speed, force;
+    uint64_t recoils; // its momentum pushes, with no `speed` or `force` of its own, rather than its weight
+} ProjectilePush;
+
+typedef ARRAY(ProjectilePush) ProjectilePushes;
 typedef struct FlightBatch FlightBatch;
 
 // All zero is empty.
 typedef struct Projectiles {
     ARRAY(Projectile) all;
     ARRAY(Move) moves; // the timed ones
+    ProjectilePushes pushes;
 
     // Not simulated state.
     ARRAY(FlightBatch) batches;
+    uint32_t first_row;      // of the pushes, among the space's
     uint64_t static_version; // under which the static digests were last checked
     Vec3 gravity;            // likewise
 } Projectiles;

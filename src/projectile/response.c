@@ -55,6 +55,14 @@ static void apply_recoil(Flight *flight, const FlightContact *contact, Vec3 chan
                        v3_scale(change, -flight->body->mass));
 }
 
+static void add_push(Flight *flight, const FlightContact *contact, ProjectilePush push) {
+    Space *space = flight->space;
+    push.projectile = space_handle(space, flight->state->body);
+    push.body = space_handle(space, contact->body);
+    push.arm = v3_sub(point_at_step_end(flight, contact), contact_body(flight, contact)->centre);
+    space->out_of_memory |= !ARRAY_PUSH(space->allocator, *flight->pushes, push);
+}
+
 // The change of the projectile's velocity that, with its recoil, changes the relative velocity by `wanted`. In doubles,
 // since the masses may be far apart.
 static Vec3 change_for(const Mat3 *recoil, Vec3 wanted) {
@@ -93,6 +101,9 @@ float flight_deflect(Flight *flight, const FlightContact *contact) {
         if (has > had) after = v3_scale(after, sqrtf(max_f(had, 0) / has));
         change = change_for(&recoil, v3_sub(after, before));
         apply_recoil(flight, contact, change);
+        Vec3 inward = v3_negate(contact->normal);
+        if (v3_dot(v3_add(flight->velocity, change), inward) > 0)
+            add_push(flight, contact, (ProjectilePush){.direction = inward, .recoils = true});
     }
     flight->velocity = v3_add(flight->velocity, change);
     return flight->body->mass * v3_dot(change, contact->normal);
@@ -181,6 +192,19 @@ static Vec3 solve_iteratively(const ContactSolve *solves, uint32_t count, Vec3 s
     return velocity;
 }
 
+// A light body under a heavy projectile may end the step with a velocity that its own support has yet to take away.
+// It sinks no faster than it really has, or the weight would come off it every other step.
+static Vec3 velocity_of_surface(const Flight *flight, const FlightContact *contact) {
+    const Body *body = contact_body(flight, contact);
+    Vec3 velocity = body_point_velocity(flight->motion, body, flight->time, contact->point);
+    if (contact->supports && body->type == THUD_DYNAMIC) {
+        Vec3 way = body_point_translation(flight->motion, body, 0, 1, contact->point);
+        float mean = min_f(v3_dot(way, contact->normal) / flight->motion->step->seconds, 0);
+        velocity = v3_add_scaled(velocity, contact->normal, max_f(mean - v3_dot(velocity, contact->normal), 0));
+    }
+    return v3_add(velocity, contact->belt);
+}
+
 Vec3 flight_solve_contacts(Flight *flight, Vec3 velocity, bool weight) {
     uint32_t order[MAX_FLIGHT_CONTACTS] = {0}, count = flight->contact_count;
     ContactSolve solves[MAX_FLIGHT_CONTACTS];
@@ -189,9 +213,7 @@ Vec3 flight_solve_contacts(Flight *flight, Vec3 velocity, bool weight) {
     for (uint32_t k = 0; k < count; k++) {
         FlightContact *contact = solves[k].contact = &flight->contacts[order[k]];
         const Body *body = contact_body(flight, contact);
-        if (body->type != THUD_STATIC)
-            contact->surface =
-                v3_add(body_point_velocity(flight->motion, body, flight->time, contact->point), contact->belt);
+        if (body->type != THUD_STATIC) contact->surface = velocity_of_surface(flight, contact);
         contact->normal_change = 0;
         contact->friction_change = v3_splat(0);
         contact->sticks = false;
@@ -214,7 +236,6 @@ Vec3 flight_solve_contacts(Flight *flight, Vec3 velocity, bool weight) {
 }
 
 static void apply_lasting_force(Flight *flight, const FlightContact *contact, Vec3 change, bool weight) {
-    Space *space = flight->space;
     const Body *body = contact_body(flight, contact);
     Vec3 point = point_at_step_end(flight, contact);
     Vec3 steady = v3_scale(contact->normal, weight ? v3_dot(change, contact->normal) : 0);
@@ -223,13 +244,10 @@ static void apply_lasting_force(Flight *flight, const FlightContact *contact, Ve
     if (recoil > MAX_LATE_RECOIL) change = v3_add_scaled(steady, passing, MAX_LATE_RECOIL / recoil);
     Vec3 direction = v3_normalize(v3_negate(change));
     float size = v3_length(change);
-    Push push = {.body = space_handle(space, contact->body),
-                 .by = space_handle(space, flight->state->body),
-                 .arm = v3_sub(point, body->centre),
-                 .direction = direction,
-                 .speed = v3_dot(body_velocity_at(body, point), direction) + WEIGHT_LEAD * size,
-                 .force = flight->body->mass * size / flight->motion->step->seconds};
-    if (!v3_is_zero(direction) && !ARRAY_PUSH(space->allocator, space->pushes, push)) space->out_of_memory = true;
+    ProjectilePush push = {.direction = direction,
+                           .speed = v3_dot(body_velocity_at(body, point), direction) + WEIGHT_LEAD * size,
+                           .force = flight->body->mass * size / flight->motion->step->seconds};
+    if (!v3_is_zero(direction)) add_push(flight, contact, push);
 }
 
 void flight_apply_reactions(Flight *flight, float fraction, bool weight) {

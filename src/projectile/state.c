@@ -13,13 +13,19 @@ DEFINE_FIELDS(PROJECTILE_MOVE_FIELDS, Move, MOVE_LIST);
     F(T, contact_bodies, "contact_bodies") B(T, contact_features, "contact_features") B(T, position_error, "position_error")
 DEFINE_FIELDS(PROJECTILE_FIELDS, Projectile, PROJECTILE_LIST);
 
+#define PROJECTILE_PUSH_LIST(F, U, B, C, T) \
+    F(T, projectile, "projectile") F(T, body, "body") F(T, arm, "arm") F(T, direction, "direction") \
+    F(T, speed, "speed") F(T, force, "force") F(T, recoils, "recoils")
+DEFINE_FIELDS(PROJECTILE_PUSH_FIELDS, ProjectilePush, PROJECTILE_PUSH_LIST);
+
 static const Table PROJECTILE_TABLES[] = {
     {ARRAY_TABLE(Projectiles, all, "projectiles", PROJECTILE_FIELDS)},
     {ARRAY_TABLE(Projectiles, moves, "courses", PROJECTILE_MOVE_FIELDS)},
+    {ARRAY_TABLE(Projectiles, pushes, "projectile_pushes", PROJECTILE_PUSH_FIELDS), .bookkeeping = true},
 };
 // clang-format on
 
-STATE_ENDS(offsetof(Projectiles, batches), 32);
+STATE_ENDS(offsetof(Projectiles, batches), 48);
 
 static const char *projectiles_fault(const Projectiles *projectiles, const Space *space) {
     if (projectiles->all.count != count_of_type(space, THUD_PROJECTILE)) return "the count is wrong";
@@ -40,6 +46,12 @@ static const char *projectiles_fault(const Projectiles *projectiles, const Space
             return "a move is missing, or out of range";
         moves++;
     }
+    for (uint32_t i = 0; i < projectiles->pushes.count; i++) {
+        const ProjectilePush *push = &projectiles->pushes.items[i];
+        if (!is_saved_point(push->arm) || !is_saved_direction(push->direction) ||
+            !(fabsf(push->speed) <= SAVED_SPEED) || push->force < 0)
+            return "a push is out of range";
+    }
     return moves == projectiles->moves.count ? NULL : "a move has no projectile";
 }
 
@@ -52,7 +64,7 @@ static void shift_projectiles(void *self, Space *space, Vec3 offset) { projectil
 
 const StateModule *projectiles_state(void) {
     static const StateModule module = {.name = "projectiles",
-                                       .version = 2,
+                                       .version = 3,
                                        .tables = {PROJECTILE_TABLES, COUNT_OF(PROJECTILE_TABLES)},
                                        .load = load_projectiles,
                                        .shift = shift_projectiles};

@@ -16,7 +16,6 @@ void space_release(Space *space) {
     ARRAY_RELEASE(space->allocator, space->moved);
     ARRAY_RELEASE(space->allocator, space->moved_slots);
     ARRAY_RELEASE(space->allocator, space->wake_requests);
-    ARRAY_RELEASE(space->allocator, space->pushes);
     ARRAY_RELEASE(space->allocator, space->rows);
     ARRAY_RELEASE(space->allocator, space->proxies);
     ARRAY_RELEASE(space->allocator, space->rules.materials);

@@ -10,16 +10,6 @@
 #include "space/rows.h"
 #include "space/rules/rules.h"
 
-// A character or a resting projectile presses on a dynamic body throughout the next step: as hard as it takes to
-// bring the point up to `speed` along `direction`, but with no more than `force`.
-typedef struct Push {
-    thud_body body, by;
-    Vec3 arm; // from the body's centre to the point
-    Vec3 direction;
-    float speed, force;
-    uint64_t carries; // the body bears the character, so the solver leaves their own contact out
-} Push;
-
 // A body whose box changed since pairs were last sought, and the box that it had then.
 typedef struct MovedBody {
     Aabb before;
@@ -42,7 +32,6 @@ struct Space {
     uint64_t steps; // finished so far
     ARRAY(MovedBody) moved;
     Indices wake_requests;
-    ARRAY(Push) pushes;
     Reports reports;
     Rules rules;
 

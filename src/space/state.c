@@ -17,11 +17,6 @@ DEFINE_FIELDS(BODY_FIELDS, Body, BODY_LIST);
     F(T, before, "before") F(T, body, "body")
 DEFINE_FIELDS(MOVED_FIELDS, MovedBody, MOVED_LIST);
 
-#define PUSH_LIST(F, U, B, C, T) \
-    F(T, body, "body") F(T, by, "by") F(T, arm, "arm") F(T, direction, "direction") F(T, speed, "speed") \
-    F(T, force, "force") F(T, carries, "carries")
-DEFINE_FIELDS(PUSH_FIELDS, Push, PUSH_LIST);
-
 #define PENDING_LIST(F, U, B, C, T) \
     EVENT_LIST(F, U, B, C, T) U(T, kind, "kind")
 DEFINE_FIELDS(PENDING_FIELDS, PendingEvent, PENDING_LIST);
@@ -45,7 +40,6 @@ static const Table SPACE_TABLES[] = {
     {SINGLE_TABLE(Space, SPACE_FIELDS)},
     {ARRAY_TABLE(Space, moved, "moved", MOVED_FIELDS), .form = TABLE_UNORDERED},
     {ARRAY_TABLE(Space, wake_requests, "wake_requests", WAKE_REQUEST_FIELDS)},
-    {ARRAY_TABLE(Space, pushes, "pushes", PUSH_FIELDS), .bookkeeping = true},
     {ARRAY_TABLE(Space, reports.pending, "pending_events", PENDING_FIELDS), .defaults = &BLANK_PENDING_EVENT},
     {ARRAY_TABLE(Space, reports.touches, "touches", REPORTED_TOUCH_FIELDS)},
     {ARRAY_TABLE(Space, reports.segments, "segments", SEGMENT_FIELDS)},
@@ -55,7 +49,7 @@ static const Table SPACE_TABLES[] = {
 };
 // clang-format on
 
-STATE_ENDS(offsetof(Space, reports), 104);
+STATE_ENDS(offsetof(Space, reports), 88);
 STATE_ENDS(sizeof(Reports), 56);
 
 static bool shape_suits_type(const Body *body) {
@@ -135,11 +129,6 @@ static const char *changes_fault(const Space *space) {
         if (!body || !(body->flags & BODY_WAKE_REQUESTED) || (seen[index] & SEEN_WAKING))
             return "a waking body is missing, or listed twice";
         seen[index] |= SEEN_WAKING;
-    }
-    for (uint32_t i = 0; i < space->pushes.count; i++) {
-        const Push *push = &space->pushes.items[i];
-        if (!is_saved_point(push->arm) || !is_saved_direction(push->direction) || push->force < 0)
-            return "a push is out of range";
     }
     return NULL;
 }

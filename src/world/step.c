@@ -1,5 +1,6 @@
 // The order of a step, and the clock that runs steps.
 #include "base/threads.h"
+#include "projectile/pushes.h"
 #include "world/world.h"
 
 typedef enum Stage {
@@ -69,10 +70,13 @@ static thud_result run_stages(thud_world *world) {
     space->rows.count = space->proxies.count = 0;
     mark_moving_bodies(world);
     kinematics_plan(&world->motion.kinematics, space, step);
-    bool ready = dynamics_collide(&sim);
+    bool ready = characters_prepare(&world->characters, space, step) &&
+                 projectiles_prepare(&world->motion.projectiles, space, step) && dynamics_collide(&sim);
     end_stage(timing, STAGE_COLLIDE);
-    if (!ready || !dynamics_plan(&sim))
+    if (!ready || !dynamics_plan(&sim)) {
+        characters_cancel(&world->characters, space);
         return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for contacts, so the step did not run");
+    }
     end_stage(timing, STAGE_PLAN);
     dynamics_solve(&sim);
     end_stage(timing, STAGE_SOLVE);
@@ -81,8 +85,10 @@ static thud_result run_stages(thud_world *world) {
     dynamics_finalize(&sim);
     kinematics_commit(&world->motion.kinematics, space, step);
     end_stage(timing, STAGE_SETTLE);
+    characters_read_solver(&world->characters, space, step);
     characters_step(&world->characters, space, step);
     end_stage(timing, STAGE_CHARACTERS);
+    projectiles_read_solver(&world->motion.projectiles, space, step);
     projectiles_step(&world->motion.projectiles, &world->motion.kinematics, space, step);
     dynamics_wake_requested(&sim);
     end_stage(timing, STAGE_PROJECTILES);

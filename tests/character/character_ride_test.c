@@ -225,7 +225,7 @@ static void sinks_a_floating_raft_by_its_weight(void **state) {
     yard_hero(&yard, 0, 0, 0);
     yard_wait(&yard, 0.1F);
     assert_rides(&yard, raft, 114);
-    assert_near(thud_body_get_state(yard.world, raft).velocity.y, -2 * 0.981, 0.05);
+    assert_near(thud_body_get_state(yard.world, raft).velocity.y, -2 * YARD_GRAVITY * 80 / 880, 0.02);
     yard_close(&yard);
 }
 
@@ -282,7 +282,7 @@ static void bears_a_crate_on_its_head_and_walks_out_from_under_it(void **state) 
     yard_wait(&yard, 3);
     assert_near(yard.travel, 0, 1e-4);
     assert_near(thud_body_transform(yard.world, crate).position.y, 2.3, 0.02);
-    assert_near(yard_run(&yard, going(3, 0), 2).x, 6, 0.05);
+    assert_near(yard_run(&yard, going(3, 0), 2).x, 6, 0.15); // its edge presses it on its way
     assert_near(thud_body_transform(yard.world, crate).position.y, 0.5, 0.02);
     yard_close(&yard);
 }

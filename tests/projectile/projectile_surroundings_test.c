@@ -146,6 +146,28 @@ static void slerp_turns_evenly_the_short_way(void **state) {
     }
 }
 
+// The panel alone could take only 10 N s of the shell's 5,000. The weld takes 2,000 N for a step, and then breaks.
+static void a_joint_feels_all_of_its_momentum(void **state) {
+    (void)state;
+    for (int strong = 0; strong < 2; strong++) {
+        thud_world *world = make_world(60, 0);
+        thud_body_def panel = body_of(THUD_DYNAMIC, thud_box(0.1F, 1, 1), V(0, 0, 0));
+        panel.mass = 0.1F;
+        thud_joint_def weld = thud_joint_defaults();
+        weld.type = THUD_JOINT_FIXED;
+        weld.b = add(world, panel);
+        weld.break_force = strong ? 1e8F : 2000;
+        thud_joint joint = thud_joint_create(world, &weld);
+        thud_body_def def = shot_of(thud_sphere(0.2F), V(-2, 0, 0), V(100, 0, 0), 0);
+        def.mass = 50;
+        thud_body shell = add(world, def);
+        run_seconds(world, 0.2F);
+        assert_true(thud_joint_exists(world, joint) == strong);
+        assert_near(velocity_of(world, shell).x, strong ? 0 : 99, 1);
+        thud_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(falls_by_the_field_and_wakes_when_that_changes),
@@ -156,6 +178,7 @@ int main(void) {
         cmocka_unit_test(a_shift_of_the_origin_keeps_sleep_and_moves),
         cmocka_unit_test(follows_an_animation_with_its_velocity_and_no_events),
         cmocka_unit_test(slerp_turns_evenly_the_short_way),
+        cmocka_unit_test(a_joint_feels_all_of_its_momentum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

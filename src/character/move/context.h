@@ -50,6 +50,7 @@ typedef struct MoveContext {
     bool overcrowded;    // as in IslandLink
 
     // What has happened so far.
+    const Coupling *solved; // unless NULL, it has already gone where its proxy went
     Vec3 desired;           // the horizontal velocity that it is after
     Vec3 incoming_velocity; // the velocity that it had before anything blocked it
     bool landed, added_ground_velocity, has_support;

@@ -8,8 +8,6 @@
 static const float MAX_LEVERAGE = 4;
 // Other characters and dynamic bodies ease it aside by at most this fraction of its radius in a move.
 static const float MAX_SOFT_PUSH_RADII = 0.5F;
-// And a body lighter than it by at most this many metres a second.
-static const float MAX_LIGHT_PUSH_SPEED = 2.5F;
 // Each ring of places tried for a buried character is this much wider than the last.
 static const float SEARCH_GROWTH = 1.4F;
 
@@ -22,8 +20,8 @@ static float depth_to_resolve(const MoveContext *ctx, const ContactPlane *plane)
     uint32_t type = context_body(ctx, plane->body)->type;
     if (type == THUD_KINEMATIC) return depth;
     if (type == THUD_DYNAMIC) depth -= dynamic_slop(ctx->settings->radius);
-    if (depth <= PENETRATION_SLOP) return 0;
-    if (is_too_light(ctx, context_body(ctx, plane->body))) depth = min_f(depth, MAX_LIGHT_PUSH_SPEED * ctx->seconds);
+    // The solver moves a lighter body out of its way.
+    if (depth <= PENETRATION_SLOP || is_too_light(ctx, context_body(ctx, plane->body))) return 0;
     return type == THUD_STATIC ? depth : min_f(depth, ctx->settings->radius * MAX_SOFT_PUSH_RADII);
 }
 

@@ -146,7 +146,15 @@ static void be_carried(MoveContext *ctx, Vec3 move) {
     state->ground_velocity = velocity_along_walls(ctx, &blockers, v3_horizontal(state->ground_velocity));
 }
 
-void move_with_platforms(MoveContext *ctx, bool inherits) {
+static void be_pushed(MoveContext *ctx, Vec3 move) {
+    Blockers blockers;
+    blockers.count = 0;
+    bool walks = ctx->state->footing == THUD_ON_GROUND;
+    if (walks) load_ground(ctx);
+    ctx->state->feet = (walks ? slide_over_steps : slide_in_air)(ctx, ctx->state->feet, move, &blockers);
+}
+
+Vec3 move_with_platforms(MoveContext *ctx, bool inherits, Vec3 pushed) {
     CharacterState *state = ctx->state;
     const Space *space = ctx->query.space;
     Carry carrying = {.ctx = ctx, .point = riding_point(ctx->character)};
@@ -154,7 +162,10 @@ void move_with_platforms(MoveContext *ctx, bool inherits) {
     Vec3 carried_before = state->ground_velocity;
     plan_carry(&carrying, inherits);
     slip_on_ground(ctx, v3_sub(state->ground_velocity, carried_before));
-    if (v3_is_zero(carrying.carry) && !(space->broad.occupied & IN_KINEMATIC)) return;
+    Vec3 start = state->feet, with_ground = carrying.carry;
+    bool moves = !v3_is_zero(with_ground) || !v3_is_zero(pushed);
+    if (!moves && !(space->broad.occupied & IN_KINEMATIC)) return v3_splat(0);
+    carrying.carry = v3_add(with_ground, pushed);
     QueryScope scope = scope_for(ctx, 0);
     Aabb path = aabb_swept(upright_bounds(&scope.start, ctx->settings->radius), carrying.carry);
     space_visit_box(space, IN_KINEMATIC, box_in_world(path, state), measure_closing, &carrying);
@@ -166,12 +177,13 @@ void move_with_platforms(MoveContext *ctx, bool inherits) {
     ctx->reach = reach_for_move(0);
     for (uint32_t part = 1; part <= parts; part++) {
         scope.time = (float)part / (float)parts;
-        if (!v3_is_zero(carrying.carry)) {
+        if (moves) {
             Vec3 so_far = carrying.ground ? translation_with_body(carrying.ground, state, carrying.point, scope.time)
-                                          : v3_scale(carrying.carry, scope.time);
+                                          : v3_scale(with_ground, scope.time);
             scope.trees = 0;
             query_set_scope(&ctx->query, &scope);
-            be_carried(ctx, v3_sub(so_far, carried));
+            if (!v3_is_zero(with_ground)) be_carried(ctx, v3_sub(so_far, carried));
+            if (!v3_is_zero(pushed)) be_pushed(ctx, v3_scale(pushed, 1 / (float)parts));
             carried = so_far;
         }
         if (!carrying.has_kinematics) continue;
@@ -179,4 +191,5 @@ void move_with_platforms(MoveContext *ctx, bool inherits) {
         query_set_scope(&ctx->query, &scope);
         depenetrate(ctx);
     }
+    return v3_sub(v3_sub(state->feet, start), with_ground);
 }

@@ -44,12 +44,29 @@ void slip_on_ground(MoveContext *ctx, Vec3 change) {
     ctx->state->push_velocity = v3_clamp(v3_sub(ctx->state->push_velocity, v3_horizontal(change)), THUD_MAX_SPEED);
 }
 
+// Knocked along by a car, and then landing on it, it must not have the car's velocity twice.
+static void count_push_as_carried(MoveContext *ctx, Vec3 change) {
+    float square = v3_length_squared(change);
+    if (square == 0) return;
+    Vec3 shared = v3_scale(change, clamp_f(v3_dot(ctx->state->push_velocity, change) / square, 0, 1));
+    Balance *balance = &ctx->character->balance;
+    ctx->state->push_velocity = v3_sub(ctx->state->push_velocity, shared);
+    balance->relative = v3_sub(balance->relative, shared);
+    balance->base = v3_add(balance->base, shared);
+}
+
 void take_up_surface(MoveContext *ctx, Vec3 carried) {
     CharacterState *state = ctx->state;
     const Body *ground = ground_with_material(ctx);
     state->belt_velocity = v3_splat(0);
-    if (!ground) return;
-    Vec3 belt = surface_properties(ctx->query.space, ground, state->ground_material).velocity;
-    state->belt_velocity = v3_horizontal(vector_to_local(state, belt));
-    slip_on_ground(ctx, v3_sub(v3_add(state->ground_velocity, state->belt_velocity), carried));
+    if (ground) {
+        Vec3 belt = surface_properties(ctx->query.space, ground, state->ground_material).velocity;
+        state->belt_velocity = v3_horizontal(vector_to_local(state, belt));
+    }
+    if (!ground && !ctx->landed) return;
+    Vec3 change = v3_horizontal(v3_sub(v3_add(state->ground_velocity, state->belt_velocity), carried));
+    if (ground_traction(ctx) < FLT_MAX)
+        slip_on_ground(ctx, change);
+    else if (ctx->landed)
+        count_push_as_carried(ctx, change);
 }
