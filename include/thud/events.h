@@ -13,7 +13,7 @@ typedef enum thud_event_kind {
     THUD_EVENT_END = 4,          /**< It parted, or a party was destroyed. Only the parties are set. */
     THUD_EVENT_IMPACT = 8,       /**< One hit, even between a pair that already touches elsewhere. */
     THUD_EVENT_ARRIVED = 16,     /**< `a` finished its timed move. */
-    THUD_EVENT_CRUSHED = 32,     /**< The character `b` is squeezed by `a`. Sent in each such step. */
+    THUD_EVENT_CRUSHED = 32,     /**< The character or dynamic body `b` is squeezed by `a`. Sent in each such step. */
     THUD_EVENT_JOINT_BROKE = 64, /**< `joint`, between `a` and `b`, broke and is gone. */
     THUD_EVENT_RUNAWAY = 128     /**< `a` would have left the stated limits, and was stopped where it was. */
 } thud_event_kind;
@@ -56,6 +56,25 @@ typedef struct thud_events {
 
 /** The events of the last thud_world_step(), or of all the steps of the last thud_world_advance(). */
 THUD_API thud_events thud_world_events(const thud_world *world);
+
+/** One place at which a body touches another. */
+typedef struct thud_contact {
+    thud_body other;    /**< What it touches. */
+    uint64_t user_data; /**< The other's. */
+    thud_vec3 point;    /**< The middle of the contact manifold. */
+    thud_vec3 normal;   /**< From the other towards this body. */
+    float impulse;      /**< Newton seconds along the normal, in the last step in which it was awake. */
+    float slide_speed;  /**< How fast the surfaces slide over each other. */
+    int32_t triangle;   /**< Of the other's mesh or height field, or -1. */
+    int32_t part;       /**< Of the other's compound, or -1. */
+    int32_t own_part;   /**< Of this body's. */
+    uint32_t material;  /**< Of the other, at the point. */
+    bool sensor;        /**< One of the two is a sensor, so they only overlap. */
+} thud_contact;
+
+/** What a body, a character or a sensor touches after the last step, asleep or not. There may be several contacts with
+ * one other. Writes up to `capacity`, and gives how many there are. */
+THUD_API size_t thud_body_contacts(const thud_world *world, thud_body body, thud_contact *contacts, size_t capacity);
 
 /** Chooses the ::thud_event_kind bits to queue from now on. Other kinds cost nothing. */
 THUD_API thud_result thud_world_set_events(thud_world *world, uint32_t kinds);

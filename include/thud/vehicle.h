@@ -52,8 +52,9 @@ typedef struct thud_vehicle_def {
     /** Each gear's top speed in m/s, rising, and then zeros. Default: none, so all the power is there at any speed. */
     float gears[THUD_MAX_GEARS];
     float shift_seconds;   /**< Without power, at each change of gear. Default 0.2. */
-    bool traction_control; /**< Holds the power back to what the tyres can take. Default true. */
-    bool anti_lock;        /**< Likewise the brakes, but not the handbrake (ABS). Default false. */
+    bool traction_control; /**< Holds the power back to what the tyres can take and, but for the handbrake, keeps the
+                              rear from sliding out. Default true. */
+    bool anti_lock;        /**< Keeps the brakes, but not the handbrake, from locking (ABS). Default false. */
     uint32_t tag;          /**< Set by thud_vehicle_defaults(). */
 } thud_vehicle_def;
 

@@ -26,9 +26,7 @@ static Touch touch_in_order(const Space *space, const Touch *touch) {
     if (touch->b == NO_INDEX) return *touch;
     uint32_t rank_a = party_rank(space_body(space, touch->a)), rank_b = party_rank(space_body(space, touch->b));
     if (rank_a < rank_b || (rank_a == rank_b && touch->a < touch->b)) return *touch;
-    return (Touch){touch->b,         touch->a,      touch->feature_b,
-                   touch->feature_a, touch->point,  v3_negate(touch->normal),
-                   touch->speed,     touch->impulse};
+    return touch_reversed(touch);
 }
 
 static void report_touch_record(Space *space, const Touch *touch, uint32_t flags) {

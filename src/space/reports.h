@@ -18,6 +18,12 @@ typedef struct Touch {
     float speed, impulse;
 } Touch;
 
+static inline Touch touch_reversed(const Touch *touch) {
+    return (Touch){touch->b,         touch->a,      touch->feature_b,
+                   touch->feature_a, touch->point,  v3_negate(touch->normal),
+                   touch->speed,     touch->impulse};
+}
+
 enum {
     RECORD_SENSOR = 1,  // `a` is a sensor
     RECORD_PASSING = 2, // `b` was in it during the step, but is not at the end

@@ -2,6 +2,7 @@
 #include "dynamics/graph.h"
 #include "dynamics/joints/joints.h"
 #include "dynamics/sleep.h"
+#include "space/rules/materials.h"
 #include "space/rules/volumes.h"
 #include "thud/motion.h"
 #include "world/body_def.h"
@@ -109,14 +110,30 @@ bool world_prepare_edit_all(thud_world *world) {
     return true;
 }
 
+typedef struct MaterialSearch {
+    const Space *space;
+    uint32_t id;
+    bool found;
+} MaterialSearch;
+
+static void look_for_material(void *context, const Touch *touch) {
+    MaterialSearch *search = context;
+    search->found |= body_material_at(space_body(search->space, touch->a), touch->feature_a) == search->id ||
+                     body_material_at(space_body(search->space, touch->b), touch->feature_b) == search->id;
+}
+
+// Contacts keep what they took from a material, so those on it must be found anew.
 void world_material_changed(thud_world *world, uint32_t id) {
     StepContext sim = world_simulation(world);
     vehicles_request_wakes_on(&world->vehicles, &world->space, id);
     dynamics_wake_requested(&sim);
     world->space.static_version++;
-    for (uint32_t i = 0; i < world->space.bodies.count; i++)
-        if (space_body(&world->space, i)->type == THUD_DYNAMIC && world->dynamics.rigids.items[i].pair_count)
-            world_disturb(world, i);
+    for (uint32_t i = 0; i < world->space.bodies.count; i++) {
+        MaterialSearch search = {&world->space, id, false};
+        if (space_body(&world->space, i)->type == THUD_DYNAMIC)
+            dynamics_visit_touches(&world->dynamics, &world->space, i, look_for_material, &search);
+        if (search.found) dynamics_disturb(&sim, i);
+    }
 }
 
 // One end is enough for their pair, and the level would wake all that lies on it.

@@ -39,7 +39,7 @@ static bool check_body_type(const thud_body_def *def, thud_error *error) {
                       "shape is a mesh or height field, which has no inside to give a %s: use a hull or a compound, or "
                       "make the body kinematic",
                       def->type == THUD_DYNAMIC ? "dynamic body its mass" : "projectile its mass");
-    return !def->sensor ||
+    return !def->sensor || def->type != THUD_PROJECTILE ||
            refuse(error, THUD_ERROR_ARGUMENT, "sensor is set, but a projectile cannot be one: attach a sensor to it");
 }
 

@@ -1,7 +1,8 @@
 // The order of a step, and the clock that runs steps.
 #include "base/threads.h"
 #include "projectile/pushes.h"
-#include "world/world.h"
+#include "vehicle/step.h"
+#include "world/forces/forces.h"
 
 typedef enum Stage {
     STAGE_COLLIDE,
@@ -59,6 +60,24 @@ static void move_sensors(thud_world *world) {
     }
 }
 
+// A contact may wake a vehicle, whose wheels may wake what they stand on, which has contacts of its own.
+static bool find_contacts(thud_world *world, const StepContext *sim) {
+    Vehicles *vehicles = &world->vehicles;
+    if (!vehicles->all.count) return dynamics_collide(sim);
+    if (!vehicles_begin_step(vehicles, &world->allocator)) return false;
+    vehicles_cast(vehicles, sim->space, &sim->step);
+    do {
+        if (!dynamics_collide(sim)) return false;
+        vehicles_cast(vehicles, sim->space, &sim->step);
+    } while (sim->space->wake_requests.count);
+    return true;
+}
+
+static bool add_forces(thud_world *world) {
+    return apply_ambients(world) &&
+           (!world->vehicles.all.count || vehicles_add_rows(&world->vehicles, &world->space, &world->settings.step));
+}
+
 static thud_result run_stages(thud_world *world) {
     Space *space = &world->space;
     const Step *step = &world->settings.step;
@@ -67,13 +86,13 @@ static thud_result run_stages(thud_world *world) {
     if (timing->on) timing->mark = wall_clock_seconds();
 
     space->step_seconds = step->seconds;
-    space->rows.count = space->proxies.count = 0;
+    space->rows.count = space->proxies.count = world->dynamics.work.ambients.count = 0;
     mark_moving_bodies(world);
     kinematics_plan(&world->motion.kinematics, space, step);
     bool ready = characters_prepare(&world->characters, space, step) &&
-                 projectiles_prepare(&world->motion.projectiles, space, step) && dynamics_collide(&sim);
+                 projectiles_prepare(&world->motion.projectiles, space, step) && find_contacts(world, &sim);
     end_stage(timing, STAGE_COLLIDE);
-    if (!ready || !dynamics_plan(&sim)) {
+    if (!ready || !add_forces(world) || !dynamics_plan(&sim)) {
         characters_cancel(&world->characters, space);
         return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for contacts, so the step did not run");
     }
@@ -83,6 +102,7 @@ static thud_result run_stages(thud_world *world) {
     dynamics_ccd(&sim);
     end_stage(timing, STAGE_SWEEP);
     dynamics_finalize(&sim);
+    vehicles_finish(&world->vehicles, space, step);
     kinematics_commit(&world->motion.kinematics, space, step);
     end_stage(timing, STAGE_SETTLE);
     characters_read_solver(&world->characters, space, step);

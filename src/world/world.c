@@ -58,6 +58,7 @@ void world_release_modules(thud_world *world) {
     Allocator *allocator = world->space.allocator;
     ARRAY_RELEASE(allocator, world->disabled);
     ARRAY_RELEASE(allocator, world->exposures);
+    ARRAY_RELEASE(allocator, world->water_forces);
     queue_release(&world->queue, allocator);
     vehicles_release(&world->vehicles, allocator);
     dynamics_release(&world->dynamics, allocator);

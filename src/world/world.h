@@ -34,6 +34,17 @@ typedef struct DisabledBody {
     thud_body owner;
 } DisabledBody;
 
+// What fields and water do to one body in one step.
+typedef struct WaterForces {
+    Ambient ambient;
+    Vec3 flow, normal;
+    Vec3 damping;      // N s/m along the body's axes, against the flow
+    float heave;       // N s/m along the normal
+    Symmetric rocking; // N m s
+    bool acts;
+    bool stiff; // the damping is too much for a plain force, and is not in `ambient`
+} WaterForces;
+
 typedef struct Clock {
     double owed; // seconds that have passed but not been stepped
     float blend;
@@ -64,7 +75,8 @@ struct thud_world {
     Vehicles vehicles;
     Queue queue;
     ARRAY(DisabledBody) disabled;
-    Exposures exposures; // scratch
+    Exposures exposures;             // scratch
+    ARRAY(WaterForces) water_forces; // scratch, for each awake body
     History history;
     Clock clock;
     Timing timing;

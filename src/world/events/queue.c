@@ -36,7 +36,7 @@ bool queue_forget_body(Queue *queue, Space *space, uint32_t body, uint32_t more)
 static thud_body party_a(const TouchRecord *m) { return (thud_body){(uint64_t)m->generation_a << 32 | m->touch.a}; }
 static thud_body party_b(const TouchRecord *m) { return (thud_body){(uint64_t)m->generation_b << 32 | m->touch.b}; }
 
-static bool parties_live(const Space *space, const TouchRecord *record) {
+bool record_parties_live(const Space *space, const TouchRecord *record) {
     return space_find(space, party_a(record)) != NO_INDEX && space_find(space, party_b(record)) != NO_INDEX;
 }
 
@@ -88,7 +88,7 @@ static void index_reports(const Collector *collector) {
     for (uint32_t i = 0; i < queue->departed.count; i++) *departed_slot(collector, queue->departed.items[i].body) = i;
     for (uint32_t i = 0; i < collector->space->reports.touches.count; i++) {
         TouchRecord *record = &collector->records[i];
-        uint32_t *slot = parties_live(collector->space, record) ? record_slot(collector, record) : NULL;
+        uint32_t *slot = record_parties_live(collector->space, record) ? record_slot(collector, record) : NULL;
         if (slot && *slot == NO_INDEX) {
             *slot = i;
             continue;
@@ -172,7 +172,7 @@ static bool pair_is_dormant(const Collector *collector, const TouchRecord *pair)
 
 // Brings a pair of the last step up to date, or gives false if it has ended.
 static bool renew_pair(const Collector *collector, TouchRecord *pair) {
-    if (collector->queue->departed.count > 0 && !parties_live(collector->space, pair)) return false;
+    if (collector->queue->departed.count > 0 && !record_parties_live(collector->space, pair)) return false;
     uint32_t slot = *record_slot(collector, pair);
     if (slot == NO_INDEX) return pair_is_dormant(collector, pair);
     TouchRecord *record = &collector->records[slot];

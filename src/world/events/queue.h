@@ -24,6 +24,7 @@ typedef struct Queue {
 } Queue;
 
 INTERNAL void queue_release(Queue *queue, Allocator *allocator);
+INTERNAL bool record_parties_live(const Space *space, const TouchRecord *record);
 // A call to step or advance begins: forget the last one's events.
 INTERNAL void queue_begin_frame(Queue *queue);
 // The body is about to leave the space. Its touches end in the next step. False, with nothing changed, if memory

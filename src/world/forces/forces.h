@@ -15,6 +15,9 @@ typedef struct Immersion {
     Symmetric tilt;      // kg m: how its moment grows as it tilts; the waterplane's second moment
 } Immersion;
 
+// Gives the solver each awake body's gravity, buoyancy and drag. False if memory runs out.
+INTERNAL bool apply_ambients(thud_world *world);
+
 // Gives false if the body is dry.
 INTERNAL bool find_immersion(const Space *space, uint32_t index, Vec3 gravity, Immersion *immersion);
 INTERNAL float submerged_fraction(const Space *space, const Step *step, uint32_t index);
