@@ -68,7 +68,6 @@ typedef struct thud_body_def {
     bool one_way;       /**< Characters pass through it from below and from the side, and stand on top. */
     bool smooth;        /**< Projectiles: deflect by the mesh's interpolated normal. */
     bool custom_centre; /**< Take `centre` in place of the shape's own centre of mass. */
-    bool sweep_dynamic; /**< Continuous collision (CCD) against dynamic bodies too. Costs more. */
     bool can_sleep;     /**< Default true. */
     bool asleep;        /**< A dynamic body starts asleep, if it may sleep and has no velocity or spin. */
     uint32_t tag;       /**< Set by thud_body_defaults(). */

@@ -14,8 +14,7 @@ enum {
     BODY_SMOOTH = 1 << 5,
     BODY_BOUNDS = 1 << 6, // one of the world's four walls
     BODY_GHOST = 1 << 7,
-    BODY_SWEEP_DYNAMIC = 1 << 8,
-    BODY_CAN_SLEEP = 1 << 9,
+    BODY_CAN_SLEEP = 1 << 9, // old saves may have bit 8, which now means nothing
     BODY_CUSTOM_CENTRE = 1 << 10,
     BODY_WAKE_REQUESTED = 1 << 11,
     BODY_DISABLED = 1 << 16, // it is held as a static body that is in no tree

@@ -237,8 +237,7 @@ static thud_result redefine_body(thud_world *world, uint32_t index, thud_body_de
         return world_refuse(world, THUD_ERROR_ARGUMENT,
                             "type is THUD_PROJECTILE, which no joint can hold: destroy the body's joints first");
     // Otherwise its contacts go on, and the event queue hears of no change.
-    bool same_role =
-        body.type == before.type && !((body.flags ^ before.flags) & (BODY_SENSOR | BODY_SWEEP_DYNAMIC | BODY_DISABLED));
+    bool same_role = body.type == before.type && !((body.flags ^ before.flags) & (BODY_SENSOR | BODY_DISABLED));
     bool same_module = body.type == before.type;
     thud_result result = reserve_for_body(world, &body);
     if (result || (result = prepare_parting(world, index, !same_role)) != THUD_OK) return result;

@@ -82,8 +82,7 @@ static uint32_t flags_from_def(const thud_world *world, const thud_body_def *def
                   v3_is_zero(def->velocity) && v3_is_zero(def->spin);
     return (def->type == THUD_STATIC || sleeps ? 0U : BODY_AWAKE) | (def->sensor ? BODY_SENSOR : 0U) |
            (def->ladder ? BODY_LADDER : 0U) | (def->one_way ? BODY_ONE_WAY : 0U) | (def->smooth ? BODY_SMOOTH : 0U) |
-           (def->sweep_dynamic ? BODY_SWEEP_DYNAMIC : 0U) | (def->can_sleep ? BODY_CAN_SLEEP : 0U) |
-           (def->custom_centre ? BODY_CUSTOM_CENTRE : 0U);
+           (def->can_sleep ? BODY_CAN_SLEEP : 0U) | (def->custom_centre ? BODY_CUSTOM_CENTRE : 0U);
 }
 
 static bool mass_from_def(const thud_body_def *def, Body *body, thud_error *error) {
@@ -163,7 +162,6 @@ thud_body_def thud_body_get_def(const thud_world *world, thud_body handle) {
     def.one_way = body->flags & BODY_ONE_WAY;
     def.smooth = body->flags & BODY_SMOOTH;
     def.custom_centre = body->flags & BODY_CUSTOM_CENTRE;
-    def.sweep_dynamic = body->flags & BODY_SWEEP_DYNAMIC;
     def.can_sleep = body->flags & BODY_CAN_SLEEP;
     def.asleep = body->type == THUD_DYNAMIC && !(body->flags & BODY_AWAKE);
     if (body->type != THUD_CHARACTER && !(body->flags & BODY_BOUNDS)) dynamics_describe(&world->dynamics, index, &def);

@@ -57,7 +57,7 @@ static void a_swept_shot_hands_its_momentum_to_a_loose_plate(void **state) {
     for (int trial = 0; trial < 30; trial++) {
         thud_world *world = weightless_world();
         thud_body_def def = shot_def(&chance, trial, 300);
-        def.sweep_dynamic = true, def.mass = 1, def.velocity = thud_xyz(300, 0, 0);
+        def.mass = 1, def.velocity = thud_xyz(300, 0, 0);
         thud_body shot = add_body(world, def);
         def = body_def(THUD_DYNAMIC, thud_box(0.05F, 6, 6), 0, 0, 0);
         def.mass = 299, def.asleep = trial % 2;

@@ -20,7 +20,6 @@ static void build_pile(Stage *stage) {
         def.bounce = i % 3 == 0 ? 0.6F : 0;
         def.rolling_resistance = i % 4 == 0 ? 0.02F : 0;
         def.angular_damping = i % 6 == 0 ? 0.5F : 0;
-        def.sweep_dynamic = i % 34 == 0;
         if (i % 7 == 0) def.scale = i % 5 == 4 ? thud_xyz(0.8F, 0.8F, 0.8F) : thud_xyz(1.3F, 0.7F, 1);
         if (i % 23 == 0) def.locks = THUD_LOCK_TURN_X | THUD_LOCK_MOVE_Z;
         def.custom_centre = i % 19 == 0;
@@ -70,7 +69,6 @@ static void drive_pyramid(Stage *stage, uint32_t step) {
     assert_true(thud_world_stats(stage->world).awake < stage->body_count - 1);
     thud_body_def ball = body_at(THUD_DYNAMIC, thud_sphere(0.6F), 0.3F, 1.5F, 6);
     ball.velocity = thud_xyz(0, 0, -40);
-    ball.sweep_dynamic = true;
     add_body(stage, ball);
 }
 

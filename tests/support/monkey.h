@@ -145,7 +145,7 @@ static inline void vary_body(Monkey *monkey, thud_body_def *def) {
     if (one_in(monkey, 4)) def->owner = any_body(monkey);
     def->sensor = one_in(monkey, def->type < THUD_DYNAMIC ? 4 : 40);
     def->ladder = one_in(monkey, 10), def->one_way = one_in(monkey, 10), def->smooth = one_in(monkey, 4);
-    def->sweep_dynamic = one_in(monkey, 6), def->can_sleep = !one_in(monkey, 20), def->asleep = one_in(monkey, 4);
+    def->can_sleep = !one_in(monkey, 20), def->asleep = one_in(monkey, 4);
     if (goes_wild(monkey)) def->tag = 0;
 }
 

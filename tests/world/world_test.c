@@ -132,13 +132,13 @@ static void a_definition_comes_back_as_it_was_given_and_can_be_changed(void **st
     thud_world *world = world_with_floor();
     thud_body_def def = crate_def(1, 0.5F, 3);
     def.friction = 0.3F, def.bounce = 0.2F, def.rolling_resistance = 0.01F, def.density = 50, def.gravity_scale = 2;
-    def.linear_damping = 0.1F, def.angular_damping = 0.4F, def.locks = THUD_LOCK_TURN, def.sweep_dynamic = true;
+    def.linear_damping = 0.1F, def.angular_damping = 0.4F, def.locks = THUD_LOCK_TURN;
     def.layers = 3, def.mask = 7, def.material = 11, def.events = THUD_EVENT_STAY, def.user_data = 13;
     thud_body crate = add_body(world, def);
     thud_body_def read = thud_body_get_def(world, crate);
     assert_memory_equal(&read.position, &def.position,
                         offsetof(thud_body_def, slide) - offsetof(thud_body_def, position));
-    assert_true(read.type == def.type && read.sweep_dynamic && read.can_sleep && !read.asleep);
+    assert_true(read.type == def.type && read.can_sleep && !read.asleep);
     step_until(world, THUD_EVENT_BEGIN, 1);
     read.shape = thud_sphere(0.75F);
     assert_ok(thud_body_set_def(world, crate, &read));
