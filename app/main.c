@@ -20,16 +20,21 @@ typedef struct CommandInfo {
 static const CommandInfo COMMANDS[] = {
     {COMMAND_PLAY, "play", "[SCENE or MODEL]", "walk through a level, or play the built-in course",
      "Walks through a level in first person; with none, plays the built-in course.\n"
+     "`thud play playground` has a car, a pool, a small planet and things to throw.\n"
      "Without a display, a bot plays the course and a picture is saved.",
      WITH_WINDOW(play_command)},
     {COMMAND_VIEW, "view", "[SCENE or MODEL]", "watch a scene, pause it and drag its bodies",
      "Shows a level in the testbed; with none, the pyramid.\n"
-     "Built in: pyramid, dominoes, seesaw, bridge, ragdolls, course.",
+     "Built in: pyramid, dominoes, seesaw, bridge, ragdolls, course, playground.",
      WITH_WINDOW(view_command)},
     {COMMAND_RUN, "run", "SCENE --steps N", "simulate without a window, and print JSON Lines",
      "Simulates a scene file. Prints a line of JSON with the state of each named body and\n"
      "character after the last step, then one with a summary.",
      run_command},
+    {COMMAND_INSPECT, "inspect", "SCENE or MODEL", "list a file's nodes, materials and bodies",
+     "Lists a model's nodes, triangles, sizes, materials and properties, and the bodies and\n"
+     "joints that Thud makes of them.",
+     inspect_command},
 };
 
 enum { COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS };
@@ -76,6 +81,6 @@ int main(int argc, char **argv) {
     else if (!strcmp(name, "--version"))
         printf("thud %s\n", thud_version());
     else
-        return report("\"%s\" is no command: use play, view or run, or see `thud --help`", name);
+        return report("\"%s\" is no command: use play, view, run or inspect, or see `thud --help`", name);
     return finish_output();
 }

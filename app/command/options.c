@@ -27,6 +27,7 @@ typedef enum OptionId {
     QUALITY,
     DEBUG,
     PICTURE,
+    JSON,
     HELP
 } OptionId;
 
@@ -38,11 +39,12 @@ typedef struct Option {
     const char *help;
 } Option;
 
-enum { PLAY = COMMAND_PLAY, VIEW = COMMAND_VIEW, RUN = COMMAND_RUN, WINDOW = PLAY | VIEW, ALL = WINDOW | RUN };
+enum { PLAY = COMMAND_PLAY, VIEW = COMMAND_VIEW, RUN = COMMAND_RUN, INSPECT = COMMAND_INSPECT, WINDOW = PLAY | VIEW };
 
 static const Option TABLE[] = {
-    {SCALE, WINDOW, "scale", "S", "a number from 0.000001 to 1000000", "multiply a model's lengths, to make metres"},
-    {UP, WINDOW, "up", "AXIS", "x, y or z", "the axis that points up in a model: x, y or z"},
+    {SCALE, WINDOW | INSPECT, "scale", "S", "a number from 0.000001 to 1000000",
+     "multiply a model's lengths, to make metres"},
+    {UP, WINDOW | INSPECT, "up", "AXIS", "x, y or z", "the axis that points up in a model: x, y or z"},
     {STEP_HEIGHT, PLAY, "step-height", "M", "metres from 0 to 0.9", "the highest stair that the player walks up"},
     {SENSITIVITY, PLAY, "sensitivity", "N", "a number from 0.1 to 10", "how fast the view turns; default 1"},
     {BOT, PLAY, "bot", NULL, NULL, "let a bot play the built-in course"},
@@ -59,7 +61,8 @@ static const Option TABLE[] = {
     {QUALITY, WINDOW, "quality", "Q", "low or high", "low or high; default high, but low without a graphics card"},
     {DEBUG, WINDOW, "debug", NULL, NULL, "start with debug drawing on"},
     {PICTURE, WINDOW, "picture", "FILE", "a name that ends in .png", "open no window, and save a PNG picture"},
-    {HELP, ALL, "help", NULL, NULL, "show this"},
+    {JSON, INSPECT, "json", NULL, NULL, "print JSON in place of text"},
+    {HELP, WINDOW | RUN | INSPECT, "help", NULL, NULL, "show this"},
 };
 
 enum { OPTION_COUNT = sizeof TABLE / sizeof *TABLE };
@@ -160,6 +163,9 @@ static bool set_option(Options *options, OptionId id, const char *value) {
         break;
     case DEBUG:
         options->debug = true;
+        break;
+    case JSON:
+        options->json = true;
         break;
     case HELP:
         options->help = true;

@@ -7,7 +7,7 @@
 #include <thud/io.h>
 
 // Bits, so that an option can belong to several.
-typedef enum Command { COMMAND_PLAY = 1, COMMAND_VIEW = 2, COMMAND_RUN = 4 } Command;
+typedef enum Command { COMMAND_PLAY = 1, COMMAND_VIEW = 2, COMMAND_RUN = 4, COMMAND_INSPECT = 8 } Command;
 
 // options.c's table says what each means, and which commands take it.
 typedef struct Options {
@@ -22,7 +22,7 @@ typedef struct Options {
     Quality quality;
     float sensitivity;
     float step_height; // Negative for the level's own.
-    bool has_steps, contacts, bot, debug, help;
+    bool has_steps, contacts, bot, debug, json, help;
 } Options;
 
 Options options_defaults(void);

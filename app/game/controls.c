@@ -17,15 +17,20 @@ Controls controls_read(const Input *input, LookSettings look, float seconds) {
     float aim_seconds = hypotf(aim.x, aim.y) * seconds;
     float turn = -input->motion_x * RADIANS_A_COUNT - aim.x * STICK_TURN * aim_seconds;
     float tilt = -input->motion_y * RADIANS_A_COUNT + aim.y * STICK_TILT * aim_seconds;
+    bool crouch = down[GLFW_KEY_C] || down[GLFW_KEY_LEFT_CONTROL] || down[PAD(B)];
     return (Controls){
         .forward = clamp(axis(input, GLFW_KEY_W, GLFW_KEY_UP, GLFW_KEY_S, GLFW_KEY_DOWN) + input->left_stick.y, -1, 1),
         .right = clamp(axis(input, GLFW_KEY_D, GLFW_KEY_RIGHT, GLFW_KEY_A, GLFW_KEY_LEFT) + input->left_stick.x, -1, 1),
+        .rise = (float)((down[GLFW_KEY_SPACE] || down[PAD(A)]) - crouch),
         .turn = turn * look.sensitivity,
         .tilt = tilt * (look.invert ? -look.sensitivity : look.sensitivity),
         .jump = pressed[GLFW_KEY_SPACE] || pressed[PAD(A)],
-        .crouch = down[GLFW_KEY_C] || down[GLFW_KEY_LEFT_CONTROL] || down[PAD(B)],
+        .crouch = crouch,
         .sprint = down[GLFW_KEY_LEFT_SHIFT] || down[PAD(LEFT_THUMB)] || down[PAD(LEFT_BUMPER)],
         .throw_ball = pressed[MOUSE(LEFT)] || pressed[GLFW_KEY_F] || pressed[PAD_RIGHT_TRIGGER],
         .rewind = down[GLFW_KEY_R] || down[MOUSE(RIGHT)] || down[PAD_LEFT_TRIGGER],
+        .use = pressed[GLFW_KEY_E] || pressed[PAD(X)],
+        .drop = pressed[GLFW_KEY_Q] || pressed[PAD(Y)],
+        .fly = pressed[GLFW_KEY_V] || pressed[PAD(DPAD_UP)],
     };
 }

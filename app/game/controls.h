@@ -6,8 +6,10 @@
 
 typedef struct Controls {
     float forward, right; // From -1 to 1.
+    float rise;           // Likewise, for flying and swimming.
     float turn, tilt;     // Radians to the left and up.
     bool jump, crouch, sprint, throw_ball, rewind;
+    bool use, drop, fly; // Pressed in this frame.
 } Controls;
 
 typedef struct LookSettings {

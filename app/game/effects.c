@@ -1,5 +1,6 @@
 #include "game/effects.h"
 
+#include "game/driving.h"
 #include "window/list.h"
 #include "window/numbers.h"
 
@@ -96,10 +97,13 @@ void effects_free(Effects *effects) {
 
 void effects_aim(const Effects *effects, const Game *game, Picture *picture) {
     picture->camera = thud_character_eye(game->level.world, game->player);
-    picture->camera.position.y += effects->dip;
+    picture->camera.position = thud_add(picture->camera.position, thud_scale(picture->camera.up, effects->dip));
+    if (game_vehicle(game).body.id)
+        picture->camera = driving_camera(game->level.world, game_vehicle(game), game->player);
     picture->field_of_view = (68 + 6 * effects->rush) * THUD_DEGREE;
     // A level of the player's own may well be indoors.
-    if (!arrlen(game->gems)) picture->lamp = (Halo){raised(picture->camera.position, 0.4f), 20, 0xffe9c8, 0.55f};
+    if (!arrlen(game->gems) && !game->level.built_in)
+        picture->lamp = (Halo){raised(picture->camera.position, 0.4f), 20, 0xffe9c8, 0.55f};
     picture->rewinding = effects->rewinding > 0.01f ? effects->rewinding : 0;
 }
 

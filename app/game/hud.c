@@ -8,11 +8,27 @@
 #define MARGIN 24.0f
 #define PANEL_OPACITY 0.62f
 
-static const struct {
+typedef struct Binding {
     const char *key, *pad, *action;
-} bindings[] = {{"WASD", "L stick", "walk"}, {"Space", "A", "jump"},   {"Shift", "LB", "sprint"},
-                {"C", "B", "crouch"},        {"Click", "RT", "throw"}, {"R", "LT", "rewind"},
-                {"G", "Back", "debug"},      {"Esc", "Start", "pause"}};
+    bool sandbox_only;
+} Binding;
+
+static const Binding on_foot[] = {{"WASD", "L stick", "walk", false}, {"Space", "A", "jump", false},
+                                  {"Shift", "LB", "sprint", false},   {"C", "B", "crouch", false},
+                                  {"Click", "RT", "throw", false},    {"V", "Up", "fly", true},
+                                  {"R", "LT", "rewind", false},       {"G", "Back", "debug", false},
+                                  {"Esc", "Start", "pause", false},   {0}};
+static const Binding flying[] = {{"WASD", "L stick", "fly", false}, {"Space", "A", "rise", false},
+                                 {"C", "B", "sink", false},         {"Shift", "LB", "faster", false},
+                                 {"V", "Up", "land", false},        {0}};
+static const Binding driving[] = {{"WASD", "L stick", "drive", false},
+                                  {"Space", "A", "handbrake", false},
+                                  {"E", "X", "get out", false},
+                                  {"R", "LT", "rewind", false},
+                                  {0}};
+static const Binding carrying[] = {{"E", "X", "throw", false}, {"Q", "Y", "drop", false}, {0}};
+static const Binding can_grab[] = {{"E", "X", "grab", false}, {0}};
+static const Binding can_drive[] = {{"E", "X", "drive", false}, {0}};
 
 void hud_format_time(float seconds, char *text, size_t capacity) {
     int tenths = (int)(seconds * 10);
@@ -74,12 +90,34 @@ static void draw_rewinding(const Session *session, Overlay *overlay) {
     overlay_panel(overlay, (Area){overlay->width / 2 - 150, y + 34, 8 + 292 * left, 8}, 4, INK_WHITE, opacity);
 }
 
+// That of the nearest body which has one, and is no gem.
+static const char *nearby_hint(const Game *game) {
+    const thud_world *world = game->level.world;
+    thud_vec3 feet = thud_character_get_state(world, game->player).position;
+    if (game_vehicle(game).body.id) return NULL;
+    const char *nearest = NULL;
+    float reach = 3;
+    for (const Actor *actor = game->level.actors; actor < game->level.actors + arrlen(game->level.actors); actor++) {
+        const char *hint = thud_property_text(actor->properties, "hint", NULL);
+        if (!hint || thud_property_find(actor->properties, "pickup") || !thud_body_exists(world, actor->body)) continue;
+        thud_hit hit;
+        if (!thud_shape_closest_point(thud_body_get_def(world, actor->body).shape,
+                                      thud_body_transform(world, actor->body), feet, reach, &hit, NULL))
+            continue;
+        nearest = hint;
+        reach = fmaxf(hit.distance, 0.01f);
+    }
+    return nearest;
+}
+
 static void draw_hint(const Session *session, const Gem *next, Overlay *overlay, float top) {
     if (session->bot_plays) {
         overlay_banner(overlay, top, INK_NAVY, 1, "The bot is playing. Walk or jump to take over.");
     } else if (session->effects.fall_flash > 0 && next) {
         overlay_banner(overlay, top, INK_NAVY, smoothstep(0, 0.1f, session->effects.fall_flash),
                        session->prefers_gamepad ? "Fell? Hold LT to rewind time." : "Fell? Hold R to rewind time.");
+    } else if (nearby_hint(&session->game)) {
+        overlay_banner(overlay, top, INK_NAVY, 1, nearby_hint(&session->game));
     } else if (next) {
         const char *hint = thud_property_text(next->actor->properties, "hint", NULL);
         if (session->prefers_gamepad) hint = thud_property_text(next->actor->properties, "gamepad_hint", hint);
@@ -88,14 +126,15 @@ static void draw_hint(const Session *session, const Gem *next, Overlay *overlay,
     }
 }
 
-// A row along the bottom, centred on x.
-static void draw_bindings(const Session *session, Overlay *overlay, float x) {
+// A centred row.
+static void draw_bindings(const Session *session, const Binding *bindings, Overlay *overlay, float y) {
     const float size = 10.5f, gap = 7, space = 15;
     TextStyle style = {.size = size + 1, .colour = INK_WHITE};
     size_t first = arrlenu(overlay->quads);
-    float width = 0, y = overlay->height - 32;
+    float width = 0, x = overlay->width / 2;
     overlay_panel(overlay, (Area){-12, y - 19, 0, 38}, 12, INK_NAVY, PANEL_OPACITY);
-    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
+    for (size_t i = 0; bindings[i].key; i++) {
+        if (bindings[i].sandbox_only && !game_is_sandbox(&session->game)) continue;
         width +=
             overlay_key(overlay, width, y, size, session->prefers_gamepad ? bindings[i].pad : bindings[i].key) + gap;
         width += overlay_text(overlay, width, y, style, bindings[i].action) + space;
@@ -104,20 +143,52 @@ static void draw_bindings(const Session *session, Overlay *overlay, float x) {
     for (size_t i = first; i < arrlenu(overlay->quads); i++) overlay->quads[i].area.x += x - (width - space) / 2;
 }
 
-static void draw_playing(Session *session) {
-    Overlay *overlay = &session->picture.overlay;
-    const Gem *next = game_next_gem(&session->game);
+static void draw_crosshair(const Session *session, Overlay *overlay) {
     float x = overlay->width / 2, y = overlay->height / 2;
     overlay_panel(overlay, (Area){x - 3.5f, y - 3.5f, 7, 7}, 3.5f, INK_NAVY, 0.35f);
     overlay_panel(overlay, (Area){x - 2, y - 2, 4, 4}, 2, INK_WHITE, 0.9f);
-    bool learning = game_seconds(&session->game) < 15 && !session->bot_plays;
+    Use use = game_use(&session->game);
+    if (use == USE_GRAB || use == USE_DRIVE)
+        draw_bindings(session, use == USE_GRAB ? can_grab : can_drive, overlay, y + 50);
+}
+
+static void draw_speed(const Game *game, Overlay *overlay) {
+    char speed[24];
+    snprintf(speed, sizeof speed, "%.0f",
+             fabs(3.6 * (double)thud_vehicle_get_state(game->level.world, game_vehicle(game)).speed));
+    Area area = {overlay->width - MARGIN - 150, overlay->height - 72, 150, 58};
+    overlay_panel(overlay, area, 18, INK_NAVY, PANEL_OPACITY);
+    overlay_text(overlay, area.x + 86, area.y + 29, (TextStyle){24, INK_WHITE, ALIGN_RIGHT, .bold = true}, speed);
+    overlay_text(overlay, area.x + 92, area.y + 35, (TextStyle){.size = 12, .colour = INK_PALE}, "km/h");
+}
+
+// NULL once the player has had time to learn the usual keys.
+static const Binding *bindings_to_show(const Session *session) {
+    const Game *game = &session->game;
+    if (game_vehicle(game).body.id) return driving;
+    if (game->grip.joint.id) return carrying;
+    if (game_flying(game)) return flying;
+    return game_seconds(game) < 15 && !session->bot_plays ? on_foot : NULL;
+}
+
+static void draw_playing(Session *session) {
+    Overlay *overlay = &session->picture.overlay;
+    const Game *game = &session->game;
+    const Gem *next = game_next_gem(game);
+    if (thud_world_water_at(game->level.world, session->picture.camera.position, NULL))
+        overlay_panel(overlay, (Area){0, 0, overlay->width, overlay->height}, 0, WATER_COLOUR, 0.25f);
+    if (game_vehicle(game).body.id)
+        draw_speed(game, overlay);
+    else
+        draw_crosshair(session, overlay);
+    const Binding *bindings = bindings_to_show(session);
     if (next) draw_score(session, overlay);
     if (next && session->glide == 1) draw_pointer(next, &session->picture);
     if (session->picture.rewinding > 0)
         draw_rewinding(session, overlay);
     else
-        draw_hint(session, next, overlay, overlay->height - (learning ? 112 : 72));
-    if (learning) draw_bindings(session, overlay, x);
+        draw_hint(session, next, overlay, overlay->height - (bindings ? 112 : 72));
+    if (bindings) draw_bindings(session, bindings, overlay, overlay->height - 32);
 }
 
 static void draw_heading(Overlay *overlay, float size, const char *heading, const char *first, const char *second) {
@@ -152,7 +223,7 @@ static void draw_menu_screen(Session *session) {
         draw_heading(overlay, 48, "Paused", first, "");
     }
     menu_draw(&session->menu, session->look, overlay);
-    if (session->stage != STAGE_WON) draw_bindings(session, overlay, overlay->width / 2);
+    if (session->stage != STAGE_WON) draw_bindings(session, on_foot, overlay, overlay->height - 32);
 }
 
 void hud_draw(Session *session, const char *debug_name) {
@@ -164,6 +235,8 @@ void hud_draw(Session *session, const char *debug_name) {
     float top = watch_draw(&session->watch, overlay, arrlen(session->game.gems) ? 96 : MARGIN);
     if (session->warning[0] && game_seconds(&session->game) < 20)
         top = overlay_banner(overlay, top, INK_NAVY, 1, session->warning);
+    if (spawn_notice(session) && game_seconds(&session->game) < 8)
+        top = overlay_banner(overlay, top, INK_NAVY, 1, spawn_notice(session));
     if (!debug_name) return;
     char text[80];
     snprintf(text, sizeof text, "Debug drawing: %s", debug_name);

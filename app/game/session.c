@@ -1,5 +1,7 @@
 #include "game/session.h"
 
+#include "command/measure.h"
+#include "command/report.h"
 #include "game/hud.h"
 #include "window/list.h"
 #include "window/numbers.h"
@@ -45,12 +47,25 @@ void session_start_playing(Session *session, bool bot_plays) {
     enter(session, STAGE_PLAYING);
 }
 
+const char *spawn_notice(const Session *session) {
+    if (session->game.spawn != SPAWN_GUESSED) return NULL;
+    return session->game.level.is_model ? "The starting place is a guess. To choose it, name a node \"spawn\"."
+                                        : "The starting place is a guess. To choose it, give the scene a character.";
+}
+
+// Of several warnings, the screen shows the last.
 static void check_level(Session *session) {
-    session->warning[0] = 0;
-    if (!level_size_warning(&session->game.level, session->warning, sizeof session->warning) &&
-        !session->game.found_floor)
-        snprintf(session->warning, sizeof session->warning, "Found no floor with room to stand on.");
-    if (session->warning[0]) fprintf(stderr, "thud: warning: %s\n", session->warning);
+    const Level *level = &session->game.level;
+    char *warning = session->warning;
+    level_report(level, warning, sizeof session->warning);
+    if (session->game.spawn == SPAWN_GUESSED) report("%s", spawn_notice(session));
+    if (session->game.spawn == SPAWN_NO_FLOOR) {
+        snprintf(warning, sizeof session->warning, "Found no floor with room to stand on. V flies.");
+        report("warning: %s", warning);
+    }
+    const thud_model *model = level->is_model ? thud_scene_model(level->scene, 0) : NULL;
+    if (model && size_advice(model, level->source.model.scale, warning, sizeof session->warning))
+        report("warning: %s", warning);
 }
 
 bool session_start(Session *session, const Options *options, thud_error *error) {
@@ -200,6 +215,10 @@ void session_title(const Session *session, char *title, size_t capacity) {
     char gems[64] = "";
     if (arrlen(game->gems) && session->stage != STAGE_TITLE)
         snprintf(gems, sizeof gems, ", %zu of %zu gems", game_gems_taken(game), arrlenu(game->gems));
-    snprintf(title, capacity, "Thud: %s%s%s", stages[session->stage], gems,
+    const char *doing = game_vehicle(game).body.id ? ", driving"
+                        : game->grip.joint.id      ? ", carrying"
+                        : game_flying(game)        ? ", flying"
+                                                   : "";
+    snprintf(title, capacity, "Thud: %s%s%s%s", stages[session->stage], gems, doing,
              session->watch.error.code == THUD_OK ? "" : ", reload failed");
 }

@@ -29,7 +29,7 @@ typedef struct Session {
     bool bot_plays, prefers_gamepad;
     size_t debug_mode;
     float won_in, best; // Seconds; zero for none.
-    char warning[256];  // About the level, or empty.
+    char warning[400];  // About the level, or empty.
 } Session;
 
 // On failure there is nothing to free.
@@ -41,6 +41,8 @@ void session_start_playing(Session *session, bool bot_plays);
 void session_update(Session *session, const Input *input, float seconds);
 // Fills session->picture for a frame of this many pixels.
 void session_draw(Session *session, int width, int height);
+// What to tell the designer if the starting place was guessed; else NULL.
+const char *spawn_notice(const Session *session);
 // For the window's title bar.
 void session_title(const Session *session, char *title, size_t capacity);
 

@@ -3,6 +3,8 @@
 #include "window/list.h"
 #include "window/numbers.h"
 
+#include <stdlib.h>
+
 #define ROPE 0xd9c9a3U
 #define BARK 0x6b4a2fU
 #define GOLDEN_ANGLE 2.39996f // Turning by it spreads things evenly.
@@ -219,14 +221,62 @@ static void draw_forest(const Decoration *decoration) {
     }
 }
 
+// Bands round a barrel.
+static void draw_hoops(const Decoration *decoration) {
+    thud_vec3 size = size_of(decoration);
+    for (int i = -3; i <= 3; i += 2) {
+        thud_transform transform = {
+            on_body(decoration, 0, 0.157f * (float)i * size.y, 0), decoration->body.transform.rotation, {1, 1, 1}};
+        put(decoration, thud_cylinder(0.52f * size.x, 0.05f * size.y), transform, abs(i) == 1 ? 0xf0ead8 : 0x3a3f47,
+            MATERIAL_PLAIN);
+    }
+}
+
+// Slats across the top of a box, which move as its material's surface does.
+static void draw_belt(const Decoration *decoration) {
+    thud_vec3 size = size_of(decoration),
+              velocity = thud_world_get_material(decoration->world, decoration->material).velocity;
+    bool along_x = fabsf(velocity.x) > fabsf(velocity.z);
+    float length = along_x ? size.x : size.z;
+    double seconds = ((double)thud_world_step_count(decoration->world) + (double)thud_world_blend(decoration->world)) *
+                     (double)thud_world_step_seconds(decoration->world);
+    double laps = seconds * (double)((along_x ? velocity.x : velocity.z) / length);
+    for (uint32_t i = 0, count = repeats(length, 0.6f); i < count; i++) {
+        double turns = laps + (double)i / count;
+        float at = ((float)(turns - floor(turns)) - 0.5f) * (length - 0.1f);
+        thud_transform transform = {on_body(decoration, along_x ? at : 0, size.y / 2, along_x ? 0 : at),
+                                    decoration->body.transform.rotation,
+                                    {along_x ? 0.1f : 0.9f * size.x, 0.01f, along_x ? 0.9f * size.z : 0.1f}};
+        put(decoration, thud_box(1, 1, 1), transform, festive[1], MATERIAL_PLAIN);
+    }
+}
+
+// A list of boxes, such as a car's windows and lamps.
+static void draw_details(const Decoration *decoration) {
+    const thud_property *list = thud_property_find(decoration->properties, "details");
+    for (size_t i = 0; i < list->count; i++) {
+        const thud_property *detail = &list->items[i];
+        thud_vec3 at = thud_property_vec3(detail, "position", thud_xyz(0, 0, 0));
+        thud_quat pitch =
+            thud_quat_about(thud_xyz(1, 0, 0), (float)thud_property_number(detail, "pitch", 0) * THUD_DEGREE);
+        thud_transform transform = {on_body(decoration, at.x, at.y, at.z),
+                                    thud_quat_multiply(decoration->body.transform.rotation, pitch),
+                                    thud_property_vec3(detail, "box", thud_xyz(1, 1, 1))};
+        uint32_t colour = pack_colour(thud_property_vec3(detail, "colour", thud_xyz(1, 1, 1)));
+        picture_solid(decoration->picture, (Solid){thud_box(1, 1, 1), transform, colour, MATERIAL_PLAIN,
+                                                   (float)thud_property_number(detail, "glow", 0)});
+    }
+}
+
 void decorate(const Decoration *decoration) {
     static const struct {
         const char *property;
         void (*draw)(const Decoration *decoration);
     } kinds[] = {
-        {"battlement", draw_battlement}, {"flag", draw_flag},       {"roof", draw_roof}, {"balloon", draw_balloon},
-        {"braces", draw_braces},         {"bunting", draw_bunting}, {"tree", draw_tree}, {"bush", draw_bush},
-        {"forest", draw_forest},         {"hills", draw_hills}};
+        {"battlement", draw_battlement}, {"flag", draw_flag},       {"roof", draw_roof},   {"balloon", draw_balloon},
+        {"braces", draw_braces},         {"bunting", draw_bunting}, {"tree", draw_tree},   {"bush", draw_bush},
+        {"forest", draw_forest},         {"hills", draw_hills},     {"hoops", draw_hoops}, {"belt", draw_belt},
+        {"details", draw_details}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (thud_property_find(decoration->properties, kinds[i].property)) kinds[i].draw(decoration);
 }

@@ -10,6 +10,8 @@ typedef struct Decoration {
     Solid body;
     const thud_property *properties;
     uint32_t seed;
+    const thud_world *world;
+    uint32_t material; // The body's physics material.
 } Decoration;
 
 void decorate(const Decoration *decoration);

@@ -1,15 +1,14 @@
 #include "level/level.h"
 
+#include "command/open.h"
+#include "command/report.h"
 #include "window/embedded.h"
 #include "window/list.h"
 #include "window/numbers.h"
 
 #include <stdio.h>
-#include <string.h>
 
-// A model outside these sizes, in metres, was probably made in another unit.
-#define SMALLEST_LIKELY 4.0f
-#define LARGEST_LIKELY 1000.0f
+#define STATIC_COLOUR 0xbdb5a6U
 
 LevelSource level_source(const Options *options, const char *default_path) {
     LevelSource source = {options->path ? options->path : default_path, options->model, thud_world_defaults()};
@@ -21,70 +20,58 @@ thud_aabb body_bounds(const thud_world *world, thud_body body) {
     return thud_shape_bounds(thud_body_get_def(world, body).shape, thud_body_transform(world, body));
 }
 
+float body_radius(const thud_world *world, thud_body body) {
+    thud_body_def def = thud_body_get_def(world, body);
+    thud_aabb box = thud_shape_bounds(def.shape, (thud_transform){{0, 0, 0}, {0, 0, 0, 1}, def.scale});
+    return distance_between(box.min, box.max) / 2;
+}
+
 static const char *built_in_scene(const char *name) {
     char file[64];
     snprintf(file, sizeof file, "%s.json", name);
     return embedded_text(file);
 }
 
-static uint32_t pack_colour(thud_vec3 colour) {
-    return (uint32_t)lroundf(colour.x * 255) << 16 | (uint32_t)lroundf(colour.y * 255) << 8 |
-           (uint32_t)lroundf(colour.z * 255);
-}
-
 // How a body looks when its scene doesn't say.
 static Actor plain_actor(const thud_world *world, thud_body body, size_t index) {
     static const uint32_t bright[] = {0xe4572e, 0xf3a712, 0x29a19c, 0x3d7dd8, 0xefe6d2, 0x8e5bb5};
     thud_body_type type = thud_body_get_state(world, body).type;
-    if (type == THUD_STATIC) return (Actor){.body = body, .colour = 0xbdb5a6, .material = MATERIAL_GRID};
+    if (type == THUD_STATIC) return (Actor){.body = body, .colour = STATIC_COLOUR, .material = MATERIAL_GRID};
     if (type == THUD_KINEMATIC) return (Actor){.body = body, .colour = 0xe58a2b, .material = MATERIAL_METAL};
     return (Actor){
         .body = body, .colour = bright[(size_t)(hash_unit((uint32_t)index) * 6)], .material = MATERIAL_PLAIN};
 }
 
-static void dress_scene(Level *level) {
+static Actor create_actor(Level *level, const thud_entity *entity, size_t index) {
+    Actor actor = plain_actor(level->world, entity->body, index);
+    actor.name = entity->name;
+    actor.properties = &entity->properties;
+    if (entity->coloured) actor.colour = pack_colour(entity->colour);
+    // Properties are free for any game's use, so a look that this one doesn't know is no error.
+    bool has_look = material_named(thud_property_text(actor.properties, "look", ""), &actor.material);
+    if (!entity->model) return actor;
+    actor.trigger = thud_body_get_def(level->world, entity->body).sensor;
+    Visual plain = {.colour = actor.trigger ? TRIGGER_COLOUR : actor.colour,
+                    .material = actor.trigger ? MATERIAL_PLAIN : actor.material,
+                    .opacity = 1};
+    actor.visuals = visuals_create(level->scene, entity, plain, entity->coloured || has_look ? NULL : &level->textures);
+    return actor;
+}
+
+static void create_actors(Level *level) {
+    Visual plain = {.colour = STATIC_COLOUR, .material = MATERIAL_GRID, .opacity = 1};
+    level->backdrop = visuals_create(level->scene, NULL, plain, &level->textures);
+    bool has_visuals = level->backdrop != NULL;
     const thud_entity *entity;
     for (size_t i = 0; (entity = thud_scene_entity(level->scene, i)) != NULL; i++) {
-        Actor actor = plain_actor(level->world, entity->body, i);
-        actor.name = entity->name;
-        actor.properties = &entity->properties;
-        if (entity->coloured) actor.colour = pack_colour(entity->colour);
-        // Properties are free for any game's use, so a look that this one doesn't know is no error.
-        material_named(thud_property_text(actor.properties, "look", ""), &actor.material);
-        arrput(level->actors, actor);
+        arrput(level->actors, create_actor(level, entity, i));
+        has_visuals |= arrlast(level->actors).visuals != NULL;
     }
-}
-
-static bool load_scene(Level *level, const char *text, thud_error *error) {
-    const LevelSource *source = &level->source;
-    if (source->model.scale != 1 || source->model.up != THUD_UP_AUTO) {
-        *error = (thud_error){THUD_ERROR_ARGUMENT, "--scale and --up are for a model. In a scene, give them with the "
-                                                   "mesh: {\"file\": \"level.obj\", \"scale\": 0.01, \"up\": \"z\"}"};
-        return false;
+    // A file of nothing but colliders shows those.
+    for (size_t i = 0; i < arrlenu(level->actors); i++) {
+        Actor *actor = &level->actors[i];
+        actor->hidden = has_visuals && thud_scene_entity(level->scene, i)->model && !actor->visuals && !actor->trigger;
     }
-    level->scene = text ? thud_scene_parse(text, strlen(text), source->path, &source->world, error)
-                        : thud_scene_load(source->path, &source->world, error);
-    if (!level->scene) return false;
-    level->world = thud_scene_world(level->scene);
-    dress_scene(level);
-    return true;
-}
-
-static bool load_model(Level *level, thud_error *error) {
-    level->model = thud_model_load(level->source.path, &level->source.model, error);
-    if (level->model) level->world = thud_world_create(&level->source.world, error);
-    if (!level->world) return false;
-    thud_body_def def = thud_body_defaults();
-    def.shape = thud_model_shape(level->model, NULL, 0, NULL, error);
-    if (def.shape.kind == THUD_SHAPE_NONE) return false;
-    thud_body body = thud_body_create(level->world, &def);
-    thud_shape_release(&def.shape);
-    if (!body.id) {
-        *error = thud_world_error(level->world);
-        return false;
-    }
-    arrput(level->actors, plain_actor(level->world, body, 0));
-    return true;
 }
 
 static thud_aabb measure(const Level *level) {
@@ -101,40 +88,40 @@ static thud_aabb measure(const Level *level) {
 
 bool level_load(Level *level, LevelSource source, thud_error *error) {
     const char *text = built_in_scene(source.path);
-    *level = (Level){.source = source, .built_in = text != NULL};
-    bool loaded =
-        text || has_extension(source.path, ".json") ? load_scene(level, text, error) : load_model(level, error);
-    if (loaded)
-        level->extent = measure(level);
-    else
-        level_free(level);
-    return loaded;
+    *level = (Level){.source = source, .built_in = text != NULL, .is_model = !text && !is_scene_file(source.path)};
+    level->scene = open_scene(source.path, text, &source.model, &source.world, error);
+    if (!level->scene) return false;
+    level->world = thud_scene_world(level->scene);
+    create_actors(level);
+    level->extent = measure(level);
+    return true;
 }
 
 void level_free(Level *level) {
-    if (!level->scene) thud_world_destroy(level->world);
-    thud_scene_destroy(level->scene);
-    thud_model_destroy(level->model);
+    for (size_t i = 0; i < arrlenu(level->actors); i++) visuals_free(level->actors[i].visuals);
     arrfree(level->actors);
+    visuals_free(level->backdrop);
+    textures_free(&level->textures);
+    thud_scene_destroy(level->scene);
     *level = (Level){0};
 }
 
 const char *level_file(const Level *level, size_t index) {
-    if (level->built_in) return NULL;
-    if (level->scene) return thud_scene_file(level->scene, index);
-    return index == 0 ? level->source.path : NULL;
+    return level->built_in ? NULL : thud_scene_file(level->scene, index);
 }
 
-bool level_size_warning(const Level *level, char *warning, size_t capacity) {
-    thud_vec3 size = thud_sub(level->extent.max, level->extent.min);
-    float longest = fmaxf(size.x, fmaxf(size.y, size.z));
-    const char *advice = NULL;
-    if (size.y > 1.5f * size.z && size.x > 1.5f * size.z) advice = "It may be on its side: try --up z.";
-    if (longest < SMALLEST_LIKELY) advice = "That is small for a player 1.8 m tall: try a larger --scale.";
-    if (longest > LARGEST_LIKELY)
-        advice = "That is huge: if it is in centimetres, try --scale 0.01; in inches, 0.0254.";
-    if (!level->model || !advice) return false;
-    snprintf(warning, capacity, "This model is %.4g m wide, %.4g m high and %.4g m deep. %s", (double)size.x,
-             (double)size.y, (double)size.z, advice);
-    return true;
+void level_report(const Level *level, char *warning, size_t capacity) {
+    const Textures *textures = &level->textures;
+    warning[0] = 0;
+    if (textures->failures) {
+        snprintf(warning, capacity, "Left out %zu texture%s that could not be read. %s", textures->failures,
+                 textures->failures == 1 ? "" : "s", textures->first_failure);
+        report("warning: %s", warning);
+    }
+    size_t count = 0;
+    for (const char *text; (text = thud_scene_warning(level->scene, count)) != NULL; count++)
+        report("warning: %s", text);
+    if (count == 1) thud_printable(thud_scene_warning(level->scene, 0), warning, capacity);
+    if (count > 1)
+        snprintf(warning, capacity, "%zu things were left out or changed: `thud inspect` lists them.", count);
 }

@@ -3,7 +3,7 @@
 #define LEVEL_LEVEL_H
 
 #include "command/options.h"
-#include "render/materials.h"
+#include "level/visuals.h"
 
 #include <thud/io.h>
 
@@ -19,16 +19,20 @@ typedef struct Actor {
     const thud_property *properties; // Or NULL.
     uint32_t colour;
     Material material;
+    Visual *visuals; // An stb_ds array: drawn in place of its shape, unless it is empty.
+    bool hidden;     // A model's collider that has nothing to draw.
+    bool trigger;    // A model's sensor, which its designer wants to see.
 } Actor;
 
 typedef struct Level {
     LevelSource source;
     thud_world *world;
-    thud_scene *scene; // NULL for a model.
-    thud_model *model; // NULL for a scene.
-    Actor *actors;     // An stb_ds array.
-    thud_aabb extent;  // Of all but endless planes, as it was loaded.
-    bool built_in;
+    thud_scene *scene;
+    Textures textures;
+    Visual *backdrop; // An stb_ds array of what is drawn but has no body.
+    Actor *actors;    // An stb_ds array.
+    thud_aabb extent; // Of all but endless planes, as it was loaded.
+    bool built_in, is_model;
 } Level;
 
 LevelSource level_source(const Options *options, const char *default_path);
@@ -38,10 +42,12 @@ void level_free(Level *level);
 
 // The files that it was read from; NULL past the last.
 const char *level_file(const Level *level, size_t index);
-// Writes advice and gives true if the level is a model of an unlikely size, or seems to lie on its side.
-bool level_size_warning(const Level *level, char *warning, size_t capacity);
+// Prints all that is amiss with the level, and writes what matters most for the screen; empty if all is well.
+void level_report(const Level *level, char *warning, size_t capacity);
 
 // A body's bounding box in the world.
 thud_aabb body_bounds(const thud_world *world, thud_body body);
+// Half the diagonal of its bounding box, along its own axes.
+float body_radius(const thud_world *world, thud_body body);
 
 #endif

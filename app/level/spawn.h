@@ -4,8 +4,13 @@
 
 #include "level/level.h"
 
-// Sets the character's position and yaw: at a model's node named "spawn", or else on roomy floor, facing the longest
-// view. False if there is no floor: it then starts above the middle.
-bool spawn_find(const Level *level, thud_character_def *character);
+typedef enum Spawn {
+    SPAWN_MARKED,  // At a model's marker.
+    SPAWN_GUESSED, // On open floor, facing the longest view.
+    SPAWN_NO_FLOOR // Above the middle.
+} Spawn;
+
+// Sets the character's position and yaw.
+Spawn spawn_find(const Level *level, thud_character_def *character);
 
 #endif

@@ -8,7 +8,7 @@
 
 // In seconds.
 #define LOOK_EVERY 0.2f
-#define RETRY_EVERY 3.0f // A broken scene may be waiting for a model that we don't know to watch.
+#define RETRY_EVERY 3.0f // A broken level may be waiting for a file that we don't know to watch.
 #define BANNER_SECONDS 2.0f
 
 static uint64_t nanoseconds_of(const struct stat *status) {
@@ -47,7 +47,7 @@ bool watch_due(Watch *watch, const Level *level, float seconds) {
     watch->since_look = 0;
     uint64_t before = watch->seen;
     watch->seen = hash_files(level);
-    bool retry = watch->error.code != THUD_OK && level->scene && watch->since_load > RETRY_EVERY;
+    bool retry = watch->error.code != THUD_OK && watch->since_load > RETRY_EVERY;
     return watch->seen == before && (watch->seen != watch->loaded || retry);
 }
 

@@ -5,8 +5,9 @@
 
 #include <stdio.h>
 
-static void attach_stage(GLuint program, GLenum stage, const char *file, bool high_quality) {
+static void attach_stage(GLuint program, GLenum stage, const char *file, const char *defines, bool high_quality) {
     const char *sources[] = {"#version 330 core\n",
+                             defines,
                              high_quality ? "#define HIGH_QUALITY\n" : "",
                              stage == GL_VERTEX_SHADER ? "#define VERTEX\n#define PASS out\n" : "#define PASS in\n",
                              embedded_text("common.glsl"),
@@ -33,13 +34,14 @@ static void print_logs(GLuint program, const char *file) {
     }
 }
 
-GLuint gl_program(const char *file, bool high_quality) {
+GLuint gl_program(const char *file, const char *defines, bool high_quality) {
     static const char *const samplers[] = {
-        [UNIT_MATERIALS] = "materials", [UNIT_FONT] = "font",        [UNIT_SHADOW] = "shadows", [UNIT_DEPTH] = "depths",
-        [UNIT_RAW_SHADE] = "raw_shade", [UNIT_SHADE] = "soft_shade", [UNIT_JAGGED] = "jagged",  [UNIT_SCENE] = "scene"};
+        [UNIT_MATERIALS] = "materials", [UNIT_FONT] = "font",           [UNIT_SHADOW] = "shadows",
+        [UNIT_DEPTH] = "depths",        [UNIT_RAW_SHADE] = "raw_shade", [UNIT_SHADE] = "soft_shade",
+        [UNIT_JAGGED] = "jagged",       [UNIT_SCENE] = "scene",         [UNIT_BASE_COLOUR] = "base_colour"};
     GLuint program = glCreateProgram();
-    attach_stage(program, GL_VERTEX_SHADER, file, high_quality);
-    attach_stage(program, GL_FRAGMENT_SHADER, file, high_quality);
+    attach_stage(program, GL_VERTEX_SHADER, file, defines, high_quality);
+    attach_stage(program, GL_FRAGMENT_SHADER, file, defines, high_quality);
     glLinkProgram(program);
     GLint linked;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);

@@ -15,11 +15,12 @@ typedef enum Unit {
     UNIT_SHADE,
     UNIT_JAGGED,
     UNIT_SCENE,
+    UNIT_BASE_COLOUR,
     UNIT_CAPTURE
 } Unit;
 
 // Builds one of shaders/, which holds both its stages. On failure it prints the compiler's log and gives 0.
-GLuint gl_program(const char *file, bool high_quality);
+GLuint gl_program(const char *file, const char *defines, bool high_quality);
 
 // Makes a texture without storage, with linear filtering and clamped edges, and leaves it bound to its unit.
 GLuint gl_texture(Unit unit, GLenum kind);

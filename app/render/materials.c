@@ -107,16 +107,35 @@ static Texel cloud(float u, float v) {
     return (Texel){.shade = 1 + sum};
 }
 
+static Texel water(float u, float v) {
+    float swell = noise(u, v, 8, 8) + 0.4f * noise(u, v, 16, 32);
+    return (Texel){
+        .shade = 1 + 0.15f * swell, .height = 0.07f * swell, .white = 0.12f * smoothstep(0.06f, 0, fabsf(swell))};
+}
+
+static Texel ice(float u, float v) {
+    float frost = noise(u, v, 8, 8),
+          crack = smoothstep(0.012f, 0, fabsf(noise(u, v, 4, 4) + 0.12f * noise(u, v, 32, 32)));
+    return (Texel){.shade = 1 + 0.12f * frost, .white = 0.2f + 0.3f * frost + 0.6f * crack};
+}
+
 static const struct {
     MaterialInfo info;
     Texel (*paint)(float u, float v);
 } materials[MATERIAL_COUNT] = {
-    [MATERIAL_PLAIN] = {{"plain", 2, 0.25f}, plain},       [MATERIAL_GRID] = {{"grid", 2, 0.05f}, grid},
-    [MATERIAL_STONE] = {{"stone", 3.6f, 0.03f}, stone},    [MATERIAL_PAVING] = {{"paving", 3.6f, 0.08f}, paving},
-    [MATERIAL_GRASS] = {{"grass", 8, 0}, grass},           [MATERIAL_WOOD] = {{"wood", 2, 0.1f}, wood},
-    [MATERIAL_METAL] = {{"metal", 2.4f, 0.5f}, metal},     [MATERIAL_CRATE] = {{"crate", 1, 0.1f}, crate},
-    [MATERIAL_STRIPES] = {{"stripes", 1, 0.45f}, stripes}, [MATERIAL_GEM] = {{"gem", 1, 1}, plain},
+    [MATERIAL_PLAIN] = {{"plain", 2, 0.25f}, plain},
+    [MATERIAL_GRID] = {{"grid", 2, 0.05f}, grid},
+    [MATERIAL_STONE] = {{"stone", 3.6f, 0.03f}, stone},
+    [MATERIAL_PAVING] = {{"paving", 3.6f, 0.08f}, paving},
+    [MATERIAL_GRASS] = {{"grass", 8, 0}, grass},
+    [MATERIAL_WOOD] = {{"wood", 2, 0.1f}, wood},
+    [MATERIAL_METAL] = {{"metal", 2.4f, 0.5f}, metal},
+    [MATERIAL_CRATE] = {{"crate", 1, 0.1f}, crate},
+    [MATERIAL_STRIPES] = {{"stripes", 1, 0.45f}, stripes},
+    [MATERIAL_GEM] = {{"gem", 1, 1}, plain},
     [MATERIAL_CLOUD] = {{"cloud", 4, 0}, cloud},
+    [MATERIAL_WATER] = {{"water", 6, 1}, water},
+    [MATERIAL_ICE] = {{"ice", 8, 0.9f}, ice},
 };
 
 MaterialInfo material_info(Material material) { return materials[material].info; }

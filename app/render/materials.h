@@ -18,6 +18,8 @@ typedef enum Material {
     MATERIAL_STRIPES, // Wound round the y axis, as on a beach ball.
     MATERIAL_GEM,
     MATERIAL_CLOUD, // Noise for the sky.
+    MATERIAL_WATER, // Ripples that drift.
+    MATERIAL_ICE,
     MATERIAL_COUNT
 } Material;
 

@@ -5,7 +5,7 @@
 #include <math.h>
 
 void picture_begin(Picture *picture, int width, int height) {
-    list_clear(picture->solids);
+    list_clear(picture->surfaces);
     list_clear(picture->halos);
     list_clear(picture->lines);
     overlay_begin(&picture->overlay, width, height);
@@ -16,14 +16,16 @@ void picture_begin(Picture *picture, int width, int height) {
 }
 
 void picture_free(Picture *picture) {
-    arrfree(picture->solids);
+    arrfree(picture->surfaces);
     arrfree(picture->halos);
     arrfree(picture->lines);
     arrfree(picture->overlay.quads);
 }
 
-void picture_solid(Picture *picture, Solid solid) {
-    if (solid.shape.kind != THUD_SHAPE_NONE) arrput(picture->solids, solid);
+void picture_solid(Picture *picture, Solid solid) { picture_surface(picture, (Surface){solid, NULL, 1}); }
+
+void picture_surface(Picture *picture, Surface surface) {
+    if (surface.mesh || surface.solid.shape.kind != THUD_SHAPE_NONE) arrput(picture->surfaces, surface);
 }
 
 void picture_halo(Picture *picture, Halo halo) { arrput(picture->halos, halo); }

@@ -3,6 +3,7 @@
 #define RENDER_PICTURE_H
 
 #include "render/materials.h"
+#include "render/mesh.h"
 #include "render/overlay.h"
 
 #include <thud/thud.h>
@@ -15,6 +16,13 @@ typedef struct Solid {
     Material material;
     float glow; // Light of its own: 0 is none, 1 as bright as in the sun.
 } Solid;
+
+// A solid that may be see-through, or have a mesh in place of its shape.
+typedef struct Surface {
+    Solid solid;
+    const Mesh *mesh; // Or NULL.
+    float opacity;
+} Surface;
 
 // A soft spot of light that faces the camera.
 typedef struct Halo {
@@ -37,7 +45,7 @@ typedef struct Picture {
     float rewinding;     // 0 to 1: drains the colour.
     Halo lamp;           // One more light beside the sun.
     // stb_ds arrays.
-    Solid *solids;
+    Surface *surfaces;
     Halo *halos;
     Line *lines;
     Overlay overlay;
@@ -48,13 +56,14 @@ void picture_begin(Picture *picture, int width, int height);
 void picture_free(Picture *picture);
 
 void picture_solid(Picture *picture, Solid solid);
+void picture_surface(Picture *picture, Surface surface);
 void picture_halo(Picture *picture, Halo halo);
 // Has the form of thud_draw::line, with the picture as its context.
 void picture_line(void *picture, thud_vec3 from, thud_vec3 to, uint32_t colour);
 
 // The camera at `position` that looks at `target`, level.
 thud_frame camera_looking_at(thud_vec3 position, thud_vec3 target);
-// The camera's ray through a place on the overlay.
+// The camera's ray through a point on the overlay.
 thud_ray picture_ray(const Picture *picture, float x, float y);
 // Where a point of the world falls on the overlay. False if it is behind the camera.
 bool picture_project(const Picture *picture, thud_vec3 point, float *x, float *y);

@@ -11,11 +11,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum Pass { DEPTH, OCCLUSION, SOFTEN, SOLID, SKY, HALO, LINE, SMOOTH, PRESENT, OVERLAY, PASS_COUNT } Pass;
+typedef enum Pass {
+    DEPTH,
+    OCCLUSION,
+    SOFTEN,
+    SOLID,
+    TEXTURED,
+    SKY,
+    HALO,
+    LINE,
+    SMOOTH,
+    PRESENT,
+    OVERLAY,
+    PASS_COUNT
+} Pass;
 
-static const char *const pass_files[PASS_COUNT] = {"depth.glsl",   "occlusion.glsl", "soften.glsl", "solid.glsl",
-                                                   "sky.glsl",     "halo.glsl",      "line.glsl",   "smooth.glsl",
-                                                   "present.glsl", "overlay.glsl"};
+static const char *const pass_files[PASS_COUNT] = {"depth.glsl",  "occlusion.glsl", "soften.glsl", "solid.glsl",
+                                                   "solid.glsl",  "sky.glsl",       "halo.glsl",   "line.glsl",
+                                                   "smooth.glsl", "present.glsl",   "overlay.glsl"};
 
 #define SAMPLES 4
 #define LOW_QUALITY_PIXELS (1280.0f * 720.0f) // A larger window is stretched from this many.
@@ -106,7 +119,8 @@ Renderer *renderer_create(Quality quality) {
         ready = paint_textures(renderer);
     }
     for (Pass pass = 0; ready && pass < PASS_COUNT; pass++) {
-        renderer->programs[pass] = gl_program(pass_files[pass], renderer->high);
+        renderer->programs[pass] =
+            gl_program(pass_files[pass], pass == TEXTURED ? "#define TEXTURED\n" : "", renderer->high);
         ready = renderer->programs[pass] != 0;
     }
     if (ready) return renderer;
@@ -194,7 +208,7 @@ static void draw_depths(const Renderer *renderer, const Target *target, const fl
     glClear(GL_DEPTH_BUFFER_BIT);
     glUseProgram(renderer->programs[DEPTH]);
     glUniformMatrix4fv(glGetUniformLocation(renderer->programs[DEPTH], "to_target"), 1, GL_FALSE, matrix);
-    batches_draw(&renderer->batches);
+    batches_draw(&renderer->batches, LAYER_PLAIN | LAYER_TEXTURED);
 }
 
 static void draw_shadows(const Renderer *renderer, const Uniforms *uniforms) {
@@ -216,11 +230,19 @@ static void draw_scene(const Renderer *renderer, const Picture *picture) {
     gl_draw_into(&renderer->canvas);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glUseProgram(renderer->programs[SOLID]);
-    batches_draw(&renderer->batches);
+    batches_draw(&renderer->batches, LAYER_PLAIN);
+    glUseProgram(renderer->programs[TEXTURED]);
+    batches_draw(&renderer->batches, LAYER_TEXTURED | LAYER_MASKED);
     glDepthMask(GL_FALSE);
     fill_screen(renderer, SKY);
 
     glEnable(GL_BLEND);
+    glUseProgram(renderer->programs[TEXTURED]);
+    // Or a pane that lies flat on a wall would flicker.
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(-1, -2);
+    batches_draw(&renderer->batches, LAYER_BLENDED);
+    glDisable(GL_POLYGON_OFFSET_FILL);
     use_stream(renderer, HALO, renderer->halos, picture->halos, arrlenu(picture->halos) * sizeof(Halo));
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)arrlen(picture->halos));
     use_stream(renderer, LINE, renderer->lines, picture->lines, arrlenu(picture->lines) * sizeof(Line));

@@ -74,7 +74,7 @@ static void draw_keys(const Testbed *testbed, Overlay *overlay) {
     y = key_row(overlay, y, "S", "single step", false);
     y = key_row(overlay, y, "T", "slow motion", testbed->slow);
     y = key_row(overlay, y, "R", "restart", false);
-    y = key_row(overlay, y, "1-6", "other scenes", false);
+    y = key_row(overlay, y, "1-7", "other scenes", false);
     y = key_row(overlay, y, "H", "hide panels", false) + 12;
     for (const DrawSwitch *each = draw_switches; each < draw_switches + COUNT_OF(draw_switches); each++)
         y = key_row(overlay, y, each->key_name, each->name, (testbed->draw_flags & each->flags) != 0);

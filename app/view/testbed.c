@@ -6,6 +6,7 @@
 
 #define ORBIT_A_COUNT 0.006f // Radians for each count of the mouse.
 #define STEEPEST 1.5f        // Radians: just short of straight down.
+#define WARNING_SECONDS 10.0f
 #define SLOW_MOTION 0.15f
 
 const DrawSwitch draw_switches[6] = {
@@ -17,11 +18,11 @@ const DrawSwitch draw_switches[6] = {
     {GLFW_KEY_N, "N", "normals", THUD_DRAW_NORMALS | THUD_DRAW_SMOOTH_NORMALS},
 };
 
-static const char *const built_in[] = {"pyramid", "dominoes", "seesaw", "bridge", "ragdolls", "course"};
+static const char *const built_in[] = {"pyramid", "dominoes", "seesaw", "bridge", "ragdolls", "course", "playground"};
 
 // From the scene's "camera" towards its "target"; or else so that all of it shows.
 static Orbit first_orbit(const Level *level) {
-    const thud_property *properties = level->scene ? thud_scene_properties(level->scene) : NULL;
+    const thud_property *properties = thud_scene_properties(level->scene);
     thud_vec3 middle = lerp_points(level->extent.min, level->extent.max, 0.5f);
     thud_vec3 away =
         thud_scale(thud_xyz(0.4f, 0.35f, 0.65f), distance_between(level->extent.min, level->extent.max) + 2);
@@ -41,6 +42,7 @@ static bool open_level(Testbed *testbed, LevelSource source, thud_error *error) 
     testbed->drag = (Drag){0};
     testbed->watch = watch_start(&fresh);
     testbed->stage_count = 0;
+    level_report(&fresh, testbed->warning, sizeof testbed->warning);
     thud_world_set_timing(fresh.world, true);
     return true;
 }
@@ -161,5 +163,7 @@ void testbed_draw(Testbed *testbed, int width, int height) {
         picture_halo(picture, (Halo){testbed->drag.target, 0.015f * orbit->distance, INK_GOLD, 2.5f});
     }
     if (!testbed->hide_panels) panels_draw(testbed, &picture->overlay);
-    watch_draw(&testbed->watch, &picture->overlay, picture->overlay.height - 200);
+    float top = watch_draw(&testbed->watch, &picture->overlay, picture->overlay.height - 200);
+    if (testbed->warning[0] && testbed->watch.since_load < WARNING_SECONDS && !testbed->hide_panels)
+        overlay_banner(&picture->overlay, top, INK_NAVY, 1, testbed->warning);
 }

@@ -36,6 +36,7 @@ typedef struct Testbed {
     uint32_t draw_flags;
     thud_stage stages[MAX_STAGES]; // Averaged over the last moments, so that they can be read.
     size_t stage_count;
+    char warning[400]; // About the level, or empty.
 } Testbed;
 
 // The testbed must stay at this address. On failure there is nothing to free.

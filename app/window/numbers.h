@@ -40,6 +40,12 @@ static inline float hash_unit(uint32_t seed) {
     return (float)((seed ^ (seed >> 16)) >> 8) / (1 << 24);
 }
 
+// 0xRRGGBB from red, green and blue between 0 and 1.
+static inline uint32_t pack_colour(thud_vec3 colour) {
+    return (uint32_t)lroundf(clamp(colour.x, 0, 1) * 255) << 16 | (uint32_t)lroundf(clamp(colour.y, 0, 1) * 255) << 8 |
+           (uint32_t)lroundf(clamp(colour.z, 0, 1) * 255);
+}
+
 // One of the red (0), green (1) and blue (2) of 0xRRGGBB, from 0 to 1.
 static inline float colour_channel(uint32_t colour, int channel) {
     return (float)((colour >> (16 - 8 * channel)) & 255) / 255;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #if defined(_WIN32) || defined(__APPLE__)
-static bool draw_with_egl(const Picture *picture, const Options *options, uint8_t *pixels) {
+bool draw_with_egl(const Picture *picture, const Options *options, uint8_t *pixels) {
     (void)picture;
     (void)options;
     (void)pixels;
@@ -19,7 +19,7 @@ static bool draw_with_egl(const Picture *picture, const Options *options, uint8_
 #define EGL_NO_X11
 #include <epoxy/egl.h>
 
-static bool draw_with_egl(const Picture *picture, const Options *options, uint8_t *pixels) {
+bool draw_with_egl(const Picture *picture, const Options *options, uint8_t *pixels) {
     if (!epoxy_has_egl() || !epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless")) return false;
     EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL)) return false;

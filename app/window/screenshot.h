@@ -8,5 +8,7 @@
 // Saves a PNG of the options' size: drawn by OpenGL where EGL offers it without a display, and otherwise traced with
 // Thud's rays. On failure it prints why.
 bool screenshot_save(const Picture *picture, const Options *options, const char *path);
+// Four bytes a pixel, from the top row down. False where there is no surfaceless EGL.
+bool draw_with_egl(const Picture *picture, const Options *options, uint8_t *pixels);
 
 #endif

@@ -1,3 +1,7 @@
+if(UNIX AND TARGET thud_command)
+  add_test(NAME app_inspect_test COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/inspect_test.sh $<TARGET_FILE:thud_command>)
+endif()
+
 if(NOT TARGET thud_window)
   return()
 endif()
@@ -9,6 +13,8 @@ foreach(source IN LISTS tests)
   target_link_libraries(app_${name} PRIVATE thud_window cmocka)
   add_test(NAME app_${name} COMMAND app_${name})
 endforeach()
+# OpenGL drivers keep memory to the end.
+set_tests_properties(app_render_test PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 
 if(UNIX AND NOT APPLE)
   add_test(NAME app_no_display_test COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/no_display_test.sh $<TARGET_FILE:thud_command>)

@@ -63,4 +63,22 @@ static inline void write_file(const char *path, const char *text) {
     assert_int_equal(fclose(file), 0);
 }
 
+// A closed box as OBJ text, with its faces looking outwards or inwards.
+static inline void print_box_facing(FILE *file, const char *name, thud_aabb box, bool inwards) {
+    static const int faces[6][4] = {{0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}, {0, 4, 6, 2}, {1, 3, 7, 5}};
+    fprintf(file, "o %s\n", name);
+    for (int i = 0; i < 8; i++)
+        fprintf(file, "v %g %g %g\n", i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.y : box.min.y,
+                i & 4 ? box.max.z : box.min.z);
+    for (int i = 0; i < 6; i++)
+        fprintf(file, "f %d %d %d %d\n", faces[i][0] - 8, faces[i][inwards ? 3 : 1] - 8, faces[i][2] - 8,
+                faces[i][inwards ? 1 : 3] - 8);
+}
+
+static inline void print_block(FILE *file, const char *name, thud_aabb box) {
+    print_box_facing(file, name, box, false);
+}
+
+static inline void print_room(FILE *file, const char *name, thud_aabb box) { print_box_facing(file, name, box, true); }
+
 #endif

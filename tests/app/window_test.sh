@@ -106,6 +106,24 @@ await titled "paused"
 xdotool windowfocus "$window" key Up Return
 expect_clean_exit
 
+echo "Into a car, out again, and off the ground"
+wheel() { echo '{"position": ['"$1"', -0.3, '"$2"'], "radius": 0.35, "drives": true}'; }
+cat >car.json <<END
+{"characters": [{}], "vehicles": [{"body": "car", "wheels": [$(wheel -1 -1), $(wheel 1 -1), $(wheel -1 1), $(wheel 1 1)]}],
+ "bodies": [{"plane": true}, {"name": "car", "type": "dynamic", "box": [2, 0.5, 3], "position": [0, 0.65, -3], "mass": 900}]}
+END
+open_window play car.json
+xdotool key e
+await titled "playing, driving"
+xdotool key e
+await titled "playing$"
+xdotool key v
+await titled "playing, flying"
+xdotool key Escape
+await titled "paused"
+xdotool key Up Return
+expect_clean_exit
+
 echo "The testbed steps"
 open_window view seesaw --steps 5
 await titled "seesaw, paused at step 5$"

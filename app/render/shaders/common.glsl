@@ -27,7 +27,7 @@ layout(std140) uniform Frame {
 uniform sampler2DArray materials;
 
 const float PI = 3.14159265;
-const float GRID = 1.0, CRATE = 7.0, STRIPES = 8.0, GEM = 9.0, CLOUD = 10.0;
+const float GRID = 1.0, CRATE = 7.0, STRIPES = 8.0, GEM = 9.0, CLOUD = 10.0, WATER = 11.0;
 const vec3 SUNLIGHT = vec3(1.62, 1.34, 0.98);
 const vec3 ZENITH = vec3(0.035, 0.19, 0.72);
 const vec3 HORIZON = vec3(0.52, 0.78, 1.15);

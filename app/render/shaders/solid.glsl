@@ -1,4 +1,5 @@
 // Every solid: a material's tile laid on by its own axes, lit by sun, sky and lamp, and faded into the fog.
+// With TEXTURED, a model's texture multiplies the colour, and the surface may be see-through.
 PASS vec3 from_eye;
 PASS vec3 normal;
 centroid PASS vec3 local;
@@ -8,17 +9,23 @@ flat PASS vec3 along_u;
 flat PASS vec3 along_v;
 flat PASS vec3 colour;
 flat PASS vec3 finish; // Material, gloss, glow.
+#ifdef TEXTURED
+PASS vec2 uv;
+flat PASS vec2 alpha; // Opacity, and the AlphaMode of the texture.
+#endif
 
 #ifdef VERTEX
 layout(location = 0) in vec3 corner;
 layout(location = 1) in vec3 corner_normal;
 layout(location = 2) in vec3 face;
-layout(location = 3) in vec3 position;
-layout(location = 4) in vec4 rotation;
-layout(location = 5) in vec3 scale;
-layout(location = 6) in uint packed_colour;
-layout(location = 7) in vec4 look; // Material, metres a tile, gloss, glow.
-layout(location = 8) in float is_box;
+layout(location = 3) in vec2 corner_uv;
+layout(location = 4) in vec3 position;
+layout(location = 5) in vec4 rotation;
+layout(location = 6) in vec3 scale;
+layout(location = 7) in uint packed_colour;
+layout(location = 8) in vec4 look; // Material, metres a tile, gloss, glow.
+layout(location = 9) in vec3 traits; // Whether it is a box; then as `alpha`.
+#define is_box traits.x
 
 // Floors are tiled from above, along their longer side; walls from the nearest of eight sides.
 mat2x3 tile_axes(vec3 facing) {
@@ -46,13 +53,20 @@ void main() {
     along_u = rotate(rotation, axes[0]);
     along_v = rotate(rotation, axes[1]);
     colour = pow(unpack_colour(packed_colour), vec3(2.2));
+#ifdef TEXTURED
+    uv = corner_uv;
+    alpha = traits.yz;
+#else
     // A bare mesh reads better with its walls and its floors told apart.
     if (look.x == GRID && is_box == 0.0) colour *= mix(vec3(1.2, 0.8, 0.52), vec3(0.8, 0.92, 0.86), step(0.64, side * rotate(rotation, facing).y));
+#endif
+    if (look.x == WATER) tile.xy += seconds * vec2(0.021, 0.013);
     finish = look.xzw;
 }
 #else
 uniform sampler2DShadow shadows;
 uniform sampler2D soft_shade;
+uniform sampler2D base_colour;
 out vec4 result;
 
 const float BEVEL = 0.035; // Metres.
@@ -106,6 +120,13 @@ void main() {
     vec2 lean = 1.0 - 2.0 * texel.gb + edge * sign(tile.zw);
     vec3 bumped = normalize(surface + along_u * lean.x + along_v * lean.y);
     vec3 albedo = mix(colour, vec3(0.85, 0.82, 0.76), texel.a) * texel.r * 2.0 * (1.0 + 0.22 * max(edge.x, edge.y));
+    float opacity = 1.0;
+#ifdef TEXTURED
+    vec4 base = texture(base_colour, uv);
+    if (alpha.y == 1.0 && base.a < 0.5) discard;
+    albedo *= base.rgb;
+    opacity = alpha.x * (alpha.y == 2.0 ? base.a : 1.0);
+#endif
 
     float open = ambient_occlusion();
     float direct = sunlit(surface) * smoothstep(0.0, 0.12, dot(surface, sun));
@@ -122,6 +143,8 @@ void main() {
     if (finish.x == GEM) total = total * 0.6 + gem_light(surface, view) * (1.0 + finish.z);
 
     float foggy = 1.0 - exp(-max(length(from_eye) * fog - 0.06, 0.0));
-    result = vec4(tone_map(mix(total, air(view), foggy)), 1.0);
+    // Glass and water reflect more at a glancing angle.
+    opacity = mix(opacity, 1.0, gloss * min(4.0 * opacity, 0.8) * grazing * grazing * grazing);
+    result = vec4(tone_map(mix(total, air(view), foggy)), 1.0) * opacity;
 }
 #endif
