@@ -32,6 +32,12 @@
 INTERNAL bool file_fail(thud_error *error, thud_result code, const char *path, const char *format, ...) FORMATS(4, 5);
 INTERNAL bool file_fail_memory(thud_error *error, const char *path);
 
+// Shows a static analyser, which can't see into another file, that such a call gives false.
+static inline bool failed(bool result) {
+    (void)result;
+    return false;
+}
+
 // All zero is empty.
 typedef struct Arena {
     struct ArenaBlock *last;

@@ -54,14 +54,13 @@ typedef struct Import {
     ARRAY(uint32_t) triangles;
 } Import;
 
-#define import_fail(import, ...) file_fail((import)->error, THUD_ERROR_DATA, (import)->path, __VA_ARGS__)
+#define import_fail(import, ...) failed(file_fail((import)->error, THUD_ERROR_DATA, (import)->path, __VA_ARGS__))
 #define import_warn(import, ...)                                                                       \
     (warnings_add(&(import)->model->warnings, &(import)->model->arena, (import)->path, __VA_ARGS__) || \
      import_fail_memory(import))
 
 static inline bool import_fail_memory(const Import *import) {
-    file_fail_memory(import->error, import->path);
-    return false;
+    return failed(file_fail_memory(import->error, import->path));
 }
 
 // Each fills the error if it gives NULL or false.

@@ -96,7 +96,7 @@ bool read_model_reference(Reader *reader, const Value *value, const Key *keys, c
         return false;
     thud_selection selection = {.without_count = json_array_size(without.json)};
     const char **names = arena_allocate(&reader->scratch, selection.without_count, sizeof(const char *));
-    if (!names) return value_fail_memory(value);
+    if (!names) return failed(value_fail_memory(value));
     for (size_t i = 0; i < selection.without_count; i++) {
         Value name = value_item(&without, i);
         if (!value_read_text(&name, &names[i])) return false;
@@ -107,7 +107,7 @@ bool read_model_reference(Reader *reader, const Value *value, const Key *keys, c
         return false;
     thud_error cause;
     return select_parts(*model, &selection, &reader->scene->arena, selected, &cause) ||
-           value_forward_def(value, keys, &cause);
+           failed(value_forward_def(value, keys, &cause));
 }
 
 static bool read_model_mesh(Reader *reader, const Value *mesh, thud_shape_kind kind, SceneShape *result) {

@@ -22,7 +22,7 @@ static bool convert_material(Import *import, const struct aiMaterial *material) 
     struct aiColor4D colour;
     appearance->coloured = aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &colour) == aiReturn_SUCCESS;
     if (appearance->coloured) appearance->colour = (thud_vec3){colour.r, colour.g, colour.b};
-    aiGetMaterialFloatArray(material, AI_MATKEY_OPACITY, &appearance->alpha, NULL);
+    aiGetMaterialFloatArray(material, AI_MATKEY_OPACITY, &appearance->alpha, &(unsigned){1});
     aiGetMaterialString(material, AI_MATKEY_TEXTURE_DIFFUSE(0), &texture);
     if (!texture.length || *texture.data == '*') return true; // that marks an embedded one
     appearance->texture_path = import_companion(import, texture.data);

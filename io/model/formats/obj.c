@@ -129,13 +129,13 @@ static bool read_obj_face(Obj *obj, Span text, bool is_last) {
         size_t position = take_obj_index(&corner, obj->positions_before, obj->positions.count);
         size_t uv = take_obj_index(&corner, obj->uvs_before, obj->uvs.count);
         size_t normal = take_obj_index(&corner, obj->normals_before, obj->normals.count);
-        if (position == SIZE_MAX)
+        if (position >= obj->positions.count)
             return import_fail(import, "line %zu: a face has the index %.*s, but the vertices count from 1 to %zu",
                                obj->line, SPAN_SHOWN(word),
                                *word.start == '-' ? obj->positions_before : obj->positions.count);
         Vertex vertex = {.position = obj->positions.items[position]};
-        if (uv != SIZE_MAX) vertex.uv = obj->uvs.items[uv];
-        if (normal != SIZE_MAX) vertex.normal = obj->normals.items[normal];
+        if (uv < obj->uvs.count) vertex.uv = obj->uvs.items[uv];
+        if (normal < obj->normals.count) vertex.normal = obj->normals.items[normal];
         surface->has_uvs |= uv != SIZE_MAX;
         if (!import_corner(import, surface->vertices.count) || !import_vertex(import, surface, vertex)) return false;
     }

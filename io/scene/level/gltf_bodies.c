@@ -248,7 +248,7 @@ static bool define_part_material(Level *level, Collider *collider) {
 // A material that all the colliders share is the body's own.
 bool apply_gltf_material(Level *level, Collider *first, thud_body_def *def) {
     bool shared = true;
-    for (const Collider *other = first; other; other = other->next) shared &= other->material == first->material;
+    for (const Collider *other = first->next; other; other = other->next) shared &= other->material == first->material;
     for (Collider *other = first; other && !shared; other = other->next)
         if (other->material && !define_part_material(level, other)) return false;
     if (!shared || !first->material) return true;

@@ -93,14 +93,13 @@ static bool add_node_visuals(Level *level, size_t node) {
     if (role->skipped || role->invisible || !count) return true;
     if (!joints) return add_visual(level, node, role->owner, NULL);
     size_t *carriers = arena_allocate(&level->reader->scene->arena, count, sizeof *carriers);
-    bool *shown = arena_allocate(&level->arena, model->node_count + 1, sizeof *shown);
-    if (!carriers || !shown) return level_fail_memory(level);
+    if (!carriers) return level_fail_memory(level);
     for (size_t i = 0; i < count; i++) {
         size_t joint = joints[i] ? model->gltf_nodes[joints[i] - 1] : NO_NODE;
         carriers[i] = level->roles[joint == NO_NODE ? node : joint].scope;
-        bool *seen = &shown[carriers[i] == NO_NODE ? model->node_count : carriers[i]];
-        if (!*seen && !add_visual(level, node, carriers[i], carriers)) return false;
-        *seen = true;
+        Role *carrier = &level->roles[carriers[i] == NO_NODE ? model->node_count : carriers[i]];
+        if (carrier->last_skin != joints && !add_visual(level, node, carriers[i], carriers)) return false;
+        carrier->last_skin = joints;
     }
     return true;
 }

@@ -63,6 +63,7 @@ typedef struct Role {
     bool has_stand_ins;
     ColliderList colliders, triggers;
     ARRAY(Visual) visuals;
+    const uint32_t *last_skin; // the joints of the last skinned mesh among those
     thud_body body;
 } Role;
 
@@ -84,10 +85,7 @@ INTERNAL bool level_create(Reader *reader, const thud_model *model, const Select
                   "\"%.60s\" " format, (level)->model->nodes[node].name, __VA_ARGS__) ||                   \
      level_fail_memory(level))
 
-static inline bool level_fail_memory(const Level *level) {
-    value_fail_memory(level->root);
-    return false;
-}
+static inline bool level_fail_memory(const Level *level) { return failed(value_fail_memory(level->root)); }
 
 // For messages, in which it has the node's name.
 static inline Value level_value(const Level *level, size_t node, json_t *json) {

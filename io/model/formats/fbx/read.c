@@ -60,7 +60,7 @@ static Affine fbx_geometric_matrix(FbxProperties p) {
     return affine_after(affine_translation(fbx_vector(p, "GeometricTranslation", 0)), linear);
 }
 
-typedef ARRAY(FbxObject *) FbxModels;
+typedef ARRAY(size_t) FbxModels; // places among the objects
 
 static bool add_fbx_children(Fbx *fbx, uint64_t id, size_t parent, const FbxFrame *outer, int depth,
                              FbxModels *models) {
@@ -79,7 +79,8 @@ static bool add_fbx_children(Fbx *fbx, uint64_t id, size_t parent, const FbxFram
         FbxFrame frame = fbx_frame(properties, outer);
         node->details.matrix = frame.matrix;
         node->geometry = fbx_geometric_matrix(properties);
-        if (!ARRAY_PUSH(&import->scratch, *models, model)) return import_fail_memory(import);
+        if (!ARRAY_PUSH(&import->scratch, *models, (size_t)(model - fbx->objects.items)))
+            return import_fail_memory(import);
         if (!add_fbx_children(fbx, model->id, model->node, &frame, depth + 1, models)) return false;
     }
     return true;
@@ -154,7 +155,7 @@ bool read_fbx(Import *import) {
         (root && !add_fbx_children(&fbx, root, 0, &origin, 0, &models)))
         return false;
     for (size_t i = 0; i < models.count; i++)
-        if (!fbx_surface(&fbx, models.items[i])) return false;
+        if (!fbx_surface(&fbx, &fbx.objects.items[models.items[i]])) return false;
     for (size_t i = 0; i < fbx.objects.count; i++) {
         const FbxObject *object = &fbx.objects.items[i];
         if (!object->node && span_is(object->record->name, "Model") && fbx_link(&fbx, object->id, NULL, "Geometry") &&

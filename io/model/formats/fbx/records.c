@@ -38,8 +38,7 @@ static bool add_fbx_value(FbxFile *file, FbxValue value) {
 }
 
 static bool fail_fbx_bounds(const FbxFile *file) {
-    import_fail(file->import, "the file is cut off or damaged: its records run past their end");
-    return false;
+    return import_fail(file->import, "the file is cut off or damaged: its records run past their end");
 }
 
 static bool take_fbx_bytes(const FbxFile *file, Span *rest, uint64_t length, Span *taken) {

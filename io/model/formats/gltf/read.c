@@ -41,7 +41,6 @@ static bool split_glb(Gltf *gltf, Span *json) {
     if (bytes->size >= GLB_HEADER && bytes_to_integer(bytes->data + 4, 4, false) == 1) return fail_gltf_1(import);
     if (stated > bytes->size)
         return import_fail(import, "the file is cut off: it has %zu of its %.0f bytes", bytes->size, (double)stated);
-    *json = (Span){"", 0};
     for (size_t at = GLB_HEADER; at + GLB_CHUNK_HEADER <= stated;) {
         const char *head = bytes->data + at;
         Span chunk = {head + GLB_CHUNK_HEADER, (size_t)bytes_to_integer(head, 4, false)};
@@ -56,7 +55,7 @@ static bool split_glb(Gltf *gltf, Span *json) {
 
 static bool parse_gltf(Gltf *gltf) {
     Import *import = gltf->import;
-    Span json;
+    Span json = {"", 0};
     if (!strncmp(import->bytes.data, "glTF", 4)) {
         if (!split_glb(gltf, &json)) return false;
     } else if (path_has_extension(import->path, ".glb") &&
