@@ -24,6 +24,7 @@ static void release_workspace(Workspace *work, Allocator *allocator) {
     ARRAY_RELEASE(allocator, work->solo_jobs);
     ARRAY_RELEASE(allocator, work->open_blocks);
     ARRAY_RELEASE(allocator, work->memory);
+    ARRAY_RELEASE(allocator, work->scratch);
     ARRAY_RELEASE(allocator, work->results);
     ARRAY_RELEASE(allocator, work->counts);
     ARRAY_RELEASE(allocator, work->places);

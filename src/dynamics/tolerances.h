@@ -29,6 +29,10 @@
 // Metres a second. Overlapping bodies part no faster than the first, and than the second once they press on something.
 #define MAX_DEPENETRATION_SPEED 3.0F
 #define LOADED_DEPENETRATION_SPEED 0.25F
+// A point that parts faster than this many metres a second gives up its impulse this many times faster again. Unloading
+// is thus stiffer than loading, which takes the energy out of an impact (Walton and Braun, 1986).
+#define UNLOADING_SPEED 0.3F
+#define UNLOADING_GAIN 4.0F
 // Metres a second squared. Beyond the blow that it strikes, a kinematic body pushes with no more than would give a
 // whole island this acceleration. So the level wins against it. What it presses deep with the second of these is
 // crushed.
@@ -62,8 +66,6 @@
 #define REFINED_JOINT_STIFFNESS 1.0F
 #define REFINED_JOINT_LAG 0.1F
 #define MAX_SPRING_STIFFNESS 0.5F
-// Radians a second. A stiffer spring is treated as a locked axis is, and no longer asks for the substeps to swing.
-#define RIGID_SPRING_RATE 670.0F
 
 // Error control: see solver/refine.h. Each lasting tolerance is followed by the most that one step may give way, in
 // metres or radians, and as a fraction of the smaller body's inner radius (contacts) or outer radius (joints).
@@ -77,6 +79,8 @@
 #define JOINT_ANGLE_TOLERANCE 0.004F
 #define MAX_JOINT_ANGLE 0.02F
 #define LIMIT_ANGLE_WEIGHT 0.3F
+#define TAUTNESS_TOLERANCE 0.4F
+#define MAX_TAUTNESS 1.0F
 // Halving the substeps makes an error four times as large, so one under this fraction of its tolerance allows that.
 #define SLACK_FRACTION 0.2F
 

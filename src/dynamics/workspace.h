@@ -98,6 +98,7 @@ static inline bool has_kinematic_side(const ConstraintRef *constraint) {
 typedef struct Group {
     uint32_t first_member, member_count;
     uint32_t first_constraint, constraint_count;
+    uint32_t joint_count;               // in blocks
     uint32_t kinematic_count;           // each SIDE_KINEMATIC gets a private copy of its body
     uint32_t block_counts[BLOCK_KINDS]; // rows count singly
     uint32_t lines[WIDE_BLOCK_KINDS];   // of cache, that each kind of block fills
@@ -149,7 +150,10 @@ enum {
     RESULT_STRAINED = 1 << 7,
     RESULT_OVERSTRAINED = 1 << 8,
     RESULT_REJECTED = 1 << 9,
-    RESULT_RETRIED = 1 << 10 // it was rejected in an earlier attempt
+    RESULT_RETRIED = 1 << 10,      // it was rejected in an earlier attempt
+    RESULT_JOINT_LOADED = 1 << 11, // a joint of its bears more than sweeps alone can for long
+    RESULT_JOINT_OPENED = 1 << 12, // it is rejected for a joint that only sweeps have solved
+    RESULT_EXACT = 1 << 13         // its articulation is solved exactly
 };
 
 typedef struct BodyAmbient {
@@ -179,9 +183,11 @@ typedef struct Workspace {
     ARRAY(Group) groups;
     ARRAY(Job) jobs;
     Indices solo_jobs;
-    Indices open_blocks; // for each worker and awake body; all zero between steps
-    Bytes memory;        // the solver's bodies and blocks
-    size_t worker_bytes; // each worker's share of it
+    Indices open_blocks;  // for each worker and awake body; all zero between steps
+    Bytes memory;         // the solver's bodies and blocks
+    size_t worker_bytes;  // each worker's share of it
+    Bytes scratch;        // for articulations and bounces
+    size_t scratch_bytes; // likewise
     ARRAY(BodyResult) results;
     Indices places, moves, counts; // for reordering
     ARRAY(BodyAmbient) ambients;

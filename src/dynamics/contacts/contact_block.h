@@ -25,6 +25,11 @@ typedef struct ContactBlock {
     float rolling_resistance[BLOCK], rolling_impulses[2][BLOCK], rolling_mass[BLOCK];
 } ContactBlock;
 
+// Scratch for a block while a bounce is answered: the least speed of each point, and its impulse so far.
+typedef struct BounceRows {
+    float min_speeds[MANIFOLD_POINTS][BLOCK], impulses[MANIFOLD_POINTS][BLOCK];
+} BounceRows;
+
 static inline size_t contact_block_bytes(uint32_t points) {
     return points == 1 ? offsetof(ContactBlock, points[0].x) : sizeof(ContactBlock);
 }

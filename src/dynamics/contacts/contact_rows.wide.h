@@ -50,6 +50,12 @@ ALWAYS_INLINE Wide3 sum_of_points(const ContactBlock *block, uint32_t lane, Cont
     return sum;
 }
 
+ALWAYS_INLINE Wide total_normal_impulse(const ContactBlock *block, uint32_t lane, ContactForm form) {
+    Wide total = ROW(points[0].normal_impulse);
+    UNROLL for (uint32_t i = 1; i < form.points; i++) total = w_add(total, ROW(points[i].normal_impulse));
+    return total;
+}
+
 ALWAYS_INLINE Wide3 tilting_impulse(WideAxes axes, Wide3 normal_impulse) {
     return w3_sub(w3_scale(axes.y, normal_impulse.z), w3_scale(axes.z, normal_impulse.y));
 }

@@ -57,6 +57,10 @@ ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint3
             least = w_select(m_and(is_bouncing(block, lane, w_negate(speed)), w_greater(separation, w_zero())),
                              w_splat(-NO_SEPARATION), least);
         lacking[i] = w_sub(least, speed);
+        // What a heavy body has pressed into a light one must not spring back.
+        if (!soft)
+            lacking[i] =
+                w_sub_mul(lacking[i], w_max(w_sub(speed, w_splat(UNLOADING_SPEED)), w_zero()), w_splat(UNLOADING_GAIN));
     }
     Mask solved = w_less(w_zero(), w_zero());
     if (form.points > 1) solved = solve_points_together(block, lane, form, lacking, changes);
@@ -111,12 +115,6 @@ ALWAYS_INLINE Wide solve_twist(ContactBlock *block, uint32_t lane, ContactForm f
     Wide next = w_clamp(w_sub_mul(twist, ROW(twist_mass), speed), w_negate(limit), limit);
     SET_ROW(twist, next);
     return w_sub(next, twist);
-}
-
-ALWAYS_INLINE Wide total_normal_impulse(const ContactBlock *block, uint32_t lane, ContactForm form) {
-    Wide total = ROW(points[0].normal_impulse);
-    UNROLL for (uint32_t i = 1; i < form.points; i++) total = w_add(total, ROW(points[i].normal_impulse));
-    return total;
 }
 
 ALWAYS_INLINE void relax_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
@@ -213,14 +211,11 @@ static void run_contact_block(const Solver *solver, ContactBlock *block, const L
 }
 
 void WIDE(solve_contacts)(const Solver *solver, const Partition *partition) {
-    unsigned char *first = partition->blocks[CONTACT_BLOCKS];
     uint32_t count = partition->group->block_counts[CONTACT_BLOCKS];
     if (solver->pass == PASS_SOLVE && partition->spare->bounces) bounce_partition(solver, partition);
-    ContactBlock *block = (void *)(first + (solver->pass == PASS_RELAX ? partition->spare->last_contact_block : 0));
+    ContactBlock *block = (void *)partition->blocks[CONTACT_BLOCKS];
     for (uint32_t i = 0; i < count; i++) {
-        ContactBlock *next = i + 1 == count               ? block
-                             : solver->pass == PASS_RELAX ? (void *)((char *)block - block->lanes.bytes_before)
-                                                          : contact_block_after(block);
+        ContactBlock *next = i + 1 == count ? block : contact_block_after(block);
         run_contact_block(solver, block, &next->lanes);
         if (solver->pass == PASS_PREPARE) partition->spare->bounces |= block->lanes.options & LANES_BOUNCE;
         block = next;

@@ -64,6 +64,7 @@ ALWAYS_INLINE void load_anchors(const Solver *solver, Anchors *anchors, const La
     Wide3 apart = w3_add(w3_sub(w3_sub(centres[1], centres[0]), arms[0]), arms[1]);
     w3_store(anchors->first_apart, lane, w3_add(apart, w3_sub(errors[1], errors[0])));
     w3_store(anchors->total, lane, w3_zero());
+    w_store(anchors->method + lane, w_splat(METHOD_SWEPT));
 }
 
 typedef struct AnchorPose {
@@ -116,29 +117,71 @@ ALWAYS_INLINE Wide inverse_pivot(Wide pivot, Wide diagonal, Wide trace) {
     return w_select(w_greater(pivot, least), w_div(w_splat(1), pivot), w_zero());
 }
 
-// How far a joint is open: now, as the step began, and as its load alone would open it.
+ALWAYS_INLINE Mask solved_by(const Anchors *anchors, uint32_t lane, uint32_t method) {
+    return w_equal(w_load(anchors->method + lane), w_splat((float)method));
+}
+
+typedef struct WideSoftness {
+    Wide rate, mass_scale;
+} WideSoftness;
+
+// A joint that is solved exactly is not soft, and its error is closed apart from the velocity.
+ALWAYS_INLINE WideSoftness joint_softness(const Solver *solver, const Anchors *anchors, uint32_t lane) {
+    WideSoftness rigid = {w_zero(), w_splat(1)},
+                 soft = {w_splat(solver->joint.rate), w_splat(solver->joint.mass_scale)};
+    if (solver->pass != PASS_SOLVE || !solver->exact) return solver->pass == PASS_SOLVE ? soft : rigid;
+    Mask exact = solved_by(anchors, lane, METHOD_EXACT);
+    return (WideSoftness){w_select(exact, rigid.rate, soft.rate), w_select(exact, rigid.mass_scale, soft.mass_scale)};
+}
+
+// How far a joint is open, now and as the step began; and the speed that its impulse alone would give it.
 typedef struct JointError {
-    Wide now, first, loaded;
+    Wide now, first, load;
 } JointError;
 
-// The error at which a soft joint gives way by this speed.
-ALWAYS_INLINE Wide error_under_load(const Solver *solver, Wide speed) {
-    return w_mul(speed, w_splat((1 / solver->joint.mass_scale - 1) / solver->joint.rate));
+ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
+                                     JointError error, Wide lasting, Wide passing) {
+    // As sweeps would leave it, without refinement and with it.
+    Wide unrefined =
+        w_mul(error.load, w_splat(solver->seconds * solver->multiple * solver->multiple / JOINT_STIFFNESS));
+    Wide refined = w_mul(error.load, w_splat((1 / solver->joint.mass_scale - 1) / solver->joint.rate));
+    Mask swept = solved_by(anchors, lane, METHOD_SWEPT), opened = w_greater(error.now, w_max(passing, error.first));
+    flag_lanes(solver, lanes, lane,
+               w_greater(unrefined, w_select(swept, lasting, w_mul(lasting, w_splat(SLACK_FRACTION)))),
+               RESULT_JOINT_LOADED);
+    flag_lanes(solver, lanes, lane, m_and(opened, swept), RESULT_JOINT_OPENED);
+    flag_lanes(solver, lanes, lane, opened, RESULT_REJECTED);
+    if (solver->exact)
+        flag_strain(solver, lanes, lane, w_select(solved_by(anchors, lane, METHOD_REFINED), refined, w_zero()),
+                    lasting);
 }
 
-ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, uint32_t lane, JointError error,
-                                     Wide lasting, Wide passing) {
-    flag_strain(solver, lanes, lane, w_min(error.now, error.loaded), lasting);
-    flag_lanes(solver, lanes, lane, w_greater(error.now, w_max(passing, error.first)), RESULT_REJECTED);
+// A link under tension snaps back when it is turned aside, with (h w)^2 = h^2 * force * arm / inertia at each end. A
+// joint that is solved exactly has no give to hide that, and it needs substeps short enough to follow.
+static void audit_tautness(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
+                           Wide3 impulse) {
+    Wide tautness = w_zero();
+    for (uint32_t side = 0; side < 2; side++) {
+        WideSymmetric m = side_inertia(&anchors->sides[side], lane);
+        Wide3 arm = W3_LOAD(anchors->first_arms[side], lane);
+        Wide across = w_sub(w_mul(w_add(w_add(m.xx, m.yy), m.zz), w3_dot(arm, arm)), w3_dot(arm, ws_apply(m, arm)));
+        tautness = w_max(tautness, w_mul(across, w_inverse_or_zero(w3_length(arm))));
+    }
+    tautness = w_mul(w_mul(tautness, w3_length(impulse)), w_splat(solver->seconds / 2));
+    tautness = w_select(solved_by(anchors, lane, METHOD_EXACT), tautness, w_zero());
+    flag_strain(solver, lanes, lane, tautness, w_splat(TAUTNESS_TOLERANCE));
+    flag_lanes(solver, lanes, lane, w_greater(tautness, w_splat(MAX_TAUTNESS)), RESULT_REJECTED);
 }
 
-ALWAYS_INLINE void audit_joint_gap(const Solver *solver, const Lanes *lanes, uint32_t lane, JointError gap) {
+ALWAYS_INLINE void audit_joint_gap(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
+                                   JointError gap, Wide3 impulse) {
     Wide size = w_min(GATHER_WITH(lanes->solver_bodies[0] + lane, SolverBody, rotation, outer_radius).w,
                       GATHER_WITH(lanes->solver_bodies[1] + lane, SolverBody, rotation, outer_radius).w);
     Wide leniency = w_splat(solver->leniency);
     Wide passing = w_min(w_mul(size, w_splat(MAX_JOINT_GAP_FRACTION)), w_splat(MAX_JOINT_GAP));
     Wide lasting = w_min(w_mul(passing, w_splat(0.5F)), w_splat(JOINT_GAP_TOLERANCE));
-    audit_joint_error(solver, lanes, lane, gap, w_mul(lasting, leniency), w_mul(passing, leniency));
+    audit_joint_error(solver, lanes, anchors, lane, gap, w_mul(lasting, leniency), w_mul(passing, leniency));
+    if (solver->exact) audit_tautness(solver, lanes, anchors, lane, impulse);
 }
 
 #endif

@@ -30,24 +30,21 @@ ALWAYS_INLINE void weigh_driven_row(JointBlock *block, uint32_t lane, uint32_t d
     SET_ROW(driven[d].inverse_mass, w_select(w_greater(mass, w_zero()), inverse_mass, w_zero()));
 }
 
-ALWAYS_INLINE Mask spring_is_rigid(const Solver *solver, Wide stiffness) {
-    float turn = RIGID_SPRING_RATE * solver->seconds;
-    return w_greater(stiffness, w_splat(turn * turn));
-}
-
-// Warm starting is an integrator, so a spring of stiffness k and damping c is stable in any linkage only while
-// c (1 - k) >= k^2. One that is too stiff to see swing closes its error as a locked row does.
+// Warm starting is an integrator, so with sweeps a spring of stiffness k and damping c is stable in any linkage only
+// while c (1 - k) >= k^2. A stiffer one must be solved exactly; until then it closes its error as a locked row does.
 ALWAYS_INLINE void tune_spring(const Solver *solver, JointBlock *block, uint32_t lane, uint32_t d) {
-    Wide inverse_mass = ROW(driven[d].inverse_mass);
+    Wide inverse_mass = ROW(driven[d].inverse_mass), most = w_splat(1e9F);
     Wide asked = w_add_mul(ROW(driven[d].stiffness[0]), ROW(driven[d].stiffness[1]), inverse_mass);
-    Wide k = w_min(asked, w_splat(MAX_SPRING_STIFFNESS));
+    Mask exact = solved_by(&block->anchors, lane, METHOD_EXACT);
+    Wide k = w_min(asked, w_select(exact, most, w_splat(MAX_SPRING_STIFFNESS)));
     Wide c = w_add_mul(ROW(driven[d].damping[0]), ROW(driven[d].damping[1]), inverse_mass);
-    c = w_min(w_select(w_greater(asked, k), w_mul(c, w_div(k, asked)), c), w_splat(1e9F));
-    c = w_max(
-        c, w_mul(k, w_select(spring_is_rigid(solver, asked), w_splat(solver->rate / solver->joint.rate), w_add(k, k))));
+    Mask cut = w_greater(asked, k);
+    c = w_min(w_select(cut, w_mul(c, w_div(k, asked)), c), most);
+    c = w_select(exact, c, w_max(c, w_mul(k, w_select(cut, w_splat(solver->rate / solver->joint.rate), w_add(k, k)))));
     Wide sum = w_add(k, c);
     SET_ROW(driven[d].asked_stiffness, asked);
-    SET_ROW(driven[d].spring_rate, w_mul(w_mul(k, w_inverse_or_zero(sum)), w_splat(solver->rate)));
+    SET_ROW(driven[d].spring_bias,
+            w_mul(w_mul(w_mul(k, w_inverse_or_zero(sum)), w_splat(solver->rate)), ROW(driven[d].stretch)));
     SET_ROW(driven[d].spring_scale, w_div(sum, w_add(sum, w_splat(1))));
 }
 
@@ -76,7 +73,6 @@ static void refresh_joint_rows(const Solver *solver, JointBlock *block, uint32_t
         if (d >= TWIST_ROW && (block->lanes.options & LANES_DRIVE))
             stretch = w_select(w_greater(ROW(has_drive), w_zero()), w3_dot(past_drive, ROW3(axes[d])), stretch);
         SET_ROW(driven[d].stretch, stretch);
-        tune_spring(solver, block, lane, d);
     }
     // Summed afresh, since the cone's direction has changed, and so that rounding leaves a free row nothing of its own.
     EACH_ROW_IN((driven & ALL_ROWS) | (coned ? SWING_ROWS : 0), d) {
@@ -145,17 +141,16 @@ static void bound_driven_rows(const JointBlock *block, uint32_t lane, const Wide
 }
 
 // `separation` and `speed` count away from the limit. Gives the new impulse.
-ALWAYS_INLINE Wide solve_limit(const Solver *solver, Softness softness, Wide separation, Wide speed, Wide mass,
+ALWAYS_INLINE Wide solve_limit(const Solver *solver, WideSoftness softness, Wide separation, Wide speed, Wide mass,
                                Wide impulse) {
     Mask open = w_greater(separation, w_zero());
-    Wide allowed = w_mul(separation, w_select(open, w_splat(solver->rate), w_splat(softness.rate)));
-    Wide next = w_mul(w_sub_mul(impulse, mass, w_add(speed, allowed)),
-                      w_select(open, w_splat(1), w_splat(softness.mass_scale)));
+    Wide allowed = w_mul(separation, w_select(open, w_splat(solver->rate), softness.rate));
+    Wide next = w_mul(w_sub_mul(impulse, mass, w_add(speed, allowed)), w_select(open, w_splat(1), softness.mass_scale));
     return w_max(next, w_zero());
 }
 
 // Gives the change of the row's whole impulse.
-ALWAYS_INLINE Wide solve_driven_row(const Solver *solver, Softness softness, JointBlock *block, uint32_t lane,
+ALWAYS_INLINE Wide solve_driven_row(const Solver *solver, WideSoftness softness, JointBlock *block, uint32_t lane,
                                     uint32_t d, Wide speed, const RowBounds *bounds) {
     Wide mass = ROW(driven[d].mass), inverse_mass = ROW(driven[d].inverse_mass), change = w_zero();
     if (block->lanes.springs >> d & 1) {
@@ -183,15 +178,13 @@ ALWAYS_INLINE Wide solve_driven_row(const Solver *solver, Softness softness, Joi
 }
 
 // Adds to the changes that the locked rows have asked for.
-ALWAYS_INLINE void solve_driven_rows(const Solver *solver, Softness softness, JointBlock *block, uint32_t lane,
+ALWAYS_INLINE void solve_driven_rows(const Solver *solver, WideSoftness softness, JointBlock *block, uint32_t lane,
                                      const Wide speeds[JOINT_ROWS], Wide changes[JOINT_ROWS]) {
     const Lanes *lanes = &block->lanes;
     RowBounds bounds;
-    EACH_ROW_IN(solver->pass == PASS_SOLVE ? lanes->springs : 0, d)
-    SET_ROW(driven[d].spring_bias, w_mul(ROW(driven[d].stretch), ROW(driven[d].spring_rate)));
     if (lanes->springs | lanes->motors) bound_driven_rows(block, lane, speeds, changes, &bounds);
     for (uint32_t turn = 0; turn < DRIVEN_ROWS; turn++) {
-        uint32_t d = solver->pass == PASS_RELAX ? DRIVEN_ROWS - 1 - turn : turn;
+        uint32_t d = solver->backwards ? DRIVEN_ROWS - 1 - turn : turn;
         if (!(driven_rows(lanes) >> d & 1)) continue;
         Wide change =
             solve_driven_row(solver, softness, block, lane, d, driven_speed(block, lane, d, speeds, changes), &bounds);

@@ -5,6 +5,12 @@
 #include "dynamics/joints/joint.h"
 #include "dynamics/solver/solver.h"
 
+// Radians or metres: a limit that is never reached.
+#define NO_JOINT_LIMIT 1e9F
+
+// How a joint is being solved: by sweeps; as part of an articulation; or, where that is too dense, in more substeps.
+enum { METHOD_SWEPT, METHOD_EXACT, METHOD_REFINED };
+
 // What every joint has.
 typedef struct Anchors {
     Side sides[2];
@@ -12,12 +18,13 @@ typedef struct Anchors {
     float first_apart[3][BLOCK]; // from a's anchor to b's, at the start of the step
     float turning[2][3][BLOCK];  // the angular impulse on each side so far in this substep, in its solver frame
     float total[3][BLOCK];       // the impulse on b in the substeps before
+    float method[BLOCK];
 } Anchors;
 
 typedef struct PointJointBlock {
     Lanes lanes;
     Anchors anchors;
-    float impulse[3][BLOCK], bias[3][BLOCK];
+    float impulse[3][BLOCK], apart[3][BLOCK], curvature[3][BLOCK];
     float lower[3][BLOCK], pivots[3][BLOCK]; // the mass matrix as L D L^T, with D inverted
 } PointJointBlock;
 
@@ -31,7 +38,7 @@ typedef struct DrivenRow {
     // The spring's stiffness and damping over a substep, without dimension: a part, plus one over the row's mass.
     float stiffness[2][BLOCK], damping[2][BLOCK];
     float spring[BLOCK], max_spring[BLOCK], target[BLOCK], stretch[BLOCK];
-    float spring_rate[BLOCK], spring_bias[BLOCK], spring_scale[BLOCK], asked_stiffness[BLOCK];
+    float spring_bias[BLOCK], spring_scale[BLOCK], asked_stiffness[BLOCK];
 } DrivenRow;
 
 typedef struct JointBlock {

@@ -1,8 +1,8 @@
 // Copies joints' settings into a block, and their impulses back.
 #include "dynamics/joints/joint_block.h"
 
-// Radians or metres: a limit that is never reached. And newton seconds, whose square still fits a float.
-static const float NO_LIMIT = 1e9F, ENDLESS_IMPULSE = 1e18F;
+// Newton seconds: no limit, and its square still fits a float.
+static const float ENDLESS_IMPULSE = 1e18F;
 
 static float impulse_limit(float strength, float seconds) {
     return strength > 0 ? min_f(strength * seconds, ENDLESS_IMPULSE) : ENDLESS_IMPULSE;
@@ -13,8 +13,8 @@ static void load_limits(const Solver *solver, const JointTag *tag, const Joint *
     if (d == CONE_ROW) {
         row->low[lane] = 0;
         row->high[lane] = joint->cone_impulse / solver->multiple;
-        row->low_limit[lane] = -NO_LIMIT;
-        row->high_limit[lane] = joint_has_cone(joint) ? joint->cone_angle : NO_LIMIT;
+        row->low_limit[lane] = -NO_JOINT_LIMIT;
+        row->high_limit[lane] = joint_has_cone(joint) ? joint->cone_angle : NO_JOINT_LIMIT;
         return;
     }
     bool limited = tag->limited >> d & 1;
@@ -22,8 +22,8 @@ static void load_limits(const Solver *solver, const JointTag *tag, const Joint *
     bool is_rope = tag->type == THUD_JOINT_DISTANCE && joint->axes[d].low == 0;
     row->low[lane] = joint->axis_impulses[d].low / solver->multiple;
     row->high[lane] = joint->axis_impulses[d].high / solver->multiple;
-    row->low_limit[lane] = limited && !is_rope ? joint->axes[d].low : -NO_LIMIT;
-    row->high_limit[lane] = limited ? joint->axes[d].high : NO_LIMIT;
+    row->low_limit[lane] = limited && !is_rope ? joint->axes[d].low : -NO_JOINT_LIMIT;
+    row->high_limit[lane] = limited ? joint->axes[d].high : NO_JOINT_LIMIT;
 }
 
 static void load_motor(const Solver *solver, const Joint *joint, uint32_t d, DrivenRow *row, uint32_t lane) {
@@ -107,10 +107,6 @@ void load_joint_settings(const Solver *solver, JointBlock *block) {
         }
         load_joint_options(solver, tag, block, lane);
     }
-}
-
-static Vec3 lane_vector(const float rows[3][BLOCK], uint32_t lane) {
-    return v3(rows[0][lane], rows[1][lane], rows[2][lane]);
 }
 
 static void store_driven_impulses(const Solver *solver, const JointBlock *block, uint32_t lane) {

@@ -53,18 +53,18 @@ static void limit_to_strength(const Solver *solver, JointBlock *block, uint32_t 
 
 ALWAYS_INLINE void solve_joint_rows(const Solver *solver, JointBlock *block, uint32_t lane, JointEnds *ends) {
     bool soft = solver->pass == PASS_SOLVE;
-    Softness softness = soft ? solver->joint : (Softness){0, 1};
+    WideSoftness softness = joint_softness(solver, &block->anchors, lane);
     WideVelocity parting = anchors_parting(&block->anchors, lane, ends);
     Wide speeds[JOINT_ROWS], changes[JOINT_ROWS];
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
         speeds[i] = w3_dot(ROW3(axes[i]), i < TWIST_ROW ? parting.linear : parting.angular);
-        changes[i] = w_add_mul(speeds[i], ROW(errors[i]), w_splat(softness.rate));
+        changes[i] = w_add_mul(speeds[i], ROW(errors[i]), softness.rate);
         if (soft && i < TWIST_ROW) changes[i] = w_add(changes[i], ROW(curvature[i]));
     }
     solve_locked_rows(block, lane, changes);
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
-        Wide released = w_mul(w_mul(ROW(impulses[i]), ROW(locked[i])), w_splat(softness.mass_scale - 1));
-        changes[i] = w_sub_mul(released, changes[i], w_splat(softness.mass_scale));
+        Wide released = w_mul(w_mul(ROW(impulses[i]), ROW(locked[i])), w_sub(softness.mass_scale, w_splat(1)));
+        changes[i] = w_sub_mul(released, changes[i], softness.mass_scale);
     }
     if (driven_rows(&block->lanes)) solve_driven_rows(solver, softness, block, lane, speeds, changes);
     if (block->lanes.options & LANES_BREAK) limit_to_strength(solver, block, lane, changes);
@@ -97,19 +97,16 @@ static void measure_joint_errors(const JointBlock *block, uint32_t lane, Wide er
     for (uint32_t i = 0; i < 2; i++) errors[i] = w_sqrt(errors[i]);
 }
 
-// A spring asks for the substeps that its stiffness needs. One that counts as rigid asks by its load.
 static void audit_springs(const Solver *solver, const JointBlock *block, uint32_t lane) {
-    EACH_ROW_IN(block->lanes.springs, d) {
-        Wide asked = ROW(driven[d].asked_stiffness), most = w_splat(MAX_SPRING_STIFFNESS);
-        Mask rigid = spring_is_rigid(solver, asked);
-        Wide sag = w_mul(w_mul(w_abs(ROW(driven[d].spring)), ROW(driven[d].inverse_mass)),
-                         w_div(w_splat(solver->seconds), w_clamp(asked, w_splat(1e-18F), most)));
-        float tolerance = (d < TWIST_ROW ? JOINT_GAP_TOLERANCE : JOINT_ANGLE_TOLERANCE) * solver->leniency;
-        Wide strain =
-            w_select(rigid, w_div(w_min(sag, w_abs(ROW(driven[d].stretch))), w_splat(tolerance)), w_div(asked, most));
-        flag_strain(solver, &block->lanes, lane, strain, w_splat(1));
-        flag_lanes(solver, &block->lanes, lane, m_and_not(w_greater(asked, most), rigid), RESULT_REJECTED);
-    }
+    const Lanes *lanes = &block->lanes;
+    Wide stiffness = w_zero(), one = w_splat(1);
+    EACH_ROW_IN(lanes->springs, d) stiffness = w_max(stiffness, ROW(driven[d].asked_stiffness));
+    Wide strain = w_div(stiffness, w_splat(MAX_SPRING_STIFFNESS));
+    flag_lanes(solver, lanes, lane, w_greater(w_mul(strain, w_splat(solver->multiple * solver->multiple)), one),
+               RESULT_JOINT_LOADED);
+    flag_lanes(solver, lanes, lane, m_and(w_greater(strain, one), solved_by(&block->anchors, lane, METHOD_SWEPT)),
+               RESULT_JOINT_OPENED | RESULT_REJECTED);
+    flag_strain(solver, lanes, lane, w_select(solved_by(&block->anchors, lane, METHOD_REFINED), strain, w_zero()), one);
 }
 
 static void audit_joints(const Solver *solver, const JointBlock *block, uint32_t lane, const JointEnds *ends) {
@@ -130,11 +127,11 @@ static void audit_joints(const Solver *solver, const JointBlock *block, uint32_t
     JointError errors[2];
     for (uint32_t i = 0; i < 2; i++) {
         if (lanes->options & LANES_BREAK) now[i] = w_select(w_greater(ROW(broken), w_zero()), w_zero(), now[i]);
-        errors[i] = (JointError){now[i], ROW(first_errors[i]), error_under_load(solver, w_sqrt(loads[i]))};
+        errors[i] = (JointError){now[i], ROW(first_errors[i]), w_sqrt(loads[i])};
     }
-    audit_joint_gap(solver, lanes, lane, errors[0]);
-    audit_joint_error(solver, lanes, lane, errors[1], w_splat(JOINT_ANGLE_TOLERANCE * solver->leniency),
-                      w_splat(MAX_JOINT_ANGLE * solver->leniency));
+    audit_joint_gap(solver, lanes, &block->anchors, lane, errors[0], ROW3(applied));
+    audit_joint_error(solver, lanes, &block->anchors, lane, errors[1],
+                      w_splat(JOINT_ANGLE_TOLERANCE * solver->leniency), w_splat(MAX_JOINT_ANGLE * solver->leniency));
     audit_springs(solver, block, lane);
 }
 
@@ -182,10 +179,11 @@ static void run_joint_lanes(const Solver *solver, JointBlock *block, const Lanes
         Wide impulses[JOINT_ROWS];
         UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) impulses[i] = ROW(impulses[i]);
         apply_joint_rows(block, lane, &ends, impulses, true);
+        EACH_ROW_IN(block->lanes.springs, d) tune_spring(solver, block, lane, d);
     }
-    if (solver->pass != PASS_PREPARE) solve_joint_rows(solver, block, lane, &ends);
+    if (solver->pass != PASS_PREPARE && !solver->aiming) solve_joint_rows(solver, block, lane, &ends);
     scatter_ends(&block->lanes, lane, &ends);
-    if (!is_last_relax(solver)) return;
+    if (!is_last_relax(solver) || solver->aiming) return;
     audit_joints(solver, block, lane, &ends);
     note_running_motors(solver, block, lane, &ends);
 }
@@ -193,7 +191,7 @@ static void run_joint_lanes(const Solver *solver, JointBlock *block, const Lanes
 void WIDE(solve_joints)(const Solver *solver, const Partition *partition) {
     JointBlock *blocks = (void *)partition->blocks[JOINT_BLOCKS];
     for (uint32_t i = 0, count = partition->group->block_counts[JOINT_BLOCKS]; i < count; i++) {
-        JointBlock *block = &blocks[solver->pass == PASS_RELAX ? count - 1 - i : i];
+        JointBlock *block = &blocks[solver->backwards ? count - 1 - i : i];
         if (solver->pass == PASS_FINISH) {
             store_joint_impulses(solver, block);
             continue;

@@ -65,9 +65,8 @@ ALWAYS_INLINE PointJointPose refresh_point_joints(const Solver *solver, PointJoi
         w3_store(block->anchors.sides[side].arm, lane, pose.arms[side]);
         bends[side] = centripetal(settled_velocity(solver, &block->lanes, lane, ends, side).angular, pose.arms[side]);
     }
-    w3_store(block->bias, lane,
-             w3_add_scaled(w3_scale(pose.apart, w_splat(solver->joint.rate)), w3_sub(bends[1], bends[0]),
-                           w_splat(solver->seconds / 2)));
+    w3_store(block->apart, lane, pose.apart);
+    w3_store(block->curvature, lane, w3_scale(w3_sub(bends[1], bends[0]), w_splat(solver->seconds / 2)));
     WideSymmetric k =
         ws_add(inverse_mass_at(&block->anchors, lane, ends, 0), inverse_mass_at(&block->anchors, lane, ends, 1));
     factor_point_joints(block, lane, k);
@@ -92,23 +91,30 @@ ALWAYS_INLINE void close_point_joints(const Solver *solver, PointJointBlock *blo
         *spin = side ? w3_add(*spin, owed) : w3_sub(*spin, owed);
         w3_store(block->anchors.turning[side], lane, moment);
     }
-    Wide3 excess = w3_add(anchors_parting(&block->anchors, lane, ends).linear, ROW3(bias));
-    Wide3 next = w3_scale(w3_sub(impulse, point_joint_impulse(block, lane, excess)), w_splat(solver->joint.mass_scale));
+    if (solver->aiming) {
+        scatter_ends(&block->lanes, lane, ends);
+        return;
+    }
+    WideSoftness softness = joint_softness(solver, &block->anchors, lane);
+    Wide3 excess = w3_add_scaled(w3_add(anchors_parting(&block->anchors, lane, ends).linear, ROW3(curvature)),
+                                 ROW3(apart), softness.rate);
+    Wide3 next = w3_scale(w3_sub(impulse, point_joint_impulse(block, lane, excess)), softness.mass_scale);
     w3_store(block->impulse, lane, next);
     apply_point_joints(block, lane, ends, w3_sub(next, impulse));
 }
 
 ALWAYS_INLINE void relax_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends) {
     PointJointPose pose = refresh_point_joints(solver, block, lane, ends);
+    if (solver->aiming) return;
     Wide3 change = w3_negate(point_joint_impulse(block, lane, anchors_parting(&block->anchors, lane, ends).linear));
     Wide3 impulse = w3_add(ROW3(impulse), change);
     w3_store(block->impulse, lane, impulse);
     w3_store(block->anchors.total, lane, w3_add(ROW3(anchors.total), impulse));
     apply_point_joints(block, lane, ends, change);
     if (!is_last_relax(solver)) return;
-    audit_joint_gap(solver, &block->lanes, lane,
-                    (JointError){w3_length(pose.apart), w3_length(ROW3(anchors.first_apart)),
-                                 error_under_load(solver, w3_length(ws_apply(pose.inverse_mass, impulse)))});
+    JointError gap = {w3_length(pose.apart), w3_length(ROW3(anchors.first_apart)),
+                      w3_length(ws_apply(pose.inverse_mass, impulse))};
+    audit_joint_gap(solver, &block->lanes, &block->anchors, lane, gap, impulse);
 }
 
 ALWAYS_INLINE void store_point_joints(const Solver *solver, const PointJointBlock *block, uint32_t lane) {
@@ -138,7 +144,7 @@ ALWAYS_INLINE void run_point_joint_lanes(const Solver *solver, PointJointBlock *
 void WIDE(solve_point_joints)(const Solver *solver, const Partition *partition) {
     PointJointBlock *blocks = (void *)partition->blocks[POINT_JOINT_BLOCKS];
     for (uint32_t i = 0, count = partition->group->block_counts[POINT_JOINT_BLOCKS]; i < count; i++) {
-        PointJointBlock *block = &blocks[solver->pass == PASS_RELAX ? count - 1 - i : i];
+        PointJointBlock *block = &blocks[solver->backwards ? count - 1 - i : i];
         const Lanes *next = &blocks[min_u32(i + 1, count - 1)].lanes;
         if (solver->pass == PASS_FINISH) fetch_results(next, offsetof(Joint, force), offsetof(Joint, impulses[3]));
         for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) {

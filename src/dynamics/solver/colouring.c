@@ -73,6 +73,7 @@ void colour_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker)
             BlockKind kind = block_kind_of(constraint->kind);
             constraint->place = kind < WIDE_BLOCK_KINDS ? colour_constraint(&colouring, constraint, &packed)
                                                         : packed.block_counts[kind]++;
+            packed.joint_count += kind < CONTACT_BLOCKS;
             packed.kinematic_count += has_kinematic_side(constraint);
         }
         close_blocks(&colouring);

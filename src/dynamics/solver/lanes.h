@@ -22,8 +22,8 @@ typedef struct Lanes {
     uint32_t points;    // the most of any contact
     uint32_t two_sided; // some a side is not static
     uint32_t options;
-    uint32_t rejected;     // a bit for each lane whose island will be solved again
-    uint32_t bytes_before; // the size of the block before it
+    uint32_t rejected; // a bit for each lane whose island will be solved again
+    uint32_t unused;
     // Of a joint block, a bit for each row.
     uint32_t motors, springs, limits;
     union {
@@ -43,6 +43,10 @@ typedef struct Side {
     float inverse_mass[3][BLOCK];
     float inverse_inertia[6][BLOCK];
 } Side;
+
+static inline Vec3 lane_vector(const float (*rows)[BLOCK], uint32_t lane) {
+    return v3(rows[0][lane], rows[1][lane], rows[2][lane]);
+}
 
 // A bit for each lane whose results are to be stored.
 static inline uint32_t accepted_lanes(const Lanes *lanes) { return ((1U << lanes->count) - 1) & ~lanes->rejected; }

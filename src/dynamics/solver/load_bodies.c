@@ -1,6 +1,7 @@
 // Reads a partition's bodies into the solver. It changes nothing else, since the step may be solved again.
 #include "dynamics/graph.h"
 #include "dynamics/solver/integrate.h"
+#include "dynamics/solver/refine.h"
 
 enum { BODIES_AHEAD = 8 };
 
@@ -84,7 +85,7 @@ void load_bodies(const Solver *solver, const Partition *partition) {
         uint32_t index = dynamics->awake.items[slots[i]], *flags = &dynamics->work.results.items[slots[i]].flags;
         const Body *body = space_body(sim->space, index);
         const Rigid *rigid = rigid_of(sim, index);
-        *flags = solver->retrying && (*flags & (RESULT_REJECTED | RESULT_RETRIED)) ? RESULT_RETRIED : 0;
+        *flags = flags_to_start_with(solver, rigid, *flags);
         load_velocities(solver, &partition->bodies[i], input_of(solver, slots[i], body, rigid), rigid->inner_radius,
                         rigid->outer_radius);
         if (solver->jointed) load_pose(pose_of(solver, &partition->bodies[i]), body, rigid);

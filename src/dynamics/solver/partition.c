@@ -124,10 +124,8 @@ ALWAYS_INLINE void fill_lane(Filler *filler, ConstraintRef *constraint, BlockKin
 }
 
 static void finish_blocks(const Partition *partition, BlockKind kind) {
-    uint32_t lines_before = 0;
-    for (size_t line = 0; line < partition->group->lines[kind]; line += lines_before) {
+    for (size_t line = 0; line < partition->group->lines[kind];) {
         Lanes *lanes = lanes_at(partition, kind, line);
-        lanes->bytes_before = lines_before * CACHE_LINE;
         lanes->static_body = (float *)&partition->bodies[partition->group->body_count - 1];
         for (uint32_t lane = lanes->count; lane < BLOCK; lane++) {
             lanes->bodies[0][lane] = lanes->bodies[1][lane] = (const float *)&NO_BODY;
@@ -135,8 +133,7 @@ static void finish_blocks(const Partition *partition, BlockKind kind) {
             lanes->records[lane] =
                 kind == CONTACT_BLOCKS ? (float *)&partition->spare->contact : (float *)&partition->spare->joint;
         }
-        if (kind == CONTACT_BLOCKS) partition->spare->last_contact_block = line * CACHE_LINE;
-        lines_before = block_lines(kind, lanes->points);
+        line += block_lines(kind, lanes->points);
     }
 }
 

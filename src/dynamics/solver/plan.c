@@ -2,6 +2,7 @@
 // again and again (nested dissection), so that its halves meet only in a thin group of constraints. None of this
 // depends on the number of workers, so neither does the result.
 #include "base/hash.h"
+#include "dynamics/articulations/articulation.h"
 #include "dynamics/solver/constraint_list.h"
 #include "dynamics/solver/partition.h"
 #include "dynamics/solver/refine.h"
@@ -152,7 +153,14 @@ static bool share_out_jobs(const StepContext *sim) {
     }
     size_t bytes = work->worker_bytes * workers > shared_bytes ? work->worker_bytes * workers : shared_bytes;
     if (bytes > work->memory.capacity) ARRAY_RELEASE(sim->space->allocator, work->memory);
-    return ARRAY_RESERVE(sim->space->allocator, work->memory, bytes);
+    uint32_t joints = 0, blocks = 0;
+    for (uint32_t i = 0; i < work->groups.count; i++) {
+        joints = max_u32(joints, work->groups.items[i].joint_count);
+        blocks = max_u32(blocks, work->groups.items[i].block_counts[CONTACT_BLOCKS]);
+    }
+    work->scratch_bytes = articulation_bytes(joints) + blocks * sizeof(BounceRows);
+    return ARRAY_RESERVE(sim->space->allocator, work->memory, bytes) &&
+           ARRAY_RESERVE(sim->space->allocator, work->scratch, work->scratch_bytes * workers);
 }
 
 static uint64_t digest_constraints(const Dynamics *dynamics) {

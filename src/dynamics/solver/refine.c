@@ -5,7 +5,9 @@
 
 // An island's weight times its substeps stays under this, which is a few milliseconds, but any may take the least here.
 enum { REFINED_WORK = 1 << 17, SUBSTEPS_ALWAYS_ALLOWED = 16, MAX_REFINED_SUBSTEPS = 256 };
-enum { OVERSTRAINED_STEPS = 4, SLACK_STEPS = 8 };
+enum { OVERSTRAINED_STEPS = 4, SLACK_STEPS = 8, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 120 };
+// A rejected island tries again with four times the substeps, so that failed attempts add a third at most.
+enum { RETRY_REFINEMENT = 2 };
 // Tolerances double with each halving of a large island, up to this many times.
 enum { MAX_LENIENT_DEPTH = 3 };
 
@@ -40,23 +42,58 @@ Solver solver_for_job(const StepContext *sim, const Job *job) {
                     .reports_impacts = space_may_want(sim->space, THUD_EVENT_IMPACT)};
 }
 
+typedef struct Slots {
+    const uint32_t *begin, *end;
+} Slots;
+
+static Slots slots_of_job(const Workspace *work, const Job *job) {
+    const Group *first = &work->groups.items[job->first_group], *last = first + (2U << job->depth) - 2;
+    return (Slots){work->leaf_members.items + first->first_member,
+                   work->leaf_members.items + last->first_member + last->member_count};
+}
+
+uint32_t flags_of_job(const Workspace *work, const Job *job) {
+    Slots slots = slots_of_job(work, job);
+    uint32_t flags = 0;
+    for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) flags |= work->results.items[*slot].flags;
+    return flags;
+}
+
+// One more try by sweeps is cheaper, and enough for a passing jolt such as a ragdoll's landing.
+static bool should_turn_exact(const Solver *solver, uint32_t flags) {
+    return (flags & (RESULT_JOINT_OPENED | RESULT_EXACT)) == RESULT_JOINT_OPENED &&
+           solver->substeps >= SUBSTEPS_ALWAYS_ALLOWED * 3 / 4;
+}
+
 uint32_t reject_islands(const Solver *solver, const Job *job) {
     Workspace *work = &solver->sim->dynamics->work;
-    const Group *first = &work->groups.items[job->first_group], *last = first + (2U << job->depth) - 2;
-    const uint32_t *begin = work->leaf_members.items + first->first_member,
-                   *end = work->leaf_members.items + last->first_member + last->member_count;
-    uint32_t flags = 0, count = 0;
-    for (const uint32_t *slot = begin; slot < end; slot++) flags |= work->results.items[*slot].flags;
-    if (!(flags & RESULT_REJECTED) && !solver->retrying) return 0;
-    for (const uint32_t *slot = begin; slot < end; slot++)
+    Slots slots = slots_of_job(work, job);
+    uint32_t count = 0;
+    if (!solver->retrying && !(flags_of_job(work, job) & RESULT_REJECTED)) return 0;
+    for (const uint32_t *slot = slots.begin; slot < slots.end; slot++)
         work->islands.items[work->members.items[*slot].island].rejected = false;
-    for (const uint32_t *slot = begin; slot < end; slot++) {
+    for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) {
         Island *island = &work->islands.items[work->members.items[*slot].island];
-        if (work->results.items[*slot].flags & RESULT_REJECTED)
-            island->rejected = solver->refinement < max_refinement(solver->sim, island->weight);
+        uint32_t flags = work->results.items[*slot].flags;
+        if (flags & RESULT_REJECTED)
+            island->rejected |=
+                should_turn_exact(solver, flags) || solver->refinement < max_refinement(solver->sim, island->weight);
     }
-    for (const uint32_t *slot = begin; slot < end; slot++) count += island_of(work, *slot)->rejected;
+    for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) count += island_of(work, *slot)->rejected;
     return count;
+}
+
+void choose_retry(const Solver *solver, Job *job) {
+    Workspace *work = &solver->sim->dynamics->work;
+    Slots slots = slots_of_job(work, job);
+    bool turned = false;
+    for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) {
+        if (!should_turn_exact(solver, work->results.items[*slot].flags)) continue;
+        work->results.items[*slot].flags |= RESULT_EXACT;
+        turned = true;
+    }
+    uint32_t most = max_refinement(solver->sim, job->depth ? job->weight : 1);
+    if (!turned) job->refinement = min_u32(job->refinement + RETRY_REFINEMENT, most);
 }
 
 void spare_rejected_lanes(const Solver *solver, const Partition *partition) {
@@ -103,6 +140,7 @@ void keep_rejected_islands(const Solver *solver, Job *job, const Partition *part
         if (!constraint_is_rejected(work, &constraint)) continue;
         BlockKind kind = block_kind_of(constraint.kind);
         if (kind >= WIDE_BLOCK_KINDS) constraint.place = kept.block_counts[kind]++;
+        kept.joint_count += kind < CONTACT_BLOCKS;
         kept.kinematic_count += has_kinematic_side(&constraint);
         constraints[kept.constraint_count++] = constraint;
     }
@@ -116,7 +154,20 @@ void keep_rejected_islands(const Solver *solver, Job *job, const Partition *part
     measure_job(work, job);
 }
 
+static void adapt_method(Rigid *rigid, uint32_t flags) {
+    bool loaded = flags & RESULT_JOINT_LOADED;
+    if (rigid->exact_steps > 0)
+        rigid->exact_steps = loaded ? EXACT_STEPS : rigid->exact_steps - 1;
+    else if ((flags & RESULT_EXACT) && (flags & (RESULT_JOINT_LOADED | RESULT_RETRIED)))
+        rigid->exact_steps = EXACT_STEPS;
+    else if (!loaded)
+        rigid->exact_steps = 0;
+    else if (--rigid->exact_steps <= -OVERLOADED_JOINT_STEPS)
+        rigid->exact_steps = EXACT_STEPS;
+}
+
 void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags) {
+    adapt_method(rigid, flags);
     if (flags & RESULT_RETRIED) rigid->refinement = solver->refinement;
     if (flags & RESULT_OVERSTRAINED) {
         rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + 1;

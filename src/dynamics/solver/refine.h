@@ -1,6 +1,7 @@
 // Error control. Each island takes as many substeps as its loads need: a soft constraint gives way by its force over
 // the square of the substep rate. The last relaxing pass measures that. An island that gave way too far within the
 // step is solved again with more substeps, and one that stays strained or slack changes their number for the next.
+// Joints that give way for long, or even in more substeps, are solved exactly instead: see articulations/.
 #ifndef DYNAMICS_SOLVER_REFINE_H
 #define DYNAMICS_SOLVER_REFINE_H
 
@@ -10,6 +11,16 @@
 INTERNAL uint32_t max_refinement(const StepContext *sim, uint32_t weight);
 // Sets up a solver for a job at its refinement.
 INTERNAL Solver solver_for_job(const StepContext *sim, const Job *job);
+
+// `before` has a body's RESULT_ flags from the attempt before, if there was one.
+static inline uint32_t flags_to_start_with(const Solver *solver, const Rigid *rigid, uint32_t before) {
+    if (!solver->retrying) return rigid->exact_steps > 0 ? RESULT_EXACT : 0;
+    return (before & RESULT_EXACT) | (before & (RESULT_REJECTED | RESULT_RETRIED) ? RESULT_RETRIED : 0);
+}
+// The RESULT_ flags of all a job's bodies together.
+INTERNAL uint32_t flags_of_job(const Workspace *work, const Job *job);
+// Prepares the next attempt at a job that has only rejected islands left.
+INTERNAL void choose_retry(const Solver *solver, Job *job);
 
 // Marks the job's islands that must be solved again, and counts their bodies.
 INTERNAL uint32_t reject_islands(const Solver *solver, const Job *job);

@@ -107,20 +107,15 @@ static bool shares_circle(const SolverRow *first, const SolverRow *second) {
     return first->load_offset && second->load_offset == first->load_offset + 1;
 }
 
-// Solves the rows from `index` on that go together, and gives their number.
-static uint32_t solve_row_at(const Solver *solver, SolverRow *rows, uint32_t index, uint32_t count) {
+// Solves a row, and the next with it if they share a friction circle.
+static void solve_row_at(const Solver *solver, SolverRow *rows, uint32_t index, uint32_t count) {
     SolverRow *row = &rows[index];
-    if (!row->load_offset || row->load_offset > index) {
-        set_row_impulse(row, wanted_impulse(solver, row));
-        return 1;
-    }
-    float limit = row->friction * fabsf(rows[index - row->load_offset].impulse);
-    if (index + 1 < count && shares_circle(row, row + 1)) {
+    bool has_load = row->load_offset && row->load_offset <= index;
+    float limit = has_load ? row->friction * fabsf(rows[index - row->load_offset].impulse) : FLT_MAX;
+    if (has_load && index + 1 < count && shares_circle(row, row + 1))
         solve_friction_circle(solver, row, limit);
-        return 2;
-    }
-    set_row_impulse(row, clamp_f(wanted_impulse(solver, row), -limit, limit));
-    return 1;
+    else
+        set_row_impulse(row, clamp_f(wanted_impulse(solver, row), -limit, limit));
 }
 
 static void audit_row(const Solver *solver, const SolverRow *row) {
@@ -134,11 +129,12 @@ static void audit_row(const Solver *solver, const SolverRow *row) {
 void solve_rows(const Solver *solver, SolverRow *rows, uint32_t count) {
     if (solver->pass == PASS_PREPARE)
         for (uint32_t i = 0; i < count; i++) apply_row_impulse(&rows[i], rows[i].impulse);
-    if (solver->pass == PASS_SOLVE)
-        for (uint32_t i = 0; i < count;) i += solve_row_at(solver, rows, i, count);
-    if (solver->pass != PASS_RELAX) return;
-    for (uint32_t i = count; i-- > 0;)
+    if (solver->pass != PASS_SOLVE && solver->pass != PASS_RELAX) return;
+    for (uint32_t turn = 0; turn < count; turn++) {
+        uint32_t i = solver->backwards ? count - 1 - turn : turn;
         if (i == 0 || !shares_circle(&rows[i - 1], &rows[i])) solve_row_at(solver, rows, i, count);
+    }
+    if (solver->pass != PASS_RELAX) return;
     for (uint32_t i = 0; i < count; i++) {
         rows[i].total += rows[i].impulse;
         if (is_last_relax(solver)) audit_row(solver, &rows[i]);

@@ -1,5 +1,6 @@
 // Runs the jobs. A substep solves from the leaves of a job's tree up, moves the bodies, and relaxes from the root
 // down. So one walk of the tree does a relax and the next solve, and finds each leaf still in the cache for the second.
+#include "dynamics/articulations/articulation.h"
 #include "dynamics/joints/couplings.h"
 #include "dynamics/solver/integrate.h"
 #include "dynamics/solver/partition.h"
@@ -8,13 +9,12 @@
 // A job of no more than this stays in one core's cache.
 enum { CACHED_JOB_BYTES = 1 << 19 };
 enum { SUBTREES_A_WORKER = 3 };
-// A rejected island tries again with four times the substeps, so that failed attempts add a third at most.
-enum { RETRY_REFINEMENT = 2 };
 
 typedef struct JobRun {
     Solver solver;
     Job *job;
     unsigned char *memory;
+    uint32_t worker; // of a job that is not shared
     // What a walk does to a group before its halves, and after them.
     Pass down, up;
     uint32_t backwards; // halves are independent, so each walk can start with what the last one left in the cache
@@ -35,12 +35,25 @@ static void solve_blocks(const Solver *solver, const Partition *partition, Block
         solve_rows(solver, (SolverRow *)partition->blocks[kind], count);
 }
 
+static void solve_all_joints(const Solver *solver, const Partition *partition) {
+    solve_blocks(solver, partition, solver->backwards ? POINT_JOINT_BLOCKS : JOINT_BLOCKS);
+    solve_blocks(solver, partition, solver->backwards ? JOINT_BLOCKS : POINT_JOINT_BLOCKS);
+}
+
 // What is solved last has the last word on where bodies go.
-static void solve_constraints(const Solver *solver, const Partition *partition) {
-    static const BlockKind order[BLOCK_KINDS] = {EARLY_ROWS, JOINT_BLOCKS, POINT_JOINT_BLOCKS, CONTACT_BLOCKS,
-                                                 LATE_ROWS};
-    for (uint32_t i = 0; i < BLOCK_KINDS; i++)
-        solve_blocks(solver, partition, order[solver->pass == PASS_RELAX ? BLOCK_KINDS - 1 - i : i]);
+static void solve_constraints(Solver *solver, const Partition *partition) {
+    solve_blocks(solver, partition, EARLY_ROWS);
+    bool exact = solver->exact && partition->group->joint_count && solver->pass != PASS_FINISH;
+    if (exact) {
+        solver->aiming = true;
+        solve_all_joints(solver, partition);
+        solver->aiming = false;
+        solve_articulations(solver, partition);
+    }
+    if (!exact || solver->pass != PASS_PREPARE) solve_all_joints(solver, partition);
+    solver->backwards = false;
+    solve_blocks(solver, partition, CONTACT_BLOCKS);
+    solve_blocks(solver, partition, LATE_ROWS);
 }
 
 static void store_rows(const Solver *solver, const Partition *partition) {
@@ -52,11 +65,15 @@ static void store_rows(const Solver *solver, const Partition *partition) {
     }
 }
 
-static void run_group(const JobRun *run, uint32_t node, Pass pass) {
+static void run_group(const JobRun *run, uint32_t node, Pass pass, uint32_t worker) {
     if (pass == PASS_NONE) return;
     Solver solver = run->solver;
-    const Group *group = &solver.sim->dynamics->work.groups.items[run->job->first_group + node];
+    const Workspace *work = &solver.sim->dynamics->work;
+    const Group *group = &work->groups.items[run->job->first_group + node];
     solver.pass = pass;
+    if (work->scratch_bytes) solver.scratch = work->scratch.items + worker * work->scratch_bytes;
+    solver.backwards = (pass == PASS_SOLVE || pass == PASS_RELAX) &&
+                       (solver.substeps - solver.substep + (pass == PASS_RELAX)) % 2 == 0;
     solver.cold = run->job->byte_count > CACHED_JOB_BYTES && (pass != PASS_SOLVE || group->member_count == 0);
     Partition partition = partition_of(group, run->memory);
     thud_simd simd = solver.sim->space->simd;
@@ -74,33 +91,30 @@ static void run_group(const JobRun *run, uint32_t node, Pass pass) {
     DISPATCH(simd, store_bodies)(&solver, &partition);
 }
 
-static void walk_subtree(const JobRun *run, uint32_t node) {
-    run_group(run, node, run->down);
+static void walk_subtree(const JobRun *run, uint32_t node, uint32_t worker) {
+    run_group(run, node, run->down, worker);
     if (node + 1 < 1U << run->job->depth) {
-        walk_subtree(run, 2 * node + 1 + run->backwards);
-        walk_subtree(run, 2 * node + 2 - run->backwards);
+        walk_subtree(run, 2 * node + 1 + run->backwards, worker);
+        walk_subtree(run, 2 * node + 2 - run->backwards, worker);
     }
-    run_group(run, node, run->up);
+    run_group(run, node, run->up, worker);
 }
 
 static void descend_level(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
     (void)end;
     const JobRun *run = context;
-    run_group(run, (1U << run->level) - 1 + begin, run->down);
+    run_group(run, (1U << run->level) - 1 + begin, run->down, worker);
 }
 
 static void walk_level(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
     (void)end;
-    walk_subtree(context, (1U << ((JobRun *)context)->level) - 1 + begin);
+    walk_subtree(context, (1U << ((JobRun *)context)->level) - 1 + begin, worker);
 }
 
 static void ascend_level(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
     (void)end;
     const JobRun *run = context;
-    run_group(run, (1U << run->level) - 1 + begin, run->up);
+    run_group(run, (1U << run->level) - 1 + begin, run->up, worker);
 }
 
 static void walk_job(JobRun *run, Pass down, Pass up) {
@@ -108,7 +122,7 @@ static void walk_job(JobRun *run, Pass down, Pass up) {
     run->up = up;
     run->backwards ^= down != PASS_MOVE;
     if (!run->job->shared) {
-        walk_subtree(run, 0);
+        walk_subtree(run, 0, run->worker);
         return;
     }
     // Level by level until there are a few subtrees for each worker, so that one who is done can help another.
@@ -123,6 +137,7 @@ static void walk_job(JobRun *run, Pass down, Pass up) {
 // Runs all the substeps, and writes nothing back.
 static void attempt_job(JobRun *run) {
     walk_job(run, PASS_LOAD, PASS_NONE);
+    run->solver.exact = run->job->jointed && (flags_of_job(&run->solver.sim->dynamics->work, run->job) & RESULT_EXACT);
     walk_job(run, PASS_PREPARE, PASS_SOLVE);
     while (run->solver.substep < run->solver.substeps) {
         run->solver.substep++;
@@ -140,16 +155,15 @@ static void finish_accepted_islands(JobRun *run) {
     keep_rejected_islands(&run->solver, run->job, &partition);
 }
 
-static void run_job(const StepContext *sim, Job *job, unsigned char *memory) {
+static void run_job(const StepContext *sim, Job *job, uint32_t worker) {
     Workspace *work = &sim->dynamics->work;
-    JobRun run = {.solver = solver_for_job(sim, job), .job = job};
-    run.memory = memory;
+    JobRun run = {.solver = solver_for_job(sim, job), .job = job, .worker = worker};
+    run.memory = work->memory.items + worker * work->worker_bytes;
     attempt_job(&run);
     for (uint32_t rejected; (rejected = reject_islands(&run.solver, job)) > 0; attempt_job(&run)) {
         if (rejected < work->groups.items[job->first_group].member_count) finish_accepted_islands(&run);
         shared_store(&work->plan_is_spent, true);
-        job->refinement =
-            min_u32(job->refinement + RETRY_REFINEMENT, max_refinement(sim, job->depth ? job->weight : 1));
+        choose_retry(&run.solver, job);
         run.solver = solver_for_job(sim, job);
         run.solver.retrying = true;
     }
@@ -159,13 +173,12 @@ static void run_job(const StepContext *sim, Job *job, unsigned char *memory) {
 static void run_solo_jobs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const StepContext *sim = context;
     Workspace *work = &sim->dynamics->work;
-    for (uint32_t i = begin; i < end; i++)
-        run_job(sim, &work->jobs.items[work->solo_jobs.items[i]], work->memory.items + worker * work->worker_bytes);
+    for (uint32_t i = begin; i < end; i++) run_job(sim, &work->jobs.items[work->solo_jobs.items[i]], worker);
 }
 
 void dynamics_solve(const StepContext *sim) {
     Workspace *work = &sim->dynamics->work;
     for (uint32_t i = 0; i < work->jobs.count; i++)
-        if (work->jobs.items[i].shared) run_job(sim, &work->jobs.items[i], work->memory.items);
+        if (work->jobs.items[i].shared) run_job(sim, &work->jobs.items[i], 0);
     tasks_for(sim->space->tasks, work->solo_jobs.count, 1, run_solo_jobs, (void *)sim);
 }

@@ -20,8 +20,7 @@ typedef struct Softness {
 typedef struct SpareRecords {
     Contact contact;
     Joint joint;
-    size_t last_contact_block; // bytes from the first
-    uint32_t bounces;          // some contact may
+    uint32_t bounces; // some contact may
 } SpareRecords;
 
 // One group, in memory.
@@ -32,8 +31,6 @@ typedef struct Partition {
     SpareRecords *spare;
 } Partition;
 
-// Relaxing visits the constraints in the reverse order of solving. That makes the two a symmetric Gauss-Seidel sweep,
-// whose modes are all real. With complex ones, as on a hub with limbs, the warm start would feed them without bound.
 typedef enum Pass {
     PASS_NONE,
     PASS_LOAD,    // reads the bodies in
@@ -51,11 +48,17 @@ typedef struct Solver {
     float multiple;      // of the world's substeps; stored impulses are this many times a substep's
     float leniency;      // multiplies the errors that are tolerated
     Softness contact, joint;
-    size_t body_count; // of the job: the distance between a body's records
-    bool jointed;      // the job has joints, so poses are kept up to date in each substep
-    bool retrying;     // an attempt with fewer substeps was rejected
+    unsigned char *scratch; // the worker's
+    size_t body_count;      // of the job: the distance between a body's records
+    bool jointed;           // the job has joints, so poses are kept up to date in each substep
+    bool exact;             // some body asks for its articulation to be solved exactly
+    bool aiming;            // joints only bring their rows up to date
+    bool retrying;          // an attempt with fewer substeps was rejected
     bool reports_impacts;
     bool cold; // the partition's blocks have probably left the cache since its last pass
+    // Every other substep visits the joints in reverse, which makes Gauss-Seidel symmetric and its modes real. The
+    // warm start would feed complex ones, as on a hub with limbs, without bound.
+    bool backwards;
     Pass pass;
     uint32_t substep; // how many the bodies have moved through
 } Solver;

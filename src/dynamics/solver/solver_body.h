@@ -36,11 +36,11 @@ typedef struct SolverExternals {
 // What joints need. Since the start of the step the body has rotated by `frame` after `rotation`.
 typedef struct SolverPose {
     Quat rotation;
-    Quat frame;     // the swing of a slender body's long axis; otherwise the identity
-    Vec3 long_axis; // in the world at the start of the step; zero unless it is slender
-    float unused_1;
+    Quat frame;        // the swing of a slender body's long axis; otherwise the identity
+    Vec3 long_axis;    // in the world at the start of the step; zero unless it is slender
+    uint32_t number;   // among the bodies of an articulation
     Vec3 centre_error; // what rounding has left out of the body's centre
-    float unused_2;
+    float unused;
 } SolverPose;
 
 _Static_assert(sizeof(SolverBody) == CACHE_LINE && sizeof(SolverExternals) == CACHE_LINE &&

@@ -6,7 +6,8 @@
     B(T, inertia, "inertia") B(T, inverse_inertia, "inverse_inertia") B(T, core_centre, "core_centre") \
     B(T, rounding, "rounding") B(T, core_half, "core_half") B(T, rotation_radius, "turn_radius") \
     B(T, inner_radius, "inner_radius") B(T, outer_radius, "outer_radius") B(T, flags, "flags") \
-    B(T, refinement, "refinement") B(T, strain_steps, "strain_steps") F(T, locks, "locks") \
+    B(T, refinement, "refinement") B(T, strain_steps, "strain_steps") B(T, exact_steps, "exact_steps") \
+    F(T, locks, "locks") \
     B(T, first_pair, "first_pair") B(T, pair_count, "pair_count") B(T, first_joint, "first_joint") \
     B(T, long_axis, "long_axis") B(T, position_error, "position_error") F(T, still_seconds, "rest_seconds") \
     B(T, settled_seconds, "settled_seconds") B(T, settled_position, "settled_position") \

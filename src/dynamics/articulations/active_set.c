@@ -1,0 +1,247 @@
+// Solves an articulation's rows within their bounds, by an active-set method (Nocedal and Wright, "Numerical
+// Optimization", section 16.5). Each step solves the free rows exactly, as (M + J^T W J) x = -J^T W residual with huge
+// weights W, and goes as far as the bounds allow. Every step is an improvement, so stopping early is safe.
+#include "dynamics/articulations/articulation.h"
+
+enum { MAX_ACTIVE_SET_STEPS = 16, MAX_FREEING_STEPS = 6 };
+// As fractions of a row's inverse mass. The first leaves a double seven digits. In a loop, rows can repeat each other,
+// and without the second the rounding of their errors would set them against each other.
+static const double REGULARISATION = 1e-9, LOOP_COMPLIANCE = 1e-4;
+// Metres or radians a second: a row at a bound that lacks less than this stays there.
+static const double MIN_RESIDUAL = 1e-5;
+// Radians in a substep. Near a singular pose, as of a straight chain, the linear model holds no further.
+static const double MAX_CLOSING_TURN = 0.03;
+
+static void invert_symmetric(double m[3][3], double inverse[3][3]) {
+    for (uint32_t i = 0; i < 3; i++)
+        for (uint32_t k = 0; k < 3; k++)
+            inverse[i][k] = m[(i + 1) % 3][(k + 1) % 3] * m[(i + 2) % 3][(k + 2) % 3] -
+                            m[(i + 1) % 3][(k + 2) % 3] * m[(i + 2) % 3][(k + 1) % 3];
+    double scale = 1 / (m[0][0] * inverse[0][0] + m[0][1] * inverse[0][1] + m[0][2] * inverse[0][2]);
+    for (uint32_t i = 0; i < 3; i++)
+        for (uint32_t k = 0; k < 3; k++) inverse[i][k] *= scale;
+}
+
+static void read_velocity(const SolverBody *body, double velocity[DOF]) {
+    for (uint32_t i = 0; i < 3; i++) {
+        velocity[i] = (double)v3_axis(body->velocity, i);
+        velocity[i + 3] = (double)v3_axis(body->angular_velocity, i);
+    }
+}
+
+// A locked axis gets a huge mass.
+static void load_link(Link *link) {
+    static const uint32_t ENTRY[3][3] = {{0, 3, 4}, {3, 1, 5}, {4, 5, 2}};
+    double linear = 1e-9, angular = 1e-9, padded[3][3];
+    read_velocity(link->body, link->velocity);
+    for (uint32_t i = 0; i < 3; i++) {
+        linear += link->inverse_mass[i] = (double)link->side->inverse_mass[i][link->lane];
+        for (uint32_t k = 0; k < 3; k++)
+            padded[i][k] = link->inverse_inertia[i][k] = (double)link->side->inverse_inertia[ENTRY[i][k]][link->lane];
+        angular += padded[i][i];
+    }
+    for (uint32_t i = 0; i < 3; i++) {
+        link->mass[i] = 1 / (link->inverse_mass[i] > 0 ? link->inverse_mass[i] : REGULARISATION * linear);
+        if (!(padded[i][i] > 0)) padded[i][i] = REGULARISATION * angular;
+    }
+    invert_symmetric(padded, link->inertia);
+}
+
+static double dot_row(const float jacobian[DOF], const double x[DOF]) {
+    double sum = 0;
+    for (uint32_t i = 0; i < DOF; i++) sum += (double)jacobian[i] * x[i];
+    return sum;
+}
+
+// velocity += M^-1 J^T impulse
+static void add_response(const Link *link, const float jacobian[DOF], double impulse, double velocity[DOF]) {
+    for (uint32_t i = 0; i < 3; i++) {
+        velocity[i] += link->inverse_mass[i] * (double)jacobian[i] * impulse;
+        for (uint32_t k = 0; k < 3; k++)
+            velocity[i + 3] += link->inverse_inertia[i][k] * (double)jacobian[k + 3] * impulse;
+    }
+}
+
+#define EACH_ROW_OF(articulation, joint, row)                         \
+    for (LinkRow * (row) = (articulation)->rows + (joint)->first_row; \
+         (row) < (articulation)->rows + (joint)->first_row + (joint)->row_count; (row)++)
+
+// The speed of a side that is not dynamic goes into the bias.
+static void weigh_link_row(const Articulation *articulation, const LinkJoint *joint, LinkRow *row) {
+    double inverse_mass = 0;
+    for (uint32_t side = 0; side < 2; side++) {
+        double velocity[DOF] = {0};
+        if (joint->links[side] == NO_INDEX)
+            read_velocity((const SolverBody *)joint->lanes->solver_bodies[side][joint->lane], velocity);
+        else
+            add_response(&articulation->links[joint->links[side]], row->jacobian[side], 1, velocity);
+        *(joint->links[side] == NO_INDEX ? &row->bias : &inverse_mass) += dot_row(row->jacobian[side], velocity);
+    }
+    double least = (articulation->has_loop ? LOOP_COMPLIANCE : REGULARISATION) * inverse_mass;
+    row->weight = inverse_mass > 1e-30 ? 1 / (row->compliance + least) : 0;
+    if (articulation->has_loop && articulation->solver->pass == PASS_SOLVE) row->compliance += least;
+    row->free = row->weight > 0 && !joint->spent && row->impulse > row->low && row->impulse < row->high;
+}
+
+static double residual_of(const Articulation *articulation, const LinkJoint *joint, const LinkRow *row) {
+    double residual = row->bias + row->compliance * row->impulse;
+    for (uint32_t side = 0; side < 2; side++)
+        if (joint->links[side] != NO_INDEX)
+            residual += dot_row(row->jacobian[side], articulation->links[joint->links[side]].velocity);
+    return residual;
+}
+
+// Frees the rows that would leave their bounds, and gives whether there were any.
+static bool free_rows(const Articulation *articulation) {
+    bool freed = false;
+    EACH_LINK_JOINT(articulation, joint) {
+        EACH_ROW_OF(articulation, joint, row) {
+            if (row->free || joint->spent || row->weight == 0) continue;
+            double residual = residual_of(articulation, joint, row);
+            row->free = residual < -MIN_RESIDUAL ? row->impulse < row->high
+                                                 : residual > MIN_RESIDUAL && row->impulse > row->low;
+            freed |= row->free;
+        }
+    }
+    return freed;
+}
+
+// block += weight * left right^T
+static void add_outer_product(Block6 *block, const float left[DOF], const float right[DOF], double weight) {
+    double columns[DOF];
+    for (uint32_t k = 0; k < DOF; k++) columns[k] = (double)right[k];
+    for (uint32_t i = 0; i < DOF; i++) {
+        double scaled = weight * (double)left[i];
+        if (scaled == 0) continue;
+        UNROLL for (uint32_t k = 0; k < DOF; k++) block->at[i][k] += scaled * columns[k];
+    }
+}
+
+// Leaves each free row's residual in its change.
+static void add_joint_to_matrix(Articulation *articulation, const LinkJoint *joint) {
+    SparseMatrix *matrix = &articulation->matrix;
+    EACH_ROW_OF(articulation, joint, row) {
+        row->change = row->free ? residual_of(articulation, joint, row) : 0;
+        for (uint32_t side = 0; row->free && side < 2; side++) {
+            if (joint->links[side] == NO_INDEX) continue;
+            MatrixNode *node = &matrix->nodes[joint->links[side]];
+            add_outer_product(&node->diagonal, row->jacobian[side], row->jacobian[side], row->weight);
+            for (uint32_t i = 0; i < DOF; i++) node->x[i] -= (double)row->jacobian[side][i] * row->weight * row->change;
+            if (joint->edge != NO_INDEX && node->rank < matrix->nodes[joint->links[!side]].rank)
+                add_outer_product(&matrix->edges[joint->edge].block, row->jacobian[side], row->jacobian[!side],
+                                  row->weight);
+        }
+    }
+}
+
+// Sets each row's change.
+static bool find_step(Articulation *articulation) {
+    SparseMatrix *matrix = &articulation->matrix;
+    for (uint32_t i = 0; i < matrix->edge_count; i++) matrix->edges[i].block = (Block6){0};
+    for (uint32_t index = 0; index < matrix->node_count; index++) {
+        MatrixNode *node = &matrix->nodes[index];
+        node->diagonal = (Block6){0};
+        memset(node->x, 0, sizeof node->x);
+        for (uint32_t i = 0; i < 3; i++) {
+            node->diagonal.at[i][i] = articulation->links[index].mass[i];
+            memcpy(&node->diagonal.at[i + 3][3], articulation->links[index].inertia[i], 3 * sizeof(double));
+        }
+    }
+    EACH_LINK_JOINT(articulation, joint) add_joint_to_matrix(articulation, joint);
+    if (!matrix_factor(matrix)) return false;
+    matrix_solve(matrix);
+    EACH_LINK_JOINT(articulation, joint) {
+        EACH_ROW_OF(articulation, joint, row) {
+            for (uint32_t side = 0; row->free && side < 2; side++)
+                if (joint->links[side] != NO_INDEX)
+                    row->change += dot_row(row->jacobian[side], matrix->nodes[joint->links[side]].x);
+            row->change *= -row->weight;
+        }
+    }
+    return true;
+}
+
+static double step_to_bound(const LinkRow *row) {
+    double next = row->impulse + row->change;
+    return next < row->low    ? (row->low - row->impulse) / row->change
+           : next > row->high ? (row->high - row->impulse) / row->change
+                              : 1;
+}
+
+// Goes as far as the bounds allow, and holds what stopped it. Gives whether that was all the way.
+static bool take_step(Articulation *articulation) {
+    double fraction = 1;
+    EACH_LINK_JOINT(articulation, joint) {
+        double most = bearable_step(articulation, joint);
+        EACH_ROW_OF(articulation, joint, row) most = step_to_bound(row) < most ? step_to_bound(row) : most;
+        fraction = most < fraction ? most : fraction;
+    }
+    EACH_LINK_JOINT(articulation, joint) {
+        joint->spent |= fraction < 1 && bearable_step(articulation, joint) <= fraction;
+        EACH_ROW_OF(articulation, joint, row) {
+            if (!row->free) continue;
+            bool stops = fraction < 1 && step_to_bound(row) <= fraction;
+            double next = stops ? (row->change < 0 ? row->low : row->high) : row->impulse + fraction * row->change;
+            for (uint32_t side = 0; side < 2; side++) {
+                Link *link = joint->links[side] == NO_INDEX ? NULL : &articulation->links[joint->links[side]];
+                if (link) add_response(link, row->jacobian[side], next - row->impulse, link->velocity);
+            }
+            row->impulse = next;
+            row->free = !stops && !joint->spent;
+        }
+    }
+    return fraction == 1;
+}
+
+static void displace_link(const Solver *solver, SolverBody *body, const double way[DOF]) {
+    SolverPose *pose = pose_of(solver, body);
+    Vec3 turn = v3((float)way[3], (float)way[4], (float)way[5]), swing = v3_splat(0);
+    body->translation = v3_add(body->translation, v3((float)way[0], (float)way[1], (float)way[2]));
+    body->rotation = v3_add(body->rotation, turn);
+    if (!v3_is_zero(pose->long_axis)) swing = v3_add_scaled(turn, pose->long_axis, -v3_dot(turn, pose->long_axis));
+    Vec3 half = v3_scale(swing, 0.5F), rest = v3_scale(v3_sub(turn, swing), 0.5F);
+    pose->frame = quat_normalize(quat_mul(pose->frame, (Quat){half.x, half.y, half.z, 1}));
+    pose->rotation = quat_normalize(quat_mul((Quat){rest.x, rest.y, rest.z, 1}, pose->rotation));
+}
+
+// One more solve with the last factors moves the links a part of the way that closes their joints. As a velocity, that
+// would fling a taut chain about.
+static void close_joints(Articulation *articulation) {
+    SparseMatrix *matrix = &articulation->matrix;
+    double fraction = (double)(articulation->solver->joint.rate * articulation->solver->seconds), largest = 0;
+    for (uint32_t i = 0; i < matrix->node_count; i++) memset(matrix->nodes[i].x, 0, sizeof matrix->nodes[i].x);
+    EACH_LINK_JOINT(articulation, joint) {
+        EACH_ROW_OF(articulation, joint, row) {
+            for (uint32_t side = 0; row->free && side < 2; side++)
+                for (uint32_t i = 0; joint->links[side] != NO_INDEX && i < DOF; i++)
+                    matrix->nodes[joint->links[side]].x[i] -=
+                        (double)row->jacobian[side][i] * row->weight * fraction * (double)row->error;
+        }
+    }
+    matrix_solve(matrix);
+    for (uint32_t i = 0; i < matrix->node_count; i++)
+        for (uint32_t k = 3; k < DOF; k++)
+            largest = fabs(matrix->nodes[i].x[k]) > largest ? fabs(matrix->nodes[i].x[k]) : largest;
+    for (uint32_t i = 0; i < matrix->node_count; i++) {
+        double *way = matrix->nodes[i].x;
+        for (uint32_t k = 0; largest > MAX_CLOSING_TURN && k < DOF; k++) way[k] *= MAX_CLOSING_TURN / largest;
+        displace_link(articulation->solver, articulation->links[i].body, way);
+    }
+}
+
+void solve_link_rows(Articulation *articulation) {
+    for (uint32_t i = 0; i < articulation->matrix.node_count; i++) load_link(&articulation->links[i]);
+    EACH_LINK_JOINT(articulation, joint) {
+        EACH_ROW_OF(articulation, joint, row) weigh_link_row(articulation, joint, row);
+    }
+    free_rows(articulation);
+    bool solved = false;
+    for (uint32_t step = 1; !solved && step <= MAX_ACTIVE_SET_STEPS && find_step(articulation); step++)
+        solved = take_step(articulation) && (step > MAX_FREEING_STEPS || !free_rows(articulation));
+    if (solved && articulation->solver->pass == PASS_SOLVE) close_joints(articulation);
+    for (uint32_t i = 0; i < articulation->matrix.node_count; i++) {
+        const double *velocity = articulation->links[i].velocity;
+        articulation->links[i].body->velocity = v3((float)velocity[0], (float)velocity[1], (float)velocity[2]);
+        articulation->links[i].body->angular_velocity = v3((float)velocity[3], (float)velocity[4], (float)velocity[5]);
+    }
+}
