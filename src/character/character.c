@@ -8,6 +8,9 @@ static const float ANCHOR_RANGE = 8;
 // A velocity whose upward part is a smaller fraction of it is horizontal, but for the rounding of a tilted space.
 static const float MIN_RISING_SINE = 1e-5F;
 
+Vec3 tilted_to_world(const CharacterState *state, Vec3 v) { return quat_rotate(state->rotation, v); }
+Vec3 tilted_to_local(const CharacterState *state, Vec3 v) { return quat_unrotate(state->rotation, v); }
+
 static Vec3 whole_metres(Vec3 v) { return v3(floorf(v.x + 0.5F), floorf(v.y + 0.5F), floorf(v.z + 0.5F)); }
 
 void renew_anchor(CharacterState *state) {

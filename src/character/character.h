@@ -125,12 +125,15 @@ typedef struct Character {
 } Character;
 
 // Whether local space is turned. One that isn't pays nothing for the others.
-static inline bool is_tilted(const CharacterState *state) { return !v3_is_zero(quat_vector(state->rotation)); }
-static inline Vec3 vector_to_world(const CharacterState *state, Vec3 v) {
-    return is_tilted(state) ? quat_rotate(state->rotation, v) : v;
+ALWAYS_INLINE bool is_tilted(const CharacterState *state) { return !v3_is_zero(quat_vector(state->rotation)); }
+// Out of line, to keep the usual case small.
+INTERNAL Vec3 tilted_to_world(const CharacterState *state, Vec3 v);
+INTERNAL Vec3 tilted_to_local(const CharacterState *state, Vec3 v);
+ALWAYS_INLINE Vec3 vector_to_world(const CharacterState *state, Vec3 v) {
+    return is_tilted(state) ? tilted_to_world(state, v) : v;
 }
-static inline Vec3 vector_to_local(const CharacterState *state, Vec3 v) {
-    return is_tilted(state) ? quat_unrotate(state->rotation, v) : v;
+ALWAYS_INLINE Vec3 vector_to_local(const CharacterState *state, Vec3 v) {
+    return is_tilted(state) ? tilted_to_local(state, v) : v;
 }
 static inline Vec3 point_to_world(const CharacterState *state, Vec3 point) {
     return v3_add(state->anchor, vector_to_world(state, point));

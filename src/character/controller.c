@@ -48,16 +48,16 @@ static void turn_up_towards(MoveContext *ctx, Vec3 up) {
 static void feel_gravity(MoveContext *ctx) {
     CharacterState *state = ctx->state;
     Vec3 gravity = character_gravity(ctx->character, ctx->query.space, ctx->step);
-    Vec3 up = v3_normalize_or(v3_negate(gravity), v3(0, 1, 0));
-    if (has_option(ctx->settings, CHARACTER_FOLLOWS_GRAVITY) &&
-        (up.y < 0 || v3_length(v3_horizontal(up)) > MIN_UP_TURN)) {
-        turn_up_towards(ctx, up);
-        gravity = character_gravity(ctx->character, ctx->query.space, ctx->step);
-        // It falls the right way while it is still turning.
-        if (!is_supported(state) && !moves_freely(ctx->character))
-            state->push_velocity = v3_add_scaled(state->push_velocity, v3_horizontal(gravity), ctx->seconds);
-    }
     ctx->gravity = gravity.y;
+    if (!has_option(ctx->settings, CHARACTER_FOLLOWS_GRAVITY)) return;
+    Vec3 up = v3_normalize_or(v3_negate(gravity), v3(0, 1, 0));
+    if (up.y > 0 && v3_length(v3_horizontal(up)) <= MIN_UP_TURN) return;
+    turn_up_towards(ctx, up);
+    gravity = character_gravity(ctx->character, ctx->query.space, ctx->step);
+    ctx->gravity = gravity.y;
+    // It falls the right way while it is still turning.
+    if (!is_supported(state) && !moves_freely(ctx->character))
+        state->push_velocity = v3_add_scaled(state->push_velocity, v3_horizontal(gravity), ctx->seconds);
 }
 
 // Gives the velocity that it is after.

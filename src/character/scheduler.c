@@ -23,11 +23,17 @@ static void move_in_step(MoveContext *ctx, const Coupling *coupling) {
     }
 }
 
+ALWAYS_INLINE void fetch_character(const Characters *characters, uint32_t slot) {
+    prefetch_bytes(&characters->all.items[slot], 0, offsetof(Character, contacts[2]), false);
+    prefetch_bytes(&characters->cache.items[slot], 0, offsetof(CollisionCache, set.planes[2]), false);
+}
+
 // All are carried first, since that can take them any distance. One that meets no other character goes straight on.
 static void carry_characters(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const CharacterJob *job = context;
     for (uint32_t slot = begin; slot < end; slot++) {
         Character *character = &job->characters->all.items[slot];
+        if (slot + 1 < job->characters->all.count) fetch_character(job->characters, slot + 1);
         forget_last_step(character);
         if (character->state.flags & CHARACTER_RESTORED) rejoin_ground(character, job->space, 0);
         MoveContext ctx;
