@@ -262,6 +262,74 @@ static void thrown_onto_what_hit_it_it_goes_no_faster(void **state) {
     yard_close(&yard);
 }
 
+enum { PROPS = 16, WANDERERS = 3 };
+
+static void drop_props(Yard *yard, Chance *chance, float heaviest, thud_body props[PROPS]) {
+    for (int i = 0; i < PROPS; i++) {
+        float size = chance_between(chance, 0.15F, 0.7F);
+        thud_shape shapes[] = {thud_sphere(size / 2), thud_box(size, size / 10, size / 2), thud_box(size, size, size),
+                               thud_cylinder(size / 3, size)};
+        int row = i / 4, column = i % 4;
+        thud_body_def def = def_of(shapes[column], thud_xyz(1.3F * (float)column - 2, 2.6F, 1.3F * (float)row - 2));
+        def.type = THUD_DYNAMIC;
+        def.mass = powf(heaviest, chance_between(chance, -0.2F, 1));
+        def.rotation = chance_rotation(chance);
+        props[i] = yard_add(yard, def);
+    }
+}
+
+// Props rain on them in a closed room, and they kick those about and jump on them.
+static void among_falling_props_it_stays_in_the_room_and_out_of_them(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        Chance chance = {seed};
+        Yard yard = yard_at_rate(60);
+        yard.meshes = true;
+        yard_block(&yard, thud_xyz(-3, 0, -3), thud_xyz(3, 8, 3));
+        bool light = seed & 1;
+        thud_body props[PROPS];
+        drop_props(&yard, &chance, light ? 3 : 1000, props);
+        thud_character people[WANDERERS];
+        for (int i = 0; i < WANDERERS; i++) people[i] = yard_hero(&yard, 1.5F * (float)(i - 1), 0.005F, 0);
+        int deep = 0;
+        for (int step = 0; step < 300 * WANDERERS; step++) {
+            thud_character person = people[step % WANDERERS];
+            if (step % WANDERERS == 0) run_steps(yard.world, 1);
+            if (step % 91 == 0) {
+                thud_vec3 wish = chance_vector(&chance, 4);
+                assert_ok(thud_character_steer(yard.world, person, (thud_input){.move = wish, .jump = wish.y > 2}));
+            }
+            thud_character_state now = thud_character_get_state(yard.world, person);
+            assert_true(now.position.y > 0 && fmaxf(fabsf(now.position.x), fabsf(now.position.z)) < 2.7F);
+            assert_between(thud_length(now.push_velocity), 0, light ? 0.5 : 10);
+            for (int i = 0; i < PROPS; i++) {
+                thud_hit hit;
+                deep += thud_shape_overlap(thud_body_get_def(yard.world, props[i]).shape,
+                                           thud_body_transform(yard.world, props[i]), thud_capsule(0.3F, 1.8F),
+                                           thud_body_transform(yard.world, person.body), &hit, NULL) &&
+                        hit.distance < -0.06F;
+            }
+        }
+        assert_between(deep, 0, 4);
+        yard_close(&yard);
+    }
+}
+
+static void what_it_stands_on_leans_on_or_bears_falls_asleep(void **state) {
+    (void)state;
+    Yard yard = yard_with_floor(false);
+    thud_vec3 still = {0, 0, 0};
+    thud_body bodies[] = {add_loose(&yard, thud_xyz(3, 0.5F, 3), thud_xyz(0, 0.25F, 0), 300, still),
+                          add_loose(&yard, thud_xyz(0.6F, 0.6F, 0.6F), thud_xyz(0.8F, 0.8F, 0), 200, still),
+                          add_loose(&yard, thud_xyz(1, 0.2F, 1), thud_xyz(0, 2.5F, 0), 10, still)};
+    yard_hero(&yard, 0, 0.505F, 0);
+    yard_wait(&yard, 4);
+    for (int i = 0; i < 3; i++) assert_false(thud_body_get_state(yard.world, bodies[i]).awake);
+    assert_near(position_of(&yard, bodies[2]).y, 2.4, 0.02);
+    assert_near(yard.travel, 0, 0.01);
+    yard_close(&yard);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hits_in_empty_space_keep_momentum_and_add_no_energy),
@@ -275,6 +343,8 @@ int main(void) {
         cmocka_unit_test(a_landing_shares_its_momentum_with_a_floating_slab),
         cmocka_unit_test(one_that_is_moved_manually_is_hit_once),
         cmocka_unit_test(thrown_onto_what_hit_it_it_goes_no_faster),
+        cmocka_unit_test(among_falling_props_it_stays_in_the_room_and_out_of_them),
+        cmocka_unit_test(what_it_stands_on_leans_on_or_bears_falls_asleep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

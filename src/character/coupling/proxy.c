@@ -56,8 +56,7 @@ static Vec3 lead_of_manual_move(const Character *character, float seconds) {
 }
 
 static bool is_under_feet(const MoveContext *ctx, const ContactPlane *plane) {
-    return is_supported(ctx->state) &&
-           (is_walkable(ctx, plane->normal) || space_handle(ctx->query.space, plane->body).id == ctx->state->ground.id);
+    return is_own_ground(ctx, plane) || (is_supported(ctx->state) && is_walkable(ctx, plane->normal));
 }
 
 // On the ground, a steep face is a wall.
@@ -66,7 +65,8 @@ static Vec3 blocking_normal(const MoveContext *ctx, const ContactPlane *plane) {
     return wall ? v3_normalize(v3_horizontal(plane->normal)) : plane->normal;
 }
 
-// Its own velocity, less what would run into something: it may only follow what retreats.
+// Its own velocity, less what would run into something: it may only follow what retreats. A light body could stop
+// within the step, and be rammed.
 static Vec3 unobstructed_velocity(const MoveContext *ctx, const PlaneView *near, Vec3 own, Vec3 carried) {
     ClipPlanes planes;
     planes.count = 0;
@@ -74,6 +74,7 @@ static Vec3 unobstructed_velocity(const MoveContext *ctx, const PlaneView *near,
         if (is_supported(ctx->state) && is_floor_or_ceiling(ctx, plane->normal)) continue;
         Vec3 normal = blocking_normal(ctx, plane);
         float retreat = min_f(v3_dot(normal, v3_sub(surface_velocity(ctx, plane), carried)), 0);
+        if (is_too_light(ctx, context_body(ctx, plane->body))) retreat = 0;
         planes.items[planes.count++] = (ClipPlane){normal, retreat - max_f(plane->separation, 0) / ctx->seconds};
     }
     return clip_move(&planes, own);
@@ -207,16 +208,16 @@ static Vec3 without_rebound(const Character *character, const Coupling *coupling
     return change;
 }
 
-// What stops its own motion is no push, or it would rebound from a crate that it follows into a wall.
+// As much of the change as only stops its own motion is no push: its own move deals with obstacles. Otherwise it would
+// rebound from a crate that it follows into a wall, or be thrown aside by a can that it comes down on.
 static void take_hit(Character *character, Coupling *coupling, Vec3 change, Vec3 by_feet) {
-    Vec3 own = v3_horizontal(coupling->own);
-    float square = v3_length_squared(own);
-    Vec3 stopped = v3_scale(own, square > 0 ? clamp_f(-v3_dot(change, own) / square, 0, 1) : 0);
-    character->state.own_velocity = v3_sub(character->state.own_velocity, stopped);
-    character->state.fall_speed = clamp_f(character->state.fall_speed - change.y, -THUD_MAX_SPEED, THUD_MAX_SPEED);
-    character_push(character, v3_add(change, stopped));
-    character->balance.relative = v3_sub(character->balance.relative, v3_add(stopped, v3_horizontal(by_feet)));
-    coupling->own = v3_add(v3_sub(coupling->own, stopped), v3(0, change.y, 0));
+    Vec3 normal = v3_normalize(change);
+    Vec3 stopped = v3_scale(normal, clamp_f(-v3_dot(coupling->own, normal), 0, v3_length(change)));
+    Vec3 push = v3_sub(change, stopped);
+    character_push(character, push);
+    character->state.fall_speed = clamp_f(character->state.fall_speed - push.y, -THUD_MAX_SPEED, THUD_MAX_SPEED);
+    character->balance.relative = v3_add(character->balance.relative, v3_horizontal(v3_sub(stopped, by_feet)));
+    coupling->own = v3_add(v3_add(coupling->own, stopped), v3(0, push.y, 0));
 }
 
 void read_proxy(Character *character, Coupling *coupling, const Space *space, float seconds) {

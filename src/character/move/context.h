@@ -82,6 +82,10 @@ static inline bool is_immovable(const MoveContext *ctx, const ContactPlane *plan
     return type == THUD_STATIC || type == THUD_KINEMATIC;
 }
 
+static inline bool is_own_ground(const MoveContext *ctx, const ContactPlane *plane) {
+    return is_supported(ctx->state) && space_handle(ctx->query.space, plane->body).id == ctx->state->ground.id;
+}
+
 // With its skin.
 static inline UprightCapsule capsule_at(const MoveContext *ctx, Vec3 feet) {
     float radius = ctx->settings->radius;

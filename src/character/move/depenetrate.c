@@ -15,14 +15,17 @@ enum { DEPENETRATION_ITERATIONS = 6, SEARCH_RINGS = 14, ESCAPE_SPEEDS = 61 };
 
 // How far the plane must be backed away from; zero if the character may stay.
 static float depth_to_resolve(const MoveContext *ctx, const ContactPlane *plane) {
-    float depth = -plane->separation;
+    float depth = -plane->separation, radius = ctx->settings->radius;
     if (depth <= KINEMATIC_SLOP) return 0;
-    uint32_t type = context_body(ctx, plane->body)->type;
-    if (type == THUD_KINEMATIC) return depth;
-    if (type == THUD_DYNAMIC) depth -= dynamic_slop(ctx->settings->radius);
-    // The solver moves a lighter body out of its way.
-    if (depth <= PENETRATION_SLOP || is_too_light(ctx, context_body(ctx, plane->body))) return 0;
-    return type == THUD_STATIC ? depth : min_f(depth, ctx->settings->radius * MAX_SOFT_PUSH_RADII);
+    const Body *body = context_body(ctx, plane->body);
+    if (body->type == THUD_KINEMATIC) return depth;
+    // The solver keeps dynamic bodies out of it, all but its ground. It never gives way to a light one, but climbs it.
+    if (body->type == THUD_DYNAMIC && !is_own_ground(ctx, plane)) {
+        if (is_too_light(ctx, body) && !is_walkable(ctx, plane->normal)) return 0;
+        depth -= dynamic_slop(radius);
+    }
+    if (depth <= PENETRATION_SLOP) return 0;
+    return body->type == THUD_STATIC ? depth : min_f(depth, radius * MAX_SOFT_PUSH_RADII);
 }
 
 // NULL if it may stay.
