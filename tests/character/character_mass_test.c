@@ -43,6 +43,7 @@ static void hits_in_empty_space_keep_momentum_and_add_no_energy(void **state) {
         person.max_slope = 0; // or it would hold on to what hits it from below
         yard_character(&yard, person, thud_scale(person.up, -0.9F));
         yard_wait(&yard, 1);
+
         thud_vec3 own = hero_state(&yard).velocity, its = velocity_of(&yard, thing);
         assert_vec3_near(thud_add(thud_scale(own, 80), thud_scale(its, mass)), thud_scale(def.velocity, mass),
                          0.01F * fminf(mass, 400) * speed + 4);
@@ -330,6 +331,53 @@ static void what_it_stands_on_leans_on_or_bears_falls_asleep(void **state) {
     yard_close(&yard);
 }
 
+static thud_body hinge_to(Yard *yard, thud_body a, thud_body b, thud_vec3 anchor, thud_vec3 axis) {
+    thud_joint_def def = thud_joint_defaults();
+    def.type = THUD_JOINT_HINGE;
+    def.a = a;
+    def.b = b;
+    def.anchor = anchor;
+    def.axis = axis;
+    assert_true(thud_joint_create(yard->world, &def).id != 0);
+    return b;
+}
+
+static void shares_a_roundabouts_angular_momentum_and_does_not_brake_it(void **state) {
+    (void)state;
+    Yard yard = yard_at_rate(60);
+    thud_vec3 zero = {0, 0, 0};
+    thud_body deck = add_loose(&yard, thud_xyz(6, 0.2F, 6), thud_xyz(0, -0.1F, 0), 300, zero);
+    hinge_to(&yard, (thud_body){0}, deck, zero, thud_xyz(0, 1, 0));
+    assert_ok(thud_body_set_velocity(yard.world, deck, zero, thud_xyz(0, 2, 0)));
+    yard_hero(&yard, 2, 0.005F, 0);
+    yard_wait(&yard, 10);
+    assert_near(thud_body_get_state(yard.world, deck).spin.y, 2 * 1800. / (1800 + 80 * 2 * 2), 0.02);
+    yard_close(&yard);
+}
+
+static void a_rope_bridge_of_light_planks_calms_down_under_it(void **state) {
+    (void)state;
+    Yard yard = yard_at_rate(60);
+    thud_body last = {0};
+    thud_vec3 knot = {-3, 0, 0}, across = {0, 0, 1};
+    for (int i = -5; i <= 6; i++) {
+        thud_vec3 next = {(float)i / 2, 0.4F * ((float)(i * i) / 36 - 1), 0};
+        thud_body_def def = def_of(thud_box(0.44F, 0.05F, 1.5F), thud_scale(thud_add(knot, next), 0.5F));
+        def.type = THUD_DYNAMIC;
+        def.mass = 5;
+        def.rotation = thud_quat_about(across, atan2f(next.y - knot.y, 0.5F));
+        last = hinge_to(&yard, last, yard_add(&yard, def), knot, across);
+        knot = next;
+    }
+    hinge_to(&yard, (thud_body){0}, last, knot, across);
+    yard_hero(&yard, 0.25F, -0.3F, 0);
+    yard_wait(&yard, 6);
+    yard_wait(&yard, 2);
+    assert_between(yard.range.max.y - yard.range.min.y, 0, 0.03);
+    assert_int_equal(yard.aloft, 0);
+    yard_close(&yard);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hits_in_empty_space_keep_momentum_and_add_no_energy),
@@ -345,6 +393,8 @@ int main(void) {
         cmocka_unit_test(thrown_onto_what_hit_it_it_goes_no_faster),
         cmocka_unit_test(among_falling_props_it_stays_in_the_room_and_out_of_them),
         cmocka_unit_test(what_it_stands_on_leans_on_or_bears_falls_asleep),
+        cmocka_unit_test(shares_a_roundabouts_angular_momentum_and_does_not_brake_it),
+        cmocka_unit_test(a_rope_bridge_of_light_planks_calms_down_under_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,6 +38,13 @@ static float downward_gravity(const Character *character, const Space *space, co
     return max_f(-character_gravity(character, space, step).y, 0);
 }
 
+// On turning ground its mass goes along a chord, and a row measures the tangent. This is their difference, w x (w x r)
+// h / 2, without which it would brake a roundabout.
+static Vec3 chord_correction(const Character *character, const Body *ground, Vec3 arm, float seconds) {
+    Vec3 centripetal = v3_cross(ground->angular_velocity, v3_cross(ground->angular_velocity, arm));
+    return v3_horizontal(vector_to_local(&character->state, v3_scale(centripetal, seconds / 2)));
+}
+
 static void append_row(Space *space, Row row) { space->rows.items[space->rows.count++] = row; }
 
 static void add_mass_rows(const Character *character, const Body *ground, Space *space, const Step *step) {
@@ -56,10 +63,11 @@ static void add_mass_rows(const Character *character, const Body *ground, Space 
     weight.max_force = mass * (gravity + closing / step->seconds);
     weight.flags = ROW_CARRIES;
     append_row(space, weight);
+    Vec3 base = v3_sub(character->balance.base, chord_correction(character, ground, row.arm, step->seconds));
     for (uint32_t i = 0; i < 2 && feels_steps(character, ground); i++) {
         Vec3 axis = i ? v3(0, 0, 1) : v3(1, 0, 0);
         row.direction = vector_to_world(state, axis);
-        row.speed = v3_dot(axis, character->balance.base);
+        row.speed = v3_dot(axis, base);
         row.min_force = -FLT_MAX;
         row.max_force = FLT_MAX;
         append_row(space, row);
@@ -154,11 +162,13 @@ void read_ground_rows(Character *character, const Coupling *coupling, const Spac
         *fall_speed = 0;
     } else if (feels_steps(character, ground)) {
         *fall_speed = speed_after(&rows[0], step->seconds);
-        balance->base = v3(speed_after(&rows[1], step->seconds), 0, speed_after(&rows[2], step->seconds));
+        balance->base = v3_add(v3(speed_after(&rows[1], step->seconds), 0, speed_after(&rows[2], step->seconds)),
+                               chord_correction(character, ground, rows->arm, step->seconds));
     } else {
         // What a light body did not pass on is dropped. It would build up, and shoot the body out at the first slip.
-        float most =
-            sinking_speed(character, ground, rows->arm) + downward_gravity(character, space, step) * step->seconds;
+        // It is only ever slowed so: given the speed of a plank that whips up, it would pump a rope bridge.
+        float most = max_f(sinking_speed(character, ground, rows->arm), 0) +
+                     downward_gravity(character, space, step) * step->seconds;
         *fall_speed = max_f(min_f(speed_after(&rows[0], step->seconds), most), -THUD_MAX_SPEED);
     }
 }
@@ -187,7 +197,9 @@ void update_balance(Character *character, const Space *space, float seconds) {
         return;
     }
     Balance *balance = &character->balance;
-    Vec3 change = v3_sub(v3_horizontal(v3_sub(state->velocity, state->ground_velocity)), balance->relative);
+    Vec3 arm = vector_to_world(state, arm_of_feet(character, ground));
+    Vec3 carried = v3_sub(state->ground_velocity, chord_correction(character, ground, arm, seconds));
+    Vec3 change = v3_sub(v3_horizontal(v3_sub(state->velocity, carried)), balance->relative);
     if (v3_length(change) > BALANCE_SETTLED) change = v3_scale(change, 1 - decay_f(seconds / BALANCE_SECONDS));
     balance->relative = v3_add(balance->relative, change);
     balance->base = v3_sub(balance->base, change);

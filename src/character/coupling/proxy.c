@@ -208,11 +208,11 @@ static Vec3 without_rebound(const Character *character, const Coupling *coupling
     return change;
 }
 
-// As much of the change as only stops its own motion is no push: its own move deals with obstacles. Otherwise it would
-// rebound from a crate that it follows into a wall, or be thrown aside by a can that it comes down on.
+// As much of the change as only stops its walk is no push: its own move deals with obstacles. Otherwise it would
+// rebound from a crate that it follows into a wall.
 static void take_hit(Character *character, Coupling *coupling, Vec3 change, Vec3 by_feet) {
     Vec3 normal = v3_normalize(change);
-    Vec3 stopped = v3_scale(normal, clamp_f(-v3_dot(coupling->own, normal), 0, v3_length(change)));
+    Vec3 stopped = v3_scale(normal, clamp_f(-v3_dot(v3_horizontal(coupling->own), normal), 0, v3_length(change)));
     Vec3 push = v3_sub(change, stopped);
     character_push(character, push);
     character->state.fall_speed = clamp_f(character->state.fall_speed - push.y, -THUD_MAX_SPEED, THUD_MAX_SPEED);
