@@ -378,6 +378,25 @@ static void a_rope_bridge_of_light_planks_calms_down_under_it(void **state) {
     yard_close(&yard);
 }
 
+// The greatest speed that a crate gets from a character who starts at (x, y) with this pace.
+static float kick_to_crate(float mass, float x, float y, float pace) {
+    Yard yard = yard_with_floor(false);
+    thud_body crate = add_loose(&yard, thud_xyz(1, 0.6F, 1), thud_xyz(0, 0.3F, 0), mass, thud_xyz(0, 0, 0));
+    yard_hero(&yard, x, y, 0);
+    float fastest = 0;
+    for (int step = 0; step < 60; step++) {
+        yard_run(&yard, going(pace, 0), 1.F / 60);
+        fastest = fmaxf(fastest, thud_length(velocity_of(&yard, crate)));
+    }
+    yard_close(&yard);
+    return fastest;
+}
+
+static void running_into_a_heavy_crate_does_not_kick_it(void **state) {
+    (void)state;
+    for (int i = 0; i < 10; i++) assert_between(kick_to_crate(150, -3 - 0.014F * (float)i, 0, 8), 0, 0.05);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hits_in_empty_space_keep_momentum_and_add_no_energy),
@@ -395,6 +414,7 @@ int main(void) {
         cmocka_unit_test(what_it_stands_on_leans_on_or_bears_falls_asleep),
         cmocka_unit_test(shares_a_roundabouts_angular_momentum_and_does_not_brake_it),
         cmocka_unit_test(a_rope_bridge_of_light_planks_calms_down_under_it),
+        cmocka_unit_test(running_into_a_heavy_crate_does_not_kick_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

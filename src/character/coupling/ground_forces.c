@@ -4,6 +4,7 @@
 
 // How far its feet reach, as a fraction of its radius.
 static const float FOOT_OF_RADIUS = 0.5F;
+
 // Seconds: the time constant with which its ground feels a change of pace.
 static const float BALANCE_SECONDS = 0.2F;
 // Metres a second. A smaller rest is felt at once.
@@ -59,8 +60,9 @@ static void add_mass_rows(const Character *character, const Body *ground, Space 
     float closing = max_f(state->fall_speed - sinking_speed(character, ground, row.arm), 0);
     weight.direction = v3_negate(character_up(character));
     weight.speed = state->fall_speed + gravity * step->seconds;
+
+    weight.max_force = mass * gravity + mass * closing / step->seconds;
     weight.force = mass * gravity;
-    weight.max_force = mass * (gravity + closing / step->seconds);
     weight.flags = ROW_CARRIES;
     append_row(space, weight);
     Vec3 base = v3_sub(character->balance.base, chord_correction(character, ground, row.arm, step->seconds));

@@ -8,6 +8,8 @@
 
 // Metres round its path within which a dynamic body is near.
 static const float PROXY_MARGIN = 0.05F;
+// Its own motion may close this fraction of a gap. The solver would brake one that was about to arrive.
+static const float APPROACH_FRACTION = 0.6F;
 // Metres in a step, and metres a second. Smaller changes are the solver's error under a steady load, and would creep.
 static const float MIN_PROXY_TRANSLATION = 2e-4F, MIN_PROXY_SPEED = 0.02F;
 // Metres a second. A hit must give it more than this to lift it off the ground, or to knock it off a ladder.
@@ -75,7 +77,8 @@ static Vec3 unobstructed_velocity(const MoveContext *ctx, const PlaneView *near,
         Vec3 normal = blocking_normal(ctx, plane);
         float retreat = min_f(v3_dot(normal, v3_sub(surface_velocity(ctx, plane), carried)), 0);
         if (is_too_light(ctx, context_body(ctx, plane->body))) retreat = 0;
-        planes.items[planes.count++] = (ClipPlane){normal, retreat - max_f(plane->separation, 0) / ctx->seconds};
+        planes.items[planes.count++] =
+            (ClipPlane){normal, retreat - APPROACH_FRACTION * max_f(plane->separation, 0) / ctx->seconds};
     }
     return clip_move(&planes, own);
 }
