@@ -107,7 +107,7 @@ static bool free_rows(const Articulation *articulation) {
 }
 
 // block += weight * left right^T
-static void add_outer_product(Block6 *block, const float left[DOF], const float right[DOF], double weight) {
+static void add_weighted_product(Block6 *block, const float left[DOF], const float right[DOF], double weight) {
     double columns[DOF];
     for (uint32_t k = 0; k < DOF; k++) columns[k] = (double)right[k];
     for (uint32_t i = 0; i < DOF; i++) {
@@ -125,11 +125,11 @@ static void add_joint_to_matrix(Articulation *articulation, const LinkJoint *joi
         for (uint32_t side = 0; row->free && side < 2; side++) {
             if (joint->links[side] == NO_INDEX) continue;
             MatrixNode *node = &matrix->nodes[joint->links[side]];
-            add_outer_product(&node->diagonal, row->jacobian[side], row->jacobian[side], row->weight);
+            add_weighted_product(&node->diagonal, row->jacobian[side], row->jacobian[side], row->weight);
             for (uint32_t i = 0; i < DOF; i++) node->x[i] -= (double)row->jacobian[side][i] * row->weight * row->change;
             if (joint->edge != NO_INDEX && node->rank < matrix->nodes[joint->links[!side]].rank)
-                add_outer_product(&matrix->edges[joint->edge].block, row->jacobian[side], row->jacobian[!side],
-                                  row->weight);
+                add_weighted_product(&matrix->edges[joint->edge].block, row->jacobian[side], row->jacobian[!side],
+                                     row->weight);
         }
     }
 }

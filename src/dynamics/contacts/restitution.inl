@@ -170,7 +170,7 @@ static bool hold_points(const Solver *solver, ContactBlock *block, uint32_t lane
     BothSides before = gather_free_velocities(solver, block, lane);
     WideAxes axes = contact_axes(block, lane);
     Wide3 speeds = normal_coordinates(axes, relative_velocity(block, lane, form, before.a, before.b));
-    Wide changes[MANIFOLD_POINTS], largest = w_zero();
+    Wide changes[MANIFOLD_POINTS] = {0}, largest = w_zero();
     for (uint32_t i = 0; i < form.points; i++) {
         Wide lack = w_sub(w_load(rows->min_speeds[i] + lane), at_point(block, lane, form, i, speeds));
         for (uint32_t k = 0; k < i; k++) lack = w_sub_mul(lack, ROW(point_from_point[point_pair(i, k)]), changes[k]);
