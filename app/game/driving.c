@@ -23,6 +23,21 @@ static thud_vec3 front_of(const thud_world *world, thud_vehicle vehicle) {
                        thud_vehicle_get_def(world, vehicle, NULL, 0).front);
 }
 
+// Puts a vehicle that lies on its side or its roof back on its wheels.
+static void set_upright(thud_world *world, thud_vehicle vehicle, thud_vec3 up) {
+    thud_body_state state = thud_body_get_state(world, vehicle.body);
+    thud_vec3 own_up = thud_normalize(thud_rotate(state.rotation, thud_vehicle_get_def(world, vehicle, NULL, 0).up));
+    float cosine = thud_dot(own_up, up);
+    if (cosine > 0.5f || thud_length(state.velocity) > CRAWL ||
+        thud_vehicle_get_state(world, vehicle).wheels_grounded > 2)
+        return;
+    thud_vec3 axis = cosine < -0.99f ? front_of(world, vehicle) : thud_cross(own_up, up);
+    thud_transform pose = {thud_add(state.position, thud_scale(up, body_radius(world, vehicle.body) / 3)),
+                           thud_quat_multiply(thud_quat_about(axis, acosf(fmaxf(cosine, -1))), state.rotation),
+                           state.scale};
+    thud_body_teleport(world, vehicle.body, pose);
+}
+
 void driving_update(thud_world *world, thud_vehicle vehicle, thud_character driver, Controls controls, float seconds) {
     thud_vehicle_state state = thud_vehicle_get_state(world, vehicle);
     bool braking = controls.forward * state.speed < 0 && fabsf(state.speed) > CRAWL;
@@ -34,6 +49,7 @@ void driving_update(thud_world *world, thud_vehicle vehicle, thud_character driv
                                 .steer = approach(state.input.steer, steer, 8, seconds),
                                 .handbrake = controls.rise > 0};
     thud_vehicle_set_input(world, vehicle, &input);
+    if (controls.jump) set_upright(world, vehicle, thud_character_get_state(world, driver).up);
 
     thud_character_teleport(world, driver, thud_body_transform(world, vehicle.body).position);
     thud_frame view = thud_character_pose(world, driver);

@@ -14,7 +14,8 @@ json_t *appended(json_t *list, json_t *item) {
 }
 
 json_t *describe_text(const char *text) {
-    json_t *string = text ? json_string(text) : json_null();
+    if (!text) return json_null();
+    json_t *string = json_string(text);
     if (string) return string;
     size_t capacity = 6 * strlen(text) + 8;
     char *escaped = malloc(capacity);

@@ -52,6 +52,22 @@ static void the_car_breaks_the_fence_and_a_rewind_mends_it(void **state) {
     session_free(&harness.session);
 }
 
+static void an_overturned_car_can_be_righted(void **state) {
+    (void)state;
+    Harness harness;
+    open_game(&harness, "playground");
+    thud_transform roof_down = {{-3.5f, 0.8f, 19}, thud_quat_about(thud_xyz(0, 0, 1), THUD_PI), {1, 1, 1}};
+    assert_ok(thud_body_teleport(world_of(&harness), named(&harness, "car"), roof_down));
+    stand_at(&harness, thud_xyz(-1.5f, 0.02f, 19), roof_down.position);
+    tap(&harness, GLFW_KEY_E);
+    pass_seconds(&harness, 0.5f);
+    tap(&harness, GLFW_KEY_SPACE);
+    pass_seconds(&harness, 2);
+    assert_int_equal(thud_vehicle_get_state(world_of(&harness), game_vehicle(&harness.session.game)).wheels_grounded,
+                     4);
+    session_free(&harness.session);
+}
+
 static void a_barrel_is_carried_thrown_and_caught_again_by_a_rewind(void **state) {
     (void)state;
     Harness harness;
@@ -159,6 +175,7 @@ static void flying_passes_through_the_ground_but_not_on_the_course(void **state)
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_car_breaks_the_fence_and_a_rewind_mends_it),
+        cmocka_unit_test(an_overturned_car_can_be_righted),
         cmocka_unit_test(a_barrel_is_carried_thrown_and_caught_again_by_a_rewind),
         cmocka_unit_test(the_raft_bears_a_player_who_can_also_swim_ashore),
         cmocka_unit_test(belts_carry_and_ice_is_slippery),
