@@ -15,13 +15,20 @@ static bool check_override(float value, float high, const char *name, thud_error
     return value == THUD_FROM_BODY || check_range(value, 0, high, name, error);
 }
 
+static bool check_combine(thud_combine combine, const char *name, thud_error *error) {
+    return (uint32_t)combine <= THUD_COMBINE_AVERAGE ||
+           refuse(error, THUD_ERROR_ARGUMENT, "%s is %d, which is no thud_combine", name, (int)combine);
+}
+
 static bool check_material_def(const thud_material_def *def, thud_error *error) {
     return check_tag(def->tag, "thud_material_defaults", error) &&
            check_override(def->friction, MAX_FRICTION, "friction", error) &&
            check_override(def->bounce, 1, "bounce", error) &&
            check_override(def->rolling_resistance, MAX_FRICTION, "rolling_resistance", error) &&
            check_range(def->traction, 0, INFINITY, "traction", error) &&
-           check_vector(def->velocity, THUD_MAX_SPEED, "velocity", error);
+           check_vector(def->velocity, THUD_MAX_SPEED, "velocity", error) &&
+           check_combine(def->friction_combine, "friction_combine", error) &&
+           check_combine(def->bounce_combine, "bounce_combine", error);
 }
 
 static thud_result refuse_unknown_material(const thud_world *world, uint32_t id) {
@@ -33,7 +40,8 @@ static thud_result refuse_unknown_material(const thud_world *world, uint32_t id)
 static bool materials_equal(const Material *a, const Material *b) {
     return a->friction == b->friction && a->restitution == b->restitution &&
            a->rolling_resistance == b->rolling_resistance && a->traction == b->traction &&
-           v3_equal(a->velocity, b->velocity);
+           v3_equal(a->velocity, b->velocity) && a->friction_combine == b->friction_combine &&
+           a->restitution_combine == b->restitution_combine;
 }
 
 thud_result thud_world_set_material(thud_world *world, uint32_t id, const thud_material_def *def) {
@@ -46,8 +54,14 @@ thud_result thud_world_set_material(thud_world *world, uint32_t id, const thud_m
     const Material *before = space_material(&world->space, id);
     if (!def && !before) return refuse_unknown_material(world, id);
     if (def) {
-        Material material = {
-            id, def->friction, def->bounce, def->rolling_resistance, min_f(def->traction, FLT_MAX), def->velocity};
+        Material material = {id,
+                             def->friction,
+                             def->bounce,
+                             def->rolling_resistance,
+                             min_f(def->traction, FLT_MAX),
+                             def->velocity,
+                             def->friction_combine,
+                             def->bounce_combine};
         if (before && materials_equal(before, &material)) return THUD_OK;
         if (!ARRAY_RESERVE_MORE(&world->allocator, rules->materials, 1))
             return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for another material");
@@ -67,8 +81,12 @@ thud_material_def thud_world_get_material(const thud_world *world, uint32_t id) 
         refuse_unknown_material(world, id);
         return (thud_material_def){0};
     }
-    return (thud_material_def){
-        material->friction,           material->restitution,
-        material->rolling_resistance, material->traction < FLT_MAX ? material->traction : INFINITY,
-        material->velocity,           DEF_TAG};
+    return (thud_material_def){.friction = material->friction,
+                               .bounce = material->restitution,
+                               .rolling_resistance = material->rolling_resistance,
+                               .traction = material->traction < FLT_MAX ? material->traction : INFINITY,
+                               .velocity = material->velocity,
+                               .friction_combine = (thud_combine)material->friction_combine,
+                               .bounce_combine = (thud_combine)material->restitution_combine,
+                               .tag = DEF_TAG};
 }

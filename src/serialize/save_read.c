@@ -61,7 +61,7 @@ static bool column_suits(const SavedColumn *column, const Field *field) {
 }
 
 static bool load_field(const Loader *loader, const Table *table, const Field *field, Rows rows) {
-    if (field->type == FIELD_CACHE || (loader->loading.stale && field_is_bookkeeping(table, field))) return true;
+    if (loader->loading.stale && field_is_bookkeeping(table, field)) return true;
     const SavedColumn *column = saved_column(&loader->loading, table->name, field->name);
     if (!column) return true;
     if (!column_suits(column, field)) return refuse_column(loader->error, "damaged", column, "has the wrong type");
@@ -192,13 +192,21 @@ static void move_table(const Table *table, void *from_owner, void *to_owner) {
     }
 }
 
+// The catalogue holds the shapes meanwhile, so none that moves between bodies is freed on the way.
+static void exchange_shapes(const Space *leaving, const Space *coming) {
+    for (uint32_t i = 0; i < coming->bodies.count; i++) thud_shape_retain(space_body(coming, i)->shape);
+    for (uint32_t i = 0; i < leaving->bodies.count; i++) thud_shape_release(&space_body(leaving, i)->shape);
+}
+
 static bool take_staged_state(thud_world *world, thud_world *staged) {
     const unsigned char *bodies = (const unsigned char *)staged->space.bodies.items;
     uint32_t count = staged->space.bodies.count;
     if (!space_reserve_caches(&world->space, count) || !keep_leaving_meshes(world, bodies, count) ||
-        !state_keep_leaving_shapes(world, bodies, count))
+        !history_reserve(&world->history, &world->allocator, count) || !world_prepare_edit_all(world))
         return false;
-    state_exchange_shapes(world, bodies, count);
+    exchange_shapes(&world->space, &staged->space);
+    SWAP(BroadPhase, world->space.broad, staged->space.broad);
+    SWAP(Indices, world->space.moved_slots, staged->space.moved_slots);
     for (WorldTable from = {0}, to = {0}; next_table(staged, &from) && next_table(world, &to);)
         move_table(from.table, from.in.self, to.in.self);
     state_forget_caches(world);

@@ -59,15 +59,13 @@ static void put_versions(SaveWriter *writer, const thud_world *world) {
 }
 
 static void put_table(SaveWriter *writer, const Table *table, const void *owner) {
-    uint32_t row_count = 0, field_count = 0;
+    uint32_t row_count = 0;
     uint64_t row_size = 0;
     table_visit(table, owner, count_row, &row_count);
-    for (uint32_t i = 0; i < table->field_count; i++) field_count += table->fields[i].type != FIELD_CACHE;
-    if (!row_count || !field_count) return;
-    put_table_head(writer, table->name, row_count, field_count);
+    if (!row_count || !table->field_count) return;
+    put_table_head(writer, table->name, row_count, table->field_count);
     for (const Field *field = table->fields; field < table->fields + table->field_count; field++) {
         Numbers numbers = field_numbers(field);
-        if (field->type == FIELD_CACHE) continue;
         uint32_t type = (uint32_t)field->type ^ (field_is_bookkeeping(table, field) ? PHYSICAL_TYPE_BIT : 0U);
         put_field_head(writer, field->name, type, numbers);
         row_size += (uint64_t)numbers.count * numbers.width;

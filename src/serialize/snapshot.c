@@ -1,165 +1,123 @@
-// A snapshot is the world's arrays as they lie in memory, one after another.
-#include "thud/snapshot.h"
+// Takes snapshots.
+#include "serialize/snapshot.h"
 
 #include "base/hash.h"
-#include "serialize/checksum.h"
-#include "serialize/save.h"
+#include "thud/snapshot.h"
+#include "world/history/body_rows.h"
 
-#include <inttypes.h>
-
-enum { MAX_TABLES = 96 };
-
-typedef struct SnapshotHead {
-    char magic[8];
-    uint64_t identity, serial, step, size;
-    uint32_t counts[MAX_TABLES];
-    uint64_t checksum; // of the head above it, and of all that follows the head
-} SnapshotHead;
-
-static size_t in_chunks(size_t size) { return (size + SUMMED_CHUNK - 1) / SUMMED_CHUNK * SUMMED_CHUNK; }
-
-static size_t snapshot_bytes_of(const Table *table, uint32_t count) {
+size_t snapshot_bytes_of(const SnapshotHead *head, const Table *table, uint32_t count) {
+    if (table->form == TABLE_BODIES || table->form == TABLE_PER_BODY) return (size_t)head->body_count * table->row_size;
     if (table->form != TABLE_SINGLE) return (size_t)count * table->row_size;
     size_t size = 0;
     for (uint32_t i = 0; i < table->field_count; i++) size += table->fields[i].size;
     return size;
 }
 
-size_t thud_world_snapshot_size(const thud_world *world) {
-    if (!world) return 0;
-    size_t size = in_chunks(sizeof(SnapshotHead));
-    for (WorldTable at = {0}; next_table(world, &at);)
-        size += in_chunks(snapshot_bytes_of(at.table, table_rows(at.table, at.in.self).count));
-    return size;
-}
-
-static uint64_t seal_of(const SnapshotHead *head, const Checksum *rest) {
+uint64_t snapshot_seal(const SnapshotHead *head, const Checksum *rest) {
     return hash_bytes(hash_bytes(0, rest, sizeof *rest), head, offsetof(SnapshotHead, checksum));
 }
 
-static bool seal_is_whole(const thud_world *world, const SnapshotHead *head, const unsigned char *buffer) {
-    size_t start = in_chunks(sizeof *head);
-    if (head->size < start || head->size % SUMMED_CHUNK) return false;
-    Checksum rest = {{0}, {0}};
-    DISPATCH(world->space.simd, checksum_take_in)(&rest, buffer + start, (size_t)head->size - start);
-    return head->checksum == seal_of(head, &rest);
+// Counts the bodies that a snapshot must hold. Given `runs`, it writes them there, and marks the others as left out.
+static void list_runs_of_bodies(const thud_world *world, SnapshotHead *head, unsigned char *runs) {
+    uint32_t *left_out = world->history.left_out.items, count = world->space.bodies.count;
+    BodyRun run = {NO_INDEX, 0};
+    head->run_count = head->body_count = 0;
+    for (uint32_t word = 0; 32 * word < count; word++) {
+        for (uint32_t bits = ~left_out[word]; bits && 32 * word + lowest_bit(bits) < count; bits &= bits - 1) {
+            uint32_t body = 32 * word + lowest_bit(bits);
+            if (body_may_be_left_out(world, body)) {
+                if (runs) left_out[word] |= 1U << body % 32;
+                continue;
+            }
+            if (body != run.first + run.count) {
+                run = (BodyRun){body, 0};
+                head->run_count++;
+            }
+            run.count++;
+            head->body_count++;
+            if (runs) memcpy(runs + (head->run_count - 1) * sizeof run, &run, sizeof run);
+        }
+    }
 }
 
-static unsigned char *copy_table_out(const thud_world *world, const WorldTable *at, unsigned char *to, Checksum *sum) {
-    const Table *table = at->table;
-    Rows rows = table_rows(table, at->in.self);
-    size_t size = snapshot_bytes_of(table, rows.count), summed = 0;
-    if (table->form == TABLE_SINGLE) {
-        for (size_t i = 0, done = 0; i < table->field_count; done += table->fields[i++].size)
-            memcpy(to + done, rows.items + table->fields[i].offset, table->fields[i].size);
-    } else if (size) {
-        summed = size - size % SUMMED_CHUNK;
-        DISPATCH(world->space.simd, checksum_copy)(sum, to, rows.items, summed);
-        memcpy(to + summed, rows.items + summed, size - summed);
+static SnapshotHead plan_snapshot(const thud_world *world) {
+    SnapshotHead head = {0};
+    list_runs_of_bodies(world, &head, NULL);
+    head.size = in_chunks(sizeof head) + in_chunks(head.run_count * sizeof(BodyRun));
+    uint32_t *count = head.counts;
+    for (WorldTable at = {0}; next_table(world, &at); count++) {
+        *count = table_rows(at.table, at.in.self).count;
+        head.size += in_chunks(snapshot_bytes_of(&head, at.table, *count));
     }
-    memset(to + size, 0, in_chunks(size) - size);
-    DISPATCH(world->space.simd, checksum_take_in)(sum, to + summed, in_chunks(size) - summed);
-    return to + in_chunks(size);
+    return head;
 }
 
-static const unsigned char *copy_table_in(const Table *table, void *owner, const unsigned char *from, uint32_t count) {
-    Rows rows = table_rows(table, owner);
-    size_t size = snapshot_bytes_of(table, count);
+size_t thud_world_snapshot_size(const thud_world *world) { return world ? (size_t)plan_snapshot(world).size : 0; }
+
+typedef struct SnapshotWriter {
+    const SnapshotHead *head;
+    const unsigned char *runs;
+    unsigned char *next;
+    size_t size, summed; // of the part that starts at `next`
+    Checksum sum;
+    thud_simd simd;
+} SnapshotWriter;
+
+// Whole chunks are summed as they are copied, where all before them have been.
+static void put_bytes(SnapshotWriter *writer, const unsigned char *from, size_t size) {
+    size_t whole = writer->summed == writer->size ? size - size % SUMMED_CHUNK : 0;
+    if (whole) DISPATCH(writer->simd, checksum_copy)(&writer->sum, writer->next + writer->size, from, whole);
+    if (size) memcpy(writer->next + writer->size + whole, from + whole, size - whole);
+    writer->summed += whole;
+    writer->size += size;
+}
+
+static void end_part(SnapshotWriter *writer) {
+    size_t padded = in_chunks(writer->size);
+    memset(writer->next + writer->size, 0, padded - writer->size);
+    DISPATCH(writer->simd, checksum_take_in)(&writer->sum, writer->next + writer->summed, padded - writer->summed);
+    writer->next += padded;
+    writer->size = writer->summed = 0;
+}
+
+static void put_snapshot_table(SnapshotWriter *writer, const Table *table, Rows rows) {
     if (table->form == TABLE_SINGLE) {
-        for (size_t i = 0, done = 0; i < table->field_count; done += table->fields[i++].size)
-            memcpy(rows.items + table->fields[i].offset, from + done, table->fields[i].size);
-    } else if (size) {
-        memcpy(rows.items, from, size);
+        for (uint32_t i = 0; i < table->field_count; i++)
+            put_bytes(writer, rows.items + table->fields[i].offset, table->fields[i].size);
+    } else if (table->form == TABLE_BODIES || table->form == TABLE_PER_BODY) {
+        for (uint32_t i = 0; i < writer->head->run_count; i++) {
+            BodyRun run = run_at(writer->runs, i);
+            put_bytes(writer, rows.items + (size_t)run.first * table->row_size, (size_t)run.count * table->row_size);
+        }
+    } else {
+        put_bytes(writer, rows.items, (size_t)rows.count * table->row_size);
     }
-    rows.count = count;
-    table_set_rows(table, owner, rows);
-    return from + in_chunks(size);
+    end_part(writer);
 }
 
 thud_result thud_world_snapshot(thud_world *world, void *buffer, size_t capacity) {
     if (!world || !buffer) return world_refuse(world, THUD_ERROR_ARGUMENT, "buffer is NULL");
-    size_t size = thud_world_snapshot_size(world);
-    if (capacity < size)
+    SnapshotHead head = plan_snapshot(world);
+    if (capacity < head.size)
         return world_refuse(world, THUD_ERROR_LIMIT,
                             "capacity is %zu bytes, but the snapshot needs %zu: see thud_world_snapshot_size()",
-                            capacity, size);
+                            capacity, (size_t)head.size);
     history_note_snapshot(&world->history, world->space.steps);
-    SnapshotHead head = {
-        .identity = world->history.identity, .serial = world->history.taken, .step = world->space.steps, .size = size};
     memcpy(head.magic, SNAPSHOT_MAGIC, sizeof head.magic);
-    Checksum rest = {{0}, {0}};
-    unsigned char *next = (unsigned char *)buffer + in_chunks(sizeof head);
-    uint32_t *count = head.counts;
-    for (WorldTable at = {0}; next_table(world, &at);) {
-        *count++ = table_rows(at.table, at.in.self).count;
-        next = copy_table_out(world, &at, next, &rest);
-    }
-    head.checksum = seal_of(&head, &rest);
+    head.identity = world->history.identity;
+    head.serial = world->history.taken;
+    head.step = world->space.steps;
+    unsigned char *runs = (unsigned char *)buffer + in_chunks(sizeof head);
+    list_runs_of_bodies(world, &head, runs);
+    SnapshotWriter writer = {
+        .head = &head, .runs = runs, .next = runs, .size = head.run_count * sizeof(BodyRun), .simd = world->space.simd};
+    end_part(&writer);
+    for (WorldTable at = {0}; next_table(world, &at);)
+        put_snapshot_table(&writer, at.table, table_rows(at.table, at.in.self));
+    head.checksum = snapshot_seal(&head, &writer.sum);
     memset(buffer, 0, in_chunks(sizeof head));
     memcpy(buffer, &head, sizeof head);
     return THUD_OK;
-}
-
-static bool read_snapshot_head(const thud_world *world, const unsigned char *buffer, size_t size, SnapshotHead *head,
-                               thud_error *error) {
-    const History *history = &world->history;
-    if (size < sizeof head->magic || memcmp(buffer, SNAPSHOT_MAGIC, sizeof head->magic) != 0)
-        return refuse(error, THUD_ERROR_DATA, "buffer holds no snapshot; a save goes to thud_world_load()");
-    if (size >= sizeof *head) memcpy(head, buffer, sizeof *head);
-    if (size < sizeof *head || size < head->size)
-        return refuse(error, THUD_ERROR_DATA, "size is %zu bytes, so the snapshot is cut off", size);
-    if (!seal_is_whole(world, head, buffer))
-        return refuse(error, THUD_ERROR_DATA, "buffer holds a damaged snapshot: its checksum is wrong");
-    if (head->identity != history->identity)
-        return refuse(error, THUD_ERROR_DATA,
-                      "buffer holds a snapshot of another world: thud_world_save() carries state between worlds");
-    if (head->serial <= history->forgotten_count && head->step < history->forgotten_step)
-        return refuse(error, THUD_ERROR_DATA,
-                      "buffer holds a snapshot of step %" PRIu64 ", which thud_world_forget_snapshots() gave up",
-                      head->step);
-    return true;
-}
-
-// A body that lost its shape since the snapshot left it in the history, unless that has been forgotten.
-static bool check_shapes_live(const thud_world *world, const unsigned char *bodies, uint32_t count, thud_error *error) {
-    for (uint32_t i = 0; i < count; i++) {
-        Shape shape = shape_in_row(bodies, count, i);
-        if (!shape.geometry) continue;
-        const Shape *own = i < world->space.bodies.count ? &space_body(&world->space, i)->shape : NULL;
-        if ((!own || own->geometry != shape.geometry || own->kind != shape.kind) &&
-            !history_holds(&world->history, &shape))
-            return refuse(error, THUD_ERROR_DATA,
-                          "buffer holds a snapshot with a shape that thud_world_forget_snapshots() has freed");
-    }
-    return true;
-}
-
-// No array ever shrinks, so this world still has the room that it had at the snapshot.
-static bool restore_snapshot(thud_world *world, const unsigned char *buffer, size_t size, thud_error *error) {
-    SnapshotHead head = {0};
-    if (!read_snapshot_head(world, buffer, size, &head, error)) return false;
-    const uint32_t *count = head.counts;
-    for (WorldTable at = {0}; next_table(world, &at);)
-        if (!table_reserve(at.table, at.in.self, &world->allocator, *count++))
-            return refuse_memory(error, "the restored state");
-    const unsigned char *next = buffer + in_chunks(sizeof head);
-    const unsigned char *bodies = next;
-    if (!check_shapes_live(world, bodies, head.counts[0], error)) return false;
-    if (!state_keep_leaving_shapes(world, bodies, head.counts[0]))
-        return refuse_memory(error, "the shapes that other snapshots need");
-
-    state_exchange_shapes(world, bodies, head.counts[0]);
-    count = head.counts;
-    for (WorldTable at = {0}; next_table(world, &at);) next = copy_table_in(at.table, at.in.self, next, *count++);
-    state_forget_caches(world);
-    return true;
-}
-
-thud_result thud_world_restore(thud_world *world, const void *buffer, size_t size) {
-    if (!world_may_step(world, "thud_world_restore")) return THUD_ERROR_ARGUMENT;
-    if (!buffer) return world_refuse(world, THUD_ERROR_ARGUMENT, "buffer is NULL");
-    thud_error error;
-    return restore_snapshot(world, buffer, size, &error) ? THUD_OK : world_fail(world, &error);
 }
 
 thud_result thud_world_forget_snapshots(thud_world *world, uint64_t step) {

@@ -31,8 +31,6 @@ void table_visit(const Table *table, const void *owner, RowVisitor visit, void *
 
 Numbers field_numbers(const Field *field) {
     switch (field->type) {
-    case FIELD_CACHE:
-        return (Numbers){0, 1};
     case FIELD_SHAPE:
         return (Numbers){SHAPE_NUMBERS, 4};
     case FIELD_BOOL:
@@ -100,29 +98,8 @@ uint64_t thud_world_hash(const thud_world *world) {
     return hash;
 }
 
-bool state_keep_leaving_shapes(thud_world *world, const unsigned char *bodies, uint32_t count) {
-    for (uint32_t i = 0; i < world->space.bodies.count; i++) {
-        const thud_geometry *own = space_body(&world->space, i)->shape.geometry;
-        if (own && own != shape_in_row(bodies, count, i).geometry &&
-            !history_keep_shape(&world->history, &world->space, i))
-            return false;
-    }
-    return true;
-}
-
-// Whoever offers the bodies holds their shapes meanwhile, so none that moves between bodies is freed on the way.
-void state_exchange_shapes(thud_world *world, const unsigned char *bodies, uint32_t count) {
-    const Space *space = &world->space;
-    for (uint32_t i = 0; i < max_u32(count, space->bodies.count); i++) {
-        Shape coming = shape_in_row(bodies, count, i);
-        Shape leaving = i < space->bodies.count ? space_body(space, i)->shape : (Shape){0};
-        if (coming.geometry == leaving.geometry) continue;
-        thud_shape_retain(coming);
-        thud_shape_release(&leaving);
-    }
-}
-
 void state_forget_caches(thud_world *world) {
+    history_note_restore(&world->history);
     for (WorldModule at = {0}; next_module(world, &at);)
         if (at.module->forget_caches) at.module->forget_caches(at.self);
 }

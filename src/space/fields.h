@@ -21,8 +21,7 @@ typedef enum FieldType {
     FIELD_U64 = 'q',
     FIELD_BOOL = 'b',
     FIELD_SHAPE = 's',
-    FIELD_CONTACT = 'c', // an index that depends on threads: only whether there is one counts
-    FIELD_CACHE = 0      // bytes that a snapshot copies because they are slow to rebuild
+    FIELD_CONTACT = 'c' // an index that depends on threads: only whether there is one counts
 } FieldType;
 
 enum { FIELD_HASHED = 1, FIELD_BOOKKEEPING = 2 };
@@ -38,6 +37,7 @@ typedef struct Field {
 
 typedef enum TableForm {
     TABLE_ARRAY,
+    TABLE_BODIES,
     TABLE_PER_BODY,  // an array with a row for each body, living or not
     TABLE_UNORDERED, // an array whose order depends on the broad phase, and changes no result
     TABLE_SINGLE     // one row, which is the owner itself

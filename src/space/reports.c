@@ -6,6 +6,14 @@ void reports_release(Reports *reports, Allocator *allocator) {
     ARRAY_RELEASE(allocator, reports->segments);
 }
 
+bool reports_reserve(Space *space, size_t events, size_t touches, size_t segments) {
+    Reports *reports = &space->reports;
+    return ARRAY_RESERVE_MORE(space->allocator, reports->pending,
+                              reports->kinds | reports->kinds_of_bodies ? events : 0) &&
+           ARRAY_RESERVE_MORE(space->allocator, reports->touches, touches) &&
+           ARRAY_RESERVE_MORE(space->allocator, reports->segments, segments);
+}
+
 static uint32_t kinds_of(const Space *space, uint32_t body) {
     return body == NO_INDEX ? 0 : space_body(space, body)->events;
 }

@@ -1,5 +1,6 @@
 // How the modules tell the event queue what happened. Call these from one thread, in a deterministic order, within
-// a step or between two. They cannot fail: when memory runs out they set the space's `out_of_memory`.
+// a step or between two. Reserve first, where the work can still be left undone. A report that has no room
+// then, and can get none, is lost and sets the space's `out_of_memory`.
 #ifndef SPACE_REPORTS_H
 #define SPACE_REPORTS_H
 
@@ -78,6 +79,9 @@ typedef struct Reports {
 } Reports;
 
 INTERNAL void reports_release(Reports *reports, Allocator *allocator);
+
+// Makes room for this many more events, touches and path segments. False if memory runs out.
+INTERNAL bool reports_reserve(Space *space, size_t events, size_t touches, size_t segments);
 
 INTERNAL bool report_wanted(const Space *space, thud_event_kind kind, uint32_t a, uint32_t b);
 // A pair with a character, a projectile or a sensor touches in this step. The queue works out begin, stay and end.

@@ -36,14 +36,14 @@ bool space_reserve_caches(Space *space, uint32_t count) {
         return false;
     while (changes->since.count < words)
         changes->since.items[changes->since.count++] = changes->during.items[changes->during.count++] = 0;
-    return broad_reserve(&space->broad, space->allocator, count);
+    return ARRAY_RESERVE(space->allocator, space->moved_slots, count) &&
+           broad_reserve(&space->broad, space->allocator, count);
 }
 
 bool space_reserve(Space *space, uint32_t more) {
     uint32_t count = max_u32(space->bodies.count, space->living + more);
     return ARRAY_RESERVE(space->allocator, space->bodies, count) &&
            ARRAY_RESERVE(space->allocator, space->moved, count) &&
-           ARRAY_RESERVE(space->allocator, space->moved_slots, count) &&
            ARRAY_RESERVE(space->allocator, space->wake_requests, count) && space_reserve_caches(space, count);
 }
 
@@ -142,6 +142,44 @@ void space_rebuild(Space *space) {
     for (uint32_t i = 0; i < space->moved.count; i++) space->moved_slots.items[space->moved.items[i].body] = i;
     broad_rebuild_worn(&space->broad);
     space->static_version++;
+}
+
+static bool is_in_a_tree(const Body *body) { return (body->flags & (BODY_ALIVE | BODY_DISABLED)) == BODY_ALIVE; }
+
+void space_restore_body(Space *space, uint32_t index, const void *row) {
+    Body *body = space_body(space, index);
+    Shape shape = body->shape;
+    Aabb bounds = body->bounds;
+    TreeKind before = is_in_a_tree(body) ? tree_for(body) : TREE_COUNT;
+    memcpy(body, row, sizeof *body);
+    TreeKind after = is_in_a_tree(body) ? tree_for(body) : TREE_COUNT;
+    if (shape.geometry != body->shape.geometry) {
+        thud_shape_retain(body->shape);
+        thud_shape_release(&shape);
+    }
+    bool same_box = v3_equal(bounds.min, body->bounds.min) && v3_equal(bounds.max, body->bounds.max);
+    if (before == after && (same_box || after == TREE_COUNT)) return;
+    // A box that has jumped far would spoil its leaf.
+    if (before == after && aabb_overlaps(&bounds, &body->bounds)) {
+        broad_update(&space->broad, index, body->bounds);
+        return;
+    }
+    if (before != TREE_COUNT) broad_remove(&space->broad, index);
+    if (after != TREE_COUNT) broad_insert(&space->broad, after, index, body->bounds);
+}
+
+void space_begin_restore(Space *space, uint32_t count) {
+    for (uint32_t i = 0; i < space->moved.count; i++) space->moved_slots.items[space->moved.items[i].body] = NO_INDEX;
+    for (uint32_t i = count; i < space->bodies.count; i++) space_restore_body(space, i, &(Body){0});
+    for (uint32_t i = space->bodies.count; i < count; i++) {
+        *space_body(space, i) = (Body){0};
+        space->moved_slots.items[i] = NO_INDEX;
+    }
+    space->bodies.count = space->moved_slots.count = count;
+}
+
+void space_end_restore(Space *space) {
+    for (uint32_t i = 0; i < space->moved.count; i++) space->moved_slots.items[space->moved.items[i].body] = i;
 }
 
 void space_note_move(Space *space, uint32_t index) {

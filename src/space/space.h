@@ -62,6 +62,12 @@ INTERNAL void space_replace(Space *space, uint32_t index, const Body *body);
 // Rebuilds all that is not simulated state, after the rest was overwritten. Needs space_reserve first.
 INTERNAL void space_rebuild(Space *space);
 
+// A restore of `count` slots overwrites bodies one by one, and the broad phase follows. `row` is a Body, which may be
+// unaligned. It ends once the list of moved bodies is back too. Needs space_reserve_caches first.
+INTERNAL void space_begin_restore(Space *space, uint32_t count);
+INTERNAL void space_restore_body(Space *space, uint32_t index, const void *row);
+INTERNAL void space_end_restore(Space *space);
+
 // Sees that the body's box holds `needed`. A kinematic body's must hold its whole motion in this step.
 INTERNAL void space_fit(Space *space, uint32_t index, Aabb needed);
 // Lists the body among those that must look for new pairs.

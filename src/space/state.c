@@ -31,21 +31,17 @@ DEFINE_FIELDS(SEGMENT_FIELDS, PathSegment, SEGMENT_LIST);
 #define SPACE_LIST(F, U, B, C, T) \
     F(T, free_body, "space.free_body") F(T, living, "space.living") F(T, steps, "space.steps") \
     U(T, reports.kinds, "space.reports.kinds") U(T, reports.kinds_of_bodies, "space.reports.kinds_of_bodies")
-static const Field SPACE_FIELDS[] = {
-    FIELDS_IN(Space, SPACE_LIST) {"trees", offsetof(Space, broad), offsetof(BroadPhase, nodes), FIELD_CACHE, 0, 0, 0}};
+static const Field SPACE_FIELDS[] = {FIELDS_IN(Space, SPACE_LIST)};
 static const Field WAKE_REQUEST_FIELDS[] = {INDEX_FIELD(FIELD_HASHED)};
 
 static const Table SPACE_TABLES[] = {
-    {ARRAY_TABLE(Space, bodies, "bodies", BODY_FIELDS)},
+    {ARRAY_TABLE(Space, bodies, "bodies", BODY_FIELDS), .form = TABLE_BODIES},
     {SINGLE_TABLE(Space, SPACE_FIELDS)},
     {ARRAY_TABLE(Space, moved, "moved", MOVED_FIELDS), .form = TABLE_UNORDERED},
     {ARRAY_TABLE(Space, wake_requests, "wake_requests", WAKE_REQUEST_FIELDS)},
     {ARRAY_TABLE(Space, reports.pending, "pending_events", PENDING_FIELDS), .defaults = &BLANK_PENDING_EVENT},
     {ARRAY_TABLE(Space, reports.touches, "touches", REPORTED_TOUCH_FIELDS)},
     {ARRAY_TABLE(Space, reports.segments, "segments", SEGMENT_FIELDS)},
-    {CACHE_TABLE(Space, moved_slots)},
-    {CACHE_TABLE(Space, broad.nodes)},
-    {CACHE_TABLE(Space, broad.seats)},
 };
 // clang-format on
 

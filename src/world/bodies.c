@@ -17,13 +17,24 @@ uint32_t world_find_body(const thud_world *world, thud_body body, const char *na
     return index;
 }
 
+// The slots that the next bodies will take.
+static bool prepare_free_slots(thud_world *world, uint32_t count) {
+    const Space *space = &world->space;
+    for (uint32_t next = space->free_body, fresh = space->bodies.count; count > 0; count--) {
+        if (!world_prepare_edit(world, next == NO_INDEX ? fresh++ : next)) return false;
+        if (next != NO_INDEX) next = space_body(space, next)->slot;
+    }
+    return true;
+}
+
 thud_result world_reserve_bodies(thud_world *world, uint32_t more) {
     Space *space = &world->space;
     if (space->living + more > THUD_MAX_BODIES)
         return world_refuse(world, THUD_ERROR_LIMIT, "the world already holds %d bodies, the most that it can",
                             THUD_MAX_BODIES);
-    if (space_reserve(space, more) &&
-        dynamics_reserve(&world->dynamics, &world->allocator, max_u32(space->bodies.count, space->living + more)))
+    uint32_t count = max_u32(space->bodies.count, space->living + more);
+    if (space_reserve(space, more) && dynamics_reserve(&world->dynamics, &world->allocator, count) &&
+        history_reserve(&world->history, &world->allocator, count + more) && prepare_free_slots(world, more))
         return THUD_OK;
     return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for another body");
 }
@@ -98,16 +109,6 @@ void world_disturb(thud_world *world, uint32_t body) {
     StepContext sim = world_simulation(world);
     dynamics_disturb(&sim, body);
     sensors_notice(&world->queue, &world->space, body);
-}
-
-bool world_prepare_edit(thud_world *world, uint32_t body) {
-    return history_keep_shape(&world->history, &world->space, body);
-}
-
-bool world_prepare_edit_all(thud_world *world) {
-    for (uint32_t i = 0; i < world->space.bodies.count; i++)
-        if (!world_prepare_edit(world, i)) return false;
-    return true;
 }
 
 typedef struct MaterialSearch {

@@ -1,7 +1,8 @@
 // The order of a step, and the clock that runs steps.
-#include "base/threads.h"
-#include "projectile/pushes.h"
 #include "vehicle/step.h"
+#include "base/threads.h"
+#include "dynamics/state/upkeep.h"
+#include "projectile/pushes.h"
 #include "world/forces/forces.h"
 
 typedef enum Stage {
@@ -73,9 +74,29 @@ static bool find_contacts(thud_world *world, const StepContext *sim) {
     return true;
 }
 
+// The most that a step can report, so that nothing is lost once bodies have moved. A projectile that hits more than its
+// share, and the sensors, see to their own.
+static bool reserve_reports(thud_world *world) {
+    enum { PROJECTILE_REPORTS = 4 };
+    Space *space = &world->space;
+    const Dynamics *dynamics = &world->dynamics;
+    size_t characters = world->characters.all.count, projectiles = world->motion.projectiles.all.count;
+    size_t touches = characters * MAX_CHARACTER_CONTACTS + projectiles * PROJECTILE_REPORTS;
+    size_t impacts = space_may_want(space, THUD_EVENT_IMPACT) ? dynamics->contacts.count + touches : 0;
+    // A pair begins, stays or ends; a joint breaks; a body is crushed or arrives, and runs away.
+    size_t movers = dynamics->awake.count + world->motion.kinematics.moving + characters + projectiles;
+    size_t events = (size_t)dynamics->pairs.count + dynamics->joint_count + 2 * movers + impacts;
+    size_t segments = characters + projectiles * PROJECTILE_REPORTS + (space->broad.occupied & IN_SENSORS ? movers : 0);
+    return reports_reserve(space, events, touches + (characters ? dynamics->pairs.count : 0), segments);
+}
+
 static bool add_forces(thud_world *world) {
     return apply_ambients(world) &&
            (!world->vehicles.all.count || vehicles_add_rows(&world->vehicles, &world->space, &world->settings.step));
+}
+
+static thud_result refuse_step(const thud_world *world) {
+    return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for contacts and events, so the step did not run");
 }
 
 static thud_result run_stages(thud_world *world) {
@@ -88,13 +109,14 @@ static thud_result run_stages(thud_world *world) {
     space->step_seconds = step->seconds;
     space->rows.count = space->proxies.count = world->dynamics.work.ambients.count = 0;
     mark_moving_bodies(world);
+    if (!reserve_reports(world)) return refuse_step(world);
     kinematics_plan(&world->motion.kinematics, space, step);
     bool ready = characters_prepare(&world->characters, space, step) &&
                  projectiles_prepare(&world->motion.projectiles, space, step) && find_contacts(world, &sim);
     end_stage(timing, STAGE_COLLIDE);
-    if (!ready || !add_forces(world) || !dynamics_plan(&sim)) {
+    if (!ready || !add_forces(world) || !reserve_reports(world) || !dynamics_plan(&sim)) {
         characters_cancel(&world->characters, space);
-        return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for contacts, so the step did not run");
+        return refuse_step(world);
     }
     end_stage(timing, STAGE_PLAN);
     dynamics_solve(&sim);
@@ -114,13 +136,16 @@ static thud_result run_stages(thud_world *world) {
     end_stage(timing, STAGE_PROJECTILES);
     move_sensors(world);
     sensors_step(&world->queue, space, &world->motion, step);
+    dynamics_compact(&world->dynamics, space);
     space->steps++;
     queue_collect(&world->queue, space);
     end_stage(timing, STAGE_EVENTS);
 
     if (!space->out_of_memory) return THUD_OK;
     space->out_of_memory = false;
-    return world_refuse(world, THUD_ERROR_MEMORY, "out of memory in a step, which ran but may have lost events");
+    return world_refuse(world, THUD_ERROR_MEMORY,
+                        "out of memory in a step, which ran: some of its events, or moves of characters and "
+                        "projectiles, come in the next");
 }
 
 static thud_result run_step(thud_world *world) {

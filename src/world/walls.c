@@ -25,6 +25,19 @@ static void put_up_wall(thud_world *world, thud_body *handle, Body wall) {
     world_disturb(world, index);
 }
 
+// So that all four change or go, or none.
+static bool prepare_walls(thud_world *world) {
+    size_t pairs = 0;
+    for (uint32_t i = 0; i < WALL_COUNT; i++) {
+        uint32_t index = space_find(&world->space, world->settings.walls[i]);
+        if (index == NO_INDEX) continue;
+        if (!world_prepare_edit(world, index)) return false;
+        pairs += world->dynamics.rigids.items[index].pair_count;
+    }
+    return ARRAY_RESERVE_MORE(&world->allocator, world->space.reports.pending, pairs) &&
+           ARRAY_RESERVE_MORE(&world->allocator, world->queue.departed, WALL_COUNT);
+}
+
 thud_result thud_world_set_bounds(thud_world *world, float min_x, float min_z, float max_x, float max_z) {
     thud_error error;
     if (!check_given(world, "world", &error) || !check_point(v3(min_x, 0, min_z), "bounds min", &error) ||
@@ -34,6 +47,7 @@ thud_result thud_world_set_bounds(thud_world *world, float min_x, float min_z, f
         return world_refuse(world, THUD_ERROR_ARGUMENT,
                             "bounds min (%g, %g) must be less than max (%g, %g) in both x and z", (double)min_x,
                             (double)min_z, (double)max_x, (double)max_z);
+    if (!prepare_walls(world)) return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for the walls");
     thud_result result = world_reserve_bodies(world, WALL_COUNT);
     if (result) return result;
     FloatMode mode = float_mode_enter();
@@ -47,20 +61,9 @@ thud_result thud_world_set_bounds(thud_world *world, float min_x, float min_z, f
     return THUD_OK;
 }
 
-// So that all four go, or none.
-static bool reserve_for_taking_down(thud_world *world) {
-    size_t pairs = 0;
-    for (uint32_t i = 0; i < WALL_COUNT; i++) {
-        uint32_t index = space_find(&world->space, world->settings.walls[i]);
-        if (index != NO_INDEX) pairs += world->dynamics.rigids.items[index].pair_count;
-    }
-    return ARRAY_RESERVE_MORE(&world->allocator, world->space.reports.pending, pairs) &&
-           ARRAY_RESERVE_MORE(&world->allocator, world->queue.departed, WALL_COUNT);
-}
-
 thud_result thud_world_clear_bounds(thud_world *world) {
     if (!world) return THUD_ERROR_ARGUMENT;
-    if (!reserve_for_taking_down(world))
+    if (!prepare_walls(world))
         return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for the events of walls that go");
     thud_result result = THUD_OK;
     FloatMode mode = float_mode_enter();

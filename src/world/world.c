@@ -3,6 +3,7 @@
 
 #include "simd/exact.h"
 #include "world/def_checks.h"
+#include "world/history/body_rows.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -83,6 +84,7 @@ static thud_world *make_world(const thud_world_def *def, thud_error *error) {
     world->settings = (Settings){
         .step = {1 / def->rate, def->gravity}, .rate = def->rate, .substeps = def->substeps, .sleep = def->sleep};
     world->clock = (Clock){.blend = 1, .max_catch_up = def->max_catch_up};
+    world->history.version_size = body_version_size(world);
     world->scene_id = def->scene_id;
     world->before_step = def->before_step;
     world->step_context = def->step_context;

@@ -29,7 +29,6 @@ typedef struct Monkey {
     thud_character_snapshot saved_character;
     const char *last_call;
     uint64_t digest; // of every hash and event so far
-    bool loses_events;
     uint32_t touch_count;
     Couple touches[MONKEY_TOUCHES]; // begun and not ended
 } Monkey;

@@ -62,7 +62,7 @@ static inline void check_events(Monkey *monkey) {
         monkey->digest = monkey->digest * 31 + event->kind + 3 * event->a.id + 5 * event->b.id;
         monkey_assert(monkey, is_within(event->point, FLT_MAX) && is_within(event->normal, 1.01F));
         monkey_assert(monkey, isfinite(event->speed) && isfinite(event->impulse));
-        if (event->kind <= THUD_EVENT_END && !monkey->loses_events) check_touch_event(monkey, event);
+        if (event->kind <= THUD_EVENT_END) check_touch_event(monkey, event);
     }
 }
 
@@ -126,8 +126,6 @@ static inline thud_result monkey_call(Monkey *monkey) {
     uint64_t steps = thud_world_step_count(monkey->world);
     monkey->calls++, monkey->last_call = call->name;
     thud_result result = call->make(monkey);
-    if (result == THUD_ERROR_MEMORY && strstr(thud_world_error(monkey->world).message, "lost events"))
-        monkey->loses_events = true;
     if (thud_world_step_count(monkey->world) != steps) check_events(monkey);
     monkey->digest = monkey->digest * 31 + result;
     return result;
@@ -162,7 +160,7 @@ static inline void monkey_clear(Monkey *monkey) {
     check_events(monkey);
     thud_stats stats = thud_world_stats(monkey->world);
     monkey_assert(monkey, stats.bodies + stats.awake + stats.joints + stats.contacts == 0);
-    monkey_assert(monkey, monkey->touch_count == 0 || monkey->loses_events);
+    monkey_assert(monkey, monkey->touch_count == 0);
 }
 
 #endif

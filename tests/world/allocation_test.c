@@ -27,9 +27,8 @@ static Trial play_with_refusals(uint32_t seed, uint32_t first, uint32_t count) {
         reported = true;
     }
     ledger.refuse_count = 0;
-    // What a character's move by hand had no room to report counts towards the next step.
     thud_result result = thud_world_step(monkey->world);
-    reported |= result == THUD_ERROR_MEMORY, monkey->loses_events |= result == THUD_ERROR_MEMORY;
+    reported |= result == THUD_ERROR_MEMORY;
     check_events(monkey);
     check_bodies_and_joints(monkey);
     Trial trial = {ledger.refusals > 0, reported, monkey->digest + thud_world_hash(monkey->world)};

@@ -119,8 +119,8 @@ static void mix_surfaces(const Space *space, const Body *a, const Body *b, const
     SurfaceProperties on_a = surface_of_feature(space, a, manifold->feature_a),
                       on_b = surface_of_feature(space, b, manifold->feature_b);
     Vec3 velocity = v3_sub(on_a.velocity, on_b.velocity), tangent = contact_tangent(manifold->normal);
-    contact->friction = sqrtf(on_a.friction * on_b.friction);
-    contact->restitution = max_f(on_a.restitution, on_b.restitution);
+    contact->friction = mix_friction(&on_a, &on_b);
+    contact->restitution = mix_restitution(&on_a, &on_b);
     contact->rolling_resistance = max_f(on_a.rolling_resistance, on_b.rolling_resistance);
     contact->surface_velocity[0] = v3_dot(velocity, tangent);
     contact->surface_velocity[1] = v3_dot(velocity, v3_cross(manifold->normal, tangent));

@@ -10,6 +10,7 @@ typedef struct Material {
     float friction, restitution, rolling_resistance; // negative leaves it to the body
     float traction;                                  // FLT_MAX for no limit
     Vec3 velocity;                                   // along the body's axes
+    uint32_t friction_combine, restitution_combine;  // each a thud_combine
 } Material;
 
 // What fills a sensor. Its body's flags say whether it has water, a field or both.

@@ -6,7 +6,8 @@
 // clang-format off
 #define MATERIAL_LIST(F, U, B, C, T) \
     F(T, id, "id") F(T, friction, "friction") F(T, restitution, "bounce") F(T, rolling_resistance, "rolling_resistance") \
-    F(T, traction, "traction") F(T, velocity, "velocity")
+    F(T, traction, "traction") F(T, velocity, "velocity") F(T, friction_combine, "friction_combine") \
+    F(T, restitution_combine, "bounce_combine")
 DEFINE_FIELDS(MATERIAL_FIELDS, Material, MATERIAL_LIST);
 
 #define VOLUME_LIST(F, U, B, C, T) \

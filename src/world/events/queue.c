@@ -222,13 +222,13 @@ void queue_collect(Queue *queue, Space *space) {
         publish_pending(&collector, PHASE_KINDS);
         continue_and_begin_pairs(&collector);
         publish_pending(&collector, ~(uint32_t)PHASE_KINDS);
-        reports->pending.count = queue->departed.count = 0;
+        reports->pending.count = queue->departed.count = reports->touches.count = 0;
     } else {
-        // The events wait for a later step, and the touches are found again.
+        // All waits for the next step. What it would report of the same pairs loses to that, so is looked for again.
         space->out_of_memory = true;
-        queue->sensors.all_changed = true;
+        queue->sensors.all_changed = 2;
     }
-    reports->touches.count = 0;
+    if (queue->sensors.postponed) return;
     queue->last_segments.count =
         ARRAY_RESERVE(space->allocator, queue->last_segments, reports->segments.count) ? reports->segments.count : 0;
     for (uint32_t i = 0; i < queue->last_segments.count; i++)

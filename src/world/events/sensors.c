@@ -148,7 +148,7 @@ static bool path_crosses(const StepMotion *traffic, SegmentRun segments, const B
         covers_step |= segment->end > 0;
     }
     if (covers_step) return false;
-    bool went = segments.count == 0 && body_has_moved(mover);
+    bool went = (segments.count == 0 || mover->type != THUD_CHARACTER) && body_has_moved(mover);
     PathSegment whole = {
         .from = went ? mover->previous.position : mover->transform.position, .to = mover->transform.position, .end = 1};
     return segment_crosses(traffic, &whole, mover, target, hit);
@@ -176,17 +176,41 @@ static void sense_pair(Space *space, const StepMotion *traffic, uint32_t sensor,
     (inside ? report_touch : report_passing)(space, &touch);
 }
 
+static void keep_straight_path(Space *space, uint32_t index, uint32_t reported) {
+    const Body *body = space_body(space, index);
+    for (uint32_t i = 0; i < reported; i++)
+        if ((uint32_t)space->reports.segments.items[i].body.id == index && space->reports.segments.items[i].end > 0)
+            return;
+    report_path_segment(space, index, body->previous.position, body->transform.position, 0, 1);
+}
+
+// The next step follows this one's paths, as it does those that were travelled between steps.
+static void postpone_sensing(Sensors *sensors, Space *space) {
+    PathSegments *segments = &space->reports.segments;
+    for (uint32_t i = 0, reported = segments->count; any_sensor(space) && i < space->bodies.count; i++) {
+        const Body *body = space_body(space, i);
+        if ((body->flags & (BODY_AWAKE | BODY_SENSOR)) == BODY_AWAKE && body->type != THUD_CHARACTER &&
+            !v3_equal(body->previous.position, body->transform.position))
+            keep_straight_path(space, i, reported);
+    }
+    for (uint32_t i = 0; i < segments->count; i++) segments->items[i].start = segments->items[i].end = 0;
+    sensors->all_changed = max_u32(sensors->all_changed, 1);
+    sensors->examined.count = 0;
+    space->out_of_memory = true;
+}
+
 void sensors_step(Queue *queue, Space *space, const Motion *motion, const Step *step) {
     Sensors *sensors = &queue->sensors;
     sensors->examined.count = 0;
+    sensors->postponed = false;
     if (!any_sensor(space) && sensors->changed.count == 0 && !sensors->all_changed) return;
-    sensors->all_changed = !find_pairs(sensors, space, motion);
+    sensors->postponed = !find_pairs(sensors, space, motion) || !reports_reserve(space, 0, sensors->pairs.count, 0);
     sensors->changed.count = 0;
-    if (sensors->all_changed) {
-        sensors->examined.count = 0;
-        space->out_of_memory = true;
+    if (sensors->postponed) {
+        postpone_sensing(sensors, space);
         return;
     }
+    if (sensors->all_changed) sensors->all_changed--;
     StepMotion traffic = {space, &motion->kinematics, step};
     const uint64_t *pairs = sensors->pairs.items, *segments = sensors->segments.items;
     for (uint32_t i = 0, first = 0; i < sensors->pairs.count; i++) {

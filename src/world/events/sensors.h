@@ -11,13 +11,14 @@ typedef ARRAY(uint64_t) SortKeys;
 typedef struct Sensors {
     MovingSensors moving;
     Indices changed;      // bodies that the game has made or changed since the last step
-    uint32_t all_changed; // memory ran out, so the next step looks at everything
+    uint32_t all_changed; // memory ran out, so this many steps look at everything
 
     // Not simulated state.
     Indices examined;  // a bit for each body that was looked at in this step; empty if none was
     SortKeys pairs;    // visitor, then sensor
     SortKeys segments; // body, then place among the reports
     SortKeys spare;
+    bool postponed; // memory ran out in this step, so the path segments are kept for the next
 } Sensors;
 
 INTERNAL void sensors_release(Sensors *sensors, Allocator *allocator);
