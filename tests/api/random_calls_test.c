@@ -57,6 +57,48 @@ static void a_snapshot_replays_to_the_same_bits(void **state) {
     for_each_seed(8, try_snapshots);
 }
 
+// Static bodies are in no snapshot, so each restore must undo, or do again, what was done to them on any branch.
+static void try_branches(uint32_t seed) {
+    enum { KEPT = 6 };
+    Monkey *monkey = monkey_create(seed, thud_world_defaults()), *then = malloc(KEPT * sizeof *then);
+    struct {
+        void *bytes;
+        size_t size;
+        uint64_t hash, step;
+    } kept[KEPT] = {{0}};
+    Chance chance = {seed};
+    for (uint32_t round = 0; round < 60; round++) {
+        uint32_t i = chance_below(&chance, KEPT);
+        if (kept[i].bytes && chance_below(&chance, 2)) {
+            *monkey = then[i];
+            monkey->chance.state += round;
+            assert_ok(thud_world_restore(monkey->world, kept[i].bytes, kept[i].size));
+            monkey_assert(monkey, thud_world_hash(monkey->world) == kept[i].hash);
+            check_bodies_and_joints(monkey);
+        } else {
+            free(kept[i].bytes);
+            kept[i].bytes = malloc(kept[i].size = thud_world_snapshot_size(monkey->world));
+            assert_ok(thud_world_snapshot(monkey->world, kept[i].bytes, kept[i].size));
+            kept[i].hash = thud_world_hash(monkey->world);
+            kept[i].step = thud_world_step_count(monkey->world);
+            then[i] = *monkey;
+        }
+        uint64_t oldest = UINT64_MAX;
+        for (i = 0; i < KEPT; i++)
+            if (kept[i].bytes && kept[i].step < oldest) oldest = kept[i].step;
+        if (seed % 2) assert_ok(thud_world_forget_snapshots(monkey->world, oldest));
+        for (uint32_t calls = chance_below(&chance, 50); calls > 0; calls--) monkey_call(monkey);
+    }
+    for (uint32_t i = 0; i < KEPT; i++) free(kept[i].bytes);
+    monkey_destroy(monkey);
+    free(then);
+}
+
+static void snapshots_restore_in_any_order(void **state) {
+    (void)state;
+    for_each_seed(6, try_branches);
+}
+
 static thud_world *world_from_save(Monkey *monkey) {
     size_t size = thud_world_save_size(monkey->world);
     void *save = malloc(size);
@@ -109,9 +151,8 @@ static void threads_and_instruction_sets_agree(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(invariants_hold_after_every_call),
-        cmocka_unit_test(a_snapshot_replays_to_the_same_bits),
-        cmocka_unit_test(a_save_plays_on_to_the_same_bits),
+        cmocka_unit_test(invariants_hold_after_every_call),   cmocka_unit_test(a_snapshot_replays_to_the_same_bits),
+        cmocka_unit_test(snapshots_restore_in_any_order),     cmocka_unit_test(a_save_plays_on_to_the_same_bits),
         cmocka_unit_test(threads_and_instruction_sets_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -103,6 +103,55 @@ static void a_shape_lives_until_its_snapshots_are_forgotten(void **state) {
     thud_world_destroy(world);
 }
 
+static void a_snapshot_holds_only_what_moves(void **state) {
+    (void)state;
+    enum { COUNT = 1500 };
+    thud_world *world = busy_level(NULL);
+    busy_add(world, THUD_DYNAMIC, thud_sphere(1), thud_xyz(0, 1, 0));
+    run_steps(world, 2);
+    size_t size = thud_world_snapshot_size(world);
+    static thud_body bodies[COUNT];
+    for (int i = 0; i < COUNT; i++) busy_add(world, THUD_STATIC, thud_sphere(1), thud_xyz(50, 0, (float)i));
+    assert_int_equal(thud_world_snapshot_size(world), size);
+    for (int i = 0; i < COUNT; i++)
+        bodies[i] = busy_add(world, THUD_DYNAMIC, thud_sphere(0.4F), thud_xyz(50, 1.4F, (float)i));
+    run_steps(world, 2);
+    Snapshot full = take(world);
+    uint64_t hash = thud_world_hash(world);
+    for (int i = 0; i < COUNT; i++) assert_ok(thud_body_destroy(world, bodies[i]));
+    run_steps(world, 2);
+    assert_between((double)thud_world_snapshot_size(world), 0, 2 * (double)size);
+    free(take(world).bytes);
+    restore(world, full);
+    assert_int_equal(thud_world_hash(world), hash);
+    free(full.bytes);
+    thud_world_destroy(world);
+}
+
+// The game takes a snapshot each frame, and never says to forget one.
+static void edits_between_snapshots_take_bounded_memory(void **state) {
+    (void)state;
+    Ledger ledger = {0}, shapes = {0};
+    thud_world_def def = ledger_world_def(&ledger);
+    thud_allocator allocator = ledger_allocator(&shapes);
+    const thud_vec3 points[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    thud_world *world = thud_world_create(&def, NULL);
+    thud_body marker = busy_add(world, THUD_STATIC, thud_sphere(1), thud_xyz(0, 0, 0));
+    size_t bytes = 0;
+    for (int frame = 0; frame < 200; frame++) {
+        free(take(world).bytes);
+        assert_ok(thud_body_set_position(world, marker, thud_xyz((float)frame, 0, 0)));
+        thud_body chip =
+            busy_add(world, THUD_DYNAMIC, thud_hull_create(points, 4, &allocator, NULL), thud_xyz(0, 9, 0));
+        run_steps(world, 1);
+        assert_ok(thud_body_destroy(world, chip));
+        assert_int_equal(shapes.blocks, 0);
+        if (frame == 20) bytes = ledger.bytes;
+    }
+    assert_int_equal(ledger.bytes, bytes);
+    thud_world_destroy(world);
+}
+
 static void a_bad_snapshot_is_refused(void **state) {
     (void)state;
     thud_world *world = busy_world(NULL), *twin = busy_world(NULL);
@@ -166,6 +215,8 @@ int main(void) {
         cmocka_unit_test(stepping_on_gives_the_same_bits_and_events),
         cmocka_unit_test(handles_queries_and_events_are_as_they_were),
         cmocka_unit_test(a_shape_lives_until_its_snapshots_are_forgotten),
+        cmocka_unit_test(a_snapshot_holds_only_what_moves),
+        cmocka_unit_test(edits_between_snapshots_take_bounded_memory),
         cmocka_unit_test(a_bad_snapshot_is_refused),
         cmocka_unit_test(a_buffer_may_be_unaligned_and_too_large),
         cmocka_unit_test(the_hash_covers_the_simulation_and_no_more),

@@ -65,6 +65,36 @@ static inline void busy_add_chain(thud_world *world) {
     }
 }
 
+// A cart, and a puddle with its own gravity that rides on it.
+static inline void busy_add_cart(thud_world *world) {
+    thud_wheel_def wheels[3];
+    for (int i = 0; i < 3; i++) {
+        wheels[i] = thud_wheel_defaults();
+        wheels[i].position = thud_xyz(0.4F * (float)(i - 1), -0.1F, i == 1 ? -0.5F : 0.4F);
+        wheels[i].radius = 0.25F;
+        wheels[i].steers = wheels[i].drives = i == 1;
+    }
+    thud_vehicle_def cart = thud_vehicle_defaults();
+    cart.body = busy_add(world, THUD_DYNAMIC, thud_box(0.8F, 0.2F, 1), thud_xyz(-4, 0.5F, -6));
+    cart.wheels = wheels;
+    cart.wheel_count = 3;
+    thud_vehicle_set_input(world, thud_vehicle_create(world, &cart),
+                           &(thud_vehicle_input){.throttle = 0.2F, .steer = 0.5F});
+    thud_body puddle = busy_add(world, THUD_STATIC, thud_box(2, 1, 2), thud_xyz(-4, 0.5F, -6));
+    thud_body chip = busy_add(world, THUD_DYNAMIC, thud_sphere(0.1F), thud_xyz(-4.7F, 0.5F, -6));
+    thud_water_def water = thud_water_defaults();
+    thud_field_def field = thud_field_defaults();
+    thud_material_def material = thud_material_defaults();
+    field.pull = material.friction = 1;
+    thud_body_set_water(world, puddle, &water);
+    thud_body_set_field(world, puddle, &field);
+    thud_body_attach(world, puddle, cart.body);
+    thud_body_set_ignored(world, puddle, cart.body, true);
+    thud_world_set_material(world, 1, &material);
+    thud_body_set_material(world, chip, 1);
+    thud_body_set_enabled(world, busy_add(world, THUD_PROJECTILE, thud_sphere(0.1F), thud_xyz(0, 9, 0)), false);
+}
+
 static inline thud_world *busy_world(const thud_world_def *def) {
     thud_world *world = busy_level(def);
     thud_world_set_events(world, 0xFF);
@@ -80,6 +110,7 @@ static inline thud_world *busy_world(const thud_world_def *def) {
     }
     for (int i = 0; i < 2; i++) busy_add(world, THUD_DYNAMIC, thud_box(1, 1, 1), thud_xyz(-7, 0.56F + (float)i, 2));
     busy_add_chain(world);
+    busy_add_cart(world);
 
     thud_move_def move = thud_move_defaults();
     move.seconds = 2.5F, move.yaw = 2, move.up = 1, move.ease = THUD_EASE_SMOOTH;

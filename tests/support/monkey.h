@@ -81,11 +81,12 @@ static inline thud_transform any_transform(Monkey *monkey) {
 }
 
 static inline thud_shape any_shape(Monkey *monkey) {
-    if (goes_wild(monkey)) return (thud_shape){.kind = (thud_shape_kind)any_below(monkey, 10)};
+    if (goes_wild(monkey)) return (thud_shape){.kind = (thud_shape_kind)any_below(monkey, 11)};
     uint32_t choice = any_below(monkey, 40);
     thud_vec3 size = any_between(monkey, 0.1F, 1.5F);
     if (choice < 12) return thud_box(size.x, size.y, size.z);
     if (choice < 18) return thud_sphere(size.x / 2);
+    if (choice < 21) return thud_cylinder(size.x / 2, size.y);
     if (choice < 24) return thud_capsule(size.x / 3, size.x + size.y);
     return choice < 39 ? monkey->props[choice % PROP_COUNT] : thud_plane();
 }
@@ -142,7 +143,9 @@ static inline void vary_body(Monkey *monkey, thud_body_def *def) {
     if (one_in(monkey, 10)) def->inertia = any_between(monkey, 1, 100);
     if (one_in(monkey, 10)) def->custom_centre = true, def->centre = any_vector(monkey, 0.3F);
     if (one_in(monkey, 4)) def->owner = any_body(monkey);
-    def->sensor = one_in(monkey, def->type < THUD_DYNAMIC ? 4 : 40);
+    def->sensor = one_in(monkey, def->type < THUD_DYNAMIC ? 3 : 20);
+    def->disabled = one_in(monkey, 20);
+    def->material = any_below(monkey, 4);
     def->ladder = one_in(monkey, 10), def->one_way = one_in(monkey, 10), def->smooth = one_in(monkey, 4);
     def->can_sleep = !one_in(monkey, 20), def->asleep = one_in(monkey, 4);
     if (goes_wild(monkey)) def->tag = 0;
@@ -169,6 +172,10 @@ static inline void vary_character(Monkey *monkey, thud_character_def *def) {
     def->coyote_time = now_and_then(monkey, 0, 0, 0.3F);
     def->mask = any_layers(monkey, UINT32_MAX);
     def->ghost = one_in(monkey, 6), def->manual = one_in(monkey, 6);
+    def->follow_gravity = one_in(monkey, 4);
+    def->flying = one_in(monkey, 8);
+    def->pushes_characters = def->crouch_jump = one_in(monkey, 4);
+    if (one_in(monkey, 6)) def->up = any_vector(monkey, 1);
 }
 
 static inline thud_joint_limits any_limits(Monkey *monkey) {
@@ -187,6 +194,32 @@ static inline thud_joint_spring any_spring(Monkey *monkey) {
     thud_vec3 numbers = any_between(monkey, 0, 2);
     return (thud_joint_spring){
         .frequency = one_in(monkey, 2) ? 3 * numbers.x : 0, .damping = numbers.y, .target = numbers.z};
+}
+
+static inline thud_world *any_world(Monkey *monkey) { return goes_wild(monkey) ? NULL : monkey->world; }
+static inline const void *or_null(Monkey *monkey, const void *pointer) { return goes_wild(monkey) ? NULL : pointer; }
+
+static inline thud_result result_of_creating(const Monkey *monkey, uint64_t id) {
+    return id ? THUD_OK : thud_world_error(monkey->world).code;
+}
+
+static inline thud_axis_def any_axis(Monkey *monkey) {
+    thud_axis_def axis = {.mode = (thud_axis_mode)any_below(monkey, goes_wild(monkey) ? 4 : 3)};
+    if (axis.mode == THUD_AXIS_LOCKED) return axis;
+    axis.limits = any_limits(monkey);
+    axis.motor = any_motor(monkey);
+    axis.spring = any_spring(monkey);
+    return axis;
+}
+
+static inline thud_joint_drive any_drive(Monkey *monkey) {
+    thud_joint_drive drive = {.offset = any_vector(monkey, 1)};
+    thud_vec3 numbers = any_between(monkey, 0, 2);
+    drive.rotation = any_rotation(monkey);
+    drive.frequency = 3 * numbers.x;
+    drive.damping = numbers.y;
+    drive.force = drive.torque = 1000 * numbers.z;
+    return drive;
 }
 
 static inline void make_props(thud_shape props[PROP_COUNT], const thud_allocator *allocator) {

@@ -2,14 +2,7 @@
 #ifndef SUPPORT_MONKEY_CALLS_H
 #define SUPPORT_MONKEY_CALLS_H
 
-#include "support/monkey.h"
-
-static inline thud_world *any_world(Monkey *monkey) { return goes_wild(monkey) ? NULL : monkey->world; }
-static inline const void *or_null(Monkey *monkey, const void *pointer) { return goes_wild(monkey) ? NULL : pointer; }
-
-static inline thud_result result_of_creating(const Monkey *monkey, uint64_t id) {
-    return id ? THUD_OK : thud_world_error(monkey->world).code;
-}
+#include "support/monkey_extras.h"
 
 static inline void vary_place(Monkey *monkey, thud_body_def *def) {
     thud_transform place = any_transform(monkey);
@@ -110,11 +103,15 @@ static inline thud_result call_move(Monkey *monkey) {
 
 static inline thud_result call_create_joint(Monkey *monkey, thud_joint *slot) {
     thud_joint_def def = thud_joint_defaults();
-    def.type = (thud_joint_type)any_below(monkey, goes_wild(monkey) ? 7 : THUD_JOINT_FIXED + 1);
+    def.type = (thud_joint_type)any_below(monkey, goes_wild(monkey) ? 11 : THUD_JOINT_PULLEY + 1);
     if (!one_in(monkey, 4)) def.a = any_body(monkey);
     def.b = one_in(monkey, 4) ? any_body(monkey) : any_body_of(monkey, THUD_DYNAMIC);
     def.anchor = thud_add(thud_body_transform(monkey->world, def.b).position, any_vector(monkey, 1));
-    if (def.type == THUD_JOINT_DISTANCE) def.anchor_b = thud_add(def.anchor, any_vector(monkey, 1));
+    if (def.type == THUD_JOINT_PULLEY) def.pulley_a = def.pulley_b = any_point(monkey);
+    if (def.type == THUD_JOINT_FREE) def.drive = any_drive(monkey);
+    if (def.type >= THUD_JOINT_GEAR) def.ratio = any_float(monkey, 0.3F, 3);
+    if (def.type == THUD_JOINT_DISTANCE || def.type == THUD_JOINT_PULLEY)
+        def.anchor_b = thud_add(def.anchor, any_vector(monkey, 1));
     if (def.type == THUD_JOINT_BALL) def.cone_angle = now_and_then(monkey, THUD_PI, 0, 2);
     def.axis = any_vector(monkey, 1), def.collide = one_in(monkey, 3);
     if (one_in(monkey, 2)) def.limits = any_limits(monkey);
@@ -130,7 +127,12 @@ static inline thud_result call_joint(Monkey *monkey) {
     if (!thud_joint_exists(monkey->world, *slot)) return call_create_joint(monkey, slot);
     thud_world *world = any_world(monkey);
     thud_joint joint = one_in(monkey, 4) ? any_joint(monkey) : *slot;
-    switch (any_below(monkey, 4)) {
+    thud_joint_axis axis = (thud_joint_axis)any_below(monkey, goes_wild(monkey) ? 8 : THUD_AXIS_COUNT);
+    switch (any_below(monkey, 6)) {
+    case 3:
+        return thud_joint_set_axis(world, joint, axis, any_axis(monkey));
+    case 4:
+        return thud_joint_set_drive(world, joint, any_drive(monkey));
     case 0:
         return thud_joint_set_limits(world, joint, any_limits(monkey));
     case 1:
@@ -233,9 +235,12 @@ static inline const MonkeyCall *any_call(Monkey *monkey) {
                                        {"joint", call_joint, 8},
                                        {"character", call_character, 8},
                                        {"world", call_world, 2},
-                                       {"query", call_query, 4}};
+                                       {"query", call_query, 4},
+                                       {"edit a body", call_edit_body, 8},
+                                       {"surroundings", call_surroundings, 7},
+                                       {"vehicle", call_vehicle, 5}};
     const MonkeyCall *call = calls;
-    for (uint32_t lot = any_below(monkey, 100); lot >= call->weight; call++) lot -= call->weight;
+    for (uint32_t lot = any_below(monkey, 120); lot >= call->weight; call++) lot -= call->weight;
     return call;
 }
 

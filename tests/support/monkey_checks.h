@@ -70,7 +70,7 @@ static inline void check_body_is_found(Monkey *monkey, thud_body body) {
     thud_body_def def = thud_body_get_def(monkey->world, body);
     // Floats are too coarse for so small a probe against a shape of kilometres.
     thud_aabb box = thud_shape_bounds(def.shape, (thud_transform){{0, 0, 0}, def.rotation, def.scale});
-    if (!def.layers || !is_within(thud_sub(box.max, box.min), 1000)) return;
+    if (!def.layers || def.disabled || !is_within(thud_sub(box.max, box.min), 1000)) return;
     thud_hit hits[MONKEY_BODIES + 1];
     size_t count = thud_overlap(monkey->world, thud_sphere(0.25F), thud_transform_at(def.position),
                                 &(thud_filter){.kinds = THUD_FIND_SOLID | THUD_FIND_SENSORS}, hits, LENGTH_OF(hits));

@@ -58,6 +58,59 @@ static void each_refusal_is_reported_and_the_world_goes_on(void **state) {
     for_each_seed(2, try_refusals);
 }
 
+// Balls land, a weld breaks, a lift arrives, and bullets cross a thin sensor within one step and bounce off a wall.
+static thud_world *eventful_world(const thud_world_def *def) {
+    thud_world *world = thud_world_create(def, NULL);
+    assert_ok(thud_world_set_events(world, THUD_EVENTS_DEFAULT | THUD_EVENT_IMPACT));
+    add_body(world, floor_def());
+    add_body(world, body_def(THUD_STATIC, thud_box(1, 40, 40), 12, 0, 0));
+    thud_body_def gate = body_def(THUD_STATIC, thud_box(0.01F, 40, 40), 7, 0, 0);
+    gate.sensor = true;
+    add_body(world, gate);
+    for (int i = 0; i < 12; i++) {
+        thud_body_def bullet = body_def(THUD_PROJECTILE, thud_sphere(0.05F), 0, 9, (float)i);
+        bullet.velocity.x = 200;
+        bullet.bounce = 1;
+        add_body(world, bullet);
+        add_body(world, ball_def(0.3F, -3, 0.4F, (float)i));
+    }
+    thud_joint_def weld = thud_joint_defaults();
+    weld.b = add_body(world, crate_def(-9, 20, 0));
+    weld.anchor = thud_xyz(-9, 20, 0);
+    weld.break_force = 10;
+    add_joint(world, weld);
+    thud_move_def move = thud_move_defaults();
+    move.seconds = 0.1F;
+    move.up = 1;
+    assert_ok(thud_move_start(world, add_body(world, body_def(THUD_KINEMATIC, thud_sphere(1), -20, 5, 0)), &move));
+    return world;
+}
+
+static void a_step_that_lacks_memory_loses_no_event(void **state) {
+    (void)state;
+    uint64_t expected = 0;
+    for (uint32_t refused = 0, refusals = 1; refusals; refused++) {
+        Ledger ledger = {0};
+        thud_world_def def = ledger_world_def(&ledger);
+        thud_world *world = eventful_world(&def);
+        ledger.refuse_from = ledger.calls + refused;
+        ledger.refuse_count = refused ? 1 + refused % 3 : 0;
+        uint64_t digest = 0, count = 0;
+        while (thud_world_step_count(world) < 20) {
+            thud_world_step(world);
+            thud_events events = thud_world_events(world);
+            for (size_t i = 0; i < events.count; i++)
+                digest += (events.items[i].a.id * 131 + events.items[i].b.id) * (events.items[i].kind + 1000);
+            count += events.count;
+        }
+        if (!refused) expected = digest;
+        assert_int_equal(count, 12 * (4 + 3 + 2) + 2);
+        assert_int_equal(digest, expected);
+        refusals = refused ? ledger.refusals : 1;
+        thud_world_destroy(world);
+    }
+}
+
 static void a_world_is_made_whole_or_not_at_all(void **state) {
     (void)state;
     thud_world *world = NULL;
@@ -172,6 +225,7 @@ static void a_few_dozen_bodies_at_one_point_part_gently(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_refusal_is_reported_and_the_world_goes_on),
+        cmocka_unit_test(a_step_that_lacks_memory_loses_no_event),
         cmocka_unit_test(a_world_is_made_whole_or_not_at_all),
         cmocka_unit_test(a_shape_is_made_whole_or_not_at_all),
         cmocka_unit_test(a_load_is_whole_or_changes_nothing),
