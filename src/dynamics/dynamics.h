@@ -79,6 +79,8 @@ INTERNAL bool dynamics_plan(const StepContext *sim);
 INTERNAL void dynamics_solve(const StepContext *sim);
 INTERNAL void dynamics_ccd(const StepContext *sim);
 INTERNAL void dynamics_finalize(const StepContext *sim);
+// Ends all that lasts for one step. Call it if the step cannot run; otherwise dynamics_finalize does.
+INTERNAL void dynamics_end_step(const StepContext *sim);
 
 // Hears of each contact by which a body touches another, where one of them is dynamic.
 typedef void (*TouchVisitor)(void *context, const Touch *touch);

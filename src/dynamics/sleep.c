@@ -16,7 +16,7 @@ static void wake_one(const StepContext *sim, uint32_t body) {
 
 void wake_island(const StepContext *sim, uint32_t body) {
     Dynamics *dynamics = sim->dynamics;
-    if (body == NO_INDEX) return;
+    if (body == NO_INDEX || space_body(sim->space, body)->type != THUD_DYNAMIC) return;
     uint32_t next = dynamics->awake.count;
     restart_rest(rigid_of(sim, body));
     for (wake_one(sim, body); next < dynamics->awake.count; next++) {

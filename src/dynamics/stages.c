@@ -16,8 +16,7 @@ static void begin_proxies(const StepContext *sim) {
     }
 }
 
-// Ends all that lasts for one step, whether or not the step ran.
-static void end_step(const StepContext *sim) {
+void dynamics_end_step(const StepContext *sim) {
     for (uint32_t i = sim->space->proxies.count; i-- > 0;) {
         Proxy *proxy = &sim->space->proxies.items[i];
         BodyMotion *motion = &sim->dynamics->motions.items[proxy->body];
@@ -33,15 +32,11 @@ bool dynamics_collide(const StepContext *sim) {
     wake_for_forces(sim);
     dynamics_wake_requested(sim);
     begin_proxies(sim);
-    if (update_all_contacts(sim)) return true;
-    end_step(sim);
-    return false;
+    return update_all_contacts(sim);
 }
 
 bool dynamics_plan(const StepContext *sim) {
-    if ((sim->dynamics->awake.count == 0 || reorder_reserve(sim)) && plan_jobs(sim)) return true;
-    end_step(sim);
-    return false;
+    return (sim->dynamics->awake.count == 0 || reorder_reserve(sim)) && plan_jobs(sim);
 }
 
 // The solver has stopped the body. What its contacts and joints carried may not be finite, and must not carry on.
@@ -78,7 +73,7 @@ void dynamics_finalize(const StepContext *sim) {
     report_contacts(sim);
     spend_forces(sim);
     if (seen & RESULT_RESTED) sleep_rested_islands(sim);
-    end_step(sim);
+    dynamics_end_step(sim);
     reorder_awake_records(sim);
     break_joints(sim);
 }

@@ -107,7 +107,7 @@ static thud_result run_stages(thud_world *world) {
     if (timing->on) timing->mark = wall_clock_seconds();
 
     space->step_seconds = step->seconds;
-    space->rows.count = space->proxies.count = world->dynamics.work.ambients.count = 0;
+    space->rows.count = space->proxies.count = 0;
     mark_moving_bodies(world);
     if (!reserve_reports(world)) return refuse_step(world);
     kinematics_plan(&world->motion.kinematics, space, step);
@@ -115,6 +115,7 @@ static thud_result run_stages(thud_world *world) {
                  projectiles_prepare(&world->motion.projectiles, space, step) && find_contacts(world, &sim);
     end_stage(timing, STAGE_COLLIDE);
     if (!ready || !add_forces(world) || !reserve_reports(world) || !dynamics_plan(&sim)) {
+        dynamics_end_step(&sim);
         characters_cancel(&world->characters, space);
         return refuse_step(world);
     }

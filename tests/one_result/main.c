@@ -115,7 +115,7 @@ static bool agrees(const Scene *scene, const Way *way, const Trace *reference) {
 }
 
 int main(int argc, char **argv) {
-    const Scene *scenes[] = {&PILE, &PYRAMID, &JOINTS, &WALKERS, &FLIGHT};
+    const Scene *scenes[] = {&PILE, &PYRAMID, &JOINTS, &WALKERS, &FLIGHT, &ACTION};
     const Way scalar = {.name = "scalar", .simd = THUD_SIMD_SCALAR, .threads = 1};
     const Way ways[] = {
         {.name = "sse2", .simd = THUD_SIMD_SSE2, .threads = 1},

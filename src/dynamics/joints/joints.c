@@ -136,7 +136,8 @@ void joint_destroy(const StepContext *sim, uint32_t index) {
     wake_joint(sim, index);
     if (tag->a != NO_INDEX) {
         list_remove(dynamics->joint_ends.items, &rigid_of(sim, tag->a)->first_joint, 2 * index);
-        request_pair_search(sim, space_body(sim->space, tag->a)->type == THUD_DYNAMIC ? tag->a : tag->b);
+        uint32_t searcher = space_body(sim->space, tag->a)->type == THUD_DYNAMIC ? tag->a : tag->b;
+        if (space_body(sim->space, searcher)->type == THUD_DYNAMIC) request_pair_search(sim, searcher);
     }
     list_remove(dynamics->joint_ends.items, &rigid_of(sim, tag->b)->first_joint, 2 * index + 1);
     clear_bit(&dynamics->awake_joints, index);

@@ -62,7 +62,7 @@ static Displacement part_between(const WetPart *part, const WaterBounds *water, 
     return (Displacement){high.volume - low.volume, v3_sub(high.moment, low.moment)};
 }
 
-static void add_outer_product(Symmetric *sum, Vec3 v, float weight) {
+static void add_second_moment(Symmetric *sum, Vec3 v, float weight) {
     *sum = (Symmetric){sum->xx + weight * v.x * v.x, sum->yy + weight * v.y * v.y, sum->zz + weight * v.z * v.z,
                        sum->xy + weight * v.x * v.y, sum->xz + weight * v.x * v.z, sum->yz + weight * v.y * v.z};
 }
@@ -74,8 +74,8 @@ static void add_waterplane(Immersion *sum, const WetPart *part, const WaterBound
     if (fabsf(water->high[0] - v3_dot(part->middle, normal)) > reach) return;
     float weight = density * part->whole.volume / (2 * reach);
     sum->waterplane += weight;
-    add_outer_product(&sum->tilt, v3_cross(part->middle, normal), weight);
-    for (uint32_t i = 0; i < 3; i++) add_outer_product(&sum->tilt, v3_cross(part->half[i], normal), weight / 3);
+    add_second_moment(&sum->tilt, v3_cross(part->middle, normal), weight);
+    for (uint32_t i = 0; i < 3; i++) add_second_moment(&sum->tilt, v3_cross(part->half[i], normal), weight / 3);
 }
 
 typedef struct WetShare {
