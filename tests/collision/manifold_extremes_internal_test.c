@@ -22,8 +22,10 @@ static void size_changes_nothing_but_size(void **state) {
         at_a.scale = at_b.scale = v3_splat(size), at_b.position = v3_scale(at_b.position, size);
         Manifolds sized = fresh_manifolds(a, at_a, b, at_b, 0.02F * size);
         assert_true(usual.count == 1 && sized.count == 1);
-        assert_near(least_gap(&sized) / size, least_gap(&usual), 1e-4);
-        assert_vec3_near(sized.items[0].normal, usual.items[0].normal, 1e-3);
+        // On a curved surface the search ends where it is near enough.
+        bool curved = a.kind == THUD_SHAPE_CYLINDER || b.kind == THUD_SHAPE_CYLINDER;
+        assert_near(least_gap(&sized) / size, least_gap(&usual), curved ? 4e-4 : 1e-4);
+        assert_vec3_near(sized.items[0].normal, usual.items[0].normal, curved ? 0.03 : 1e-3);
         thud_shape_release(&a), thud_shape_release(&b);
     }
 }
@@ -108,11 +110,11 @@ static void the_limits_of_size_give_finite_manifolds(void **state) {
     Shape field = flat_field(3, 1);
     const float sizes[] = {1e-3F, 1, 1, 1e3F, 3e5F};
     for (uint32_t i = 0; i < 6000; i++) {
-        Shape shapes[] = {i % 6 == 5 ? thud_shape_retain(field) : specimen(&chance, i % 6),
-                          specimen(&chance, i / 6 % 5)};
+        Shape shapes[] = {i % 7 == SPECIMEN_KINDS ? thud_shape_retain(field) : specimen(&chance, i % 7),
+                          specimen(&chance, i / 7 % SPECIMEN_KINDS)};
         Transform places[2];
         for (uint32_t k = 0; k < 2; k++) {
-            float x = sizes[chance_below(&chance, 5)], y = i % 7 < 4 ? x : sizes[chance_below(&chance, 5)];
+            float x = sizes[chance_below(&chance, 5)], y = i % 5 < 3 ? x : sizes[chance_below(&chance, 5)];
             places[k] = (Transform){chance_vector(&chance, i % 11 ? x / 2 : 0), quat_identity(), {x, y, x}};
             if (i % 13 > 3) places[k].rotation = chance_rotation(&chance);
         }

@@ -1,21 +1,7 @@
 // Manifolds between convex shapes and compounds.
 #include "support/specimens.h"
 
-#include "shapes/hull/hull.h"
-
 enum { ROUNDS = 10000 };
-
-// Whether b is so nearly level with an upward face of a that it may be let slide onto it.
-static bool may_graze(const Convex *a, const Convex *b, PlacedShape placed) {
-    const Hull *hull = placed.shape->kind == THUD_SHAPE_HULL ? shape_hull(placed.shape) : NULL;
-    for (uint32_t i = 0; i < (hull ? hull->face_count : placed.shape->kind == THUD_SHAPE_BOX ? 6 : 0); i++) {
-        Vec3 own = hull ? hull->faces[i].normal : v3_scale(v3(i / 2 == 0, i / 2 == 1, i / 2 == 2), i % 2 ? 1.F : -1.F);
-        Vec3 up = transform_normal(placed.transform, own);
-        float over = v3_dot(up, v3_sub(convex_support(b, v3_negate(up)), convex_support(a, up)));
-        if (fabsf(up.y) > 0.3F && fabsf(over) < 0.0051F) return true;
-    }
-    return false;
-}
 
 // Gives false if an overlap was left by a way that is only the least of those near it.
 static bool check_pair(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint) {
@@ -23,19 +9,17 @@ static bool check_pair(PlacedShape a, PlacedShape b, float margin, ManifoldHint 
     Convex x = convex_from_shape(a.shape, a.transform, b.transform->position),
            y = convex_from_shape(b.shape, b.transform, b.transform->position);
     float truth = true_separation(&x, &y).distance, slack = 0.002F + 0.1F * fabsf(min_f(truth, 0));
-    bool grazes = may_graze(&x, &y, a);
     if (!found.count) {
-        assert_between(found.clearance, grazes ? 0 : margin, max_f(truth, 0) + 0.001F);
-        assert_between(truth, -0.0051F, FLT_MAX);
+        assert_between(found.clearance, margin, max_f(truth, 0) + 0.001F);
+        assert_between(truth, margin - 0.001F, FLT_MAX);
         return true;
     }
     const Manifold *manifold = &found.items[0];
     assert_int_equal(found.count, 1);
     assert_between(manifold->count, 1, MANIFOLD_POINTS);
     assert_near(v3_length(manifold->normal), 1, 1e-5);
-    if (!grazes)
-        assert_between(least_gap(&found), truth < 0 ? 1.5F * truth - 0.03F : truth - slack,
-                       truth + slack + 0.05F * max_f(truth, 0));
+    assert_between(least_gap(&found), truth < 0 ? 1.5F * truth - 0.03F : truth - slack,
+                   truth + slack + 0.05F * max_f(truth, 0));
     for (uint32_t i = 0; i < manifold->count; i++) {
         float gap = manifold->separations[i],
               off = 0.004F + 0.2F * fabsf(gap - min_f(truth, 0)) + 0.3F * fabsf(min_f(truth, 0));
@@ -44,7 +28,7 @@ static bool check_pair(PlacedShape a, PlacedShape b, float margin, ManifoldHint 
         assert_between(distance_to_surface(&x, v3_add_scaled(manifold->points[i], manifold->normal, -gap)), -FLT_MAX,
                        off);
     }
-    return grazes || least_gap(&found) > truth - slack;
+    return least_gap(&found) > truth - slack;
 }
 
 // Each pair is tried with no hint, then as it creeps about, and last with a hint of nonsense.
@@ -107,21 +91,60 @@ static void stacked_boxes_keep_four_steady_points(void **state) {
     thud_shape_release(&cubes[1]);
 }
 
+// Two tiles meet at x = 0, as parts of one compound or as two shapes, and the whole is turned any way.
 static void a_level_neighbour_is_no_wall(void **state) {
     (void)state;
+    Chance chance = {5};
     Shape tiles[] = {thud_box(2, 1, 2), box_hull(v3(2, 1, 2))};
-    Shape sliders[] = {thud_box(0.5F, 0.5F, 0.5F), box_hull(v3_splat(0.5F)), thud_sphere(0.25F),
-                       thud_capsule(0.25F, 1)};
-    for (uint32_t i = 0; i < 8 * 200; i++) {
-        uint32_t kind = i % 4, along = i / 8;
-        Transform at = placed_at(-1.7F + 0.005F * (float)along, 0.7499F, 0.3F);
-        at.rotation =
+    Shape sliders[] = {thud_box(0.5F, 0.5F, 0.5F), box_hull(v3_splat(0.5F)), thud_sphere(0.25F), thud_capsule(0.25F, 1),
+                       thud_cylinder(0.25F, 0.7F)};
+    for (uint32_t i = 0; i < 10 * 200; i++) {
+        uint32_t kind = i % 5, along = i / 10;
+        Transform whole = {v3_splat(0), chance_rotation(&chance), v3_splat(1)};
+        Quat lying =
             quat_mul(thud_quat_about(v3(0, 1, 0), (float)(along % 3)), thud_quat_about(v3(0, 0, 1), THUD_PI / 2));
-        Manifolds found = fresh_manifolds(tiles[i / 4 % 2], placed_at(0, 0, 0), sliders[kind], at, 0.3F);
-        if (at.position.x > -1) assert_int_equal(found.count, 1);
-        if (found.count) assert_vec3_near(found.items[0].normal, v3(0, 1, 0), kind < 2 ? 1e-4 : 0.03);
+        Vec3 position = {-0.8F + 0.008F * (float)along, along % 4 ? 0.2495F : 0.27F, 0.3F},
+             up = quat_rotate(whole.rotation, v3(0, 1, 0));
+        Transform at = {transform_point(&whole, position), quat_mul(whole.rotation, lying), v3_splat(1)};
+        thud_part parts[] = {{tiles[i / 5 % 2], placed_at(-1, -0.5F, 0), 0},
+                             {tiles[i / 5 % 2], placed_at(1, -0.5F, 0), 0}};
+        Shape floor = thud_compound_create(parts, 2, NULL, NULL);
+        Manifolds found = fresh_manifolds(floor, whole, sliders[kind], at, 0.3F);
+        assert_int_equal(found.count, 1);
+        assert_vec3_near(found.items[0].normal, up, 0.005);
+        thud_shape_release(&floor);
+
+        Transform places[] = {part_transform(&parts[0], &whole), part_transform(&parts[1], &whole)};
+        for (uint32_t k = 0; k < 2; k++) {
+            FacePlanes planes = {0};
+            PlacedShape slider = {&sliders[kind], &at}, own = {&parts[k].shape, &places[k]};
+            DISPATCH(simd_widest(), find_face_planes)
+            ((PlacedShape){&parts[!k].shape, &places[!k]}, slider, 0.3F, &planes);
+            found = manifolds_of(own, slider, 0.3F, &(ManifoldHint){{0, 0}});
+            if (found.count && found.items[0].seam)
+                DISPATCH(simd_widest(), find_manifolds_among)(own, slider, 0.3F, &planes, &found);
+            if (found.count) assert_vec3_near(found.items[0].normal, up, 0.005);
+        }
     }
-    thud_shape_release(&tiles[1]), thud_shape_release(&sliders[1]);
+    thud_shape_release(&tiles[1]);
+    thud_shape_release(&sliders[1]);
+}
+
+// The foot of a wedge is a sharp edge, whose own normal points along the floor.
+static void a_ramp_that_starts_at_the_floor_is_no_wall(void **state) {
+    (void)state;
+    const Vec3 corners[] = {{0, 0, -2}, {0, 0, 2}, {4, 0, -2}, {4, 0, 2}, {4, 1, -2}, {4, 1, 2}};
+    thud_part parts[] = {{thud_box(20, 1, 20), placed_at(0, -0.5F, 0), 0},
+                         {thud_hull_create(corners, 6, NULL, NULL), placed_at(0, 0, 0), 0}};
+    Shape level = thud_compound_create(parts, 2, NULL, NULL);
+    for (uint32_t i = 0; i < 40; i++) {
+        Transform at = placed_at(-0.25F - 0.005F * (float)i, 0.2495F, 0);
+        Manifolds found = fresh_manifolds(level, placed_at(0, 0, 0), thud_box(0.5F, 0.5F, 0.5F), at, 0.3F);
+        assert_int_equal(found.count, 2);
+        assert_vec3_near(found.items[1].normal, v3_normalize(v3(-1, 4, 0)), 1e-4);
+    }
+    thud_shape_release(&parts[1].shape);
+    thud_shape_release(&level);
 }
 
 static void a_lying_capsule_has_two_points_on_anything_level(void **state) {
@@ -200,6 +223,7 @@ int main(void) {
         cmocka_unit_test(every_pair_agrees_with_the_queries),
         cmocka_unit_test(stacked_boxes_keep_four_steady_points),
         cmocka_unit_test(a_level_neighbour_is_no_wall),
+        cmocka_unit_test(a_ramp_that_starts_at_the_floor_is_no_wall),
         cmocka_unit_test(a_lying_capsule_has_two_points_on_anything_level),
         cmocka_unit_test(planes_hold_the_lowest_point_of_anything),
         cmocka_unit_test(shapes_in_one_place_still_have_a_way_out),

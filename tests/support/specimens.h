@@ -7,13 +7,14 @@
 #include "collision/convex.h"
 #include "collision/manifold/manifold.h"
 
-enum { SPHERE, CAPSULE, BOX, ROCK, DRUM, SPECIMEN_KINDS };
+enum { SPHERE, CAPSULE, BOX, ROCK, DRUM, CYLINDER, SPECIMEN_KINDS };
 
 // About a metre across. Release it.
 static inline Shape specimen(Chance *chance, uint32_t kind) {
     float x = chance_between(chance, 0.2F, 0.5F), y = chance_between(chance, 0.2F, 0.5F);
     if (kind == SPHERE) return thud_sphere(x);
     if (kind == CAPSULE) return thud_capsule(x / 2, x + 2 * y);
+    if (kind == CYLINDER) return thud_cylinder(x, 2 * y);
     if (kind == BOX) return thud_box(2 * x, 2 * y, chance_between(chance, 0.2F, 1));
     Vec3 points[80];
     uint32_t count = kind == ROCK ? 12 + chance_below(chance, 12) : 6 + 2 * chance_below(chance, 38);
@@ -51,6 +52,7 @@ static inline Manifolds manifolds_of(PlacedShape a, PlacedShape b, float margin,
         for (uint32_t i = 0; i < first.count; i++) {
             const Manifold *x = &first.items[i], *y = &other.items[i];
             assert_true(x->count == y->count && x->feature_a == y->feature_a && x->feature_b == y->feature_b);
+            assert_int_equal(x->seam, y->seam);
             assert_memory_equal(&x->normal, &y->normal, sizeof(Vec3));
             assert_memory_equal(x->points, y->points, x->count * sizeof(Vec3));
             assert_memory_equal(x->separations, y->separations, x->count * sizeof(float));

@@ -1,104 +1,158 @@
-// Sorts pairs by their kinds, and takes compounds apart.
-#include "collision/manifold/ground.inl"
+// The narrow phase: sorts pairs by their kinds, and takes compounds apart.
+#include "collision/manifold/mesh.inl"
 #include "collision/manifold/pairs.inl"
+#include "collision/manifold/parts.inl"
 
-// Neither is a compound.
-static void find_simple_manifolds(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found) {
-    if (shape_has_triangles(a.shape)) {
-        collide_mesh(a, b, margin, found);
+// A pair that may have several contacts. Coordinates are the collector's.
+typedef struct PairOfPieces {
+    PlacedShape a, b;
+    Mat3 axes_b;
+    Vec3 origin;   // b's position, from a's
+    Convex target; // a, if it is convex
+    Collector collector;
+} PairOfPieces;
+
+ALWAYS_INLINE void collide_with_piece(Collector *collector, PieceContact *contact, uint32_t feature) {
+    float separation = collide_convex(&contact->piece, &collector->body, collector->margin, &(ManifoldHint){{0, 0}},
+                                      &contact->manifold);
+    collector_commit(collector, feature, separation);
+}
+
+static void collide_with_part(void *context, uint32_t part) {
+    PairOfPieces *pair = context;
+    PieceContact *contact = collector_next(&pair->collector);
+    place_part(&contact->piece, shape_compound(pair->a.shape), pair->a.transform->scale, part);
+    contact->piece.position = v3_sub(contact->piece.position, pair->origin);
+    contact->piece.centre = v3_sub(contact->piece.centre, pair->origin);
+    collide_with_piece(&pair->collector, contact, part);
+}
+
+static void collide_with_compound(PairOfPieces *pair) {
+    Collector *collector = &pair->collector;
+    Obb box = convex_box(&collector->body);
+    box.centre = v3_add(box.centre, pair->origin);
+    float clearance = visit_parts_near(shape_compound(pair->a.shape), pair->a.transform->scale, box, collector->margin,
+                                       collide_with_part, pair);
+    collector->clearance = min_f(collector->clearance, clearance);
+}
+
+// A plane has no edge to hide, but may hide those of its neighbours.
+static void collide_with_plane(PairOfPieces *pair) {
+    Collector *collector = &pair->collector;
+    Vec3 normal = v3(0, scale_signs(pair->a.transform->scale).y, 0);
+    float offset = -v3_dot(normal, pair->origin);
+    Manifold manifold;
+    float separation = manifold_on_plane(normal, offset, &collector->body, collector->margin, &manifold);
+    manifold.feature_a = NO_INDEX;
+    if (!manifold.count)
+        collector->clearance = min_f(collector->clearance, separation);
+    else if (collector->reported)
+        add_face_plane(&collector->planes, (FacePlane){normal, offset, manifold_least(&manifold), collector->part}, 0);
+    else
+        collector_keep(collector, &manifold);
+}
+
+// The collector's body, which is this part of b, against all of a.
+static void collide_piece_of_b(PairOfPieces *pair, uint32_t part) {
+    Collector *collector = &pair->collector;
+    collector_begin_piece(collector, part);
+    switch (shape_category(pair->a.shape)) {
+    case SHAPE_CONVEX:
+        collector_next(collector)->piece = pair->target;
+        collide_with_piece(collector, collector->pending, NO_INDEX);
+        break;
+    case SHAPE_COMPOUND:
+        collide_with_compound(pair);
+        break;
+    case SHAPE_TRIANGLES:
+        collide_with_mesh(collector, shape_mesh(pair->a.shape), pair->a.transform->scale, pair->origin);
+        break;
+    case SHAPE_PLANE:
+        collide_with_plane(pair);
+        break;
+    case SHAPE_INVALID:
+        break;
+    }
+    collector_end_piece(collector);
+}
+
+static void collide_part_of_b(void *context, uint32_t part) {
+    PairOfPieces *pair = context;
+    place_part(&pair->collector.body, shape_compound(pair->b.shape), pair->b.transform->scale, part);
+    convex_move(&pair->collector.body, &pair->axes_b, v3_splat(0));
+    collide_piece_of_b(pair, part);
+}
+
+// Holds all of a, along b's axes and from b's position. For a plane it holds as much as b can reach.
+ALWAYS_INLINE Obb box_of_a_from_b(const PairOfPieces *pair) {
+    Vec3 scale = pair->a.transform->scale;
+    Obb box = {mat3_from_quat(quat_identity()), v3_splat(0), v3_splat(0)};
+    if (shape_is_convex(pair->a.shape)) {
+        box = convex_box(&pair->target);
+    } else if (pair->a.shape->geometry) {
+        box.centre = v3_sub(v3_mul(aabb_centre(pair->a.shape->geometry->bounds), scale), pair->origin);
+        box.half = v3_mul(aabb_half(pair->a.shape->geometry->bounds), v3_abs(scale));
+    } else {
+        Aabb own = pair->b.shape->geometry->bounds;
+        float reach = v3_length(v3_mul(v3_max(v3_abs(own.min), v3_abs(own.max)), pair->b.transform->scale));
+        float side = scale_signs(scale).y, depth = reach + max_f(-side * pair->origin.y, 0);
+        box.centre.y = -pair->origin.y - side * depth;
+        box.half = v3(reach, depth, reach);
+    }
+    const Mat3 *b = &pair->axes_b;
+    Mat3 axes = {mat3_apply_transposed(b, box.axes.x), mat3_apply_transposed(b, box.axes.y),
+                 mat3_apply_transposed(b, box.axes.z)};
+    return (Obb){axes, mat3_apply_transposed(b, box.centre), box.half};
+}
+
+// `found` is NULL where the planes are `reported`.
+static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const FacePlanes *neighbours,
+                           FacePlanes *reported, Manifolds *found) {
+    PairOfPieces pair;
+    Collector *collector = &pair.collector;
+    pair.a = a;
+    pair.b = b;
+    collector->shape_a = a.shape;
+    collector->shape_b = b.shape;
+    collector->axes = mat3_from_quat(a.transform->rotation);
+    collector->margin = margin;
+    collector->clearance = FLT_MAX;
+    collector->neighbours = neighbours;
+    collector->reported = reported;
+    collector->clusters.count = 0;
+    pair.axes_b = mat3_from_quat(quat_mul(quat_inverse(a.transform->rotation), b.transform->rotation));
+    pair.origin = mat3_apply_transposed(&collector->axes, v3_sub(b.transform->position, a.transform->position));
+    if (shape_is_convex(a.shape))
+        convex_init(&pair.target, a.shape, a.transform->scale, mat3_from_quat(quat_identity()), v3_negate(pair.origin));
+    if (shape_is_convex(b.shape)) {
+        convex_init(&collector->body, b.shape, b.transform->scale, pair.axes_b, v3_splat(0));
+        collide_piece_of_b(&pair, NO_INDEX);
+    } else {
+        float clearance = visit_parts_near(shape_compound(b.shape), b.transform->scale, box_of_a_from_b(&pair), margin,
+                                           collide_part_of_b, &pair);
+        collector->clearance = min_f(collector->clearance, clearance);
+    }
+    if (!found) return;
+    clusters_finish(&collector->clusters, &collector->axes, found);
+    found->clearance = collector->clearance;
+}
+
+void WIDE(find_manifolds)(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found) {
+    if (!shape_is_convex(b.shape) || !(shape_is_convex(a.shape) || a.shape->kind == THUD_SHAPE_PLANE)) {
+        collide_pieces(a, b, margin, NULL, NULL, found);
         return;
     }
     Manifold *manifold = &found->items[0];
-    found->clearance = collide_convex(a, b, margin, hint, manifold);
+    found->clearance = collide_shapes(a, b, margin, hint, manifold);
     found->count = manifold->count > 0;
     manifold->feature_a = manifold->feature_b = NO_INDEX;
 }
 
-// A lower bound on the distance between two boxes.
-ALWAYS_INLINE float boxes_gap(Aabb a, Aabb b) {
-    return v3_max_component(v3_max(v3_sub(a.min, b.max), v3_sub(b.min, a.max)));
+void WIDE(find_face_planes)(PlacedShape a, PlacedShape b, float margin, FacePlanes *planes) {
+    collide_pieces(a, b, margin, NULL, planes, NULL);
 }
 
-typedef struct PartSearch {
-    float margin, clearance;
-    PointClusters clusters;
-} PartSearch;
-
-static void gather_part_manifolds(PartSearch *search, PlacedShape a, uint32_t part_a, PlacedShape b, uint32_t part_b) {
-    Manifolds found;
-    find_simple_manifolds(a, b, search->margin, &(ManifoldHint){{0, 0}}, &found);
-    if (!found.count) {
-        search->clearance = min_f(search->clearance, found.clearance);
-        return;
-    }
-    float thickness = v3_min_component(v3_abs(v3_mul(b.shape->size, b.transform->scale)));
-    search->clusters.tolerance = min_f(search->clusters.tolerance, CONTACT_TOLERANCE * thickness / 2);
-    for (const Manifold *manifold = found.items; manifold < found.items + found.count; manifold++) {
-        PointGroup group = {.normal = manifold->normal, .least = FLT_MAX, .feature_b = part_b};
-        group.feature_a = part_a == NO_INDEX ? manifold->feature_a : part_a;
-        for (uint32_t i = 0; i < manifold->count; i++)
-            group_add(&group,
-                      (ContactPoint){v3_add(manifold->points[i], b.transform->position), manifold->separations[i]}, 0);
-        clusters_add(&search->clusters, &group);
-    }
-}
-
-// `b` is convex. Parts of `a` are sifted in its own space, where their boxes are known.
-static void gather_against_parts(PartSearch *search, PlacedShape a, PlacedShape b, uint32_t part_b) {
-    if (a.shape->kind != THUD_SHAPE_COMPOUND) {
-        gather_part_manifolds(search, a, NO_INDEX, b, part_b);
-        return;
-    }
-    const Compound *compound = shape_compound(a.shape);
-    Aabb box = aabb_inverse_transformed(shape_bounds(b.shape, b.transform), a.transform);
-    float least_scale = v3_min_component(v3_abs(a.transform->scale));
-    for (uint32_t i = 0; i < compound->count; i++) {
-        float gap = boxes_gap(compound->boxes[i], box) * least_scale;
-        if (gap > search->margin) {
-            search->clearance = min_f(search->clearance, gap);
-            continue;
-        }
-        Transform transform = part_transform(&compound->parts[i], a.transform);
-        gather_part_manifolds(search, (PlacedShape){&compound->parts[i].shape, &transform}, i, b, part_b);
-    }
-}
-
-static void find_compound_manifolds(PlacedShape a, PlacedShape b, float margin, Manifolds *found) {
-    // All is moved to put b at the origin, so that its parts keep their places exactly.
-    Transform place_a = *a.transform, place_b = *b.transform;
-    place_a.position = v3_sub(place_a.position, place_b.position);
-    place_b.position = v3_splat(0);
-    a.transform = &place_a;
-    b.transform = &place_b;
-    PartSearch search;
-    search.margin = margin;
-    search.clearance = FLT_MAX;
-    search.clusters.count = 0;
-    search.clusters.tolerance = FLT_MAX;
-    if (b.shape->kind == THUD_SHAPE_COMPOUND) {
-        const Compound *compound = shape_compound(b.shape);
-        bool bounded = a.shape->kind != THUD_SHAPE_PLANE;
-        Aabb box = bounded ? aabb_inverse_transformed(shape_bounds(a.shape, a.transform), b.transform) : aabb_empty();
-        for (uint32_t i = 0; i < compound->count; i++) {
-            float gap = bounded ? boxes_gap(compound->boxes[i], box) * v3_min_component(v3_abs(place_b.scale)) : 0;
-            if (gap > margin) {
-                search.clearance = min_f(search.clearance, gap);
-                continue;
-            }
-            Transform transform = part_transform(&compound->parts[i], b.transform);
-            gather_against_parts(&search, a, (PlacedShape){&compound->parts[i].shape, &transform}, i);
-        }
-    } else {
-        gather_against_parts(&search, a, b, NO_INDEX);
-    }
-    Mat3 unturned = mat3_from_quat(quat_identity());
-    clusters_finish(&search.clusters, &unturned, found);
-    found->clearance = search.clearance;
-}
-
-void WIDE(find_manifolds)(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found) {
-    if (a.shape->kind == THUD_SHAPE_COMPOUND || b.shape->kind == THUD_SHAPE_COMPOUND)
-        find_compound_manifolds(a, b, margin, found);
-    else
-        find_simple_manifolds(a, b, margin, hint, found);
+void WIDE(find_manifolds_among)(PlacedShape a, PlacedShape b, float margin, const FacePlanes *neighbours,
+                                Manifolds *found) {
+    collide_pieces(a, b, margin, neighbours, NULL, found);
 }

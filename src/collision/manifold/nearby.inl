@@ -1,148 +1,267 @@
-// The few triangles of a mesh that are near a body, in the mesh's directions and from the body's origin.
+// The triangles of a mesh that are near a convex body, a batch at a time, as planes that face the body's centre.
 #ifndef COLLISION_MANIFOLD_NEARBY_INL
 #define COLLISION_MANIFOLD_NEARBY_INL
 
-#include "collision/manifold/sheet.inl"
+#include "collision/manifold/seams.inl"
 #include "shapes/mesh/traverse.wide.h"
 
-#define NEARBY_MAX (2 * BLOCK)
+#define NEARBY_MAX 64
 // With room to fill up the last register.
 #define NEARBY_ROW (NEARBY_MAX + LANES)
+// Plane k of a triangle stands on its edge k and looks outward. This one is the triangle's own.
+#define FACE_PLANE 3
+// A polyhedron with no more has its vertices placed once, and held against a register of triangles at a time.
+#define MAX_PLACED_VERTICES 64
 
+// Coordinates are the collector's.
 typedef struct Nearby {
-    float corners[3][3][NEARBY_ROW];
-    float planes[4][4][NEARBY_ROW]; // numbered as in a Sheet: a normal, then an offset
-    uint32_t ids[NEARBY_MAX];
-    float gaps[NEARBY_ROW]; // no more than the distance from the body to each; FLT_MAX past the last
-    uint32_t count;
-    uint32_t live, back; // a bit for each that may be within the margin, and for each that the body is behind
+    Collector *collector;
+    const Mesh *mesh;
+    Vec3 scale, origin; // a point p of the mesh is at p * scale - origin
+    float margin;
 
-    float clearance; // from the search box to the rest of the mesh, in the mesh's units
+    const Convex *body;
+    Obb box; // of its core
+    Mat3 half_axes;
+    Aabb bounds;
+    uint32_t vertex_count; // zero unless they are placed
+    float vertices[3][MAX_PLACED_VERTICES];
+
+    uint32_t count, batches;
+    uint64_t live, back;    // a bit for each that may be within the margin, and for each that the body is behind
+    uint64_t sharp, hollow; // for each with a sharp edge in reach, and each with a gentle concave one
+    float corners[3][3][NEARBY_ROW];
+    float planes[4][4][NEARBY_ROW]; // a normal, then an offset
+    uint32_t ids[NEARBY_MAX];
 } Nearby;
 
-// A bit for each box that overlaps the search box. The others lower `clearance`.
-ALWAYS_INLINE uint32_t boxes_met(Wide3 low, Wide3 high, const Wide3 search[2], Mask real, Wide *clearance) {
-    Wide3 gaps = w3_max(w3_sub(low, search[1]), w3_sub(search[0], high));
-    Wide gap = w_max(w_max(gaps.x, gaps.y), gaps.z);
-    Mask met = w_less_equal(gap, w_zero());
-    *clearance = w_select(m_and_not(real, met), w_min(gap, *clearance), *clearance);
-    return m_bits(m_and(met, real));
+ALWAYS_INLINE uint32_t lowest_bit64(uint64_t bits) {
+    return (uint32_t)bits ? lowest_bit((uint32_t)bits) : 32 + lowest_bit((uint32_t)(bits >> 32));
 }
 
-// The lanes from `lane` on that are among the first `count`.
-ALWAYS_INLINE Mask lanes_below(uint32_t lane, uint32_t count) {
-    static const float numbers[BLOCK] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return w_less(w_load(numbers), w_splat((float)(int32_t)(count - lane)));
-}
-
-ALWAYS_INLINE bool nearby_take_leaf(Nearby *nearby, const Mesh *mesh, uint32_t child, const Wide3 search[2],
-                                    Wide *clearance) {
-    TriangleBlock tile;
-    MeshLeaf leaf = leaf_open(mesh, child, &tile);
-    uint32_t bits = 0, count = nearby->count;
-    for (uint32_t lane = 0; lane < leaf.count; lane += LANES) {
-        Wide3 a = leaf_corner(&leaf, 0, lane), b = leaf_corner(&leaf, 1, lane), c = leaf_corner(&leaf, 2, lane);
-        Wide3 low = w3_min(w3_min(a, b), c), high = w3_max(w3_max(a, b), c);
-        bits |= boxes_met(low, high, search, lanes_below(lane, leaf.count), clearance) << lane;
-    }
-    for (; bits && count < NEARBY_MAX; bits &= bits - 1, count++) {
-        uint32_t slot = lowest_bit(bits), id = leaf_id(&leaf, slot);
-        const float *from = leaf.rows + slot;
-        UNROLL for (uint32_t k = 0; k < 3; k++, from += 3 * leaf.stride) {
-            nearby->corners[k][0][count] = from[0];
-            nearby->corners[k][1][count] = from[leaf.stride];
-            nearby->corners[k][2][count] = from[2 * leaf.stride];
-        }
-        nearby->ids[count] = id;
-    }
-    nearby->count = count;
-    return !bits;
-}
-
-// Gives false if there are too many.
-ALWAYS_INLINE bool nearby_gather(Nearby *nearby, const Mesh *mesh, Aabb box) {
-    const Wide3 search[] = {w3_splat(box.min), w3_splat(box.max)};
-    Wide clearance = w_splat(FLT_MAX);
-    uint32_t stack[BVH_STACK], count = 0;
-
-    nearby->count = 0;
-    for (uint32_t child = BVH_ROOT;; child = stack[--count]) {
-        if (child & MESH_LEAF) {
-            if (!nearby_take_leaf(nearby, mesh, child, search, &clearance)) return false;
-        } else {
-            const MeshNode *node = &mesh->nodes[child];
-            uint32_t bits = 0;
-            UNROLL for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
-                Wide3 low = w3_load(node->sides, lane), high = w3_load(node->sides + 3, lane);
-                bits |= boxes_met(low, high, search, w_equal(w_zero(), w_zero()), &clearance) << lane;
-            }
-            for (; bits; bits &= bits - 1) stack[count++] = node->children[lowest_bit(bits)];
-        }
-        if (!count) break;
-    }
-    nearby->clearance = w_reduce_min(clearance);
-    return true;
-}
-
-ALWAYS_INLINE Wide3 nearby_corners(const Nearby *nearby, uint32_t k, uint32_t lane) {
-    const float(*rows)[NEARBY_ROW] = nearby->corners[k];
+ALWAYS_INLINE Wide3 load_rows(const float (*rows)[NEARBY_ROW], uint32_t lane) {
     return (Wide3){w_load(rows[0] + lane), w_load(rows[1] + lane), w_load(rows[2] + lane)};
 }
 
-ALWAYS_INLINE Wide3 nearby_normals(const Nearby *nearby, uint32_t plane, uint32_t lane) {
-    const float(*rows)[NEARBY_ROW] = nearby->planes[plane];
-    return (Wide3){w_load(rows[0] + lane), w_load(rows[1] + lane), w_load(rows[2] + lane)};
-}
-
-ALWAYS_INLINE Vec3 nearby_normal(const Nearby *nearby, uint32_t slot) {
-    const float(*rows)[NEARBY_ROW] = nearby->planes[SHEET_FACE];
-    return v3(rows[0][slot], rows[1][slot], rows[2][slot]);
-}
-
-ALWAYS_INLINE Wide nearby_heights(const Nearby *nearby, uint32_t plane, uint32_t lane, Wide3 point) {
-    return w_sub(w3_dot(nearby_normals(nearby, plane, lane), point), w_load(nearby->planes[plane][3] + lane));
-}
-
-ALWAYS_INLINE void nearby_store(float (*rows)[NEARBY_ROW], uint32_t lane, Wide3 v) {
+ALWAYS_INLINE void store_rows(float (*rows)[NEARBY_ROW], uint32_t lane, Wide3 v) {
     w_store(rows[0] + lane, v.x);
     w_store(rows[1] + lane, v.y);
     w_store(rows[2] + lane, v.z);
 }
 
-// Moves the corners to the body's origin, and works out the planes.
-ALWAYS_INLINE void nearby_prepare(Nearby *nearby, Vec3 scale, Vec3 origin, Vec3 centre) {
-    UNROLL for (uint32_t k = 0; k < 3; k++) nearby_store(nearby->corners[k], nearby->count, w3_splat(v3_splat(0)));
-    uint32_t back = 0;
-    for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
-        Wide3 corners[3];
-        UNROLL for (uint32_t k = 0; k < 3; k++) {
-            corners[k] = w3_sub(w3_mul(nearby_corners(nearby, k, lane), w3_splat(scale)), w3_splat(origin));
-            nearby_store(nearby->corners[k], lane, corners[k]);
-        }
-        TrianglePlanes planes = triangle_planes(corners, centre);
-        UNROLL for (uint32_t k = 0; k < 4; k++) {
-            nearby_store(nearby->planes[k], lane, planes.normals[k]);
-            w_store(nearby->planes[k][3] + lane, planes.offsets[k]);
-        }
-        back |= m_bits(planes.behind) << lane;
-    }
-    nearby->back = scale_mirrors(scale) ? ~back : back;
+ALWAYS_INLINE Wide3 nearby_corners(const Nearby *nearby, uint32_t k, uint32_t lane) {
+    return load_rows(nearby->corners[k], lane);
+}
+ALWAYS_INLINE Wide3 nearby_normals(const Nearby *nearby, uint32_t plane, uint32_t lane) {
+    return load_rows(nearby->planes[plane], lane);
+}
+ALWAYS_INLINE Wide nearby_heights(const Nearby *nearby, uint32_t plane, uint32_t lane, Wide3 point) {
+    return w_sub(w3_dot(nearby_normals(nearby, plane, lane), point), w_load(nearby->planes[plane][3] + lane));
 }
 
-// Moves up to a block of the live triangles out of `left`, for the general way.
-ALWAYS_INLINE void nearby_fill_block(const Nearby *nearby, const Mesh *mesh, uint32_t *left, TriangleBlock *block) {
-    for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
-        UNROLL for (uint32_t k = 0; k < 3; k++) w3_store(block->corners[k], lane, w3_splat(v3_splat(0)));
+ALWAYS_INLINE Vec3 nearby_corner(const Nearby *nearby, uint32_t k, uint32_t slot) {
+    return v3(nearby->corners[k][0][slot], nearby->corners[k][1][slot], nearby->corners[k][2][slot]);
+}
+ALWAYS_INLINE Vec3 nearby_normal(const Nearby *nearby, uint32_t plane, uint32_t slot) {
+    return v3(nearby->planes[plane][0][slot], nearby->planes[plane][1][slot], nearby->planes[plane][2][slot]);
+}
+ALWAYS_INLINE float nearby_height(const Nearby *nearby, uint32_t plane, uint32_t slot, Vec3 point) {
+    return v3_dot(nearby_normal(nearby, plane, slot), point) - nearby->planes[plane][3][slot];
+}
+
+ALWAYS_INLINE Convex nearby_triangle(const Nearby *nearby, uint32_t slot) {
+    Vec3 corners[] = {nearby_corner(nearby, 0, slot), nearby_corner(nearby, 1, slot), nearby_corner(nearby, 2, slot)};
+    return convex_from_triangle(corners, nearby_normal(nearby, FACE_PLANE, slot));
+}
+
+// A bit for each edge of a triangle that is convex as seen from the body's side, or from the other.
+ALWAYS_INLINE uint32_t convex_edges(const Nearby *nearby, uint32_t slot, bool from_behind) {
+    uint32_t flags = mesh_triangle_edges(nearby->mesh, nearby->ids[slot]) >> ((nearby->back >> slot & 1) ^ from_behind);
+    return (flags & 1) | (flags >> 1 & 2) | (flags >> 2 & 4);
+}
+
+ALWAYS_INLINE uint32_t concave_edges(const Nearby *nearby, uint32_t slot) {
+    bool any = nearby->mesh->edges[nearby->ids[slot]] & HAS_HIDDEN_FOLD;
+    return (any ? 7 : convex_edges(nearby, slot, true)) & ~convex_edges(nearby, slot, false);
+}
+
+ALWAYS_INLINE Vec3 placed_vertex(const Nearby *nearby, uint32_t i) {
+    return v3(nearby->vertices[0][i], nearby->vertices[1][i], nearby->vertices[2][i]);
+}
+
+ALWAYS_INLINE void place_vertices(Nearby *nearby) {
+    const Convex *body = nearby->body;
+    Mat3 axes = mat3_stretched(body->axes, body->scale);
+    Wide3 x = w3_splat(axes.x), y = w3_splat(axes.y), z = w3_splat(axes.z), position = w3_splat(body->position);
+    Wide3 low = w3_splat(v3_splat(FLT_MAX)), high = w3_splat(v3_splat(-FLT_MAX));
+    nearby->vertex_count = body->core->vertex_count;
+    for (uint32_t i = 0; i < nearby->vertex_count; i += LANES) {
+        Wide3 own = w3_load(body->core->vertex_blocks[i / BLOCK].rows, i % BLOCK);
+        Wide3 v = w3_add_scaled(w3_add_scaled(w3_add_scaled(position, x, own.x), y, own.y), z, own.z);
+        w_store(nearby->vertices[0] + i, v.x);
+        w_store(nearby->vertices[1] + i, v.y);
+        w_store(nearby->vertices[2] + i, v.z);
+        low = w3_min(v, low);
+        high = w3_max(v, high);
     }
-    for (block->count = 0; *left && block->count < BLOCK; *left &= *left - 1, block->count++) {
-        uint32_t slot = lowest_bit(*left), at = block->count;
-        UNROLL for (uint32_t k = 0; k < 3; k++) {
-            UNROLL for (uint32_t axis = 0; axis < 3; axis++) block->corners[k][axis][at] =
-                nearby->corners[k][axis][slot];
+    if (convex_is_box(body)) return;
+    nearby->bounds = (Aabb){{w_reduce_min(low.x), w_reduce_min(low.y), w_reduce_min(low.z)},
+                            {w_reduce_max(high.x), w_reduce_max(high.y), w_reduce_max(high.z)}};
+}
+
+ALWAYS_INLINE void nearby_take_body(Nearby *nearby, const Convex *body) {
+    nearby->body = body;
+    nearby->box = convex_core_box(body);
+    nearby->half_axes = mat3_stretched(nearby->box.axes, nearby->box.half);
+    nearby->bounds = aabb_expanded(obb_bounds(&nearby->box), body->radius);
+    nearby->vertex_count = 0;
+    if (convex_is_polyhedron(body) && body->core->vertex_count <= MAX_PLACED_VERTICES) place_vertices(nearby);
+}
+
+// The body's bounds and its margin, in the mesh's own space.
+ALWAYS_INLINE Aabb nearby_search_box(const Nearby *nearby) {
+    Aabb box =
+        aabb_expanded(nearby->bounds, nearby->margin + 2 * FLT_EPSILON * v3_max_component(v3_abs(nearby->origin)));
+    box = (Aabb){v3_add(box.min, nearby->origin), v3_add(box.max, nearby->origin)};
+    if (v3_equal(nearby->scale, v3_splat(1))) return box;
+    Vec3 low = v3_div(box.min, nearby->scale), high = v3_div(box.max, nearby->scale);
+    return (Aabb){v3_min(low, high), v3_max(low, high)};
+}
+
+// A lower bound on the distance to each of a register of boxes; not positive where they overlap.
+ALWAYS_INLINE Wide boxes_separation(Wide3 low, Wide3 high, const Wide3 search[2]) {
+    Wide3 apart = w3_max(w3_sub(low, search[1]), w3_sub(search[0], high));
+    return w_max(w_max(apart.x, apart.y), apart.z);
+}
+
+ALWAYS_INLINE Wide3 nearby_from_mesh(const Nearby *nearby, Wide3 point) {
+    return w3_sub(w3_mul(point, w3_splat(nearby->scale)), w3_splat(nearby->origin));
+}
+
+// Of unit length, on the side from which the corners run anticlockwise; zero where there is no area.
+ALWAYS_INLINE Wide3 triangle_normals(const Wide3 edges[3], const Wide squares[3]) {
+    // The two long edges of a needle are nearly parallel, so the shortest must be one of those crossed.
+    Mask first_is_shortest = w_less(squares[0], w_min(squares[1], squares[2]));
+    Wide3 area = w3_cross(edges[1], w3_select(first_is_shortest, w3_negate(edges[0]), edges[2]));
+    return w3_scale(area, w_div(w_splat(1), w_sqrt(w_max(w3_dot(area, area), w_splat(FLT_MIN)))));
+}
+
+// Along one of the axes of the body's box.
+ALWAYS_INLINE Wide separations_along(const Nearby *nearby, const Wide3 corners[3], Vec3 axis, float half) {
+    Wide3 along = w3_splat(axis);
+    Wide a = w3_dot(corners[0], along), b = w3_dot(corners[1], along), c = w3_dot(corners[2], along);
+    float middle = v3_dot(nearby->box.centre, axis);
+    return w_max(w_sub(w_min(w_min(a, b), c), w_splat(middle + half)),
+                 w_sub(w_splat(middle - half), w_max(w_max(a, b), c)));
+}
+
+// Lower bounds on the distances from a body with no radius to a register of triangles: by their planes, and by the
+// faces of its box. Each bound counts only where those before it have left the triangle within the margin.
+ALWAYS_INLINE Wide separations_from_triangles(const Nearby *nearby, const Wide3 c[3], Mask wanted) {
+    Wide3 edges[] = {w3_sub(c[1], c[0]), w3_sub(c[2], c[1]), w3_sub(c[0], c[2])};
+    Wide squares[] = {w3_dot(edges[0], edges[0]), w3_dot(edges[1], edges[1]), w3_dot(edges[2], edges[2])};
+    Wide3 normal = triangle_normals(edges, squares);
+    Wide margin = w_splat(nearby->margin), offset = w3_dot(normal, c[0]);
+    Wide height = w_sub(w3_dot(normal, w3_splat(nearby->box.centre)), offset);
+    Wide first = w_sub(w_abs(height), box_extents(&nearby->half_axes, normal));
+    wanted = m_and(wanted, w_less_equal(first, margin));
+    if (!m_bits(wanted)) return first;
+
+    const Obb *box = &nearby->box;
+    Wide second = w_max(separations_along(nearby, c, box->axes.x, box->half.x),
+                        w_max(separations_along(nearby, c, box->axes.y, box->half.y),
+                              separations_along(nearby, c, box->axes.z, box->half.z)));
+    if (nearby->vertex_count && !convex_is_box(nearby->body)) {
+        Mask behind = w_less(height, w_zero());
+        Wide lowest = w_splat(FLT_MAX);
+        normal = w3_select(behind, w3_negate(normal), normal);
+        for (uint32_t i = 0; i < nearby->vertex_count; i++)
+            lowest = w_min(w3_dot(normal, w3_splat(placed_vertex(nearby, i))), lowest);
+        second = w_max(w_sub(lowest, w_select(behind, w_negate(offset), offset)), second);
+    }
+    return w_select(wanted, second, first);
+}
+
+// What the search has left out is at least this far away.
+typedef struct Clearances {
+    Wide of_boxes;     // from the search box, in the mesh's units
+    Wide of_triangles; // from the body
+} Clearances;
+
+ALWAYS_INLINE void nearby_take_leaf(Nearby *nearby, uint32_t child, const Wide3 search[2], Clearances *clear) {
+    TriangleBlock tile;
+    MeshLeaf leaf = leaf_open(nearby->mesh, child, &tile);
+    uint32_t bits = 0, count = nearby->count;
+    for (uint32_t lane = 0; lane < leaf.count; lane += LANES) {
+        Wide3 a = leaf_corner(&leaf, 0, lane), b = leaf_corner(&leaf, 1, lane), c = leaf_corner(&leaf, 2, lane);
+        Wide apart = boxes_separation(w3_min(w3_min(a, b), c), w3_max(w3_max(a, b), c), search);
+        Mask real = lanes_below(lane, leaf.count), met = m_and(real, w_less_equal(apart, w_zero()));
+        clear->of_boxes = w_select(m_and_not(real, met), w_min(apart, clear->of_boxes), clear->of_boxes);
+        // A sphere or capsule meets so few triangles that it is quicker to take them all.
+        if (m_bits(met) && !convex_is_capsule(nearby->body)) {
+            const Wide3 corners[] = {nearby_from_mesh(nearby, a), nearby_from_mesh(nearby, b),
+                                     nearby_from_mesh(nearby, c)};
+            apart = separations_from_triangles(nearby, corners, met);
+            Mask near = w_less_equal(apart, w_splat(nearby->margin));
+            clear->of_triangles =
+                w_select(m_and_not(met, near), w_min(apart, clear->of_triangles), clear->of_triangles);
+            met = m_and(met, near);
         }
-        block->ids[at] = nearby->ids[slot];
-        block->edges[at] = (uint8_t)mesh_triangle_edges(mesh, nearby->ids[slot]);
+        bits |= m_bits(met) << lane;
     }
+    for (; bits; bits &= bits - 1) {
+        uint32_t slot = lowest_bit(bits);
+        const float *from = leaf.rows + slot;
+        UNROLL for (uint32_t k = 0; k < 3; k++) {
+            UNROLL for (uint32_t axis = 0; axis < 3; axis++) nearby->corners[k][axis][count] =
+                from[(3 * k + axis) * leaf.stride];
+        }
+        nearby->ids[count++] = leaf_id(&leaf, slot);
+    }
+    nearby->count = count;
+}
+
+// Works out the planes of a register of triangles. Gives how far the body is outside one of them, at least.
+ALWAYS_INLINE Wide nearby_prepare_lanes(Nearby *nearby, uint32_t lane) {
+    Wide3 c[3], centre = w3_splat(nearby->box.centre);
+    UNROLL for (uint32_t k = 0; k < 3; k++) {
+        c[k] = nearby_from_mesh(nearby, nearby_corners(nearby, k, lane));
+        store_rows(nearby->corners[k], lane, c[k]);
+    }
+    Wide3 edges[] = {w3_sub(c[1], c[0]), w3_sub(c[2], c[1]), w3_sub(c[0], c[2])};
+    Wide squares[] = {w3_dot(edges[0], edges[0]), w3_dot(edges[1], edges[1]), w3_dot(edges[2], edges[2])};
+    Wide3 face = triangle_normals(edges, squares);
+    Mask behind = w_less(w3_dot(face, w3_sub(w3_splat(nearby->body->centre), c[0])), w_zero());
+    nearby->back |= (uint64_t)m_bits(behind) << lane;
+    Wide apart = w_splat(-FLT_MAX);
+    UNROLL for (uint32_t k = 0; k < 4; k++) {
+        Wide3 normal = k == FACE_PLANE ? w3_select(behind, w3_negate(face), face)
+                                       : w3_scale(w3_cross(edges[k % 3], face),
+                                                  w_div(w_splat(1), w_sqrt(w_max(squares[k % 3], w_splat(FLT_MIN)))));
+        Wide offset = w3_dot(normal, c[k % 3]);
+        store_rows(nearby->planes[k], lane, normal);
+        w_store(nearby->planes[k][3] + lane, offset);
+        Wide extent = convex_is_capsule(nearby->body) ? w_abs(w3_dot(normal, w3_splat(nearby->half_axes.y)))
+                                                      : box_extents(&nearby->half_axes, normal);
+        apart = w_max(w_sub(w_sub(w3_dot(normal, centre), offset), extent), apart);
+    }
+    Mask real = m_and(lanes_below(lane, nearby->count), w_greater(w3_dot(face, face), w_splat(0.5F)));
+    return w_select(real, w_sub(apart, w_splat(nearby->body->radius)), w_splat(FLT_MAX));
+}
+
+ALWAYS_INLINE void nearby_prepare(Nearby *nearby) {
+    UNROLL for (uint32_t k = 0; k < 3; k++) store_rows(nearby->corners[k], nearby->count, w3_splat(v3_splat(0)));
+    Wide least = w_splat(FLT_MAX);
+    nearby->live = nearby->back = 0;
+    for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
+        Wide apart = nearby_prepare_lanes(nearby, lane);
+        least = w_min(apart, least);
+        nearby->live |= (uint64_t)m_bits(w_less_equal(apart, w_splat(nearby->margin))) << lane;
+    }
+    if (nearby->scale.x * nearby->scale.y * nearby->scale.z < 0) nearby->back = ~nearby->back;
+    // A live triangle that turns out to give no point is about as far as the margin.
+    float clearance = max_f(w_reduce_min(least), 0.9F * nearby->margin);
+    nearby->collector->clearance = min_f(nearby->collector->clearance, clearance);
 }
 
 #endif

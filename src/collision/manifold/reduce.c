@@ -2,28 +2,28 @@
 
 // Tolerances: points that are this near to being the deepest are chosen by their spread alone. If a swaying stack
 // changed its points as it leant, that would keep it swaying.
-static const float SPOT_EVEN = 12;
+static const float EVEN_DEPTH = 12;
 // Tolerances: a point that is this much further again counts for half its spread.
-static const float SPOT_HALF_WORTH = 40;
+static const float HALF_WEIGHT_DEPTH = 40;
 // Under a flat body, this fraction of its breadth is added. At the slightest tilt a coin would else be held along one
 // side only, and its other side would fall into the ground.
-static const float SPOT_FLAT_WORTH = 0.07F;
+static const float FLAT_BODY_DEPTH = 0.07F;
 // Radians: the first point is the deepest on a floor tilted by this much, so that noise does not choose among equals.
-static const float SPOT_TILT_U = 0.0018F, SPOT_TILT_V = 0.0007F;
+static const float TIE_TILT_U = 0.0018F, TIE_TILT_V = 0.0007F;
 // Tolerances: a point must widen the manifold by this much to be worth solving.
-static const float SPOT_MIN_SPREAD = 8;
+static const float MIN_POINT_SPREAD = 8;
 // A point bulges if it is this many tolerances deeper than a triangle of others, and outside it by no more than this
 // fraction.
-static const float SPOT_MIN_BULGE = 3, SPOT_NEARLY_OVER = 0.25F;
+static const float MIN_BULGE = 3, NEARLY_INSIDE = 0.25F;
 // Tolerances, on each axis: points that are nearer are one point of the body.
-static const float TWIN_SPOTS = 2;
+static const float TWIN_POINTS = 2;
 // The cosine of the widest angle, 25 degrees, across which normals are merged when there is no room for another.
 static const float CROWDED_NORMAL = 0.9F;
 
 // The points as seen along the normal.
 typedef struct Projection {
     uint32_t count;
-    float u[MAX_CANDIDATES], v[MAX_CANDIDATES], worth[MAX_CANDIDATES];
+    float u[MAX_CANDIDATES], v[MAX_CANDIDATES], weight[MAX_CANDIDATES];
     float least_square; // of the spread that a point must add
 } Projection;
 
@@ -32,13 +32,13 @@ typedef struct PointChoice {
     float score;
 } PointChoice;
 
-ALWAYS_INLINE void consider_spot(PointChoice *best, const Projection *map, uint32_t index, float square) {
-    float score = square > map->least_square ? square * map->worth[index] : 0;
+ALWAYS_INLINE void consider_point(PointChoice *best, const Projection *map, uint32_t index, float square) {
+    float score = square > map->least_square ? square * map->weight[index] : 0;
     best->index = score > best->score ? index : best->index;
     best->score = max_f(score, best->score);
 }
 
-static uint32_t spot_furthest_from_segment(const Projection *map, uint32_t from, uint32_t to) {
+static uint32_t farthest_from_segment(const Projection *map, uint32_t from, uint32_t to) {
     float eu = map->u[to] - map->u[from], ev = map->v[to] - map->v[from];
     float inverse = from == to ? 0 : 1 / (eu * eu + ev * ev);
     PointChoice best = {NO_INDEX, 0};
@@ -47,12 +47,12 @@ static uint32_t spot_furthest_from_segment(const Projection *map, uint32_t from,
         float along = clamp_f((u * eu + v * ev) * inverse, 0, 1);
         u -= along * eu;
         v -= along * ev;
-        consider_spot(&best, map, i, u * u + v * v);
+        consider_point(&best, map, i, u * u + v * v);
     }
     return best.index;
 }
 
-static uint32_t spot_furthest_from_triangle(const Projection *map, const uint32_t corners[3]) {
+static uint32_t farthest_from_triangle(const Projection *map, const uint32_t corners[3]) {
     float out_u[3], out_v[3], offset[3];
     for (uint32_t k = 0; k < 3; k++) {
         uint32_t from = corners[k], to = corners[(k + 1) % 3], other = corners[(k + 2) % 3];
@@ -68,15 +68,15 @@ static uint32_t spot_furthest_from_triangle(const Projection *map, const uint32_
         float beyond = 0;
         for (uint32_t k = 0; k < 3; k++)
             beyond = max_f(beyond, out_u[k] * map->u[i] + out_v[k] * map->v[i] - offset[k]);
-        consider_spot(&best, map, i, beyond * beyond);
+        consider_point(&best, map, i, beyond * beyond);
     }
     return best.index;
 }
 
 // Adds the deepest, which the others missed: beside them where there is room, or else in the place of the nearest.
 // It moves a point far only if it is `much` deeper.
-static uint32_t keep_deepest_spot(const Projection *map, uint32_t chosen[MANIFOLD_POINTS], uint32_t count,
-                                  uint32_t deepest, bool much) {
+static uint32_t keep_deepest_point(const Projection *map, uint32_t chosen[MANIFOLD_POINTS], uint32_t count,
+                                   uint32_t deepest, bool much) {
     uint32_t nearest = 0;
     float least = FLT_MAX;
     for (uint32_t k = 0; k < count; k++) {
@@ -95,54 +95,54 @@ static uint32_t keep_deepest_spot(const Projection *map, uint32_t chosen[MANIFOL
 }
 
 // Whether a point is over a triangle of others, or nearly, and is deeper than their plane.
-static bool spot_bulges(const Projection *map, const ContactPoint *points, const uint32_t corners[3],
-                        uint32_t candidate, float tolerance) {
-    float area = 0, shares[3];
+static bool point_bulges(const Projection *map, const ContactPoint *points, const uint32_t corners[3],
+                         uint32_t candidate, float tolerance) {
+    float area = 0, weights[3];
     for (uint32_t k = 0; k < 3; k++) {
         uint32_t from = corners[(k + 1) % 3], to = corners[(k + 2) % 3];
-        shares[k] = (map->u[from] - map->u[candidate]) * (map->v[to] - map->v[candidate]) -
-                    (map->v[from] - map->v[candidate]) * (map->u[to] - map->u[candidate]);
-        area += shares[k];
+        weights[k] = (map->u[from] - map->u[candidate]) * (map->v[to] - map->v[candidate]) -
+                     (map->v[from] - map->v[candidate]) * (map->u[to] - map->u[candidate]);
+        area += weights[k];
     }
     if (fabsf(area) < map->least_square) return false;
     float plane = 0;
     for (uint32_t k = 0; k < 3; k++) {
-        if (shares[k] / area < -SPOT_NEARLY_OVER) return false;
-        plane += shares[k] / area * points[corners[k]].gap;
+        if (weights[k] / area < -NEARLY_INSIDE) return false;
+        plane += weights[k] / area * points[corners[k]].separation;
     }
-    return points[candidate].gap < plane - SPOT_MIN_BULGE * tolerance;
+    return points[candidate].separation < plane - MIN_BULGE * tolerance;
 }
 
 // On a curved side, a point between the chosen ones touches before the furthest of them does, and so takes its place.
 // Left out, it would sink in and be pushed back at each rock of the body, which would never come to rest.
-static void prefer_bulging_spot(const Projection *map, const ContactPoint *points, uint32_t chosen[MANIFOLD_POINTS],
-                                float tolerance) {
+static void prefer_bulging_point(const Projection *map, const ContactPoint *points, uint32_t chosen[MANIFOLD_POINTS],
+                                 float tolerance) {
     uint32_t furthest = 0;
     for (uint32_t k = 1; k < MANIFOLD_POINTS; k++)
-        if (points[chosen[k]].gap > points[chosen[furthest]].gap) furthest = k;
+        if (points[chosen[k]].separation > points[chosen[furthest]].separation) furthest = k;
     uint32_t far = chosen[furthest], others[3];
     for (uint32_t k = 0; k < 3; k++) others[k] = chosen[(furthest + 1 + k) % MANIFOLD_POINTS];
-    float least = points[far].gap - SPOT_MIN_BULGE * tolerance;
+    float least = points[far].separation - MIN_BULGE * tolerance;
     for (uint32_t i = 0; i < map->count; i++) {
-        if (points[i].gap >= least) continue;
+        if (points[i].separation >= least) continue;
         bool apart = true, bulges = false;
         for (uint32_t k = 0; k < 3; k++) {
             float u = map->u[others[k]] - map->u[i], v = map->v[others[k]] - map->v[i];
             apart &= u * u + v * v > map->least_square;
         }
         for (uint32_t k = 0; k < 3 && apart && !bulges; k++)
-            bulges = spot_bulges(map, points, (uint32_t[]){far, others[k], others[(k + 1) % 3]}, i, tolerance);
+            bulges = point_bulges(map, points, (uint32_t[]){far, others[k], others[(k + 1) % 3]}, i, tolerance);
         if (bulges) {
             chosen[furthest] = i;
-            least = points[i].gap;
+            least = points[i].separation;
         }
     }
 }
 
 // Gives their breadth: the deviation from their middle in the direction in which it is least.
-static float map_spots(Projection *map, const ContactPoint *points, uint32_t count, Vec3 normal) {
+static float project_points(Projection *map, const ContactPoint *points, uint32_t count, Vec3 normal) {
     Vec3 across = v3_perpendicular(normal), along = v3_cross(normal, across);
-    float sum_u = 0, sum_v = 0, uu = 0, uv = 0, vv = 0, share = 1 / (float)count;
+    float sum_u = 0, sum_v = 0, uu = 0, uv = 0, vv = 0, inverse_count = 1 / (float)count;
     for (uint32_t i = 0; i < count; i++) {
         Vec3 offset = v3_sub(points[i].at, points[0].at);
         float u = map->u[i] = v3_dot(offset, across), v = map->v[i] = v3_dot(offset, along);
@@ -153,43 +153,43 @@ static float map_spots(Projection *map, const ContactPoint *points, uint32_t cou
         vv += v * v;
     }
     map->count = count;
-    uu -= sum_u * sum_u * share;
-    uv -= sum_u * sum_v * share;
-    vv -= sum_v * sum_v * share;
-    return sqrtf(max_f(uu + vv - sqrtf((uu - vv) * (uu - vv) + 4 * uv * uv), 0) * share / 2);
+    uu -= sum_u * sum_u * inverse_count;
+    uv -= sum_u * sum_v * inverse_count;
+    vv -= sum_v * sum_v * inverse_count;
+    return sqrtf(max_f(uu + vv - sqrtf((uu - vv) * (uu - vv) + 4 * uv * uv), 0) * inverse_count / 2);
 }
 
 uint32_t reduce_points(ContactPoint *points, uint32_t count, Vec3 normal, float tolerance) {
     if (count <= 1) return count;
     Projection map;
-    float flatness = max_f(map_spots(&map, points, count, normal) - tolerance / CONTACT_TOLERANCE, 0);
-    float half_worth = SPOT_HALF_WORTH * tolerance + SPOT_FLAT_WORTH * flatness;
-    map.least_square = SPOT_MIN_SPREAD * SPOT_MIN_SPREAD * tolerance * tolerance;
+    float flatness = max_f(project_points(&map, points, count, normal) - tolerance / CONTACT_TOLERANCE, 0);
+    float half_weight = HALF_WEIGHT_DEPTH * tolerance + FLAT_BODY_DEPTH * flatness;
+    map.least_square = MIN_POINT_SPREAD * MIN_POINT_SPREAD * tolerance * tolerance;
     uint32_t chosen[MANIFOLD_POINTS] = {0}, kept = 1, deepest = 0;
     float least = FLT_MAX, least_tilted = FLT_MAX;
     for (uint32_t i = 0; i < count; i++) {
-        deepest = points[i].gap < least ? i : deepest;
-        least = min_f(points[i].gap, least);
+        deepest = points[i].separation < least ? i : deepest;
+        least = min_f(points[i].separation, least);
     }
     for (uint32_t i = 0; i < count; i++) {
-        float aloof = max_f(points[i].gap - least - SPOT_EVEN * tolerance, 0),
-              worth = half_worth / (aloof + half_worth);
-        float tilted = aloof + SPOT_TILT_U * map.u[i] + SPOT_TILT_V * map.v[i];
-        map.worth[i] = worth * worth;
+        float higher = max_f(points[i].separation - least - EVEN_DEPTH * tolerance, 0),
+              weight = half_weight / (higher + half_weight);
+        float tilted = higher + TIE_TILT_U * map.u[i] + TIE_TILT_V * map.v[i];
+        map.weight[i] = weight * weight;
         chosen[0] = tilted < least_tilted ? i : chosen[0];
         least_tilted = min_f(tilted, least_tilted);
     }
 
-    float least_kept = points[chosen[0]].gap;
+    float least_kept = points[chosen[0]].separation;
     for (; kept < min_u32(count, MANIFOLD_POINTS); kept++) {
-        chosen[kept] = kept < 3 ? spot_furthest_from_segment(&map, chosen[0], chosen[kept - 1])
-                                : spot_furthest_from_triangle(&map, chosen);
+        chosen[kept] =
+            kept < 3 ? farthest_from_segment(&map, chosen[0], chosen[kept - 1]) : farthest_from_triangle(&map, chosen);
         if (chosen[kept] == NO_INDEX) break;
-        least_kept = min_f(least_kept, points[chosen[kept]].gap);
+        least_kept = min_f(least_kept, points[chosen[kept]].separation);
     }
     if (least < least_kept - tolerance / 2)
-        kept = keep_deepest_spot(&map, chosen, kept, deepest, least < least_kept - SPOT_EVEN / 4 * tolerance);
-    if (kept == MANIFOLD_POINTS && count > MANIFOLD_POINTS) prefer_bulging_spot(&map, points, chosen, tolerance);
+        kept = keep_deepest_point(&map, chosen, kept, deepest, least < least_kept - EVEN_DEPTH / 4 * tolerance);
+    if (kept == MANIFOLD_POINTS && count > MANIFOLD_POINTS) prefer_bulging_point(&map, points, chosen, tolerance);
 
     for (uint32_t k = 0; k < kept; k++) {
         SWAP(ContactPoint, points[k], points[chosen[k]]);
@@ -211,7 +211,7 @@ static void thin_out_cluster(PointCluster *cluster, float tolerance) {
         uint32_t best = 0;
         float furthest = -FLT_MAX;
         for (uint32_t i = 0; i < cluster->count; i++) {
-            float reach = v3_dot(points[i].at, out) - points[i].gap;
+            float reach = v3_dot(points[i].at, out) - points[i].separation;
             if (reach > furthest) {
                 furthest = reach;
                 best = i;
@@ -225,41 +225,45 @@ static void thin_out_cluster(PointCluster *cluster, float tolerance) {
 }
 
 // NULL if all the room is taken by deeper points that face other ways.
-static PointCluster *cluster_for(PointClusters *clusters, const PointGroup *group) {
+static PointCluster *cluster_for(PointClusters *clusters, Vec3 normal, float least, uint64_t materials) {
     PointCluster *closest = NULL, *shallowest = clusters->items;
-    float agreement = CROWDED_NORMAL;
+    bool full = clusters->count == MAX_MANIFOLDS;
+    float agreement = full ? CROWDED_NORMAL : SHARED_NORMAL;
     for (PointCluster *cluster = clusters->items; cluster < clusters->items + clusters->count; cluster++) {
-        float cosine = v3_dot(cluster->normal, group->normal);
-        if (cosine > agreement) {
+        float cosine = v3_dot(cluster->normal, normal);
+        if (cosine > agreement && (full || cluster->materials == materials)) {
             agreement = cosine;
             closest = cluster;
         }
         if (cluster->least > shallowest->least) shallowest = cluster;
     }
-    bool full = clusters->count == MAX_MANIFOLDS;
-    if (closest && (full || agreement > SHARED_NORMAL)) return closest;
-    if (full && shallowest->least <= group->least) return NULL;
+    if (closest || (full && shallowest->least <= least)) return closest;
     PointCluster *cluster = full ? shallowest : &clusters->items[clusters->count++];
     cluster->blend = v3_splat(0);
-    cluster->least = FLT_MAX;
-    cluster->count = 0;
+    cluster->least = cluster->tolerance = FLT_MAX;
+    cluster->materials = materials;
+    cluster->count = cluster->sources = 0;
+    cluster->seam = SEAM_NONE;
     return cluster;
 }
 
-void clusters_add(PointClusters *clusters, const PointGroup *group) {
-    PointCluster *cluster = cluster_for(clusters, group);
+void clusters_add(PointClusters *clusters, const Manifold *manifold, uint64_t materials, float tolerance) {
+    float least = manifold_least(manifold);
+    PointCluster *cluster = cluster_for(clusters, manifold->normal, least, materials);
     if (!cluster) return;
-    if (group->least < cluster->least) {
-        cluster->normal = group->normal;
-        cluster->least = group->least;
-        cluster->feature_a = group->feature_a;
-        cluster->feature_b = group->feature_b;
+    if (!cluster->sources || least < cluster->least) {
+        cluster->normal = manifold->normal;
+        cluster->least = least;
+        cluster->feature_a = manifold->feature_a;
+        cluster->feature_b = manifold->feature_b;
     }
-
-    cluster->blend = v3_add_scaled(cluster->blend, group->normal, normal_weight(group->least, clusters->tolerance));
-    if (cluster->count + COUNT_OF(group->points) > CLUSTER_POINTS) thin_out_cluster(cluster, clusters->tolerance);
-    memcpy(cluster->points + cluster->count, group->points, sizeof group->points);
-    cluster->count += group->count;
+    cluster->tolerance = min_f(cluster->tolerance, tolerance);
+    cluster->seam = manifold->seam > cluster->seam ? manifold->seam : cluster->seam;
+    cluster->blend = v3_add_scaled(cluster->blend, manifold->normal, normal_weight(least, tolerance));
+    cluster->sources++;
+    if (cluster->count + MANIFOLD_POINTS > CLUSTER_POINTS) thin_out_cluster(cluster, cluster->tolerance);
+    for (uint32_t i = 0; i < manifold->count; i++)
+        cluster->points[cluster->count++] = (ContactPoint){manifold->points[i], manifold->separations[i]};
 }
 
 // A point near a flat edge is also held by the triangle beside it, from further off. The choice may have taken that.
@@ -268,8 +272,8 @@ static ContactPoint deepest_twin(const PointCluster *cluster, uint32_t chosen, u
     ContactPoint deepest = cluster->points[chosen];
     for (const ContactPoint *candidate = cluster->points + first_unchosen; candidate < cluster->points + cluster->count;
          candidate++)
-        if (candidate->gap < deepest.gap &&
-            v3_within(v3_sub(candidate->at, cluster->points[chosen].at), TWIN_SPOTS * tolerance))
+        if (candidate->separation < deepest.separation &&
+            v3_within(v3_sub(candidate->at, cluster->points[chosen].at), TWIN_POINTS * tolerance))
             deepest = *candidate;
     return deepest;
 }
@@ -279,15 +283,20 @@ void clusters_finish(PointClusters *clusters, const Mat3 *axes, Manifolds *found
     for (uint32_t i = 0; i < clusters->count; i++) {
         PointCluster *cluster = &clusters->items[i];
         Manifold *manifold = &found->items[i];
-        Vec3 normal = v3_normalize_or(cluster->blend, cluster->normal);
+        Vec3 normal = cluster->normal;
+        manifold->count = cluster->count;
+        if (cluster->sources > 1) {
+            normal = v3_normalize_or(cluster->blend, normal);
+            manifold->count = reduce_points(cluster->points, cluster->count, normal, cluster->tolerance);
+        }
         manifold->normal = mat3_apply(axes, normal);
-        manifold->count = reduce_points(cluster->points, cluster->count, normal, clusters->tolerance);
         for (uint32_t k = 0; k < manifold->count; k++) {
-            ContactPoint candidate = deepest_twin(cluster, k, manifold->count, clusters->tolerance);
-            manifold->points[k] = mat3_apply(axes, candidate.at);
-            manifold->separations[k] = candidate.gap;
+            ContactPoint point = deepest_twin(cluster, k, manifold->count, cluster->tolerance);
+            manifold->points[k] = mat3_apply(axes, point.at);
+            manifold->separations[k] = point.separation;
         }
         manifold->feature_a = cluster->feature_a;
         manifold->feature_b = cluster->feature_b;
+        manifold->seam = cluster->seam;
     }
 }

@@ -1,4 +1,4 @@
-// The axis along which two solids are furthest apart, or overlap least.
+// The axis along which two convex shapes are furthest apart, or overlap least.
 //
 // Apart, this is GJK, started from the last call's simplex. In overlap the origin is inside b - a, so the same search
 // is aimed at a point just outside it along the best axis so far, and finds the face of b - a that is there: a
@@ -10,14 +10,14 @@
 #include "collision/manifold/support.inl"
 #include "shapes/mesh/layout.h"
 
-// Of the thinner solid's inner radius: the search is done within this of the truth,
+// Of the thinner shape's inner radius: the search is done within this of the truth,
 #define AXIS_ACCURACY 1e-4F
 // aims this far outside b - a,
 #define AXIS_STANDOFF 0.01F
 // and trusts the last axis down to this depth.
 #define AXIS_SHALLOW 0.1F
 #define AXIS_MAX_AIMS 6
-// Of each solid, tried as first axes in an overlap that no hint explains.
+// Of each shape, tried as first axes in an overlap that no hint explains.
 #define AXIS_MAX_FACES 64U
 // For each vertex in a hint. A larger index is cut short, and only makes a poorer start.
 #define AXIS_HINT_BITS 10
@@ -26,9 +26,9 @@
 #define AXIS_SNAP_COSINE 0.99F
 
 typedef struct PairAxis {
-    Vec3 normal; // from a to b
-    float gap;   // between the surfaces along it
-    Vec3 on_b;   // where; not set if the gap is over the margin
+    Vec3 normal;      // from a to b
+    float separation; // between the surfaces along it
+    Vec3 on_b;        // where; not set if that is over the margin
 } PairAxis;
 
 typedef struct AxisSearch {
@@ -154,9 +154,16 @@ static void axis_search_afresh(AxisSearch *search) {
     if (!gjk->simplex.count)
         axis_restart(search, d3_of(v3_normalize_or(v3_sub(search->b->centre, search->a->centre), search->b->axes.y)));
     if (gjk->separation > gjk->reach || gjk_descend(gjk, (DVec3){0, 0, 0})) return;
+    Gjk inside = *gjk;
     axis_try_faces(search, search->a, 1);
     axis_try_faces(search, search->b, -1);
     axis_restart(search, gjk->normal);
+    axis_climb(search);
+    // The climb finds only the least overlap near where it starts. That is no matter for a slight one.
+    if (gjk->separation > -(double)search->shallow / 4) return;
+    CoreSeparation least = epa_penetration(&inside);
+    if (least.distance < gjk->separation + (double)search->standoff / 4) return;
+    axis_restart(search, least.normal);
     axis_climb(search);
 }
 
@@ -182,13 +189,13 @@ static void snap_curved_axis(const Convex *a, const Convex *b, float tolerance, 
         candidates[count++] = v3_normalize(v3_add_scaled(between, along, -v3_dot(between, along)));
     }
     Vec3 searched = axis->normal;
-    float needed = axis->gap - tolerance;
+    float needed = axis->separation - tolerance;
     for (uint32_t i = 0; i < count; i++) {
         if (v3_dot(candidates[i], searched) < AXIS_SNAP_COSINE) continue;
         float gap = core_separation_along(a, b, candidates[i]) - a->radius - b->radius;
         if (gap <= needed) continue;
         axis->normal = candidates[i];
-        axis->gap = needed = gap;
+        axis->separation = needed = gap;
     }
 }
 
@@ -216,12 +223,12 @@ static PairAxis find_pair_axis(const Convex *a, const Convex *b, float margin, M
     PairAxis axis = {d3_rounded(gjk->normal), (float)gjk->separation - radii, v3_splat(0)};
     *hint = curved ? (ManifoldHint){{0, normal_pack(axis.normal)}} : hint_from_simplex(&gjk->simplex);
     if (gjk->separation > gjk->reach) {
-        axis.gap = max_f(axis.gap, margin * (1 + FLT_EPSILON) + FLT_MIN);
+        axis.separation = max_f(axis.separation, margin * (1 + FLT_EPSILON) + FLT_MIN);
         return axis;
     }
     if (curved) snap_curved_axis(a, b, accuracy, &axis);
     axis.on_b = v3_add_scaled(d3_rounded(simplex_witness(&gjk->simplex)), axis.normal, -b->radius);
-    axis.gap = min_f(axis.gap, margin);
+    axis.separation = min_f(axis.separation, margin);
     return axis;
 }
 

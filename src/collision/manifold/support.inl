@@ -1,8 +1,8 @@
-// Searches over a solid's vertices and faces, a block at a time.
+// Searches over a convex shape's vertices and faces, a block at a time.
 #ifndef COLLISION_MANIFOLD_SUPPORT_INL
 #define COLLISION_MANIFOLD_SUPPORT_INL
 
-#include "collision/manifold/solid.h"
+#include "collision/manifold/tolerances.h"
 #include "simd/wide.h"
 
 typedef struct Extreme {
@@ -50,18 +50,21 @@ static float convex_reach(const Convex *s, Vec3 direction) {
     return convex_extreme(s, direction).height + v3_dot(convex_rounding(s, direction), direction);
 }
 
+// The point of the surface that does.
+ALWAYS_INLINE Vec3 convex_farthest(const Convex *s, Vec3 direction) {
+    return v3_add(convex_vertex(s, convex_extreme(s, direction).index), convex_rounding(s, direction));
+}
+
 // The face that looks most nearly along a unit direction, and the cosine between them.
 ALWAYS_INLINE Extreme convex_face_along(const Convex *s, Vec3 direction) {
     const Hull *core = s->core;
     Vec3 local = mat3_apply_transposed(&s->axes, direction);
-    // A box's own scale turns none of its normals.
-    if (core->geometry.kind != THUD_SHAPE_HULL || v3_equal(s->scale, v3_splat(1)))
-        return blocks_extreme(core->normal_blocks, core->face_count, local, NULL);
+    if (!convex_is_skewed(s)) return blocks_extreme(core->normal_blocks, core->face_count, local, NULL);
     Wide3 inverse_scale = w3_splat(v3_div(v3_splat(1), s->scale));
     return blocks_extreme(core->normal_blocks, core->face_count, local, &inverse_scale);
 }
 
-// A bit for each vertex of a block that is higher than `level`. The direction is from solid_direction.
+// A bit for each vertex of a block that is higher than `level`. The direction is from convex_direction.
 ALWAYS_INLINE uint32_t vertices_above(const Hull *core, uint32_t first, Vec3 direction, float level) {
     uint32_t bits = 0;
     UNROLL for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
@@ -69,6 +72,28 @@ ALWAYS_INLINE uint32_t vertices_above(const Hull *core, uint32_t first, Vec3 dir
         bits |= m_bits(w_greater(heights, w_splat(level))) << lane;
     }
     return bits & ((1U << min_u32(core->vertex_count - first, BLOCK)) - 1);
+}
+
+// The lanes from `lane` on that are among the first `count`.
+ALWAYS_INLINE Mask lanes_below(uint32_t lane, uint32_t count) {
+    static const float numbers[BLOCK] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return w_less(w_load(numbers), w_splat((float)(int32_t)(count - lane)));
+}
+
+// The reverse of m_bits.
+ALWAYS_INLINE Mask lanes_from_bits(uint32_t bits) {
+    static const float weights[BLOCK] = {0x1p-1F, 0x1p-2F,  0x1p-3F,  0x1p-4F,  0x1p-5F,  0x1p-6F,  0x1p-7F,  0x1p-8F,
+                                         0x1p-9F, 0x1p-10F, 0x1p-11F, 0x1p-12F, 0x1p-13F, 0x1p-14F, 0x1p-15F, 0x1p-16F};
+    // Each lane shifts its bit to just after the point, and sees whether rounding to a whole number goes up.
+    Wide shifted = w_mul(w_splat((float)(int32_t)(bits & 0xFFFF) + 0.5F), w_load(weights)), whole = w_splat(0x1p23F);
+    return w_greater(w_sub(w_add(shifted, whole), whole), shifted);
+}
+
+// Along each of a register of directions.
+ALWAYS_INLINE Wide box_extents(const Mat3 *half_axes, Wide3 direction) {
+    return w_add(
+        w_add(w_abs(w3_dot(direction, w3_splat(half_axes->x))), w_abs(w3_dot(direction, w3_splat(half_axes->y)))),
+        w_abs(w3_dot(direction, w3_splat(half_axes->z))));
 }
 
 #endif

@@ -1,6 +1,7 @@
 // The first half of continuous collision. A speculative contact is a whole plane to the solver, so one found far ahead
 // could stop a body that would have passed by. Where that matters, a time of impact says whether and where they meet.
 #include "dynamics/contacts/narrow.h"
+#include "dynamics/contacts/seams.h"
 
 // Drops the manifolds that stay out of reach. Gives how far off the nearest of those is.
 static float keep_those_in_reach(Manifolds *found, const Approach *approach) {
@@ -136,6 +137,7 @@ void find_pair_manifolds(const StepContext *sim, Pair *pair, Approach *approach,
     uint32_t points = pair->contact == NO_INDEX ? 1 : sim->dynamics->contact_tags.items[pair->contact].points;
     margin = max_f(margin, keeping_motion(sim, pair, points));
     DISPATCH(sim->space->simd, find_manifolds)(body_placed_shape(a), body_placed_shape(b), margin, &pair->hint, found);
+    close_seams(sim, pair, margin, found);
     if (found->count) {
         float nearest_dropped = keep_those_in_reach(found, approach);
         // A convex pair has no other manifold to miss.

@@ -61,7 +61,10 @@ static void classify_edges(MeshBuilder *builder, const uint64_t *shared, uint32_
             flattest = max_f(flattest, v3_dot(normal, neighbour));
             if (count == 2 && flattest >= crease_cosine) twin = other;
         }
-        builder->edge_flags.items[edge] = (uint8_t)(flags | (flags && flattest < SHARP_FOLD ? EDGE_MAY_BE_SEAM : 0));
+        uint32_t kind = flattest < SHARP_EDGE_COSINE || (flags && count > 2) ? HAS_SHARP_EDGE : 0;
+        if (kind && !flags) kind |= HAS_HIDDEN_FOLD;
+        builder->edge_flags.items[edge] =
+            (uint8_t)(kind | flags | (flags && flattest < SHARP_FOLD ? EDGE_MAY_BE_SEAM : 0));
         builder->twins.items[edge] = twin;
     }
 }

@@ -11,7 +11,7 @@ typedef struct MeshBuilder {
     Indices kept;              // the index as given of each triangle that has area, and is not a repeat
     Indices vertices;          // at each corner: the first vertex with that position
     ARRAY(Vec3) faces;         // each triangle's unit normal
-    ARRAY(uint8_t) edge_flags; // of each edge: its flags, and EDGE_MAY_BE_SEAM
+    ARRAY(uint8_t) edge_flags; // of each edge: its flags, those that it gives its triangle, and EDGE_MAY_BE_SEAM
     Indices twins;             // of each edge: the one across a smooth fold, or NO_INDEX
     Indices normals;           // at each corner, packed; FLAT_NORMAL if it is the face's
 } MeshBuilder;

@@ -72,11 +72,12 @@ static void lay_out_leaf(Mesh *mesh, const MeshBuilder *builder, const BinaryNod
         uint32_t id = leaf->first + slot, kept = order[id], given = builder->kept.items[kept];
         float *rows = mesh->corners + (size_t)leaf->first * 9 + slot;
         MeshTriangle *triangle = &mesh->triangles[id];
-        triangle->label = given << LABEL_EDGE_BITS;
+        triangle->index = given;
         for (uint32_t k = 0; k < 3; k++) {
             Vec3 point = builder_point(builder, 3 * kept + k);
             for (uint32_t axis = 0; axis < 3; axis++, rows += leaf->count) *rows = v3_axis(point, axis);
-            triangle->label |= (uint32_t)(builder->edge_flags.items[3 * kept + k] & EDGE_OPEN) << 2 * k;
+            uint32_t flags = builder->edge_flags.items[3 * kept + k];
+            mesh->edges[id] |= (uint8_t)((flags & EDGE_OPEN) << 2 * k | (flags & (HAS_SHARP_EDGE | HAS_HIDDEN_FOLD)));
             triangle->normals[k] = builder->normals.items[3 * kept + k];
         }
         mesh->leaf_slots[id] = (uint8_t)(slot * BLOCK + leaf->count - 1);
@@ -87,7 +88,7 @@ static void lay_out_leaf(Mesh *mesh, const MeshBuilder *builder, const BinaryNod
 static Mesh *lay_out_mesh(const MeshBuilder *builder, const BvhBuilder *tree, thud_error *error) {
     uint64_t count = tree->count, corner_floats = 9 * count + BLOCK,
              material_count = builder->def->materials ? count : 0;
-    uint64_t bytes = (corner_floats + material_count) * 4 + count * (sizeof(MeshTriangle) + 1);
+    uint64_t bytes = (corner_floats + material_count) * 4 + count * (sizeof(MeshTriangle) + 2);
     unsigned char *rest = NULL;
     Mesh *mesh = mesh_from_bvh(tree, THUD_SHAPE_MESH, bytes, &rest, error);
     if (!mesh) return NULL;
@@ -98,6 +99,7 @@ static Mesh *lay_out_mesh(const MeshBuilder *builder, const BvhBuilder *tree, th
     uint32_t *materials = (uint32_t *)(mesh->corners + corner_floats);
     mesh->materials = material_count ? materials : NULL;
     mesh->leaf_slots = (uint8_t *)(materials + material_count);
+    mesh->edges = mesh->leaf_slots + count;
     for (uint32_t i = 0; i < tree->binary_nodes.count; i++)
         if (!tree->binary_nodes.items[i].left) lay_out_leaf(mesh, builder, &tree->binary_nodes.items[i], tree->items);
     mesh_close_seams(mesh, builder, tree->items);

@@ -55,7 +55,7 @@ void field_tile(const Mesh *field, uint32_t first, TriangleBlock *tile) {
     for (uint32_t row = start.row; row < end_row; row++) {
         for (uint32_t column = start.column; column < end_column; column++) {
             uint32_t id = 2 * (row * (field->columns - 1) + column);
-            if (field->field_edges[id] == FIELD_HOLE) continue;
+            if (field->edges[id] == FIELD_HOLE) continue;
             Vec3 down = field_sample(field, column, row + 1), across = field_sample(field, column + 1, row);
             set_tile_corner(tile, count, 0, field_sample(field, column, row));
             set_tile_corner(tile, count + 1, 0, field_sample(field, column + 1, row + 1));
@@ -132,25 +132,33 @@ static Vec3 field_face(const Mesh *field, uint32_t id, Vec3 corners[3]) {
     return d3_rounded(d3_normalize(d3_area(corners)));
 }
 
-// Each inner edge is edge k of the first triangle of one cell, and edge k of the second triangle of a cell too.
-static void find_field_active_edges(Mesh *field, const bool *holes) {
-    for (uint32_t id = 0; id < field->count; id++)
-        field->field_edges[id] = holes && holes[id / 2] ? FIELD_HOLE : LABEL_EDGES;
-    for (uint32_t id = 0; id < field->count; id += 2) {
-        if (field->field_edges[id] == FIELD_HOLE) continue;
-        FieldCell cell = cell_of(field, id);
-        uint32_t neighbours[3] = {cell.column ? id - 1 : NO_INDEX, id + 1,
-                                  cell.row ? id + 1 - 2 * (field->columns - 1) : NO_INDEX};
-        Vec3 corners[3], others[3], normal = field_face(field, id, corners);
-        for (uint32_t k = 0; k < 3; k++) {
-            if (neighbours[k] == NO_INDEX || field->field_edges[neighbours[k]] == FIELD_HOLE) continue;
-            Vec3 edge = v3_sub(corners[(k + 1) % 3], corners[k]);
-            uint32_t cleared = (EDGE_OPEN ^ active_edge_flags(edge, normal, field_face(field, neighbours[k], others)))
-                               << 2 * k;
-            field->field_edges[id] &= (uint8_t)~cleared;
-            field->field_edges[neighbours[k]] &= (uint8_t)~cleared;
+// The triangle across edge k, or NO_INDEX. It has the same number for that edge.
+static uint32_t field_neighbour(const Mesh *field, uint32_t id, uint32_t k) {
+    FieldCell cell = cell_of(field, id);
+    uint32_t row = 2 * (field->columns - 1), other = id ^ 1;
+    if (k == 0 && id % 2 == 0) other = cell.column > 0 ? id - 1 : NO_INDEX;
+    if (k == 0 && id % 2 == 1) other = cell.column + 2 < field->columns ? id + 1 : NO_INDEX;
+    if (k == 2 && id % 2 == 0) other = cell.row > 0 ? id + 1 - row : NO_INDEX;
+    if (k == 2 && id % 2 == 1) other = cell.row + 2 < field->rows ? id - 1 + row : NO_INDEX;
+    return other == NO_INDEX || field->edges[other] == FIELD_HOLE ? NO_INDEX : other;
+}
+
+// The holes must be marked already.
+static void find_field_edges(Mesh *field, uint32_t id) {
+    if (field->edges[id] == FIELD_HOLE) return;
+    Vec3 corners[3], others[3], normal = field_face(field, id, corners);
+    uint32_t flags = 0;
+    for (uint32_t k = 0; k < 3; k++) {
+        uint32_t other = field_neighbour(field, id, k);
+        if (other == NO_INDEX) {
+            flags |= (uint32_t)EDGE_OPEN << 2 * k | HAS_SHARP_EDGE;
+            continue;
         }
+        Vec3 neighbour = field_face(field, other, others);
+        flags |= active_edge_flags(v3_sub(corners[(k + 1) % 3], corners[k]), normal, neighbour) << 2 * k;
+        if (v3_dot(normal, neighbour) < SHARP_EDGE_COSINE) flags |= HAS_SHARP_EDGE;
     }
+    field->edges[id] = (uint8_t)flags;
 }
 
 static Mesh *lay_out_field(const thud_height_field_def *def, const BvhBuilder *tree, thud_error *error) {
@@ -167,8 +175,9 @@ static Mesh *lay_out_field(const thud_height_field_def *def, const BvhBuilder *t
     field->spacing_z = def->spacing_z;
     field->heights = memcpy(rest, def->heights, samples * 4);
     if (def->materials) field->materials = memcpy(rest + samples * 4, def->materials, cells * 4);
-    field->field_edges = rest + (samples + material_count) * 4;
-    find_field_active_edges(field, def->holes);
+    field->edges = rest + (samples + material_count) * 4;
+    for (uint32_t id = 0; def->holes && id < field->count; id++) field->edges[id] = def->holes[id / 2] ? FIELD_HOLE : 0;
+    for (uint32_t id = 0; id < field->count; id++) find_field_edges(field, id);
     for (uint32_t i = 0; i < tree->nodes.count * BLOCK; i++) {
         uint32_t *child = &field->nodes[i / BLOCK].children[i % BLOCK];
         if (*child & MESH_LEAF) *child = leaf_child(tree->items[leaf_first(*child)], BLOCK);

@@ -20,16 +20,18 @@ _Static_assert(offsetof(MeshNode, sides[3]) == sizeof(float[3][BLOCK]), "a slab 
 
 enum {
     MESH_MAX_DEPTH = 72,
-    LABEL_EDGE_BITS = 6,
-    LABEL_EDGES = (1 << LABEL_EDGE_BITS) - 1,
     FLAT_NORMAL = 0, // stands for the triangle's own
-    FIELD_HOLE = 1 << LABEL_EDGE_BITS,
+    // A triangle's flags: two bits for each edge, and then these.
+    ALL_EDGES = 63,
+    HAS_HIDDEN_FOLD = 64,         // an edge that is concave from both sides, like the top of a T, and so marked flat
+    HAS_SHARP_EDGE = 128,         // one of those, one that is open, or one that folds by more than SHARP_EDGE_COSINE
+    FIELD_HOLE = HAS_HIDDEN_FOLD, // alone
     TILE_COLUMNS = 4,
     TILE_ROWS = 2
 };
 
 typedef struct MeshTriangle {
-    uint32_t label;      // its index as given, above its edge flags
+    uint32_t index;      // as given
     uint32_t normals[3]; // packed, on the anticlockwise side
 } MeshTriangle;
 
@@ -40,6 +42,7 @@ struct Mesh {
     uint32_t count;      // of ids
     float magnitude;     // the largest coordinate
     uint32_t *materials; // by id, or by cell; may be NULL
+    uint8_t *edges;      // flags, by id
     Transform v1_space;  // as in thud_mesh_def
 
     // A leaf of n triangles is nine rows of n floats, with no gaps: a wide load just runs on into what follows.
@@ -49,7 +52,6 @@ struct Mesh {
 
     // A height field makes its triangles when they are wanted.
     float *heights;
-    uint8_t *field_edges; // by id: edge flags, or FIELD_HOLE
     uint32_t columns, rows;
     float spacing_x, spacing_z;
 };
@@ -91,10 +93,14 @@ static inline void corners_from_rows(const float *rows, size_t stride, Vec3 corn
     corners[2] = v3(rows[6 * stride], rows[7 * stride], rows[8 * stride]);
 }
 
-static inline uint32_t mesh_triangle_edges(const Mesh *mesh, uint32_t id) {
-    return mesh->heights ? mesh->field_edges[id] : mesh->triangles[id].label & LABEL_EDGES;
+static inline uint32_t mesh_triangle_edges(const Mesh *mesh, uint32_t id) { return mesh->edges[id] & ALL_EDGES; }
+
+static inline uint32_t mesh_triangle_material(const Mesh *mesh, uint32_t id, uint32_t fallback) {
+    return mesh->materials ? mesh->materials[mesh->heights ? id / 2 : id] : fallback;
 }
 
+// Twenty degrees.
+#define SHARP_EDGE_COSINE 0.94F
 // The sine of five degrees: a gentler fold is no edge, and a contact on it takes a face's normal.
 #define FLAT_FOLD 0.0872F
 

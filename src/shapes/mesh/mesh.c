@@ -16,11 +16,7 @@ void mesh_triangle_corners(const Mesh *mesh, uint32_t id, Vec3 corners[3]) {
 }
 
 int32_t mesh_triangle_index(const Mesh *mesh, uint32_t id) {
-    return (int32_t)(mesh->heights ? id : mesh->triangles[id].label >> LABEL_EDGE_BITS);
-}
-
-uint32_t mesh_triangle_material(const Mesh *mesh, uint32_t id, uint32_t fallback) {
-    return mesh->materials ? mesh->materials[mesh->heights ? id / 2 : id] : fallback;
+    return (int32_t)(mesh->heights ? id : mesh->triangles[id].index);
 }
 
 // Sixteen bits each way on an unfolded octahedron (Meyer and others, 2010). The result is never FLAT_NORMAL.
@@ -34,7 +30,7 @@ uint32_t normal_pack(Vec3 normal) {
 static void mesh_triangles(const Shape *shape, TriangleSink *sink) {
     const Mesh *mesh = shape_mesh(shape);
     for (uint32_t id = 0; id < mesh->count; id++) {
-        if (mesh_triangle_edges(mesh, id) == FIELD_HOLE || sink->count++ >= sink->capacity) continue;
+        if (mesh->edges[id] == FIELD_HOLE || sink->count++ >= sink->capacity) continue;
         thud_triangle *triangle = &sink->triangles[sink->count - 1];
         mesh_triangle_corners(mesh, id, triangle->corners);
         if (!mesh_triangle_normals(mesh, id, triangle->normals))

@@ -30,6 +30,5 @@ INTERNAL bool mesh_visit(thud_simd simd, const Mesh *mesh, Aabb box, TriangleVis
 INTERNAL void mesh_triangle_corners(const Mesh *mesh, uint32_t id, Vec3 corners[3]);
 // Its place in the order in which the mesh was given.
 INTERNAL int32_t mesh_triangle_index(const Mesh *mesh, uint32_t id);
-INTERNAL uint32_t mesh_triangle_material(const Mesh *mesh, uint32_t id, uint32_t fallback);
 
 #endif

@@ -75,7 +75,7 @@ void mesh_close_seams(Mesh *mesh, const MeshBuilder *builder, const uint32_t *or
             if (!(builder->edge_flags.items[edge] & EDGE_MAY_BE_SEAM)) continue;
             seam.normal = builder->faces.items[order[id]];
             if (edge_is_seam(mesh, &seam, builder_point(builder, edge), builder_point(builder, corner_after(edge))))
-                mesh->triangles[id].label &= ~((uint32_t)EDGE_OPEN << 2 * k);
+                mesh->edges[id] &= (uint8_t) ~(EDGE_OPEN << 2 * k);
         }
     }
 }
