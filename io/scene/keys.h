@@ -25,6 +25,9 @@ static const Word JOINT_WORDS[] = {
     {"distance", THUD_JOINT_DISTANCE}, {"fixed", THUD_JOINT_FIXED}, {"free", THUD_JOINT_FREE},
     {"wheel", THUD_JOINT_WHEEL}, {"gear", THUD_JOINT_GEAR}, {"pulley", THUD_JOINT_PULLEY}, {0}};
 static const Word AXIS_WORDS[] = {{"locked", THUD_AXIS_LOCKED}, {"free", THUD_AXIS_FREE}, {0}};
+static const Word COMBINE_WORDS[] = {
+    {"default", THUD_COMBINE_DEFAULT}, {"multiply", THUD_COMBINE_MULTIPLY}, {"maximum", THUD_COMBINE_MAXIMUM},
+    {"minimum", THUD_COMBINE_MINIMUM}, {"average", THUD_COMBINE_AVERAGE}, {0}};
 static const Word EASE_WORDS[] = {{"steady", THUD_EASE_STEADY}, {"smooth", THUD_EASE_SMOOTH}, {0}};
 static const Word UP_WORDS[] = {{"auto", THUD_UP_AUTO}, {"x", THUD_UP_X}, {"y", THUD_UP_Y}, {"z", THUD_UP_Z}, {0}};
 
@@ -185,6 +188,8 @@ static const Key MATERIAL_KEYS[] = {
     MEMBER(thud_material_def, rolling_resistance, KEY_FLOAT),
     MEMBER(thud_material_def, traction, KEY_FLOAT),
     MEMBER(thud_material_def, velocity, KEY_VEC3),
+    CHOICE(thud_material_def, friction_combine, KEY_WORD, COMBINE_WORDS),
+    CHOICE(thud_material_def, bounce_combine, KEY_WORD, COMBINE_WORDS),
     {0}};
 
 static const Key WATER_KEYS[] = {

@@ -74,6 +74,23 @@ static void filters_hold_for_each_collider(void **state) {
     thud_scene_destroy(scene);
 }
 
+// Both slide from 3 m/s on a floor without friction. The one whose lower box has friction 1 stops after v^2 / (2 g 0.5).
+static void materials_hold_for_each_collider_and_are_averaged(void **state) {
+    (void)state;
+    thud_scene *scene = open_physics(JSON("physicsMaterials": [{"dynamicFriction": 0, "staticFriction": 0}, {"dynamicFriction": 1}]),
+        "\"nodes\": [{" PHYSICS("collider": {"geometry": {"shape": 0}, "physicsMaterial": 0}) "},"
+        "{\"name\": \"soap\", \"translation\": [0, 1, 5], "
+        PHYSICS("motion": {"linearVelocity": [3, 0, 0]}, "collider": {"geometry": {"shape": 1}, "physicsMaterial": 0}) "},"
+        "{\"name\": \"shod\", \"translation\": [0, 2, 0], \"children\": [3], "
+        PHYSICS("motion": {"linearVelocity": [3, 0, 0]}, "collider": {"geometry": {"shape": 1}, "physicsMaterial": 0}) "},"
+        "{\"translation\": [0, -1, 0], \"scale\": [4, 1, 4], " PHYSICS("collider": {"geometry": {"shape": 1}, "physicsMaterial": 1}) "}]");
+    run_steps(thud_scene_world(scene), 60);
+    assert_near(body_named(scene, "soap").position.x, 3, 0.01);
+    assert_near(body_named(scene, "shod").position.x, 9 / 9.81, 0.03);
+    assert_warns(scene, "has a staticFriction of 0.6");
+    thud_scene_destroy(scene);
+}
+
 // A box of 2 kg is joined to the world at the origin. Gives it after three seconds.
 static thud_body_state after_joint(const char *joint) {
     static Text lists;
@@ -127,6 +144,7 @@ int main(void) {
         cmocka_unit_test(colliders_have_their_shapes_and_what_is_drawn_has_none),
         cmocka_unit_test(a_motion_is_in_its_nodes_space_and_carries_its_triggers),
         cmocka_unit_test(filters_hold_for_each_collider),
+        cmocka_unit_test(materials_hold_for_each_collider_and_are_averaged),
         cmocka_unit_test(limits_and_drives_act_on_their_own_axes),
         cmocka_unit_test(a_bad_index_is_refused_with_its_place),
     };

@@ -1,5 +1,5 @@
 // Motions, colliders, triggers, physics materials and collision filters.
-#include "scene/document.h"
+#include "scene/keys.h"
 #include "scene/level/gltf.h"
 
 #include <math.h>
@@ -185,12 +185,27 @@ static bool read_gltf_trigger(Level *level, size_t node, const Value *trigger, s
     return true;
 }
 
+// The draft leaves the mode open where no material names one. Its samples count on the average, as most engines have
+// it.
+static thud_combine unnamed_friction_combine(const Level *level) {
+    const json_t *list = gltf_physics_list(level, "KHR_physics_rigid_bodies", "physicsMaterials").json;
+    const json_t *first = json_object_get(json_array_get(list, 0), "dynamicFriction");
+    bool differ = false;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *material = json_array_get(list, i), *friction = json_object_get(material, "dynamicFriction");
+        if (json_object_get(material, "frictionCombine")) return THUD_COMBINE_DEFAULT;
+        differ |= friction != first && !json_equal(friction, first);
+    }
+    return differ ? THUD_COMBINE_AVERAGE : THUD_COMBINE_DEFAULT;
+}
+
 bool read_gltf_colliders(Level *level) {
     const thud_model *model = level->model;
     if (!model->gltf) return true;
     size_t *wholes = arena_allocate(&level->arena, model->node_count, sizeof *wholes);
     if (!wholes) return level_fail_memory(level);
     if (!read_gltf_filters(level)) return false;
+    level->friction_combine = unnamed_friction_combine(level);
     for (size_t i = 0; i < model->node_count; i++) {
         Value physics = level_value(level, i, model->details[i].physics), collider = value_member(&physics, "collider"),
               trigger = value_member(&physics, "trigger");
@@ -208,12 +223,10 @@ bool read_gltf_colliders(Level *level) {
            level_fail_memory(level);
 }
 
-static bool is_other_word(const json_t *object, const char *key, const char *word) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text && strcmp(text, word) != 0;
-}
-
-static bool read_gltf_material(Level *level, const Collider *collider, float *friction, float *bounce) {
+static bool read_gltf_material(Level *level, const Collider *collider, thud_material_def *def) {
+    static const Key MODES[] = {
+        {"frictionCombine", KEY_WORD, offsetof(thud_material_def, friction_combine), COMBINE_WORDS},
+        {"restitutionCombine", KEY_WORD, offsetof(thud_material_def, bounce_combine), COMBINE_WORDS}};
     Value node = level_value(level, collider->node, NULL),
           material = {collider->material, node.source, &node, "physicsMaterial", 0};
     double moving = 0.6, still = 0.6, restitution = 0;
@@ -221,41 +234,49 @@ static bool read_gltf_material(Level *level, const Collider *collider, float *fr
         !value_read_numbers(&material, "staticFriction", 1, &still) ||
         !value_read_numbers(&material, "restitution", 1, &restitution))
         return false;
-    *friction = (float)moving;
-    *bounce = (float)fmin(restitution, 1);
+    *def = thud_material_defaults();
+    def->friction = (float)moving;
+    def->bounce = (float)fmin(restitution, 1);
+    def->friction_combine = level->friction_combine;
+    for (size_t i = 0; i < LENGTH_OF(MODES); i++) {
+        Value mode = value_member(&material, MODES[i].name);
+        if (mode.json && !value_read_key(&mode, &MODES[i], def)) return false;
+    }
     size_t at = collider->node;
     return (fabs(moving - still) < 1e-6 ||
             level_warn(level, at, "has a staticFriction of %g, but Thud has one coefficient: the dynamic, %g", still,
                        moving)) &&
-           (restitution <= 1 || level_warn(level, at, "has a restitution of %g, which is cut to 1", restitution)) &&
-           (!is_other_word(material.json, "frictionCombine", "") ||
-            level_warn(level, at, "has a %s, but a pair always uses the geometric mean", "frictionCombine")) &&
-           (!is_other_word(material.json, "restitutionCombine", "maximum") ||
-            level_warn(level, at, "has a %s, but a pair always uses the larger", "restitutionCombine"));
+           (restitution <= 1 || level_warn(level, at, "has a restitution of %g, which is cut to 1", restitution));
 }
 
 // The id comes from the values, so that it is the same in any model, and far from the small ones that games use.
-static bool define_part_material(Level *level, Collider *collider) {
-    thud_material_def def = thud_material_defaults();
-    if (!read_gltf_material(level, collider, &def.friction, &def.bounce)) return false;
-    collider->material_id = 0x80000000U | (uint32_t)document_hash(collider->material);
+static bool define_material(Level *level, Collider *collider, const thud_material_def *def) {
+    uint32_t words[4] = {0, 0, def->friction_combine, def->bounce_combine};
+    memcpy(&words[0], &def->friction, sizeof(float));
+    memcpy(&words[1], &def->bounce, sizeof(float));
+    uint64_t hash = 0;
+    for (size_t i = 0; i < LENGTH_OF(words); i++) hash = (hash + words[i] + 1) * 0x9E3779B97F4A7C15U;
+    collider->material_id = 0x80000000U | (uint32_t)(hash >> 32);
     Value value = level_value(level, collider->node, NULL);
     thud_world *world = level->reader->scene->world;
-    return thud_world_set_material(world, collider->material_id, &def) == THUD_OK ||
+    return thud_world_set_material(world, collider->material_id, def) == THUD_OK ||
            value_forward_world(&value, world, NULL);
 }
 
-// A material that all the colliders share is the body's own.
-bool apply_gltf_material(Level *level, Collider *first, thud_body_def *def) {
+// What all the colliders share is the body's own, so that their triangles can keep the model's material ids.
+bool apply_gltf_material(Level *level, Collider *first, thud_body_def *body) {
+    const json_t *keys = level->roles[first->node].keys;
     bool shared = true;
     for (const Collider *other = first->next; other; other = other->next) shared &= other->material == first->material;
-    for (Collider *other = first; other && !shared; other = other->next)
-        if (other->material && !define_part_material(level, other)) return false;
-    if (!shared || !first->material) return true;
-    const json_t *keys = level->roles[first->node].keys;
-    float friction, bounce;
-    if (!read_gltf_material(level, first, &friction, &bounce)) return false;
-    if (!json_object_get(keys, "friction")) def->friction = friction;
-    if (!json_object_get(keys, "bounce")) def->bounce = bounce;
+    for (Collider *collider = first; collider; collider = collider->next) {
+        thud_material_def def;
+        if (!collider->material) continue;
+        if (!read_gltf_material(level, collider, &def)) return false;
+        if (shared && !json_object_get(keys, "friction")) body->friction = def.friction;
+        if (shared && !json_object_get(keys, "bounce")) body->bounce = def.bounce;
+        if (shared) def.friction = def.bounce = THUD_FROM_BODY;
+        if ((!shared || def.friction_combine || def.bounce_combine) && !define_material(level, collider, &def))
+            return false;
+    }
     return true;
 }

@@ -72,9 +72,10 @@ typedef struct Level {
     const thud_model *model;
     const Selected *selected;
     Arena arena;
-    Value *root;            // outlives the level, as the keys of its bodies do
-    Role *roles;            // one for each node, and one for the level's own mesh
-    uint32_t (*filters)[2]; // the layers and mask of each glTF collision filter
+    Value *root;                   // outlives the level, as the keys of its bodies do
+    Role *roles;                   // one for each node, and one for the level's own mesh
+    uint32_t (*filters)[2];        // the layers and mask of each glTF collision filter
+    thud_combine friction_combine; // for the glTF materials that name none
 } Level;
 
 // Adds them to the reader's scene. `selected` must last as long as that.
@@ -113,7 +114,7 @@ INTERNAL json_t *level_named_keys(Level *level, json_t *keys, const json_t *name
 // gltf_bodies.c
 INTERNAL bool read_gltf_motion(Level *level, size_t node);
 INTERNAL bool read_gltf_colliders(Level *level);
-INTERNAL bool apply_gltf_material(Level *level, Collider *first, thud_body_def *def);
+INTERNAL bool apply_gltf_material(Level *level, Collider *first, thud_body_def *body);
 // gltf_joints.c
 INTERNAL bool create_gltf_joints(Level *level);
 

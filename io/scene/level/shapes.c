@@ -318,6 +318,7 @@ bool build_collider_shape(Level *level, const Collider *first, thud_body_def *de
     if (endless && !first->next && def->type == THUD_STATIC && !def->sensor &&
         level->roles[first->node].owner == first->node) {
         def->rotation = thud_quat_multiply(def->rotation, affine_decompose(&first->turn).transform.rotation);
+        if (first->material_id) def->material = first->material_id;
         *shape = thud_plane();
         return true;
     }
