@@ -12,6 +12,7 @@
 
 #define THUD_MAX_TRIANGLES 64000000   /**< In one mesh or height field. */
 #define THUD_MAX_PARTS 4096           /**< In one compound. */
+#define THUD_MAX_CONCAVE_PARTS 1024   /**< Of one convex decomposition. */
 #define THUD_MAX_HULL_POINTS 64000000 /**< Given for one hull. */
 
 /** What a shape is. */
@@ -28,7 +29,7 @@ typedef enum thud_shape_kind {
     THUD_SHAPE_CYLINDER = 9      /**< See thud_cylinder(). */
 } thud_shape_kind;
 
-/** The shared, unchanging data behind a hull, compound, mesh or height field. */
+/** The shared data behind a hull, compound, mesh or height field. */
 typedef struct thud_geometry thud_geometry;
 
 /** A shape. Copy it freely; make it only with the functions below. */
@@ -106,6 +107,37 @@ THUD_API thud_height_field_def thud_height_field_defaults(void);
 /** Terrain, for static and kinematic bodies. Cell `c` holds triangles `2c` and `2c + 1`. */
 THUD_API thud_shape thud_height_field_create(const thud_height_field_def *def, const thud_allocator *allocator,
                                              thud_error *error);
+
+/** A change to a rectangle of a height field. Its arrays are laid out like those of a field of that size. */
+typedef struct thud_height_field_edit {
+    size_t column;        /**< Of its first sample. */
+    size_t row;           /**< Of its first sample. */
+    size_t columns;       /**< Samples along x. */
+    size_t rows;          /**< Samples along z. */
+    const float *heights; /**< `rows * columns` of them; NULL leaves the heights as they are. */
+    const bool *holes;    /**< One for each cell between those samples; NULL leaves the holes as they are. */
+} thud_height_field_edit;
+
+/** Changes the heights and holes of one body's height field, and wakes what lies there. Other holders of the shape keep
+ * it as it was: the body takes a copy at its first edit, and at the first after each snapshot. */
+THUD_API thud_result thud_body_edit_height_field(thud_world *world, thud_body body, const thud_height_field_edit *edit);
+
+/** A solid to be cut into convex parts. Its triangles may be in any winding, and its pieces may overlap. */
+typedef struct thud_concave_def {
+    const thud_vec3 *vertices; /**< Read only during the call. */
+    size_t vertex_count;       /**< How many. */
+    const uint32_t *indices;   /**< Three for each triangle; NULL takes the vertices three at a time. */
+    size_t triangle_count;     /**< They must close the solid, but for small holes and cracks. */
+    float tolerance;           /**< Metres that a part may stand out from it. Zero is 1/100 of its box's diagonal. */
+    uint32_t max_parts;        /**< Cutting stops at this many, whatever the tolerance. Default 32. */
+    uint32_t tag;              /**< Set by thud_concave_defaults(). */
+} thud_concave_def;
+
+/** An empty definition of a concave solid. */
+THUD_API thud_concave_def thud_concave_defaults(void);
+/** A compound of hulls that follows a closed mesh (approximate convex decomposition), for any type of body. */
+THUD_API thud_shape thud_concave_create(const thud_concave_def *def, const thud_allocator *allocator,
+                                        thud_error *error);
 
 /** Takes one more reference, to be released in its turn. Gives the shape back. */
 THUD_API thud_shape thud_shape_retain(thud_shape shape);

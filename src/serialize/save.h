@@ -38,16 +38,28 @@ typedef struct Recipe {
     uint32_t count;
 } Recipe;
 
-// How to make the hulls and compounds of a world again. All zero is empty.
+// The next heights, holes and materials make a height field that was edited.
+typedef struct FieldRecipe {
+    uint64_t hash;
+    uint32_t columns, rows;
+    float spacing_x, spacing_z;
+    uint32_t material_count;
+} FieldRecipe;
+
+// How to make the hulls, compounds and edited height fields of a world again. All zero is empty.
 typedef struct Catalogue {
     ARRAY(Recipe) hulls, compounds;
     ARRAY(Vec3) points;
     ARRAY(thud_part) parts;
+    ARRAY(FieldRecipe) fields;
+    ARRAY(float) heights;
+    ARRAY(bool) holes;
+    Indices cell_materials;
     ShapeSet shapes;    // by hash
     ShapeSet stand_ins; // by the hash that a save of version 1 has for them; the loader releases these
 } Catalogue;
 
-// Hulls, points, compounds and parts, in that order.
+// Hulls, points, compounds and parts, in that order, and then those of height fields.
 INTERNAL Tables catalogue_tables(void);
 enum { PARTS_TABLE = 3 };
 INTERNAL void catalogue_release(Catalogue *catalogue, Allocator *allocator);
@@ -57,5 +69,6 @@ INTERNAL bool catalogue_describe(Catalogue *catalogue, const Space *space);
 INTERNAL bool catalogue_take_stock(Catalogue *catalogue, thud_world *world);
 INTERNAL bool catalogue_build_hulls(Catalogue *catalogue, Allocator *allocator, thud_error *error);
 INTERNAL bool catalogue_build_compounds(Catalogue *catalogue, Allocator *allocator, thud_error *error);
+INTERNAL bool catalogue_build_fields(Catalogue *catalogue, Allocator *allocator, thud_error *error);
 
 #endif

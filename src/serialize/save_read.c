@@ -158,7 +158,8 @@ static bool stage_save(Loader *loader, thud_world *world, const SaveBody *save) 
     if (!find_columns(loader, &world->space, *save) || !load_tables(loader, shapes.items, PARTS_TABLE, catalogue) ||
         !catalogue_build_hulls(catalogue, loader->allocator, loader->error) ||
         !load_tables(loader, shapes.items + PARTS_TABLE, shapes.count - PARTS_TABLE, catalogue) ||
-        !catalogue_build_compounds(catalogue, loader->allocator, loader->error))
+        !catalogue_build_compounds(catalogue, loader->allocator, loader->error) ||
+        !catalogue_build_fields(catalogue, loader->allocator, loader->error))
         return false;
     for (WorldModule at = {0}; next_module(&loader->staged, &at);)
         if (!load_module(loader, at.module, at.self)) return false;

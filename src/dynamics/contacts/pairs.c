@@ -66,6 +66,14 @@ void pair_create(const StepContext *sim, uint32_t a, uint32_t b) {
     set_bit(&dynamics->awake_pairs, index);
 }
 
+void make_pairs_stale(const StepContext *sim, uint32_t body) {
+    Dynamics *dynamics = sim->dynamics;
+    for (uint32_t end = rigid_of(sim, body)->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
+        dynamics->pairs.items[end / 2].slack = -1;
+        dynamics->pairs.items[end / 2].stamp = (uint32_t)sim->space->steps;
+    }
+}
+
 void report_parting(const StepContext *sim, const Pair *pair) {
     if (pair->flags & PAIR_TOUCHING)
         report_event(sim->space, THUD_EVENT_END,

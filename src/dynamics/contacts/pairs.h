@@ -11,6 +11,8 @@ INTERNAL uint32_t pair_between(const Dynamics *dynamics, uint32_t a, uint32_t b)
 INTERNAL bool pairs_reserve(const StepContext *sim, uint32_t more);
 INTERNAL void pair_create(const StepContext *sim, uint32_t a, uint32_t b);
 INTERNAL void pair_destroy(const StepContext *sim, uint32_t index);
+// The body's surface has changed, so its contacts are to be found anew. It wakes nothing.
+INTERNAL void make_pairs_stale(const StepContext *sim, uint32_t body);
 // Tells the event queue that a pair has parted, if it had touched.
 INTERNAL void report_parting(const StepContext *sim, const Pair *pair);
 // Calls `visit` for each awake pair that has changed, in order.

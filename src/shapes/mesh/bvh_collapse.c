@@ -61,12 +61,12 @@ static uint32_t choose_children(const BvhBuilder *tree, const CollapseCosts *cos
     return count;
 }
 
-// Rays hit what they miss by no more than rounding, so boxes leave room for it.
-static void set_child_box(MeshNode *node, uint32_t slot, const PaddedBox *box) {
-    for (int axis = 0; axis < 3; axis++) {
-        float padding = 2 * FLT_EPSILON * max_f(fabsf(box->low[axis]), fabsf(box->high[axis])) + 1e-12F;
-        node->sides[axis][slot] = box->low[axis] - padding;
-        node->sides[axis + 3][slot] = box->high[axis] + padding;
+void mesh_node_set_box(MeshNode *node, uint32_t slot, Aabb box) {
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        float low = v3_axis(box.min, axis), high = v3_axis(box.max, axis);
+        float padding = 2 * FLT_EPSILON * max_f(fabsf(low), fabsf(high)) + 1e-12F;
+        node->sides[axis][slot] = low - padding;
+        node->sides[axis + 3][slot] = high + padding;
     }
 }
 
@@ -85,7 +85,7 @@ static bool emit_nodes(BvhBuilder *tree, const CollapseCosts *costs) {
         }
         for (uint32_t slot = 0; slot < count; slot++) {
             const BinaryNode *branch = &tree->binary_nodes.items[children[slot]];
-            set_child_box(node, slot, &branch->box);
+            mesh_node_set_box(node, slot, padded_box_aabb(&branch->box));
             node->children[slot] = branch->left ? tree->nodes.count : leaf_child(branch->first, branch->count);
             if (branch->left) tree->nodes.items[tree->nodes.count++].children[0] = children[slot];
         }

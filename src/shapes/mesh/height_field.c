@@ -1,4 +1,5 @@
 // Height fields. Only the heights and edge flags are kept, and a leaf of the tree is a tile of cells.
+#include "shapes/mesh/height_field.h"
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "base/hash.h"
@@ -83,6 +84,14 @@ static bool check_field_axis(size_t samples, float spacing, const char *count_na
     return check_range(spacing, THUD_MIN_SIZE, THUD_MAX_COORDINATE / (float)(samples - 1), spacing_name, error);
 }
 
+bool field_check_heights(const float *heights, size_t count, const char *name, thud_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!(fabsf(heights[i]) <= THUD_MAX_COORDINATE))
+            return refuse(error, THUD_ERROR_ARGUMENT, "%s[%zu] is %g, but must be a finite number of at most %g", name,
+                          i, (double)heights[i], (double)THUD_MAX_COORDINATE);
+    return true;
+}
+
 static bool check_field_def(const thud_height_field_def *def, thud_error *error) {
     if (!check_given(def, "def", error) || !check_tag(def->tag, "thud_height_field_defaults", error)) return false;
     if (def->columns > 1 && def->rows > 1 && def->rows - 1 > THUD_MAX_TRIANGLES / 2 / (def->columns - 1))
@@ -92,11 +101,7 @@ static bool check_field_def(const thud_height_field_def *def, thud_error *error)
         !check_field_axis(def->rows, def->spacing_z, "rows", "spacing_z", error) ||
         !check_given(def->heights, "heights", error))
         return false;
-    for (size_t i = 0; i < def->columns * def->rows; i++)
-        if (!(fabsf(def->heights[i]) <= THUD_MAX_COORDINATE))
-            return refuse(error, THUD_ERROR_ARGUMENT, "heights[%zu] is %g, but must be a finite number of at most %g",
-                          i, (double)def->heights[i], (double)THUD_MAX_COORDINATE);
-    return true;
+    return field_check_heights(def->heights, def->columns * def->rows, "heights", error);
 }
 
 // Empty if the tile is all holes.
@@ -116,11 +121,14 @@ static Aabb tile_bounds(const thud_height_field_def *def, size_t first_column, s
     return box;
 }
 
-static void list_tiles(const thud_height_field_def *def, BvhBuilder *tree) {
+static void list_tiles(const thud_height_field_def *def, bool editable, BvhBuilder *tree) {
+    thud_height_field_def listed = *def;
+    if (editable) listed.holes = NULL;
     for (size_t row = 0; row + 1 < def->rows; row += TILE_ROWS) {
         for (size_t column = 0; column + 1 < def->columns; column += TILE_COLUMNS) {
-            Aabb box = tile_bounds(def, column, row);
+            Aabb box = tile_bounds(&listed, column, row);
             if (box.min.x > box.max.x) continue;
+            if (editable) box.min.y = box.max.y = 0;
             tree->boxes[tree->count] = padded_box(box);
             tree->items[tree->count++] = (uint32_t)(2 * (row * (def->columns - 1) + column));
         }
@@ -143,8 +151,7 @@ static uint32_t field_neighbour(const Mesh *field, uint32_t id, uint32_t k) {
     return other == NO_INDEX || field->edges[other] == FIELD_HOLE ? NO_INDEX : other;
 }
 
-// The holes must be marked already.
-static void find_field_edges(Mesh *field, uint32_t id) {
+void field_find_edges(Mesh *field, uint32_t id) {
     if (field->edges[id] == FIELD_HOLE) return;
     Vec3 corners[3], others[3], normal = field_face(field, id, corners);
     uint32_t flags = 0;
@@ -177,7 +184,7 @@ static Mesh *lay_out_field(const thud_height_field_def *def, const BvhBuilder *t
     if (def->materials) field->materials = memcpy(rest + samples * 4, def->materials, cells * 4);
     field->edges = rest + (samples + material_count) * 4;
     for (uint32_t id = 0; def->holes && id < field->count; id++) field->edges[id] = def->holes[id / 2] ? FIELD_HOLE : 0;
-    for (uint32_t id = 0; id < field->count; id++) find_field_edges(field, id);
+    for (uint32_t id = 0; id < field->count; id++) field_find_edges(field, id);
     for (uint32_t i = 0; i < tree->nodes.count * BLOCK; i++) {
         uint32_t *child = &field->nodes[i / BLOCK].children[i % BLOCK];
         if (*child & MESH_LEAF) *child = leaf_child(tree->items[leaf_first(*child)], BLOCK);
@@ -188,7 +195,8 @@ static Mesh *lay_out_field(const thud_height_field_def *def, const BvhBuilder *t
     return field;
 }
 
-Shape thud_height_field_create(const thud_height_field_def *def, const thud_allocator *allocator, thud_error *error) {
+static Shape create_field(const thud_height_field_def *def, bool editable, const thud_allocator *allocator,
+                          thud_error *error) {
     if (!check_field_def(def, error) || !allocator_check(allocator, error)) return (Shape){0};
     FloatMode mode = float_mode_enter();
     Allocator scratch = allocator_from(allocator);
@@ -199,16 +207,28 @@ Shape thud_height_field_create(const thud_height_field_def *def, const thud_allo
                  refuse_memory(error, "the height field's tiles");
     BvhBuilder tree = {
         .allocator = &scratch, .boxes = boxes.items, .items = firsts.items, .leaf_size = 1, .item_triangles = BLOCK};
-    if (going) list_tiles(def, &tree);
+    if (going) list_tiles(def, editable, &tree);
     going =
         going && (tree.count > 0 || refuse(error, THUD_ERROR_ARGUMENT, "holes cover every cell, leaving no surface"));
     going =
         going && ((bvh_build_binary(&tree) && bvh_collapse(&tree)) || refuse_memory(error, "the height field's tree"));
     Mesh *field = going ? lay_out_field(def, &tree, error) : NULL;
+    if (field && editable) {
+        field->editable = true;
+        field_refit(field, aabb_expanded(field->geometry.bounds, THUD_MAX_COORDINATE));
+    }
     Shape shape = field ? shape_from_geometry(&field->geometry) : (Shape){0};
     bvh_builder_release(&tree);
     ARRAY_RELEASE(&scratch, boxes);
     ARRAY_RELEASE(&scratch, firsts);
     float_mode_leave(mode);
     return shape;
+}
+
+Shape thud_height_field_create(const thud_height_field_def *def, const thud_allocator *allocator, thud_error *error) {
+    return create_field(def, false, allocator, error);
+}
+
+Shape editable_field_create(const thud_height_field_def *def, const thud_allocator *allocator, thud_error *error) {
+    return create_field(def, true, allocator, error);
 }

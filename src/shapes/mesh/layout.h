@@ -54,6 +54,8 @@ struct Mesh {
     float *heights;
     uint32_t columns, rows;
     float spacing_x, spacing_z;
+    // One that a body has edited has a leaf for every tile, in a tree whose shape does not depend on the heights.
+    bool editable;
 };
 
 // Coordinate `axis` of corner `k` of the triangle in `slot` is rows[(3 * k + axis) * stride + slot].
@@ -65,6 +67,9 @@ typedef struct MeshLeaf {
 } MeshLeaf;
 
 DECLARE_WIDE(bool, mesh_visit_box, (const Mesh *mesh, const Aabb *box, TriangleVisitor visit, void *context));
+
+// Rays hit what they miss by no more than rounding, so a child's box is given room for it.
+INTERNAL void mesh_node_set_box(MeshNode *node, uint32_t slot, Aabb box);
 
 INTERNAL void field_tile(const Mesh *field, uint32_t first, TriangleBlock *tile);
 INTERNAL void field_corners(const Mesh *field, uint32_t id, Vec3 corners[3]);

@@ -1,6 +1,7 @@
 #include "world/history/history.h"
 
 #include "base/hash.h"
+#include "shapes/mesh/layout.h"
 
 #include <time.h>
 
@@ -73,7 +74,8 @@ bool history_prepare_edit(History *history, const Space *space, uint32_t body, B
 }
 
 bool history_keep_for_saves(History *history, Allocator *allocator, Shape shape) {
-    return !shape_has_triangles(&shape) || keep_until(history, allocator, shape, KEPT_FOR_SAVES);
+    return !shape_has_triangles(&shape) || shape_mesh(&shape)->editable ||
+           keep_until(history, allocator, shape, KEPT_FOR_SAVES);
 }
 
 bool history_holds(const History *history, const Shape *shape) {
