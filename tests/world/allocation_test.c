@@ -64,7 +64,7 @@ static thud_world *eventful_world(const thud_world_def *def) {
     assert_ok(thud_world_set_events(world, THUD_EVENTS_DEFAULT | THUD_EVENT_IMPACT));
     add_body(world, floor_def());
     add_body(world, body_def(THUD_STATIC, thud_box(1, 40, 40), 12, 0, 0));
-    thud_body_def gate = body_def(THUD_STATIC, thud_box(0.01F, 40, 40), 7, 0, 0);
+    thud_body_def gate = body_def(THUD_STATIC, thud_box(0.01F, 40, 40), 2, 0, 0);
     gate.sensor = true;
     add_body(world, gate);
     for (int i = 0; i < 12; i++) {

@@ -35,7 +35,7 @@ static void an_orbit_keeps_its_radius(void **state) {
     thud_body moon = add_body(world, def);
     for (int step = 0; step < 3600; step++) {
         run_steps(world, 1);
-        assert_near(thud_length(position_of(world, moon)), 10, 0.15);
+        assert_near(thud_length(position_of(world, moon)), 10, 0.05);
     }
     thud_world_destroy(world);
 }

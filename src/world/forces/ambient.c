@@ -95,8 +95,9 @@ static void find_ambients(void *context, uint32_t begin, uint32_t end, uint32_t 
         WaterForces *forces = &world->water_forces.items[slot];
         *forces = (WaterForces){.ambient.gravity = step->gravity};
         if (body->type != THUD_DYNAMIC) continue;
-        // Half a step on, as the midpoint rule has it, or an orbit would gain energy.
-        Vec3 middle = v3_add_scaled(body->centre, body->velocity, step->seconds / 2);
+        // At the mean of where the substeps start, or an orbit would gain or lose energy.
+        float ahead = step->seconds * (1 - 1 / (float)world->settings.substeps) / 2;
+        Vec3 middle = v3_add_scaled(body->centre, body->velocity, ahead);
         forces->acts = space_field_at(space, index, middle, &forces->ambient.gravity);
         Immersion water;
         if (!find_immersion(space, index, forces->ambient.gravity, &water)) continue;
