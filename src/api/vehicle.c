@@ -120,7 +120,7 @@ static Transform wheel_transform(const Vehicle *vehicle, const Wheel *wheel, con
     Quat roll = thud_quat_about(vehicle_left(vehicle), wheel->angle + (blend - 1) * wheel->last_turn);
     return (Transform){
         v3_add_scaled(wheel_rest_hub(wheel, body), quat_rotate(body->rotation, vehicle->up), compression),
-        quat_mul(body->rotation, quat_mul(thud_quat_about(vehicle->up, wheel->steer), roll)),
+        quat_mul(body->rotation, quat_mul(thud_quat_about(vehicle->up, wheel_steer(wheel)), roll)),
         {1, 1, 1}};
 }
 
@@ -137,7 +137,7 @@ thud_wheel_state thud_vehicle_get_wheel(const thud_world *world, thud_vehicle ve
     return (thud_wheel_state){.transform =
                                   wheel_transform(found, own, &space_body(&world->space, found->body)->transform, 1),
                               .draw_transform = wheel_transform(found, own, &drawn, world->clock.blend),
-                              .steer = own->steer,
+                              .steer = wheel_steer(own),
                               .spin = own->tread_speed / own->radius,
                               .compression = own->compression,
                               .load = own->load,

@@ -30,7 +30,7 @@ static bool is_ground(const GroundSearch *search, const Hit *hit) {
 static bool sweep_wheel(const GroundSearch *search, const WheelCast *cast, const Body *body, Hit *hit) {
     const Vehicle *vehicle = search->vehicle;
     Vec3 left = vehicle_left(vehicle);
-    Quat axle = quat_mul(thud_quat_about(vehicle->up, cast->wheel->steer),
+    Quat axle = quat_mul(thud_quat_about(vehicle->up, wheel_steer(cast->wheel)),
                          quat_from_axes((Mat3){vehicle->front, left, vehicle->up}));
     Shape tyre = thud_cylinder(cast->wheel->radius, cast->wheel->width);
     Transform start = {

@@ -76,9 +76,7 @@ static void add_tyre_rows(const Chassis *chassis, Space *space, uint32_t index, 
     const Wheel *wheel = &chassis->wheels[index];
     WheelStep *step = &chassis->steps[index];
     SurfaceProperties surface = surface_of_feature(space, space_body(space, step->ground), step->feature);
-    Vec3 axle = chassis->left;
-    if (wheel->steer != 0)
-        axle = v3_add_scaled(v3_scale(axle, thud_cos(wheel->steer)), chassis->front, -thud_sin(wheel->steer));
+    Vec3 axle = v3_add_scaled(v3_scale(chassis->left, wheel->steer_cosine), chassis->front, -wheel->steer_sine);
     step->along = v3_normalize(v3_cross(axle, step->normal));
     step->across = v3_cross(step->normal, step->along);
     step->belt = surface.velocity;

@@ -6,11 +6,12 @@
     F(T, position, "position") F(T, radius, "radius") F(T, width, "width") F(T, travel, "travel") \
     F(T, frequency, "frequency") F(T, damping, "damping") F(T, friction, "friction") F(T, sliding_grip, "sliding_grip") \
     F(T, peak_slip, "peak_slip") F(T, flags, "flags") F(T, load_share, "load_share") F(T, power_share, "power_share") \
-    F(T, partner, "partner") F(T, steer, "steer") F(T, compression, "compression") \
+    F(T, partner, "partner") F(T, steer_sine, "steer_sine") F(T, steer_cosine, "steer_cosine") \
+    F(T, compression, "compression") \
     F(T, previous_compression, "previous_compression") F(T, tread_speed, "tread_speed") F(T, angle, "angle") \
     F(T, last_turn, "last_turn") F(T, speed_along, "speed_along") F(T, speed_across, "speed_across") F(T, load, "load") \
     F(T, force_along, "force_along") F(T, force_across, "force_across") F(T, point, "point") F(T, normal, "normal") \
-    F(T, material, "material") B(T, unused, "unused") F(T, ground, "ground")
+    F(T, material, "material") F(T, ground, "ground")
 DEFINE_FIELDS(WHEEL_FIELDS, Wheel, WHEEL_LIST);
 
 #define VEHICLE_LIST(F, U, B, C, T) \
@@ -37,9 +38,9 @@ static bool is_saved_wheel(const Wheel *wheel, uint32_t count) {
     Vec3 speeds = v3(wheel->tread_speed, wheel->speed_along, wheel->speed_across);
     return check_wheel_def(&def, NULL) && is_between(wheel->load_share, 1e-6F, 1) &&
            is_between(wheel->power_share, 0, 1) && (wheel->partner < count || wheel->partner == NO_INDEX) &&
-           v3_within(v3(wheel->steer, wheel->angle, 0), 2 * THUD_PI) && is_saved_speed(speeds) &&
-           is_saved_point(v3(wheel->compression, wheel->previous_compression, 0)) && wheel->load >= 0 &&
-           is_saved_point(wheel->point) && is_saved_direction(wheel->normal);
+           is_saved_direction(v3(wheel->steer_sine, wheel->steer_cosine, 0)) && fabsf(wheel->angle) <= 2 * THUD_PI &&
+           is_saved_speed(speeds) && is_saved_point(v3(wheel->compression, wheel->previous_compression, 0)) &&
+           wheel->load >= 0 && is_saved_point(wheel->point) && is_saved_direction(wheel->normal);
 }
 
 static bool is_saved_vehicle(const Vehicle *vehicle) {

@@ -104,12 +104,13 @@ void vehicle_steer(const Vehicles *vehicles, const Vehicle *vehicle) {
             wheelbase = max_f(wheelbase, fabsf(v3_dot(wheels[i].position, vehicle->front) - pivot.z));
     for (uint32_t i = 0; i < vehicle->wheel_count; i++) {
         Vec3 hub = v3_sub(in_vehicle_axes(vehicle, wheels[i].position), pivot);
-        if (!(wheels[i].flags & WHEEL_STEERS) || vehicle->steer == 0)
-            wheels[i].steer = 0;
-        else if (wheelbase < wheels[i].radius / 2)
-            wheels[i].steer = vehicle->steer;
-        else
-            wheels[i].steer = thud_atan2(hub.z * sine, max_f(wheelbase * cosine - hub.x * sine, 0));
+        Vec3 heading = v3(0, 1, 0); // to the left, and forwards
+        if ((wheels[i].flags & WHEEL_STEERS) && wheelbase < wheels[i].radius / 2)
+            heading = v3(sine, cosine, 0);
+        else if (wheels[i].flags & WHEEL_STEERS)
+            heading = v3_normalize_or(v3(hub.z * sine, max_f(wheelbase * cosine - hub.x * sine, 0), 0), heading);
+        wheels[i].steer_sine = heading.x;
+        wheels[i].steer_cosine = heading.y;
     }
 }
 

@@ -23,7 +23,7 @@ typedef struct Wheel {
     float load_share, power_share; // fractions of the whole vehicle's, at rest
     uint32_t partner;              // across its anti-roll bar, among the vehicle's wheels, or NO_INDEX
 
-    float steer;
+    float steer_sine, steer_cosine;
     float compression, previous_compression;
     float tread_speed;               // radius times spin
     float angle, last_turn;          // about the axle, and its change in the last step
@@ -31,7 +31,6 @@ typedef struct Wheel {
     float load, force_along, force_across;
     Vec3 point, normal;
     uint32_t material;
-    uint32_t unused;
     thud_body ground; // null unless it bears a load
 } Wheel;
 
@@ -91,6 +90,7 @@ static inline float wheel_travel(const Wheel *wheel) {
 static inline Vec3 wheel_rest_hub(const Wheel *wheel, const Transform *transform) {
     return v3_add(transform->position, quat_rotate(transform->rotation, wheel->position));
 }
+static inline float wheel_steer(const Wheel *wheel) { return thud_atan2(wheel->steer_sine, wheel->steer_cosine); }
 static inline uint32_t vehicle_gear_count(const Vehicle *vehicle) {
     uint32_t count = 0;
     while (count < THUD_MAX_GEARS && vehicle->gears[count] > 0) count++;
