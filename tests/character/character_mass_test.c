@@ -397,6 +397,11 @@ static void running_into_a_heavy_crate_does_not_kick_it(void **state) {
     for (int i = 0; i < 10; i++) assert_between(kick_to_crate(150, -3 - 0.014F * (float)i, 0, 8), 0, 0.05);
 }
 
+static void a_light_crate_that_it_lands_on_stays_at_rest(void **state) {
+    (void)state;
+    for (int i = 1; i < 20; i += 2) assert_between(kick_to_crate(0.2F * (float)i, 0, 2 + 0.007F * (float)i, 0), 0, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hits_in_empty_space_keep_momentum_and_add_no_energy),
@@ -415,6 +420,7 @@ int main(void) {
         cmocka_unit_test(shares_a_roundabouts_angular_momentum_and_does_not_brake_it),
         cmocka_unit_test(a_rope_bridge_of_light_planks_calms_down_under_it),
         cmocka_unit_test(running_into_a_heavy_crate_does_not_kick_it),
+        cmocka_unit_test(a_light_crate_that_it_lands_on_stays_at_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
