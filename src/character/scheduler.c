@@ -95,7 +95,9 @@ void characters_step(Characters *characters, Space *space, const Step *step) {
 
 bool character_move_manually(Characters *characters, Space *space, Character *character, const ManualMove *move) {
     uint32_t slot = space_body(space, character->body)->slot;
-    if (!characters_reserve(characters, space, 0)) return false;
+    if (!characters_reserve(characters, space, 0) ||
+        !reports_reserve(space, MAX_CHARACTER_CONTACTS + 2, MAX_CHARACTER_CONTACTS, 1))
+        return false;
     Character before = *character;
     if (character->state.flags & CHARACTER_RESTORED) rejoin_ground(character, space, 1);
     if (!character->moved_manually) character->landing_speed = 0;

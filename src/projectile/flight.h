@@ -15,6 +15,10 @@
 #define FLIGHT_HARD_HIT 0.9999F
 
 enum { MAX_FLIGHT_CONTACTS = CORNER_SIDES };
+// Hits in one step. A projectile that would need more loses the rest of the step, but not its speed.
+enum { MAX_FLIGHT_HITS = 128 };
+// A contact is reported when it is hit, and again when it is dropped.
+enum { MAX_FLIGHT_REPORTS = 2 * (MAX_FLIGHT_HITS + MAX_FLIGHT_CONTACTS) };
 
 typedef struct FlightContact {
     uint32_t body, feature;

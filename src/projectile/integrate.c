@@ -5,8 +5,6 @@
 #include "shapes/mass.h"
 #include "space/rules/materials.h"
 
-// Hits in one step. A projectile that would need more loses the rest of the step, but not its speed.
-enum { MAX_FLIGHT_HITS = 128 };
 // Hits with no time between them mean that it is squeezed. First it stops bouncing, then it lets a moving body pass.
 enum { STALLS_TO_SETTLE = 6, STALLS_TO_YIELD = 10 };
 // A fraction of the step that counts as no time.
@@ -79,14 +77,14 @@ static FlightContact contact_from(const Flight *flight, const FlightHit *found) 
     const Body *body = space_body(flight->motion->space, found->body);
     const Space *space = flight->motion->space;
     SurfaceProperties surface = surface_of_feature(space, body, found->hit.feature);
-    float own_friction = surface_of_feature(space, flight->body, NO_INDEX).friction;
+    SurfaceProperties own = surface_of_feature(space, flight->body, NO_INDEX);
     Vec3 belt = v3_add_scaled(surface.velocity, found->hit.normal, -v3_dot(surface.velocity, found->hit.normal));
     return (FlightContact){.body = found->body,
                            .feature = found->hit.feature,
                            .point = found->hit.point,
                            .normal = found->hit.normal,
                            .separation = found->separation,
-                           .friction = sqrtf(surface.friction * own_friction),
+                           .friction = mix_friction(&surface, &own),
                            .belt = belt,
                            .moves = body_has_moved(body),
                            .surface =

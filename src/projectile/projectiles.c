@@ -129,8 +129,29 @@ static uint32_t follow_move(const ProjectileJob *job, Space *space, Flight *flig
     return pending;
 }
 
+// One flight in turn, all that the batches hold, and each projectile's last segment or event.
+static size_t reports_to_come(const Projectiles *projectiles) {
+    return MAX_FLIGHT_REPORTS + BATCH_REPORTS + (size_t)projectiles->all.count * (BATCH_REPORTS / BATCH_FLIGHTS + 1);
+}
+
+size_t projectiles_report_room(const Projectiles *projectiles) {
+    return projectiles->all.count ? 2 * reports_to_come(projectiles) : 0;
+}
+
+static bool reserve_flight_reports(const Projectiles *projectiles, Space *space) {
+    size_t most = reports_to_come(projectiles);
+    return reports_reserve(space, space_may_want(space, THUD_EVENT_IMPACT) ? most : 0, most, most);
+}
+
 static uint32_t fly_in_turn(const ProjectileJob *job, Space *space, Projectile *projectile) {
     Body *body = space_body(space, projectile->body);
+    if (!reserve_flight_reports(job->projectiles, space)) {
+        // It loses this step's flight rather than its events.
+        space->out_of_memory = true;
+        body->previous = body->transform;
+        return 0;
+    }
+
     Flight flight;
     flight.space = space;
     flight.pushes = &job->projectiles->pushes;

@@ -63,6 +63,8 @@ INTERNAL void projectile_drop_move(Projectiles *projectiles, const Space *space,
 // Before and after a shift of the world's origin: those that nothing else has disturbed sleep through it.
 INTERNAL void projectiles_prepare_shift(Projectiles *projectiles, const Space *space, const Step *step);
 INTERNAL void projectiles_shift(Projectiles *projectiles, Space *space, Vec3 offset);
+// How many events, touches and path segments a step should have room for. Busier flights reserve more themselves.
+INTERNAL size_t projectiles_report_room(const Projectiles *projectiles);
 INTERNAL void projectiles_step(Projectiles *projectiles, const Kinematics *kinematics, Space *space, const Step *step);
 
 #endif

@@ -77,16 +77,16 @@ static bool find_contacts(thud_world *world, const StepContext *sim) {
 // The most that a step can report, so that nothing is lost once bodies have moved. A projectile that hits more than its
 // share, and the sensors, see to their own.
 static bool reserve_reports(thud_world *world) {
-    enum { PROJECTILE_REPORTS = 4 };
     Space *space = &world->space;
     const Dynamics *dynamics = &world->dynamics;
     size_t characters = world->characters.all.count, projectiles = world->motion.projectiles.all.count;
-    size_t touches = characters * MAX_CHARACTER_CONTACTS + projectiles * PROJECTILE_REPORTS;
+    size_t flights = projectiles_report_room(&world->motion.projectiles);
+    size_t touches = characters * MAX_CHARACTER_CONTACTS + flights;
     size_t impacts = space_may_want(space, THUD_EVENT_IMPACT) ? dynamics->contacts.count + touches : 0;
     // A pair begins, stays or ends; a joint breaks; a body is crushed or arrives, and runs away.
     size_t movers = dynamics->awake.count + world->motion.kinematics.moving + characters + projectiles;
     size_t events = (size_t)dynamics->pairs.count + dynamics->joint_count + 2 * movers + impacts;
-    size_t segments = characters + projectiles * PROJECTILE_REPORTS + (space->broad.occupied & IN_SENSORS ? movers : 0);
+    size_t segments = characters + flights + (space->broad.occupied & IN_SENSORS ? movers : 0);
     return reports_reserve(space, events, touches + (characters ? dynamics->pairs.count : 0), segments);
 }
 

@@ -64,6 +64,12 @@ static void takes_friction_and_a_belt_from_the_material(void **state) {
     assert_ok(thud_world_set_material(world, 3, &material));
     run_seconds(world, 5);
     assert_near(position_of(world, shot).z, 5 - 1 / (2 * 0.1F * GRAVITY), 0.02);
+    material.velocity = V(0, 0, 0);
+    material.friction_combine = THUD_COMBINE_MINIMUM;
+    assert_ok(thud_world_set_material(world, 3, &material));
+    run_seconds(world, 1);
+    assert_near(thud_body_get_state(world, shot).velocity.z, 1 - 0.02F * GRAVITY, 0.01);
+
     thud_world_destroy(world);
 }
 

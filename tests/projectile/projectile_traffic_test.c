@@ -276,8 +276,8 @@ static void they_fly_the_same_with_no_memory_to_spare(void **state) {
     for (int step = 0; step < 300; step++) {
         ledger.refuse_count = step < 100 ? LEDGER_ALL : 0;
         if (step == 250) ledger.calls = 0;
-        run_steps(one, 1);
         failures += thud_world_step(starved) == THUD_ERROR_MEMORY;
+        if (thud_world_step_count(one) < thud_world_step_count(starved)) run_steps(one, 1); // a step may be refused
     }
     assert_between(failures, 1, 100);
     assert_int_equal(ledger.calls, 0);
