@@ -5,6 +5,8 @@
 // Newtons. It stands for no limit, and sums of it still fit a float.
 static const float ENDLESS_FORCE = 1e30F;
 enum { CIRCLE_ITERATIONS = 3 };
+// So near the circle, scaling onto it is as good as another iteration.
+static const float CIRCLE_TOLERANCE = 1.01F;
 
 void describe_row(const Solver *solver, const Body *const bodies[2], SolverRow *row) {
     const Row *given = &solver->sim->space->rows.items[row->constraint->id];
@@ -42,65 +44,76 @@ void weigh_row(const Solver *solver, const Body *const bodies[2], SolverRow *row
     row->stiffness = min_f(row->stiffness, most);
 }
 
-static void apply_row_impulse(SolverRow *row, float change) {
-    for (uint32_t i = 0; i < 2; i++) {
-        const RowSide *side = &row->sides[i];
-        if ((i ? row->constraint->b : row->constraint->a) >= SIDE_KINEMATIC) continue;
-        side->body->velocity = v3_add_scaled(side->body->velocity, side->linear_response, change);
-        side->body->angular_velocity = v3_add_scaled(side->body->angular_velocity, side->angular_response, change);
-    }
+// Once its settings are all there. Softness is the speed that a unit impulse gives way by.
+static void prepare_row(const Solver *solver, SolverRow *row) {
+    float resistance = solver->seconds * (solver->seconds * row->stiffness + row->damping);
+    row->softness = resistance > 0 ? 1 / resistance : 0;
+    float compliance = row->inverse_mass + row->inverse_inertia + row->softness;
+    row->mass = compliance > FLT_MIN ? 1 / compliance : 0;
+    row->moves[0] = row->constraint->a < SIDE_KINEMATIC;
+    row->moves[1] = row->constraint->b < SIDE_KINEMATIC;
+    row->on_static = row->constraint->a == SIDE_STATIC;
 }
 
-static void set_row_impulse(SolverRow *row, float impulse) {
+ALWAYS_INLINE void push_side(const RowSide *side, float impulse) {
+    side->body->velocity = v3_add_scaled(side->body->velocity, side->linear_response, impulse);
+    side->body->angular_velocity = v3_add_scaled(side->body->angular_velocity, side->angular_response, impulse);
+}
+
+ALWAYS_INLINE void apply_row_impulse(const SolverRow *row, float change) {
+    if (row->moves[0]) push_side(&row->sides[0], change);
+    if (row->moves[1]) push_side(&row->sides[1], change);
+}
+
+ALWAYS_INLINE void set_row_impulse(SolverRow *row, float impulse) {
     impulse = clamp_f(impulse, row->min_impulse, row->max_impulse);
     if (row->budget > 0) impulse = clamp_f(impulse, -row->budget - row->total, row->budget - row->total);
     apply_row_impulse(row, impulse - row->impulse);
     row->impulse = impulse;
 }
 
-// The speed that a unit impulse gives way by, softness included.
-static float row_compliance(const Solver *solver, const SolverRow *row) {
-    float resistance = solver->seconds * (solver->seconds * row->stiffness + row->damping);
-    return row->inverse_mass + row->inverse_inertia + (resistance > 0 ? 1 / resistance : 0);
+ALWAYS_INLINE float side_speed(const RowSide *side) {
+    return v3_dot(side->linear, side->body->velocity) + v3_dot(side->angular, side->body->angular_velocity);
 }
 
 // The impulse that it would take if it had no limits.
-static float wanted_impulse(const Solver *solver, SolverRow *row) {
-    float lacking = row->speed - row->inverse_inertia * (row->total + row->impulse);
-    for (const RowSide *side = row->sides; side < row->sides + 2; side++)
-        lacking -= v3_dot(side->linear, side->body->velocity) + v3_dot(side->angular, side->body->angular_velocity);
-    if (row->gap > 0) lacking -= max_f(row->gap + row_way(row), 0) * solver->rate;
+ALWAYS_INLINE float wanted_impulse(const Solver *solver, SolverRow *row) {
+    float wanted = row->speed - row->inverse_inertia * (row->total + row->impulse);
+    float speed = row->on_static ? side_speed(&row->sides[1]) : side_speed(&row->sides[0]) + side_speed(&row->sides[1]);
+    if (row->gap > 0) wanted -= max_f(row->gap + row_way(row), 0) * solver->rate;
     // Implicit Euler: both passes of a substep solve the same equation.
-    float resistance = solver->seconds * row->stiffness + row->damping;
     if (row->stiffness > 0 && solver->pass == PASS_SOLVE) row->way = row_way(row);
     if (row->one_sided && row->stretch < row_way(row))
         return row->impulse +
-               (lacking - (row_way(row) - row->stretch) * solver->rate) / max_f(row->inverse_mass, 1e-18F);
-    if (resistance > 0)
-        lacking += (row->stiffness * (row->stretch - row->way) - row->impulse * solver->rate) / resistance;
-    float compliance = row_compliance(solver, row);
-    return compliance > FLT_MIN ? row->impulse + lacking / compliance : 0;
+               (wanted - speed - (row_way(row) - row->stretch) * solver->rate) / max_f(row->inverse_mass, 1e-18F);
+    wanted += (row->stiffness * (row->stretch - row->way) * solver->seconds - row->impulse) * row->softness;
+    return row->mass > 0 ? row->impulse + (wanted - speed) * row->mass : 0;
 }
 
 // The nearest impulses within the circle, as the rows' masses measure it, are wanted / (1 + multiplier * mass).
 // Newton's method on the inverse of their length finds the multiplier (More and Sorensen, 1983).
-static void solve_friction_circle(const Solver *solver, SolverRow rows[2], float limit) {
-    float wanted[2], masses[2], impulses[2], multiplier = 0, length = 0;
-    for (uint32_t i = 0; i < 2; i++) {
-        wanted[i] = clamp_f(wanted_impulse(solver, &rows[i]), rows[i].min_impulse, rows[i].max_impulse);
-        masses[i] = 1 / max_f(row_compliance(solver, &rows[i]), 1e-18F);
-    }
+static void clamp_to_circle(const SolverRow rows[2], float impulses[2], float limit) {
+    float wanted[2] = {impulses[0], impulses[1]}, multiplier = 0, length = 0;
     for (uint32_t iteration = 0; iteration <= CIRCLE_ITERATIONS; iteration++) {
         float slope = 0;
         for (uint32_t i = 0; i < 2; i++) {
-            impulses[i] = wanted[i] / (1 + multiplier * masses[i]);
-            slope += impulses[i] * impulses[i] * masses[i] / (1 + multiplier * masses[i]);
+            float kept = 1 / (1 + multiplier * rows[i].mass);
+            impulses[i] = wanted[i] * kept;
+            slope += impulses[i] * impulses[i] * rows[i].mass * kept;
         }
         length = sqrtf(impulses[0] * impulses[0] + impulses[1] * impulses[1]);
-        if (length <= limit || limit < 1e-6F * length || !(slope > 0)) break;
+        if (length <= CIRCLE_TOLERANCE * limit || limit < 1e-6F * length || !(slope > 0)) break;
         multiplier += (length / limit - 1) * length * length / slope;
     }
-    for (uint32_t i = 0; i < 2; i++) set_row_impulse(&rows[i], impulses[i] * (length > limit ? limit / length : 1));
+    for (uint32_t i = 0; i < 2 && length > limit; i++) impulses[i] *= limit / length;
+}
+
+ALWAYS_INLINE void solve_friction_circle(const Solver *solver, SolverRow rows[2], float limit) {
+    float impulses[2] = {clamp_f(wanted_impulse(solver, &rows[0]), rows[0].min_impulse, rows[0].max_impulse),
+                         clamp_f(wanted_impulse(solver, &rows[1]), rows[1].min_impulse, rows[1].max_impulse)};
+    if (impulses[0] * impulses[0] + impulses[1] * impulses[1] > limit * limit) clamp_to_circle(rows, impulses, limit);
+    set_row_impulse(&rows[0], impulses[0]);
+    set_row_impulse(&rows[1], impulses[1]);
 }
 
 static bool shares_circle(const SolverRow *first, const SolverRow *second) {
@@ -127,8 +140,10 @@ static void audit_row(const Solver *solver, const SolverRow *row) {
 }
 
 void solve_rows(const Solver *solver, SolverRow *rows, uint32_t count) {
-    if (solver->pass == PASS_PREPARE)
-        for (uint32_t i = 0; i < count; i++) apply_row_impulse(&rows[i], rows[i].impulse);
+    for (uint32_t i = 0; solver->pass == PASS_PREPARE && i < count; i++) {
+        prepare_row(solver, &rows[i]);
+        apply_row_impulse(&rows[i], rows[i].impulse);
+    }
     if (solver->pass != PASS_SOLVE && solver->pass != PASS_RELAX) return;
     for (uint32_t turn = 0; turn < count; turn++) {
         uint32_t i = solver->backwards ? count - 1 - turn : turn;

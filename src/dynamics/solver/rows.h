@@ -19,9 +19,11 @@ typedef struct SolverRow {
     float speed, gap;
     float stiffness, damping, stretch;
     float min_impulse, max_impulse, friction;
-    float tolerance; // unless zero, the stretch at which it asks for more substeps
-    float budget;    // unless zero, the most impulse that it gives in the step
-    bool one_sided;  // it is slack while its stretch is negative
+    float tolerance;          // unless zero, the stretch at which it asks for more substeps
+    float budget;             // unless zero, the most impulse that it gives in the step
+    bool one_sided;           // it is slack while its stretch is negative
+    bool moves[2], on_static; // whether each side is dynamic, and the first static
+    float softness, mass;
     uint32_t load_offset;
     float way; // as the substep began
     float impulse, total;
