@@ -173,14 +173,20 @@ thud_mesh_def soup_mesh(const Soup *soup) {
     return def;
 }
 
-thud_shape mesh_shape(const thud_mesh_def *mesh, thud_shape_kind kind, const thud_allocator *allocator,
-                      thud_error *error) {
-    if (kind == THUD_SHAPE_MESH) return thud_mesh_create(mesh, allocator, error);
-    // CONCAVE
-    return thud_hull_create(mesh->vertices, mesh->vertex_count, allocator, error);
+thud_shape mesh_shape(const thud_mesh_def *mesh, MeshUse use, const thud_allocator *allocator, thud_error *error) {
+    if (use.kind == THUD_SHAPE_MESH) return thud_mesh_create(mesh, allocator, error);
+    if (use.kind == THUD_SHAPE_HULL) return thud_hull_create(mesh->vertices, mesh->vertex_count, allocator, error);
+    thud_concave_def def = thud_concave_defaults();
+    def.vertices = mesh->vertices;
+    def.vertex_count = mesh->vertex_count;
+    def.indices = mesh->indices;
+    def.triangle_count = mesh->triangle_count;
+    def.tolerance = use.tolerance;
+    if (use.max_parts) def.max_parts = use.max_parts;
+    return thud_concave_create(&def, allocator, error);
 }
 
-thud_shape selected_shape(const thud_model *model, const Selected *selected, thud_shape_kind kind,
+thud_shape selected_shape(const thud_model *model, const Selected *selected, MeshUse use,
                           const thud_allocator *allocator, thud_error *error) {
     Soup soup = {0};
     bool gathered = true;
@@ -200,7 +206,7 @@ thud_shape selected_shape(const thud_model *model, const Selected *selected, thu
                   model->nodes[selected->root].name);
     else if (!mesh.triangle_count)
         file_fail(error, THUD_ERROR_DATA, model->path, "the model has no triangles");
-    else if (!(shape = mesh_shape(&mesh, kind, allocator, &cause)).kind)
+    else if (!(shape = mesh_shape(&mesh, use, allocator, &cause)).kind)
         file_fail(error, cause.code, model->path, "%s", cause.message);
     arena_release(&soup.arena);
     return shape;
@@ -214,7 +220,7 @@ thud_shape thud_model_select(const thud_model *model, const thud_selection *sele
     if (kind != THUD_SHAPE_MESH && kind != THUD_SHAPE_HULL && kind != THUD_SHAPE_COMPOUND)
         file_fail(error, THUD_ERROR_ARGUMENT, NULL, "kind is %d, but must be a mesh, a hull or a compound", (int)kind);
     else if (select_parts(model, selection, &scratch, &selected, error))
-        shape = selected_shape(model, &selected, kind, allocator, error);
+        shape = selected_shape(model, &selected, (MeshUse){.kind = kind}, allocator, error);
     arena_release(&scratch);
     return shape;
 }
@@ -232,7 +238,7 @@ thud_shape thud_model_shape(const thud_model *model, const thud_node *const *wit
     }
     if (sound) {
         keep_descendants(model, &selected);
-        shape = selected_shape(model, &selected, THUD_SHAPE_MESH, allocator, error);
+        shape = selected_shape(model, &selected, (MeshUse){.kind = THUD_SHAPE_MESH}, allocator, error);
     }
     arena_release(&scratch);
     return shape;

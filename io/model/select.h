@@ -4,6 +4,13 @@
 
 #include "model/model.h"
 
+// What to make of triangles: a mesh, a hull, or a compound that follows them.
+typedef struct MeshUse {
+    thud_shape_kind kind;
+    float tolerance;    // of a compound; zero is the default
+    uint32_t max_parts; // likewise
+} MeshUse;
+
 typedef struct Selected {
     bool *nodes;    // those that are kept
     bool *hidden;   // for each appearance's number, whether it is left out
@@ -16,7 +23,7 @@ INTERNAL bool select_parts(const thud_model *model, const thud_selection *select
                            thud_error *error);
 // Takes a node's vertices into the selection's space.
 INTERNAL Affine selected_matrix(const thud_model *model, const Selected *selected, size_t node);
-INTERNAL thud_shape selected_shape(const thud_model *model, const Selected *selected, thud_shape_kind kind,
+INTERNAL thud_shape selected_shape(const thud_model *model, const Selected *selected, MeshUse use,
                                    const thud_allocator *allocator, thud_error *error);
 
 // Triangles gathered from several places. A mesh takes normals for all its vertices or for none.
@@ -30,8 +37,7 @@ typedef struct Soup {
 INTERNAL bool soup_add_node(Soup *soup, const thud_node *node, const Affine *matrix, const bool *hidden);
 INTERNAL bool soup_add_shape(Soup *soup, thud_shape shape, const Affine *matrix, uint32_t material);
 INTERNAL thud_mesh_def soup_mesh(const Soup *soup);
-// A mesh, a hull, or a compound that follows it.
-INTERNAL thud_shape mesh_shape(const thud_mesh_def *mesh, thud_shape_kind kind, const thud_allocator *allocator,
+INTERNAL thud_shape mesh_shape(const thud_mesh_def *mesh, MeshUse use, const thud_allocator *allocator,
                                thud_error *error);
 
 #endif

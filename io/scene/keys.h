@@ -93,12 +93,12 @@ static const Key PART_KEYS[] = {
     {0}};
 
 static const Key MESH_KEYS[] = {
-    OTHER(vertices), OTHER(triangles), OTHER(normals), OTHER(materials),
+    OTHER(vertices), OTHER(triangles), OTHER(normals), OTHER(materials), OTHER(tolerance), OTHER(max_parts),
     MEMBER(thud_mesh_def, crease_angle, KEY_ANGLE),
     {0}};
 
 static const Key MODEL_KEYS[] = {
-    OTHER(file), OTHER(node), OTHER(without),
+    OTHER(file), OTHER(node), OTHER(without), OTHER(tolerance), OTHER(max_parts),
     MEMBER(thud_model_def, scale, KEY_FLOAT),
     CHOICE(thud_model_def, up, KEY_WORD, UP_WORDS),
     {0}};

@@ -36,7 +36,7 @@ static bool read_triangles(const Value *list, Arena *scratch, thud_mesh_def *def
     return value_check_list(list);
 }
 
-static bool read_written_mesh(const Reader *reader, const Value *mesh, thud_shape_kind kind, Arena *scratch,
+static bool read_written_mesh(const Reader *reader, const Value *mesh, MeshUse use, Arena *scratch,
                               SceneShape *result) {
     thud_mesh_def def = thud_mesh_defaults();
     Value vertices = value_member(mesh, "vertices"), normals = value_member(mesh, "normals");
@@ -53,7 +53,7 @@ static bool read_written_mesh(const Reader *reader, const Value *mesh, thud_shap
         !read_materials(mesh, def.triangle_count, scratch, &def.materials))
         return false;
     thud_error cause;
-    result->shape = mesh_shape(&def, kind, &reader->scene->game.allocator, &cause);
+    result->shape = mesh_shape(&def, use, &reader->scene->game.allocator, &cause);
     return result->shape.kind || value_forward_def(mesh, MESH_KEYS, &cause);
 }
 
@@ -110,7 +110,7 @@ bool read_model_reference(Reader *reader, const Value *value, const Key *keys, c
            failed(value_forward_def(value, keys, &cause));
 }
 
-static bool read_model_mesh(Reader *reader, const Value *mesh, thud_shape_kind kind, SceneShape *result) {
+static bool read_model_mesh(Reader *reader, const Value *mesh, MeshUse use, SceneShape *result) {
     thud_scene *scene = reader->scene;
     Selected selected;
     if (!read_model_reference(reader, mesh, MODEL_KEYS, &result->model, &selected)) return false;
@@ -127,13 +127,27 @@ static bool read_model_mesh(Reader *reader, const Value *mesh, thud_shape_kind k
         result->visuals.count++;
     }
     thud_error cause;
-    result->shape = selected_shape(model, &selected, kind, &scene->game.allocator, &cause);
+    result->shape = selected_shape(model, &selected, use, &scene->game.allocator, &cause);
     return result->shape.kind || value_forward(mesh, &cause);
 }
 
+static bool read_mesh_use(const Value *mesh, MeshUse *use) {
+    static const Key KEYS[] = {MEMBER(MeshUse, tolerance, KEY_FLOAT), MEMBER(MeshUse, max_parts, KEY_U32)};
+    for (size_t i = 0; i < LENGTH_OF(KEYS); i++) {
+        Value member = value_member(mesh, KEYS[i].name);
+        if (!member.json) continue;
+        if (use->kind != THUD_SHAPE_COMPOUND) return value_fail(&member, " is only for \"concave\"");
+        if (!value_read_key(&member, &KEYS[i], use)) return false;
+        if (!(json_number_value(member.json) > 0)) return value_fail(&member, " must be above zero");
+    }
+    return true;
+}
+
 bool read_mesh(Reader *reader, const Value *mesh, thud_shape_kind kind, Arena *scratch, SceneShape *result) {
-    if (json_is_string(mesh->json) || value_has(mesh, "file")) return read_model_mesh(reader, mesh, kind, result);
-    if (json_is_object(mesh->json)) return read_written_mesh(reader, mesh, kind, scratch, result);
+    MeshUse use = {.kind = kind};
+    if (!read_mesh_use(mesh, &use)) return false;
+    if (json_is_string(mesh->json) || value_has(mesh, "file")) return read_model_mesh(reader, mesh, use, result);
+    if (json_is_object(mesh->json)) return read_written_mesh(reader, mesh, use, scratch, result);
     return value_fail(mesh, " must be a model file's path, or an object with \"vertices\" and \"triangles\"");
 }
 

@@ -78,6 +78,21 @@ static void joints_take_axes_frames_and_a_drive_in_the_world(void **state) {
     thud_scene_destroy(scene);
 }
 
+// A post with a beam out to one side.
+static void concave_keeps_the_gap_that_a_hull_fills(void **state) {
+    (void)state;
+    write_cube_gltf("steps.gltf", JSON("nodes": [
+        {"name": "steps", "extras": {"type": "dynamic"}, "children": [1], "translation": [0, 0, 20]},
+        {"name": "both", "children": [2, 3]}, {"mesh": 0, "scale": [1, 4, 1]}, {"mesh": 0, "scale": [4, 1, 1], "translation": [2, 0, 0]}]));
+    thud_scene *scene = open_scene(JSON({"models": ["steps.gltf"], "bodies": [
+        {"type": "dynamic", "concave": {"file": "steps.gltf", "node": "both"}, "position": [0, 0, 0]},
+        {"type": "dynamic", "concave": {"file": "steps.gltf", "node": "both", "max_parts": 1}, "position": [0, 0, 10]}]}));
+    assert_near(height_in(scene, 2.25F, 0), 0.5, 0.06);
+    assert_near(height_in(scene, 2.25F, 10), 1.25, 0.06);
+    assert_near(height_in(scene, 2.25F, 20), 0.5, 1e-4);
+    thud_scene_destroy(scene);
+}
+
 #define WITH_CAR(...) "{\"bodies\": [{\"name\": \"car\", \"type\": \"dynamic\", \"sphere\": 1}], " #__VA_ARGS__ "}"
 
 static void bad_input_is_refused_with_its_place(void **state) {
@@ -96,6 +111,9 @@ static void bad_input_is_refused_with_its_place(void **state) {
         {WITH_CAR("joints": [{"type": "wheel", "b": "car", "anchor": [0, 0, 0], "axis": [1, 0, 0]}]), "lacks the key \"axis_y\""},
         {WITH_CAR("characters": [{"up": "down"}]), "characters[0].up must be"},
         {WITH_CAR("characters": [{"ignore": ["cat"]}]), "characters[0].ignore[0]"},
+        {JSON({"bodies": [{"concave": {"vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], "triangles": [[0, 1, 2], [0, 2, 3]]}}]}),
+         "bodies[0].concave"},
+        {JSON({"bodies": [{"mesh": {"file": "a.obj", "max_parts": 3}}]}), "mesh.max_parts is only for \"concave\""},
         {JSON({"bodies": [{"box": [1, 1, 1], "water": {}}]}), "bodies[0].water: "},
         {JSON({"bodies": [{"box": [1, 1, 1], "material": 2}], "materials": [{"id": 1}]}), "bodies[0].material is 2, which is an unknown material"},
     };
@@ -108,6 +126,7 @@ int main(void) {
         cmocka_unit_test(materials_volumes_and_filters_are_set),
         cmocka_unit_test(inputs_hold_in_order_of_time_and_explosions_go_off),
         cmocka_unit_test(joints_take_axes_frames_and_a_drive_in_the_world),
+        cmocka_unit_test(concave_keeps_the_gap_that_a_hull_fills),
         cmocka_unit_test(bad_input_is_refused_with_its_place),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

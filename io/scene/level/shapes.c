@@ -205,7 +205,7 @@ static Affine fit_round_shape(const thud_vec3 *points, size_t count, thud_vec3 c
 static bool add_concave(ShapeDraft *draft, const Soup *soup, const Affine *frame, bool *refused) {
     thud_error cause;
     thud_mesh_def mesh = soup_mesh(soup);
-    thud_shape compound = mesh_shape(&mesh, THUD_SHAPE_COMPOUND, draft_allocator(draft), &cause);
+    thud_shape compound = mesh_shape(&mesh, (MeshUse){.kind = THUD_SHAPE_COMPOUND}, draft_allocator(draft), &cause);
     *refused = !compound.kind;
     if (*refused)
         return cause.code == THUD_ERROR_MEMORY
