@@ -67,7 +67,7 @@ static float key_row(Overlay *overlay, float y, const char *key, const char *act
 static void draw_keys(const Testbed *testbed, Overlay *overlay) {
     Area area = {overlay->width - EDGE - KEYS_WIDTH, EDGE, KEYS_WIDTH, 2 * PADDING + 10 + 15 * KEY_ROW};
     overlay_panel(overlay, area, 14, INK_NAVY, 0.8f);
-    float y = key_row(overlay, EDGE + PADDING + 9, "Drag", "pull or orbit", testbed->drag.hand.id != 0);
+    float y = key_row(overlay, EDGE + PADDING + 9, "Drag", "pull or orbit", testbed->drag.joint.id != 0);
     y = key_row(overlay, y, "Shift", "and drag: pan", false);
     y = key_row(overlay, y, "Wheel", "zoom", false);
     y = key_row(overlay, y, "Space", "pause", testbed->paused);

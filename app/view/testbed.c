@@ -33,8 +33,6 @@ static Orbit first_orbit(const Level *level) {
 
 static bool open_level(Testbed *testbed, LevelSource source, thud_error *error) {
     Level fresh;
-    source.world.before_step = drag_pull;
-    source.world.step_context = &testbed->drag;
     if (!level_load(&fresh, source, error)) return false;
     if (source.path != testbed->level.source.path) testbed->orbit = first_orbit(&fresh);
     level_free(&testbed->level);
@@ -104,7 +102,7 @@ static void use_mouse(Testbed *testbed, const Input *input) {
     if (input->pressed[MOUSE(LEFT)] || !input->down[MOUSE(LEFT)]) drag_release(&testbed->drag, world);
     if (input->pressed[MOUSE(LEFT)] && !input->down[GLFW_KEY_LEFT_SHIFT]) drag_grab(&testbed->drag, world, ray);
     float zoom = expf(-0.12f * input->scroll);
-    if (testbed->drag.hand.id) {
+    if (testbed->drag.joint.id) {
         testbed->drag.distance = clamp(testbed->drag.distance / zoom, 0.5f, 1e4f);
         drag_aim(&testbed->drag, world, ray);
         return;

@@ -39,7 +39,7 @@ typedef struct Testbed {
     char warning[400]; // About the level, or empty.
 } Testbed;
 
-// The testbed must stay at this address. On failure there is nothing to free.
+// On failure there is nothing to free.
 bool testbed_start(Testbed *testbed, const Options *options, thud_error *error);
 void testbed_free(Testbed *testbed);
 void testbed_update(Testbed *testbed, const Input *input, float seconds);

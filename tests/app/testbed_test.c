@@ -81,7 +81,7 @@ static void assert_lifts(const char *scene, const char *name, int settling_steps
     Testbed testbed;
     open_scene(&testbed, scene);
     run_steps(testbed.level.world, settling_steps);
-    uint32_t bodies = thud_world_stats(testbed.level.world).bodies;
+    uint32_t joints = thud_world_stats(testbed.level.world).joints;
     thud_vec3 goal = thud_add(where(&testbed, name), thud_xyz(1.5f, 2.5f, 0));
     Input input = {0};
     point_at(&testbed, &input, where(&testbed, name));
@@ -91,13 +91,17 @@ static void assert_lifts(const char *scene, const char *name, int settling_steps
     thud_body held = thud_joint_get_state(testbed.level.world, testbed.drag.joint).b;
     point_at(&testbed, &input, goal);
     pass_frames(&testbed, &input, 90);
-    assert_vec3_near(thud_joint_get_state(testbed.level.world, testbed.drag.joint).anchor_b, testbed.drag.target, 0.1f);
+    assert_vec3_near(thud_joint_get_state(testbed.level.world, testbed.drag.joint).anchor_b, testbed.drag.target,
+                     0.2f); // It may still swing.
     float height = thud_body_transform(testbed.level.world, held).position.y;
-    assert_near(height, goal.y, 1.2); // It keeps its distance from the camera, and hangs below the hand.
+    assert_near(height, goal.y, 1.2); // It keeps its distance from the camera, and hangs below the cursor.
     input_set_button(&input, MOUSE(LEFT), false);
-    pass_frames(&testbed, &input, 40);
-    assert_true(thud_body_transform(testbed.level.world, held).position.y < height - 0.5f);
-    assert_int_equal(thud_world_stats(testbed.level.world).bodies, bodies);
+    // A swing may carry it up first.
+    for (int frame = 0; thud_body_transform(testbed.level.world, held).position.y > height - 0.5f; frame++) {
+        assert_true(frame < 120);
+        pass_frames(&testbed, &input, 1);
+    }
+    assert_int_equal(thud_world_stats(testbed.level.world).joints, joints);
     testbed_free(&testbed);
 }
 
