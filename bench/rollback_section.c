@@ -25,15 +25,20 @@ static void rollback_lap(void *context) {
 }
 
 // A thousand crates that never sleep. With no gap they are one block, with the most contacts to copy.
-static void race_rollback(Bench *bench, const char *work, float gap) {
+static void race_rollback(Bench *bench, const char *work, float gap, int static_boxes) {
     thud_world_def def = bench_world_defaults(bench);
     def.sleep = false;
     Rollback rollback = {.world = bench_world(&def)};
     thud_body_def body = thud_body_defaults();
     body.shape = thud_plane();
     thud_body_create(rollback.world, &body);
-    body.type = THUD_DYNAMIC;
     body.shape = thud_box(1, 1, 1);
+    for (int i = 0; i < static_boxes; i++) {
+        int column = i % 300, row = i / 300;
+        body.position = thud_xyz(-10 - 2 * (float)column, 0.5F, 2 * (float)row);
+        thud_body_create(rollback.world, &body);
+    }
+    body.type = THUD_DYNAMIC;
     for (int x = 0; x < TOWERS_A_SIDE; x++) {
         for (int z = 0; z < TOWERS_A_SIDE; z++) {
             for (int y = 0; y < TOWER_HEIGHT; y++) {
@@ -58,6 +63,7 @@ static void race_rollback(Bench *bench, const char *work, float gap) {
 
 void rollback_section(Bench *bench);
 void rollback_section(Bench *bench) {
-    race_rollback(bench, "1,000 awake crates in towers", 1);
-    race_rollback(bench, "1,000 awake crates in a block", 0);
+    race_rollback(bench, "1,000 awake crates in towers", 1, 0);
+    race_rollback(bench, "1,000 awake crates in a block", 0, 0);
+    race_rollback(bench, "the towers, and 100,000 static", 1, 100000);
 }
