@@ -87,7 +87,7 @@ static void a_car_that_pins_it_to_a_wall_is_stopped_and_crushes_it(void **state)
             crushes += count_events(&yard, THUD_EVENT_CRUSHED, car, NULL);
         }
         assert_between(crushes, 1, 5);
-        assert_between(velocity_of(&yard, car).x, -20, 0.01);
+        assert_between(velocity_of(&yard, car).x, -8, 0.01);
         yard_close(&yard);
     }
 }
