@@ -50,7 +50,7 @@ void dynamics_wake_requested(const StepContext *sim) {
 
 void wake_around_kinematics(const StepContext *sim) {
     Dynamics *dynamics = sim->dynamics;
-    if (!(sim->space->broad.occupied & IN_DYNAMIC)) return;
+    if (!(sim->space->broad.occupied & IN_ASLEEP)) return;
     for (uint32_t i = 0, movers = dynamics->movers.count; i < movers + sim->space->proxies.count; i++) {
         uint32_t body = i < movers ? dynamics->movers.items[i] : sim->space->proxies.items[i - movers].body;
         const Rigid *rigid = rigid_of(sim, body);

@@ -7,7 +7,7 @@
 // them all would take quadratic time, so each is paired with a few until they have spread.
 enum { CROWD = 12, CROWD_PARTNERS = 6 };
 static const float CROWD_NEARNESS = 0.8F; // of the distance at which the balls touch
-enum { SEARCHES_IN_RUN = 64, SEARCH_BUFFER = 512 };
+enum { SEARCHES_IN_RUN = 64 };
 
 typedef struct Search {
     const StepContext *sim;
@@ -20,13 +20,12 @@ typedef struct PairSearch {
     uint32_t body;
     Aabb before;
     uint32_t count;
-    uint64_t keys[SEARCH_BUFFER];
+    uint64_t keys[MAX_PAIR_KEYS];
 } PairSearch;
-
-static uint64_t pair_key(uint32_t a, uint32_t b) { return (uint64_t)min_u32(a, b) << 32 | max_u32(a, b); }
 
 static void flush_keys(PairSearch *finder) {
     Workspace *work = &finder->search->sim->dynamics->work;
+    finder->count = drop_known_pairs(finder->search->sim->dynamics, finder->keys, finder->count);
     if (finder->count == 0) return;
     uint32_t first = shared_add(&finder->search->found, finder->count);
     if ((uint64_t)first + finder->count <= work->keys.capacity)
@@ -40,7 +39,7 @@ static bool consider_partners(void *context, const uint32_t *bodies, uint32_t co
     PairSearch *finder = context;
     const StepContext *sim = finder->search->sim;
     const Space *space = sim->space;
-    if (finder->count + count > SEARCH_BUFFER) flush_keys(finder);
+    if (finder->count + count > MAX_PAIR_KEYS) flush_keys(finder);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = bodies[i], moved = space->moved_slots.items[other];
         // Where both moved, the lower one speaks for the two.
@@ -48,8 +47,7 @@ static bool consider_partners(void *context, const uint32_t *bodies, uint32_t co
         if (aabb_overlaps(&finder->before,
                           moved == NO_INDEX ? &space_body(space, other)->bounds : &space->moved.items[moved].before))
             continue;
-        if (pair_is_wanted(sim, finder->body, other) && pair_between(sim->dynamics, finder->body, other) == NO_INDEX)
-            finder->keys[finder->count++] = pair_key(finder->body, other);
+        if (pair_is_wanted(sim, finder->body, other)) finder->keys[finder->count++] = pair_key(finder->body, other);
     }
     return true;
 }

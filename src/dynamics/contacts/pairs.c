@@ -22,6 +22,33 @@ uint32_t pair_between(const Dynamics *dynamics, uint32_t a, uint32_t b) {
     return NO_INDEX;
 }
 
+// The lists are walked side by side, so that their cache misses overlap.
+uint32_t drop_known_pairs(const Dynamics *dynamics, uint64_t *keys, uint32_t count) {
+    const Rigid *rigids = dynamics->rigids.items;
+    uint64_t waiting[MAX_PAIR_KEYS];
+    uint32_t ends[MAX_PAIR_KEYS], unknown = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Rigid *a = &rigids[keys[i] >> 32], *b = &rigids[(uint32_t)keys[i]];
+        waiting[i] = keys[i];
+        ends[i] = a->pair_count <= b->pair_count ? a->first_pair : b->first_pair;
+    }
+    for (uint32_t left = 0; count; count = left) {
+        left = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t end = ends[i];
+            if (end == NO_INDEX) {
+                keys[unknown++] = waiting[i];
+                continue;
+            }
+            const Pair *pair = &dynamics->pairs.items[end / 2];
+            if (pair_key(pair->a, pair->b) == waiting[i]) continue;
+            waiting[left] = waiting[i];
+            ends[left++] = dynamics->pair_ends.items[end].next;
+        }
+    }
+    return unknown;
+}
+
 bool pairs_reserve(const StepContext *sim, uint32_t more) {
     Dynamics *dynamics = sim->dynamics;
     Allocator *allocator = sim->space->allocator;

@@ -4,10 +4,15 @@
 
 #include "dynamics/graph.h"
 
+enum { MAX_PAIR_KEYS = 512 };
+static inline uint64_t pair_key(uint32_t a, uint32_t b) { return (uint64_t)min_u32(a, b) << 32 | max_u32(a, b); }
+
 // Whether two bodies, one of them dynamic, should collide.
 INTERNAL bool pair_is_wanted(const StepContext *sim, uint32_t a, uint32_t b);
 // NO_INDEX if they have none.
 INTERNAL uint32_t pair_between(const Dynamics *dynamics, uint32_t a, uint32_t b);
+// Keeps, in any order, those of up to MAX_PAIR_KEYS whose bodies have no pair. Gives how many.
+INTERNAL uint32_t drop_known_pairs(const Dynamics *dynamics, uint64_t *keys, uint32_t count);
 INTERNAL bool pairs_reserve(const StepContext *sim, uint32_t more);
 INTERNAL void pair_create(const StepContext *sim, uint32_t a, uint32_t b);
 INTERNAL void pair_destroy(const StepContext *sim, uint32_t index);

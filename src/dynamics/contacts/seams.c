@@ -2,9 +2,10 @@
 #include "dynamics/contacts/seams.h"
 
 #include "collision/manifold/reduce.h"
+#include "dynamics/contacts/pairs.h"
 
-// Of a body's pairs: one that has more is in a heap, or is itself the ground.
-enum { MAX_SEAM_PAIRS = 64, MAX_SEAM_NEIGHBOURS = 8 };
+// Of the bodies round an edge, only this many are asked for their faces: those nearest to b's centre.
+enum { MAX_SEAM_NEIGHBOURS = 8 };
 
 // The risk that is worth a search. Among loose bodies it must be likely, as most of a heap's contacts are at edges.
 static SeamRisk risk_needed(const Body *body) { return body->type == THUD_DYNAMIC ? SEAM_LIKELY : SEAM_POSSIBLE; }
@@ -37,28 +38,67 @@ static bool hides_a_manifold(const FacePlanes *planes, const Manifolds *found) {
     return false;
 }
 
+// By the box of its core. A rounded body has no faces.
+static bool may_have_face_in(const Body *body, const Rigid *rigid, Aabb region) {
+    if (rigid->rounding > 0) return false;
+    Vec3 local = quat_unrotate(body->transform.rotation, v3_sub(aabb_centre(region), body->centre));
+    Vec3 outside = v3_max(v3_sub(v3_abs(v3_sub(local, rigid->core_centre)), rigid->core_half), v3_splat(0));
+    return v3_length_squared(outside) <= v3_length_squared(aabb_half(region));
+}
+
+typedef struct SeamSearch {
+    const StepContext *sim;
+    const Pair *pair;
+    Aabb region;
+    uint32_t count;
+    uint64_t nearest[MAX_SEAM_NEIGHBOURS + 1]; // in order: a body, below the bits of its squared distance
+} SeamSearch;
+
+static void keep_if_near(SeamSearch *search, uint32_t index) {
+    const Aabb *box = &space_body(search->sim->space, index)->bounds;
+    Vec3 centre = space_body(search->sim->space, search->pair->b)->centre;
+    float square = v3_length_squared(v3_sub(v3_min(v3_max(centre, box->min), box->max), centre));
+    uint64_t key = (uint64_t)float_bits(square) << 32 | index;
+    uint32_t at = search->count;
+    for (; at > 0 && search->nearest[at - 1] > key; at--) search->nearest[at] = search->nearest[at - 1];
+    search->nearest[at] = key;
+    search->count = min_u32(search->count + 1, MAX_SEAM_NEIGHBOURS);
+}
+
+static bool list_seam_neighbours(void *context, const uint32_t *bodies, uint32_t count) {
+    SeamSearch *search = context;
+    const StepContext *sim = search->sim;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = bodies[i];
+        if (index == search->pair->a || index == search->pair->b) continue;
+        const Body *body = space_body(sim->space, index);
+        if (body->type == THUD_DYNAMIC && !may_have_face_in(body, rigid_of(sim, index), search->region)) continue;
+        if (pair_is_wanted(sim, search->pair->b, index)) keep_if_near(search, index);
+    }
+    return true;
+}
+
 void close_seams(const StepContext *sim, const Pair *pair, float margin, Manifolds *found) {
-    const Dynamics *dynamics = sim->dynamics;
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     SeamRisk risk = SEAM_NONE;
     Aabb region = seam_region(a, b, found, &risk);
     if (risk == SEAM_NONE) return;
-    region = aabb_expanded(region, margin + rigid_of(sim, pair->b)->inner_radius);
+    SeamSearch search;
+    search.sim = sim;
+    search.pair = pair;
+    search.count = 0;
+    // A round body is within the margin of an edge while its lowest point is still some way off. Loose bodies are flush
+    // only if they meet at the edge.
+    float radius = a->type == THUD_DYNAMIC ? 0 : rigid_of(sim, pair->b)->inner_radius;
+    search.region = aabb_expanded(region, margin + min_f(radius, sqrtf(2 * radius * margin)));
+    uint32_t trees = IN_STATIC | IN_KINEMATIC | (risk == SEAM_LIKELY ? IN_DYNAMIC : 0);
+    space_visit_box(sim->space, trees, search.region, list_seam_neighbours, &search);
 
     FacePlanes planes;
     planes.count = 0;
-    uint32_t end = rigid_of(sim, pair->b)->first_pair, searched = 0;
-    for (uint32_t seen = 0; end != NO_INDEX && seen < MAX_SEAM_PAIRS && searched < MAX_SEAM_NEIGHBOURS; seen++) {
-        const Pair *other = &dynamics->pairs.items[end / 2];
-        uint32_t index = other->a == pair->b ? other->b : other->a;
-        end = dynamics->pair_ends.items[end].next;
-        if (index == pair->a || (other->flags & PAIR_WITH_CHARACTER)) continue;
-        if ((other->flags & PAIR_BOTH_DYNAMIC) && (risk < SEAM_LIKELY || !(other->flags & PAIR_TOUCHING))) continue;
-        const Body *neighbour = space_body(sim->space, index);
-        if (!aabb_overlaps(&neighbour->bounds, &region)) continue;
-        DISPATCH(sim->space->simd, find_face_planes)
-        (body_placed_shape(neighbour), body_placed_shape(b), margin, &planes);
-        searched += planes.count > 0;
+    for (uint32_t i = 0; i < search.count; i++) {
+        PlacedShape neighbour = body_placed_shape(space_body(sim->space, (uint32_t)search.nearest[i]));
+        DISPATCH(sim->space->simd, find_face_planes)(neighbour, body_placed_shape(b), margin, &planes);
     }
     if (!hides_a_manifold(&planes, found)) return;
     DISPATCH(sim->space->simd, find_manifolds_among)

@@ -59,16 +59,25 @@ ALWAYS_INLINE uint32_t refit_boxes(const BodyRows *rows, WideAxes axes, Wide3 ce
     return ~m_bits(fits);
 }
 
+// How far a rotation vector can move a body's surface. A log that rolls moves its own far less than one that tumbles.
+ALWAYS_INLINE Wide rotation_travel(WideAxes axes, Wide3 core, Wide radius, Wide3 rotation) {
+    Wide3 own = w3_abs(axes_apply_back(axes, rotation));
+    Wide3 corner = {w_add_mul(w_mul(own.y, core.z), own.z, core.y), w_add_mul(w_mul(own.z, core.x), own.x, core.z),
+                    w_add_mul(w_mul(own.x, core.y), own.y, core.x)};
+    return w_sqrt(w_min(w3_dot(corner, corner), w_mul(w3_dot(own, own), w_mul(radius, radius))));
+}
+
 // `moved` has the step's translation and rotation vector.
 ALWAYS_INLINE void note_motion(const Solver *solver, const BodyRows *rows, WideAxes axes, Wide3 centre,
                                WideVelocity moved, WideVelocity velocity, LaneResults *results) {
-    Wide seconds = w_splat(solver->sim->step.seconds),
-         radius = GATHER_WITH(rows->rigids, Rigid, core_half, rotation_radius).w;
+    Wide seconds = w_splat(solver->sim->step.seconds);
+    Wide4 size = GATHER_WITH(rows->rigids, Rigid, core_half, rotation_radius);
+    Wide3 core = w3_add(w3_of(size), w3_abs(GATHER3(rows->rigids, Rigid, core_centre)));
     Wide3 next = w3_scale(velocity.linear, seconds);
-    Wide next_rotation = w_mul(w_min(w_mul(w3_length(velocity.angular), seconds), w_splat(1)), radius);
+    Wide next_rotation = rotation_travel(axes, core, size.w, within_speed(w3_scale(velocity.angular, seconds), 1));
     Wide4 predicted = GATHER_WITH(rows->motions, BodyMotion, next_translation, next_rotation);
     Wide deflection = w3_length(w3_sub(moved.linear, w3_of(predicted)));
-    Wide rotation = w_mul(w3_length(moved.angular), radius);
+    Wide rotation = rotation_travel(axes, core, size.w, moved.angular);
     deflection = w_add(deflection, w_max(w_sub(rotation, predicted.w), w_zero()));
     results->deflected =
         m_bits(w_greater(deflection, w_mul(GATHER1(rows->rigids, Rigid, inner_radius), w_splat(CORE_FRACTION))));
