@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RAYS = 100000 };
+enum { RAYS = 100000, BATCH = 500 };
 static const float RAY_METRES = 200, SHORT_METRES = 0.5F;
 
 typedef struct Caster {
@@ -27,20 +27,31 @@ static double percent_agreeing(const float *ours, const float *theirs) {
     return 100.0 * (double)same / RAYS;
 }
 
+static void batch_lap(void *context) {
+    const Caster *caster = context;
+    thud_hit hits[BATCH];
+    for (size_t first = 0; first < RAYS; first += BATCH)
+        thud_cast_rays(caster->world, caster->rays + first, BATCH, NULL, hits);
+}
+
+// The peers cast one ray at a time.
 static void race_peers(Bench *bench, const char *work, Caster *casters, size_t count) {
-    Rival rivals[MAX_RAY_ENGINES] = {0};
+    Rival rivals[MAX_RAY_ENGINES + 1] = {0};
     for (size_t i = 0; i < count; i++)
         rivals[i] = (Rival){.name = casters[i].engine->name, .context = &casters[i], .lap = cast_lap};
-    bench_race(bench, work, rivals, count, RAYS, "ray");
+    rivals[count] = (Rival){.name = "Thud, in batches", .context = &casters[0], .lap = batch_lap};
+    bench_race(bench, work, rivals, count + 1, RAYS, "ray");
 
     double fastest_engine = INFINITY;
     for (size_t i = 1; i < count; i++) {
         bench_figure(bench, work, rivals[i].name, percent_agreeing(casters[0].distances, casters[i].distances),
                      "% agree");
-        if (strcmp(rivals[i].name, "Embree") == 0)
+        if (strcmp(rivals[i].name, "Embree") == 0) {
             bench_at_least(bench, work, "speed against Embree", rivals[i].best / rivals[0].best, 0.7);
-        else
+            bench_at_least(bench, work, "likewise in batches", rivals[i].best / rivals[count].best, 1);
+        } else {
             fastest_engine = fmin(fastest_engine, rivals[i].best);
+        }
     }
     if (isfinite(fastest_engine))
         bench_at_least(bench, work, "speed against the faster engine", fastest_engine / rivals[0].best, 2);

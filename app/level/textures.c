@@ -53,7 +53,7 @@ static Texture *decode(const thud_appearance *appearance, const char **cause) {
             stbi_load_from_memory(appearance->texture_bytes, (int)appearance->texture_size, &width, &height, NULL, 4);
     else if (!appearance->texture_path || stat(appearance->texture_path, &status) != 0)
         *cause = strerror(errno);
-    else if (S_ISREG(status.st_mode)) // A pipe might never end.
+    else if ((status.st_mode & S_IFMT) == S_IFREG) // A pipe might never end.
         texels = stbi_load(appearance->texture_path, &width, &height, NULL, 4);
     Texture *texture = texels && width > 0 && height > 0 ? create_texture(texels, width, height) : NULL;
     stbi_image_free(texels);
