@@ -96,7 +96,7 @@ typedef struct Contact {
     float rolling_resistance;
     float surface_velocity[2]; // of a's surface against b's, along the tangents, as on a conveyor belt
     Vec3 arm_a;                // from a's centre to the middle
-    float unused;
+    float wedged_depth;        // an overlap that pushing could not part, and that is borne
 } Contact;
 
 static inline Vec3 contact_tangent(Vec3 normal) { return v3_perpendicular(normal); }

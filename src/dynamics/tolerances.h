@@ -26,9 +26,15 @@
 #define MIN_IMPACT_SPEED 0.25F
 // Metres a second. Gentler hits don't bounce, or nothing would come to rest.
 #define RESTITUTION_THRESHOLD 1.0F
-// Metres a second. Overlapping bodies part no faster than the first, and than the second once they press on something.
+// Overlapping bodies part at up to this many metres a second while that takes less than this acceleration of the
+// lighter one, and otherwise at the slower speed.
 #define MAX_DEPENETRATION_SPEED 3.0F
-#define LOADED_DEPENETRATION_SPEED 0.25F
+#define DEPENETRATION_ACCELERATION 100.0F
+#define LOADED_DEPENETRATION_SPEED 0.1F
+// A contact is wedged if it moves by less than this fraction of that speed.
+#define WEDGED_PROGRESS 0.2F
+// Metres a second. A contact that would need more to bear its load sinks.
+#define MAX_LOADED_SPRING_SPEED 1.0F
 // A point that parts faster than this many metres a second gives up its impulse this many times faster again. Unloading
 // is thus stiffer than loading, which takes the energy out of an impact (Walton and Braun, 1986).
 #define UNLOADING_SPEED 0.3F
@@ -62,6 +68,8 @@
 #define CONTACT_DAMPING 22.6F
 #define JOINT_STIFFNESS 1.5F
 #define JOINT_DAMPING 10.0F
+// Joints in free flight carry no weight and have nothing to damp them. A light hub between heavy limbs is such a mode.
+#define FREE_JOINT_STIFFNESS 0.5F
 // A refined island's joints close an error over this many seconds. Closing it at their new stiffness would add energy.
 #define REFINED_JOINT_STIFFNESS 1.0F
 #define REFINED_JOINT_LAG 0.1F
@@ -71,6 +79,7 @@
 // metres or radians, and as a fraction of the smaller body's inner radius (contacts) or outer radius (joints).
 
 #define CONTACT_DEPTH_TOLERANCE 0.002F
+#define GROUND_DEPTH_TOLERANCE 0.005F
 #define MAX_CONTACT_DEPTH 0.025F
 #define MAX_CONTACT_DEPTH_FRACTION 0.3F
 #define JOINT_GAP_TOLERANCE 0.002F
@@ -81,6 +90,9 @@
 #define LIMIT_ANGLE_WEIGHT 0.3F
 #define TAUTNESS_TOLERANCE 0.4F
 #define MAX_TAUTNESS 1.0F
+// Errors add up along what hangs from the level. The joints of a loose thing, such as a ragdoll, may give way further.
+#define LOOSE_JOINT_GAP_TOLERANCE 0.0045F
+#define LOOSE_HINGE_LENIENCY 5.0F
 // Halving the substeps makes an error four times as large, so one under this fraction of its tolerance allows that.
 #define SLACK_FRACTION 0.2F
 

@@ -107,23 +107,27 @@ typedef struct Group {
     size_t first_byte;
 } Group;
 
+// How an island is held by things that are not dynamic.
+enum { SUPPORT_NONE, SUPPORT_CONTACT, SUPPORT_JOINT, SUPPORT_KINDS };
+
 // Whole islands, solved from the first substep to the last in one go: a binary tree of groups, stored as a heap.
 typedef struct Job {
     uint32_t first_group, depth;
     uint32_t weight;
     uint32_t refinement; // its islands double the substeps this many times
     uint32_t body_count;
-    uint32_t jointed;
+    uint32_t jointed, support;
     uint32_t shared; // too large for one worker
     size_t byte_count;
 } Job;
 
 // For each awake body.
 typedef struct Member {
-    uint32_t island;  // the lowest slot in it
-    uint32_t weight;  // an estimate of the solver's work
-    uint32_t group;   // its leaf
-    uint32_t index;   // among the leaf's members
+    uint32_t island; // the lowest slot in it
+    uint32_t weight; // an estimate of the solver's work
+    uint32_t group;  // its leaf
+    uint32_t index;  // among the leaf's members
+    uint32_t support;
     uint32_t ambient; // its place in `ambients`, or NO_INDEX; set only if there are any
 } Member;
 
@@ -132,7 +136,8 @@ typedef struct Island {
     uint32_t weight_placed;
     uint32_t job;
     uint32_t refinement;
-    float mass; // set only if the world has kinematic bodies
+    float mass;
+    uint32_t support;
     bool active, rejected;
 } Island;
 

@@ -27,8 +27,11 @@ static void audit_contacts(const Solver *solver, const ContactBlock *block, uint
     if (block->lanes.options & LANES_KINEMATIC)
         error = w_select(w_less(total, w_mul(ROW(max_impulse), w_splat(0.99F))), error, w_zero());
     Wide passing = max_contact_depth(solver, block, lane);
+    // A stack has only one contact with the ground.
+    Wide lasting = w_select(a_is_dynamic(block, lane, (ContactForm){1, block->lanes.two_sided}),
+                            w_splat(CONTACT_DEPTH_TOLERANCE), w_splat(GROUND_DEPTH_TOLERANCE));
     flag_strain(solver, &block->lanes, lane, error,
-                w_min(w_mul(passing, w_splat(0.5F)), w_splat(CONTACT_DEPTH_TOLERANCE * solver->leniency)));
+                w_min(w_mul(passing, w_splat(0.5F)), w_mul(lasting, w_splat(solver->leniency * solver->leniency))));
     flag_lanes(solver, &block->lanes, lane, m_and(w_greater(error, passing), w_less(least, first)), RESULT_REJECTED);
 }
 

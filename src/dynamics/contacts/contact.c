@@ -180,6 +180,7 @@ void make_contacts(const StepContext *sim, const Pair *pair, const Approach *app
             find_match(old, contacts, found->count, found->count > 1 ? rigid_of(sim, pair->b)->outer_radius : 0);
         if (match == NO_INDEX) continue;
         tags[match].touching = true;
+        contacts[match].wedged_depth = max_f(contacts[match].wedged_depth, old->wedged_depth);
         inherit_normal_impulses(old, old_tag->points, &contacts[match], found->items[match].count);
         inherit_friction(old, &contacts[match]);
     }

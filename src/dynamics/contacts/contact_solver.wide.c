@@ -24,14 +24,19 @@ ALWAYS_INLINE Mask solve_points_together(const ContactBlock *block, uint32_t lan
     return w_equal(least, w_zero());
 }
 
-// The speed at which a point in overlap is pushed out, less what it gives way by. A load slows it, so that bodies which
-// are wedged press on each other with a bounded force.
+// The speed at which a point in overlap is pushed out, less what it gives way by. With no load that is quick. Under a
+// load it is slow, and builds up whatever force that takes, though not within the depth to which it is wedged.
 ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block, uint32_t lane, uint32_t i) {
+    const float slowing = MAX_DEPENETRATION_SPEED * (CONTACT_STIFFNESS + CONTACT_DAMPING) / DEPENETRATION_ACCELERATION;
     Wide give = w_mul(ROW(points[i].normal_impulse), ROW(points[i].compliance));
-    Wide most = w_sub_mul(w_splat(MAX_DEPENETRATION_SPEED), give,
-                          w_splat(solver->multiple * (CONTACT_STIFFNESS + CONTACT_DAMPING)));
-    most = w_max(most, w_splat(LOADED_DEPENETRATION_SPEED));
-    return w_sub(w_min(w_mul(ROW(points[i].separation), w_splat(-solver->contact.rate)), most), give);
+    Wide spring = w_mul(ROW(points[i].separation), w_splat(-solver->contact.rate));
+    Wide gentle = w_sub_mul(w_splat(MAX_DEPENETRATION_SPEED), give, w_splat(slowing * solver->rate));
+    Wide loaded = w_min(w_add(give, w_splat(LOADED_DEPENETRATION_SPEED)), w_splat(MAX_LOADED_SPRING_SPEED));
+    if (block->lanes.options & LANES_WEDGED) {
+        Wide depth = GATHER1(block->lanes.records + lane, Contact, wedged_depth);
+        loaded = w_min(loaded, w_sub_mul(spring, depth, w_splat(solver->contact.rate)));
+    }
+    return w_sub(w_min(spring, w_max(gentle, loaded)), give);
 }
 
 ALWAYS_INLINE void limit_kinematic_push(const ContactBlock *block, uint32_t lane, ContactForm form, Wide *changes) {

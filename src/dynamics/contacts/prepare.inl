@@ -7,6 +7,7 @@
 static void note_contact_options(Lanes *lanes) {
     for (uint32_t lane = 0; lane < lanes->count; lane++) {
         const Contact *contact = (const Contact *)lanes->records[lane];
+        if (contact->wedged_depth > 0) lanes->options |= LANES_WEDGED;
         if (contact->restitution > 0) lanes->options |= LANES_BOUNCE;
         // Only a save that was tampered with has a single point that resists rolling.
         if (contact->rolling_resistance > 0 && lanes->points > 1) lanes->options |= LANES_ROLL;

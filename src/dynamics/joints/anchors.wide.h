@@ -146,14 +146,14 @@ ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, c
         w_mul(error.load, w_splat(solver->seconds * solver->multiple * solver->multiple / JOINT_STIFFNESS));
     Wide refined = w_mul(error.load, w_splat((1 / solver->joint.mass_scale - 1) / solver->joint.rate));
     Mask swept = solved_by(anchors, lane, METHOD_SWEPT), opened = w_greater(error.now, w_max(passing, error.first));
-    flag_lanes(solver, lanes, lane,
-               w_greater(unrefined, w_select(swept, lasting, w_mul(lasting, w_splat(SLACK_FRACTION)))),
+    // One doubling of the substeps is cheaper than an exact solve, but would add energy to a swinging chain.
+    Wide most = w_mul(lasting, w_splat(solver->anchored ? 1 : 4));
+    flag_lanes(solver, lanes, lane, w_greater(unrefined, w_select(swept, most, w_mul(most, w_splat(0.5F)))),
                RESULT_JOINT_LOADED);
     flag_lanes(solver, lanes, lane, m_and(opened, swept), RESULT_JOINT_OPENED);
     flag_lanes(solver, lanes, lane, opened, RESULT_REJECTED);
-    if (solver->exact)
-        flag_strain(solver, lanes, lane, w_select(solved_by(anchors, lane, METHOD_REFINED), refined, w_zero()),
-                    lasting);
+    if (solver->anchored) refined = w_select(swept, w_zero(), refined);
+    flag_strain(solver, lanes, lane, w_select(solved_by(anchors, lane, METHOD_EXACT), w_zero(), refined), lasting);
 }
 
 // A link under tension snaps back when it is turned aside, with (h w)^2 = h^2 * force * arm / inertia at each end. A
@@ -175,11 +175,14 @@ static void audit_tautness(const Solver *solver, const Lanes *lanes, const Ancho
 
 ALWAYS_INLINE void audit_joint_gap(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
                                    JointError gap, Wide3 impulse) {
-    Wide size = w_min(GATHER_WITH(lanes->solver_bodies[0] + lane, SolverBody, rotation, outer_radius).w,
-                      GATHER_WITH(lanes->solver_bodies[1] + lane, SolverBody, rotation, outer_radius).w);
-    Wide leniency = w_splat(solver->leniency);
-    Wide passing = w_min(w_mul(size, w_splat(MAX_JOINT_GAP_FRACTION)), w_splat(MAX_JOINT_GAP));
-    Wide lasting = w_min(w_mul(passing, w_splat(0.5F)), w_splat(JOINT_GAP_TOLERANCE));
+    Wide leniency = w_splat(solver->leniency), passing = w_splat(MAX_JOINT_GAP),
+         lasting = w_splat(LOOSE_JOINT_GAP_TOLERANCE);
+    if (solver->anchored) {
+        Wide size = w_min(GATHER_WITH(lanes->solver_bodies[0] + lane, SolverBody, rotation, outer_radius).w,
+                          GATHER_WITH(lanes->solver_bodies[1] + lane, SolverBody, rotation, outer_radius).w);
+        passing = w_min(w_mul(size, w_splat(MAX_JOINT_GAP_FRACTION)), passing);
+        lasting = w_min(w_mul(passing, w_splat(0.5F)), w_splat(JOINT_GAP_TOLERANCE));
+    }
     audit_joint_error(solver, lanes, anchors, lane, gap, w_mul(lasting, leniency), w_mul(passing, leniency));
     if (solver->exact) audit_tautness(solver, lanes, anchors, lane, impulse);
 }

@@ -130,8 +130,12 @@ static void audit_joints(const Solver *solver, const JointBlock *block, uint32_t
         errors[i] = (JointError){now[i], ROW(first_errors[i]), w_sqrt(loads[i])};
     }
     audit_joint_gap(solver, lanes, &block->anchors, lane, errors[0], ROW3(applied));
-    audit_joint_error(solver, lanes, &block->anchors, lane, errors[1],
-                      w_splat(JOINT_ANGLE_TOLERANCE * solver->leniency), w_splat(MAX_JOINT_ANGLE * solver->leniency));
+    Wide leniency = w_splat(solver->leniency);
+    if (!solver->anchored)
+        leniency = w_select(w_greater(ROW(locked[TWIST_ROW]), w_zero()), leniency,
+                            w_mul(leniency, w_splat(LOOSE_HINGE_LENIENCY)));
+    audit_joint_error(solver, lanes, &block->anchors, lane, errors[1], w_mul(leniency, w_splat(JOINT_ANGLE_TOLERANCE)),
+                      w_mul(leniency, w_splat(MAX_JOINT_ANGLE)));
     audit_springs(solver, block, lane);
 }
 

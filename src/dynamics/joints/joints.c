@@ -201,17 +201,14 @@ thud_joint_state joint_describe(const Dynamics *dynamics, const Space *space, ui
 void break_joints(const StepContext *sim) {
     Dynamics *dynamics = sim->dynamics;
     if (shared_swap(&dynamics->work.broken_joints, 0) == 0) return;
-    for (uint32_t word = 0; word < dynamics->awake_joints.count; word++) {
-        for (uint32_t bits = dynamics->awake_joints.items[word]; bits; bits &= bits - 1) {
-            uint32_t index = word * 32 + lowest_bit(bits);
-            const JointTag *tag = &dynamics->joint_tags.items[index];
-            if (!(tag->flags & JOINT_BROKEN)) continue;
-            thud_joint_state state = joint_describe(dynamics, sim->space, index);
-            Vec3 impulse = v3_clamp(v3_scale(state.force, sim->step.seconds), MAX_REPORTED_IMPULSE);
-            Touch touch = {
-                tag->a, tag->b, NO_INDEX, NO_INDEX, state.anchor_b, v3_normalize(impulse), 0, v3_length(impulse)};
-            report_joint_broke(sim->space, joint_handle(dynamics, index), &touch);
-            joint_destroy(sim, index);
-        }
+    for (uint32_t index = 0; index < dynamics->joint_tags.count; index++) {
+        const JointTag *tag = &dynamics->joint_tags.items[index];
+        if (!(tag->flags & JOINT_BROKEN)) continue;
+        thud_joint_state state = joint_describe(dynamics, sim->space, index);
+        Vec3 impulse = v3_clamp(v3_scale(state.force, sim->step.seconds), MAX_REPORTED_IMPULSE);
+        Touch touch = {
+            tag->a, tag->b, NO_INDEX, NO_INDEX, state.anchor_b, v3_normalize(impulse), 0, v3_length(impulse)};
+        report_joint_broke(sim->space, joint_handle(dynamics, index), &touch);
+        joint_destroy(sim, index);
     }
 }

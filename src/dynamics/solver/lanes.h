@@ -12,7 +12,8 @@ enum {
     LANES_KINEMATIC = 1 << 3,
     LANES_SLENDER = 1 << 4,
     LANES_BREAK = 1 << 5,
-    LANES_DRIVE = 1 << 6
+    LANES_DRIVE = 1 << 6,
+    LANES_WEDGED = 1 << 7
 };
 
 // Which records each lane stands for. Lanes from `count` on point at harmless ones.

@@ -10,6 +10,7 @@
 
 // In bodies plus constraints.
 enum { BATCH_WEIGHT = 512, LEAF_WEIGHT = 1024, MAX_DEPTH = 12 };
+enum { BATCH_KINDS = SUPPORT_KINDS * (MAX_REFINEMENT + 1) };
 
 #define EACH_FOUND_CONSTRAINT(work, constraint)                                                               \
     for (const ConstraintRun *run = (work)->runs.items; run < (work)->runs.items + (work)->runs.count; run++) \
@@ -28,7 +29,11 @@ static void find_islands(const StepContext *sim, uint32_t count) {
     for (uint32_t slot = 0; slot < count; slot++) members[slot] = (Member){.island = slot, .weight = 1};
     EACH_FOUND_CONSTRAINT(work, constraint) {
         members[min_u32(constraint->a, constraint->b)].weight++;
-        if (max_u32(constraint->a, constraint->b) >= SIDE_KINEMATIC) continue;
+        if (max_u32(constraint->a, constraint->b) >= SIDE_KINEMATIC) {
+            uint32_t *support = &members[min_u32(constraint->a, constraint->b)].support;
+            *support = max_u32(*support, constraint->kind < CONSTRAINT_FACE ? SUPPORT_JOINT : SUPPORT_CONTACT);
+            continue;
+        }
         uint32_t a = find_island(members, constraint->a), b = find_island(members, constraint->b);
         members[max_u32(a, b)].island = min_u32(a, b);
     }
@@ -37,6 +42,7 @@ static void find_islands(const StepContext *sim, uint32_t count) {
         work->islands.items[slot] = (Island){.job = NO_INDEX};
         Island *island = &work->islands.items[members[slot].island];
         island->weight += members[slot].weight;
+        island->support = max_u32(island->support, members[slot].support);
         island->refinement = max_u32(island->refinement, rigid_of(sim, sim->dynamics->awake.items[slot])->refinement);
     }
 }
@@ -50,22 +56,23 @@ static uint32_t start_job(Workspace *work, uint32_t depth, uint32_t refinement) 
     return work->jobs.count++;
 }
 
-// `batches` has the open job for small islands of each refinement.
+// `batches` has the open job for small islands of each refinement and support.
 static void place_island(const StepContext *sim, Island *island, uint32_t *batches) {
     Workspace *work = &sim->dynamics->work;
     uint32_t refinement = island->refinement ? min_u32(island->refinement, max_refinement(sim, island->weight)) : 0;
-    uint32_t depth = 0, *batch = &batches[refinement];
+    uint32_t depth = 0, *batch = &batches[SUPPORT_KINDS * refinement + island->support];
     while (depth < MAX_DEPTH && island->weight >> (depth + 1) >= LEAF_WEIGHT) depth++;
     if (depth == 0 && (*batch == NO_INDEX || work->jobs.items[*batch].weight >= BATCH_WEIGHT))
         *batch = start_job(work, 0, refinement);
     island->job = depth ? start_job(work, depth, refinement) : *batch;
+    work->jobs.items[island->job].support = island->support;
     work->jobs.items[island->job].weight += island->weight;
 }
 
 static void place_members(const StepContext *sim, uint32_t count) {
     Workspace *work = &sim->dynamics->work;
-    uint32_t batches[MAX_REFINEMENT + 1];
-    for (uint32_t i = 0; i <= MAX_REFINEMENT; i++) batches[i] = NO_INDEX;
+    uint32_t batches[BATCH_KINDS];
+    for (uint32_t i = 0; i < BATCH_KINDS; i++) batches[i] = NO_INDEX;
     work->jobs.count = work->groups.count = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
         Member *member = &work->members.items[slot];
@@ -123,7 +130,7 @@ static bool reserve_plan(const StepContext *sim) {
     Workspace *work = &sim->dynamics->work;
     Allocator *allocator = sim->space->allocator;
     uint32_t bodies = sim->dynamics->awake.count, constraints = work->found_constraints.count;
-    size_t groups = 2 * ((size_t)bodies + constraints) / BATCH_WEIGHT + MAX_REFINEMENT + 2,
+    size_t groups = 2 * ((size_t)bodies + constraints) / BATCH_WEIGHT + BATCH_KINDS + 1,
            masks = (size_t)bodies * tasks_worker_count(sim->space->tasks);
     if (!ARRAY_RESERVE(allocator, work->open_blocks, masks)) return false;
     if (work->open_blocks.count < masks)
@@ -178,12 +185,10 @@ static uint64_t digest_constraints(const Dynamics *dynamics) {
 static void describe_islands(const StepContext *sim) {
     const Dynamics *dynamics = sim->dynamics;
     Workspace *work = &sim->dynamics->work;
-    bool kinematics = sim->space->broad.occupied & IN_KINEMATIC;
     for (uint32_t slot = 0; slot < dynamics->awake.count; slot++) {
         work->islands.items[slot].active = false;
         work->islands.items[slot].mass = 0;
         if (work->ambients.count) work->members.items[slot].ambient = NO_INDEX;
-        if (!kinematics) continue;
         const Body *body = space_body(sim->space, dynamics->awake.items[slot]);
         work->islands.items[work->members.items[slot].island].mass +=
             body->type == THUD_CHARACTER ? 1 / v3_max_component(body->inverse_mass) : body->mass;

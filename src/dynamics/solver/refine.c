@@ -5,7 +5,7 @@
 
 // An island's weight times its substeps stays under this, which is a few milliseconds, but any may take the least here.
 enum { REFINED_WORK = 1 << 17, SUBSTEPS_ALWAYS_ALLOWED = 16, MAX_REFINED_SUBSTEPS = 256 };
-enum { OVERSTRAINED_STEPS = 4, SLACK_STEPS = 8, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 120 };
+enum { OVERSTRAINED_STEPS = 4, SLACK_STEPS = 4, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 30 };
 // A rejected island tries again with four times the substeps, so that failed attempts add a third at most.
 enum { RETRY_REFINEMENT = 2 };
 // Tolerances double with each halving of a large island, up to this many times.
@@ -23,10 +23,16 @@ static Softness softness_of(float stiffness, float damping, float rate) {
     return (Softness){stiffness / (stiffness + damping) * rate, (stiffness + damping) / (1 + stiffness + damping)};
 }
 
+static Softness joint_softness_of(const Job *job, float rate) {
+    float stiffness = job->refinement ? REFINED_JOINT_STIFFNESS : JOINT_STIFFNESS;
+    float lag = max_f(JOINT_DAMPING / stiffness, job->refinement ? REFINED_JOINT_LAG * rate : 0);
+    if (job->support == SUPPORT_NONE) stiffness = FREE_JOINT_STIFFNESS;
+    return softness_of(stiffness, stiffness * lag, rate);
+}
+
 Solver solver_for_job(const StepContext *sim, const Job *job) {
     uint32_t substeps = sim->substeps << job->refinement;
     float seconds = sim->step.seconds / (float)substeps, rate = 1 / seconds;
-    float joint_damping = max_f(JOINT_DAMPING, REFINED_JOINT_STIFFNESS * REFINED_JOINT_LAG * rate);
     return (Solver){.sim = sim,
                     .refinement = job->refinement,
                     .substeps = substeps,
@@ -35,10 +41,10 @@ Solver solver_for_job(const StepContext *sim, const Job *job) {
                     .multiple = (float)(1U << job->refinement),
                     .leniency = (float)(1U << min_u32(job->depth, MAX_LENIENT_DEPTH)),
                     .contact = softness_of(CONTACT_STIFFNESS, CONTACT_DAMPING, rate),
-                    .joint = job->refinement ? softness_of(REFINED_JOINT_STIFFNESS, joint_damping, rate)
-                                             : softness_of(JOINT_STIFFNESS, JOINT_DAMPING, rate),
+                    .joint = joint_softness_of(job, rate),
                     .body_count = job->body_count,
                     .jointed = job->jointed,
+                    .anchored = job->support == SUPPORT_JOINT,
                     .reports_impacts = space_may_want(sim->space, THUD_EVENT_IMPACT)};
 }
 
@@ -168,7 +174,7 @@ static void adapt_method(Rigid *rigid, uint32_t flags) {
 
 void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags) {
     adapt_method(rigid, flags);
-    if (flags & RESULT_RETRIED) rigid->refinement = solver->refinement;
+    if ((flags & RESULT_RETRIED) && (flags & RESULT_STRAINED)) rigid->refinement = solver->refinement;
     if (flags & RESULT_OVERSTRAINED) {
         rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + 1;
         if (rigid->strain_steps < OVERSTRAINED_STEPS) return;

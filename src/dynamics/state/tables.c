@@ -38,7 +38,7 @@ DEFINE_FIELDS(LIST_NODE_FIELDS, ListNode, LIST_NODE_LIST);
     F(T, friction_impulses, "rubs") F(T, twist_impulse, "twist") \
     F(T, impulse, "impulse") F(T, rolling_impulses, "rolls") F(T, rolling_resistance, "rolling_resistance") \
     F(T, closing_speed, "closing_speed") F(T, surface_velocity, "surface_velocity") F(T, arm_a, "arm_a") \
-    F(T, unused, "unused")
+    F(T, wedged_depth, "wedged_depth")
 DEFINE_FIELDS(CONTACT_FIELDS, Contact, CONTACT_LIST);
 
 #define CONTACT_TAG_LIST(F, U, B, C, T) \
