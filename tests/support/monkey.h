@@ -160,7 +160,7 @@ static inline thud_input any_input(Monkey *monkey) {
 
 static inline void vary_character(Monkey *monkey, thud_character_def *def) {
     def->yaw = any_float(monkey, -3, 3);
-    def->radius = now_and_then(monkey, def->radius, 0.1F, 0.5F);
+    def->radius = now_and_then(monkey, def->radius, 0.02F, 0.5F);
     def->height = now_and_then(monkey, def->height, 1, 2.5F);
     def->step_height = now_and_then(monkey, def->step_height, 0, 0.6F);
     def->max_slope = now_and_then(monkey, def->max_slope, 0, 1.5F);
@@ -174,6 +174,7 @@ static inline void vary_character(Monkey *monkey, thud_character_def *def) {
     def->ghost = one_in(monkey, 6), def->manual = one_in(monkey, 6);
     def->follow_gravity = one_in(monkey, 4);
     def->flying = one_in(monkey, 8);
+    def->launch_off_ramps = def->slide_on_steep = one_in(monkey, 2);
     def->pushes_characters = def->crouch_jump = one_in(monkey, 4);
     if (one_in(monkey, 6)) def->up = any_vector(monkey, 1);
 }

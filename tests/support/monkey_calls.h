@@ -168,6 +168,8 @@ static inline thud_result call_character(Monkey *monkey) {
     case 7:
         vary_character(monkey, &def);
         return thud_character_set_def(world, character, or_null(monkey, &def));
+    case 8:
+        return thud_character_set_velocity(world, character, vector, any_vector(monkey, 3));
     default:
         return thud_character_steer(world, character, any_input(monkey));
     }
@@ -209,6 +211,10 @@ static inline thud_result call_query(Monkey *monkey) {
     found += thud_sweep(world, shape, place, way, &filter, &hits[2]);
     found += thud_overlap(world, shape, place, &filter, NULL, 0);
     found += thud_closest_point(world, place.position, ray.length, &filter, &hits[3]);
+    thud_body body = any_body(monkey);
+    thud_contact contacts[4];
+    found += thud_body_contacts(world, body, contacts, LENGTH_OF(contacts));
+    found += thud_world_water_at(world, place.position, NULL) + (thud_body_submerged(world, body) > 0.5F);
     for (uint32_t i = 0; i < LENGTH_OF(hits); i++) monkey->digest = monkey->digest * 31 + hits[i].body.id + found;
     if (!one_in(monkey, 8)) return THUD_OK;
     return thud_world_draw(world, &(thud_draw){.line = draw_nothing, .flags = THUD_DRAW_ALL});

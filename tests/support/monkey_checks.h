@@ -90,6 +90,7 @@ static inline void check_body(Monkey *monkey, thud_body body) {
         thud_vec3 feet = thud_character_get_state(monkey->world, (thud_character){body}).position;
         monkey_assert(monkey, is_within(feet, THUD_MAX_COORDINATE));
         monkey_assert(monkey, is_within(thud_character_eye(monkey->world, (thud_character){body}).position, FLT_MAX));
+        monkey_assert(monkey, is_within(thud_character_pose(monkey->world, (thud_character){body}).position, FLT_MAX));
         return;
     }
     monkey_assert(monkey, is_within(state.position, THUD_MAX_COORDINATE));

@@ -10,11 +10,25 @@ static inline thud_body any_sensor(Monkey *monkey) {
     return body;
 }
 
+// The corner at the field's origin stays, since the checks look for the body there.
+static inline thud_result call_edit_field(Monkey *monkey) {
+    thud_body body = any_body(monkey);
+    for (int tries = 0; tries < 12 && thud_body_get_def(monkey->world, body).shape.kind != THUD_SHAPE_HEIGHT_FIELD;
+         tries++)
+        body = any_body(monkey);
+    float height = any_float(monkey, -0.5F, 0.5F);
+    thud_height_field_edit edit = {
+        .column = 2, .row = any_below(monkey, 4), .columns = 1, .rows = 1, .heights = &height};
+    return thud_body_edit_height_field(monkey->world, body, &edit);
+}
+
 static inline thud_result call_edit_body(Monkey *monkey) {
     thud_world *world = any_world(monkey);
     thud_body body = any_body(monkey), other = any_body(monkey);
     bool yes = !one_in(monkey, 3);
-    switch (any_below(monkey, 8)) {
+    switch (any_below(monkey, 9)) {
+    case 8:
+        return call_edit_field(monkey);
     case 0:
     case 1:
         return thud_body_set_enabled(world, body, yes);
