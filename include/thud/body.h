@@ -72,6 +72,8 @@ typedef struct thud_body_def {
     bool asleep;        /**< A dynamic body starts asleep, if it may sleep and has no velocity or spin. */
     uint32_t tag;       /**< Set by thud_body_defaults(). */
     bool disabled;      /**< Switched off: see thud_body_set_enabled(). */
+    float buoyancy;     /**< Scales the water that a dynamic body displaces: less for what floods. Default 1. */
+    float water_drag;   /**< Scales the water's drag on it: less for a planing boat. Default 1. */
 } thud_body_def;
 
 /** As ::thud_body_def::mass, asks for density times volume. */

@@ -39,7 +39,8 @@ THUD_API bool thud_world_water_at(const thud_world *world, thud_vec3 point, thud
 /** The fraction of a body's volume that is under water, from 0 to 1. A mesh or a plane has none. */
 THUD_API float thud_body_submerged(const thud_world *world, thud_body body);
 
-/** The gravity within a sensor, in place of the world's, for whatever has its centre there. */
+/** The gravity within a sensor, in place of the world's, for whatever has its centre there: for a character, that of
+ * its lower round end. */
 typedef struct thud_field_def {
     thud_vec3 gravity; /**< The same everywhere, in the world. Default zero: weightlessness. */
     float pull;        /**< Added to it: m/s² towards the sensor's origin, as on a planet. Negative pushes away. */

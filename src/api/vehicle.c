@@ -110,7 +110,7 @@ thud_vehicle_state thud_vehicle_get_state(const thud_world *world, thud_vehicle 
                                 .revs = vehicle_revs(&world->vehicles, found, found->gear),
                                 .wheel_count = found->wheel_count};
     for (uint32_t i = 0; i < found->wheel_count; i++)
-        state.wheels_grounded += wheels_of(&world->vehicles, found)[i].load > 0;
+        state.wheels_grounded += wheel_load(wheels_of(&world->vehicles, found) + i) > 0;
     return state;
 }
 
@@ -140,7 +140,7 @@ thud_wheel_state thud_vehicle_get_wheel(const thud_world *world, thud_vehicle ve
                               .steer = wheel_steer(own),
                               .spin = own->tread_speed / own->radius,
                               .compression = own->compression,
-                              .load = own->load,
+                              .load = wheel_load(own),
                               .slip_ratio = grounded ? (own->speed_along < 0 ? -slip : slip) / against : 0,
                               .slip_angle = grounded ? thud_atan2(own->speed_across, against) : 0,
                               .slide_speed = grounded ? v3_length(v3(slip, own->speed_across, 0)) : 0,

@@ -210,6 +210,7 @@ static bool take_staged_state(thud_world *world, thud_world *staged) {
     SWAP(Indices, world->space.moved_slots, staged->space.moved_slots);
     for (WorldTable from = {0}, to = {0}; next_table(staged, &from) && next_table(world, &to);)
         move_table(from.table, from.in.self, to.in.self);
+    world->space.pose_changes.all_since = true;
     state_forget_caches(world);
     return true;
 }

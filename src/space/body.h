@@ -23,6 +23,7 @@ enum {
     BODY_FIELD = 1 << 19,
     BODY_MOVING_SENSOR = 1 << 20, // a dynamic sensor, or one that is attached to another body
     BODY_VEHICLE = 1 << 21,
+    BODY_OWN_FLOTATION = 1 << 22,
     // Those that no definition sets, and that outlast a new one.
     BODY_KEPT_FLAGS = BODY_IGNORES | BODY_WATER | BODY_FIELD | BODY_MOVING_SENSOR | BODY_VEHICLE
 };

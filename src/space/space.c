@@ -20,6 +20,7 @@ void space_release(Space *space) {
     ARRAY_RELEASE(space->allocator, space->proxies);
     ARRAY_RELEASE(space->allocator, space->rules.materials);
     ARRAY_RELEASE(space->allocator, space->rules.volumes);
+    ARRAY_RELEASE(space->allocator, space->rules.flotations);
     ARRAY_RELEASE(space->allocator, space->rules.ignored);
     ARRAY_RELEASE(space->allocator, space->rules.ignored_index);
     ARRAY_RELEASE(space->allocator, space->pose_changes.since);
@@ -115,6 +116,7 @@ void space_remove(Space *space, uint32_t index) {
     Body *body = space_body(space, index);
     leave_space(space, index);
     if (body->flags & (BODY_WATER | BODY_FIELD)) KEYED_REMOVE(space->rules.volumes, index);
+    if (body->flags & BODY_OWN_FLOTATION) KEYED_REMOVE(space->rules.flotations, index);
     thud_shape_release(&body->shape);
     *body = (Body){.generation = max_u32(body->generation + 1, 1), .slot = space->free_body};
     space->free_body = index;
@@ -152,6 +154,7 @@ void space_restore_body(Space *space, uint32_t index, const void *row) {
     Aabb bounds = body->bounds;
     TreeKind before = is_in_a_tree(body) ? tree_for(body) : TREE_COUNT;
     memcpy(body, row, sizeof *body);
+    pose_changes_mark(&space->pose_changes, index);
     TreeKind after = is_in_a_tree(body) ? tree_for(body) : TREE_COUNT;
     if (shape.geometry != body->shape.geometry) {
         thud_shape_retain(body->shape);

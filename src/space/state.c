@@ -153,11 +153,7 @@ static bool load_space(void *self, Loading *loading) {
     return true;
 }
 
-static void forget_space_caches(void *self) {
-    Space *space = self;
-    space->static_version++;
-    space->pose_changes.all_since = true;
-}
+static void forget_space_caches(void *self) { ((Space *)self)->static_version++; }
 
 static Aabb aabb_shifted(Aabb box, Vec3 offset) { return (Aabb){v3_add(box.min, offset), v3_add(box.max, offset)}; }
 

@@ -90,7 +90,8 @@ static void cast_vehicle(const Vehicles *vehicles, const Space *space, const Veh
         for (uint32_t i = 0; i < search.count; i++) {
             const Wheel *wheel = wheels_of(vehicles, vehicle) + first + i;
             WheelStep *found = &vehicles->steps.items[vehicle->first_wheel + first + i];
-            *found = (WheelStep){.ground = NO_INDEX, .compression = -FLT_MAX, .first_row = NO_INDEX, .cast = true};
+            *found = (WheelStep){
+                .ground = NO_INDEX, .compression = -FLT_MAX, .stop_row = NO_INDEX, .first_row = NO_INDEX, .cast = true};
             float travel = wheel_travel(wheel);
             Vec3 origin = v3_add_scaled(wheel_rest_hub(wheel, &body->transform), search.down, -travel);
             // As far as it can fall in this step, so that a hard landing meets the bump stop in time.

@@ -6,6 +6,8 @@
 
 // Of its load at rest: the most that a damper adds, as a real one's valve opens at a kerb.
 static const float MAX_DAMPER_LOAD = 6;
+// Of the spring's load: the most on a bump stop that counts as lasting, for its grip and its warm start.
+static const float MAX_STOP_GRIP = 4;
 // The cosine above which a bump stop acts along the ground's normal. A steeper face may be no more than a bevel, which
 // it would take for an endless ramp.
 static const float BUMP_NORMAL_COSINE = 0.9F;
@@ -68,7 +70,7 @@ static Row suspension_row(const Chassis *chassis, uint32_t index, Row row) {
     row.stretch = force / stiffness;
     row.damping = 2 * wheel->damping * mass * sqrtf(rate);
     row.max_force = max_f(force, 0) + MAX_DAMPER_LOAD * mass * NOMINAL_GRAVITY;
-    row.force = wheel->load;
+    row.force = wheel->spring_load;
     return row;
 }
 
@@ -88,7 +90,8 @@ static void add_tyre_rows(const Chassis *chassis, Space *space, uint32_t index, 
     TyreInput input = {.vehicle = chassis->vehicle,
                        .wheel = wheel,
                        .vehicle_mass = chassis->body->mass,
-                       .load = wheel->load > 0 ? wheel->load : max_f(rows[0].stiffness * rows[0].stretch, 0),
+                       .load =
+                           wheel_load(wheel) > 0 ? wheel_load(wheel) : max_f(rows[0].stiffness * rows[0].stretch, 0),
                        .friction = mix_friction(&(SurfaceProperties){.friction = wheel->friction}, &surface),
                        .rolling_resistance = surface.rolling_resistance,
                        .speed_along = v3_dot(velocity, step->along),
@@ -98,7 +101,9 @@ static void add_tyre_rows(const Chassis *chassis, Space *space, uint32_t index, 
     input.leads = (chassis->vehicle->flags & VEHICLE_UNDERSTEERS) && (wheel->flags & WHEEL_STEERS) &&
                   v3_dot(row.arm, chassis->front) * input.speed_along > 0;
     TyreForces tyre = tyre_forces(&input, step);
-    row.friction = tyre.friction;
+    // The solver knows only the spring's load.
+    row.friction =
+        tyre.friction * (1 + wheel->stop_load / max_f(wheel->spring_load, wheel->stop_load / MAX_STOP_GRIP + FLT_MIN));
     rows[1] = rows[2] = row;
     rows[1].direction = step->along;
     rows[1].speed = tyre.tread_speed + v3_dot(step->belt, step->along);
@@ -136,8 +141,12 @@ static void add_wheel_rows(const Chassis *chassis, Space *space, uint32_t index)
         if (cosine < BUMP_NORMAL_COSINE) row.direction = chassis->up;
         row.gap = max_f(wheel_travel(wheel) - step->compression, 0) * (cosine < BUMP_NORMAL_COSINE ? 1 : cosine);
         if (row.gap < wheel_travel(wheel) / 2 - v3_dot(velocity, row.direction) * chassis->seconds ||
-            step->first_row == NO_INDEX)
-            space->rows.items[space->rows.count++] = row;
+            step->first_row == NO_INDEX) {
+            // After a landing, the last step's force would be a poor guess.
+            row.force = min_f(wheel->stop_load, MAX_STOP_GRIP * wheel->spring_load);
+            step->stop_row = space->rows.count++;
+            space->rows.items[step->stop_row] = row;
+        }
     }
     if (step->first_row != NO_INDEX) return;
     TyreInput airborne = {.vehicle = chassis->vehicle,
@@ -184,7 +193,8 @@ bool vehicles_add_rows(Vehicles *vehicles, Space *space, const Step *step) {
 
 static void finish_wheel(const Chassis *chassis, const Space *space, Wheel *wheel, const WheelStep *step) {
     const Row *rows = step->first_row == NO_INDEX ? NULL : space->rows.items + step->first_row;
-    wheel->load = rows ? max_f(rows[0].force, 0) : 0;
+    wheel->spring_load = rows ? max_f(rows[0].force, 0) : 0;
+    wheel->stop_load = step->stop_row == NO_INDEX ? 0 : max_f(space->rows.items[step->stop_row].force, 0);
     wheel->force_along = rows ? rows[1].force : 0;
     wheel->force_across = rows ? rows[2].force : 0;
     wheel->speed_along = wheel->speed_across = 0;
@@ -203,7 +213,7 @@ static void finish_wheel(const Chassis *chassis, const Space *space, Wheel *whee
         Vec3 velocity = v3_sub(body_velocity_at(body, point), v3_add(ground_velocity, step->belt));
         wheel->speed_along = v3_dot(velocity, step->along);
         wheel->speed_across = v3_dot(velocity, step->across);
-        if (wheel->load > 0) {
+        if (wheel_load(wheel) > 0) {
             wheel->ground = space_handle(space, step->ground);
             wheel->point = point;
             wheel->normal = step->normal;

@@ -9,9 +9,10 @@
     F(T, partner, "partner") F(T, steer_sine, "steer_sine") F(T, steer_cosine, "steer_cosine") \
     F(T, compression, "compression") \
     F(T, previous_compression, "previous_compression") F(T, tread_speed, "tread_speed") F(T, angle, "angle") \
-    F(T, last_turn, "last_turn") F(T, speed_along, "speed_along") F(T, speed_across, "speed_across") F(T, load, "load") \
+    F(T, last_turn, "last_turn") F(T, speed_along, "speed_along") F(T, speed_across, "speed_across") \
+    F(T, spring_load, "spring_load") F(T, stop_load, "stop_load") \
     F(T, force_along, "force_along") F(T, force_across, "force_across") F(T, point, "point") F(T, normal, "normal") \
-    F(T, material, "material") F(T, ground, "ground")
+    F(T, material, "material") B(T, unused, "unused") F(T, ground, "ground")
 DEFINE_FIELDS(WHEEL_FIELDS, Wheel, WHEEL_LIST);
 
 #define VEHICLE_LIST(F, U, B, C, T) \
@@ -40,7 +41,8 @@ static bool is_saved_wheel(const Wheel *wheel, uint32_t count) {
            is_between(wheel->power_share, 0, 1) && (wheel->partner < count || wheel->partner == NO_INDEX) &&
            is_saved_direction(v3(wheel->steer_sine, wheel->steer_cosine, 0)) && fabsf(wheel->angle) <= 2 * THUD_PI &&
            is_saved_speed(speeds) && is_saved_point(v3(wheel->compression, wheel->previous_compression, 0)) &&
-           wheel->load >= 0 && is_saved_point(wheel->point) && is_saved_direction(wheel->normal);
+           is_between(wheel->spring_load, 0, FLT_MAX / 4) && is_between(wheel->stop_load, 0, FLT_MAX / 4) &&
+           is_saved_point(wheel->point) && is_saved_direction(wheel->normal);
 }
 
 static bool is_saved_vehicle(const Vehicle *vehicle) {

@@ -39,9 +39,9 @@ float tail_slide(const Vehicle *vehicle, const Wheel *wheels) {
     float peaks = 0, load = 0;
     for (const Wheel *wheel = wheels; wheel < wheels + vehicle->wheel_count; wheel++) {
         if (wheel->flags & WHEEL_STEERS) continue;
-        peaks += wheel->load * wheel->speed_across /
+        peaks += wheel_load(wheel) * wheel->speed_across /
                  (wheel->peak_slip * max_f(fabsf(wheel->speed_along), MIN_SLIDING_SPEED));
-        load += wheel->load;
+        load += wheel_load(wheel);
     }
     return load > 0 ? copysignf(clamp_f(fabsf(peaks) / load - STABLE_SLIP, 0, 1), peaks) : 0;
 }

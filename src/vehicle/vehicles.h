@@ -28,9 +28,11 @@ typedef struct Wheel {
     float tread_speed;               // radius times spin
     float angle, last_turn;          // about the axle, and its change in the last step
     float speed_along, speed_across; // of the hub over the ground: forwards, and to the left
-    float load, force_along, force_across;
+    float spring_load, stop_load;    // through the suspension, and through its bump stop
+    float force_along, force_across;
     Vec3 point, normal;
     uint32_t material;
+    uint32_t unused;
     thud_body ground; // null unless it bears a load
 } Wheel;
 
@@ -58,6 +60,7 @@ typedef struct WheelStep {
     uint32_t ground, feature; // NO_INDEX if the cast found nothing
     Vec3 point, normal;
     float compression;  // at which it would touch; it may be beyond its travel either way
+    uint32_t stop_row;  // NO_INDEX if the bump stop is out of reach
     uint32_t first_row; // suspension, along and across; NO_INDEX if it has none
     Vec3 along, across, belt;
     uint32_t mode;      // a TyreMode
@@ -90,6 +93,7 @@ static inline float wheel_travel(const Wheel *wheel) {
 static inline Vec3 wheel_rest_hub(const Wheel *wheel, const Transform *transform) {
     return v3_add(transform->position, quat_rotate(transform->rotation, wheel->position));
 }
+static inline float wheel_load(const Wheel *wheel) { return wheel->spring_load + wheel->stop_load; }
 static inline float wheel_steer(const Wheel *wheel) { return thud_atan2(wheel->steer_sine, wheel->steer_cosine); }
 static inline uint32_t vehicle_gear_count(const Vehicle *vehicle) {
     uint32_t count = 0;

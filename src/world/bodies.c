@@ -53,13 +53,21 @@ thud_result world_reserve_body(thud_world *world, thud_body_type type) {
 // For the lists that only some bodies are in.
 static thud_result reserve_for_body(thud_world *world, const Body *body) {
     if (((body->flags & BODY_DISABLED) && !ARRAY_RESERVE_MORE(&world->allocator, world->disabled, 1)) ||
+        ((body->flags & BODY_OWN_FLOTATION) &&
+         !ARRAY_RESERVE_MORE(&world->allocator, world->space.rules.flotations, 1)) ||
         ((body->flags & BODY_SENSOR) && !ARRAY_RESERVE_MORE(&world->allocator, world->queue.sensors.moving, 1)))
         return world_refuse(world, THUD_ERROR_MEMORY, "out of memory for another body");
     return reserve_motion(world, body->type);
 }
 
-static void list_disabled(thud_world *world, uint32_t index, const thud_body_def *def) {
+// What its definition has that a Body has no room for.
+static void list_extras(thud_world *world, uint32_t index, const thud_body_def *def) {
     Body *body = space_body(&world->space, index);
+    if (body->flags & BODY_OWN_FLOTATION)
+        *(Flotation *)KEYED_INSERT(world->space.rules.flotations, index) =
+            (Flotation){index, def->buoyancy, def->water_drag};
+    else
+        KEYED_REMOVE(world->space.rules.flotations, index);
     if (!(body->flags & BODY_DISABLED)) return;
     body->slot = world->disabled.count++;
     world->disabled.items[body->slot] = (DisabledBody){index, def->type, def->slide, 0, def->owner};
@@ -96,7 +104,7 @@ static uint32_t add_defined_body(thud_world *world, const Body *body, const thud
     uint32_t index = space_add(&world->space, body);
     dynamics_add_body(&sim, index, def);
     if (belongs_to_motion(body->type)) motion_add(&world->motion, &world->space, index, def);
-    if (def) list_disabled(world, index, def);
+    if (def) list_extras(world, index, def);
     moving_sensors_update(&world->queue.sensors.moving, &world->space, index, (thud_body){0});
     sensors_notice(&world->queue, &world->space, index);
     wake_dependents(world, space_body(&world->space, index));
@@ -253,7 +261,7 @@ static thud_result redefine_body(thud_world *world, uint32_t index, thud_body_de
     if (same_module && belongs_to_motion(body.type)) body.slot = space_body(space, index)->slot;
     unlist_disabled(world, index);
     space_replace(space, index, &body);
-    list_disabled(world, index, &def);
+    list_extras(world, index, &def);
     if (jumps || !same_role) {
         MovingSensors *sensors = &world->queue.sensors.moving;
         moving_sensors_update(sensors, space, index, moving_sensor_parent(sensors, space, index));

@@ -1,11 +1,13 @@
 #include "world/body_def.h"
 
 #include "shapes/mass.h"
+#include "space/rules/volumes.h"
 #include "world/def_checks.h"
 
 // Kilograms. Between these, products of masses and speeds stay well inside a float's range.
 static const float MIN_MASS = 1e-9F, MAX_MASS = 1e15F;
-static const float MAX_GRAVITY_SCALE = 1e3F, MAX_DAMPING = 1e4F, MAX_SLIDE = 10, MAX_INERTIA = 1e27F;
+static const float MAX_GRAVITY_SCALE = 1e3F, MAX_DAMPING = 1e4F, MAX_SLIDE = 10, MAX_WATER_SCALE = 1e3F,
+                   MAX_INERTIA = 1e27F;
 enum { ALL_LOCKS = 63 };
 
 thud_body_def thud_body_defaults(void) {
@@ -18,6 +20,8 @@ thud_body_def thud_body_defaults(void) {
                            .mass = THUD_MASS_FROM_DENSITY,
                            .gravity_scale = 1,
                            .slide = 1,
+                           .buoyancy = 1,
+                           .water_drag = 1,
                            .can_sleep = true,
                            .tag = DEF_TAG};
 }
@@ -71,6 +75,8 @@ static bool check_body_numbers(const thud_body_def *def, thud_error *error) {
            check_range(def->gravity_scale, -MAX_GRAVITY_SCALE, MAX_GRAVITY_SCALE, "gravity_scale", error) &&
            check_range(def->linear_damping, 0, MAX_DAMPING, "linear_damping", error) &&
            check_range(def->angular_damping, 0, MAX_DAMPING, "angular_damping", error) &&
+           check_range(def->buoyancy, 0, MAX_WATER_SCALE, "buoyancy", error) &&
+           check_range(def->water_drag, 0, MAX_WATER_SCALE, "water_drag", error) &&
            check_range(def->slide, 0, MAX_SLIDE, "slide", error) && check_event_kinds(def->events, "events", error) &&
            (def->locks <= ALL_LOCKS ||
             refuse(error, THUD_ERROR_ARGUMENT, "locks is %u, but must be made of THUD_LOCK_ bits",
@@ -82,7 +88,8 @@ static uint32_t flags_from_def(const thud_world *world, const thud_body_def *def
                   v3_is_zero(def->velocity) && v3_is_zero(def->spin);
     return (def->type == THUD_STATIC || sleeps ? 0U : BODY_AWAKE) | (def->sensor ? BODY_SENSOR : 0U) |
            (def->ladder ? BODY_LADDER : 0U) | (def->one_way ? BODY_ONE_WAY : 0U) | (def->smooth ? BODY_SMOOTH : 0U) |
-           (def->can_sleep ? BODY_CAN_SLEEP : 0U) | (def->custom_centre ? BODY_CUSTOM_CENTRE : 0U);
+           (def->can_sleep ? BODY_CAN_SLEEP : 0U) | (def->custom_centre ? BODY_CUSTOM_CENTRE : 0U) |
+           (def->buoyancy != 1 || def->water_drag != 1 ? BODY_OWN_FLOTATION : 0U);
 }
 
 static bool mass_from_def(const thud_body_def *def, Body *body, thud_error *error) {
@@ -170,6 +177,8 @@ thud_body_def thud_body_get_def(const thud_world *world, thud_body handle) {
     if (!def.custom_centre) def.centre = v3_splat(0);
     if (body->type == THUD_KINEMATIC || body->type == THUD_PROJECTILE)
         motion_describe(&world->motion, &world->space, index, &def);
+    def.buoyancy = space_flotation(&world->space, index).buoyancy;
+    def.water_drag = space_flotation(&world->space, index).drag;
     def.disabled = body->flags & BODY_DISABLED;
     if (def.disabled && def.type == THUD_PROJECTILE) {
         def.slide = world->disabled.items[body->slot].slide;

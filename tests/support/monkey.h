@@ -144,6 +144,7 @@ static inline void vary_body(Monkey *monkey, thud_body_def *def) {
     if (one_in(monkey, 10)) def->custom_centre = true, def->centre = any_vector(monkey, 0.3F);
     if (one_in(monkey, 4)) def->owner = any_body(monkey);
     def->sensor = one_in(monkey, def->type < THUD_DYNAMIC ? 3 : 20);
+    def->buoyancy = now_and_then(monkey, 1, 0, 2);
     def->disabled = one_in(monkey, 20);
     def->material = any_below(monkey, 4);
     def->ladder = one_in(monkey, 10), def->one_way = one_in(monkey, 10), def->smooth = one_in(monkey, 4);

@@ -40,6 +40,30 @@ static void cargo_sinks_it_by_hookes_law(void **state) {
     thud_world_destroy(world);
 }
 
+static void overloaded_it_stands_and_brakes_on_its_bump_stops(void **state) {
+    (void)state;
+    thud_world *world = world_with_road(0.25F);
+    thud_vehicle car = add_car(world, car_def());
+    thud_joint_def strap = thud_joint_defaults();
+    strap.type = THUD_JOINT_FIXED;
+    strap.a = car.body;
+    thud_body_def cargo = body_def(THUD_DYNAMIC, thud_box(1.6F, 0.3F, 4), 0, CAR_HEIGHT, 0);
+    cargo.mass = 5 * CAR_MASS;
+    strap.b = add_body(world, cargo);
+    strap.anchor = cargo.position;
+    add_joint(world, strap);
+    drive(world, car, (thud_vehicle_input){.brake = 1}, 120);
+    assert_near(position_of(world, car.body).y, CAR_HEIGHT - 0.21F, 0.01);
+    float load = 0;
+    for (size_t i = 0; i < 4; i++) load += thud_vehicle_get_wheel(world, car, i).load;
+    assert_near(load / (6 * CAR_MASS * GRAVITY), 1, 0.02);
+    assert_ok(thud_body_set_velocity(world, car.body, thud_xyz(0, 0, -10), ZERO));
+    assert_ok(thud_body_set_velocity(world, strap.b, thud_xyz(0, 0, -10), ZERO));
+    run_steps(world, 60);
+    assert_near(speed_of(world, car), 10 - 0.85F * 0.5F * GRAVITY, 0.4);
+    thud_world_destroy(world);
+}
+
 static float roll_in_a_turn(float anti_roll) {
     thud_world *world = world_with_road(1);
     CarDef def = car_def();
@@ -244,6 +268,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(loads_balance_about_the_centre_of_mass),
         cmocka_unit_test(cargo_sinks_it_by_hookes_law),
+        cmocka_unit_test(overloaded_it_stands_and_brakes_on_its_bump_stops),
         cmocka_unit_test(an_anti_roll_bar_stiffens_it_in_roll),
         cmocka_unit_test(a_hard_landing_ends_on_the_bump_stops),
         cmocka_unit_test(it_parks_on_a_hill_with_any_way_up),

@@ -131,6 +131,29 @@ static void a_light_float_bears_its_full_load(void **state) {
     thud_world_destroy(world);
 }
 
+// 1,500 kg, pushed along its 6 m: a drag coefficient of 0.2 on the displaced volume over that length.
+static void a_boat_has_the_speed_and_draught_of_its_settings(void **state) {
+    (void)state;
+    for (int i = 0; i < 2; i++) {
+        thud_world *world = thud_world_create(NULL, NULL);
+        add_water(world, body_def(THUD_STATIC, thud_plane(), 0, 0, 0), ZERO);
+        thud_body_def def = body_def(THUD_DYNAMIC, thud_box(2.6F, 0.6F, 6), 0, 0.2F, 0);
+        def.mass = 1500;
+        def.buoyancy = i ? 0.5F : 1;
+        def.water_drag = i ? 2 : 1;
+        thud_body boat = add_body(world, def);
+        for (int step = 0; step < 1800; step++) {
+            assert_ok(thud_body_add_force(world, boat, thud_xyz(0, 0, 2500)));
+            run_steps(world, 1);
+        }
+        float speed = velocity_of(world, boat).z, displaced = 1500 / def.buoyancy;
+        assert_near(def.water_drag * displaced * (0.2F * speed * speed / 12 + 0.25F), 2500, 25);
+        assert_near(thud_body_submerged(world, boat), displaced / 9360, 0.002);
+        assert_near(thud_body_get_def(world, boat).water_drag, def.water_drag, 0);
+        thud_world_destroy(world);
+    }
+}
+
 // The river is boxes laid edge to edge, and in the second round overlapping.
 static void a_raft_drifts_down_a_river_at_one_height(void **state) {
     (void)state;
@@ -215,6 +238,7 @@ int main(void) {
         cmocka_unit_test(buoyancy_is_that_of_the_displaced_volume),
         cmocka_unit_test(anything_lighter_than_water_floats_and_sleeps),
         cmocka_unit_test(a_light_float_bears_its_full_load),
+        cmocka_unit_test(a_boat_has_the_speed_and_draught_of_its_settings),
         cmocka_unit_test(a_raft_drifts_down_a_river_at_one_height),
         cmocka_unit_test(the_surface_is_the_top_against_gravity),
         cmocka_unit_test(a_sleeper_follows_water_that_rises_or_goes),

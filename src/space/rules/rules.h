@@ -23,6 +23,12 @@ typedef struct Volume {
     int32_t priority;
 } Volume;
 
+// For a body with BODY_OWN_FLOTATION, whose definition scales what water does to it.
+typedef struct Flotation {
+    uint32_t body;
+    float buoyancy, drag;
+} Flotation;
+
 typedef struct IgnoredPair {
     thud_body a, b;  // the lower id first; either may be stale
     uint64_t active; // an entry that is not stays until the next purge
@@ -30,8 +36,9 @@ typedef struct IgnoredPair {
 
 // All zero is empty.
 typedef struct Rules {
-    ARRAY(Material) materials; // keyed
-    ARRAY(Volume) volumes;     // keyed
+    ARRAY(Material) materials;   // keyed
+    ARRAY(Volume) volumes;       // keyed
+    ARRAY(Flotation) flotations; // keyed
     ARRAY(IgnoredPair) ignored;
     uint32_t purge_at;     // the count of `ignored` at which those of no more use are dropped
     Indices ignored_index; // open addressing, at most half full

@@ -15,6 +15,10 @@ DEFINE_FIELDS(MATERIAL_FIELDS, Material, MATERIAL_LIST);
     F(T, pull, "pull") F(T, priority, "priority")
 DEFINE_FIELDS(VOLUME_FIELDS, Volume, VOLUME_LIST);
 
+#define FLOTATION_LIST(F, U, B, C, T) \
+    F(T, body, "body") F(T, buoyancy, "buoyancy") F(T, drag, "drag")
+DEFINE_FIELDS(FLOTATION_FIELDS, Flotation, FLOTATION_LIST);
+
 #define IGNORED_LIST(F, U, B, C, T) \
     F(T, a, "a") F(T, b, "b") F(T, active, "active")
 DEFINE_FIELDS(IGNORED_FIELDS, IgnoredPair, IGNORED_LIST);
@@ -25,12 +29,13 @@ static const Table RULES_TABLES[] = {
     {SINGLE_TABLE(Rules, RULES_FIELDS)},
     {ARRAY_TABLE(Rules, materials, "materials", MATERIAL_FIELDS)},
     {ARRAY_TABLE(Rules, volumes, "volumes", VOLUME_FIELDS)},
+    {ARRAY_TABLE(Rules, flotations, "flotations", FLOTATION_FIELDS)},
     {ARRAY_TABLE(Rules, ignored, "ignored", IGNORED_FIELDS)},
     {CACHE_TABLE(Rules, ignored_index)},
 };
 // clang-format on
 
-STATE_ENDS(sizeof(Rules), 72);
+STATE_ENDS(sizeof(Rules), 88);
 
 static const char *materials_fault(const Rules *rules) {
     if (!KEYED_IS_SORTED(rules->materials)) return "they are out of order";
@@ -60,12 +65,26 @@ static const char *volumes_fault(const Rules *rules, const Space *space) {
     return NULL;
 }
 
+static const char *flotations_fault(const Rules *rules, const Space *space) {
+    if (count_with_flags(space, BODY_OWN_FLOTATION) != rules->flotations.count || !KEYED_IS_SORTED(rules->flotations))
+        return "the list is broken";
+    for (uint32_t i = 0; i < rules->flotations.count; i++) {
+        const Flotation *flotation = &rules->flotations.items[i];
+        const Body *body = saved_body(space, flotation->body);
+        if (!body || !(body->flags & BODY_OWN_FLOTATION) || !is_between(flotation->buoyancy, 0, SAVED_SIZE) ||
+            !is_between(flotation->drag, 0, SAVED_SIZE))
+            return "one has the wrong body, or a number out of range";
+    }
+    return NULL;
+}
+
 static bool load_rules(void *self, Loading *loading) {
     const Rules *rules = self;
     if (rules->ignored.count && !space_reserve_ignored(loading->space))
         return refuse_memory(loading->error, "the save");
     return load_check(loading, "materials", materials_fault(rules)) &&
-           load_check(loading, "water and fields", volumes_fault(rules, loading->space));
+           load_check(loading, "water and fields", volumes_fault(rules, loading->space)) &&
+           load_check(loading, "floating bodies", flotations_fault(rules, loading->space));
 }
 
 const StateModule *rules_state(void) {

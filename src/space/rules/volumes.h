@@ -12,6 +12,12 @@ static inline bool space_has_volumes(const Space *space) { return space->rules.v
 // For a body with BODY_WATER or BODY_FIELD.
 static inline Volume *space_volume(const Space *space, uint32_t body) { return KEYED_FIND(space->rules.volumes, body); }
 
+static inline Flotation space_flotation(const Space *space, uint32_t body) {
+    const Flotation *own =
+        space_body(space, body)->flags & BODY_OWN_FLOTATION ? KEYED_FIND(space->rules.flotations, body) : NULL;
+    return own ? *own : (Flotation){body, 1, 1};
+}
+
 // NULL if the body can hold what `flags` names, and otherwise what it would have to be.
 INTERNAL const char *volume_needs(const Body *body, uint32_t flags);
 

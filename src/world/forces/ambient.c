@@ -5,8 +5,11 @@
 #include "space/rules/volumes.h"
 #include "world/forces/forces.h"
 
-// Per second, on the displaced mass: what brings a slow body to rest, as viscosity alone would take minutes to do.
-static const float LINEAR_WATER_DRAG = 0.5F;
+// Per second, on the displaced mass: what brings a slow body to rest, as viscosity alone would take minutes to do. It
+// fades above the speed, in m/s, so that it doesn't hold back a boat.
+static const float LINEAR_WATER_DRAG = 0.5F, LINEAR_DRAG_SPEED = 0.5F;
+// The drag coefficient along a slender body. It is 1 across, and falls with the square of width over length.
+static const float MIN_DRAG_COEFFICIENT = 0.2F;
 // The damping ratio of bobbing, which stands for the waves that it would make.
 static const float WAVE_DAMPING = 0.3F;
 // The most of a speed that each kind of drag may take off in a step as a plain force.
@@ -17,11 +20,15 @@ static Vec3 extents_of(const Body *body) { return v3_abs(v3_mul(body->shape.size
 
 // N s/m along the body's axes. Pressure drag is half the displaced mass times the speed squared, over the extent.
 static Vec3 water_damping(const Body *body, const Immersion *water, float speed, float acceleration, float seconds) {
-    Vec3 per_speed = v3_div(v3_splat(water->drag * water->mass / 2), extents_of(body));
+    Vec3 size = extents_of(body);
+    Vec3 stoutness = v3_div(v3(max_f(size.y, size.z), max_f(size.z, size.x), max_f(size.x, size.y)), size);
+    Vec3 coefficients = v3_max(v3_min(v3_mul(stoutness, stoutness), v3_splat(1)), v3_splat(MIN_DRAG_COEFFICIENT));
+    Vec3 per_speed = v3_div(v3_scale(coefficients, water->drag * water->mass / 2), size);
+    float linear = LINEAR_WATER_DRAG * LINEAR_DRAG_SPEED / max_f(speed, LINEAR_DRAG_SPEED);
     // The speed that it would reach in this step, up to its terminal one.
     float least = v3_min_component(per_speed);
     if (least > 0) speed = max_f(speed, min_f(acceleration * seconds, sqrtf(acceleration * body->mass / least)));
-    return v3_add_scaled(v3_splat(water->drag * water->mass * LINEAR_WATER_DRAG), per_speed, speed);
+    return v3_add_scaled(v3_splat(water->drag * water->mass * linear), per_speed, speed);
 }
 
 // About each of its axes it is two paddles, of length a and thickness b: the torque is mass * spin^2 * a^3 / (64 b).
@@ -50,7 +57,7 @@ static float trace_of_product(const Symmetric *a, const Symmetric *b) {
 static void add_waves(WaterForces *forces, const Body *body, const Immersion *water, float gravity, float seconds) {
     float stiffness = water->waterplane * gravity;
     float lag =
-        seconds + (stiffness > 0 ? 2 * WAVE_DAMPING * min_f(water->drag, 1) * sqrtf(water->mass / stiffness) : 0);
+        seconds + (stiffness > 0 ? 2 * WAVE_DAMPING * min_f(4 * water->drag, 1) * sqrtf(water->mass / stiffness) : 0);
     float pendulum = gravity * v3_length(water->moment) * seconds, scale = gravity * lag;
     Vec3 n = water->normal;
     const Symmetric *tilt = &water->tilt;
@@ -65,17 +72,17 @@ static void add_waves(WaterForces *forces, const Body *body, const Immersion *wa
                     MAX_EXPLICIT_DRAG;
 }
 
-static void add_water(WaterForces *forces, const Body *body, const Immersion *water, float seconds) {
+static void add_water(WaterForces *forces, const Body *body, const Immersion *water, float buoyancy, float seconds) {
     Ambient *ambient = &forces->ambient;
     Vec3 gravity = v3_scale(ambient->gravity, body->gravity_scale), through = v3_sub(body->velocity, water->flow);
-    float weight = v3_length(gravity);
-    ambient->force = v3_scale(gravity, -water->mass);
-    ambient->torque = v3_add(v3_cross(gravity, water->moment), spin_drag(body, water, seconds));
+    Vec3 lift = v3_scale(gravity, -buoyancy);
+    float acceleration = v3_length(v3_add_scaled(gravity, lift, water->mass / body->mass));
+    ambient->force = v3_scale(lift, water->mass);
+    ambient->torque = v3_add(v3_cross(water->moment, lift), spin_drag(body, water, seconds));
     forces->flow = water->flow;
     forces->normal = water->normal;
-    forces->damping =
-        water_damping(body, water, v3_length(through), weight * fabsf(water->mass / body->mass - 1), seconds);
-    add_waves(forces, body, water, weight, seconds);
+    forces->damping = water_damping(body, water, v3_length(through), acceleration, seconds);
+    add_waves(forces, body, water, v3_length(lift), seconds);
     if (forces->stiff) return;
     Vec3 drag = quat_rotate(body->transform.rotation,
                             v3_mul(quat_unrotate(body->transform.rotation, through), forces->damping));
@@ -102,7 +109,9 @@ static void find_ambients(void *context, uint32_t begin, uint32_t end, uint32_t 
         Immersion water;
         if (!find_immersion(space, index, forces->ambient.gravity, &water)) continue;
         forces->acts = true;
-        add_water(forces, body, &water, step->seconds);
+        Flotation flotation = space_flotation(space, index);
+        water.drag *= flotation.drag;
+        add_water(forces, body, &water, flotation.buoyancy, step->seconds);
     }
 }
 
