@@ -72,6 +72,8 @@ static const Key BODY_KEYS[] = {
     MEMBER(thud_body_def, gravity_scale, KEY_FLOAT),
     MEMBER(thud_body_def, linear_damping, KEY_FLOAT),
     MEMBER(thud_body_def, angular_damping, KEY_FLOAT),
+    MEMBER(thud_body_def, buoyancy, KEY_FLOAT),
+    MEMBER(thud_body_def, water_drag, KEY_FLOAT),
     CHOICE(thud_body_def, locks, KEY_WORDS, LOCK_WORDS),
     MEMBER(thud_body_def, slide, KEY_FLOAT),
     MEMBER(thud_body_def, sensor, KEY_BOOL),
