@@ -3,7 +3,7 @@
 #include "space/rules/materials.h"
 
 // Metres a second: a gentler meeting is no impact.
-static const float MIN_IMPACT_SPEED = 0.1F;
+static const float MIN_REPORTED_IMPACT_SPEED = 0.1F;
 
 typedef struct ContactList {
     MoveContext *ctx;
@@ -25,7 +25,8 @@ static void name_surface(const Body *body, CharacterContact *contact) {
 }
 
 static uint32_t blocking_flags(float speed) {
-    return speed >= MIN_IMPACT_SPEED ? CHARACTER_CONTACT_BLOCKED | CHARACTER_CONTACT_IMPACT : CHARACTER_CONTACT_BLOCKED;
+    return speed >= MIN_REPORTED_IMPACT_SPEED ? CHARACTER_CONTACT_BLOCKED | CHARACTER_CONTACT_IMPACT
+                                              : CHARACTER_CONTACT_BLOCKED;
 }
 
 static bool was_hit(const MoveContext *ctx, const ContactPlane *plane) {

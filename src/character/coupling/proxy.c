@@ -17,7 +17,7 @@ static const float MIN_DISLODGING_SPEED = 1;
 // Metres a second. A slower body cannot get far into the place that the character is about to leave.
 static const float MIN_CHASING_SPEED = 1;
 // Metres a second squared: pressed against the level by more than this times its mass, it is crushed.
-static const float CRUSHING_ACCELERATION = 300;
+static const float PROXY_CRUSHING_ACCELERATION = 300;
 
 typedef struct Neighbours {
     const Space *space;
@@ -231,7 +231,7 @@ void read_proxy(Character *character, Coupling *coupling, const Space *space, fl
     Vec3 by_feet = change_by_rows(character, space, coupling->feet_row, coupling->end_row, seconds);
     Vec3 by_level = v3_add(by_feet, change_by_rows(character, space, coupling->first_row, coupling->feet_row, seconds));
     Vec3 by_bodies = v3_sub(change, by_level);
-    if (min_f(v3_length(by_level), v3_length(by_bodies)) > CRUSHING_ACCELERATION * seconds)
+    if (min_f(v3_length(by_level), v3_length(by_bodies)) > PROXY_CRUSHING_ACCELERATION * seconds)
         coupling->squeeze = v3_normalize(by_bodies);
     // A load on its head reaches its ground in the next step.
     state->fall_speed = clamp_f(state->fall_speed + by_feet.y, -THUD_MAX_SPEED, THUD_MAX_SPEED);
