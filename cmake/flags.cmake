@@ -23,4 +23,7 @@ else()
   # clang takes -Wdouble-promotion to mean even an assignment to a double.
   set(THUD_WARNINGS -Wconversion -Wmissing-prototypes $<$<C_COMPILER_ID:GNU>:-Wdouble-promotion>)
 endif()
+if(EMSCRIPTEN)
+  list(APPEND common -msimd128)
+endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${common}>")

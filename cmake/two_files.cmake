@@ -11,7 +11,7 @@ if(NOT OUTPUT)
   message(FATAL_ERROR "Name the folder to write to: cmake -D OUTPUT=FOLDER -P ${CMAKE_CURRENT_LIST_FILE}")
 endif()
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH ROOT)
-set(SET_HEADER "^src/simd/(scalar|sse2|avx2|avx512|neon)\\.h$")
+set(SET_HEADER "^src/simd/(scalar|sse2|avx2|avx512|neon|simd128)\\.h$")
 set(WIDE_FILE "\\.wide\\.[ch]$|\\.inl$|^src/simd/wide\\.h$|${SET_HEADER}")
 
 # Adds `file` to the list `ordered`, after all that it includes.
@@ -106,11 +106,12 @@ macro_names(plain_macros "${plain}")
 # Under -std=c17, glibc hides POSIX unless it is asked before the first header.
 set(source "${notice}\n#ifndef _DEFAULT_SOURCE\n#define _DEFAULT_SOURCE\n#endif\n#define INTERNAL static\n\n")
 string(APPEND source "#include \"thud.h\"\n${plain}")
-append_wide_copy(scalar 1 "")
+append_wide_copy(scalar "!defined(SIMD_WITHOUT_SCALAR)" "")
 append_wide_copy(sse2 "defined(SIMD_X86)" "")
 append_wide_copy(avx2 "defined(SIMD_X86)" avx2)
 append_wide_copy(avx512 "defined(SIMD_X86)" avx512f)
 append_wide_copy(neon "defined(SIMD_ARM)" "")
+append_wide_copy(simd128 "defined(SIMD_WASM)" "")
 join(last ${last_files})
 
 file(WRITE ${OUTPUT}/thud.h "${notice}${header}")

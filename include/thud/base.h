@@ -75,13 +75,14 @@ typedef enum thud_simd {
     THUD_SIMD_SSE2 = 2,   /**< x86, 4 lanes. */
     THUD_SIMD_AVX2 = 3,   /**< x86, 8 lanes. */
     THUD_SIMD_AVX512 = 4, /**< x86, 16 lanes. */
-    THUD_SIMD_NEON = 5    /**< 64-bit Arm, 4 lanes. */
+    THUD_SIMD_NEON = 5,   /**< 64-bit Arm, 4 lanes. */
+    THUD_SIMD_SIMD128 = 6 /**< WebAssembly, 4 lanes. */
 } thud_simd;
 
 /** Whether this build can run `simd` on this processor. */
 THUD_API bool thud_simd_supported(thud_simd simd);
 
-/** "auto", "scalar", "sse2", "avx2", "avx512" or "neon"; NULL for any other value. */
+/** "auto", "scalar", "sse2", "avx2", "avx512", "neon" or "simd128"; NULL for any other value. */
 THUD_API const char *thud_simd_name(thud_simd simd);
 
 /** A simulation. Worlds share nothing, so each may live on its own thread. */

@@ -20,17 +20,22 @@ thud_simd simd_widest(void) {
 }
 #elif defined(SIMD_ARM)
 thud_simd simd_widest(void) { return THUD_SIMD_NEON; }
+#elif defined(SIMD_WASM)
+thud_simd simd_widest(void) { return THUD_SIMD_SIMD128; }
 #else
 thud_simd simd_widest(void) { return THUD_SIMD_SCALAR; }
 #endif
 
 bool thud_simd_supported(thud_simd simd) {
+#ifdef SIMD_WITHOUT_SCALAR
+    if (simd == THUD_SIMD_SCALAR) return false;
+#endif
     thud_simd widest = simd_widest();
     if (simd == THUD_SIMD_AUTO || simd == THUD_SIMD_SCALAR || simd == widest) return true;
-    return widest != THUD_SIMD_NEON && simd >= THUD_SIMD_SSE2 && simd < widest;
+    return widest <= THUD_SIMD_AVX512 && simd >= THUD_SIMD_SSE2 && simd < widest;
 }
 
 const char *thud_simd_name(thud_simd simd) {
-    static const char *const names[] = {"auto", "scalar", "sse2", "avx2", "avx512", "neon"};
+    static const char *const names[] = {"auto", "scalar", "sse2", "avx2", "avx512", "neon", "simd128"};
     return (size_t)simd < COUNT_OF(names) ? names[simd] : NULL;
 }

@@ -26,6 +26,17 @@
     INTERNAL Result name##_scalar parameters;  \
     INTERNAL Result name##_neon parameters
 #define DISPATCH(simd, name) ((simd) == THUD_SIMD_NEON ? name##_neon : name##_scalar)
+#elif defined(__wasm_simd128__) && defined(SIMD_WITHOUT_SCALAR)
+// For a smaller download. A module that holds any SIMD doesn't load where there is none, so it needs no fallback.
+#define SIMD_WASM 1
+#define DECLARE_WIDE(Result, name, parameters) INTERNAL Result name##_simd128 parameters
+#define DISPATCH(simd, name) ((void)(simd), name##_simd128)
+#elif defined(__wasm_simd128__)
+#define SIMD_WASM 1
+#define DECLARE_WIDE(Result, name, parameters) \
+    INTERNAL Result name##_scalar parameters;  \
+    INTERNAL Result name##_simd128 parameters
+#define DISPATCH(simd, name) ((simd) == THUD_SIMD_SIMD128 ? name##_simd128 : name##_scalar)
 #else
 #define DECLARE_WIDE(Result, name, parameters) INTERNAL Result name##_scalar parameters
 #define DISPATCH(simd, name) ((void)(simd), name##_scalar)

@@ -28,6 +28,8 @@
 #include "simd/sse2.h"
 #elif defined(WIDE_NEON)
 #include "simd/neon.h"
+#elif defined(WIDE_SIMD128)
+#include "simd/simd128.h"
 #else
 #include "simd/scalar.h"
 #endif

@@ -132,7 +132,7 @@ static void a_crowd_files_through_a_doorway_without_overlap(void **state) {
 static void a_crowd_is_the_same_on_any_threads_and_instruction_set(void **state) {
     (void)state;
     uint64_t expected = file_through_doorway(1, THUD_SIMD_SCALAR, false);
-    for (uint32_t simd = THUD_SIMD_SCALAR; simd <= THUD_SIMD_NEON; simd++)
+    for (uint32_t simd = THUD_SIMD_SCALAR; simd <= THUD_SIMD_SIMD128; simd++)
         if (thud_simd_supported((thud_simd)simd))
             assert_true(file_through_doorway(simd + 1, (thud_simd)simd, false) == expected);
 }

@@ -140,7 +140,7 @@ static void is_the_same_on_every_instruction_set_and_after_a_rewind(void **state
     float distance = 0;
     for (uint64_t seed = 1; seed <= 3; seed++) {
         uint64_t expected = wander(seed, THUD_SIMD_SCALAR, false, &distance);
-        for (int simd = THUD_SIMD_SCALAR; simd <= THUD_SIMD_NEON; simd++)
+        for (int simd = THUD_SIMD_SCALAR; simd <= THUD_SIMD_SIMD128; simd++)
             if (thud_simd_supported((thud_simd)simd))
                 assert_true(wander(seed, (thud_simd)simd, simd & 1, &distance) == expected);
     }

@@ -116,12 +116,16 @@ static bool agrees(const Scene *scene, const Way *way, const Trace *reference) {
 
 int main(int argc, char **argv) {
     const Scene *scenes[] = {&PILE, &PYRAMID, &JOINTS, &WALKERS, &FLIGHT, &ACTION};
-    const Way scalar = {.name = "scalar", .simd = THUD_SIMD_SCALAR, .threads = 1};
+    // The npm package's build has SIMD128 alone.
+    const Way scalar = {.name = "scalar",
+                        .simd = thud_simd_supported(THUD_SIMD_SCALAR) ? THUD_SIMD_SCALAR : THUD_SIMD_AUTO,
+                        .threads = 1};
     const Way ways[] = {
         {.name = "sse2", .simd = THUD_SIMD_SSE2, .threads = 1},
         {.name = "avx2", .simd = THUD_SIMD_AVX2, .threads = 1},
         {.name = "avx512", .simd = THUD_SIMD_AVX512, .threads = 1},
         {.name = "neon", .simd = THUD_SIMD_NEON, .threads = 1},
+        {.name = "simd128", .simd = THUD_SIMD_SIMD128, .threads = 1},
         {.name = "2 threads", .threads = 2},
         {.name = "7 threads", .threads = 7},
         {.name = "the game's own jobs", .threads = 4, .own_jobs = true},

@@ -86,7 +86,7 @@ static void check_question(const Crowd *crowd, const Question *question, Asked a
 static void a_world_gives_the_best_of_its_bodies_on_every_instruction_set(void **state) {
     (void)state;
     static Crowd crowd;
-    for (thud_simd simd = THUD_SIMD_SCALAR; simd <= THUD_SIMD_NEON; simd++) {
+    for (thud_simd simd = THUD_SIMD_SCALAR; simd <= THUD_SIMD_SIMD128; simd++) {
         if (!thud_simd_supported(simd)) continue;
         Chance chance = {simd};
         make_crowd(&crowd, simd);
