@@ -120,6 +120,30 @@ size_t thud_cast_ray_all(const thud_world *world, thud_ray ray, const thud_filte
     return count;
 }
 
+// Casts those of up to RAY_BATCH rays that come before a bad one. Gives how many that is.
+static uint32_t cast_good_rays(const thud_world *world, const thud_ray *rays, size_t count, const thud_filter *filter,
+                               thud_hit *hits, size_t *found) {
+    thud_ray checked[RAY_BATCH];
+    uint32_t good = 0;
+    for (; good < count && good < RAY_BATCH; good++) {
+        checked[good] = rays[good];
+        if (!check_query_ray(&checked[good], NULL)) break;
+    }
+    uint32_t bits = good ? query_rays(&world->space, checked, good, filter, hits) : 0;
+    for (uint32_t i = 0; i < good; i++) {
+        *found += bits >> i & 1;
+        if (hits && !(bits >> i & 1)) describe_miss(&hits[i], false);
+    }
+    return good;
+}
+
+static void report_bad_ray(const thud_world *world, thud_ray ray, size_t index, const thud_filter *filter) {
+    thud_error cause, named;
+    check_query_ray(&ray, &cause);
+    refuse(&named, cause.code, "rays[%zu]%s", index, cause.message + strlen("ray"));
+    query_may_run(world, filter, false, &named);
+}
+
 size_t thud_cast_rays(const thud_world *world, const thud_ray *rays, size_t count, const thud_filter *filter,
                       thud_hit *hits) {
     thud_error error;
@@ -127,18 +151,11 @@ size_t thud_cast_rays(const thud_world *world, const thud_ray *rays, size_t coun
     bool runs = query_may_run(world, filter, passed, &error);
     size_t found = 0;
     FloatMode mode = float_mode_enter();
-    for (size_t i = 0; i < count; i++) {
-        thud_ray ray = runs ? rays[i] : (thud_ray){0};
-        bool good = runs && check_query_ray(&ray, &error);
-        if (runs && !good) {
-            thud_error named;
-            refuse(&named, error.code, "rays[%zu]%s", i, error.message + strlen("ray"));
-            query_may_run(world, filter, false, &named);
-        }
-        if (good && query_ray(&world->space, &ray, filter, hits ? &hits[i] : NULL))
-            found++;
-        else if (hits)
-            describe_miss(&hits[i], !good);
+    for (size_t i = 0; i < count;) {
+        uint32_t cast = runs ? cast_good_rays(world, rays + i, count - i, filter, hits ? hits + i : NULL, &found) : 0;
+        if (cast == 0 && runs) report_bad_ray(world, rays[i], i, filter);
+        if (cast == 0 && hits) describe_miss(&hits[i], true);
+        i += max_u32(cast, 1);
     }
     float_mode_leave(mode);
     return found;

@@ -22,6 +22,8 @@ typedef struct MeshCrossing {
 } MeshCrossing;
 
 DECLARE_WIDE(bool, mesh_ray, (const Mesh *mesh, const MeshRay *ray, MeshCrossing *crossing));
+// Up to RAY_BATCH, against a mesh that is no height field. Gives a bit for each that hits.
+DECLARE_WIDE(uint32_t, mesh_rays, (const Mesh *mesh, const MeshRay *rays, uint32_t count, MeshCrossing *crossings));
 
 // A convex thing in search of the best hit, which may be one of several parts or targets. Its coordinates, and the
 // hit's, are along the world's axes from `origin`.

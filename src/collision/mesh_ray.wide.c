@@ -12,7 +12,7 @@ typedef struct ShearedRay {
     Wide shear_x, shear_y;
     Wide loosest;   // no triangle of this mesh is rounded by more
     size_t axes[3]; // the mesh's that became x, y and z
-    float origin_magnitude, rate, start;
+    float origin_magnitude, rate, start, end;
 } ShearedRay;
 
 typedef struct RayBest {
@@ -35,7 +35,8 @@ ALWAYS_INLINE ShearedRay shear_ray(const Mesh *mesh, const MeshRay *ray, Vec3 ra
                         {x, y, z},
                         magnitude,
                         rate[z],
-                        ray->start};
+                        ray->start,
+                        min_f(ray->end, FLT_MAX)};
 }
 
 // From the corner to the origin, since a subtraction can read its second part from memory.
@@ -77,19 +78,32 @@ static float test_ray_at_boundary(const ShearedRay *ray, const float *rows, size
     return 16 * rounding;
 }
 
-ALWAYS_INLINE void ray_meets_lanes(const ShearedRay *ray, const MeshLeaf *leaf, uint32_t child, uint32_t lane,
-                                   RayBest *best, MeshCrossing *crossing) {
+typedef struct ShearedTriangles {
+    Wide3 depths, weights; // of the three corners
+    Wide outside;          // negative where the ray passes inside all three edges
+    uint32_t close;        // a bit for each that it may hit
+} ShearedTriangles;
+
+ALWAYS_INLINE ShearedTriangles shear_triangles(const ShearedRay *ray, const MeshLeaf *leaf, uint32_t lane) {
     const float *rows = leaf->rows + lane;
     Wide3 a = sheared_corner(ray, rows, leaf->stride, 0), b = sheared_corner(ray, rows, leaf->stride, 1);
     Wide3 c = sheared_corner(ray, rows, leaf->stride, 2);
     Wide u = sheared_area(b, c), v = sheared_area(c, a), w = sheared_area(a, b);
-    // Negative where the ray passes inside all three edges.
     Wide outside = w_min(w_negate(w_min(w_min(u, v), w)), w_max(w_max(u, v), w));
     Mask close = w_less_equal(outside, w_mul(ray->loosest, w_add(sheared_span(a, b), sheared_span(b, c))));
-    uint32_t bits = m_bits(close) & leaf_lanes(leaf, lane);
+    return (ShearedTriangles){{a.z, b.z, c.z}, {u, v, w}, outside, m_bits(close) & leaf_lanes(leaf, lane)};
+}
+
+// Of equal hits the first in the mesh wins, so that the order of the search makes no difference.
+ALWAYS_INLINE void ray_meets_lanes(const ShearedRay *ray, const MeshLeaf *leaf, uint32_t child, uint32_t lane,
+                                   RayBest *best, MeshCrossing *crossing) {
+    const float *rows = leaf->rows + lane;
+    ShearedTriangles seen = shear_triangles(ray, leaf, lane);
+    uint32_t bits = seen.close;
     if (!bits) return;
 
-    Wide depth = w_add_mul(w_add_mul(w_mul(u, a.z), v, b.z), w, c.z);
+    Wide u = seen.weights.x, v = seen.weights.y, w = seen.weights.z, outside = seen.outside;
+    Wide depth = w_add_mul(w_add_mul(w_mul(u, seen.depths.x), v, seen.depths.y), w, seen.depths.z);
     float distances[LANES], weights[3][BLOCK];
     w_store(distances, w_div(w_mul(depth, w_splat(-ray->rate)), w_add(w_add(u, v), w)));
     w3_store(weights, 0, (Wide3){u, v, w});
@@ -99,10 +113,10 @@ ALWAYS_INLINE void ray_meets_lanes(const ShearedRay *ray, const MeshLeaf *leaf, 
         if (!(key >= ray->start && key <= best->key)) continue;
         if (!(sure >> i & 1)) {
             float penalty = test_ray_at_boundary(ray, rows + i, leaf->stride);
-            key += penalty * fabsf(ray->rate);
-            if (!best->child) key = min_f(key, best->key);
+            key = min_f(key + penalty * fabsf(ray->rate), ray->end);
             if (penalty < 0 || key > best->key) continue;
         }
+        if (key == best->key && best->child && child >= best->child) continue;
         *best = (RayBest){key, child, lane + i};
         crossing->distance = distances[i];
         crossing->weights = v3(weights[0][i], weights[1][i], weights[2][i]);
@@ -122,11 +136,16 @@ ALWAYS_INLINE void prefetch_descriptions(const Mesh *mesh, const MeshLeaf *leaf)
     PREFETCH(&mesh->triangles[leaf->first + leaf->count * 3 / 4]);
 }
 
+ALWAYS_INLINE void finish_crossing(const MeshLeaf *leaf, uint32_t slot, MeshCrossing *crossing) {
+    corners_from_rows(leaf->rows + slot, leaf->stride, crossing->corners);
+    crossing->id = leaf_id(leaf, slot);
+}
+
 ALWAYS_INLINE bool traverse_with_ray(const Mesh *mesh, bool is_field, const MeshRay *ray, MeshCrossing *crossing) {
     Vec3 rates = path_rates(ray->direction);
     WidePath path = wide_path(ray->origin, ray->origin, rates);
     ShearedRay sheared = shear_ray(mesh, ray, rates);
-    RayBest best = {min_f(ray->end, FLT_MAX), 0, 0};
+    RayBest best = {sheared.end, 0, 0};
     StackEntry stack[BVH_STACK];
     TriangleBlock tile;
     size_t count = 0;
@@ -148,12 +167,179 @@ ALWAYS_INLINE bool traverse_with_ray(const Mesh *mesh, bool is_field, const Mesh
     if (!best.child) return false;
 
     MeshLeaf leaf = is_field ? leaf_open(mesh, best.child, &tile) : leaf_of_mesh(mesh, best.child);
-    corners_from_rows(leaf.rows + best.slot, leaf.stride, crossing->corners);
-    crossing->id = leaf_id(&leaf, best.slot);
+    finish_crossing(&leaf, best.slot, crossing);
     return true;
 }
 
 // Compiled twice: making a height field's triangles would crowd a mesh's ray out of the registers.
 bool WIDE(mesh_ray)(const Mesh *mesh, const MeshRay *ray, MeshCrossing *crossing) {
     return mesh->heights ? traverse_with_ray(mesh, true, ray, crossing) : traverse_with_ray(mesh, false, ray, crossing);
+}
+
+// A batch goes through the tree in passes, each of which does one kind of work for all the rays that wait for it. A ray
+// is sent on to its next pass without a branch, since one ray's way through a tree cannot be predicted.
+enum { MAX_FORKS = 6 };
+
+// A node, and where the ray enters those of its children that it has yet to visit.
+typedef struct Fork {
+    float entries[BLOCK];
+    const MeshNode *node;
+} Fork;
+
+typedef struct RayWalk {
+    WidePath path;
+    ShearedRay sheared;
+    RayBest best;
+    uint32_t child, depth;
+    Fork forks[MAX_FORKS + 1];
+} RayWalk;
+
+// In a pass over triangles, an item is a ray's number plus RAY_BATCH for each triangle before its register.
+typedef struct RayQueue {
+    uint16_t items[RAY_BATCH * BLOCK / LANES + 1];
+} RayQueue;
+
+typedef struct RayBatch {
+    const Mesh *mesh;
+    RayWalk walks[RAY_BATCH];
+    RayQueue at_nodes, at_leaves, at_forks;
+    uint32_t too_deep; // a bit for each ray that must go alone
+} RayBatch;
+
+// Counts that are kept out of memory while a pass runs.
+typedef struct QueueEnds {
+    uint32_t nodes, leaves, forks;
+} QueueEnds;
+
+ALWAYS_INLINE void queue_if(RayQueue *queue, uint32_t *end, uint32_t item, uint32_t wanted) {
+    queue->items[*end] = (uint16_t)item;
+    *end += wanted;
+}
+
+typedef struct ForkChoice {
+    uint32_t nearest, left; // a bit for each child that is as near as any, and for each that still matters
+} ForkChoice;
+
+ALWAYS_INLINE ForkChoice choose_at_fork(const RayWalk *walk) {
+    const float *entries = walk->forks[walk->depth - 1].entries;
+    Wide least = w_load(entries);
+    UNROLL for (uint32_t lane = LANES; lane < BLOCK; lane += LANES) least = w_min(w_load(entries + lane), least);
+    least = w_splat(w_reduce_min(least));
+    ForkChoice choice = {0, 0};
+    UNROLL for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
+        choice.nearest |= m_bits(w_less_equal(w_load(entries + lane), least)) << lane;
+        choice.left |= m_bits(w_less_equal(w_load(entries + lane), w_splat(walk->best.key))) << lane;
+    }
+    return choice;
+}
+
+ALWAYS_INLINE void pass_over_nodes(RayBatch *batch, QueueEnds *ends) {
+    uint32_t count = ends->nodes;
+    for (uint32_t turn = 0; turn < count; turn++) {
+        RayWalk *walk = &batch->walks[batch->at_nodes.items[turn]];
+        Fork *fork = &walk->forks[walk->depth++];
+        const MeshNode *node = &batch->mesh->nodes[walk->child];
+        fork->node = node;
+        UNROLL for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
+            float entries[BLOCK];
+            Mask met = path_meets_boxes(&walk->path, node, lane, walk->sheared.start, walk->best.key, entries);
+            w_store(fork->entries + lane, w_select(met, w_load(entries + lane), w_splat(INFINITY)));
+        }
+        bool fits = walk->depth <= MAX_FORKS;
+        if (!fits) batch->too_deep |= 1U << batch->at_nodes.items[turn];
+        queue_if(&batch->at_forks, &ends->forks, batch->at_nodes.items[turn], fits);
+    }
+    ends->nodes = 0;
+}
+
+// Sends each ray to the nearest child that is left at its last fork, or else back to the fork before. Short loops let
+// the processor overlap more rays.
+ALWAYS_INLINE void pass_over_forks(RayBatch *batch, QueueEnds *ends) {
+    ForkChoice choices[RAY_BATCH];
+    uint32_t count = ends->forks, children[RAY_BATCH], goes_back[RAY_BATCH];
+    for (uint32_t turn = 0; turn < count; turn++)
+        choices[turn] = choose_at_fork(&batch->walks[batch->at_forks.items[turn]]);
+    for (uint32_t turn = 0; turn < count; turn++) {
+        RayWalk *walk = &batch->walks[batch->at_forks.items[turn]];
+        Fork *fork = &walk->forks[walk->depth - 1];
+        uint32_t slot = lowest_bit(choices[turn].nearest), left = choices[turn].left;
+        children[turn] = walk->child = fork->node->children[slot] & (0 - (uint32_t)(left != 0));
+        walk->depth -= (left & (left - 1)) == 0;
+        goes_back[turn] = (uint32_t)(left == 0) & (walk->depth > 0);
+        fork->entries[slot] = INFINITY;
+    }
+    ends->forks = 0;
+    for (uint32_t turn = 0; turn < count; turn++) {
+        uint32_t ray = batch->at_forks.items[turn];
+        queue_if(&batch->at_nodes, &ends->nodes, ray, children[turn] - 1 < MESH_LEAF - 1);
+        queue_if(&batch->at_leaves, &ends->leaves, ray, children[turn] >= MESH_LEAF);
+        queue_if(&batch->at_forks, &ends->forks, ray, goes_back[turn]);
+    }
+}
+
+ALWAYS_INLINE void pass_over_leaves(RayBatch *batch, bool any, QueueEnds *ends, MeshCrossing *crossings) {
+    RayQueue registers;
+    bool is_close[COUNT_OF(registers.items)];
+    uint32_t count = 0, close = 0;
+    for (uint32_t turn = 0; turn < ends->leaves; turn++) {
+        uint32_t ray = batch->at_leaves.items[turn];
+        MeshLeaf leaf = leaf_of_mesh(batch->mesh, batch->walks[ray].child);
+        UNROLL for (size_t row = 0; row < 9; row += 2) PREFETCH(leaf.rows + row * leaf.stride);
+        UNROLL for (uint32_t lane = 0; lane < BLOCK; lane += LANES)
+            queue_if(&registers, &count, ray + RAY_BATCH * lane, lane < leaf.count);
+    }
+    for (uint32_t turn = 0; turn < count; turn++) {
+        uint32_t item = registers.items[turn];
+        const RayWalk *walk = &batch->walks[item % RAY_BATCH];
+        MeshLeaf leaf = leaf_of_mesh(batch->mesh, walk->child);
+        is_close[turn] = shear_triangles(&walk->sheared, &leaf, item / RAY_BATCH).close != 0;
+    }
+    for (uint32_t turn = 0; turn < count; turn++) queue_if(&registers, &close, registers.items[turn], is_close[turn]);
+    for (uint32_t turn = 0; turn < close; turn++) {
+        uint32_t item = registers.items[turn], ray = item % RAY_BATCH;
+        RayWalk *walk = &batch->walks[ray];
+        MeshLeaf leaf = leaf_of_mesh(batch->mesh, walk->child);
+        ray_meets_lanes(&walk->sheared, &leaf, walk->child, item / RAY_BATCH, &walk->best, &crossings[ray]);
+    }
+    for (uint32_t turn = 0; turn < ends->leaves; turn++) {
+        const RayWalk *walk = &batch->walks[batch->at_leaves.items[turn]];
+        uint32_t is_done = (uint32_t)(walk->depth == 0) | ((uint32_t)any & (walk->best.child != 0));
+        queue_if(&batch->at_forks, &ends->forks, batch->at_leaves.items[turn], !is_done);
+    }
+    ends->leaves = 0;
+}
+
+uint32_t WIDE(mesh_rays)(const Mesh *mesh, const MeshRay *rays, uint32_t count, MeshCrossing *crossings) {
+    RayBatch batch;
+    batch.mesh = mesh;
+    batch.too_deep = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        RayWalk *walk = &batch.walks[i];
+        Vec3 rates = path_rates(rays[i].direction);
+        walk->path = wide_path(rays[i].origin, rays[i].origin, rates);
+        walk->sheared = shear_ray(mesh, &rays[i], rates);
+        walk->best = (RayBest){walk->sheared.end, 0, 0};
+        walk->child = BVH_ROOT;
+        walk->depth = 0;
+        batch.at_nodes.items[i] = (uint16_t)i;
+    }
+    for (QueueEnds ends = {count, 0, 0}; ends.nodes | ends.leaves | ends.forks;) {
+        pass_over_nodes(&batch, &ends);
+        pass_over_forks(&batch, &ends);
+        // Leaves wait until there are enough to be worth their passes.
+        if (ends.leaves > ends.nodes) pass_over_leaves(&batch, rays[0].any, &ends, crossings);
+    }
+    uint32_t hits = 0;
+    for (uint32_t i = 0; i < count; i++) hits |= (uint32_t)(batch.walks[i].best.child != 0) << i;
+    hits &= ~batch.too_deep;
+    for (uint32_t bits = hits; bits; bits &= bits - 1) {
+        const RayBest *best = &batch.walks[lowest_bit(bits)].best;
+        MeshLeaf leaf = leaf_of_mesh(mesh, best->child);
+        finish_crossing(&leaf, best->slot, &crossings[lowest_bit(bits)]);
+        PREFETCH(&mesh->triangles[leaf.first + best->slot]);
+    }
+    for (uint32_t bits = batch.too_deep; bits; bits &= bits - 1)
+        hits |= (uint32_t)WIDE(mesh_ray)(mesh, &rays[lowest_bit(bits)], &crossings[lowest_bit(bits)])
+                << lowest_bit(bits);
+    return hits;
 }

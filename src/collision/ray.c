@@ -122,6 +122,21 @@ bool shape_first_hit(thud_simd simd, PlacedShape target, const thud_ray *ray, Hi
     return true;
 }
 
+uint32_t mesh_first_hits(thud_simd simd, PlacedShape target, const thud_ray *rays, uint32_t count, Hit *hits) {
+    MeshRay own[RAY_BATCH];
+    MeshCrossing crossings[RAY_BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        ray_in_mesh(target.transform, &rays[i], &own[i]);
+        own[i].any = !hits;
+    }
+    uint32_t found = DISPATCH(simd, mesh_rays)(shape_mesh(target.shape), own, count, crossings);
+    for (uint32_t bits = hits ? found : 0; bits; bits &= bits - 1) {
+        uint32_t i = lowest_bit(bits);
+        hit_from_crossing(target.transform, &rays[i], &own[i], &crossings[i], &hits[i]);
+    }
+    return found;
+}
+
 // Each search starts just past the last surface: further than rounding can set two triangles of it apart.
 static void ray_through_mesh(thud_simd simd, PlacedShape target, const thud_ray *ray, HitVisitor visit, void *context) {
     MeshRay own;

@@ -1,11 +1,14 @@
 #include "space/query.h"
 
+#include "shapes/mesh/layout.h"
+
 static const thud_filter EVERYTHING_SOLID = {0};
 
 typedef struct Query {
     const Space *space;
     const thud_filter *filter;
     uint32_t kinds;
+    uint32_t done; // a body that has been tried already, or NO_INDEX
 
     // The question: whichever of these it needs.
     const thud_ray *ray;
@@ -25,7 +28,7 @@ static inline void start_query(Query *query, const Space *space, const thud_filt
     query->space = space;
     query->filter = filter ? filter : &EVERYTHING_SOLID;
     query->kinds = query->filter->kinds ? query->filter->kinds : THUD_FIND_SOLID;
-    query->body = NO_INDEX;
+    query->body = query->done = NO_INDEX;
     query->best.distance = INFINITY;
     query->total = 0;
 }
@@ -45,7 +48,7 @@ static inline uint32_t query_trees(const Query *query) {
 static inline const Body *wanted_body(const Query *query, uint32_t index) {
     const thud_filter *filter = query->filter;
     const Body *body = space_body(query->space, index);
-    if (filter->mask && !(filter->mask & body->layers)) return NULL;
+    if (index == query->done || (filter->mask && !(filter->mask & body->layers))) return NULL;
     // The walls share a tree with other planes.
     if (body->shape.kind == THUD_SHAPE_PLANE && body->type == THUD_STATIC && !(body->flags & BODY_SENSOR) &&
         !(query->kinds & (body->flags & BODY_BOUNDS ? THUD_FIND_BOUNDS : THUD_FIND_STATIC)))
@@ -130,6 +133,53 @@ bool query_ray(const Space *space, const thud_ray *ray, const thud_filter *filte
     else
         follow_ray(&query, ray, any_ray_at_body);
     return report_best_hit(&query, hit);
+}
+
+// The static mesh that has the most triangles, if the level is a few bodies. Otherwise NO_INDEX.
+static uint32_t find_level_mesh(const Query *query) {
+    const BroadPhase *broad = &query->space->broad;
+    if (!(query_trees(query) & broad->occupied & 1U << TREE_STATIC)) return NO_INDEX;
+    const TreeNode *root = &broad->nodes.items[broad->trees[TREE_STATIC].root];
+    uint32_t level = NO_INDEX, most = 0;
+    for (uint32_t slot = 0; root->height == 0 && slot < root->count; slot++) {
+        const Body *body = wanted_body(query, root->children[slot]);
+        if (!body || body->shape.kind != THUD_SHAPE_MESH || shape_mesh(&body->shape)->count <= most) continue;
+        most = shape_mesh(&body->shape)->count;
+        level = root->children[slot];
+    }
+    return level;
+}
+
+uint32_t query_rays(const Space *space, const thud_ray *rays, uint32_t count, const thud_filter *filter,
+                    thud_hit *hits) {
+    Query query;
+    start_query(&query, space, filter);
+    uint32_t level = find_level_mesh(&query), found = 0;
+    if (level == NO_INDEX) {
+        for (uint32_t i = 0; i < count; i++)
+            found |= (uint32_t)query_ray(space, &rays[i], filter, hits ? &hits[i] : NULL) << i;
+        return found;
+    }
+    Hit first[RAY_BATCH];
+    found = mesh_first_hits(space->simd, body_placed_shape(space_body(space, level)), rays, count, hits ? first : NULL);
+    uint32_t trees = query_trees(&query) & space->broad.occupied;
+    if (space->broad.trees[TREE_STATIC].count == 1) trees &= ~(1U << TREE_STATIC);
+    query.done = level;
+    for (uint32_t i = 0; i < count; i++) {
+        bool in_level = found >> i & 1;
+        if (in_level && (!trees || !hits)) {
+            if (hits) describe_body_hit(space, level, &first[i], &hits[i]);
+            continue;
+        }
+        query.ray = &rays[i];
+        query.body = in_level ? level : NO_INDEX;
+        query.best = in_level ? first[i] : (Hit){.distance = INFINITY};
+        Path path = {rays[i].origin, rays[i].direction, v3_splat(0),
+                     still_worth_searching(&query, min_f(rays[i].length, FLT_MAX))};
+        if (trees) space_visit_path(space, trees, &path, hits ? ray_at_body : any_ray_at_body, &query);
+        found |= (uint32_t)report_best_hit(&query, hits ? &hits[i] : NULL) << i;
+    }
+    return found;
 }
 
 static float sweep_at_body(void *context, uint32_t index, float length) {

@@ -19,6 +19,10 @@ INTERNAL bool query_sweep(const Space *space, const Sweep *sweep, const thud_fil
 INTERNAL bool query_closest_point(const Space *space, Vec3 point, float reach, const thud_filter *filter,
                                   thud_hit *hit);
 
+// The same for up to RAY_BATCH rays. Gives a bit for each that hits.
+INTERNAL uint32_t query_rays(const Space *space, const thud_ray *rays, uint32_t count, const thud_filter *filter,
+                             thud_hit *hits);
+
 // These fill the list by rising distance, and give how many hits there are in all.
 INTERNAL size_t query_ray_all(const Space *space, const thud_ray *ray, const thud_filter *filter, HitList list);
 INTERNAL size_t query_overlap(const Space *space, PlacedShape other, const thud_filter *filter, HitList list);
