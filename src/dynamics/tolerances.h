@@ -23,7 +23,7 @@
 #define TOUCH_BEGINS 0.002F
 #define TOUCH_ENDS 0.008F
 // Metres a second. A gentler hit is no impact for the event queue.
-#define MIN_IMPACT_SPEED 0.25F
+#define MIN_REPORTED_IMPACT_SPEED 0.25F
 // Metres a second. Gentler hits don't bounce, or nothing would come to rest.
 #define RESTITUTION_THRESHOLD 1.0F
 // Overlapping bodies part at up to this many metres a second while that takes less than this acceleration of the
@@ -43,7 +43,7 @@
 // whole island this acceleration. So the level wins against it. What it presses deep with the second of these is
 // crushed.
 #define MAX_KINEMATIC_ACCELERATION 500.0F
-#define CRUSHING_ACCELERATION 100.0F
+#define MIN_CRUSHING_ACCELERATION 100.0F
 
 // Continuous collision.
 
@@ -82,6 +82,8 @@
 #define GROUND_DEPTH_TOLERANCE 0.005F
 #define MAX_CONTACT_DEPTH 0.025F
 #define MAX_CONTACT_DEPTH_FRACTION 0.3F
+// Between masses this far apart, no step may sink by half the lasting tolerance.
+#define UNEVEN_MASS_RATIO 20.0F
 #define JOINT_GAP_TOLERANCE 0.002F
 #define MAX_JOINT_GAP 0.015F
 #define MAX_JOINT_GAP_FRACTION 0.03F

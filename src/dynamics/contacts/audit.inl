@@ -13,6 +13,13 @@ ALWAYS_INLINE Wide max_contact_depth(const Solver *solver, const ContactBlock *b
     return w_min(w_mul(depth, w_splat(solver->leniency)), size);
 }
 
+// A light body under a heavy one gives way slowly, and is squeezed aside before the depth shows how far it will go.
+ALWAYS_INLINE Mask is_uneven(const ContactBlock *block, uint32_t lane) {
+    Wide3 a = ROW3(a.inverse_mass), b = ROW3(b.inverse_mass);
+    Wide of_a = w_max(a.x, w_max(a.y, a.z)), of_b = w_max(b.x, w_max(b.y, b.z));
+    return w_greater(w_max(of_a, of_b), w_mul(w_min(of_a, of_b), w_splat(UNEVEN_MASS_RATIO)));
+}
+
 // An overlap that carries no load was there already, and more substeps would not mend it.
 static void audit_contacts(const Solver *solver, const ContactBlock *block, uint32_t lane) {
     Wide least = w_zero(), first = w_zero(), give = w_zero(), total = w_zero();
@@ -27,12 +34,17 @@ static void audit_contacts(const Solver *solver, const ContactBlock *block, uint
     if (block->lanes.options & LANES_KINEMATIC)
         error = w_select(w_less(total, w_mul(ROW(max_impulse), w_splat(0.99F))), error, w_zero());
     Wide passing = max_contact_depth(solver, block, lane);
+    Mask both_dynamic = a_is_dynamic(block, lane, (ContactForm){1, block->lanes.two_sided});
     // A stack has only one contact with the ground.
-    Wide lasting = w_select(a_is_dynamic(block, lane, (ContactForm){1, block->lanes.two_sided}),
-                            w_splat(CONTACT_DEPTH_TOLERANCE), w_splat(GROUND_DEPTH_TOLERANCE));
-    flag_strain(solver, &block->lanes, lane, error,
-                w_min(w_mul(passing, w_splat(0.5F)), w_mul(lasting, w_splat(solver->leniency * solver->leniency))));
-    flag_lanes(solver, &block->lanes, lane, m_and(w_greater(error, passing), w_less(least, first)), RESULT_REJECTED);
+    Wide lasting = w_select(both_dynamic, w_splat(CONTACT_DEPTH_TOLERANCE), w_splat(GROUND_DEPTH_TOLERANCE));
+    lasting = w_min(w_mul(passing, w_splat(0.5F)), w_mul(lasting, w_splat(solver->leniency * solver->leniency)));
+    flag_strain(solver, &block->lanes, lane, error, lasting);
+    Mask failed = m_and(w_greater(error, passing), w_less(least, first));
+    if (block->lanes.two_sided) {
+        Mask sinking = w_greater(w_sub(first, least), w_mul(lasting, w_splat(0.5F)));
+        failed = m_or(failed, m_and(m_and(both_dynamic, is_uneven(block, lane)), sinking));
+    }
+    flag_lanes(solver, &block->lanes, lane, failed, RESULT_REJECTED);
 }
 
 #endif

@@ -25,7 +25,7 @@ static uint32_t crushed_lanes(const Solver *solver, const ContactBlock *block, u
     Wide gained = w_mul(ROW(impulse), w_max(inverse_mass.x, w_max(inverse_mass.y, inverse_mass.z))), first = w_zero();
     for (uint32_t i = 0; i < block->lanes.points; i++) first = w_min(first, ROW(points[i].first_separation));
     return m_bits(m_and(w_greater(w_negate(w_max(least, first)), max_contact_depth(solver, block, lane)),
-                        w_greater(gained, w_splat(CRUSHING_ACCELERATION * solver->sim->step.seconds))));
+                        w_greater(gained, w_splat(MIN_CRUSHING_ACCELERATION * solver->sim->step.seconds))));
 }
 
 // A shallower overlap is pushed out too softly to matter.
@@ -78,7 +78,7 @@ ALWAYS_INLINE void note_contact_changes(const Solver *solver, const ContactBlock
     uint32_t touches =
         pressed | m_bits(w_less(least, w_splat(TOUCH_BEGINS))) | (touched & m_bits(w_less(least, w_splat(TOUCH_ENDS))));
     uint32_t changes = touches ^ touched;
-    if (solver->reports_impacts) changes |= pressed & m_bits(w_greater(closing, w_splat(MIN_IMPACT_SPEED)));
+    if (solver->reports_impacts) changes |= pressed & m_bits(w_greater(closing, w_splat(MIN_REPORTED_IMPACT_SPEED)));
     for (changes &= accepted; changes; changes &= changes - 1) {
         const ConstraintRef *constraint = lanes->constraints[lane + lowest_bit(changes)];
         dynamics->contact_tags.items[constraint->id].touching = touches >> lowest_bit(changes) & 1;

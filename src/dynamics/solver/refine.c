@@ -174,7 +174,11 @@ static void adapt_method(Rigid *rigid, uint32_t flags) {
 
 void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags) {
     adapt_method(rigid, flags);
-    if ((flags & RESULT_RETRIED) && (flags & RESULT_STRAINED)) rigid->refinement = solver->refinement;
+    // A retry skips a level, which may be enough.
+    if ((flags & RESULT_RETRIED) && solver->refinement > rigid->refinement) {
+        rigid->refinement = solver->refinement - !(flags & RESULT_STRAINED);
+        rigid->strain_steps = 0;
+    }
     if (flags & RESULT_OVERSTRAINED) {
         rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + 1;
         if (rigid->strain_steps < OVERSTRAINED_STEPS) return;
