@@ -20,6 +20,18 @@ static void library_release(void *context, void *memory, size_t size) {
     free(aligned - aligned[-1]);
 }
 
+// The C library can move a large block by its pages, with no copy.
+static void *library_reallocate(void *memory, size_t size_before, size_t size) {
+    unsigned char *aligned = memory;
+    size_t shift_before = aligned[-1];
+    unsigned char *start = realloc(aligned - shift_before, size + CACHE_LINE);
+    if (!start) return NULL;
+    size_t shift = CACHE_LINE - (uintptr_t)start % CACHE_LINE;
+    if (shift != shift_before) memmove(start + shift, start + shift_before, size_before);
+    start[shift - 1] = (unsigned char)shift;
+    return start + shift;
+}
+
 Allocator allocator_from(const thud_allocator *hooks) {
     if (hooks && hooks->allocate) return (Allocator){.hooks = *hooks};
     return (Allocator){.hooks = {library_allocate, library_release, NULL}};
@@ -46,17 +58,31 @@ void release_bytes(Allocator *allocator, void *memory, size_t size) {
     spin_unlock(&allocator->lock);
 }
 
+// NULL, with the block as it was, if there is no room.
+static void *enlarge_bytes(Allocator *allocator, void *before, size_t size_before, size_t size) {
+    if (before && allocator->hooks.allocate == library_allocate) {
+        spin_lock(&allocator->lock);
+        void *after = library_reallocate(before, size_before, size);
+        if (after) allocator->bytes += size - size_before;
+        spin_unlock(&allocator->lock);
+        return after;
+    }
+    void *after = allocate_bytes(allocator, size);
+    if (!after) return NULL;
+    if (before) memcpy(after, before, size_before);
+    release_bytes(allocator, before, size_before);
+    return after;
+}
+
 bool array_grow(Allocator *allocator, void *items, uint32_t *capacity, size_t wanted, size_t item_size) {
     // Room for a count that wavers from step to step. A large array gets less, to keep the peak low.
     enum { LARGE_BYTES = 2 << 20 };
     uint64_t grown = (uint64_t)wanted + wanted / ((uint64_t)wanted * item_size < LARGE_BYTES ? 4 : 8) + 8;
     if (grown >= NO_INDEX || grown * item_size > SIZE_MAX / 2) return false;
     void *before = NULL;
-    void *after = allocate_bytes(allocator, (size_t)grown * item_size);
-    if (!after) return false;
     memcpy(&before, items, sizeof before);
-    if (before) memcpy(after, before, *capacity * item_size);
-    release_bytes(allocator, before, *capacity * item_size);
+    void *after = enlarge_bytes(allocator, before, *capacity * item_size, (size_t)grown * item_size);
+    if (!after) return false;
     memcpy(items, &after, sizeof after);
     *capacity = (uint32_t)grown;
     return true;

@@ -3,8 +3,8 @@
 // A tree is rebuilt when its changes reach REBUILD_LIMIT for each body in it. A move adds one and an insertion more, so
 // that rebuilding stays a fixed fraction of the work that made it necessary.
 enum { REBUILD_LIMIT = 6, INSERTION_CHANGES = 9 };
-// A rebuilt tree uses one node for about 14 bodies; the rest is room to split.
-enum { BODIES_FOR_NODE = 8, SPARE_NODES = 3 * TREE_COUNT + 2 * TREE_MAX_HEIGHT };
+// A rebuilt tree uses one node for about 14 bodies, and one that has grown by splitting for about 7.
+enum { BODIES_FOR_NODE = 6, SPARE_NODES = 3 * TREE_COUNT + 2 * TREE_MAX_HEIGHT };
 
 static TreeNode *node_at(const BroadPhase *broad, uint32_t node) { return &broad->nodes.items[node]; }
 
@@ -139,24 +139,31 @@ static void split_node(BroadPhase *broad, uint32_t index) {
     append_child(broad, node->location / BLOCK, sibling, node_box(node_at(broad, sibling)));
 }
 
-static float box_perimeter(Aabb box) {
-    return box.max.x - box.min.x + (box.max.y - box.min.y) + (box.max.z - box.min.z);
+// Its growth, and among equals its size. Every slot is worked out, so that the compiler can do them side by side.
+static void insertion_costs(const TreeNode *node, Aabb box, float *restrict costs) {
+    const float growth_weight = 16, low[3] = {box.min.x, box.min.y, box.min.z},
+                high[3] = {box.max.x, box.max.y, box.max.z};
+    for (uint32_t slot = 0; slot < BLOCK; slot++) {
+        float size = 0, grown = 0;
+        UNROLL for (uint32_t axis = 0; axis < 3; axis++) {
+            size += node->high[axis][slot] - node->low[axis][slot];
+            grown += max_f(node->high[axis][slot], high[axis]) - min_f(node->low[axis][slot], low[axis]);
+        }
+        costs[slot] = growth_weight * (grown - size) + size;
+    }
 }
 
-// Descends by least growth, and among equals by least size.
 static uint32_t choose_leaf(const BroadPhase *broad, uint32_t index, Aabb box) {
-    const float growth_weight = 16;
     for (const TreeNode *node; (node = node_at(broad, index))->height;) {
-        float best = FLT_MAX;
-        index = node->children[0];
-        for (uint32_t slot = 0; slot < node->count; slot++) {
-            float perimeter = box_perimeter(slot_box(node, slot));
-            float cost = growth_weight * (box_perimeter(aabb_union(slot_box(node, slot), box)) - perimeter) + perimeter;
-            if (cost < best) {
-                best = cost;
-                index = node->children[slot];
-            }
+        float costs[BLOCK];
+        insertion_costs(node, box, costs);
+        uint32_t best = 0;
+        float least = costs[0];
+        for (uint32_t slot = 1; slot < node->count; slot++) {
+            best = costs[slot] < least ? slot : best;
+            least = min_f(costs[slot], least);
         }
+        index = node->children[best];
     }
     return index;
 }
