@@ -19,9 +19,9 @@ typedef struct thud_jobs {
 
 /** How to make a world. */
 typedef struct thud_world_def {
-    thud_vec3 gravity;        /**< Default (0, -9.81, 0). */
-    float rate;               /**< Steps a second, from 1 to 10,000. Default 60. */
-    uint32_t substeps;        /**< Solver passes in a step; more make stiffer stacks and joints. Default 4. */
+    thud_vec3 gravity; /**< Default (0, -9.81, 0). */
+    float rate;        /**< Steps a second, from 1 to 10,000. Default 60. */
+    uint32_t substeps; /**< The fewest substeps in a step; an island takes more if its loads need them. Default 4. */
     uint32_t max_catch_up;    /**< The most steps in one thud_world_advance(); time beyond is dropped. Default 8. */
     uint32_t events;          /**< The ::thud_event_kind bits to queue. Default ::THUD_EVENTS_DEFAULT. */
     uint32_t threads;         /**< Workers, the calling thread included. Default 1. */

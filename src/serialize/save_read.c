@@ -143,7 +143,8 @@ static bool check_all_is_known(const Loading *loading) {
 static bool find_columns(Loader *loader, const Space *world, SaveBody save) {
     if (save.version > 1) return find_saved_columns(&loader->loading.columns, &save, loader->allocator, loader->error);
     size_t size = (size_t)(save.end - save.start);
-    if (!ARRAY_RESERVE(loader->allocator, loader->copy, size + 1)) return refuse_memory(loader->error, "the save");
+    if (!size) return true;
+    if (!ARRAY_RESERVE(loader->allocator, loader->copy, size)) return refuse_memory(loader->error, "the save");
     save.start = memcpy(loader->copy.items, save.start, size);
     save.end = save.start + size;
     return find_saved_columns(&loader->loading.columns, &save, loader->allocator, loader->error) &&

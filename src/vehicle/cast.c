@@ -1,4 +1,5 @@
 // Finds the ground under each wheel.
+#include "shapes/mesh/layout.h"
 #include "space/rules/filter.h"
 #include "vehicle/step.h"
 
@@ -105,6 +106,19 @@ static void cast_vehicle(const Vehicles *vehicles, const Space *space, const Veh
     }
 }
 
+// A level is too large for the cache, and a wheel is mostly over the same leaf of it as in the last step.
+static void prefetch_ground(const Vehicles *vehicles, const Space *space, const Vehicle *vehicle) {
+    const Wheel *wheels = wheels_of(vehicles, vehicle);
+    for (const Wheel *wheel = wheels; wheel < wheels + min_u32(vehicle->wheel_count, WHEELS_IN_SEARCH); wheel++) {
+        uint32_t ground = space_find(space, wheel->ground);
+        if (ground == NO_INDEX || space_body(space, ground)->shape.kind != THUD_SHAPE_MESH) continue;
+        const Mesh *mesh = shape_mesh(&space_body(space, ground)->shape);
+        if (wheel->feature >= mesh->count) continue;
+        size_t slots = mesh->leaf_slots[wheel->feature], first = wheel->feature - slots / BLOCK;
+        prefetch_bytes(mesh->corners + 9 * first, 0, 9 * sizeof(float) * (slots % BLOCK + 1) - 1, false);
+    }
+}
+
 typedef struct CastJob {
     const Vehicles *vehicles;
     const Space *space;
@@ -114,9 +128,12 @@ typedef struct CastJob {
 static void cast_vehicles(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const CastJob *job = context;
-    for (uint32_t i = begin; i < end; i++)
-        cast_vehicle(job->vehicles, job->space, &job->vehicles->all.items[job->vehicles->casting.items[i]],
-                     job->seconds);
+    const Vehicles *vehicles = job->vehicles;
+    for (uint32_t i = begin; i < end; i++) {
+        if (i + 1 < vehicles->casting.count)
+            prefetch_ground(vehicles, job->space, &vehicles->all.items[vehicles->casting.items[i + 1]]);
+        cast_vehicle(vehicles, job->space, &vehicles->all.items[vehicles->casting.items[i]], job->seconds);
+    }
 }
 
 bool vehicles_begin_step(Vehicles *vehicles, Allocator *allocator) {

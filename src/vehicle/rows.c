@@ -191,16 +191,20 @@ bool vehicles_add_rows(Vehicles *vehicles, Space *space, const Step *step) {
     return true;
 }
 
+static float row_force(const Space *space, uint32_t first, uint32_t offset) {
+    return first == NO_INDEX ? 0 : space->rows.items[first + offset].force;
+}
+
 static void finish_wheel(const Chassis *chassis, const Space *space, Wheel *wheel, const WheelStep *step) {
-    const Row *rows = step->first_row == NO_INDEX ? NULL : space->rows.items + step->first_row;
-    wheel->spring_load = rows ? max_f(rows[0].force, 0) : 0;
-    wheel->stop_load = step->stop_row == NO_INDEX ? 0 : max_f(space->rows.items[step->stop_row].force, 0);
-    wheel->force_along = rows ? rows[1].force : 0;
-    wheel->force_across = rows ? rows[2].force : 0;
+    wheel->spring_load = max_f(row_force(space, step->first_row, 0), 0);
+    wheel->stop_load = max_f(row_force(space, step->stop_row, 0), 0);
+    wheel->force_along = row_force(space, step->first_row, 1);
+    wheel->force_across = row_force(space, step->first_row, 2);
     wheel->speed_along = wheel->speed_across = 0;
     wheel->point = wheel->normal = v3_splat(0);
     wheel->ground = (thud_body){0};
     wheel->material = 0;
+    wheel->feature = step->ground == NO_INDEX ? NO_INDEX : step->feature;
     float to_ground = -FLT_MAX;
     if (step->ground != NO_INDEX) {
         // The ground is taken for a plane, and the hub is put on it where the body has got to.

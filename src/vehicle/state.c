@@ -12,7 +12,7 @@
     F(T, last_turn, "last_turn") F(T, speed_along, "speed_along") F(T, speed_across, "speed_across") \
     F(T, spring_load, "spring_load") F(T, stop_load, "stop_load") \
     F(T, force_along, "force_along") F(T, force_across, "force_across") F(T, point, "point") F(T, normal, "normal") \
-    F(T, material, "material") B(T, unused, "unused") F(T, ground, "ground")
+    F(T, material, "material") B(T, feature, "feature") F(T, ground, "ground")
 DEFINE_FIELDS(WHEEL_FIELDS, Wheel, WHEEL_LIST);
 
 #define VEHICLE_LIST(F, U, B, C, T) \

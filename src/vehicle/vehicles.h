@@ -32,7 +32,7 @@ typedef struct Wheel {
     float force_along, force_across;
     Vec3 point, normal;
     uint32_t material;
-    uint32_t unused;
+    uint32_t feature; // of the ground; only a guess at what the next cast will read
     thud_body ground; // null unless it bears a load
 } Wheel;
 
