@@ -94,32 +94,92 @@ ALWAYS_INLINE BoxFace box_face(const Convex *reference, const Convex *incident, 
     return face;
 }
 
+// A parallelogram over a rectangle that is centred on the origin and lies across z.
+typedef struct FaceOverlap {
+    Vec3 middle, u, v;
+    float half_x, half_y;
+} FaceOverlap;
+
+// Each edge of a square from -1 to 1, and then each again backward.
+static const float EDGE_START_U[BLOCK] = {1, -1, -1, 1, -1, -1, 1, 1}, EDGE_RUN_U[BLOCK] = {-2, 0, 2, 0, 2, 0, -2, 0};
+static const float EDGE_START_V[BLOCK] = {1, 1, -1, -1, 1, -1, -1, 1}, EDGE_RUN_V[BLOCK] = {0, -2, 0, 2, 0, 2, 0, -2};
+// A corner that is inside counts once, for the edge that goes forward from it.
+static const float EDGE_EARLIEST[BLOCK] = {-1, -1, -1, -1, 0, 0, 0, 0};
+
+// Narrows the times at which a line is within `half` of zero along one axis.
+ALWAYS_INLINE void clip_to_slab(Wide from, Wide run, float half, Wide *enter, Wide *leave) {
+    Wide rate = w_div(w_splat(1), w_max(w_abs(run), w_splat(1e-20F)));
+    Wide along = w_select(w_less(run, w_zero()), w_negate(from), from);
+    *enter = w_max(w_mul(w_sub(w_splat(-half), along), rate), *enter);
+    *leave = w_min(w_mul(w_sub(w_splat(half), along), rate), *leave);
+}
+
+// Where the parallelogram's edges enter the rectangle and leave it (Liang and Barsky). Gives a bit for each that does.
+ALWAYS_INLINE uint32_t find_edge_entries(const FaceOverlap *f, float rows[3][BLOCK]) {
+    Wide3 u = w3_splat(f->u), v = w3_splat(f->v);
+    uint32_t bits = 0;
+    for (uint32_t lane = 0; lane < 8; lane += LANES) {
+        Wide3 from = w3_add_scaled(w3_add_scaled(w3_splat(f->middle), u, w_load(EDGE_START_U + lane)), v,
+                                   w_load(EDGE_START_V + lane));
+        Wide3 run = w3_add_scaled(w3_scale(u, w_load(EDGE_RUN_U + lane)), v, w_load(EDGE_RUN_V + lane));
+        Wide enter = w_zero(), leave = w_splat(1);
+        clip_to_slab(from.x, run.x, f->half_x, &enter, &leave);
+        clip_to_slab(from.y, run.y, f->half_y, &enter, &leave);
+        w3_store(rows, lane, w3_add_scaled(from, run, enter));
+        bits |= m_bits(m_and(w_less_equal(enter, leave), w_greater(enter, w_load(EDGE_EARLIEST + lane)))) << lane;
+    }
+    return bits & 0xFF;
+}
+
+// The places on the parallelogram that are over the rectangle's corners. Gives a bit for each that there is.
+ALWAYS_INLINE uint32_t find_covered_corners(const FaceOverlap *f, float rows[3][BLOCK]) {
+    const float on_edge = 1.00001F;
+    Wide3 u = w3_splat(f->u), v = w3_splat(f->v);
+    Wide inverse_area = w_splat(1 / (f->u.x * f->v.y - f->u.y * f->v.x));
+    uint32_t bits = 0;
+    for (uint32_t lane = 0; lane < 4; lane += LANES) {
+        Wide x = w_mul(w_load(EDGE_START_U + lane), w_splat(f->half_x)), dx = w_sub(x, w_splat(f->middle.x));
+        Wide y = w_mul(w_load(EDGE_START_V + lane), w_splat(f->half_y)), dy = w_sub(y, w_splat(f->middle.y));
+        Wide s = w_mul(w_sub_mul(w_mul(dx, v.y), dy, v.x), inverse_area);
+        Wide t = w_mul(w_sub_mul(w_mul(dy, u.x), dx, u.y), inverse_area);
+        w3_store(rows, lane, (Wide3){x, y, w_add_mul(w_add_mul(w_splat(f->middle.z), u.z, s), v.z, t)});
+        bits |= m_bits(w_less_equal(w_max(w_abs(s), w_abs(t)), w_splat(on_edge))) << lane;
+    }
+    return bits & 0xF;
+}
+
+// Cycles the coordinates so that this axis becomes z.
+ALWAYS_INLINE Vec3 with_axis_last(Vec3 v, uint32_t axis) {
+    const float twice[] = {v.y, v.z, v.x, v.y, v.z};
+    return v3(twice[axis], twice[axis + 1], twice[axis + 2]);
+}
+
 // Clips the incident box's nearest face by the reference's.
 ALWAYS_INLINE void box_face_manifold(const Convex *reference, const BoxView *view, const BoxFace *face, float margin,
                                      float tolerance, Manifold *manifold) {
-    uint32_t k = face->incident_axis, count = 4;
-    Vec3 middle = v3_add(view->centre, face->down[k]), u = face->down[(k + 1) % 3], v = face->down[(k + 2) % 3];
-    ContactPoint buffers[2][MAX_CANDIDATES], *points = buffers[0], *spare = buffers[1];
-    points[0].at = v3_add(v3_add(middle, u), v);
-    points[1].at = v3_add(v3_sub(middle, u), v);
-    points[2].at = v3_sub(v3_sub(middle, u), v);
-    points[3].at = v3_sub(v3_add(middle, u), v);
-    float level = v3_axis(reference->scale, face->axis);
-    for (uint32_t i = 0; i < 4; i++) points[i].separation = v3_dot(points[i].at, face->normal) - level;
-    Vec3 spread = v3_add(v3_abs(u), v3_abs(v));
-    Vec3 above = v3_sub(v3_add(middle, spread), face->limits), below = v3_sub(v3_sub(spread, middle), face->limits);
-    uint32_t sides = (uint32_t)(above.x > 0) | (uint32_t)(above.y > 0) << 1 | (uint32_t)(above.z > 0) << 2 |
-                     (uint32_t)(below.x > 0) << 3 | (uint32_t)(below.y > 0) << 4 | (uint32_t)(below.z > 0) << 5;
-    for (; sides && count; sides &= sides - 1) {
-        static const Vec3 outward[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
-        Vec3 out = outward[lowest_bit(sides)];
-        count = clip_polygon(points, count, out, v3_dot(v3_abs(out), face->limits), spare);
-        SWAP(ContactPoint *, points, spare);
+    uint32_t k = face->incident_axis, axis = face->axis, count = 0;
+    Vec3 half = with_axis_last(reference->scale, axis);
+    FaceOverlap overlap = {with_axis_last(v3_add(view->centre, face->down[k]), axis),
+                           with_axis_last(face->down[(k + 1) % 3], axis), with_axis_last(face->down[(k + 2) % 3], axis),
+                           half.x + tolerance, half.y + tolerance};
+    float rows[2][3][BLOCK], side = face->normal.x + face->normal.y + face->normal.z;
+    ContactPoint points[8 + 4];
+    uint32_t bits = find_edge_entries(&overlap, rows[0]) | find_covered_corners(&overlap, rows[1]) << BLOCK;
+    for (; bits; bits &= bits - 1) {
+        uint32_t group = lowest_bit(bits) / BLOCK, slot = lowest_bit(bits) % BLOCK;
+        Vec3 at = {rows[group][0][slot], rows[group][1][slot], rows[group][2][slot]};
+        points[count] = (ContactPoint){at, at.z * side - half.z};
+        count += at.z * side - half.z <= margin;
     }
-    manifold_from_points(manifold, face->normal, points, count, margin, tolerance);
-    manifold->normal = mat3_apply(&reference->axes, face->normal);
-    for (uint32_t i = 0; i < manifold->count; i++)
-        manifold->points[i] = v3_add(reference->position, mat3_apply(&reference->axes, manifold->points[i]));
+    manifold->count = count > MANIFOLD_POINTS ? reduce_points(points, count, v3(0, 0, side), tolerance) : count;
+    const Vec3 columns[] = {reference->axes.y, reference->axes.z, reference->axes.x, reference->axes.y,
+                            reference->axes.z};
+    Mat3 axes = {columns[axis], columns[axis + 1], columns[axis + 2]};
+    manifold->normal = v3_scale(axes.z, side);
+    for (uint32_t i = 0; i < manifold->count; i++) {
+        manifold->points[i] = v3_add(reference->position, mat3_apply(&axes, points[i].at));
+        manifold->separations[i] = points[i].separation;
+    }
 }
 
 typedef struct EdgePair {
