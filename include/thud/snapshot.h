@@ -4,8 +4,8 @@
  * A *snapshot* is quick, and goes back only into the world that it came from. A *save* is portable:
  * it loads on any machine and in any later version, into a world made from the same level. After
  * either, handles mean what they meant then, thud_world_events() gives what it gave then, and
- * stepping on gives the same bits as the first time. Buffers need no alignment, and may be larger
- * than what they hold.
+ * stepping on gives the same bits as the first time, in the same version of Thud. Buffers need no alignment, and may be
+ * larger than what they hold.
  */
 #ifndef THUD_SNAPSHOT_H
 #define THUD_SNAPSHOT_H
@@ -18,13 +18,14 @@ THUD_API uint64_t thud_world_hash(const thud_world *world);
 
 /** The bytes that a snapshot needs now. It changes with the bodies, contacts and events, so ask each time. */
 THUD_API size_t thud_world_snapshot_size(const thud_world *world);
-/** Writes a snapshot. From now on the world keeps the shapes in it alive: see thud_world_forget_snapshots(). */
+/** Writes a snapshot. From now on the world keeps the shapes and static bodies that it needs: see
+ * thud_world_forget_snapshots(). */
 THUD_API thud_result thud_world_snapshot(thud_world *world, void *buffer, size_t capacity);
 /** Puts the whole world back as it was. A snapshot that is cut off, damaged or of another world is
  * refused. It is an image of memory, so never take one from a file or a network. */
 THUD_API thud_result thud_world_restore(thud_world *world, const void *buffer, size_t size);
-/** Gives up the snapshots from before `step`, so that shapes which only they need can be freed.
- * `UINT64_MAX` gives up all, and the shapes kept for saves too. */
+/** Gives up the snapshots from before `step`, so that the shapes and old static bodies which only they need can be
+ * freed. `UINT64_MAX` gives up all, and the shapes kept for saves too. */
 THUD_API thud_result thud_world_forget_snapshots(thud_world *world, uint64_t step);
 
 /** The bytes that a save needs now; zero if memory runs out. */
