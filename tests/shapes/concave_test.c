@@ -111,6 +111,47 @@ static void a_table_of_boxes_comes_out_as_its_boxes(void **state) {
     thud_shape_release(&table);
 }
 
+static thud_vec3 lathe_point(const float profile[2], int side) {
+    float angle = 2 * THUD_PI * (float)(side % 16) / 16;
+    return thud_xyz(profile[0] * cosf(angle), profile[1], profile[0] * sinf(angle));
+}
+
+static void make_cup(float wall, float base, float height, float flare) {
+    const float profile[][2] = {
+        {0, 0}, {0.6F, 0}, {0.6F + flare, height}, {0.6F + flare - wall, height}, {0.6F - wall, base}, {0, base}};
+    for (int i = 0; i < 5; i++) {
+        for (int k = 0; k < 16; k++) {
+            add_triangle(lathe_point(profile[i], k), lathe_point(profile[i + 1], k),
+                         lathe_point(profile[i + 1], k + 1));
+            add_triangle(lathe_point(profile[i], k), lathe_point(profile[i + 1], k + 1),
+                         lathe_point(profile[i], k + 1));
+        }
+    }
+}
+
+// Cuts run along the flat faces of these, and meet on them.
+static void no_part_of_a_cup_or_of_joined_boxes_is_left_out(void **state) {
+    (void)state;
+    Chance chance = {2};
+    for (int round = 0; round < 6; round++) {
+        solid.count = 0;
+        if (round % 2 == 0)
+            make_cup(chance_between(&chance, 0.02F, 0.15F), chance_between(&chance, 0.02F, 0.15F),
+                     chance_between(&chance, 0.3F, 1), round % 4 ? chance_between(&chance, 0, 0.3F) : 0);
+        for (int i = 0; i < 6 && round % 2; i++)
+            add_box(chance_vector(&chance, 0.4F), thud_add(thud_xyz(0.5F, 0.5F, 0.5F), chance_vector(&chance, 0.45F)));
+        thud_concave_def def = solid_def();
+        def.tolerance = 0.02F;
+        thud_shape shape = thud_concave_create(&def, NULL, NULL);
+        for (const thud_vec3 *c = solid.corners; c < solid.corners + solid.count; c += 3) {
+            assert_between(distance_to(shape, c[0]), -1, def.tolerance);
+            assert_between(distance_to(shape, thud_scale(thud_add(thud_add(c[0], c[1]), c[2]), 1.0F / 3)), -1,
+                           def.tolerance);
+        }
+        thud_shape_release(&shape);
+    }
+}
+
 static void cutting_stops_at_the_most_parts_and_always_alike(void **state) {
     (void)state;
     make_torus((thud_quat){0, 0, 0, 1});
@@ -176,6 +217,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ring_is_followed_to_within_the_tolerance),
         cmocka_unit_test(a_table_of_boxes_comes_out_as_its_boxes),
+        cmocka_unit_test(no_part_of_a_cup_or_of_joined_boxes_is_left_out),
         cmocka_unit_test(cutting_stops_at_the_most_parts_and_always_alike),
         cmocka_unit_test(bad_input_is_refused_with_its_cause),
         cmocka_unit_test(it_is_made_whole_or_not_at_all),

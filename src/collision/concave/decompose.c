@@ -35,22 +35,30 @@ static bool finish_piece(Decomposer *decomposer, Piece *piece) {
     return piece->hull.geometry;
 }
 
-// Where the new cut meets two earlier ones within the solid, the piece has a corner that no triangle gives.
+// The point that is `depth` behind each of three planes. `volume` is the triple product of their normals.
+static Vec3 point_behind_planes(const CutPlane three[3], float volume, float depth) {
+    Vec3 sum = v3_splat(0);
+    for (uint32_t k = 0; k < 3; k++)
+        sum =
+            v3_add_scaled(sum, v3_cross(three[(k + 1) % 3].normal, three[(k + 2) % 3].normal), three[k].offset - depth);
+    return v3_scale(sum, 1 / volume);
+}
+
+// Where the new cut meets two earlier ones within the solid, the piece has a corner that no triangle gives. A cut may
+// run along a face, so the solid is looked for just inside the corner.
 static void add_inner_corners(Decomposer *decomposer, Piece *piece, CutPlane cut) {
     const CutPlane *planes = piece->planes.items;
+    float depth = 100 * decomposer->on_plane;
     for (uint32_t i = 0; i < piece->planes.count; i++) {
         for (uint32_t j = 0; j < i; j++) {
-            Vec3 across = v3_cross(planes[i].normal, planes[j].normal);
-            float volume = v3_dot(cut.normal, across);
+            const CutPlane three[] = {cut, planes[i], planes[j]};
+            float volume = v3_dot(cut.normal, v3_cross(planes[i].normal, planes[j].normal));
             if (fabsf(volume) < 0.01F) continue;
-            Vec3 sum =
-                v3_add_scaled(v3_scale(across, cut.offset), v3_cross(planes[j].normal, cut.normal), planes[i].offset);
-            Vec3 corner =
-                v3_scale(v3_add_scaled(sum, v3_cross(cut.normal, planes[i].normal), planes[j].offset), 1 / volume);
-            bool inside = voxels_side(&decomposer->voxels, corner) == VOXEL_INSIDE;
-            for (uint32_t k = 0; k < piece->planes.count; k++)
-                inside &= height_over_cut(planes[k], corner) <= 100 * decomposer->on_plane;
-            if (inside) KEEP(decomposer, piece->corners, corner);
+            Vec3 corner = point_behind_planes(three, volume, 0);
+            bool in_cell = true;
+            for (uint32_t k = 0; k < piece->planes.count; k++) in_cell &= height_over_cut(planes[k], corner) <= depth;
+            if (in_cell && distance_from_solid(decomposer, point_behind_planes(three, volume, depth)) <= 0)
+                KEEP(decomposer, piece->corners, corner);
         }
     }
 }

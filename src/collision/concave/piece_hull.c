@@ -89,8 +89,8 @@ Shape simplified_hull(Decomposer *decomposer) {
     return simple;
 }
 
-// From the solid; negative inside it. A point in a voxel of the surface is judged by one a little further from it.
-static float distance_from_solid(const Decomposer *decomposer, Vec3 point) {
+// A point in a voxel of the surface is judged by one a little further from it.
+float distance_from_solid(const Decomposer *decomposer, Vec3 point) {
     Transform unmoved = transform_identity();
     Hit hit;
     if (!shape_closest_point(decomposer->surface.geometry->simd, (PlacedShape){&decomposer->surface, &unmoved}, point,

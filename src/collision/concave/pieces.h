@@ -49,5 +49,7 @@ static inline float height_over_cut(CutPlane plane, Vec3 point) { return v3_dot(
 // The part of a triangle that is behind a plane: three or four corners, or none. One that lies in the plane adds
 // nothing, as its corners are also those of its neighbours on the side that it bounds.
 INTERNAL uint32_t clip_behind_cut(const Triangle *triangle, CutPlane plane, float on_plane, Vec3 kept[4]);
+// Negative inside it, and zero where the voxels cannot tell.
+INTERNAL float distance_from_solid(const Decomposer *decomposer, Vec3 point);
 
 #endif
