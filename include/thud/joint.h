@@ -168,6 +168,8 @@ typedef struct thud_joint_state {
     thud_joint_frame frame_a;           /**< With `local_frames`, these make the same joint in any pose. */
     thud_joint_frame frame_b;           /**< The same on b. */
     thud_joint_drive drive;             /**< As it is now. */
+    thud_vec3 pulley_a;                 /**< Pulleys only: as given. */
+    thud_vec3 pulley_b;                 /**< Likewise. */
 } thud_joint_state;
 
 /** The joint after the last step; zeros for a bad handle. */

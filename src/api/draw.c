@@ -153,9 +153,21 @@ static bool draw_joints(const thud_world *world, const thud_draw *draw) {
         thud_joint_state joint = thud_joint_get_state(world, joints[i]);
         draw_mark(draw, joint.anchor_a, DRAW_GREEN);
         draw_mark(draw, joint.anchor_b, DRAW_CYAN);
+        if (joint.type == THUD_JOINT_PULLEY) {
+            draw_line(draw, joint.anchor_a, joint.pulley_a, DRAW_WHITE);
+            draw_line(draw, joint.pulley_a, joint.pulley_b, DRAW_WHITE);
+            draw_line(draw, joint.pulley_b, joint.anchor_b, DRAW_WHITE);
+            continue;
+        }
         draw_line(draw, joint.anchor_a, joint.anchor_b, DRAW_WHITE);
         if (joint.type != THUD_JOINT_DISTANCE && joint.type != THUD_JOINT_FIXED)
             draw_arrow(draw, joint.anchor_a, joint.axis, DRAW_GREEN);
+        Quat rotation = joint.a.id ? thud_body_transform(world, joint.a).rotation : quat_identity();
+        if (joint.type == THUD_JOINT_WHEEL || joint.type == THUD_JOINT_FREE)
+            draw_arrow(draw, joint.anchor_a, quat_rotate(quat_mul(rotation, joint.frame_a.rotation), v3(0, 1, 0)),
+                       DRAW_YELLOW);
+        if (joint.drive.frequency > 0)
+            draw_mark(draw, v3_add(joint.anchor_a, quat_rotate(rotation, joint.drive.offset)), DRAW_RED);
     }
     release_bytes(world->space.allocator, joints, count * sizeof *joints);
     return true;

@@ -114,7 +114,10 @@ static float level_for(float separation, float depth) { return min_f(separation 
 
 static bool is_beside_path(const ToiSearch *search, const Convex *target) {
     Vec3 offset = v3_sub(target->centre, search->path_start);
-    Vec3 aside = v3_normalize(v3_add_scaled(offset, search->path_direction, -v3_dot(offset, search->path_direction)));
+    Vec3 aside = v3_add_scaled(offset, search->path_direction, -v3_dot(offset, search->path_direction));
+    // Dead ahead, this would be rounding error, and point anywhere.
+    if (v3_length(aside) <= search->path_radius) return false;
+    aside = v3_normalize(v3_cross(search->path_direction, v3_cross(aside, search->path_direction)));
     Vec3 nearest = convex_support(target, v3_negate(aside));
     return v3_dot(aside, v3_sub(nearest, search->path_start)) > search->path_radius;
 }

@@ -23,7 +23,7 @@
 #define TOUCH_BEGINS 0.002F
 #define TOUCH_ENDS 0.008F
 // Metres a second. A gentler hit is no impact for the event queue.
-#define MIN_REPORTED_IMPACT_SPEED 0.25F
+#define MIN_IMPACT_SPEED 0.25F
 // Metres a second. Gentler hits don't bounce, or nothing would come to rest.
 #define RESTITUTION_THRESHOLD 1.0F
 // Overlapping bodies part at up to this many metres a second while that takes less than this acceleration of the
@@ -31,6 +31,11 @@
 #define MAX_DEPENETRATION_SPEED 3.0F
 #define DEPENETRATION_ACCELERATION 100.0F
 #define LOADED_DEPENETRATION_SPEED 0.1F
+// A body with more pairs than this, whose centre is nearer to another's than this fraction of their inner radii, is in
+// a heap. This many metres of such an overlap count.
+#define HEAP_PAIRS 3
+#define HEAP_NEARNESS 0.92F
+#define HEAP_DEPTH 0.03F
 // A contact is wedged if it moves by less than this fraction of that speed.
 #define WEDGED_PROGRESS 0.2F
 // Metres a second. A contact that would need more to bear its load sinks.

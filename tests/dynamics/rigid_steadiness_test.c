@@ -117,8 +117,8 @@ static void a_chain_under_a_thousand_times_its_mass_stays_whole(void **state) {
     for (int step = 0; step < 600; step++) {
         run_steps(world, 1);
         thud_vec3 weight = thud_body_transform(world, last).position;
-        assert_between(thud_length(weight), 0, 2 * 5.75);
-        assert_between(weight.y, -12, 0);
+        assert_between(thud_length(weight), 0, 1.01 * 5.75);
+        assert_between(weight.y, -1.01 * 5.75, 0.06);
     }
     thud_world_destroy(world);
 }

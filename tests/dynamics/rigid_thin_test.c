@@ -70,12 +70,15 @@ static void dropped_discs_lie_flat_and_sleep(void **state) {
         for (int i = 0; i < THROWN; i++) discs[i] = add_body(world, thrown_def(&chance, shape, 0));
         run_steps(world, 600);
         assert_int_equal(thud_world_stats(world).awake, 0);
+        int standing = 0;
         for (int i = 0; i < THROWN; i++) {
             thud_body_state now = thud_body_get_state(world, discs[i]);
-            // One may stand on its rim.
-            if (fabsf(thud_rotate(now.rotation, thud_xyz(0, 1, 0)).y) > 0.1F)
-                assert_near(now.position.y + ROOM, sizes[size][1] / 2, 0.0005F);
+            bool on_rim = fabsf(thud_rotate(now.rotation, thud_xyz(0, 1, 0)).y) < 0.1F;
+            assert_near(now.position.y + ROOM, on_rim ? sizes[size][0] * cosf(THUD_PI / 24) : sizes[size][1] / 2,
+                        0.0005F);
+            standing += on_rim;
         }
+        assert_in_range(standing, 0, THROWN / 10);
         thud_shape_release(&shape);
         thud_world_destroy(world);
     }

@@ -114,3 +114,44 @@ static void drive_joints(Stage *stage, uint32_t step) {
 }
 
 const Scene JOINTS = {"joints", build_joints, drive_joints, TOUCHING | THUD_EVENT_JOINT_BROKE};
+
+// Each joint hangs a body from a hinged one. Heavy ends and a crate on a slab need refining and the exact solver.
+static void build_machines(Stage *stage) {
+    add_body(stage, body_at(THUD_STATIC, thud_box(40, 1, 40), 0, -0.5F, 0));
+    for (uint32_t i = 0; i < 12; i++) {
+        float z = 1.5F * (float)i - 8;
+        thud_body arm = add_owner(stage, body_at(THUD_DYNAMIC, any_solid(stage, i), 0, 3, z));
+        thud_body_def load = body_at(THUD_DYNAMIC, thud_cylinder(0.3F, 0.2F), 1, 3, z);
+        load.mass = i < 4 ? 1 : 3000;
+        thud_joint_def def = joint_between((thud_body){0}, arm, thud_xyz(-0.3F, 3, z), THUD_JOINT_HINGE, 2);
+        stage->joints[stage->joint_count++] = thud_joint_create(stage->world, &def);
+        def = joint_between(arm, add_body(stage, load), thud_xyz(0.5F, 3, z), THUD_JOINT_FREE + i % 4, 0);
+        if (def.type == THUD_JOINT_FREE) {
+            def.axes[THUD_AXIS_MOVE_Y].limits = (thud_joint_limits){true, -0.5F, 0.5F};
+            def.drive = (thud_joint_drive){.frequency = 3, .damping = 0.7F, .force = 5000, .torque = 500};
+        } else if (def.type == THUD_JOINT_WHEEL) {
+            def.axis_y = thud_xyz(0, 1, 0);
+            def.axes[THUD_AXIS_MOVE_Y].spring = (thud_joint_spring){.stiffness = 50000, .damper = 1000};
+        } else if (def.type == THUD_JOINT_PULLEY) {
+            def.anchor_b = load.position;
+            def.pulley_a = thud_xyz(0, 6, z);
+            def.pulley_b = thud_xyz(1, 6, z);
+        } else {
+            def.ratio = -2;
+        }
+        stage->joints[stage->joint_count] = thud_joint_create(stage->world, &def);
+        assert_true(stage->joints[stage->joint_count++].id);
+    }
+    add_body(stage, body_at(THUD_DYNAMIC, thud_box(0.4F, 0.05F, 0.4F), 8, 0.025F, 0));
+    add_body(stage, body_at(THUD_DYNAMIC, thud_box(1, 1, 1), 8, 0.6F, 0));
+    thud_body_def press = body_at(THUD_KINEMATIC, thud_box(3, 1, 3), 8, 2.5F, 0);
+    press.velocity.y = -0.4F;
+    add_body(stage, press);
+}
+
+static void drive_machines(Stage *stage, uint32_t step) {
+    thud_transform pose = thud_transform_at(thud_xyz(1, 0.002F * (float)step, 0));
+    assert_ok(thud_joint_drive_to(stage->world, stage->joints[1], thud_transform_at(thud_xyz(0, 0, 0)), pose));
+}
+
+const Scene MACHINES = {"machines", build_machines, drive_machines, TOUCHING | THUD_EVENT_CRUSHED};

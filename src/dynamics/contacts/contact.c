@@ -140,6 +140,21 @@ static void allow_for_arcs(const Approach *approach, Vec3 turn, uint32_t points,
     }
 }
 
+// Parting speeds add up along a chain of overlaps, so bodies that were made in a heap show the solver only part of
+// theirs. A far heavier body may have pressed its way in, and must meet the contact's whole strength.
+static void ease_heaped_contact(const StepContext *sim, const Pair *pair, uint32_t count, Contact *contact) {
+    float lift = -min_of(contact->separations, count) - HEAP_DEPTH;
+    if (lift <= 0 || !(pair->flags & PAIR_BOTH_DYNAMIC) || rigid_of(sim, pair->b)->pair_count <= HEAP_PAIRS) return;
+    const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
+    float radii = rigid_of(sim, pair->a)->inner_radius + rigid_of(sim, pair->b)->inner_radius;
+    if (v3_length(v3_sub(a->centre, b->centre)) > HEAP_NEARNESS * radii ||
+        max_f(a->mass, b->mass) > UNEVEN_MASS_RATIO * min_f(a->mass, b->mass))
+        return;
+    for (uint32_t i = 0; i < count; i++)
+        contact->separations[i] = min_f(contact->separations[i] + lift, max_f(contact->separations[i], 0));
+    contact->wedged_depth = 2 * HEAP_DEPTH;
+}
+
 static void make_contact(const StepContext *sim, const Pair *pair, const Approach *approach, const Manifold *manifold,
                          bool ahead, Contact *contact) {
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
@@ -155,6 +170,7 @@ static void make_contact(const StepContext *sim, const Pair *pair, const Approac
     Vec3 turn = v3_scale(b->angular_velocity, sim->step.seconds * (1 + 1 / (float)sim->substeps));
     if (!ahead && approach->rotation > 0 && v3_length_squared(turn) > MIN_ARC * MIN_ARC)
         allow_for_arcs(approach, turn, manifold->count, contact);
+    ease_heaped_contact(sim, pair, manifold->count, contact);
     if (v3_within(b->centre, FAR_FROM_ORIGIN)) return;
     float error =
         v3_dot(v3_sub(rigid_of(sim, pair->b)->position_error, rigid_of(sim, pair->a)->position_error), contact->normal);

@@ -32,8 +32,7 @@ static bool touch_of_pair(const StepContext *sim, const Pair *pair, Touch *touch
 static void report_impacts(const StepContext *sim, const Pair *pair) {
     for (uint32_t id = pair->contact; id != NO_INDEX; id = sim->dynamics->contact_tags.items[id].next) {
         Touch touch = touch_of_contact(sim->dynamics, sim->space, pair, id);
-        if (touch.impulse > 0 && touch.speed > MIN_REPORTED_IMPACT_SPEED)
-            report_event(sim->space, THUD_EVENT_IMPACT, &touch);
+        if (touch.impulse > 0 && touch.speed > MIN_IMPACT_SPEED) report_event(sim->space, THUD_EVENT_IMPACT, &touch);
     }
 }
 

@@ -78,7 +78,7 @@ ALWAYS_INLINE void note_contact_changes(const Solver *solver, const ContactBlock
     uint32_t touches =
         pressed | m_bits(w_less(least, w_splat(TOUCH_BEGINS))) | (touched & m_bits(w_less(least, w_splat(TOUCH_ENDS))));
     uint32_t changes = touches ^ touched;
-    if (solver->reports_impacts) changes |= pressed & m_bits(w_greater(closing, w_splat(MIN_REPORTED_IMPACT_SPEED)));
+    if (solver->reports_impacts) changes |= pressed & m_bits(w_greater(closing, w_splat(MIN_IMPACT_SPEED)));
     for (changes &= accepted; changes; changes &= changes - 1) {
         const ConstraintRef *constraint = lanes->constraints[lane + lowest_bit(changes)];
         dynamics->contact_tags.items[constraint->id].touching = touches >> lowest_bit(changes) & 1;

@@ -184,6 +184,10 @@ thud_joint_state joint_describe(const Dynamics *dynamics, const Space *space, ui
                               .frame_a = {joint->anchor_a, joint->frame_a},
                               .frame_b = {joint->anchor_b, joint->frame_b},
                               .drive = joint_get_drive(joint)};
+    if (tag->type == THUD_JOINT_PULLEY) {
+        state.pulley_a = joint->pulley_a;
+        state.pulley_b = joint->pulley_b;
+    }
     if (!joint_has_six_axes(tag->type)) {
         state.coordinate = state.coordinates[0] =
             tag->type == THUD_JOINT_GEAR ? joint->coordinate

@@ -1,0 +1,100 @@
+// Nothing passes through anything: random scenes at default settings.
+#include "support/props.h"
+
+enum { SEEDS = 12 };
+#define ROOM 2.F
+
+// A cube of twelve triangles with no thickness, ROOM from its centre to each wall.
+static thud_world *room_world(thud_vec3 gravity) {
+    static const uint32_t indices[] = {0, 1, 3, 0, 3, 2, 4, 7, 5, 4, 6, 7, 0, 5, 1, 0, 4, 5,
+                                       2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 7, 3, 1, 5, 7};
+    thud_vec3 corners[8];
+    for (int i = 0; i < 8; i++) corners[i] = thud_xyz(i & 1 ? ROOM : -ROOM, i & 2 ? ROOM : -ROOM, i & 4 ? ROOM : -ROOM);
+    thud_mesh_def mesh = thud_mesh_defaults();
+    mesh.vertices = corners;
+    mesh.vertex_count = 8;
+    mesh.indices = indices;
+    mesh.triangle_count = 12;
+    thud_world *world = thud_world_create(NULL, NULL);
+    assert_ok(thud_world_set_gravity(world, gravity));
+    thud_body_def def = body_def(THUD_STATIC, thud_mesh_create(&mesh, NULL, NULL), 0, 0, 0);
+    add_body(world, def);
+    thud_shape_release(&def.shape);
+    return world;
+}
+
+static void assert_in_room(const thud_world *world, thud_body body) {
+    thud_vec3 at = position_of(world, body);
+    assert_between(fmaxf(fabsf(at.x), fmaxf(fabsf(at.y), fabsf(at.z))), 0, ROOM);
+}
+
+static void shots_among_loose_things_stay_in_the_room(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed};
+        thud_world *world = room_world(thud_rotate(chance_rotation(&chance), thud_xyz(0, GRAVITY, 0)));
+        thud_body bodies[8];
+        for (int i = 0; i < 8; i++) {
+            thud_vec3 at = thud_xyz(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1);
+            thud_body_def def = random_prop(&chance, chance_ratio(&chance, 0.08F, 0.9F), at);
+            if (i < 3) def.velocity = thud_scale(at, -chance_ratio(&chance, 10, 170));
+            bodies[i] = add_body(world, def);
+        }
+        double energy = totals_of(world, bodies, 8, ZERO).energy;
+        run_without_gain(world, bodies, 8, 60, 0.02 * energy);
+        for (int i = 0; i < 8; i++) assert_in_room(world, bodies[i]);
+        thud_world_destroy(world);
+    }
+}
+
+static void a_shot_does_not_pass_through_a_loose_door(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 100};
+        thud_world *world = weightless_world();
+        thud_body door = add_weighed(world, thud_box(0.04F, 2, 2), ZERO, 20);
+        thud_body_def def = random_prop(&chance, 0.15F, thud_xyz(-chance_between(&chance, 1, 4), 0, 0));
+        float speed = chance_ratio(&chance, 20, 300);
+        def.mass = 2;
+        def.velocity.x = speed;
+        add_body(world, def);
+        run_steps(world, 20);
+        // A glancing blow sets the shot spinning and gives the door less than the whole share.
+        assert_between(velocity_of(world, door).x, 0.3 * speed * 2 / 22, 1.2 * speed * 2 / 22);
+        thud_world_destroy(world);
+    }
+}
+
+static void what_a_press_catches_is_crushed_and_stays_in_the_room(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 200};
+        thud_world *world = room_world(thud_xyz(0, -GRAVITY, 0));
+        float size = chance_between(&chance, 0.2F, 0.8F);
+        thud_body_def def = body_def(THUD_DYNAMIC, seed % 2 ? thud_box(size, size, size) : thud_cylinder(size, size), 0,
+                                     size / 2 - ROOM, 0);
+        thud_body crate = add_body(world, def);
+        thud_body press = add_body(world, body_def(THUD_KINEMATIC, thud_box(3.9F, 1, 3.9F), 0, 1.52F - ROOM, 0));
+        bool crushed = false;
+        for (int step = 0; step < 150; step++) {
+            float speed = step < 60 ? -1.F : step < 120 ? 1.F : 0.F;
+            assert_ok(thud_body_set_velocity(world, press, thud_xyz(0, speed, 0), ZERO));
+            run_steps(world, 1);
+            const thud_event *event = find_event(world, THUD_EVENT_CRUSHED);
+            crushed |= event && event->b.id == crate.id;
+            assert_in_room(world, crate);
+            assert_between(thud_length(velocity_of(world, crate)), 0, 4);
+        }
+        assert_true(crushed);
+        thud_world_destroy(world);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shots_among_loose_things_stay_in_the_room),
+        cmocka_unit_test(a_shot_does_not_pass_through_a_loose_door),
+        cmocka_unit_test(what_a_press_catches_is_crushed_and_stays_in_the_room),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,169 @@
+// No energy from nothing: random scenes at default settings.
+#include "support/car.h"
+#include "support/props.h"
+
+enum { SEEDS = 12, MOST = 9 };
+
+typedef struct Linkage {
+    thud_body bodies[MOST];
+    thud_joint joints[MOST];
+    int count;
+} Linkage;
+
+// A star on a hub, or a chain, of masses up to 100 to 1. Its bodies don't meet each other.
+static Linkage add_linkage(thud_world *world, Chance *chance, float height, thud_joint_spring spring) {
+    Linkage linkage = {.count = 3 + (int)chance_below(chance, MOST - 2)};
+    bool star = chance_below(chance, 2);
+    for (int i = 0; i < linkage.count; i++) {
+        thud_body parent = i ? linkage.bodies[star ? 0 : i - 1] : NO_BODY;
+        thud_vec3 from = i ? position_of(world, parent) : thud_xyz(0, height, 0);
+        thud_vec3 reach = thud_rotate(chance_rotation(chance), thud_xyz(0.25F, 0, 0));
+        thud_body_def def = random_prop(chance, 0.4F, thud_add(from, thud_scale(reach, 2)));
+        def.mass = chance_ratio(chance, 0.3F, 30);
+        def.layers = 2;
+        def.mask = 1;
+        linkage.bodies[i] = add_body(world, def);
+        if (i == 0) continue;
+        thud_joint_type type = chance_below(chance, 2) ? THUD_JOINT_HINGE : THUD_JOINT_BALL;
+        thud_joint_def joint = joint_def(type, parent, linkage.bodies[i], thud_add(from, reach));
+        joint.axis = thud_rotate(chance_rotation(chance), thud_xyz(1, 0, 0));
+        joint.limits = chance_below(chance, 2) ? (thud_joint_limits){true, -1, 1} : joint.limits;
+        joint.spring = spring;
+        linkage.joints[i] = add_joint(world, joint);
+    }
+    return linkage;
+}
+
+static void kick(thud_world *world, Chance *chance, const Linkage *linkage) {
+    for (int i = 0; i < linkage->count; i++)
+        assert_ok(thud_body_set_velocity(world, linkage->bodies[i], chance_vector(chance, 2), ZERO));
+}
+
+static void a_tumbling_linkage_keeps_its_momentum_and_gains_no_energy(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed};
+        thud_world *world = weightless_world();
+        Linkage linkage = add_linkage(world, &chance, 0, (thud_joint_spring){0});
+        kick(world, &chance, &linkage);
+        Totals before = totals_of(world, linkage.bodies, linkage.count, ZERO);
+        run_without_gain(world, linkage.bodies, linkage.count, 180, 0.02 * before.energy);
+        Totals after = totals_of(world, linkage.bodies, linkage.count, ZERO);
+        assert_vec3_near(after.momentum, before.momentum, 0.001 * before.mass);
+        assert_vec3_near(after.angular_momentum, before.angular_momentum, 0.03 * before.mass);
+        for (int i = 1; i < linkage.count; i++) assert_near(gap_of(world, linkage.joints[i]), 0, 0.005);
+        thud_world_destroy(world);
+    }
+}
+
+static void a_dropped_linkage_gains_no_energy(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 100};
+        thud_world *world = world_with_floor();
+        Linkage linkage = add_linkage(world, &chance, 5, (thud_joint_spring){0});
+        double mass = totals_of(world, linkage.bodies, linkage.count, ZERO).mass;
+        run_without_gain(world, linkage.bodies, linkage.count, 180, 0.01 * mass * GRAVITY);
+        for (int i = 1; i < linkage.count; i++) assert_near(gap_of(world, linkage.joints[i]), 0, 0.005);
+        thud_world_destroy(world);
+    }
+}
+
+// They start at their targets, so they can give back only what they were given.
+static void springs_of_any_stiffness_add_no_energy(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 200};
+        thud_world *world = weightless_world();
+        thud_joint_spring spring = {0};
+        if (seed % 2)
+            spring.frequency = chance_ratio(&chance, 1, 1000);
+        else
+            spring.stiffness = chance_ratio(&chance, 10, 1e7F);
+        Linkage linkage = add_linkage(world, &chance, 0, spring);
+        kick(world, &chance, &linkage);
+        double energy = totals_of(world, linkage.bodies, linkage.count, ZERO).energy;
+        run_without_gain(world, linkage.bodies, linkage.count, 120, 0.02 * energy);
+        thud_world_destroy(world);
+    }
+}
+
+static void drives_at_their_targets_add_no_energy(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 300};
+        thud_world *world = weightless_world();
+        Linkage linkage = add_linkage(world, &chance, 0, (thud_joint_spring){0});
+        thud_joint_drive drive = {.frequency = chance_ratio(&chance, 1, 300)};
+        drive.force = drive.torque = chance_ratio(&chance, 1, 1e5F);
+        for (int i = 1; i < linkage.count; i++) assert_ok(thud_joint_set_drive(world, linkage.joints[i], drive));
+        kick(world, &chance, &linkage);
+        double energy = totals_of(world, linkage.bodies, linkage.count, ZERO).energy;
+        run_without_gain(world, linkage.bodies, linkage.count, 120, 0.02 * energy);
+        thud_world_destroy(world);
+    }
+}
+
+static void things_that_bounce_on_each_other_gain_no_energy(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 400};
+        thud_world *world = world_with_floor();
+        thud_body bodies[4];
+        for (int i = 0; i < 4; i++) {
+            thud_body_def def = random_prop(&chance, 0.4F, thud_xyz(0, 0.45F + 0.9F * (float)i, 0));
+            def.mass = chance_ratio(&chance, 0.03F, 30);
+            def.bounce = chance_between(&chance, 0, 1);
+            bodies[i] = add_body(world, def);
+        }
+        run_without_gain(world, bodies, 4, 150, 0.02 * totals_of(world, bodies, 4, ZERO).mass * GRAVITY);
+        thud_world_destroy(world);
+    }
+}
+
+static void a_ball_bounces_no_higher_off_a_light_box_than_off_the_floor(void **state) {
+    (void)state;
+    thud_world *world = world_with_floor();
+    add_weighed(world, thud_box(0.3F, 0.1F, 0.3F), thud_xyz(0, 0.05F, 0), 0.03F);
+    thud_body_def def = ball_def(0.12F, 0, 1.22F, 0);
+    def.mass = 0.6F;
+    def.bounce = 0.75F;
+    thud_body ball = add_body(world, def);
+    run_steps(world, 32);
+    float top = 0;
+    for (int step = 0; step < 60; step++) {
+        run_steps(world, 1);
+        top = fmaxf(top, position_of(world, ball).y - 0.22F);
+    }
+    assert_between(top, 0.45, 0.75 * 0.75 + 0.01);
+    thud_world_destroy(world);
+}
+
+// Its springs start at rest in the air.
+static void a_car_that_is_thrown_gains_no_energy(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 500};
+        thud_world *world = world_with_road(1);
+        CarDef def = car_def();
+        def.body.position.y = 3;
+        def.body.rotation = thud_quat_about(chance_vector(&chance, 1), 0.15F * (float)seed);
+        def.body.velocity = chance_vector(&chance, 10);
+        thud_vehicle car = add_car(world, def);
+        run_without_gain(world, &car.body, 1, 240, 0.01 * CAR_MASS * GRAVITY);
+        thud_world_destroy(world);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tumbling_linkage_keeps_its_momentum_and_gains_no_energy),
+        cmocka_unit_test(a_dropped_linkage_gains_no_energy),
+        cmocka_unit_test(springs_of_any_stiffness_add_no_energy),
+        cmocka_unit_test(drives_at_their_targets_add_no_energy),
+        cmocka_unit_test(things_that_bounce_on_each_other_gain_no_energy),
+        cmocka_unit_test(a_ball_bounces_no_higher_off_a_light_box_than_off_the_floor),
+        cmocka_unit_test(a_car_that_is_thrown_gains_no_energy),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

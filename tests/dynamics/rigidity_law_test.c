@@ -1,0 +1,144 @@
+// Rigid means rigid, up to 1,000 to 1 in mass: random scenes at default settings.
+#include "support/props.h"
+
+enum { SEEDS = 6, LINKS = 12 };
+
+typedef struct Row {
+    thud_body links[LINKS];
+    thud_joint joints[LINKS];
+} Row;
+
+// Links of 1 kg along x from the origin, where the world holds the first.
+static Row add_row(thud_world *world, thud_joint_type type, int count, float span, float last_mass) {
+    Row row = {0};
+    for (int i = 0; i < count; i++) {
+        row.links[i] = add_weighed(world, thud_box(span, 0.4F * span, 0.4F * span),
+                                   thud_xyz(((float)i + 0.5F) * span, 0, 0), i == count - 1 ? last_mass : 1);
+        row.joints[i] = add_joint(
+            world, joint_def(type, i ? row.links[i - 1] : NO_BODY, row.links[i], thud_xyz((float)i * span, 0, 0)));
+    }
+    return row;
+}
+
+static void a_chain_swings_a_thousand_times_its_links_mass_and_stays_whole(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed};
+        thud_world *world = thud_world_create(NULL, NULL);
+        int count = 4 + (int)chance_below(&chance, LINKS - 3);
+        float span = chance_between(&chance, 0.2F, 0.6F), load = seed == 1 ? 1000 : chance_ratio(&chance, 10, 1000);
+        Row row = add_row(world, THUD_JOINT_BALL, count, span, load);
+        for (int step = 0; step < 120; step++) {
+            run_steps(world, 1);
+            float stretch = 0;
+            for (int i = 0; i < count; i++) stretch += gap_of(world, row.joints[i]);
+            assert_between(stretch / (span * (float)count), 0, 0.02);
+        }
+        thud_world_destroy(world);
+    }
+}
+
+static void a_welded_beam_does_not_sag(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 100};
+        thud_world *world = thud_world_create(NULL, NULL);
+        int count = 4 + (int)chance_below(&chance, LINKS - 3);
+        float span = chance_between(&chance, 0.2F, 1), load = chance_ratio(&chance, 1, 1000);
+        Row row = add_row(world, THUD_JOINT_FIXED, count, span, load);
+        run_steps(world, 90);
+        assert_near(position_of(world, row.links[count - 1]).y / (span * (float)count), 0, 0.005);
+        float weight = GRAVITY * (load + (float)count - 1);
+        assert_near(thud_joint_get_state(world, row.joints[0]).force.y, weight, 0.02 * weight);
+        thud_world_destroy(world);
+    }
+}
+
+static void a_heavy_crate_rests_on_light_slabs(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 200};
+        thud_world *world = world_with_floor();
+        float top = 0;
+        for (uint64_t i = 0; i <= seed % 3; i++) {
+            float thickness = chance_ratio(&chance, 0.03F, 0.3F);
+            add_weighed(world, seed % 2 ? thud_box(0.7F, thickness, 0.7F) : thud_cylinder(0.4F, thickness),
+                        thud_xyz(0, top + thickness / 2, 0), 1);
+            top += thickness;
+        }
+        thud_body crate =
+            add_weighed(world, thud_box(1, 1, 1), thud_xyz(0, top + 0.51F, 0), chance_ratio(&chance, 100, 1000));
+        run_steps(world, 300);
+        assert_vec3_near(position_of(world, crate), thud_xyz(0, top + 0.5F, 0), 0.01);
+        assert_false(is_awake(world, crate));
+        thud_world_destroy(world);
+    }
+}
+
+// The reference: Lagrange's equations for links of 0.5 m in a plane, with each link's angle as a coordinate.
+
+#define END_MASS 10.0
+
+// The mass that moves with link i's angle, times its lever, over that of a whole link.
+static double share_beyond(int i) { return i == LINKS - 1 ? END_MASS / 2 : LINKS - 2 - i + END_MASS + 0.5; }
+
+static void accelerations_of(const double *angles, const double *rates, double *accelerations) {
+    double matrix[LINKS][LINKS + 1];
+    for (int i = 0; i < LINKS; i++) {
+        matrix[i][LINKS] = -GRAVITY * 0.5 * share_beyond(i) * cos(angles[i]);
+        for (int k = 0; k < LINKS; k++) {
+            double coupling = 0.25 * share_beyond(i > k ? i : k);
+            matrix[i][k] = coupling * cos(angles[i] - angles[k]);
+            matrix[i][LINKS] -= coupling * sin(angles[i] - angles[k]) * rates[k] * rates[k];
+        }
+        matrix[i][i] += (i == LINKS - 1 ? END_MASS : 1) * ((0.25 + 0.04) / 12 - 0.25 / 4);
+    }
+    for (int pivot = 0; pivot < LINKS; pivot++)
+        for (int i = 0; i < LINKS; i++)
+            for (int k = LINKS; k >= pivot && i != pivot; k--)
+                matrix[i][k] -= matrix[pivot][k] * matrix[i][pivot] / matrix[pivot][pivot];
+    for (int i = 0; i < LINKS; i++) accelerations[i] = matrix[i][LINKS] / matrix[i][i];
+}
+
+// By the midpoint rule. Gives the height of the last link's centre.
+static double advance_reference(double *angles, double *rates, double seconds) {
+    double accelerations[LINKS], middle[LINKS], middle_rates[LINKS], height = 0;
+    accelerations_of(angles, rates, accelerations);
+    for (int i = 0; i < LINKS; i++) {
+        middle[i] = angles[i] + rates[i] * seconds / 2;
+        middle_rates[i] = rates[i] + accelerations[i] * seconds / 2;
+    }
+    accelerations_of(middle, middle_rates, accelerations);
+    for (int i = 0; i < LINKS; i++) {
+        angles[i] += middle_rates[i] * seconds;
+        rates[i] += accelerations[i] * seconds;
+        height += (i == LINKS - 1 ? 0.25 : 0.5) * sin(angles[i]);
+    }
+    return height;
+}
+
+// The end whips up above where it started, as the links give it their energy.
+static void a_falling_chain_follows_lagranges_equations(void **state) {
+    (void)state;
+    thud_world *world = thud_world_create(NULL, NULL);
+    Row row = add_row(world, THUD_JOINT_BALL, LINKS, 0.5F, (float)END_MASS);
+    double angles[LINKS] = {0}, rates[LINKS] = {0}, height = 0, top = 0;
+    for (int step = 0; step < 180; step++) {
+        run_steps(world, 1);
+        for (int i = 0; i < 16; i++) height = advance_reference(angles, rates, 1.0 / 60 / 16);
+        assert_near(position_of(world, row.links[LINKS - 1]).y, height, 0.1);
+        top = fmax(top, height);
+    }
+    assert_near(top, 0.46, 0.01);
+    thud_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_chain_swings_a_thousand_times_its_links_mass_and_stays_whole),
+        cmocka_unit_test(a_welded_beam_does_not_sag),
+        cmocka_unit_test(a_heavy_crate_rests_on_light_slabs),
+        cmocka_unit_test(a_falling_chain_follows_lagranges_equations),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

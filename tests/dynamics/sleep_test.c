@@ -1,0 +1,71 @@
+// What rests sleeps, and only that; and slow things move, however far from the origin.
+#include "support/props.h"
+
+static void a_heap_of_planks_sleeps(void **state) {
+    (void)state;
+    Chance chance = {1};
+    thud_world *world = world_with_floor();
+    for (int i = 0; i < 20; i++) {
+        thud_body_def def = body_def(THUD_DYNAMIC, thud_box(2, 0.05F, 0.25F), 0, 0.3F + 0.3F * (float)i, 0);
+        def.position.x = chance_between(&chance, -0.7F, 0.7F);
+        def.rotation = thud_quat_about(thud_xyz(0, 1, 0), chance_between(&chance, 0, THUD_PI));
+        add_body(world, def);
+    }
+    run_steps(world, 600);
+    assert_int_equal(thud_world_stats(world).awake, 0);
+    thud_world_destroy(world);
+}
+
+static void a_body_under_a_steady_force_sleeps_until_it_changes(void **state) {
+    (void)state;
+    thud_world *world = world_with_floor();
+    thud_body crate = add_body(world, crate_def(0, 0.5F, 0));
+    for (int step = 0; step < 180; step++) {
+        if (step == 120) assert_false(is_awake(world, crate));
+        assert_ok(thud_body_add_force(world, crate, thud_xyz(step < 120 ? 1000 : 6905, 0, 0)));
+        run_steps(world, 1);
+    }
+    assert_near(velocity_of(world, crate).x, 6.905 - 0.5 * GRAVITY, 0.05);
+    thud_world_destroy(world);
+}
+
+static void a_slow_motor_and_a_slow_pendulum_stay_awake(void **state) {
+    (void)state;
+    thud_world *world = thud_world_create(NULL, NULL);
+    thud_joint_def clock = joint_def(THUD_JOINT_HINGE, NO_BODY, add_body(world, crate_def(9, 0, 0)), thud_xyz(9, 0, 0));
+    clock.motor = (thud_joint_motor){0.002F, 1000};
+    thud_joint hand = add_joint(world, clock);
+    thud_body bob = add_body(world, ball_def(0.1F, 0.03F, -10, 0));
+    add_joint(world, joint_def(THUD_JOINT_BALL, NO_BODY, bob, ZERO));
+    run_steps(world, 600);
+    assert_near(thud_joint_get_state(world, hand).coordinate, 0.02, 0.001);
+    assert_near(position_of(world, bob).x, 0.03 * cos(10 * sqrt(GRAVITY / 10)), 0.002);
+    thud_world_destroy(world);
+}
+
+static void slow_bodies_move_and_stacks_stand_20_km_out(void **state) {
+    (void)state;
+    thud_world *world = thud_world_create(NULL, NULL);
+    add_body(world, body_def(THUD_STATIC, thud_box(10, 2, 10), 20000, -1, 20000));
+    thud_body top = NO_BODY;
+    for (int i = 0; i < 8; i++) top = add_body(world, crate_def(20000, 0.5F + (float)i, 20000));
+    thud_body_def def = ball_def(0.1F, 20000, 20, 20000);
+    def.gravity_scale = 0;
+    def.velocity.x = 0.02F;
+    thud_body drifter = add_body(world, def);
+    run_steps(world, 300);
+    assert_near(position_of(world, drifter).x, 20000.1, 0.003);
+    assert_vec3_near(position_of(world, top), thud_xyz(20000, 7.5F, 20000), 0.015);
+    assert_false(is_awake(world, top));
+    thud_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_heap_of_planks_sleeps),
+        cmocka_unit_test(a_body_under_a_steady_force_sleeps_until_it_changes),
+        cmocka_unit_test(a_slow_motor_and_a_slow_pendulum_stay_awake),
+        cmocka_unit_test(slow_bodies_move_and_stacks_stand_20_km_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
