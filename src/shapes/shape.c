@@ -7,6 +7,7 @@
 const ShapeType *shape_type(const Shape *shape) {
 #define TYPE_ROW(kind, type, category, owns) [kind] = (type),
     static const ShapeType *(*const types[])(void) = {SHAPE_KINDS(TYPE_ROW)};
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): a checked shape's kind has a row.
     return types[shape->kind]();
 }
 

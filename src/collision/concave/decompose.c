@@ -153,8 +153,9 @@ static bool start_pieces(Decomposer *decomposer, const thud_concave_def *def, th
     decomposer->on_plane =
         4 * FLT_EPSILON * v3_length(v3_max(v3_abs(bounds.min), v3_abs(bounds.max))) + 1e-5F * diagonal;
     decomposer->out_of_memory = !ARRAY_RESERVE(&decomposer->allocator, decomposer->pieces, def->max_parts);
-    if (decomposer->out_of_memory) return false;
-    Piece *whole = &decomposer->pieces.items[decomposer->pieces.count++];
+    Piece *whole = decomposer->pieces.items;
+    if (!whole) return false;
+    decomposer->pieces.count = 1;
     *whole = (Piece){0};
     for (size_t i = 0; i < def->triangle_count; i++) {
         Triangle triangle;

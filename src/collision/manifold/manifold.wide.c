@@ -8,7 +8,7 @@ typedef struct PairOfPieces {
     PlacedShape a, b;
     Mat3 axes_b;
     Vec3 origin;   // b's position, from a's
-    Convex target; // a, if it is convex
+    Convex target; // a, if it is convex; otherwise it has no core
     Collector collector;
 } PairOfPieces;
 
@@ -87,7 +87,7 @@ static void collide_part_of_b(void *context, uint32_t part) {
 ALWAYS_INLINE Obb box_of_a_from_b(const PairOfPieces *pair) {
     Vec3 scale = pair->a.transform->scale;
     Obb box = {mat3_from_quat(quat_identity()), v3_splat(0), v3_splat(0)};
-    if (shape_is_convex(pair->a.shape)) {
+    if (pair->target.core) {
         box = convex_box(&pair->target);
     } else if (pair->a.shape->geometry) {
         box.centre = v3_sub(v3_mul(aabb_centre(pair->a.shape->geometry->bounds), scale), pair->origin);
@@ -122,6 +122,7 @@ static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const Fac
     collector->clusters.count = 0;
     pair.axes_b = mat3_from_quat(quat_mul(quat_inverse(a.transform->rotation), b.transform->rotation));
     pair.origin = mat3_apply_transposed(&collector->axes, v3_sub(b.transform->position, a.transform->position));
+    pair.target.core = NULL;
     if (shape_is_convex(a.shape))
         convex_init(&pair.target, a.shape, a.transform->scale, mat3_from_quat(quat_identity()), v3_negate(pair.origin));
     if (shape_is_convex(b.shape)) {

@@ -54,11 +54,13 @@ static uint32_t farthest_from_segment(const Projection *map, uint32_t from, uint
 
 static uint32_t farthest_from_triangle(const Projection *map, const uint32_t corners[3]) {
     float out_u[3], out_v[3], offset[3];
+    bool is_line = false; // and so has an outside on both sides of each edge
     for (uint32_t k = 0; k < 3; k++) {
         uint32_t from = corners[k], to = corners[(k + 1) % 3], other = corners[(k + 2) % 3];
         float u = map->v[to] - map->v[from], v = map->u[from] - map->u[to];
         float inward = u * (map->u[other] - map->u[from]) + v * (map->v[other] - map->v[from]);
         float factor = (inward > 0 ? -1.F : 1.F) / sqrtf(u * u + v * v);
+        is_line |= inward * inward <= map->least_square * (u * u + v * v);
         out_u[k] = u * factor;
         out_v[k] = v * factor;
         offset[k] = out_u[k] * map->u[from] + out_v[k] * map->v[from];
@@ -66,8 +68,10 @@ static uint32_t farthest_from_triangle(const Projection *map, const uint32_t cor
     PointChoice best = {NO_INDEX, 0};
     for (uint32_t i = 0; i < map->count; i++) {
         float beyond = 0;
-        for (uint32_t k = 0; k < 3; k++)
-            beyond = max_f(beyond, out_u[k] * map->u[i] + out_v[k] * map->v[i] - offset[k]);
+        for (uint32_t k = 0; k < 3; k++) {
+            float height = out_u[k] * map->u[i] + out_v[k] * map->v[i] - offset[k];
+            beyond = max_f(beyond, is_line ? fabsf(height) : height);
+        }
         consider_point(&best, map, i, beyond * beyond);
     }
     return best.index;
