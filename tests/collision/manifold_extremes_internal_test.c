@@ -97,7 +97,7 @@ static void the_lowest_of_many_parts_is_never_lost(void **state) {
         }
         Shape rake = thud_compound_create(parts, COUNT_OF(parts), NULL, NULL);
         Manifolds found = fresh_manifolds(field, placed_at(0, 0, 0), rake, placed_at(10.3F, 0, 10.6F), 0.02F);
-        assert_true(found.count == 1 && found.items[0].feature_b == lowest);
+        assert_true(found.count && found.count <= 2 && found.items[0].feature_b == lowest);
         assert_near(least_gap(&found), -0.01, 1e-5);
         thud_shape_release(&rake);
     }

@@ -386,8 +386,15 @@ ALWAYS_INLINE uint32_t ground_take_manifold(Ground *ground, Manifold *manifold) 
     }
     ground->count = left;
     if (taken > 1) normal = v3_normalize_or(blend, normal);
-    if (ground->crowded || taken > MANIFOLD_POINTS) taken = reduce_points(points, taken, normal, ground->tolerance);
-    manifold_set(manifold, normal, points, taken);
+    uint32_t kept =
+        ground->crowded || taken > MANIFOLD_POINTS ? reduce_points(points, taken, normal, ground->tolerance) : taken;
+    uint32_t bumps = kept == MANIFOLD_POINTS && taken > kept ? take_bumps(points, taken, normal, ground->tolerance) : 0;
+    for (uint32_t i = 0; i < bumps; i++) {
+        ground->points[ground->count] = points[kept + i];
+        ground->normals[ground->count] = normal;
+        ground->slots[ground->count++] = slot;
+    }
+    manifold_set(manifold, normal, points, kept);
     manifold->feature_a = nearby->ids[slot];
     manifold->seam = SEAM_NONE;
     return slot;

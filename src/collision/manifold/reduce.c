@@ -15,6 +15,9 @@ static const float MIN_POINT_SPREAD = 8;
 // A point bulges if it is this many tolerances deeper than a triangle of others, and outside it by no more than this
 // fraction.
 static const float MIN_BULGE = 3, NEARLY_INSIDE = 0.25F;
+// Tolerances: a bump stands this far out of the plane of a manifold's points, and is no further than this from the
+// body.
+static const float MIN_BUMP = 5, BUMP_GAP = 100;
 // Tolerances, on each axis: points that are nearer are one point of the body.
 static const float TWIN_POINTS = 2;
 // The cosine of the widest angle, 25 degrees, across which normals are merged when there is no room for another.
@@ -203,6 +206,44 @@ uint32_t reduce_points(ContactPoint *points, uint32_t count, Vec3 normal, float 
     return kept;
 }
 
+// How the separation changes along the widest triangle of a manifold's points. False if they are all in a line.
+static bool find_separation_slope(const ContactPoint *points, Vec3 normal, float tolerance, Vec3 *slope,
+                                  uint32_t *corner) {
+    float widest = MIN_POINT_SPREAD * MIN_POINT_SPREAD * tolerance * tolerance;
+    *corner = NO_INDEX;
+    for (uint32_t k = 0; k < MANIFOLD_POINTS; k++) {
+        const ContactPoint *a = &points[k], *b = &points[(k + 1) % MANIFOLD_POINTS],
+                           *c = &points[(k + 2) % MANIFOLD_POINTS];
+        Vec3 ab = v3_cross(normal, v3_sub(b->at, a->at)), ac = v3_cross(normal, v3_sub(c->at, a->at));
+        float area = v3_dot(ab, v3_sub(c->at, a->at));
+        if (fabsf(area) <= widest) continue;
+        widest = fabsf(area);
+        *corner = k;
+        *slope = v3_add_scaled(v3_scale(ab, (c->separation - a->separation) / area), ac,
+                               (a->separation - b->separation) / area);
+    }
+    return *corner != NO_INDEX;
+}
+
+uint32_t take_bumps(ContactPoint *points, uint32_t count, Vec3 normal, float tolerance) {
+    float touching = min_f(BUMP_GAP * tolerance, GRAZE_DEPTH / 2), fourth = 0;
+    uint32_t corner = 0, bumps = 0, near = 0;
+    for (uint32_t i = MANIFOLD_POINTS; i < count; i++) near += points[i].separation < touching;
+    Vec3 slope = v3_splat(0);
+    if (!near || !find_separation_slope(points, normal, tolerance, &slope, &corner)) return 0;
+    for (uint32_t i = 0; i < count; i++) {
+        float over =
+            points[i].separation - points[corner].separation - v3_dot(slope, v3_sub(points[i].at, points[corner].at));
+        if (i < MANIFOLD_POINTS) {
+            fourth = min_f(fourth, over);
+        } else if (points[i].separation < touching && over < fourth - MIN_BUMP * tolerance) {
+            SWAP(ContactPoint, points[MANIFOLD_POINTS + bumps], points[i]);
+            bumps++;
+        }
+    }
+    return bumps ? reduce_points(points + MANIFOLD_POINTS, bumps, normal, tolerance) : 0;
+}
+
 // The best so far may not be best once more have come, so it also keeps the outermost in eight directions, which
 // include every corner of a box.
 static void thin_out_cluster(PointCluster *cluster, float tolerance) {
@@ -282,25 +323,33 @@ static ContactPoint deepest_twin(const PointCluster *cluster, uint32_t chosen, u
     return deepest;
 }
 
+// Of `count` points from `first` on. Those from `unchosen` on were passed over.
+static void manifold_from_cluster(const PointCluster *cluster, uint32_t first, uint32_t count, uint32_t unchosen,
+                                  const Mat3 *axes, Manifold *manifold) {
+    manifold->normal = mat3_apply(axes, cluster->normal);
+    manifold->count = count;
+    for (uint32_t k = 0; k < count; k++) {
+        ContactPoint point = deepest_twin(cluster, first + k, unchosen, cluster->tolerance);
+        manifold->points[k] = mat3_apply(axes, point.at);
+        manifold->separations[k] = point.separation;
+    }
+    manifold->feature_a = cluster->feature_a;
+    manifold->feature_b = cluster->feature_b;
+    manifold->seam = cluster->seam;
+}
+
 void clusters_finish(PointClusters *clusters, const Mat3 *axes, Manifolds *found) {
     found->count = clusters->count;
     for (uint32_t i = 0; i < clusters->count; i++) {
         PointCluster *cluster = &clusters->items[i];
-        Manifold *manifold = &found->items[i];
-        Vec3 normal = cluster->normal;
-        manifold->count = cluster->count;
+        uint32_t kept = cluster->count, bumps = 0;
         if (cluster->sources > 1) {
-            normal = v3_normalize_or(cluster->blend, normal);
-            manifold->count = reduce_points(cluster->points, cluster->count, normal, cluster->tolerance);
+            cluster->normal = v3_normalize_or(cluster->blend, cluster->normal);
+            kept = reduce_points(cluster->points, cluster->count, cluster->normal, cluster->tolerance);
         }
-        manifold->normal = mat3_apply(axes, normal);
-        for (uint32_t k = 0; k < manifold->count; k++) {
-            ContactPoint point = deepest_twin(cluster, k, manifold->count, cluster->tolerance);
-            manifold->points[k] = mat3_apply(axes, point.at);
-            manifold->separations[k] = point.separation;
-        }
-        manifold->feature_a = cluster->feature_a;
-        manifold->feature_b = cluster->feature_b;
-        manifold->seam = cluster->seam;
+        if (kept == MANIFOLD_POINTS && found->count < MAX_MANIFOLDS)
+            bumps = take_bumps(cluster->points, cluster->count, cluster->normal, cluster->tolerance);
+        manifold_from_cluster(cluster, 0, kept, kept + bumps, axes, &found->items[i]);
+        if (bumps) manifold_from_cluster(cluster, kept, bumps, kept + bumps, axes, &found->items[found->count++]);
     }
 }

@@ -16,6 +16,10 @@ typedef struct ContactPoint {
 // two closer than `tolerance`. `count` is from 1 to MAX_CANDIDATES.
 INTERNAL uint32_t reduce_points(ContactPoint *points, uint32_t count, Vec3 normal, float tolerance);
 
+// A wide body on uneven ground may rest on more than four points, and would rock from one choice to the next. After
+// reduce_points has kept four, this moves up behind them as many as four more that touch, and gives how many.
+INTERNAL uint32_t take_bumps(ContactPoint *points, uint32_t count, Vec3 normal, float tolerance);
+
 ALWAYS_INLINE void manifold_set(Manifold *manifold, Vec3 normal, const ContactPoint *points, uint32_t count) {
     manifold->normal = normal;
     manifold->count = count;
