@@ -243,6 +243,25 @@ static void a_body_that_leans_over_a_ledge_is_not_in_its_top(void **state) {
     thud_shape_release(&mesh);
 }
 
+// With all its points on one edge, it would rock for ever.
+static void a_rod_in_gentle_hills_is_held_on_both_its_edges(void **state) {
+    (void)state;
+    Chance chance = {9};
+    Shape ground = hills(&chance, 10, 0.3F, 0.02F);
+    for (uint32_t i = 0; i < ROUNDS; i++) {
+        Transform place = placed_at(chance_between(&chance, -2, 2), 0, chance_between(&chance, -2, 2));
+        place.position.y = 0.02F * thud_sin(place.position.x) * thud_cos(place.position.z) + 0.035F;
+        place.rotation = thud_quat_about(v3(0, 1, 0), chance_between(&chance, 0, 6));
+        Manifolds found = fresh_manifolds(ground, placed_at(0, 0, 0), thud_box(1, 0.08F, 0.08F), place, 0.02F);
+        Aabb held = aabb_empty();
+        for (const Manifold *manifold = found.items; manifold < found.items + found.count; manifold++)
+            for (uint32_t k = 0; k < manifold->count; k++)
+                held = aabb_with_point(held, quat_unrotate(place.rotation, manifold->points[k]));
+        assert_between(held.max.z - held.min.z, 0.02, 0.081);
+    }
+    thud_shape_release(&ground);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_deepest_point_is_that_of_the_nearest_triangle),
@@ -252,6 +271,7 @@ int main(void) {
         cmocka_unit_test(a_sunken_body_leaves_by_the_side_that_its_centre_is_on),
         cmocka_unit_test(a_plank_lies_across_a_ridge_on_two_points),
         cmocka_unit_test(a_body_that_leans_over_a_ledge_is_not_in_its_top),
+        cmocka_unit_test(a_rod_in_gentle_hills_is_held_on_both_its_edges),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

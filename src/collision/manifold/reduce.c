@@ -15,6 +15,8 @@ static const float MIN_POINT_SPREAD = 8;
 // A point bulges if it is this many tolerances deeper than a triangle of others, and outside it by no more than this
 // fraction.
 static const float MIN_BULGE = 3, NEARLY_INSIDE = 0.25F;
+// Of the width that the points could hold: deeper ones may not leave them less.
+static const float MIN_KEPT_WIDTH = 0.1F;
 // Tolerances: a bump stands this far out of the plane of a manifold's points, and is no further than this from the
 // body.
 static const float MIN_BUMP = 5, BUMP_GAP = 100;
@@ -146,6 +148,38 @@ static void prefer_bulging_point(const Projection *map, const ContactPoint *poin
     }
 }
 
+// Twice that of a triangle.
+static float projected_area(const Projection *map, uint32_t a, uint32_t b, uint32_t c) {
+    return fabsf((map->u[b] - map->u[a]) * (map->v[c] - map->v[a]) - (map->v[b] - map->v[a]) * (map->u[c] - map->u[a]));
+}
+
+// Deeper points along one edge of a rod may have taken the place of the only one on its other edge, and it would rock
+// for ever. That one comes back from the `widest` choice, in place of the higher of the two between the ends.
+static void restore_width(const Projection *map, const ContactPoint *points, const uint32_t widest[MANIFOLD_POINTS],
+                          uint32_t chosen[MANIFOLD_POINTS]) {
+    // Each pair, and then the other two.
+    static const uint8_t orders[6][4] = {{0, 1, 2, 3}, {0, 2, 1, 3}, {0, 3, 1, 2},
+                                         {1, 2, 0, 3}, {1, 3, 0, 2}, {2, 3, 0, 1}};
+    const uint8_t *order = orders[0];
+    float longest = 0, most = 0;
+    for (uint32_t k = 0; k < COUNT_OF(orders); k++) {
+        uint32_t from = chosen[orders[k][0]], to = chosen[orders[k][1]];
+        float square = v3_length_squared(v3(map->u[to] - map->u[from], map->v[to] - map->v[from], 0));
+        order = square > longest ? orders[k] : order;
+        longest = max_f(square, longest);
+    }
+    uint32_t from = chosen[order[0]], to = chosen[order[1]], first = chosen[order[2]], second = chosen[order[3]];
+    uint32_t aside = widest[0];
+    for (uint32_t k = 0; k < MANIFOLD_POINTS; k++) {
+        float area = projected_area(map, from, to, widest[k]);
+        aside = area > most ? widest[k] : aside;
+        most = max_f(area, most);
+    }
+    float held = max_f(projected_area(map, from, to, first), projected_area(map, from, to, second));
+    if (held < MIN_KEPT_WIDTH * most && most * most > map->least_square * longest)
+        chosen[order[points[first].separation > points[second].separation ? 2 : 3]] = aside;
+}
+
 // Gives their breadth: the deviation from their middle in the direction in which it is least.
 static float project_points(Projection *map, const ContactPoint *points, uint32_t count, Vec3 normal) {
     Vec3 across = v3_perpendicular(normal), along = v3_cross(normal, across);
@@ -194,9 +228,13 @@ uint32_t reduce_points(ContactPoint *points, uint32_t count, Vec3 normal, float 
         if (chosen[kept] == NO_INDEX) break;
         least_kept = min_f(least_kept, points[chosen[kept]].separation);
     }
+    uint32_t widest[MANIFOLD_POINTS];
+    for (uint32_t k = 0; k < MANIFOLD_POINTS; k++) widest[k] = chosen[min_u32(k, kept - 1)];
     if (least < least_kept - tolerance / 2)
         kept = keep_deepest_point(&map, chosen, kept, deepest, least < least_kept - EVEN_DEPTH / 4 * tolerance);
     if (kept == MANIFOLD_POINTS && count > MANIFOLD_POINTS) prefer_bulging_point(&map, points, chosen, tolerance);
+    if (kept == MANIFOLD_POINTS && memcmp(widest, chosen, sizeof widest) != 0)
+        restore_width(&map, points, widest, chosen);
 
     for (uint32_t k = 0; k < kept; k++) {
         SWAP(ContactPoint, points[k], points[chosen[k]]);
