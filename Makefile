@@ -8,7 +8,7 @@ CMAKE_FLAGS ?=
 configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 build = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all run test bench install package two-files docs lint fuzz platforms clean help
+.PHONY: all run test bench install package two-files web web-demo docs lint fuzz platforms clean help
 .NOTPARALLEL:
 
 all: ## Build the libraries and build/thud
@@ -42,6 +42,15 @@ two-files: ## Write build/two-files/thud.c and thud.h; needs CMake alone
 	@cmake -D OUTPUT=$(BUILD)/two-files -P cmake/two_files.cmake
 	@ls $(BUILD)/two-files/thud.[ch]
 
+web: ## Write the npm package, build/web/thud-*.tgz, and build/web/thud-run
+	@$(NEED) web
+	@cd web && { [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci; }
+	@node web/scripts/build.js $(BUILD)/web
+
+web-demo: web ## Build the page to play, in build/web/demo/, and serve it on this machine
+	@cd web && npx vite build demo --outDir $(abspath $(BUILD))/web/demo
+	@cd web && npx vite preview demo --outDir $(abspath $(BUILD))/web/demo
+
 docs: ## Write the API reference to build/reference/
 	@$(NEED) docs
 	@mkdir -p $(BUILD)
@@ -64,7 +73,7 @@ platforms: ## Run the core's tests and compare hashes on Windows, under Wine, an
 	@BUILD=$(BUILD) JOBS=$(JOBS) tools/check-platforms
 
 clean: ## Delete build/
-	@rm -rf $(BUILD)
+	@rm -rf $(BUILD) web/dist web/src/generated
 
 help: ## Show this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
