@@ -100,6 +100,10 @@
 // Errors add up along what hangs from the level. The joints of a loose thing, such as a ragdoll, may give way further.
 #define LOOSE_JOINT_GAP_TOLERANCE 0.0045F
 #define LOOSE_HINGE_LENIENCY 5.0F
+// For the moment of a landing, they may pass the most for one step by this factor.
+#define LANDING_LENIENCY 2.0F
+// Of that most. An error that was there already, and grew by less, is not this step's to mend.
+#define MIN_JOINT_WORSENING 0.05F
 // Halving the substeps makes an error four times as large, so one under this fraction of its tolerance allows that.
 #define SLACK_FRACTION 0.2F
 

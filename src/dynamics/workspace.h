@@ -136,7 +136,7 @@ typedef struct Island {
     uint32_t weight_placed;
     uint32_t job;
     uint32_t refinement;
-    float mass;
+    float mass; // set only if it is refined, or the world has kinematic bodies
     uint32_t support;
     bool active, rejected;
 } Island;

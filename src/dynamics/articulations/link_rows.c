@@ -1,5 +1,6 @@
 // The rows of an articulation's joints, out of their blocks and back.
 #include "dynamics/articulations/articulation.h"
+#include "dynamics/tolerances.h"
 
 static const double ENDLESS = 1e30;
 
@@ -69,10 +70,15 @@ static void add_limit_row(Articulation *articulation, LinkJoint *joint, uint32_t
     uint32_t lane = joint->lane;
     float limit = direction > 0 ? row->low_limit[lane] : row->high_limit[lane];
     float separation = direction * (row->coordinate[lane] - limit);
+    float bias = max_f(separation, 0) * solver->rate;
+    // Only a row that bears load has its error closed, so one that has crept past its limit must take some.
+    if (solver->pass == PASS_SOLVE)
+        bias += (d < TWIST_ROW ? direction * block_of_joint(joint)->curvature[d][lane] : 0) +
+                min_f(separation + JOINT_GAP_TOLERANCE, 0) / REFINED_JOINT_LAG;
     if (fabsf(limit) < NO_JOINT_LIMIT)
         add_link_row(articulation, joint, d,
-                     (RowTerms){direction > 0 ? &row->low[lane] : &row->high[lane], direction,
-                                max_f(separation, 0) * solver->rate, 0, 0, ENDLESS, min_f(separation, 0)});
+                     (RowTerms){direction > 0 ? &row->low[lane] : &row->high[lane], direction, bias, 0, 0, ENDLESS,
+                                min_f(separation, 0)});
 }
 
 static void add_driven_rows(Articulation *articulation, LinkJoint *joint, uint32_t d) {

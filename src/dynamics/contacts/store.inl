@@ -56,10 +56,9 @@ static void note_wedged_contacts(const Solver *solver, const ContactBlock *block
     for (uint32_t i = 0; i < LANES; i++) {
         if (!(accepted_lanes(&block->lanes) >> (lane + i) & 1)) continue;
         Contact *contact = (Contact *)block->lanes.records[lane + i];
-        if ((stuck >> i & 1) &&
-            block->impulse[lane + i] >
-                island_of(&solver->sim->dynamics->work, block->lanes.constraints[lane + i]->b)->mass *
-                    DEPENETRATION_ACCELERATION * solver->sim->step.seconds)
+        const Island *island = island_of(&solver->sim->dynamics->work, block->lanes.constraints[lane + i]->b);
+        if ((stuck >> i & 1) && island->refinement &&
+            block->impulse[lane + i] > island->mass * DEPENETRATION_ACCELERATION * solver->sim->step.seconds)
             contact->wedged_depth = depths[i] + min_f(2 * strains[i], MAX_CONTACT_DEPTH);
         contact->wedged_depth = min_f(contact->wedged_depth, 2 * depths[i]);
     }
@@ -84,7 +83,8 @@ ALWAYS_INLINE void note_contact_changes(const Solver *solver, const ContactBlock
         dynamics->contact_tags.items[constraint->id].touching = touches >> lowest_bit(changes) & 1;
         dynamics->work.changes.items[constraint->pair] |= CHANGE_TOUCH;
     }
-    if ((lanes->options & LANES_WEDGED) || m_bits(w_less(least, w_splat(-min_wedged_depth(solver)))))
+    if ((lanes->options & LANES_WEDGED) ||
+        (solver->refinement && m_bits(w_less(least, w_splat(-min_wedged_depth(solver))))))
         note_wedged_contacts(solver, block, lane);
     if (!sunk) return;
     uint32_t deep = sunk & m_bits(w_greater(w_mul(w_negate(least), w_splat(2 * solver->leniency)),

@@ -145,14 +145,16 @@ ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, c
     Wide unrefined =
         w_mul(error.load, w_splat(solver->seconds * solver->multiple * solver->multiple / JOINT_STIFFNESS));
     Wide refined = w_mul(error.load, w_splat((1 / solver->joint.mass_scale - 1) / solver->joint.rate));
-    Mask swept = solved_by(anchors, lane, METHOD_SWEPT), opened = w_greater(error.now, w_max(passing, error.first));
+    if (solver->support == SUPPORT_CONTACT) passing = w_mul(passing, w_splat(LANDING_LENIENCY));
+    Wide worse = w_add_mul(error.first, passing, w_splat(MIN_JOINT_WORSENING));
+    Mask swept = solved_by(anchors, lane, METHOD_SWEPT), opened = w_greater(error.now, w_max(passing, worse));
     // One doubling of the substeps is cheaper than an exact solve, but would add energy to a swinging chain.
-    Wide most = w_mul(lasting, w_splat(solver->anchored ? 1 : 4));
+    Wide most = w_mul(lasting, w_splat(solver->support == SUPPORT_JOINT ? 1 : 4));
     flag_lanes(solver, lanes, lane, w_greater(unrefined, w_select(swept, most, w_mul(most, w_splat(0.5F)))),
                RESULT_JOINT_LOADED);
     flag_lanes(solver, lanes, lane, m_and(opened, swept), RESULT_JOINT_OPENED);
     flag_lanes(solver, lanes, lane, opened, RESULT_REJECTED);
-    if (solver->anchored) refined = w_select(swept, w_zero(), refined);
+    if (solver->support == SUPPORT_JOINT) refined = w_select(swept, w_zero(), refined);
     flag_strain(solver, lanes, lane, w_select(solved_by(anchors, lane, METHOD_EXACT), w_zero(), refined), lasting);
 }
 
@@ -177,7 +179,7 @@ ALWAYS_INLINE void audit_joint_gap(const Solver *solver, const Lanes *lanes, con
                                    JointError gap, Wide3 impulse) {
     Wide leniency = w_splat(solver->leniency), passing = w_splat(MAX_JOINT_GAP),
          lasting = w_splat(LOOSE_JOINT_GAP_TOLERANCE);
-    if (solver->anchored) {
+    if (solver->support == SUPPORT_JOINT) {
         Wide size = w_min(GATHER_WITH(lanes->solver_bodies[0] + lane, SolverBody, rotation, outer_radius).w,
                           GATHER_WITH(lanes->solver_bodies[1] + lane, SolverBody, rotation, outer_radius).w);
         passing = w_min(w_mul(size, w_splat(MAX_JOINT_GAP_FRACTION)), passing);

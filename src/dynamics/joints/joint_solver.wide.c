@@ -131,7 +131,7 @@ static void audit_joints(const Solver *solver, const JointBlock *block, uint32_t
     }
     audit_joint_gap(solver, lanes, &block->anchors, lane, errors[0], ROW3(applied));
     Wide leniency = w_splat(solver->leniency);
-    if (!solver->anchored)
+    if (solver->support != SUPPORT_JOINT)
         leniency = w_select(w_greater(ROW(locked[TWIST_ROW]), w_zero()), leniency,
                             w_mul(leniency, w_splat(LOOSE_HINGE_LENIENCY)));
     audit_joint_error(solver, lanes, &block->anchors, lane, errors[1], w_mul(leniency, w_splat(JOINT_ANGLE_TOLERANCE)),

@@ -185,10 +185,12 @@ static uint64_t digest_constraints(const Dynamics *dynamics) {
 static void describe_islands(const StepContext *sim) {
     const Dynamics *dynamics = sim->dynamics;
     Workspace *work = &sim->dynamics->work;
+    bool kinematics = sim->space->broad.occupied & IN_KINEMATIC;
     for (uint32_t slot = 0; slot < dynamics->awake.count; slot++) {
         work->islands.items[slot].active = false;
         work->islands.items[slot].mass = 0;
         if (work->ambients.count) work->members.items[slot].ambient = NO_INDEX;
+        if (!kinematics && !island_of(work, slot)->refinement) continue;
         const Body *body = space_body(sim->space, dynamics->awake.items[slot]);
         work->islands.items[work->members.items[slot].island].mass +=
             body->type == THUD_CHARACTER ? 1 / v3_max_component(body->inverse_mass) : body->mass;

@@ -44,7 +44,7 @@ Solver solver_for_job(const StepContext *sim, const Job *job) {
                     .joint = joint_softness_of(job, rate),
                     .body_count = job->body_count,
                     .jointed = job->jointed,
-                    .anchored = job->support == SUPPORT_JOINT,
+                    .support = job->support,
                     .reports_impacts = space_may_want(sim->space, THUD_EVENT_IMPACT)};
 }
 

@@ -51,7 +51,7 @@ typedef struct Solver {
     unsigned char *scratch; // the worker's
     size_t body_count;      // of the job: the distance between a body's records
     bool jointed;           // the job has joints, so poses are kept up to date in each substep
-    bool anchored;          // its islands have joints to something that is not dynamic
+    uint32_t support;       // of its islands
     bool exact;             // some body asks for its articulation to be solved exactly
     bool aiming;            // joints only bring their rows up to date
     bool retrying;          // an attempt with fewer substeps was rejected
