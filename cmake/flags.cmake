@@ -21,7 +21,8 @@ else()
   set(common -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wvla -Wundef $<$<BOOL:${THUD_WERROR}>:-Werror>
              -fno-fast-math -ffp-contract=off -fno-math-errno)
   # clang takes -Wdouble-promotion to mean even an assignment to a double.
-  set(THUD_WARNINGS -Wconversion -Wmissing-prototypes $<$<C_COMPILER_ID:GNU>:-Wdouble-promotion>)
+  set(THUD_WARNINGS -Wconversion -Wmissing-prototypes $<$<C_COMPILER_ID:GNU>:-Wdouble-promotion>
+                    $<$<C_COMPILER_ID:Clang>:-Wcomma>)
 endif()
 if(EMSCRIPTEN)
   list(APPEND common -msimd128)

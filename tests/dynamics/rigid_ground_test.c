@@ -92,8 +92,34 @@ static void a_pebble_rocks_to_rest(void **state) {
     thud_shape_release(&shape);
 }
 
+// The planes of the rims just touch the top of it.
+static void a_marble_rolls_down_a_narrow_groove(void **state) {
+    (void)state;
+    static const float profile[6][2] = {{-0.05F, 0.0178F}, {-0.012F, 0.0178F}, {-0.012F, 0},
+                                        {0.012F, 0},       {0.012F, 0.0178F},  {0.05F, 0.0178F}};
+    thud_vec3 corners[5 * 6];
+    for (int i = 0; i < 5 * 6; i++) {
+        const float *at = profile[i / 6 + (i % 6 == 2 || i % 6 >= 4)];
+        corners[i] = thud_xyz(at[0], at[1], i % 6 == 0 || i % 6 == 3 || i % 6 == 5 ? -1 : 1);
+    }
+    thud_mesh_def mesh = thud_mesh_defaults();
+    mesh.vertices = corners;
+    mesh.vertex_count = 30;
+    mesh.triangle_count = 10;
+    thud_world *world = thud_world_create(NULL, NULL);
+    assert_ok(thud_world_set_gravity(world, thud_xyz(0, -GRAVITY, 2)));
+    thud_body_def groove = body_def(THUD_STATIC, thud_mesh_create(&mesh, NULL, NULL), 0, 0, 0);
+    add_body(world, groove);
+    thud_shape_release(&groove.shape);
+    thud_body marble = add_body(world, ball_def(0.009F, 0.001F, 0.009F, 0.1F));
+    run_steps(world, 30);
+    assert_near(velocity_of(world, marble).z, 2 * 0.5 * 5 / 7, 0.02);
+    thud_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_marble_rolls_down_a_narrow_groove),
         cmocka_unit_test(nothing_trips_on_its_way_across_separate_tiles),
         cmocka_unit_test(a_ball_rests_in_the_crack_between_two_tiles),
         cmocka_unit_test(a_pebble_rocks_to_rest),
