@@ -154,4 +154,4 @@ static void drive_machines(Stage *stage, uint32_t step) {
     assert_ok(thud_joint_drive_to(stage->world, stage->joints[1], thud_transform_at(thud_xyz(0, 0, 0)), pose));
 }
 
-const Scene MACHINES = {"machines", build_machines, drive_machines, TOUCHING | THUD_EVENT_CRUSHED};
+const Scene MACHINES = {"machines", build_machines, drive_machines, THUD_EVENT_BEGIN | THUD_EVENT_CRUSHED};
