@@ -5,6 +5,12 @@
 
 #include <stdio.h>
 
+const char *spawn_notice(const Session *session) {
+    if (session->game.spawn != SPAWN_GUESSED) return NULL;
+    return session->game.level.is_model ? "The starting place is a guess. To choose it, name a node \"spawn\"."
+                                        : "The starting place is a guess. To choose it, give the scene a character.";
+}
+
 #define MARGIN 24.0f
 #define PANEL_OPACITY 0.62f
 

@@ -47,12 +47,6 @@ void session_start_playing(Session *session, bool bot_plays) {
     enter(session, STAGE_PLAYING);
 }
 
-const char *spawn_notice(const Session *session) {
-    if (session->game.spawn != SPAWN_GUESSED) return NULL;
-    return session->game.level.is_model ? "The starting place is a guess. To choose it, name a node \"spawn\"."
-                                        : "The starting place is a guess. To choose it, give the scene a character.";
-}
-
 // Of several warnings, the screen shows the last.
 static void check_level(Session *session) {
     const Level *level = &session->game.level;

@@ -41,8 +41,6 @@ void session_start_playing(Session *session, bool bot_plays);
 void session_update(Session *session, const Input *input, float seconds);
 // Fills session->picture for a frame of this many pixels.
 void session_draw(Session *session, int width, int height);
-// What to tell the designer if the starting place was guessed; else NULL.
-const char *spawn_notice(const Session *session);
 // For the window's title bar.
 void session_title(const Session *session, char *title, size_t capacity);
 

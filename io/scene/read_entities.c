@@ -1,6 +1,5 @@
 // Bodies and characters, and the names, colours and properties that they share.
 #include "base/property.h"
-#include "base/suggest.h"
 #include "scene/keys.h"
 #include "scene/scene.h"
 
@@ -13,18 +12,6 @@ bool read_name(thud_scene *scene, const Value *object, json_t *names, size_t ind
     *copy = arena_copy(&scene->arena, text);
     return (*copy && !json_object_set_new_nocheck(names, text, json_integer((json_int_t)index))) ||
            value_fail_memory(object);
-}
-
-bool read_reference(const thud_scene *scene, const Value *name, thud_body *body) {
-    Suggestion suggestion = {0};
-    if (!value_read_text(name, &suggestion.typed)) return false;
-    *body = thud_scene_find(scene, suggestion.typed);
-    if (body->id) return true;
-    for (size_t i = 0; i < scene->entities.count; i++)
-        if (scene->entities.items[i].name) suggestion_consider(&suggestion, scene->entities.items[i].name);
-    if (!suggestion.best) return value_fail(name, " is \"%.100s\", but no body has that name", suggestion.typed);
-    return value_fail(name, " is \"%s\", but no body has that name; did you mean \"%s\"?", suggestion.typed,
-                      suggestion.best);
 }
 
 bool read_properties(thud_scene *scene, const Value *object, thud_property *properties) {

@@ -3,13 +3,13 @@
 #include "character/coupling/ground_forces.h"
 #include "character/move/air.h"
 #include "character/move/crouch.h"
-#include "character/move/depenetrate.h"
 #include "character/move/free.h"
 #include "character/move/ground.h"
 #include "character/move/ladder.h"
-#include "character/move/slide.h"
 #include "character/move/traction.h"
 #include "character/move/walk.h"
+#include "character/slide/depenetrate.h"
+#include "character/slide/slide.h"
 #include "character/up.h"
 
 // Seconds: a longer move is made in parts, so that the chord of a flight stays near its parabola.

@@ -1,5 +1,6 @@
 // Walking one's own level: finding a floor, warnings of size, and reloading as the files change.
 #include "app/harness.h"
+#include "game/hud.h"
 
 #include "window/numbers.h"
 

@@ -1,7 +1,7 @@
 #include "character/coupling/displace.h"
 
 #include "character/move/ground.h"
-#include "character/move/slide.h"
+#include "character/slide/slide.h"
 
 // Each passes a push on at most this often in a step, and to this many, which keeps a packed crowd to linear time.
 enum { MAX_TIMES_QUEUED = 4, MAX_DISPLACED = 12 };

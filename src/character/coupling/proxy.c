@@ -1,10 +1,10 @@
 #include "character/coupling/proxy.h"
 
 #include "character/move/ground.h"
-#include "character/move/slide.h"
 #include "character/move/step_probe.h"
 #include "character/move/traction.h"
 #include "character/report.h"
+#include "character/slide/slide.h"
 
 // Metres round its path within which a dynamic body is near.
 static const float PROXY_MARGIN = 0.05F;

@@ -1,6 +1,6 @@
 #include "character/move/air.h"
 #include "character/move/ground.h"
-#include "character/move/slide.h"
+#include "character/slide/slide.h"
 
 // Metres a second: rising from a surface more slowly than this is landing on it.
 static const float MAX_LANDING_ASCENT = 0.01F;

@@ -5,8 +5,8 @@
 #ifndef CHARACTER_MOVE_CONTEXT_H
 #define CHARACTER_MOVE_CONTEXT_H
 
-#include "character/move/clip.h"
 #include "character/query/cache.h"
+#include "character/slide/clip.h"
 
 enum { MAX_BLOCKERS = 6 };
 

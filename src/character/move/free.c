@@ -1,7 +1,7 @@
 #include "character/move/free.h"
 
 #include "character/move/ground.h"
-#include "character/move/slide.h"
+#include "character/slide/slide.h"
 #include "space/rules/volumes.h"
 
 // The height of its chest, as a fraction of its own.

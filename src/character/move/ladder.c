@@ -1,6 +1,6 @@
 #include "character/move/ladder.h"
 #include "character/move/ground.h"
-#include "character/move/slide.h"
+#include "character/slide/slide.h"
 
 // It takes hold of a ladder that it walks at with a cosine of more than this, and lets go beyond this many metres.
 static const float LADDER_MIN_COSINE = 0.3F, LADDER_REACH = 0.03F;

@@ -1,8 +1,8 @@
 #include "character/move/platform.h"
-#include "character/move/depenetrate.h"
 #include "character/move/ground.h"
-#include "character/move/slide.h"
 #include "character/move/traction.h"
+#include "character/slide/depenetrate.h"
+#include "character/slide/slide.h"
 
 // A body moves at most this fraction of the radius between two looks at it, so it can never reach the axis unseen.
 static const float MAX_SUBSTEP_RADII = 0.5F;

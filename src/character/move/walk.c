@@ -1,7 +1,7 @@
 #include "character/move/walk.h"
 #include "character/move/ground.h"
-#include "character/move/slide.h"
 #include "character/move/step_probe.h"
+#include "character/slide/slide.h"
 
 // A stride is at most this fraction of the radius, so that it follows the ground; and this fraction of the step height,
 // so that it meets one stair at a time.

@@ -123,15 +123,9 @@ static void place_by_time_of_impact(const StepContext *sim, Pair *pair, Approach
     if (doubtful) found->clearance = 0;
 }
 
-// A mesh's nearest ridges hide the triangles behind them, which a small body may reach by passing between.
-static float max_speculative_distance(const StepContext *sim, const Pair *pair) {
-    if (!shape_has_triangles(&space_body(sim->space, pair->a)->shape)) return MAX_SPECULATIVE_DISTANCE;
-    return clamp_f(2 * rigid_of(sim, pair->b)->inner_radius, SPECULATIVE_DISTANCE, MAX_SPECULATIVE_DISTANCE);
-}
-
 void find_pair_manifolds(const StepContext *sim, Pair *pair, Approach *approach, Manifolds *found) {
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
-    bool fast = approach->distance > max_speculative_distance(sim, pair);
+    bool fast = approach->distance > MAX_SPECULATIVE_DISTANCE;
     float margin = SPECULATIVE_DISTANCE + approach->rotation + (fast ? 0 : approach->distance);
     // Wide enough that no point can arrive unseen while the contact is kept.
     uint32_t points = pair->contact == NO_INDEX ? 1 : sim->dynamics->contact_tags.items[pair->contact].points;

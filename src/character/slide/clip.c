@@ -1,6 +1,6 @@
 // The planes are taken one at a time. When the best move so far breaks the next, the new best lies on that one's
 // plane, which leaves the same problem in one dimension fewer (Seidel, 1991).
-#include "character/move/clip.h"
+#include "character/slide/clip.h"
 
 // Planes whose angle has a smaller sine are parallel, to within the rounding of their normals.
 static const float PARALLEL_SINE = 1e-5F;

@@ -1,8 +1,8 @@
-#include "character/move/depenetrate.h"
+#include "character/slide/depenetrate.h"
 #include "character/move/ground.h"
-#include "character/move/slide.h"
 #include "character/move/step_probe.h"
 #include "character/query/solid_planes.h"
+#include "character/slide/slide.h"
 
 // A way out more than this many times as long as the overlap is deep would squirt it from a wedge.
 static const float MAX_LEVERAGE = 4;

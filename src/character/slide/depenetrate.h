@@ -1,6 +1,6 @@
 // Depenetration from what the character could not keep clear of: where it was put, and bodies that moved into it.
-#ifndef CHARACTER_MOVE_DEPENETRATE_H
-#define CHARACTER_MOVE_DEPENETRATE_H
+#ifndef CHARACTER_SLIDE_DEPENETRATE_H
+#define CHARACTER_SLIDE_DEPENETRATE_H
 
 #include "character/move/context.h"
 

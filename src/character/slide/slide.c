@@ -1,4 +1,4 @@
-#include "character/move/slide.h"
+#include "character/slide/slide.h"
 #include "character/move/step_probe.h"
 
 // Metres. Reaches come in whole grains, so that one query can serve for the next move too.

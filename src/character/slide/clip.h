@@ -1,7 +1,7 @@
 // The move nearest to a desired move that keeps to several planes at once, so that creases and corners neither stick
 // nor shake.
-#ifndef CHARACTER_MOVE_CLIP_H
-#define CHARACTER_MOVE_CLIP_H
+#ifndef CHARACTER_SLIDE_CLIP_H
+#define CHARACTER_SLIDE_CLIP_H
 
 #include "character/query/planes.h"
 

@@ -1,6 +1,6 @@
 // Collide and slide: a move goes straight until it meets a plane, looks again, and turns along all that it touches.
-#ifndef CHARACTER_MOVE_SLIDE_H
-#define CHARACTER_MOVE_SLIDE_H
+#ifndef CHARACTER_SLIDE_SLIDE_H
+#define CHARACTER_SLIDE_SLIDE_H
 
 #include "character/move/context.h"
 
