@@ -120,6 +120,7 @@ static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const Fac
     collector->neighbours = neighbours;
     collector->reported = reported;
     collector->clusters.count = 0;
+    collector->is_uneven = false;
     pair.axes_b = mat3_from_quat(quat_mul(quat_inverse(a.transform->rotation), b.transform->rotation));
     pair.origin = mat3_apply_transposed(&collector->axes, v3_sub(b.transform->position, a.transform->position));
     pair.target.core = NULL;
@@ -136,6 +137,7 @@ static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const Fac
     if (!found) return;
     clusters_finish(&collector->clusters, &collector->axes, found);
     found->clearance = collector->clearance;
+    found->is_uneven = collector->is_uneven;
 }
 
 void WIDE(find_manifolds)(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found) {
@@ -146,6 +148,7 @@ void WIDE(find_manifolds)(PlacedShape a, PlacedShape b, float margin, ManifoldHi
     Manifold *manifold = &found->items[0];
     found->clearance = collide_shapes(a, b, margin, hint, manifold);
     found->count = manifold->count > 0;
+    found->is_uneven = false;
     manifold->feature_a = manifold->feature_b = NO_INDEX;
 }
 
