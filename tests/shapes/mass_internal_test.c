@@ -30,6 +30,15 @@ static void simple_shapes_match_the_textbook(void **state) {
     assert_near(bulk.volume, 16 * THUD_PI / 3, 1e-4);
     assert_inertia(bulk.inertia, across, 0.75 / 2 + 0.25 * 2 / 5, across);
     assert_true(bulk.rotation_radius == 2 && bulk.inner_radius == 1 && bulk.outer_radius == 3);
+
+    // Stretched along x, its ends are ellipses with semi-axes of 6 and 3.
+    Shape cylinder = thud_cylinder(3, 8);
+    bulk = shape_mass_properties(&cylinder, v3(2, 1, 1));
+    assert_near(bulk.volume, 144 * THUD_PI, 1e-3);
+    assert_inertia(bulk.inertia, 9 / 4.0 + 64 / 12.0, 45 / 4.0, 36 / 4.0 + 64 / 12.0);
+    bulk = shape_mass_properties(&cylinder, v3_splat(1));
+    assert_near(bulk.inner_radius, 3, 1e-6);
+    assert_near(bulk.outer_radius, 5, 1e-6);
 }
 
 static void a_wedge_is_the_same_far_from_its_origin(void **state) {

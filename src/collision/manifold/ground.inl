@@ -311,7 +311,7 @@ ALWAYS_INLINE void ground_polyhedron(Ground *ground, float spread) {
     for (uint64_t bits = low; bits; bits &= bits - 1)
         heights[lowest_bit64(bits)] = ground_point(ground, placed_vertex(nearby, lowest_bit64(bits)), true);
     if (spread < CONTACT_TOLERANCE / 8) return;
-    nearby->collector->is_uneven = true;
+    nearby->collector->on_bumps = true;
 
     // An edge that is steeper than all the ground is nearest at an end.
     uint8_t picked[3 * MAX_PLACED_VERTICES];

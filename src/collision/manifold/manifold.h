@@ -33,7 +33,7 @@ typedef struct ManifoldHint {
 typedef struct Manifolds {
     uint32_t count;
     float clearance; // with no manifold: the shapes are at least this far apart
-    bool is_uneven;  // b is on bumps, and a small tilt may bring others than these to bear
+    bool on_bumps;   // a small tilt of b may bring other points than these to bear
     Manifold items[MAX_MANIFOLDS];
 } Manifolds;
 

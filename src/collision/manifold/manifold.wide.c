@@ -120,7 +120,7 @@ static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const Fac
     collector->neighbours = neighbours;
     collector->reported = reported;
     collector->clusters.count = 0;
-    collector->is_uneven = false;
+    collector->on_bumps = false;
     pair.axes_b = mat3_from_quat(quat_mul(quat_inverse(a.transform->rotation), b.transform->rotation));
     pair.origin = mat3_apply_transposed(&collector->axes, v3_sub(b.transform->position, a.transform->position));
     pair.target.core = NULL;
@@ -137,7 +137,7 @@ static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const Fac
     if (!found) return;
     clusters_finish(&collector->clusters, &collector->axes, found);
     found->clearance = collector->clearance;
-    found->is_uneven = collector->is_uneven;
+    found->on_bumps = collector->on_bumps;
 }
 
 void WIDE(find_manifolds)(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found) {
@@ -148,7 +148,7 @@ void WIDE(find_manifolds)(PlacedShape a, PlacedShape b, float margin, ManifoldHi
     Manifold *manifold = &found->items[0];
     found->clearance = collide_shapes(a, b, margin, hint, manifold);
     found->count = manifold->count > 0;
-    found->is_uneven = false;
+    found->on_bumps = false;
     manifold->feature_a = manifold->feature_b = NO_INDEX;
 }
 

@@ -69,7 +69,8 @@ static void collide_with_face(const Nearby *nearby, const TriangleView *view, co
     if (ahead) contact->distance = axis->separation;
     Clipped clipped;
     // One that is further past the edge than its height allows is behind the neighbour, as under the rim of a groove.
-    float border = ahead ? border_ahead(body, min_f(axis->separation, max_f(view->separation, 0) + graze)) : 0;
+    float allowed = max_f(view->separation, 0) / FLAT_FOLD_SLOPE + graze;
+    float border = ahead ? border_ahead(body, min_f(axis->separation, allowed)) : 0;
     clip_to_face(&contact->piece, 0, body, border, &clipped);
     float least = FLT_MAX, deepest = axis ? 2 * min_f(axis->separation, 0) - graze / 4 : -FLT_MAX;
     for (uint32_t i = 0; i < clipped.count; i++) {

@@ -70,7 +70,7 @@ typedef struct Collector {
     const Shape *shape_a, *shape_b;
     Mat3 axes; // a's
     float margin, clearance;
-    bool is_uneven;
+    bool on_bumps;
     const FacePlanes *neighbours; // planes to heed besides a's own, or NULL
     FacePlanes *reported;         // where a's planes are wanted in place of manifolds, or NULL
 

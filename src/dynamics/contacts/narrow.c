@@ -144,6 +144,6 @@ void find_pair_manifolds(const StepContext *sim, Pair *pair, Approach *approach,
     // A contact made for this step's motion is not kept for another's.
     float keep = min_f(keeping_motion(sim, pair, found->count == 1 ? found->items[0].count : 1), found->clearance);
     // A bump that sank in unseen would kick the body at each rock, and keep it rocking.
-    if (found->is_uneven) keep = min_f(keep, KEEP_CONTACT_MOTION / 2);
+    if (found->on_bumps) keep = min_f(keep, KEEP_CONTACT_MOTION / 2);
     found->clearance = approach->distance + approach->rotation < keep ? keep : -1;
 }
