@@ -56,7 +56,7 @@ static void set_child(BroadPhase *broad, uint32_t index, uint32_t slot, uint32_t
     TreeNode *node = node_at(broad, index);
     set_slot_box(node, slot, box);
     node->children[slot] = child;
-    *(node->height ? &node_at(broad, child)->location : &broad->seats.items[child]) = index * BLOCK + slot;
+    *(node->height ? &node_at(broad, child)->location : &broad->locations.items[child]) = index * BLOCK + slot;
 }
 
 static void append_child(BroadPhase *broad, uint32_t index, uint32_t child, Aabb box) {
@@ -170,20 +170,20 @@ static uint32_t choose_leaf(const BroadPhase *broad, uint32_t index, Aabb box) {
 
 void broad_release(BroadPhase *broad, Allocator *allocator) {
     ARRAY_RELEASE(allocator, broad->nodes);
-    ARRAY_RELEASE(allocator, broad->seats);
+    ARRAY_RELEASE(allocator, broad->locations);
     ARRAY_RELEASE(allocator, broad->boxes);
     ARRAY_RELEASE(allocator, broad->centres);
 }
 
 bool broad_reserve(BroadPhase *broad, Allocator *allocator, uint32_t count) {
     return ARRAY_RESERVE(allocator, broad->nodes, count / BODIES_FOR_NODE + SPARE_NODES) &&
-           ARRAY_RESERVE(allocator, broad->seats, count) && ARRAY_RESERVE(allocator, broad->boxes, count) &&
+           ARRAY_RESERVE(allocator, broad->locations, count) && ARRAY_RESERVE(allocator, broad->boxes, count) &&
            ARRAY_RESERVE(allocator, broad->centres, count);
 }
 
 void broad_clear(BroadPhase *broad) {
     for (uint32_t kind = 0; kind < TREE_COUNT; kind++) broad->trees[kind] = (Tree){.root = NO_INDEX};
-    broad->occupied = broad->nodes_in_use = broad->nodes.count = broad->seats.count = 0;
+    broad->occupied = broad->nodes_in_use = broad->nodes.count = broad->locations.count = 0;
     broad->free_node = NO_INDEX;
 }
 
@@ -192,7 +192,7 @@ void broad_insert(BroadPhase *broad, TreeKind kind, uint32_t body, Aabb box) {
     if (broad->nodes_in_use + TREE_MAX_HEIGHT + 2 > broad->nodes.capacity ||
         (tree->count && node_at(broad, tree->root)->height == TREE_MAX_HEIGHT))
         for (uint32_t each = 0; each < TREE_COUNT; each++) rebuild_tree(broad, each);
-    while (broad->seats.count <= body) broad->seats.items[broad->seats.count++] = NO_INDEX;
+    while (broad->locations.count <= body) broad->locations.items[broad->locations.count++] = NO_INDEX;
     if (tree->count == 0) tree->root = allocate_tree_node(broad, kind, 0);
     uint32_t leaf = choose_leaf(broad, tree->root, box);
     if (node_at(broad, leaf)->count == BLOCK) {
@@ -208,7 +208,7 @@ void broad_insert(BroadPhase *broad, TreeKind kind, uint32_t body, Aabb box) {
 }
 
 void broad_remove(BroadPhase *broad, uint32_t body) {
-    uint32_t location = broad->seats.items[body], kind = node_at(broad, location / BLOCK)->tree;
+    uint32_t location = broad->locations.items[body], kind = node_at(broad, location / BLOCK)->tree;
     while (location != NO_INDEX) {
         uint32_t index = location / BLOCK;
         TreeNode *node = node_at(broad, index);
@@ -225,7 +225,7 @@ void broad_remove(BroadPhase *broad, uint32_t body) {
 }
 
 void broad_update(BroadPhase *broad, uint32_t body, Aabb box) {
-    uint32_t location = broad->seats.items[body];
+    uint32_t location = broad->locations.items[body];
     TreeNode *leaf = node_at(broad, location / BLOCK);
     set_slot_box(leaf, location % BLOCK, box);
     enlarge_ancestors(broad, location / BLOCK, box);

@@ -57,7 +57,7 @@ typedef struct BroadPhase {
     uint32_t occupied; // a bit for each tree that holds something
     uint32_t free_node, nodes_in_use;
     ARRAY(TreeNode) nodes;
-    Indices seats; // of each body
+    Indices locations; // of each body
     // Scratch for rebuilding.
     ARRAY(Aabb) boxes;
     ARRAY(SplitPoint) centres;

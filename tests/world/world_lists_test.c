@@ -64,13 +64,13 @@ static void check_trees(const Monkey *monkey) {
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         const Body *body = body_at(monkey, i);
         if (!(body->flags & BODY_ALIVE)) continue;
-        uint32_t child = i, tree = space->broad.nodes.items[space->broad.seats.items[i] / BLOCK].tree;
-        for (uint32_t seat = space->broad.seats.items[i]; seat != NO_INDEX;) {
-            const TreeNode *node = &space->broad.nodes.items[seat / BLOCK];
-            Aabb box = box_in_slot(node, seat % BLOCK);
-            monkey_assert(monkey, seat % BLOCK < node->count && node->children[seat % BLOCK] == child);
+        uint32_t child = i, tree = space->broad.nodes.items[space->broad.locations.items[i] / BLOCK].tree;
+        for (uint32_t location = space->broad.locations.items[i]; location != NO_INDEX;) {
+            const TreeNode *node = &space->broad.nodes.items[location / BLOCK];
+            Aabb box = box_in_slot(node, location % BLOCK);
+            monkey_assert(monkey, location % BLOCK < node->count && node->children[location % BLOCK] == child);
             monkey_assert(monkey, aabb_contains(&box, &body->bounds));
-            child = seat / BLOCK, seat = node->seat;
+            child = location / BLOCK, location = node->location;
         }
         monkey_assert(monkey, space->broad.trees[tree].root == child);
         monkey_assert(monkey, (tree == TREE_AWAKE) == is_awake_rigid(body));
