@@ -4,6 +4,8 @@
 #include "dynamics/contacts/pairs.h"
 #include "dynamics/inertia.h"
 
+static const float HAS_SETTLED = 1000;
+
 static void restart_rest(Rigid *rigid) { rigid->still_seconds = rigid->settled_seconds = 0; }
 
 static void wake_one(const StepContext *sim, uint32_t body) {
@@ -65,19 +67,34 @@ void wake_around_kinematics(const StepContext *sim) {
     }
 }
 
-bool time_rest(const Body *body, Rigid *rigid, const BodyMotion *motion, bool driven, float seconds) {
+// Whether contacts alone hold it. What joints or springs hold must come to rest at its balance.
+static bool lies_loose(const Dynamics *dynamics, const Rigid *rigid) {
+    if (rigid->first_joint != NO_INDEX) return false;
+    for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next)
+        if (dynamics->pairs.items[end / 2].flags & PAIR_TOUCHING) return true;
+    return false;
+}
+
+bool time_rest(const Dynamics *dynamics, const Body *body, Rigid *rigid, const BodyMotion *motion, bool driven,
+               float seconds) {
     float speed = v3_length(body->velocity) + v3_length(body->angular_velocity) * rigid->outer_radius;
     speed = driven ? FLT_MAX : max_f(speed, (v3_length(motion->translation) + motion->rotation) / seconds);
     rigid->still_seconds = speed < STILL_SPEED ? min_f(rigid->still_seconds + seconds, STILL_SECONDS) : 0;
     Vec3 turn = quat_vector(quat_mul(body->transform.rotation, quat_inverse(rigid->settled_rotation)));
     float way = v3_length(v3_sub(body->centre, rigid->settled_position)) + 2 * v3_length(turn) * rigid->outer_radius;
-    if (rigid->settled_seconds == 0 || speed > SETTLED_SPEED || way > SETTLED_DISTANCE) {
+    bool near = speed <= SETTLED_SPEED && way <= SETTLED_DISTANCE;
+    bool stays = near || (speed <= ROCKING_SPEED && way <= ROCKING_FRACTION * rigid->outer_radius &&
+                          lies_loose(dynamics, rigid));
+    // The timer stops at HAS_SETTLED, once the body is seen near its pose again after long enough.
+    bool overdue = rigid->settled_seconds > 2 * SETTLED_SECONDS && rigid->settled_seconds < HAS_SETTLED;
+    if (rigid->settled_seconds == 0 || !stays || overdue) {
         rigid->settled_position = body->centre;
         rigid->settled_rotation = body->transform.rotation;
         rigid->settled_seconds = 0;
     }
-    rigid->settled_seconds = min_f(rigid->settled_seconds + seconds, SETTLED_SECONDS);
-    return !driven && (rigid->still_seconds >= STILL_SECONDS || rigid->settled_seconds >= SETTLED_SECONDS);
+    rigid->settled_seconds = min_f(rigid->settled_seconds + seconds, HAS_SETTLED);
+    if (rigid->settled_seconds >= SETTLED_SECONDS && way <= SETTLED_DISTANCE) rigid->settled_seconds = HAS_SETTLED;
+    return !driven && (rigid->still_seconds >= STILL_SECONDS || rigid->settled_seconds == HAS_SETTLED);
 }
 
 static void put_to_sleep(const StepContext *sim, uint32_t index) {

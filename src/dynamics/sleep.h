@@ -9,7 +9,8 @@ INTERNAL void wake_island(const StepContext *sim, uint32_t body);
 // Wakes what the kinematic bodies and characters might disturb.
 INTERNAL void wake_around_kinematics(const StepContext *sim);
 // Counts a step towards a body's rest, and gives whether it has rested long enough.
-INTERNAL bool time_rest(const Body *body, Rigid *rigid, const BodyMotion *motion, bool driven, float seconds);
+INTERNAL bool time_rest(const Dynamics *dynamics, const Body *body, Rigid *rigid, const BodyMotion *motion, bool driven,
+                        float seconds);
 INTERNAL void sleep_rested_islands(const StepContext *sim);
 
 #endif

@@ -122,6 +122,10 @@
 #define SETTLED_SPEED 0.1F
 #define SETTLED_DISTANCE 0.005F
 #define SETTLED_SECONDS 1.5F
+// A flat side rocks on a gentle bump with next to no loss. So a loose body may stray by this fraction of its outer
+// radius, at this speed, if it comes back.
+#define ROCKING_FRACTION 0.05F
+#define ROCKING_SPEED 0.3F
 // A motor runs while it reaches this fraction of its speed.
 #define RUNNING_MOTOR_FRACTION 0.1F
 // Metres a second squared. A sleeper wakes when the force on it changes by enough for this acceleration.

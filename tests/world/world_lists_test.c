@@ -60,10 +60,10 @@ static void check_trees(const Monkey *monkey) {
     const Space *space = &monkey->world->space;
     uint32_t held = 0;
     for (uint32_t kind = 0; kind < TREE_COUNT; kind++) held += space->broad.trees[kind].count;
-    monkey_assert(monkey, held == space->living);
     for (uint32_t i = 0; i < space->bodies.count; i++) {
         const Body *body = body_at(monkey, i);
-        if (!(body->flags & BODY_ALIVE)) continue;
+        if (!(body->flags & BODY_ALIVE) || (body->flags & BODY_DISABLED)) continue;
+        held--;
         uint32_t child = i, tree = space->broad.nodes.items[space->broad.locations.items[i] / BLOCK].tree;
         for (uint32_t location = space->broad.locations.items[i]; location != NO_INDEX;) {
             const TreeNode *node = &space->broad.nodes.items[location / BLOCK];
@@ -73,8 +73,9 @@ static void check_trees(const Monkey *monkey) {
             child = location / BLOCK, location = node->location;
         }
         monkey_assert(monkey, space->broad.trees[tree].root == child);
-        monkey_assert(monkey, (tree == TREE_AWAKE) == is_awake_rigid(body));
+        monkey_assert(monkey, (tree == TREE_AWAKE) == (is_awake_rigid(body) && !(body->flags & BODY_SENSOR)));
     }
+    monkey_assert(monkey, held == 0);
 }
 
 static bool is_joined_apart(const Dynamics *dynamics, uint32_t a, uint32_t b) {
@@ -84,6 +85,12 @@ static bool is_joined_apart(const Dynamics *dynamics, uint32_t a, uint32_t b) {
             return true;
     }
     return false;
+}
+
+static bool is_ignored(const Monkey *monkey, uint32_t a, uint32_t b) {
+    const Space *space = &monkey->world->space;
+    return (body_at(monkey, a)->flags & body_at(monkey, b)->flags & BODY_IGNORES) &&
+           thud_body_is_ignored(monkey->world, space_handle(space, a), space_handle(space, b));
 }
 
 // It has yet to look for its pairs.
@@ -102,8 +109,9 @@ static void check_pairs(const Monkey *monkey) {
         for (uint32_t k = 0; k < monkey->world->space.bodies.count; k++) {
             const Body *a = body_at(monkey, i), *b = body_at(monkey, k);
             if (i == k || b->type != THUD_DYNAMIC) continue;
-            bool wanted = bodies_collide(a, b) && a->type != THUD_PROJECTILE && !(a->flags & BODY_SENSOR) &&
-                          !is_joined_apart(dynamics, i, k);
+            bool wanted = bodies_collide(a, b) && a->type != THUD_PROJECTILE &&
+                          !((a->flags | b->flags) & (BODY_SENSOR | BODY_DISABLED)) &&
+                          !is_joined_apart(dynamics, i, k) && !is_ignored(monkey, i, k);
             monkey_assert(monkey, pairs[i][k] <= wanted);
             if (wanted && aabb_overlaps(&a->bounds, &b->bounds) && !is_unsought(monkey, i) && !is_unsought(monkey, k))
                 monkey_assert(monkey, pairs[i][k] == 1);

@@ -171,7 +171,7 @@ static void store_result(const Solver *solver, const BodyRows *rows, uint32_t la
     uint32_t runaway = results.runaway >> lane & 1, *flags = &((BodyResult *)rows->results[lane])->flags;
     adapt_refinement(solver, rigid, *flags);
     bool rested = sim->sleep && (body->flags & BODY_CAN_SLEEP) &&
-                  time_rest(body, rigid, motion, *flags & RESULT_DRIVEN, sim->step.seconds);
+                  time_rest(sim->dynamics, body, rigid, motion, *flags & RESULT_DRIVEN, sim->step.seconds);
     *flags |= (results.new_box >> lane & 1) * RESULT_NEW_BOX | (results.deflected >> lane & 1) * RESULT_DEFLECTED |
               (uint32_t)core_is_at_risk(body, rigid, motion) * RESULT_AT_RISK | runaway * RESULT_RUNAWAY |
               (runaway | rested) * RESULT_RESTED;
