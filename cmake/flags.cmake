@@ -25,6 +25,7 @@ else()
                     $<$<C_COMPILER_ID:Clang>:-Wcomma>)
 endif()
 if(EMSCRIPTEN)
-  list(APPEND common -msimd128)
+  # clang 14 can give wrong results in WebAssembly when it lets local variables share their places on the stack.
+  add_compile_options(-msimd128 "SHELL:-mllvm -no-stack-coloring")
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${common}>")

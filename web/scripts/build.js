@@ -19,6 +19,8 @@ const COMPILE = [
   "-msimd128 -mnontrapping-fptoint -msign-ext",
   // The kernels are wide already, and elsewhere vectorising adds more to the download than to the speed.
   "-DSIMD_WITHOUT_SCALAR -fno-vectorize -fno-slp-vectorize",
+  // For the reason given in cmake/flags.cmake.
+  "-mllvm -no-stack-coloring",
 ].flatMap((flags) => flags.split(" "));
 // No JavaScript of emscripten's own: src/engine.ts supplies the few imports.
 // At -O1 it skips Binaryen, which takes long and leaves the download no smaller.
