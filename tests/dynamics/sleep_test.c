@@ -39,7 +39,7 @@ static void a_slow_motor_and_a_slow_pendulum_stay_awake(void **state) {
     add_joint(world, joint_def(THUD_JOINT_BALL, NO_BODY, bob, ZERO));
     run_steps(world, 600);
     assert_near(thud_joint_get_state(world, hand).coordinate, 0.02, 0.001);
-    assert_near(position_of(world, bob).x, 0.03 * cos(10 * sqrt(GRAVITY / 10)), 0.002);
+    assert_near(position_of(world, bob).x, 0.03 * cos(10 * sqrt(GRAVITY / 10.0)), 0.002);
     thud_world_destroy(world);
 }
 

@@ -135,7 +135,8 @@ static void a_batch_at_a_level_gives_the_bits_of_single_rays(void **state) {
     Chance chance = {3};
     chance_soup(&chance, corners, TRIANGLES, 5);
     for (size_t i = 3; i < 3 * TRIANGLES; i += 6) corners[i] = corners[i - 1];
-    for (size_t i = 0; i < 3 * TRIANGLES / 2; i++) corners[i] = thud_scale(corners[i], powf(0.97F, (float)(i / 30)));
+    for (size_t i = 0; i < 3 * TRIANGLES / 2; i++)
+        corners[i] = thud_scale(corners[i], powf(0.97F, floorf((float)i / 30)));
     thud_body_def def = thud_body_defaults(), crate = thud_body_defaults();
     def.shape = built_mesh(soup_def(corners, TRIANGLES));
     crate.shape = thud_box(4, 4, 4);

@@ -18,6 +18,7 @@ typedef struct Finder {
     uint32_t body_count, joint_count;
 } Finder;
 
+// With no scratch it only measures.
 static void *take_scratch(unsigned char *scratch, size_t *used, size_t count, size_t size) {
     size_t start = *used;
     *used += (count * size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
@@ -58,6 +59,7 @@ static uint32_t *number_of_side(const Solver *solver, const LinkJoint *joint, ui
 static void list_block(Finder *finder, Lanes *lanes, Anchors *anchors) {
     for (uint32_t lane = 0; lane < lanes->count; lane++) {
         LinkJoint *joint = &finder->joints[finder->joint_count++];
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a step with joints has scratch
         *joint = (LinkJoint){.lanes = lanes, .anchors = anchors, .lane = lane};
         for (uint32_t side = 0; side < 2; side++)
             if (number_of_side(finder->solver, joint, side)) *number_of_side(finder->solver, joint, side) = NO_INDEX;

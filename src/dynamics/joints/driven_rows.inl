@@ -5,7 +5,7 @@
 #include "dynamics/joints/joint_rows.inl"
 
 #define EACH_ROW_IN(bits, row) \
-    for (uint32_t left_ = (bits), row = 0; left_ && ((row) = lowest_bit(left_)) < DRIVEN_ROWS; left_ &= left_ - 1)
+    for (uint32_t left_ = (bits), (row) = 0; left_ && ((row) = lowest_bit(left_)) < DRIVEN_ROWS; left_ &= left_ - 1)
 
 // The cone's row is the sum of the swing's two, by the swing's direction.
 ALWAYS_INLINE Wide along_row(const JointBlock *block, uint32_t lane, uint32_t d, const Wide values[JOINT_ROWS]) {

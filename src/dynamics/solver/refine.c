@@ -162,14 +162,14 @@ void keep_rejected_islands(const Solver *solver, Job *job, const Partition *part
 
 static void adapt_method(Rigid *rigid, uint32_t flags) {
     bool loaded = flags & RESULT_JOINT_LOADED;
+    bool turned = (flags & RESULT_EXACT) && (flags & (RESULT_JOINT_LOADED | RESULT_RETRIED));
+    // Below zero, it counts the steps for which swept joints have been overloaded.
     if (rigid->exact_steps > 0)
         rigid->exact_steps = loaded ? EXACT_STEPS : rigid->exact_steps - 1;
-    else if ((flags & RESULT_EXACT) && (flags & (RESULT_JOINT_LOADED | RESULT_RETRIED)))
+    else if (turned || (loaded && rigid->exact_steps - 1 <= -OVERLOADED_JOINT_STEPS))
         rigid->exact_steps = EXACT_STEPS;
-    else if (!loaded)
-        rigid->exact_steps = 0;
-    else if (--rigid->exact_steps <= -OVERLOADED_JOINT_STEPS)
-        rigid->exact_steps = EXACT_STEPS;
+    else
+        rigid->exact_steps = loaded ? rigid->exact_steps - 1 : 0;
 }
 
 void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags) {

@@ -276,15 +276,16 @@ static bool add_physics_geometry(Gltf *gltf, size_t index, const char *key, Node
     Value physics = value_member(&extensions, "KHR_physics_rigid_bodies"), part = value_member(&physics, key);
     Value geometry = value_member(&part, "geometry"), other = value_member(&geometry, "node"),
           mesh = value_member(&geometry, "mesh"), entry;
+    Affine frame = gltf->matrices[index];
     range->first = import->nodes.count;
-    if (other.json && !(value_follow(&other, &gltf->nodes, &entry) &&
-                        add_gltf_node(gltf, entry.index, NO_NODE, &gltf->matrices[index])))
+    if (other.json &&
+        !(value_follow(&other, &gltf->nodes, &entry) && add_gltf_node(gltf, entry.index, NO_NODE, &frame)))
         return false;
     if (mesh.json) {
         ImportNode *hidden =
             import_node(import, NO_NODE, span_of(import->nodes.items[import->model->gltf_nodes[index]].name));
         if (!hidden || !gltf_surface(gltf, &mesh, NULL, &hidden->surface)) return false;
-        hidden->details.matrix = gltf->matrices[index];
+        hidden->details.matrix = frame;
     }
     range->count = import->nodes.count - range->first;
     import->hidden_count += range->count;
