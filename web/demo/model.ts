@@ -51,7 +51,8 @@ function addTiles(shader: THREE.WebGLProgramParametersWithUniforms): void {
     "#include <color_fragment>",
     `#include <color_fragment>
     vec3 place = cameraPosition - vViewPosition * mat3(viewMatrix);
-    vec3 facing = abs(cross(dFdx(place), dFdy(place)));
+    // Weighted, or a face at 45 degrees would flicker between two sides.
+    vec3 facing = abs(cross(dFdx(place), dFdy(place))) * vec3(1.0, 1.17, 1.08);
     vec2 tile = facing.y >= max(facing.x, facing.z) ? place.xz : facing.x > facing.z ? place.zy : place.xy;
     vec2 wave = clamp((abs(fract(tile / 2.0) - 0.5) - 0.25) / (fwidth(tile) + 1e-5) * 4.0, -1.0, 1.0);
     diffuseColor.rgb *= (0.66 + 0.05 * wave.x * wave.y) * (facing.x > max(facing.y, facing.z) ? 0.78 : 1.0);`,
