@@ -89,6 +89,9 @@
 #define MAX_CONTACT_DEPTH_FRACTION 0.3F
 // Between masses this far apart, no step may sink by half the lasting tolerance.
 #define UNEVEN_MASS_RATIO 20.0F
+// A blow of this many metres a second needs refining, on a body whose outer radius is this many times its inner one.
+#define HARD_BLOW_SPEED 2.0F
+#define LONG_BODY_RATIO 12.0F
 #define JOINT_GAP_TOLERANCE 0.002F
 #define MAX_JOINT_GAP 0.015F
 #define MAX_JOINT_GAP_FRACTION 0.03F

@@ -3,6 +3,7 @@
 #define DYNAMICS_CONTACTS_AUDIT_INL
 
 #include "dynamics/contacts/contact_rows.wide.h"
+#include "dynamics/graph.h"
 
 // The deepest that one step may press a contact in.
 ALWAYS_INLINE Wide max_contact_depth(const Solver *solver, const ContactBlock *block, uint32_t lane) {
@@ -18,6 +19,42 @@ ALWAYS_INLINE Mask is_uneven(const ContactBlock *block, uint32_t lane) {
     Wide3 a = ROW3(a.inverse_mass), b = ROW3(b.inverse_mass);
     Wide of_a = w_max(a.x, w_max(a.y, a.z)), of_b = w_max(b.x, w_max(b.y, b.z));
     return w_greater(w_max(of_a, of_b), w_mul(w_min(of_a, of_b), w_splat(UNEVEN_MASS_RATIO)));
+}
+
+// A long body turns so much more easily about its length than across it that sweeps converge slowly among its
+// contacts, and the warm start of a hard blow would overshoot.
+ALWAYS_INLINE Mask strikes_at_length(const ContactBlock *block, uint32_t lane) {
+    Wide3 inverse_mass = ROW3(b.inverse_mass);
+    Mask hard = w_greater(w_mul(ROW(impulse), w_max(inverse_mass.x, w_max(inverse_mass.y, inverse_mass.z))),
+                          w_splat(HARD_BLOW_SPEED));
+    if (!m_bits(hard)) return hard;
+    float *const *rows = block->lanes.solver_bodies[1] + lane;
+    Wide inner = GATHER_WITH(rows, SolverBody, translation, inner_radius).w;
+    return m_and(hard, w_greater(GATHER_WITH(rows, SolverBody, rotation, outer_radius).w,
+                                 w_mul(inner, w_splat(LONG_BODY_RATIO))));
+}
+
+// For each kilogram.
+static float energy_of(const Body *body, const Rigid *rigid, Vec3 velocity, Vec3 angular_velocity) {
+    Vec3 own = quat_unrotate(body->transform.rotation, angular_velocity);
+    return (v3_length_squared(velocity) + v3_dot(own, symmetric_apply(&rigid->inertia, own))) / 2;
+}
+
+// Such a blow is always refined once, and further if the level has given the body energy.
+static void audit_long_blows(const Solver *solver, const ContactBlock *block, uint32_t lane) {
+    const Lanes *lanes = &block->lanes;
+    for (uint32_t bits = m_bits(strikes_at_length(block, lane)); bits; bits &= bits - 1) {
+        uint32_t i = lane + lowest_bit(bits);
+        if (i >= lanes->count) return;
+        const ConstraintRef *constraint = lanes->constraints[i];
+        const Body *body = (const Body *)lanes->bodies[1][i];
+        const SolverBody *now = (const SolverBody *)lanes->solver_bodies[1][i];
+        const Rigid *rigid = rigid_of(solver->sim, solver->sim->dynamics->awake.items[constraint->b]);
+        float before = energy_of(body, rigid, body->velocity, body->angular_velocity);
+        bool gained = constraint->a == SIDE_STATIC && energy_of(body, rigid, now->velocity, now->angular_velocity) >
+                                                          before + HARD_BLOW_SPEED * HARD_BLOW_SPEED;
+        if (solver->refinement == 0 || gained) flag_bodies(solver, constraint, RESULT_REJECTED);
+    }
 }
 
 // An overlap that carries no load was there already, and more substeps would not mend it.
@@ -44,6 +81,7 @@ static void audit_contacts(const Solver *solver, const ContactBlock *block, uint
         Mask sinking = w_greater(w_sub(first, least), w_mul(lasting, w_splat(0.5F)));
         failed = m_or(failed, m_and(m_and(both_dynamic, is_uneven(block, lane)), sinking));
     }
+    audit_long_blows(solver, block, lane);
     flag_lanes(solver, &block->lanes, lane, failed, RESULT_REJECTED);
 }
 
