@@ -33,7 +33,7 @@ ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block,
     Wide gentle = w_sub_mul(w_splat(MAX_DEPENETRATION_SPEED), give, w_splat(slowing * solver->rate));
     Wide loaded = w_min(w_add(give, w_splat(LOADED_DEPENETRATION_SPEED)), w_splat(MAX_LOADED_SPRING_SPEED));
     if (block->lanes.options & LANES_WEDGED) {
-        Wide depth = GATHER1(block->lanes.records + lane, Contact, wedged_depth);
+        Wide depth = GATHER_WITH(block->lanes.records + lane, Contact, arm_a, wedged_depth).w;
         loaded = w_min(loaded, w_sub_mul(spring, depth, w_splat(solver->contact.rate)));
     }
     return w_sub(w_min(spring, w_max(gentle, loaded)), give);

@@ -46,7 +46,7 @@ static void note_wedged_contacts(const Solver *solver, const ContactBlock *block
         depth = w_max(depth, w_negate(separation));
         strain = w_max(strain, give);
     }
-    Wide wedged = GATHER1(block->lanes.records + lane, Contact, wedged_depth);
+    Wide wedged = GATHER_WITH(block->lanes.records + lane, Contact, arm_a, wedged_depth).w;
     float least_progress = WEDGED_PROGRESS * LOADED_DEPENETRATION_SPEED * solver->sim->step.seconds;
     uint32_t stuck = m_bits(m_and(w_greater(w_sub(excess, wedged), w_splat(min_wedged_depth(solver))),
                                   w_less(progress, w_splat(least_progress))));

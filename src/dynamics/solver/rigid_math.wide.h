@@ -18,7 +18,11 @@
                               }))
 
 // Each reads a run of four floats from a record for each lane. A run may go past the member, but not past its array.
-#define GATHER4(rows, Type, member) w_gather4((const float *const *)(rows), FLOAT_AT(Type, member))
+// Four floats are always read, so the array's size is negative if they would run past the record.
+#define GATHER4(rows, Type, member)         \
+    w_gather4((const float *const *)(rows), \
+              FLOAT_AT(Type, member) +      \
+                  0 * sizeof(char[offsetof(Type, member) + 4 * sizeof(float) <= sizeof(Type) ? 1 : -1]))
 #define GATHER3(rows, Type, member) w3_of(GATHER4(rows, Type, member))
 #define GATHER1(rows, Type, member) (GATHER4(rows, Type, member).x)
 // Three floats, and in `.w` the member that follows them.
