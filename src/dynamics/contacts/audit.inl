@@ -50,6 +50,7 @@ static void audit_long_blows(const Solver *solver, const ContactBlock *block, ui
         const Body *body = (const Body *)lanes->bodies[1][i];
         const SolverBody *now = (const SolverBody *)lanes->solver_bodies[1][i];
         const Rigid *rigid = rigid_of(solver->sim, solver->sim->dynamics->awake.items[constraint->b]);
+        if (v3_is_zero(rigid->long_axis)) continue;
         float before = energy_of(body, rigid, body->velocity, body->angular_velocity);
         bool gained = constraint->a == SIDE_STATIC && energy_of(body, rigid, now->velocity, now->angular_velocity) >
                                                           before + HARD_BLOW_SPEED * HARD_BLOW_SPEED;
