@@ -10,6 +10,8 @@
 enum { GUARDS_IN_RUN = 128 };
 // For a shot, its target, and what stops that; and for a compound's parts, whose chords change as it is taken back.
 enum { GUARD_ROUNDS = 3 };
+// Of the inner radius: a core that slides is lifted this far clear, or rounding would stop it again.
+static const float CORE_LEEWAY = 0.05F;
 
 // A body's way through this step.
 typedef struct Journey {
@@ -20,7 +22,19 @@ typedef struct Journey {
     // The first thing in the way, of those looked at so far.
     float fraction;
     uint32_t obstacle;
+    // If a core met it: that core at the start, from the centre of mass, and the plane that it must stay in front of.
+    Vec3 core, normal;
+    float clearance; // of the core from that plane, at the start
 } Journey;
+
+// The poses alone give the short way round, and a coin can turn further in one step.
+static Vec3 rotation_in_step(const Body *body, float seconds) {
+    Vec3 rotation = quat_to_rotation_vector(quat_mul(body->transform.rotation, quat_inverse(body->previous.rotation)));
+    Vec3 axis = v3_normalize(rotation);
+    float turns =
+        floorf(v3_dot(v3_sub(v3_scale(body->angular_velocity, seconds), rotation), axis) / (2 * THUD_PI) + 0.5F);
+    return turns == 0 ? rotation : v3_add_scaled(rotation, axis, 2 * THUD_PI * turns);
+}
 
 // Dynamic bodies have moved, and kinematic ones have not yet.
 static ShapeMotion motion_in_step(const StepContext *sim, uint32_t index) {
@@ -29,24 +43,26 @@ static ShapeMotion motion_in_step(const StepContext *sim, uint32_t index) {
         return (ShapeMotion){body_placed_shape(body), v3_sub(body->centre, body->transform.position),
                              v3_scale(body->velocity, sim->step.seconds),
                              v3_scale(body->angular_velocity, sim->step.seconds)};
-    return (ShapeMotion){
-        {&body->shape, &body->previous},
-        quat_rotate(body->previous.rotation, body->local_centre),
-        sim->dynamics->motions.items[index].translation,
-        quat_to_rotation_vector(quat_mul(body->transform.rotation, quat_inverse(body->previous.rotation)))};
+    return (ShapeMotion){{&body->shape, &body->previous},
+                         quat_rotate(body->previous.rotation, body->local_centre),
+                         sim->dynamics->motions.items[index].translation,
+                         rotation_in_step(body, sim->step.seconds)};
 }
 
 static Journey journey_of(const StepContext *sim, uint32_t slot) {
     uint32_t index = sim->dynamics->awake.items[slot];
-    return (Journey){sim, index, space_body(sim->space, index), motion_in_step(sim, index), 1, NO_INDEX};
+    return (Journey){
+        .sim = sim, .index = index, .body = space_body(sim->space, index), .motion = motion_in_step(sim, index)};
 }
 
-static void offer_obstacle(Journey *journey, uint32_t obstacle, float fraction) {
+// Gives whether it comes first.
+static bool offer_obstacle(Journey *journey, uint32_t obstacle, float fraction) {
     if (fraction > journey->fraction ||
         (fraction == journey->fraction && (fraction == 1 || obstacle > journey->obstacle)))
-        return;
+        return false;
     journey->fraction = fraction;
     journey->obstacle = obstacle;
+    return true;
 }
 
 // Gives whether anything in these trees is in the way.
@@ -93,8 +109,11 @@ static void follow_core(Journey *journey, uint32_t obstacle, Vec3 from, Vec3 to)
         !shape_ray(sim->space->simd, body_placed_shape(other), from, direction, length + radius, &hit) ||
         hit.started_inside)
         return;
-    float clear = hit.distance - radius / max_f(-v3_dot(hit.normal, direction), FLT_EPSILON);
-    offer_obstacle(journey, obstacle, max_f(clear, 0) / length);
+    float cosine = max_f(-v3_dot(hit.normal, direction), FLT_EPSILON), clearance = hit.distance * cosine - radius;
+    if (!offer_obstacle(journey, obstacle, max_f(clearance, 0) / (cosine * length))) return;
+    journey->core = v3_sub(v3_sub(from, journey->motion.start.transform->position), journey->motion.pivot);
+    journey->normal = hit.normal;
+    journey->clearance = clearance;
 }
 
 static bool follow_cores(void *context, const uint32_t *bodies, uint32_t count) {
@@ -127,6 +146,36 @@ static void stop_at_obstacle(Journey *journey) {
     motion->rotation = v3_scale(motion->rotation, journey->fraction);
 }
 
+// A body whose core meets the level is so deep in it that its contacts have failed, and would again from the same pose.
+// So it goes on a little, along the surface, and the core takes the blow. Gives where the core then is.
+static Vec3 slide_core(Journey *journey) {
+    ShapeMotion *motion = &journey->motion;
+    const Rigid *rigid = rigid_of(journey->sim, journey->index);
+    float length = v3_length(motion->translation);
+    if (length * (1 - journey->fraction) > rigid->outer_radius) {
+        journey->fraction += rigid->outer_radius / length;
+        stop_at_obstacle(journey);
+    }
+    Vec3 core = quat_rotate(quat_from_rotation_vector(motion->rotation), journey->core);
+    float clearance =
+        journey->clearance + v3_dot(v3_add(motion->translation, v3_sub(core, journey->core)), journey->normal);
+    float lift = CORE_LEEWAY * rigid->inner_radius - clearance;
+    // As an impulse there would move it, so that the tip of a long body does not lift the whole.
+    const Body *body = journey->body;
+    float inverse_mass = body_inverse_effective_mass(body, v3_add(body->centre, core), journey->normal);
+    Vec3 push = v3_scale(journey->normal, inverse_mass > 0 ? max_f(lift, 0) / inverse_mass : 0);
+    motion->translation = v3_add(motion->translation, v3_mul(body->inverse_mass, push));
+    motion->rotation = v3_add(motion->rotation, symmetric_apply(&body->inverse_inertia, v3_cross(core, push)));
+    return core;
+}
+
+static void stop_core(Body *body, Vec3 core, Vec3 normal) {
+    Vec3 point = v3_add(body->centre, core);
+    float closing = -v3_dot(body_velocity_at(body, point), normal),
+          inverse_mass = body_inverse_effective_mass(body, point, normal);
+    if (closing > 0 && inverse_mass > 0) body_apply_impulse(body, point, v3_scale(normal, closing / inverse_mass));
+}
+
 // The angular velocity goes back with the body, so that its energy stays.
 static void move_to_end(const Journey *journey, uint32_t flags) {
     const StepContext *sim = journey->sim;
@@ -148,6 +197,17 @@ static void move_to_end(const Journey *journey, uint32_t flags) {
     result->flags |= RESULT_NEW_BOX | flags;
 }
 
+// A body that is taken back up gives up the energy of that much of its fall.
+static void undo_fall(const StepContext *sim, uint32_t index, Vec3 from) {
+    Body *body = space_body(sim->space, index);
+    float fall = body->gravity_scale * v3_dot(sim->step.gravity, v3_sub(from, body->centre));
+    float energy = specific_energy(body, rigid_of(sim, index), body->velocity, body->angular_velocity);
+    if (!(fall > 0)) return;
+    float scale = energy > fall ? sqrtf(1 - fall / energy) : 0;
+    body->velocity = v3_scale(body->velocity, scale);
+    body->angular_velocity = v3_scale(body->angular_velocity, scale);
+}
+
 static void guard_against_level(const StepContext *sim, uint32_t slot, bool sweep) {
     Journey journey = journey_of(sim, slot);
     bool carried = false, held = sweep && search_journey(&journey, IN_STATIC | IN_KINEMATIC, sweep_against);
@@ -160,12 +220,23 @@ static void guard_against_level(const StepContext *sim, uint32_t slot, bool swee
         stop_at_obstacle(&journey);
     }
     if (carried && search_journey(&journey, IN_STATIC, sweep_against)) stop_at_obstacle(&journey);
+    Vec3 core = v3_splat(0), normal = v3_splat(0);
     for (uint32_t round = 1; round <= GUARD_ROUNDS && search_journey(&journey, IN_STATIC, follow_cores); round++) {
-        if (round == GUARD_ROUNDS) journey.fraction = 0;
         held = true;
+        if (round == 1) {
+            core = slide_core(&journey);
+            normal = journey.normal;
+            continue;
+        }
+        if (round == GUARD_ROUNDS) journey.fraction = 0;
         stop_at_obstacle(&journey);
     }
-    if (held || carried) move_to_end(&journey, RESULT_HELD | RESULT_DEFLECTED);
+    if (!held && !carried) return;
+    Vec3 from = journey.body->centre;
+    move_to_end(&journey, RESULT_HELD | RESULT_DEFLECTED);
+    if (!carried) undo_fall(sim, journey.index, from);
+    if (!v3_is_zero(normal)) stop_core(space_body(sim->space, journey.index), core, normal);
+    sim->dynamics->motions.items[journey.index].next_translation = v3_scale(journey.body->velocity, sim->step.seconds);
 }
 
 static void guard_run(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

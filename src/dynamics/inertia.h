@@ -11,4 +11,10 @@ INTERNAL Aabb bounds_for_next_step(const Body *body, const BodyMotion *motion);
 // Predicts a dynamic body's next step from its velocity, and sees that its box holds that.
 INTERNAL void predict_motion(const StepContext *sim, uint32_t index);
 
+// The kinetic energy of each kilogram, if the body had these velocities.
+static inline float specific_energy(const Body *body, const Rigid *rigid, Vec3 velocity, Vec3 angular_velocity) {
+    Vec3 own = quat_unrotate(body->transform.rotation, angular_velocity);
+    return (v3_length_squared(velocity) + v3_dot(own, symmetric_apply(&rigid->inertia, own))) / 2;
+}
+
 #endif

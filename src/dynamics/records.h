@@ -30,10 +30,12 @@ typedef struct Rigid {
     Vec3 long_axis;      // in its own space; zero unless it is slender
     Vec3 position_error; // what rounding has left out of its position
 
-    float still_seconds;   // for so long it has hardly moved,
-    float settled_seconds; // and for so long it has stayed near this pose
-    Vec3 settled_position;
-    Quat settled_rotation;
+    float still_seconds;    // for so long it has hardly moved
+    float settled_speed;    // zero unless it has settled, which lasts while it is slower than this
+    float settling_seconds; // for so long it has stayed near the pose below,
+    float settling_path;    // going this many metres to and fro
+    Vec3 settling_position;
+    Quat settling_rotation;
 
     float linear_damping, angular_damping;
     Vec3 force, torque;           // for the next step
@@ -86,9 +88,9 @@ typedef struct Contact {
     float friction;
     Vec3 arm; // from b's centre to the middle
     float restitution;
-    float x[MANIFOLD_POINTS], y[MANIFOLD_POINTS];
-    float separations[MANIFOLD_POINTS];
-    float normal_impulses[MANIFOLD_POINTS];
+    float x[CONTACT_POINTS], y[CONTACT_POINTS];
+    float separations[CONTACT_POINTS];
+    float normal_impulses[CONTACT_POINTS];
     float friction_impulses[2], twist_impulse; // along the tangents and about the normal
     float impulse;                             // along the normal, over the whole last step
     float rolling_impulses[2];                 // about the tangents

@@ -4,23 +4,20 @@
 #include "dynamics/contacts/pairs.h"
 #include "dynamics/inertia.h"
 
-static const float HAS_SETTLED = 1000;
+static void restart_rest(Rigid *rigid) { rigid->still_seconds = rigid->settling_seconds = rigid->settled_speed = 0; }
 
-static void restart_rest(Rigid *rigid) { rigid->still_seconds = rigid->settled_seconds = 0; }
+static bool has_rested(const Rigid *rigid) { return rigid->still_seconds >= STILL_SECONDS || rigid->settled_speed > 0; }
 
 static void wake_one(const StepContext *sim, uint32_t body) {
     if (body == NO_INDEX || !is_asleep(space_body(sim->space, body))) return;
     space_set_awake(sim->space, body, true);
     join_list(sim->dynamics, &sim->dynamics->awake, body);
-    restart_rest(rigid_of(sim, body));
     if (rigid_of(sim, body)->flags & RIGID_FIND_ALL_PAIRS) request_pair_search(sim, body);
 }
 
-void wake_island(const StepContext *sim, uint32_t body) {
+static void rejoin_island(const StepContext *sim, uint32_t body) {
     Dynamics *dynamics = sim->dynamics;
-    if (body == NO_INDEX || space_body(sim->space, body)->type != THUD_DYNAMIC) return;
     uint32_t next = dynamics->awake.count;
-    restart_rest(rigid_of(sim, body));
     for (wake_one(sim, body); next < dynamics->awake.count; next++) {
         const Rigid *rigid = rigid_of(sim, dynamics->awake.items[next]);
         for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
@@ -32,6 +29,23 @@ void wake_island(const StepContext *sim, uint32_t body) {
             wake_one(sim, joint_partner(dynamics, end));
         }
     }
+}
+
+void wake_island(const StepContext *sim, uint32_t body) {
+    if (body == NO_INDEX || space_body(sim->space, body)->type != THUD_DYNAMIC) return;
+    const Indices *awake = &sim->dynamics->awake;
+    uint32_t first = awake->count;
+    restart_rest(rigid_of(sim, body));
+    rejoin_island(sim, body);
+    for (uint32_t slot = first; slot < awake->count; slot++) restart_rest(rigid_of(sim, awake->items[slot]));
+}
+
+// Two islands whose bodies tremble in and out of each other's reach would otherwise wake each other for ever.
+void wake_pair(const StepContext *sim, const Pair *pair) {
+    bool rests =
+        (pair->flags & PAIR_BOTH_DYNAMIC) && has_rested(rigid_of(sim, pair->a)) && has_rested(rigid_of(sim, pair->b));
+    (rests ? rejoin_island : wake_island)(sim, pair->a);
+    (rests ? rejoin_island : wake_island)(sim, pair->b);
 }
 
 void dynamics_wake_all(const StepContext *sim) {
@@ -75,26 +89,38 @@ static bool lies_loose(const Dynamics *dynamics, const Rigid *rigid) {
     return false;
 }
 
+// Watches a body for SETTLED_SECONDS at a time. It stays settled until it strays, or moves much faster than it did.
+static void time_settling(const Dynamics *dynamics, const Body *body, Rigid *rigid, float speed, float seconds) {
+    Vec3 turn = quat_vector(quat_mul(body->transform.rotation, quat_inverse(rigid->settling_rotation)));
+    float way = v3_length(v3_sub(body->centre, rigid->settling_position)) + 2 * v3_length(turn) * rigid->outer_radius;
+    bool near = speed <= SETTLED_SPEED && way <= SETTLED_DISTANCE;
+    bool stays =
+        near || (speed <= ROCKING_SPEED && way <= max_f(ROCKING_FRACTION * rigid->outer_radius, SETTLED_DISTANCE) &&
+                 lies_loose(dynamics, rigid));
+    bool restarts = !stays || rigid->settling_seconds == 0;
+    if (restarts || speed > rigid->settled_speed) rigid->settled_speed = 0;
+    rigid->settling_path += min_f(speed, ROCKING_SPEED) * seconds;
+    if (!restarts && rigid->settling_seconds >= SETTLED_SECONDS) {
+        float mean_speed = rigid->settling_path / rigid->settling_seconds;
+        bool settled = way <= max_f(SETTLED_DISTANCE, ROCKING_PROGRESS * rigid->settling_path);
+        rigid->settled_speed = settled ? SETTLED_SPEED + ROCKING_PEAK * mean_speed : 0;
+        restarts = true;
+    }
+    if (restarts) {
+        rigid->settling_position = body->centre;
+        rigid->settling_rotation = body->transform.rotation;
+        rigid->settling_seconds = rigid->settling_path = 0;
+    }
+    rigid->settling_seconds += seconds;
+}
+
 bool time_rest(const Dynamics *dynamics, const Body *body, Rigid *rigid, const BodyMotion *motion, bool driven,
                float seconds) {
     float speed = v3_length(body->velocity) + v3_length(body->angular_velocity) * rigid->outer_radius;
     speed = driven ? FLT_MAX : max_f(speed, (v3_length(motion->translation) + motion->rotation) / seconds);
     rigid->still_seconds = speed < STILL_SPEED ? min_f(rigid->still_seconds + seconds, STILL_SECONDS) : 0;
-    Vec3 turn = quat_vector(quat_mul(body->transform.rotation, quat_inverse(rigid->settled_rotation)));
-    float way = v3_length(v3_sub(body->centre, rigid->settled_position)) + 2 * v3_length(turn) * rigid->outer_radius;
-    bool near = speed <= SETTLED_SPEED && way <= SETTLED_DISTANCE;
-    bool stays = near || (speed <= ROCKING_SPEED && way <= ROCKING_FRACTION * rigid->outer_radius &&
-                          lies_loose(dynamics, rigid));
-    // The timer stops at HAS_SETTLED, once the body is seen near its pose again after long enough.
-    bool overdue = rigid->settled_seconds > 2 * SETTLED_SECONDS && rigid->settled_seconds < HAS_SETTLED;
-    if (rigid->settled_seconds == 0 || !stays || overdue) {
-        rigid->settled_position = body->centre;
-        rigid->settled_rotation = body->transform.rotation;
-        rigid->settled_seconds = 0;
-    }
-    rigid->settled_seconds = min_f(rigid->settled_seconds + seconds, HAS_SETTLED);
-    if (rigid->settled_seconds >= SETTLED_SECONDS && way <= SETTLED_DISTANCE) rigid->settled_seconds = HAS_SETTLED;
-    return !driven && (rigid->still_seconds >= STILL_SECONDS || rigid->settled_seconds == HAS_SETTLED);
+    time_settling(dynamics, body, rigid, speed, seconds);
+    return has_rested(rigid);
 }
 
 static void put_to_sleep(const StepContext *sim, uint32_t index) {
@@ -121,12 +147,10 @@ void sleep_rested_islands(const StepContext *sim) {
     const Workspace *work = &dynamics->work;
     uint32_t count = dynamics->awake.count, kept = 0;
     for (uint32_t slot = 0; slot < count; slot++)
-        work->islands.items[work->members.items[slot].island].active |=
-            !(work->results.items[slot].flags & RESULT_RESTED);
+        island_of(work, slot)->active |= !(work->results.items[slot].flags & RESULT_RESTED);
     for (uint32_t slot = 0; slot < count; slot++) {
         uint32_t body = dynamics->awake.items[slot];
-        if (!work->islands.items[work->members.items[slot].island].active &&
-            space_body(sim->space, body)->type == THUD_DYNAMIC) {
+        if (!island_of(work, slot)->active && space_body(sim->space, body)->type == THUD_DYNAMIC) {
             put_to_sleep(sim, body);
         } else if (kept++ != slot) {
             dynamics->awake.items[kept - 1] = body;

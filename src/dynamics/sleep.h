@@ -6,6 +6,8 @@
 
 // Wakes a dynamic body and all that it rests with. Other types are left alone.
 INTERNAL void wake_island(const StepContext *sim, uint32_t body);
+// The same for both bodies of a pair that has a contact. If both have rested, they may sleep again at once.
+INTERNAL void wake_pair(const StepContext *sim, const Pair *pair);
 // Wakes what the kinematic bodies and characters might disturb.
 INTERNAL void wake_around_kinematics(const StepContext *sim);
 // Counts a step towards a body's rest, and gives whether it has rested long enough.

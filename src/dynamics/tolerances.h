@@ -14,6 +14,12 @@
 #define KEEP_CONTACT_MOTION 0.01F
 #define KEEP_FACE_FRACTION 0.1F
 #define KEEP_FACE_MOTION 0.05F
+// Metres. A pair that moves by less than the first in a step also gets the points, beyond four, that are within the
+// second of where it is going.
+#define MAX_ROCKING_MOTION 0.02F
+#define ROCKING_REACH 0.003F
+// Metres. Points are level within this.
+#define SEATED_SEPARATION 0.0005F
 // The cosine of the widest angle between normals that still counts as the same contact.
 #define MIN_MATCH_COSINE 0.8F
 // A contact that closes by less than this many metres in a step, or this share of the body's motion, is taken on trust.
@@ -107,6 +113,9 @@
 #define LANDING_LENIENCY 2.0F
 // Of that most. An error that was there already, and grew by less, is not this step's to mend.
 #define MIN_JOINT_WORSENING 0.05F
+// In a step, a linkage in free flight may gain this fraction of its parts' energy against each other, and these J/kg.
+#define MAX_ENERGY_GAIN 0.01F
+#define NEGLIGIBLE_ENERGY 0.0002F
 // Halving the substeps makes an error four times as large, so one under this fraction of its tolerance allows that.
 #define SLACK_FRACTION 0.2F
 
@@ -126,9 +135,12 @@
 #define SETTLED_DISTANCE 0.005F
 #define SETTLED_SECONDS 1.5F
 // A flat side rocks on a gentle bump with next to no loss. So a loose body may stray by this fraction of its outer
-// radius, at this speed, if it comes back.
+// radius, at this speed, if it gets no further than this fraction of the way that it goes to and fro. Its speed may
+// then peak at this many times its mean.
 #define ROCKING_FRACTION 0.05F
-#define ROCKING_SPEED 0.3F
+#define ROCKING_SPEED 1.0F
+#define ROCKING_PROGRESS 0.3F
+#define ROCKING_PEAK 4.0F
 // A motor runs while it reaches this fraction of its speed.
 #define RUNNING_MOTOR_FRACTION 0.1F
 // Metres a second squared. A sleeper wakes when the force on it changes by enough for this acceleration.

@@ -141,6 +141,12 @@ typedef struct Island {
     bool active, rejected;
 } Island;
 
+// Before a step and after it.
+typedef struct IslandEnergy {
+    float mass, energies[2];
+    Vec3 momenta[2];
+} IslandEnergy;
+
 enum { MAX_REFINEMENT = 8 };
 
 enum {
@@ -182,8 +188,9 @@ typedef struct Workspace {
     Indices released_contacts;
     ARRAY(ConstraintRef) found_constraints, constraints;
     ARRAY(Member) members;
-    ARRAY(Island) islands; // by lowest slot
-    Indices leaf_members;  // slots, leaf by leaf
+    ARRAY(Island) islands;        // by lowest slot
+    ARRAY(IslandEnergy) energies; // likewise; only in a world with joints
+    Indices leaf_members;         // slots, leaf by leaf
     Indices constraint_starts;
     ARRAY(Group) groups;
     ARRAY(Job) jobs;
@@ -201,5 +208,25 @@ typedef struct Workspace {
     Atomic broken_joints;
     uint32_t contacts_solved;
 } Workspace;
+
+typedef struct Slots {
+    const uint32_t *begin, *end;
+} Slots;
+
+static inline Slots slots_of_job(const Workspace *work, const Job *job) {
+    const Group *first = &work->groups.items[job->first_group], *last = first + (2U << job->depth) - 2;
+    return (Slots){work->leaf_members.items + first->first_member,
+                   work->leaf_members.items + last->first_member + last->member_count};
+}
+
+// Among its job's bodies.
+static inline uint32_t solver_index_of(const Workspace *work, uint32_t slot) {
+    const Member *member = &work->members.items[slot];
+    return work->groups.items[member->group].first_body + member->index;
+}
+
+static inline Island *island_of(const Workspace *work, uint32_t slot) {
+    return &work->islands.items[work->members.items[slot].island];
+}
 
 #endif

@@ -59,7 +59,7 @@ static void every_pair_agrees_with_the_queries(void **state) {
     assert_between(detours, 0, ROUNDS / 200.0);
 }
 
-// The same four points must come back however the pair trembles, or a stack loses its warm start.
+// The same first four points must come back however the pair trembles, or a stack loses its warm start.
 static void stacked_boxes_keep_four_steady_points(void **state) {
     (void)state;
     Chance chance = {2};
@@ -75,9 +75,9 @@ static void stacked_boxes_keep_four_steady_points(void **state) {
             Manifolds found = manifolds_of((PlacedShape){&cubes[i % 2], &below},
                                            (PlacedShape){&cubes[i / 2 % 2], &above}, 0.02F, &hint);
             const Manifold *now = &found.items[0];
-            assert_true(found.count == 1 && now->count == 4);
+            assert_true(found.count == 1 && now->count >= 4);
             assert_vec3_near(now->normal, v3(0, 1, 0), 1e-3);
-            for (uint32_t k = 0; k < last.count; k++, tried++) {
+            for (uint32_t k = 0; k < min_u32(last.count, 4); k++, tried++) {
                 float nearest = FLT_MAX;
                 for (uint32_t j = 0; j < 4; j++)
                     nearest = min_f(nearest, v3_length(v3_sub(now->points[j], last.points[k])));

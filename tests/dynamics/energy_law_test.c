@@ -2,7 +2,7 @@
 #include "support/car.h"
 #include "support/props.h"
 
-enum { SEEDS = 12, MOST = 9 };
+enum { SEEDS = 12, MOST = 9, MOST_LIMBS = 11 };
 
 typedef struct Linkage {
     thud_body bodies[MOST];
@@ -52,6 +52,78 @@ static void a_tumbling_linkage_keeps_its_momentum_and_gains_no_energy(void **sta
         assert_vec3_near(after.momentum, before.momentum, 0.001 * before.mass);
         assert_vec3_near(after.angular_momentum, before.angular_momentum, 0.03 * before.mass);
         for (int i = 1; i < linkage.count; i++) assert_near(gap_of(world, linkage.joints[i]), 0, 0.005);
+        thud_world_destroy(world);
+    }
+}
+
+// Long limbs on limited hinges, round a light hub. They start spinning as one, with a kick each, and meet each other.
+static int add_starfish(thud_world *world, Chance *chance, float width, thud_body *bodies) {
+    int count = 5 + (int)chance_below(chance, MOST_LIMBS - 4);
+    thud_vec3 spin = chance_vector(chance, 1.5F);
+    for (int i = 0; i <= count; i++) {
+        float around = 2 * THUD_PI * (float)i / (float)count;
+        thud_quat turn = thud_quat_multiply(thud_quat_about(thud_xyz(0, 1, 0), around),
+                                            thud_quat_about(thud_xyz(1, 0, 0), chance_between(chance, 0, 6)));
+        thud_vec3 at = thud_rotate(turn, thud_xyz(i ? 1 : 0, 0, 0));
+        thud_body_def def =
+            body_def(THUD_DYNAMIC, i ? thud_box(1.2F, width, width) : thud_box(0.5F, 0.5F, 0.5F), at.x, at.y, at.z);
+        def.mass = i ? chance_between(chance, 3, 10) : 2;
+        def.rotation = turn;
+        def.spin = spin;
+        def.velocity = thud_add(thud_cross(spin, at), chance_vector(chance, 1));
+        bodies[i] = add_body(world, def);
+        if (i == 0) continue;
+        thud_joint_def joint = joint_def(THUD_JOINT_HINGE, bodies[0], bodies[i], thud_scale(at, 0.3F));
+        joint.axis = thud_rotate(turn, thud_xyz(0, 0, 1));
+        joint.limits = (thud_joint_limits){true, -1.5F, 1.5F};
+        add_joint(world, joint);
+    }
+    return count + 1;
+}
+
+static void a_light_hub_with_heavy_limbs_gains_no_energy_and_keeps_its_spin(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 4 * SEEDS; seed++) {
+        Chance chance = {seed + 600};
+        thud_world *world = weightless_world();
+        thud_body bodies[MOST_LIMBS + 1];
+        int count = add_starfish(world, &chance, seed % 2 ? 0.04F : 0.12F, bodies);
+        Totals before = totals_of(world, bodies, count, ZERO);
+        run_without_gain(world, bodies, count, 180, 0.01 * before.energy);
+        assert_vec3_near(totals_of(world, bodies, count, ZERO).angular_momentum, before.angular_momentum,
+                         0.1 * thud_length(before.angular_momentum));
+        thud_world_destroy(world);
+    }
+}
+
+// Its hinges leave it no way out of its plane, and nothing to shake it.
+static void a_long_hinged_chain_swings_quietly(void **state) {
+    (void)state;
+    enum { LINKS = 24 };
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        Chance chance = {seed + 700};
+        thud_world *world = thud_world_create(NULL, NULL);
+        thud_quat turn = thud_quat_multiply(thud_quat_about(thud_xyz(0, 1, 0), chance_between(&chance, 0, 6)),
+                                            thud_quat_about(thud_xyz(0, 0, 1), -1.5F));
+        thud_vec3 span = thud_rotate(turn, thud_xyz(0.3F, 0, 0)), axis = thud_rotate(turn, thud_xyz(0, 0, 1));
+        thud_body links[LINKS];
+        for (int i = 0; i < LINKS; i++) {
+            thud_body_def def = body_def(THUD_DYNAMIC, thud_box(0.3F, 0.075F, 0.075F), 0, 0, 0);
+            def.position = thud_scale(span, (float)i + 0.5F);
+            def.rotation = turn;
+            def.mass = i == LINKS - 1 ? 100 * (float)seed : 1;
+            links[i] = add_body(world, def);
+            thud_joint_def joint =
+                joint_def(THUD_JOINT_HINGE, i ? links[i - 1] : NO_BODY, links[i], thud_scale(span, (float)i));
+            joint.axis = axis;
+            add_joint(world, joint);
+        }
+        for (int step = 0; step < 90; step++) {
+            run_steps(world, 1);
+            for (int i = 0; i < LINKS; i++)
+                assert_vec3_near(thud_rotate(thud_body_get_state(world, links[i]).rotation, thud_xyz(0, 0, 1)), axis,
+                                 2e-4);
+        }
         thud_world_destroy(world);
     }
 }
@@ -158,6 +230,8 @@ static void a_car_that_is_thrown_gains_no_energy(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tumbling_linkage_keeps_its_momentum_and_gains_no_energy),
+        cmocka_unit_test(a_light_hub_with_heavy_limbs_gains_no_energy_and_keeps_its_spin),
+        cmocka_unit_test(a_long_hinged_chain_swings_quietly),
         cmocka_unit_test(a_dropped_linkage_gains_no_energy),
         cmocka_unit_test(springs_of_any_stiffness_add_no_energy),
         cmocka_unit_test(drives_at_their_targets_add_no_energy),

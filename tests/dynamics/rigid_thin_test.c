@@ -1,5 +1,5 @@
 // Thin and small bodies, which one step can carry further than they are thick.
-#include "support/bodies.h"
+#include "support/props.h"
 
 enum { THROWN = 24, MOST_POINTS = 64, MOST_CUTS = 30 };
 static const float ROOM = 3; // from its middle to each wall
@@ -79,6 +79,35 @@ static void dropped_discs_lie_flat_and_sleep(void **state) {
             standing += on_rim;
         }
         assert_in_range(standing, 0, THROWN / 10);
+        thud_shape_release(&shape);
+        thud_world_destroy(world);
+    }
+}
+
+// A coin that lands on its rim spins through more than half a turn in a step.
+static void dropped_coins_gain_no_energy(void **state) {
+    (void)state;
+    enum { COINS = 400 };
+    Chance chance = {4};
+    for (int kind = 0; kind < 2; kind++) {
+        thud_world *world = kind ? mesh_room(1, 0) : world_with_floor();
+        thud_shape shape = kind ? thud_cylinder(0.012F, 0.002F) : disc(0.012F, 0.002F, 24);
+        thud_body coins[COINS];
+        double least[COINS];
+        for (int i = 0; i < COINS; i++) {
+            thud_body_def def = thrown_def(&chance, shape, 0);
+            def.position.y = chance_between(&chance, 0.3F, 1.5F) - (kind ? ROOM : 0);
+            coins[i] = add_body(world, def);
+            least[i] = INFINITY;
+        }
+        for (int step = 0; step < 120; step++) {
+            run_steps(world, 1);
+            for (int i = 0; i < COINS; i++) {
+                Totals now = totals_of(world, &coins[i], 1, thud_world_gravity(world));
+                least[i] = fmin(least[i], now.energy / now.mass);
+                assert_between(now.energy / now.mass - least[i], 0, 0.05 * GRAVITY);
+            }
+        }
         thud_shape_release(&shape);
         thud_world_destroy(world);
     }
@@ -182,9 +211,8 @@ static void a_hoop_falls_down_a_post(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(dropped_discs_lie_flat_and_sleep),
-        cmocka_unit_test(nothing_thin_leaves_a_mesh_room),
-        cmocka_unit_test(nothing_small_leaves_a_craggy_room),
+        cmocka_unit_test(dropped_discs_lie_flat_and_sleep), cmocka_unit_test(dropped_coins_gain_no_energy),
+        cmocka_unit_test(nothing_thin_leaves_a_mesh_room),  cmocka_unit_test(nothing_small_leaves_a_craggy_room),
         cmocka_unit_test(a_hoop_falls_down_a_post),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,6 +16,40 @@ static void a_heap_of_planks_sleeps(void **state) {
     thud_world_destroy(world);
 }
 
+// Each lies on more points than a contact holds. Sleep is off, so only the contacts can stop them.
+static void boxes_stop_rocking_on_wavy_ground(void **state) {
+    (void)state;
+    enum { SIDE = 81, ROWS = 14 };
+    static float heights[SIDE * SIDE];
+    for (int z = 0; z < SIDE; z++)
+        for (int x = 0; x < SIDE; x++) heights[z * SIDE + x] = 0.05F * sinf(0.6F * (float)x) * cosf(0.45F * (float)z);
+    thud_world_def settings = thud_world_defaults();
+    settings.sleep = false;
+    thud_world *world = thud_world_create(&settings, NULL);
+    thud_height_field_def field = thud_height_field_defaults();
+    field.heights = heights, field.columns = field.rows = SIDE, field.spacing_x = field.spacing_z = 0.5F;
+    thud_body_def ground = body_def(THUD_STATIC, thud_height_field_create(&field, NULL, NULL), 0, 0, 0);
+    add_body(world, ground);
+    thud_shape_release(&ground.shape);
+    Chance chance = {5};
+    thud_body boxes[ROWS][ROWS];
+    for (int z = 0; z < ROWS; z++) {
+        for (int x = 0; x < ROWS; x++) {
+            thud_shape shape = thud_box(1.3F, chance_ratio(&chance, 0.05F, 1), chance_ratio(&chance, 0.1F, 1.2F));
+            thud_body_def def = body_def(THUD_DYNAMIC, shape, 3 + 2.5F * (float)x, 0.6F, 3 + 2.5F * (float)z);
+            def.rotation = thud_quat_about(thud_xyz(0, 1, 0), chance_between(&chance, 0, 6));
+            boxes[z][x] = add_body(world, def);
+        }
+    }
+    run_steps(world, 360);
+    for (int step = 0; step < 30; step++) {
+        run_steps(world, 1);
+        for (int z = 0; z < ROWS; z++)
+            for (int x = 0; x < ROWS; x++) assert_between(thud_length(spin_of(world, boxes[z][x])), 0, 0.1);
+    }
+    thud_world_destroy(world);
+}
+
 static void a_body_under_a_steady_force_sleeps_until_it_changes(void **state) {
     (void)state;
     thud_world *world = world_with_floor();
@@ -63,6 +97,7 @@ static void slow_bodies_move_and_stacks_stand_20_km_out(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heap_of_planks_sleeps),
+        cmocka_unit_test(boxes_stop_rocking_on_wavy_ground),
         cmocka_unit_test(a_body_under_a_steady_force_sleeps_until_it_changes),
         cmocka_unit_test(a_slow_motor_and_a_slow_pendulum_stay_awake),
         cmocka_unit_test(slow_bodies_move_and_stacks_stand_20_km_out),

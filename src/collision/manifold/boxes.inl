@@ -171,7 +171,7 @@ ALWAYS_INLINE void box_face_manifold(const Convex *reference, const BoxView *vie
         points[count] = (ContactPoint){at, at.z * side - half.z};
         count += at.z * side - half.z <= margin;
     }
-    manifold->count = count > MANIFOLD_POINTS ? reduce_points(points, count, v3(0, 0, side), tolerance) : count;
+    manifold->count = count > CONTACT_POINTS ? reduce_points(points, count, v3(0, 0, side), tolerance) : count;
     const Vec3 columns[] = {reference->axes.y, reference->axes.z, reference->axes.x, reference->axes.y,
                             reference->axes.z};
     Mat3 axes = {columns[axis], columns[axis + 1], columns[axis + 2]};

@@ -111,7 +111,7 @@ ALWAYS_INLINE void manifold_from_points(Manifold *manifold, Vec3 normal, Contact
         kept += points[i].separation <= margin;
     }
     manifold_set(manifold, normal, points,
-                 kept > MANIFOLD_POINTS ? reduce_points(points, kept, normal, tolerance) : kept);
+                 kept > CONTACT_POINTS ? reduce_points(points, kept, normal, tolerance) : kept);
 }
 
 // A face of one shape, ready to clip the other as seen along the normal.

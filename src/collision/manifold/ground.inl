@@ -180,15 +180,14 @@ ALWAYS_INLINE void ground_add_crossing(Ground *ground, uint32_t slot, Vec3 from,
     ground_add(ground, slot, closest, normal, height * run * inverse);
 }
 
-// Takes the places where the ground rises furthest toward an edge of the core, above a line between the edge's ends.
+// Takes the places where the ground rises toward an edge of the core, above a line between the edge's ends.
 // Each triangle clips the edge (Liang and Barsky), and offers the place where that leaves it.
 ALWAYS_INLINE void ground_edge(Ground *ground, Vec3 from, Vec3 to, float from_height, float to_height) {
     const Nearby *nearby = ground->nearby;
-    float dips[NEARBY_ROW], times[NEARBY_ROW], heights[NEARBY_ROW], ceiling = nearby->body->radius + nearby->margin;
+    float times[LANES], heights[LANES], ceiling = nearby->body->radius + nearby->margin;
     // An end that is over no triangle is well clear of the ground.
     float clear = ceiling + 2 * ground->spread * nearby->body->outer;
     Wide start_line = w_splat(min_f(from_height, clear)), end_line = w_splat(min_f(to_height, clear));
-    Wide deepest = w_splat(FLT_MAX), lowest = deepest;
     for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
         Wide enter = w_zero(), leave = w_splat(1);
         Mask crosses = ground_lanes(ground, lane);
@@ -207,24 +206,11 @@ ALWAYS_INLINE void ground_edge(Ground *ground, Vec3 from, Vec3 to, float from_he
         crosses = m_and(crosses, m_and(w_less_equal(enter, leave), w_less(leave, w_splat(1))));
         crosses =
             m_and(crosses, m_and(w_less(dip, w_splat(-2 * ground->tolerance)), w_less_equal(height, w_splat(ceiling))));
-        dip = w_select(crosses, dip, w_splat(FLT_MAX));
-        height = w_select(crosses, height, w_splat(FLT_MAX));
-        w_store(dips + lane, dip);
-        w_store(times + lane, leave);
-        w_store(heights + lane, height);
-        deepest = w_min(dip, deepest);
-        lowest = w_min(height, lowest);
-    }
-    float dip = w_reduce_min(deepest), height = w_reduce_min(lowest);
-    if (dip == FLT_MAX) return;
-    // Where it crosses several folds, the one that dips most need not be the nearest.
-    for (uint32_t lane = 0; lane < nearby->count; lane += LANES) {
-        Mask wanted =
-            m_or(w_less(w_load(dips + lane), w_splat(dip / 2)), w_equal(w_load(heights + lane), w_splat(height)));
-        for (uint32_t bits = m_bits(wanted); bits; bits &= bits - 1) {
-            uint32_t slot = lane + lowest_bit(bits);
-            ground_add_crossing(ground, slot, from, to, times[slot], heights[slot]);
-        }
+        w_store(times, leave);
+        w_store(heights, height);
+        for (uint32_t bits = m_bits(crosses); bits; bits &= bits - 1)
+            ground_add_crossing(ground, lane + lowest_bit(bits), from, to, times[lowest_bit(bits)],
+                                heights[lowest_bit(bits)]);
     }
 }
 
@@ -388,13 +374,7 @@ ALWAYS_INLINE uint32_t ground_take_manifold(Ground *ground, Manifold *manifold) 
     ground->count = left;
     if (taken > 1) normal = v3_normalize_or(blend, normal);
     uint32_t kept =
-        ground->crowded || taken > MANIFOLD_POINTS ? reduce_points(points, taken, normal, ground->tolerance) : taken;
-    uint32_t bumps = kept == MANIFOLD_POINTS && taken > kept ? take_bumps(points, taken, normal, ground->tolerance) : 0;
-    for (uint32_t i = 0; i < bumps; i++) {
-        ground->points[ground->count] = points[kept + i];
-        ground->normals[ground->count] = normal;
-        ground->slots[ground->count++] = slot;
-    }
+        ground->crowded || taken > CONTACT_POINTS ? reduce_points(points, taken, normal, ground->tolerance) : taken;
     manifold_set(manifold, normal, points, kept);
     manifold->feature_a = nearby->ids[slot];
     manifold->seam = SEAM_NONE;

@@ -5,7 +5,8 @@
 #include "collision/cast.h"
 #include "simd/dispatch.h"
 
-enum { MANIFOLD_POINTS = 4, MAX_MANIFOLDS = 8 };
+// The first CONTACT_POINTS of a manifold hold a body best. Any more are those that a slight tilt would bring to bear.
+enum { CONTACT_POINTS = 4, MANIFOLD_POINTS = 12, MAX_MANIFOLDS = 8 };
 
 // Whether a manifold may come from an edge of a that another body covers.
 typedef enum SeamRisk {

@@ -12,14 +12,8 @@ static const float FLAT_BODY_DEPTH = 0.07F;
 static const float TIE_TILT_U = 0.0018F, TIE_TILT_V = 0.0007F;
 // Tolerances: a point must widen the manifold by this much to be worth solving.
 static const float MIN_POINT_SPREAD = 8;
-// A point bulges if it is this many tolerances deeper than a triangle of others, and outside it by no more than this
-// fraction.
-static const float MIN_BULGE = 3, NEARLY_INSIDE = 0.25F;
-// Of the width that the points could hold: deeper ones may not leave them less.
-static const float MIN_KEPT_WIDTH = 0.1F;
-// Tolerances: a bump stands this far out of the plane of a manifold's points, and is no further than this from the
-// body.
-static const float MIN_BUMP = 5, BUMP_GAP = 100;
+// Radians: the tilt that a manifold allows for. A point counts if that would sink it by this many tolerances or metres.
+static const float ALLOWED_TILT = 0.1F, MIN_SINKING = 4, MIN_SINKING_DEPTH = 0.0002F;
 // Tolerances, on each axis: points that are nearer are one point of the body.
 static const float TWIN_POINTS = 2;
 // The cosine of the widest angle, 25 degrees, across which normals are merged when there is no room for another.
@@ -84,7 +78,7 @@ static uint32_t farthest_from_triangle(const Projection *map, const uint32_t cor
 
 // Adds the deepest, which the others missed: beside them where there is room, or else in the place of the nearest.
 // It moves a point far only if it is `much` deeper.
-static uint32_t keep_deepest_point(const Projection *map, uint32_t chosen[MANIFOLD_POINTS], uint32_t count,
+static uint32_t keep_deepest_point(const Projection *map, uint32_t chosen[CONTACT_POINTS], uint32_t count,
                                    uint32_t deepest, bool much) {
     uint32_t nearest = 0;
     float least = FLT_MAX;
@@ -96,88 +90,11 @@ static uint32_t keep_deepest_point(const Projection *map, uint32_t chosen[MANIFO
         }
     }
     bool apart = least > map->least_square;
-    if (apart && count < MANIFOLD_POINTS)
+    if (apart && count < CONTACT_POINTS)
         chosen[count++] = deepest;
     else if (!apart || much)
         chosen[nearest] = deepest;
     return count;
-}
-
-// Whether a point is over a triangle of others, or nearly, and is deeper than their plane.
-static bool point_bulges(const Projection *map, const ContactPoint *points, const uint32_t corners[3],
-                         uint32_t candidate, float tolerance) {
-    float area = 0, weights[3];
-    for (uint32_t k = 0; k < 3; k++) {
-        uint32_t from = corners[(k + 1) % 3], to = corners[(k + 2) % 3];
-        weights[k] = (map->u[from] - map->u[candidate]) * (map->v[to] - map->v[candidate]) -
-                     (map->v[from] - map->v[candidate]) * (map->u[to] - map->u[candidate]);
-        area += weights[k];
-    }
-    if (fabsf(area) < map->least_square) return false;
-    float plane = 0;
-    for (uint32_t k = 0; k < 3; k++) {
-        if (weights[k] / area < -NEARLY_INSIDE) return false;
-        plane += weights[k] / area * points[corners[k]].separation;
-    }
-    return points[candidate].separation < plane - MIN_BULGE * tolerance;
-}
-
-// On a curved side, a point between the chosen ones touches before the furthest of them does, and so takes its place.
-// Left out, it would sink in and be pushed back at each rock of the body, which would never come to rest.
-static void prefer_bulging_point(const Projection *map, const ContactPoint *points, uint32_t chosen[MANIFOLD_POINTS],
-                                 float tolerance) {
-    uint32_t furthest = 0;
-    for (uint32_t k = 1; k < MANIFOLD_POINTS; k++)
-        if (points[chosen[k]].separation > points[chosen[furthest]].separation) furthest = k;
-    uint32_t far = chosen[furthest], others[3];
-    for (uint32_t k = 0; k < 3; k++) others[k] = chosen[(furthest + 1 + k) % MANIFOLD_POINTS];
-    float least = points[far].separation - MIN_BULGE * tolerance;
-    for (uint32_t i = 0; i < map->count; i++) {
-        if (points[i].separation >= least) continue;
-        bool apart = true, bulges = false;
-        for (uint32_t k = 0; k < 3; k++) {
-            float u = map->u[others[k]] - map->u[i], v = map->v[others[k]] - map->v[i];
-            apart &= u * u + v * v > map->least_square;
-        }
-        for (uint32_t k = 0; k < 3 && apart && !bulges; k++)
-            bulges = point_bulges(map, points, (uint32_t[]){far, others[k], others[(k + 1) % 3]}, i, tolerance);
-        if (bulges) {
-            chosen[furthest] = i;
-            least = points[i].separation;
-        }
-    }
-}
-
-// Twice that of a triangle.
-static float projected_area(const Projection *map, uint32_t a, uint32_t b, uint32_t c) {
-    return fabsf((map->u[b] - map->u[a]) * (map->v[c] - map->v[a]) - (map->v[b] - map->v[a]) * (map->u[c] - map->u[a]));
-}
-
-// Deeper points along one edge of a rod may have taken the place of the only one on its other edge, and it would rock
-// for ever. That one comes back from the `widest` choice, in place of the higher of the two between the ends.
-static void restore_width(const Projection *map, const ContactPoint *points, const uint32_t widest[MANIFOLD_POINTS],
-                          uint32_t chosen[MANIFOLD_POINTS]) {
-    // Each pair, and then the other two.
-    static const uint8_t orders[6][4] = {{0, 1, 2, 3}, {0, 2, 1, 3}, {0, 3, 1, 2},
-                                         {1, 2, 0, 3}, {1, 3, 0, 2}, {2, 3, 0, 1}};
-    const uint8_t *order = orders[0];
-    float longest = 0, most = 0;
-    for (uint32_t k = 0; k < COUNT_OF(orders); k++) {
-        uint32_t from = chosen[orders[k][0]], to = chosen[orders[k][1]];
-        float square = v3_length_squared(v3(map->u[to] - map->u[from], map->v[to] - map->v[from], 0));
-        order = square > longest ? orders[k] : order;
-        longest = max_f(square, longest);
-    }
-    uint32_t from = chosen[order[0]], to = chosen[order[1]], first = chosen[order[2]], second = chosen[order[3]];
-    uint32_t aside = widest[0];
-    for (uint32_t k = 0; k < MANIFOLD_POINTS; k++) {
-        float area = projected_area(map, from, to, widest[k]);
-        aside = area > most ? widest[k] : aside;
-        most = max_f(area, most);
-    }
-    float held = max_f(projected_area(map, from, to, first), projected_area(map, from, to, second));
-    if (held < MIN_KEPT_WIDTH * most && most * most > map->least_square * longest)
-        chosen[order[points[first].separation > points[second].separation ? 2 : 3]] = aside;
 }
 
 // Gives their breadth: the deviation from their middle in the direction in which it is least.
@@ -200,13 +117,14 @@ static float project_points(Projection *map, const ContactPoint *points, uint32_
     return sqrtf(max_f(uu + vv - sqrtf((uu - vv) * (uu - vv) + 4 * uv * uv), 0) * inverse_count / 2);
 }
 
-uint32_t reduce_points(ContactPoint *points, uint32_t count, Vec3 normal, float tolerance) {
+// Moves to the front the four, at most, that hold a body best.
+static uint32_t choose_spread_points(ContactPoint *points, uint32_t count, Vec3 normal, float tolerance) {
     if (count <= 1) return count;
     Projection map;
     float flatness = max_f(project_points(&map, points, count, normal) - tolerance / CONTACT_TOLERANCE, 0);
     float half_weight = HALF_WEIGHT_DEPTH * tolerance + FLAT_BODY_DEPTH * flatness;
     map.least_square = MIN_POINT_SPREAD * MIN_POINT_SPREAD * tolerance * tolerance;
-    uint32_t chosen[MANIFOLD_POINTS] = {0}, kept = 1, deepest = 0;
+    uint32_t chosen[CONTACT_POINTS] = {0}, kept = 1, deepest = 0;
     float least = FLT_MAX, least_tilted = FLT_MAX;
     for (uint32_t i = 0; i < count; i++) {
         deepest = points[i].separation < least ? i : deepest;
@@ -222,64 +140,98 @@ uint32_t reduce_points(ContactPoint *points, uint32_t count, Vec3 normal, float 
     }
 
     float least_kept = points[chosen[0]].separation;
-    for (; kept < min_u32(count, MANIFOLD_POINTS); kept++) {
+    for (; kept < min_u32(count, CONTACT_POINTS); kept++) {
         chosen[kept] =
             kept < 3 ? farthest_from_segment(&map, chosen[0], chosen[kept - 1]) : farthest_from_triangle(&map, chosen);
         if (chosen[kept] == NO_INDEX) break;
         least_kept = min_f(least_kept, points[chosen[kept]].separation);
     }
-    uint32_t widest[MANIFOLD_POINTS];
-    for (uint32_t k = 0; k < MANIFOLD_POINTS; k++) widest[k] = chosen[min_u32(k, kept - 1)];
     if (least < least_kept - tolerance / 2)
         kept = keep_deepest_point(&map, chosen, kept, deepest, least < least_kept - EVEN_DEPTH / 4 * tolerance);
-    if (kept == MANIFOLD_POINTS && count > MANIFOLD_POINTS) prefer_bulging_point(&map, points, chosen, tolerance);
-    if (kept == MANIFOLD_POINTS && memcmp(widest, chosen, sizeof widest) != 0)
-        restore_width(&map, points, widest, chosen);
 
     for (uint32_t k = 0; k < kept; k++) {
         SWAP(ContactPoint, points[k], points[chosen[k]]);
-        for (uint32_t later = k + 1; later < MANIFOLD_POINTS; later++)
+        for (uint32_t later = k + 1; later < CONTACT_POINTS; later++)
             chosen[later] = chosen[later] == k ? chosen[k] : chosen[later];
     }
     return kept;
 }
 
-// How the separation changes along the widest triangle of a manifold's points. False if they are all in a line.
-static bool find_separation_slope(const ContactPoint *points, Vec3 normal, float tolerance, Vec3 *slope,
-                                  uint32_t *corner) {
-    float widest = MIN_POINT_SPREAD * MIN_POINT_SPREAD * tolerance * tolerance;
-    *corner = NO_INDEX;
-    for (uint32_t k = 0; k < MANIFOLD_POINTS; k++) {
-        const ContactPoint *a = &points[k], *b = &points[(k + 1) % MANIFOLD_POINTS],
-                           *c = &points[(k + 2) % MANIFOLD_POINTS];
-        Vec3 ab = v3_cross(normal, v3_sub(b->at, a->at)), ac = v3_cross(normal, v3_sub(c->at, a->at));
-        float area = v3_dot(ab, v3_sub(c->at, a->at));
-        if (fabsf(area) <= widest) continue;
-        widest = fabsf(area);
-        *corner = k;
-        *slope = v3_add_scaled(v3_scale(ab, (c->separation - a->separation) / area), ac,
-                               (a->separation - b->separation) / area);
-    }
-    return *corner != NO_INDEX;
-}
+// Planes that touch the first four points from below, where a point's height is its separation. A point under one of
+// them would be the first to bear at that tilt.
+enum { TILTS = 16 };
+typedef struct Tilts {
+    float u[TILTS], v[TILTS], offset[TILTS];
+} Tilts;
 
-uint32_t take_bumps(ContactPoint *points, uint32_t count, Vec3 normal, float tolerance) {
-    float touching = min_f(BUMP_GAP * tolerance, GRAZE_DEPTH / 2), fourth = 0;
-    uint32_t corner = 0, bumps = 0, near = 0;
-    for (uint32_t i = MANIFOLD_POINTS; i < count; i++) near += points[i].separation < touching;
-    Vec3 slope = v3_splat(0);
-    if (!near || !find_separation_slope(points, normal, tolerance, &slope, &corner)) return 0;
-    for (uint32_t i = 0; i < count; i++) {
-        float over =
-            points[i].separation - points[corner].separation - v3_dot(slope, v3_sub(points[i].at, points[corner].at));
-        if (i < MANIFOLD_POINTS) {
-            fourth = min_f(fourth, over);
-        } else if (points[i].separation < touching && over < fourth - MIN_BUMP * tolerance) {
-            SWAP(ContactPoint, points[MANIFOLD_POINTS + bumps], points[i]);
-            bumps++;
+// The body may lie on any three of the points, or turn either way about any two.
+static void find_tilts(const Vec3 corners[CONTACT_POINTS], Tilts *tilts) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
+        Vec3 across = v3_cross(v3_sub(corners[(i + 1) % CONTACT_POINTS], corners[i]),
+                               v3_sub(corners[(i + 2) % CONTACT_POINTS], corners[i]));
+        float scale = fabsf(across.z) > fabsf(across.x) + fabsf(across.y) ? -1 / across.z : 0;
+        tilts->u[count] = across.x * scale;
+        tilts->v[count++] = across.y * scale;
+        for (uint32_t k = 0; k < i; k++) {
+            Vec3 edge = v3_sub(corners[k], corners[i]);
+            float inverse = 1 / max_f(edge.x * edge.x + edge.y * edge.y, 1e-20F);
+            float along = edge.z * inverse, aside = ALLOWED_TILT * sqrtf(inverse);
+            for (uint32_t side = 0; side < 2; side++, aside = -aside) {
+                tilts->u[count] = edge.x * along + edge.y * aside;
+                tilts->v[count++] = edge.y * along - edge.x * aside;
+            }
         }
     }
-    return bumps ? reduce_points(points + MANIFOLD_POINTS, bumps, normal, tolerance) : 0;
+    for (uint32_t k = 0; k < TILTS; k++) {
+        float least = FLT_MAX;
+        for (uint32_t i = 0; i < CONTACT_POINTS; i++)
+            least = min_f(corners[i].z - tilts->u[k] * corners[i].x - tilts->v[k] * corners[i].y, least);
+        tilts->offset[k] = least;
+    }
+}
+
+// A point that was left out would sink in at each rock of the body and be pushed back, which would keep it rocking. So
+// those that could follow the first four, in the order of the tilt that each needs. Gives how many there are in all.
+static uint32_t add_rocking_points(ContactPoint *points, uint32_t kept, uint32_t count, Vec3 normal, float tolerance) {
+    Vec3 across = v3_perpendicular(normal), along = v3_cross(normal, across), corners[CONTACT_POINTS];
+    float sinking = min_f(MIN_SINKING * tolerance, MIN_SINKING_DEPTH);
+    Tilts tilts;
+    uint32_t end = kept;
+    for (uint32_t i = 0; i < count; i++) {
+        Vec3 offset = v3_sub(points[i].at, points[0].at);
+        Vec3 at = {v3_dot(offset, across), v3_dot(offset, along), points[i].separation};
+        if (i < kept) {
+            for (uint32_t k = i; k < CONTACT_POINTS; k++) corners[k] = at;
+            continue;
+        }
+        if (i == kept) find_tilts(corners, &tilts);
+        uint32_t under = 0;
+        for (uint32_t k = 0; k < TILTS; k++)
+            under |= at.z + sinking < tilts.offset[k] + tilts.u[k] * at.x + tilts.v[k] * at.y;
+        if (!under) continue;
+        SWAP(ContactPoint, points[end], points[i]);
+        end++;
+    }
+    for (; kept < min_u32(end, MANIFOLD_POINTS); kept++) {
+        PointChoice best = {NO_INDEX, 0};
+        for (uint32_t i = kept; i < end; i++) {
+            float square = FLT_MAX, height = max_f(points[i].separation - points[0].separation, 0) + 2 * sinking;
+            for (uint32_t k = 0; k < kept; k++)
+                square = min_f(v3_length_squared(v3_sub(points[i].at, points[k].at)), square);
+            float score =
+                square > 4 * TWIN_POINTS * TWIN_POINTS * tolerance * tolerance ? square / (height * height) : 0;
+            if (score > best.score) best = (PointChoice){i, score};
+        }
+        if (best.index == NO_INDEX) break;
+        SWAP(ContactPoint, points[kept], points[best.index]);
+    }
+    return kept;
+}
+
+uint32_t reduce_points(ContactPoint *points, uint32_t count, Vec3 normal, float tolerance) {
+    uint32_t kept = choose_spread_points(points, count, normal, tolerance);
+    return kept == 1 || kept == count ? kept : add_rocking_points(points, kept, count, normal, tolerance);
 }
 
 // The best so far may not be best once more have come, so it also keeps the outermost in eight directions, which
@@ -344,7 +296,7 @@ void clusters_add(PointClusters *clusters, const Manifold *manifold, uint64_t ma
     cluster->seam = manifold->seam > cluster->seam ? manifold->seam : cluster->seam;
     cluster->blend = v3_add_scaled(cluster->blend, manifold->normal, normal_weight(least, tolerance));
     cluster->sources++;
-    if (cluster->count + MANIFOLD_POINTS > CLUSTER_POINTS) thin_out_cluster(cluster, cluster->tolerance);
+    if (cluster->count + manifold->count > CLUSTER_POINTS) thin_out_cluster(cluster, cluster->tolerance);
     for (uint32_t i = 0; i < manifold->count; i++)
         cluster->points[cluster->count++] = (ContactPoint){manifold->points[i], manifold->separations[i]};
 }
@@ -361,13 +313,15 @@ static ContactPoint deepest_twin(const PointCluster *cluster, uint32_t chosen, u
     return deepest;
 }
 
-// Of `count` points from `first` on. Those from `unchosen` on were passed over.
-static void manifold_from_cluster(const PointCluster *cluster, uint32_t first, uint32_t count, uint32_t unchosen,
-                                  const Mat3 *axes, Manifold *manifold) {
+static void manifold_from_cluster(PointCluster *cluster, const Mat3 *axes, Manifold *manifold) {
+    manifold->count = cluster->count;
+    if (cluster->sources > 1) {
+        cluster->normal = v3_normalize_or(cluster->blend, cluster->normal);
+        manifold->count = reduce_points(cluster->points, cluster->count, cluster->normal, cluster->tolerance);
+    }
     manifold->normal = mat3_apply(axes, cluster->normal);
-    manifold->count = count;
-    for (uint32_t k = 0; k < count; k++) {
-        ContactPoint point = deepest_twin(cluster, first + k, unchosen, cluster->tolerance);
+    for (uint32_t k = 0; k < manifold->count; k++) {
+        ContactPoint point = deepest_twin(cluster, k, manifold->count, cluster->tolerance);
         manifold->points[k] = mat3_apply(axes, point.at);
         manifold->separations[k] = point.separation;
     }
@@ -378,16 +332,5 @@ static void manifold_from_cluster(const PointCluster *cluster, uint32_t first, u
 
 void clusters_finish(PointClusters *clusters, const Mat3 *axes, Manifolds *found) {
     found->count = clusters->count;
-    for (uint32_t i = 0; i < clusters->count; i++) {
-        PointCluster *cluster = &clusters->items[i];
-        uint32_t kept = cluster->count, bumps = 0;
-        if (cluster->sources > 1) {
-            cluster->normal = v3_normalize_or(cluster->blend, cluster->normal);
-            kept = reduce_points(cluster->points, cluster->count, cluster->normal, cluster->tolerance);
-        }
-        if (kept == MANIFOLD_POINTS && found->count < MAX_MANIFOLDS)
-            bumps = take_bumps(cluster->points, cluster->count, cluster->normal, cluster->tolerance);
-        manifold_from_cluster(cluster, 0, kept, kept + bumps, axes, &found->items[i]);
-        if (bumps) manifold_from_cluster(cluster, kept, bumps, kept + bumps, axes, &found->items[found->count++]);
-    }
+    for (uint32_t i = 0; i < clusters->count; i++) manifold_from_cluster(&clusters->items[i], axes, &found->items[i]);
 }

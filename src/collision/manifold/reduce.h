@@ -12,13 +12,9 @@ typedef struct ContactPoint {
     float separation;
 } ContactPoint;
 
-// Moves to the front those that hold a body best, the deepest among them, and gives how many: at most four, and no
-// two closer than `tolerance`. `count` is from 1 to MAX_CANDIDATES.
+// Moves a manifold's points to the front, the deepest among the first four, and gives how many there are. No two are
+// closer than `tolerance`. `count` is from 1 to MAX_CANDIDATES.
 INTERNAL uint32_t reduce_points(ContactPoint *points, uint32_t count, Vec3 normal, float tolerance);
-
-// A wide body on uneven ground may rest on more than four points, and would rock from one choice to the next. After
-// reduce_points has kept four, this moves up behind them as many as four more that touch, and gives how many.
-INTERNAL uint32_t take_bumps(ContactPoint *points, uint32_t count, Vec3 normal, float tolerance);
 
 ALWAYS_INLINE void manifold_set(Manifold *manifold, Vec3 normal, const ContactPoint *points, uint32_t count) {
     manifold->normal = normal;

@@ -4,6 +4,7 @@
 
 #include "dynamics/contacts/contact_rows.wide.h"
 #include "dynamics/graph.h"
+#include "dynamics/inertia.h"
 
 // The deepest that one step may press a contact in.
 ALWAYS_INLINE Wide max_contact_depth(const Solver *solver, const ContactBlock *block, uint32_t lane) {
@@ -14,30 +15,32 @@ ALWAYS_INLINE Wide max_contact_depth(const Solver *solver, const ContactBlock *b
     return w_min(w_mul(depth, w_splat(solver->leniency)), size);
 }
 
+// That of its freest axis.
+ALWAYS_INLINE Wide inverse_mass_of(const Side *side, uint32_t lane) {
+    Wide3 along = W3_LOAD(side->inverse_mass, lane);
+    return w_max(along.x, w_max(along.y, along.z));
+}
+
+// What the contact's impulse in this step would give b alone.
+ALWAYS_INLINE Wide speed_given(const ContactBlock *block, uint32_t lane) {
+    return w_mul(ROW(impulse), inverse_mass_of(&block->b, lane));
+}
+
 // A light body under a heavy one gives way slowly, and is squeezed aside before the depth shows how far it will go.
 ALWAYS_INLINE Mask is_uneven(const ContactBlock *block, uint32_t lane) {
-    Wide3 a = ROW3(a.inverse_mass), b = ROW3(b.inverse_mass);
-    Wide of_a = w_max(a.x, w_max(a.y, a.z)), of_b = w_max(b.x, w_max(b.y, b.z));
+    Wide of_a = inverse_mass_of(&block->a, lane), of_b = inverse_mass_of(&block->b, lane);
     return w_greater(w_max(of_a, of_b), w_mul(w_min(of_a, of_b), w_splat(UNEVEN_MASS_RATIO)));
 }
 
 // A long body turns so much more easily about its length than across it that sweeps converge slowly among its
 // contacts, and the warm start of a hard blow would overshoot.
 ALWAYS_INLINE Mask strikes_at_length(const ContactBlock *block, uint32_t lane) {
-    Wide3 inverse_mass = ROW3(b.inverse_mass);
-    Mask hard = w_greater(w_mul(ROW(impulse), w_max(inverse_mass.x, w_max(inverse_mass.y, inverse_mass.z))),
-                          w_splat(HARD_BLOW_SPEED));
+    Mask hard = w_greater(speed_given(block, lane), w_splat(HARD_BLOW_SPEED));
     if (!m_bits(hard)) return hard;
     float *const *rows = block->lanes.solver_bodies[1] + lane;
     Wide inner = GATHER_WITH(rows, SolverBody, translation, inner_radius).w;
     return m_and(hard, w_greater(GATHER_WITH(rows, SolverBody, rotation, outer_radius).w,
                                  w_mul(inner, w_splat(LONG_BODY_RATIO))));
-}
-
-// For each kilogram.
-static float energy_of(const Body *body, const Rigid *rigid, Vec3 velocity, Vec3 angular_velocity) {
-    Vec3 own = quat_unrotate(body->transform.rotation, angular_velocity);
-    return (v3_length_squared(velocity) + v3_dot(own, symmetric_apply(&rigid->inertia, own))) / 2;
 }
 
 // Such a blow is always refined once, and further if the level has given the body energy.
@@ -51,9 +54,10 @@ static void audit_long_blows(const Solver *solver, const ContactBlock *block, ui
         const SolverBody *now = (const SolverBody *)lanes->solver_bodies[1][i];
         const Rigid *rigid = rigid_of(solver->sim, solver->sim->dynamics->awake.items[constraint->b]);
         if (v3_is_zero(rigid->long_axis)) continue;
-        float before = energy_of(body, rigid, body->velocity, body->angular_velocity);
-        bool gained = constraint->a == SIDE_STATIC && energy_of(body, rigid, now->velocity, now->angular_velocity) >
-                                                          before + HARD_BLOW_SPEED * HARD_BLOW_SPEED;
+        float before = specific_energy(body, rigid, body->velocity, body->angular_velocity);
+        bool gained =
+            constraint->a == SIDE_STATIC && specific_energy(body, rigid, now->velocity, now->angular_velocity) >
+                                                before + HARD_BLOW_SPEED * HARD_BLOW_SPEED;
         if (solver->refinement == 0 || gained) flag_bodies(solver, constraint, RESULT_REJECTED);
     }
 }
@@ -67,16 +71,16 @@ static void audit_contacts(const Solver *solver, const ContactBlock *block, uint
         give = w_max(give, w_mul(ROW(points[i].normal_impulse), ROW(points[i].compliance)));
         total = w_add(total, ROW(points[i].normal_impulse));
     }
-    Wide error = w_min(w_negate(least), w_mul(give, w_splat(1 / solver->contact.rate)));
+    give = w_mul(give, w_splat(1 / solver->contact.rate));
     // A kinematic body that pushes with all its strength is meant to give way.
     if (block->lanes.options & LANES_KINEMATIC)
-        error = w_select(w_less(total, w_mul(ROW(max_impulse), w_splat(0.99F))), error, w_zero());
-    Wide passing = max_contact_depth(solver, block, lane);
+        give = w_select(w_less(total, w_mul(ROW(max_impulse), w_splat(0.99F))), give, w_zero());
+    Wide error = w_min(w_negate(least), give), passing = max_contact_depth(solver, block, lane);
     Mask both_dynamic = a_is_dynamic(block, lane, (ContactForm){1, block->lanes.two_sided});
     // A stack has only one contact with the ground.
     Wide lasting = w_select(both_dynamic, w_splat(CONTACT_DEPTH_TOLERANCE), w_splat(GROUND_DEPTH_TOLERANCE));
     lasting = w_min(w_mul(passing, w_splat(0.5F)), w_mul(lasting, w_splat(solver->leniency * solver->leniency)));
-    flag_strain(solver, &block->lanes, lane, error, lasting);
+    flag_strain(solver, &block->lanes, lane, error, give, lasting);
     Mask failed = m_and(w_greater(error, passing), w_less(least, first));
     if (block->lanes.two_sided) {
         Mask sinking = w_greater(w_sub(first, least), w_mul(lasting, w_splat(0.5F)));

@@ -258,10 +258,7 @@ static void act_on_pair(const StepContext *sim, uint32_t index) {
     }
     bool idle = constraint_side(sim, pair->a) >= SIDE_KINEMATIC && constraint_side(sim, pair->b) >= SIDE_KINEMATIC;
     if ((*changes & CHANGE_IDLE) && idle) clear_bit(&dynamics->awake_pairs, index);
-    if (*changes & CHANGE_WAKE) {
-        wake_island(sim, pair->a);
-        wake_island(sim, pair->b);
-    }
+    if (*changes & CHANGE_WAKE) wake_pair(sim, pair);
     *changes &= CHANGE_TOUCH;
 }
 

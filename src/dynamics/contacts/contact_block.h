@@ -18,7 +18,7 @@ typedef struct ContactBlock {
     float normal[3][BLOCK], tangent[3][BLOCK];
     float friction[BLOCK], friction_impulses[2][BLOCK], friction_mass[BLOCK], slip_from_normal[2][BLOCK];
     float impulse[BLOCK], restitution[BLOCK], max_impulse[BLOCK];
-    PointRows points[MANIFOLD_POINTS];
+    PointRows points[CONTACT_POINTS];
     float lower[6][BLOCK]; // with the pivots, the points' mass matrix as L D L^T
     float twist[BLOCK], twist_mass[BLOCK], twist_from_normal[3][BLOCK], slip_from_angular[2][3][BLOCK];
     float point_from_point[6][BLOCK];
@@ -27,7 +27,7 @@ typedef struct ContactBlock {
 
 // Scratch for a block while a bounce is answered: the least speed of each point, and its impulse so far.
 typedef struct BounceRows {
-    float min_speeds[MANIFOLD_POINTS][BLOCK], impulses[MANIFOLD_POINTS][BLOCK];
+    float min_speeds[CONTACT_POINTS][BLOCK], impulses[CONTACT_POINTS][BLOCK];
 } BounceRows;
 
 static inline size_t contact_block_bytes(uint32_t points) {

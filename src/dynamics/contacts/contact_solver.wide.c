@@ -52,7 +52,7 @@ ALWAYS_INLINE void limit_kinematic_push(const ContactBlock *block, uint32_t lane
 // which is what keeps stacks straight. The rest get a sweep of Gauss-Seidel.
 ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form, bool soft,
                                 Wide3 speeds, Wide *changes) {
-    Wide lacking[MANIFOLD_POINTS]; // the speed that each point must gain
+    Wide lacking[CONTACT_POINTS]; // the speed that each point must gain
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         Wide separation = ROW(points[i].separation), least = w_mul(w_max(separation, w_zero()), w_splat(-solver->rate));
         if (soft) least = w_select(w_greater(separation, w_zero()), least, spring_speed(solver, block, lane, i));
@@ -70,7 +70,7 @@ ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint3
     Mask solved = w_less(w_zero(), w_zero());
     if (form.points > 1) solved = solve_points_together(block, lane, form, lacking, changes);
     if (form.points == 1 || m_bits(solved) != (1U << LANES) - 1) {
-        Wide swept[MANIFOLD_POINTS];
+        Wide swept[CONTACT_POINTS];
         UNROLL for (uint32_t i = 0; i < form.points; i++) {
             UNROLL for (uint32_t k = 0; k < i; k++) lacking[i] =
                 w_sub_mul(lacking[i], ROW(point_from_point[point_pair(i, k)]), swept[k]);
@@ -85,7 +85,7 @@ ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint3
 
 ALWAYS_INLINE void push_contacts_apart(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     WideVelocity a = gather_a(block, lane, form), b = gather_velocity(&block->lanes, 1, lane);
-    Wide changes[MANIFOLD_POINTS];
+    Wide changes[CONTACT_POINTS];
     fetch_contact_rows(solver, block, lane, form, 0);
     fetch_contact_rows(solver, block, lane, form, 1);
     WideAxes axes = contact_axes(block, lane);
@@ -129,7 +129,7 @@ ALWAYS_INLINE void relax_contacts(const Solver *solver, ContactBlock *block, uin
     WideVelocity a = gather_a(block, lane, form), b = gather_velocity(&block->lanes, 1, lane);
     WideVelocity relative = relative_velocity(block, lane, form, a, b);
     WideAxes axes = contact_axes(block, lane);
-    Wide changes[MANIFOLD_POINTS];
+    Wide changes[CONTACT_POINTS];
     fetch_contact_rows(solver, block, lane, form, 2);
     solve_points(solver, block, lane, form, false, normal_coordinates(axes, relative), changes);
     Wide3 pressed = sum_of_points(block, lane, form, changes), turning = w3_zero();
@@ -207,7 +207,7 @@ static void run_contact_block(const Solver *solver, ContactBlock *block, const L
     else if (form.points == 2)
         run_contact_sides(solver, block, next, 2);
     else
-        run_contact_sides(solver, block, next, MANIFOLD_POINTS);
+        run_contact_sides(solver, block, next, CONTACT_POINTS);
     if (solver->pass == PASS_PREPARE && (lanes->options & LANES_KINEMATIC)) set_kinematic_strength(solver, block);
     if (solver->pass == PASS_RELAX && (lanes->options & LANES_ROLL))
         for (uint32_t lane = 0; lane < lanes->count; lane += LANES) resist_rolling(block, lane, form);

@@ -6,7 +6,7 @@ static Touch touch_of_contact(const Dynamics *dynamics, const Space *space, cons
     const Contact *contact = &dynamics->contacts.items[id];
     const ContactTag *tag = &dynamics->contact_tags.items[id];
     // A body that has bounced is no longer where it touched.
-    bool parted = min_of(contact->separations, MANIFOLD_POINTS) > TOUCH_ENDS;
+    bool parted = min_of(contact->separations, CONTACT_POINTS) > TOUCH_ENDS;
     Vec3 point = v3_add(space_body(space, parted ? pair->a : pair->b)->centre, parted ? contact->arm_a : contact->arm);
     return (Touch){pair->a, pair->b,         tag->feature_a,         tag->feature_b,
                    point,   contact->normal, contact->closing_speed, contact->impulse};

@@ -20,6 +20,57 @@ static float keep_those_in_reach(Manifolds *found, const Approach *approach) {
     return nearest;
 }
 
+// Whether three of its first points are level, and nothing has shown that the bodies could rock off them.
+static bool is_seated(const Dynamics *dynamics, const Pair *pair, const Manifold *manifold) {
+    float least = min_of(manifold->separations, manifold->count);
+    uint32_t level = 0, bearing = 0;
+    for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
+        level += manifold->separations[i] < max_f(least, 0) + SEATED_SEPARATION;
+        bearing += pair->contact == NO_INDEX || dynamics->contacts.items[pair->contact].normal_impulses[i] > 0;
+    }
+    return min_u32(level, bearing) >= 3 &&
+           (pair->contact == NO_INDEX || dynamics->contact_tags.items[pair->contact].next == NO_INDEX);
+}
+
+static void sort_points_by_separation(Manifold *manifold) {
+    for (uint32_t i = 1; i < manifold->count; i++) {
+        for (uint32_t k = i; k > 0 && manifold->separations[k] < manifold->separations[k - 1]; k--) {
+            SWAP(float, manifold->separations[k], manifold->separations[k - 1]);
+            SWAP(Vec3, manifold->points[k], manifold->points[k - 1]);
+        }
+    }
+}
+
+// A contact has room for four points. Bodies that could rock onto others within this step get the nearest, in as many
+// manifolds as that takes. Gives how far off the nearest is that is left for a later step.
+static float split_manifolds(const StepContext *sim, const Pair *pair, const Approach *approach, Manifolds *found) {
+    float nearest = FLT_MAX, motion = approach->distance + approach->rotation;
+    for (uint32_t i = 0, count = found->count; i < count; i++) {
+        Manifold *manifold = &found->items[i];
+        if (manifold->count <= CONTACT_POINTS) continue;
+        float reach = motion + ROCKING_REACH,
+              next = min_of(manifold->separations + CONTACT_POINTS, manifold->count - CONTACT_POINTS);
+        if (motion > MAX_ROCKING_MOTION || is_seated(sim->dynamics, pair, manifold)) {
+            next = FLT_MAX;
+        } else if (next <= reach) {
+            sort_points_by_separation(manifold);
+            uint32_t taken = CONTACT_POINTS;
+            while (taken < manifold->count && manifold->separations[taken] <= reach && found->count < MAX_MANIFOLDS) {
+                Manifold *more = &found->items[found->count++];
+                *more = *manifold;
+                more->count = min_u32(manifold->count - taken, CONTACT_POINTS);
+                memcpy(more->points, manifold->points + taken, more->count * sizeof *more->points);
+                memcpy(more->separations, manifold->separations + taken, more->count * sizeof *more->separations);
+                taken += more->count;
+            }
+            next = taken < manifold->count ? manifold->separations[taken] : FLT_MAX;
+        }
+        manifold->count = CONTACT_POINTS;
+        nearest = min_f(nearest, next);
+    }
+    return nearest;
+}
+
 static float keeping_motion(const StepContext *sim, const Pair *pair, uint32_t points) {
     float radius = rigid_of(sim, pair->b)->inner_radius;
     return points >= 3 ? min_f(KEEP_FACE_FRACTION * radius, KEEP_FACE_MOTION)
@@ -44,6 +95,14 @@ static bool carries_impulse(const Dynamics *dynamics, const Pair *pair, Vec3 nor
     return false;
 }
 
+// Whether b stays well within the edges of a face of a, as on most floors.
+static bool stays_over_face(const Body *a, const Body *b, float reach) {
+    if (a->shape.kind != THUD_SHAPE_BOX) return a->shape.kind == THUD_SHAPE_PLANE;
+    Vec3 local = quat_unrotate(a->transform.rotation, v3_sub(b->centre, a->transform.position));
+    Vec3 room = v3_sub(v3_scale(v3_mul(a->shape.size, v3_abs(a->transform.scale)), 0.5F), v3_abs(local));
+    return (room.x > reach) + (room.y > reach) + (room.z > reach) >= 2;
+}
+
 // Whether the manifold would stop b, though b might pass it by.
 static bool is_doubtful(const StepContext *sim, const Pair *pair, const Approach *approach, const Manifold *manifold) {
     float separation = min_of(manifold->separations, manifold->count),
@@ -52,16 +111,17 @@ static bool is_doubtful(const StepContext *sim, const Pair *pair, const Approach
         closing < MIN_DOUBTFUL_SLANT * approach->distance || separation < -IMPACT_DEPTH ||
         approach->rotation > max_f(separation, TOUCH_BEGINS))
         return false;
-    const Shape *shape = &space_body(sim->space, pair->a)->shape;
-    if (shape->kind == THUD_SHAPE_PLANE) return false;
-    if ((pair->flags & PAIR_BOTH_DYNAMIC) || shape_has_triangles(shape)) {
+    const Body *a = space_body(sim->space, pair->a);
+    if ((pair->flags & PAIR_BOTH_DYNAMIC) || shape_has_triangles(&a->shape)) {
         // The hit is real if even the sharpest such shapes would meet.
         float radius = rigid_of(sim, pair->b)->inner_radius + rigid_of(sim, pair->a)->inner_radius;
         float aside = approach->distance * approach->distance - closing * closing,
               left = max_f(radius + separation - closing, 0);
         if (separation <= 0 || aside < 2 * radius * TOUCH_ENDS || left * left + aside < radius * radius) return false;
     }
-    return !carries_impulse(sim->dynamics, pair, manifold->normal);
+    return !carries_impulse(sim->dynamics, pair, manifold->normal) &&
+           !stays_over_face(a, space_body(sim->space, pair->b),
+                            rigid_of(sim, pair->b)->outer_radius + approach->distance);
 }
 
 static ShapeMotion part_of_motion(ShapeMotion motion, float fraction) {
@@ -90,6 +150,7 @@ static void add_manifolds_at_impact(const StepContext *sim, Pair *pair, Approach
                           approach->way_ahead);
     for (uint32_t i = 0; i < ahead.count; i++) {
         Manifold *manifold = &ahead.items[i];
+        manifold->count = min_u32(manifold->count, CONTACT_POINTS);
         float deepest = min_of(manifold->separations, manifold->count);
         for (uint32_t k = 0; k < manifold->count; k++) {
             Vec3 arm = v3_sub(manifold->points[k], to_centre);
@@ -137,6 +198,7 @@ void find_pair_manifolds(const StepContext *sim, Pair *pair, Approach *approach,
         // A convex pair has no other manifold to miss.
         bool whole = found->count == 0 && shape_is_convex(&a->shape) && shape_is_convex(&b->shape);
         found->clearance = whole ? nearest_dropped : min_f(nearest_dropped, margin);
+        found->clearance = min_f(found->clearance, split_manifolds(sim, pair, approach, found));
     }
     if (found->count || found->clearance < approach->distance + approach->rotation)
         place_by_time_of_impact(sim, pair, approach, fast, found);

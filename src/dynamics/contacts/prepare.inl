@@ -27,10 +27,10 @@ ALWAYS_INLINE void load_contact_points(const Solver *solver, ContactBlock *block
     Wide4 x = GATHER4(records, Contact, x), y = GATHER4(records, Contact, y);
     Wide4 separations = GATHER4(records, Contact, separations),
           normal_impulses = GATHER4(records, Contact, normal_impulses);
-    const Wide columns[MANIFOLD_POINTS][4] = {{x.x, y.x, separations.x, normal_impulses.x},
-                                              {x.y, y.y, separations.y, normal_impulses.y},
-                                              {x.z, y.z, separations.z, normal_impulses.z},
-                                              {x.w, y.w, separations.w, normal_impulses.w}};
+    const Wide columns[CONTACT_POINTS][4] = {{x.x, y.x, separations.x, normal_impulses.x},
+                                             {x.y, y.y, separations.y, normal_impulses.y},
+                                             {x.z, y.z, separations.z, normal_impulses.z},
+                                             {x.w, y.w, separations.w, normal_impulses.w}};
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         const Wide *point = columns[i];
         SET_ROW(points[i].first_separation, point[2]);
@@ -155,7 +155,7 @@ ALWAYS_INLINE void factor_points(const Solver *solver, ContactBlock *block, uint
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         Wide3 effect = ws_apply(normal, (Wide3){w_splat(1), ROW(points[i].x), ROW(points[i].y)});
         Wide pivot = set_point_mass(solver, block, lane, i, at_point(block, lane, form, i, effect)),
-             left[MANIFOLD_POINTS];
+             left[CONTACT_POINTS];
         UNROLL for (uint32_t k = 0; k < i; k++) {
             SET_ROW(point_from_point[point_pair(i, k)], left[k] = at_point(block, lane, form, k, effect));
             UNROLL for (uint32_t m = 0; m < k; m++) left[k] = w_sub_mul(left[k], left[m], ROW(lower[point_pair(k, m)]));
@@ -211,7 +211,7 @@ ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, c
     WideVelocity first_b = gather_start_velocity(&block->lanes, 1, lane);
     WideVelocity first_a = form.two_sided ? gather_start_velocity(&block->lanes, 0, lane) : first_b;
     Wide3 speeds = normal_coordinates(axes, relative_velocity(block, lane, form, first_a, first_b));
-    Wide normal_impulses[MANIFOLD_POINTS];
+    Wide normal_impulses[CONTACT_POINTS];
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         SET_ROW(points[i].closing, w_negate(at_point(block, lane, form, i, speeds)));
         normal_impulses[i] = ROW(points[i].normal_impulse);

@@ -114,8 +114,8 @@ static bool bounce_lanes(const Solver *solver, ContactBlock *block, uint32_t lan
     Wide3 speeds = normal_coordinates(axes, relative_velocity(block, lane, form, before.a, before.b));
     Wide gained = w3_dot(
         axes.x, w3_sub(GATHER_EXTERNALS(solver, b, gained_velocity), GATHER_EXTERNALS(solver, a, gained_velocity)));
-    Wide lack[MANIFOLD_POINTS], mass[MANIFOLD_POINTS], impulses[MANIFOLD_POINTS], total = w_zero(),
-                                                                                  until = w_splat(solver->seconds);
+    Wide lack[CONTACT_POINTS], mass[CONTACT_POINTS], impulses[CONTACT_POINTS], total = w_zero(),
+                                                                               until = w_splat(solver->seconds);
     for (uint32_t i = 0; i < form.points; i++) {
         Wide closing = w_negate(at_point(block, lane, form, i, speeds)),
              separation = w_max(ROW(points[i].separation), w_zero());
@@ -170,7 +170,7 @@ static bool hold_points(const Solver *solver, ContactBlock *block, uint32_t lane
     BothSides before = gather_free_velocities(solver, block, lane);
     WideAxes axes = contact_axes(block, lane);
     Wide3 speeds = normal_coordinates(axes, relative_velocity(block, lane, form, before.a, before.b));
-    Wide changes[MANIFOLD_POINTS] = {0}, largest = w_zero();
+    Wide changes[CONTACT_POINTS] = {0}, largest = w_zero();
     for (uint32_t i = 0; i < form.points; i++) {
         Wide lack = w_sub(w_load(rows->min_speeds[i] + lane), at_point(block, lane, form, i, speeds));
         for (uint32_t k = 0; k < i; k++) lack = w_sub_mul(lack, ROW(point_from_point[point_pair(i, k)]), changes[k]);

@@ -15,17 +15,17 @@ static void note_sunken_body(const Solver *solver, const ContactBlock *block, ui
     const ConstraintRef *constraint = block->lanes.constraints[lane];
     float radius = ((const SolverBody *)block->lanes.solver_bodies[1][lane])->inner_radius;
     if (constraint->a >= SIDE_KINEMATIC && min_of(((const Contact *)block->lanes.records[lane])->separations,
-                                                  MANIFOLD_POINTS) < -MAX_CONTACT_DEPTH_FRACTION * radius)
+                                                  CONTACT_POINTS) < -MAX_CONTACT_DEPTH_FRACTION * radius)
         flag_bodies(solver, constraint, RESULT_AT_RISK);
 }
 
 // The lanes in which a has pressed deep into b, and b cannot get away.
 static uint32_t crushed_lanes(const Solver *solver, const ContactBlock *block, uint32_t lane, Wide least) {
-    Wide3 inverse_mass = ROW3(b.inverse_mass);
-    Wide gained = w_mul(ROW(impulse), w_max(inverse_mass.x, w_max(inverse_mass.y, inverse_mass.z))), first = w_zero();
+    Wide first = w_zero();
     for (uint32_t i = 0; i < block->lanes.points; i++) first = w_min(first, ROW(points[i].first_separation));
-    return m_bits(m_and(w_greater(w_negate(w_max(least, first)), max_contact_depth(solver, block, lane)),
-                        w_greater(gained, w_splat(MIN_CRUSHING_ACCELERATION * solver->sim->step.seconds))));
+    return m_bits(
+        m_and(w_greater(w_negate(w_max(least, first)), max_contact_depth(solver, block, lane)),
+              w_greater(speed_given(block, lane), w_splat(MIN_CRUSHING_ACCELERATION * solver->sim->step.seconds))));
 }
 
 // A shallower overlap is pushed out too softly to matter.
@@ -98,9 +98,9 @@ ALWAYS_INLINE void note_contact_changes(const Solver *solver, const ContactBlock
 
 ALWAYS_INLINE void store_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     float *const *records = block->lanes.records + lane;
-    Wide separations[MANIFOLD_POINTS], normal_impulses[MANIFOLD_POINTS], least = w_splat(NO_SEPARATION),
-                                                                         closing = w_zero();
-    UNROLL for (uint32_t i = 0; i < MANIFOLD_POINTS; i++) {
+    Wide separations[CONTACT_POINTS], normal_impulses[CONTACT_POINTS], least = w_splat(NO_SEPARATION),
+                                                                       closing = w_zero();
+    UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
         separations[i] = i < form.points ? ROW(points[i].separation) : w_splat(NO_SEPARATION);
         normal_impulses[i] =
             i < form.points ? w_mul(ROW(points[i].normal_impulse), w_splat(solver->multiple)) : w_zero();

@@ -155,7 +155,8 @@ ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, c
     flag_lanes(solver, lanes, lane, m_and(opened, swept), RESULT_JOINT_OPENED);
     flag_lanes(solver, lanes, lane, opened, RESULT_REJECTED);
     if (solver->support == SUPPORT_JOINT) refined = w_select(swept, w_zero(), refined);
-    flag_strain(solver, lanes, lane, w_select(solved_by(anchors, lane, METHOD_EXACT), w_zero(), refined), lasting);
+    refined = w_select(solved_by(anchors, lane, METHOD_EXACT), w_zero(), refined);
+    flag_strain(solver, lanes, lane, refined, refined, lasting);
 }
 
 // A link under tension snaps back when it is turned aside, with (h w)^2 = h^2 * force * arm / inertia at each end. A
@@ -171,7 +172,7 @@ static void audit_tautness(const Solver *solver, const Lanes *lanes, const Ancho
     }
     tautness = w_mul(w_mul(tautness, w3_length(impulse)), w_splat(solver->seconds / 2));
     tautness = w_select(solved_by(anchors, lane, METHOD_EXACT), tautness, w_zero());
-    flag_strain(solver, lanes, lane, tautness, w_splat(TAUTNESS_TOLERANCE));
+    flag_strain(solver, lanes, lane, tautness, tautness, w_splat(TAUTNESS_TOLERANCE));
     flag_lanes(solver, lanes, lane, w_greater(tautness, w_splat(MAX_TAUTNESS)), RESULT_REJECTED);
 }
 

@@ -106,7 +106,8 @@ static void audit_springs(const Solver *solver, const JointBlock *block, uint32_
                RESULT_JOINT_LOADED);
     flag_lanes(solver, lanes, lane, m_and(w_greater(strain, one), solved_by(&block->anchors, lane, METHOD_SWEPT)),
                RESULT_JOINT_OPENED | RESULT_REJECTED);
-    flag_strain(solver, lanes, lane, w_select(solved_by(&block->anchors, lane, METHOD_REFINED), strain, w_zero()), one);
+    strain = w_select(solved_by(&block->anchors, lane, METHOD_REFINED), strain, w_zero());
+    flag_strain(solver, lanes, lane, strain, strain, one);
 }
 
 static void audit_joints(const Solver *solver, const JointBlock *block, uint32_t lane, const JointEnds *ends) {

@@ -91,10 +91,6 @@ ALWAYS_INLINE void close_point_joints(const Solver *solver, PointJointBlock *blo
         *spin = side ? w3_add(*spin, owed) : w3_sub(*spin, owed);
         w3_store(block->anchors.turning[side], lane, moment);
     }
-    if (solver->aiming) {
-        scatter_ends(&block->lanes, lane, ends);
-        return;
-    }
     WideSoftness softness = joint_softness(solver, &block->anchors, lane);
     Wide3 excess = w3_add_scaled(w3_add(anchors_parting(&block->anchors, lane, ends).linear, ROW3(curvature)),
                                  ROW3(apart), softness.rate);

@@ -75,9 +75,8 @@ ALWAYS_INLINE SolverBody *find_side(Filler *filler, const ConstraintRef *constra
     const Partition *partition = filler->partition;
     uint32_t slot = side ? constraint->b : constraint->a;
     if (slot < SIDE_KINEMATIC) {
-        const Member *member = &work->members.items[slot];
         *body = space_body(sim->space, sim->dynamics->awake.items[slot]);
-        return filler->job_bodies + work->groups.items[member->group].first_body + member->index;
+        return filler->job_bodies + solver_index_of(work, slot);
     }
     uint32_t index = immovable_side(sim, constraint, side);
     *body = index == NO_INDEX ? &NO_BODY : space_body(sim->space, index);

@@ -137,6 +137,7 @@ static bool reserve_plan(const StepContext *sim) {
         memset(work->open_blocks.items, 0, work->open_blocks.capacity * sizeof(uint32_t));
     work->open_blocks.count = work->open_blocks.capacity;
     return ARRAY_RESERVE(allocator, work->members, bodies) && ARRAY_RESERVE(allocator, work->islands, bodies) &&
+           ARRAY_RESERVE(allocator, work->energies, sim->dynamics->joint_count ? bodies : 0) &&
            ARRAY_RESERVE(allocator, work->leaf_members, bodies) && ARRAY_RESERVE(allocator, work->results, bodies) &&
            ARRAY_RESERVE(allocator, work->constraints, constraints) && ARRAY_RESERVE(allocator, work->groups, groups) &&
            ARRAY_RESERVE(allocator, work->jobs, groups) && ARRAY_RESERVE(allocator, work->solo_jobs, groups) &&
@@ -192,7 +193,7 @@ static void describe_islands(const StepContext *sim) {
         if (work->ambients.count) work->members.items[slot].ambient = NO_INDEX;
         if (!kinematics && !island_of(work, slot)->refinement) continue;
         const Body *body = space_body(sim->space, dynamics->awake.items[slot]);
-        work->islands.items[work->members.items[slot].island].mass +=
+        island_of(work, slot)->mass +=
             body->type == THUD_CHARACTER ? 1 / v3_max_component(body->inverse_mass) : body->mass;
     }
     for (uint32_t i = 0; i < work->ambients.count; i++) {

@@ -48,16 +48,6 @@ Solver solver_for_job(const StepContext *sim, const Job *job) {
                     .reports_impacts = space_may_want(sim->space, THUD_EVENT_IMPACT)};
 }
 
-typedef struct Slots {
-    const uint32_t *begin, *end;
-} Slots;
-
-static Slots slots_of_job(const Workspace *work, const Job *job) {
-    const Group *first = &work->groups.items[job->first_group], *last = first + (2U << job->depth) - 2;
-    return (Slots){work->leaf_members.items + first->first_member,
-                   work->leaf_members.items + last->first_member + last->member_count};
-}
-
 uint32_t flags_of_job(const Workspace *work, const Job *job) {
     Slots slots = slots_of_job(work, job);
     uint32_t flags = 0;
@@ -65,10 +55,11 @@ uint32_t flags_of_job(const Workspace *work, const Job *job) {
     return flags;
 }
 
-// One more try by sweeps is cheaper, and enough for a passing jolt such as a ragdoll's landing.
+// One more try by sweeps is cheaper, and enough for a passing jolt such as a ragdoll's landing. What swings or flies
+// would keep the energy that its joints gave back as they stiffened.
 static bool should_turn_exact(const Solver *solver, uint32_t flags) {
     return (flags & (RESULT_JOINT_OPENED | RESULT_EXACT)) == RESULT_JOINT_OPENED &&
-           solver->substeps >= SUBSTEPS_ALWAYS_ALLOWED * 3 / 4;
+           (solver->support != SUPPORT_CONTACT || solver->substeps >= SUBSTEPS_ALWAYS_ALLOWED * 3 / 4);
 }
 
 uint32_t reject_islands(const Solver *solver, const Job *job) {
@@ -76,10 +67,9 @@ uint32_t reject_islands(const Solver *solver, const Job *job) {
     Slots slots = slots_of_job(work, job);
     uint32_t count = 0;
     if (!solver->retrying && !(flags_of_job(work, job) & RESULT_REJECTED)) return 0;
-    for (const uint32_t *slot = slots.begin; slot < slots.end; slot++)
-        work->islands.items[work->members.items[*slot].island].rejected = false;
+    for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) island_of(work, *slot)->rejected = false;
     for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) {
-        Island *island = &work->islands.items[work->members.items[*slot].island];
+        Island *island = island_of(work, *slot);
         uint32_t flags = work->results.items[*slot].flags;
         if (flags & RESULT_REJECTED)
             island->rejected |=

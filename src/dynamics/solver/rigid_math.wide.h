@@ -190,11 +190,13 @@ ALWAYS_INLINE void flag_lanes(const Solver *solver, const Lanes *lanes, uint32_t
         flag_bodies(solver, lanes->constraints[lowest_bit(left)], flags);
 }
 
-// `error` is how far the constraints give way under their load, and `tolerance` how far they may for long.
-ALWAYS_INLINE void flag_strain(const Solver *solver, const Lanes *lanes, uint32_t lane, Wide error, Wide tolerance) {
+// `error` is how far the constraints have given way, `give` how far their load will take them, and `tolerance` how far
+// they may go for long.
+ALWAYS_INLINE void flag_strain(const Solver *solver, const Lanes *lanes, uint32_t lane, Wide error, Wide give,
+                               Wide tolerance) {
     flag_lanes(solver, lanes, lane, w_greater(error, tolerance), RESULT_OVERSTRAINED);
     if (solver->refinement > 0)
-        flag_lanes(solver, lanes, lane, w_greater(error, w_mul(tolerance, w_splat(SLACK_FRACTION))), RESULT_STRAINED);
+        flag_lanes(solver, lanes, lane, w_greater(give, w_mul(tolerance, w_splat(SLACK_FRACTION))), RESULT_STRAINED);
 }
 
 #endif

@@ -2,6 +2,7 @@
 // down. So one walk of the tree does a relax and the next solve, and finds each leaf still in the cache for the second.
 #include "dynamics/articulations/articulation.h"
 #include "dynamics/joints/couplings.h"
+#include "dynamics/solver/energy.h"
 #include "dynamics/solver/integrate.h"
 #include "dynamics/solver/partition.h"
 #include "dynamics/solver/refine.h"
@@ -44,13 +45,12 @@ static void solve_all_joints(const Solver *solver, const Partition *partition) {
 static void solve_constraints(Solver *solver, const Partition *partition) {
     solve_blocks(solver, partition, EARLY_ROWS);
     bool exact = solver->exact && partition->group->joint_count && solver->pass != PASS_FINISH;
-    if (exact) {
-        solver->aiming = true;
-        solve_all_joints(solver, partition);
-        solver->aiming = false;
-        solve_articulations(solver, partition);
-    }
-    if (!exact || solver->pass != PASS_PREPARE) solve_all_joints(solver, partition);
+    // The solving pass also displaces an articulation, after which its rows are out of date. So there it comes last.
+    solver->aiming = exact && solver->pass == PASS_RELAX;
+    solve_all_joints(solver, partition);
+    solver->aiming = false;
+    if (exact) solve_articulations(solver, partition);
+    if (exact && solver->pass == PASS_RELAX) solve_all_joints(solver, partition);
     solver->backwards = false;
     solve_blocks(solver, partition, CONTACT_BLOCKS);
     solve_blocks(solver, partition, LATE_ROWS);
@@ -144,6 +144,8 @@ static void attempt_job(JobRun *run) {
         walk_job(run, PASS_MOVE, PASS_NONE);
         walk_job(run, PASS_RELAX, run->solver.substep < run->solver.substeps ? PASS_SOLVE : PASS_NONE);
     }
+    if (run->job->jointed && run->job->support == SUPPORT_NONE)
+        audit_energy(&run->solver, run->job, (void *)run->memory);
 }
 
 // Only a job of one group has several islands.

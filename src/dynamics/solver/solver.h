@@ -93,9 +93,6 @@ static inline void mark_joint_broken(const Solver *solver, const ConstraintRef *
     flag_bodies(solver, constraint, RESULT_DRIVEN);
 }
 
-static inline const Island *island_of(const Workspace *work, uint32_t slot) {
-    return &work->islands.items[work->members.items[slot].island];
-}
 static inline bool constraint_is_rejected(const Workspace *work, const ConstraintRef *constraint) {
     return island_of(work, min_u32(constraint->a, constraint->b))->rejected;
 }

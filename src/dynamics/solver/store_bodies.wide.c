@@ -193,7 +193,7 @@ static void store_proxy(const StepContext *sim, uint32_t slot, const SolverBody 
 
 static void fetch_body_to_store(const StepContext *sim, uint32_t index) {
     prefetch_bytes(space_body(sim->space, index), 0, offsetof(Body, flags), true);
-    prefetch_bytes(rigid_of(sim, index), 0, offsetof(Rigid, settled_seconds), true);
+    prefetch_bytes(rigid_of(sim, index), 0, offsetof(Rigid, still_seconds), true);
     PREFETCH_TO_WRITE(&sim->dynamics->motions.items[index]);
 }
 

@@ -148,7 +148,7 @@ static const char *contacts_fault(const Dynamics *dynamics) {
                 return "a pair has too many";
             ContactTag *tag = &dynamics->contact_tags.items[count];
             const Contact *contact = &dynamics->contacts.items[count];
-            if (tag->points < 1 || tag->points > MANIFOLD_POINTS || !is_saved_direction(contact->normal) ||
+            if (tag->points < 1 || tag->points > CONTACT_POINTS || !is_saved_direction(contact->normal) ||
                 !is_saved_point(contact->arm) || contact->friction < 0 || !is_between(contact->restitution, 0, 1))
                 return "one has a number out of range";
             *link = count;

@@ -10,8 +10,9 @@
     F(T, locks, "locks") \
     B(T, first_pair, "first_pair") B(T, pair_count, "pair_count") B(T, first_joint, "first_joint") \
     B(T, long_axis, "long_axis") B(T, position_error, "position_error") F(T, still_seconds, "rest_seconds") \
-    B(T, settled_seconds, "settled_seconds") B(T, settled_position, "settled_position") \
-    B(T, settled_rotation, "settled_rotation") F(T, linear_damping, "linear_damping") \
+    B(T, settled_speed, "settled_speed") B(T, settling_seconds, "settling_seconds") \
+    B(T, settling_path, "settling_path") B(T, settling_position, "settling_position") \
+    B(T, settling_rotation, "settling_rotation") F(T, linear_damping, "linear_damping") \
     F(T, angular_damping, "angular_damping") F(T, force, "force") F(T, torque, "torque") \
     F(T, held_force, "held_force") F(T, held_torque, "held_torque") B(T, forced_slot, "forced_slot") \
     F(T, given_density, "given_density") F(T, given_mass, "given_mass") F(T, given_centre, "given_centre") \
@@ -134,7 +135,7 @@ static void shift_dynamics(void *self, Space *space, Vec3 offset) {
     for (uint32_t i = 0; i < dynamics->rigids.count; i++) {
         Rigid *rigid = &dynamics->rigids.items[i];
         if (space_body(space, i)->type != THUD_DYNAMIC) continue;
-        rigid->settled_position = v3_add(rigid->settled_position, offset);
+        rigid->settling_position = v3_add(rigid->settling_position, offset);
         // Boxes were rounded anew, and some may have come to overlap.
         request_pair_search(&(StepContext){.dynamics = dynamics, .space = space}, i);
     }
@@ -151,7 +152,7 @@ static void shift_dynamics(void *self, Space *space, Vec3 offset) {
 
 const StateModule *dynamics_state(void) {
     static const StateModule module = {.name = "dynamics",
-                                       .version = 2,
+                                       .version = 3,
                                        .tables = {DYNAMICS_TABLES, COUNT_OF(DYNAMICS_TABLES)},
                                        .load = load_dynamics,
                                        .forget_caches = forget_dynamics_caches,
