@@ -24,28 +24,25 @@ void WIDE(advance_positions)(const Solver *solver, const Partition *partition) {
     const float h = solver->seconds, seconds[VELOCITY_FLOATS] = {h, h, h, 0, h, h, h, 0};
     _Static_assert(FLOAT_AT(SolverBody, translation) == VELOCITY_FLOATS, "positions are laid out as velocities are");
     for (uint32_t i = 0; i < count; i++) {
-        float body[2][VELOCITY_FLOATS];
-        memcpy(body, &partition->bodies[i], sizeof body);
-        for (uint32_t k = 0; k < VELOCITY_FLOATS; k++) body[1][k] += body[0][k] * seconds[k];
-        memcpy((float *)&partition->bodies[i] + VELOCITY_FLOATS, body[1], sizeof body[1]);
+        float *body = (float *)&partition->bodies[i];
+        for (uint32_t k = 0; k < VELOCITY_FLOATS; k++) body[VELOCITY_FLOATS + k] += body[k] * seconds[k];
     }
     for (uint32_t first = 0; solver->jointed && first < count; first += LANES)
         advance_poses(solver, partition->bodies + first);
 }
 
-void WIDE(advance_velocities)(const Solver *solver, const Partition *partition) {
+ALWAYS_INLINE void advance_velocity(float *restrict velocity, float *restrict externals) {
     _Static_assert(FLOAT_AT(SolverExternals, gained_velocity) == VELOCITY_FLOATS, "both halves are laid out alike");
-    for (uint32_t i = 0; i < partition->group->member_count; i++) {
-        SolverExternals *record = externals_of(solver, &partition->bodies[i]);
-        float velocity[VELOCITY_FLOATS], externals[2][VELOCITY_FLOATS];
-        memcpy(velocity, &partition->bodies[i], sizeof velocity);
-        memcpy(externals, record, sizeof externals);
-        for (uint32_t k = 0; k < VELOCITY_FLOATS; k++) {
-            float unconstrained = velocity[k] + externals[1][k];
-            velocity[k] = unconstrained + (velocity[k] - externals[0][k]);
-            externals[0][k] = unconstrained;
-        }
-        memcpy(&partition->bodies[i], velocity, sizeof velocity);
-        memcpy(record, externals[0], sizeof velocity);
+    for (uint32_t k = 0; k < VELOCITY_FLOATS; k++) {
+        float unconstrained = velocity[k] + externals[VELOCITY_FLOATS + k];
+        velocity[k] = unconstrained + (velocity[k] - externals[k]);
+        externals[k] = unconstrained;
     }
+}
+
+void WIDE(advance_velocities)(const Solver *solver, const Partition *partition) {
+    SolverBody *bodies = partition->bodies;
+    SolverExternals *externals = externals_of(solver, bodies);
+    for (uint32_t i = 0, count = partition->group->member_count; i < count; i++)
+        advance_velocity((float *)&bodies[i], (float *)&externals[i]);
 }
