@@ -18,6 +18,9 @@ static inline bool kinematic_is_active(const Body *body) {
     return is_moving(body) || !transform_equal(&body->previous, &body->transform);
 }
 
+// How far ahead contacts must look: the last substep also stops what would arrive in the one after it.
+static inline float steps_ahead(const StepContext *sim) { return 1 + 1 / (float)sim->substeps; }
+
 // The low three bits of `locks` are for x, y and z.
 static inline Vec3 without_locked(Vec3 v, uint32_t locks) {
     return v3(locks & 1 ? 0 : v.x, locks & 2 ? 0 : v.y, locks & 4 ? 0 : v.z);

@@ -85,6 +85,8 @@
 #define REFINED_JOINT_STIFFNESS 1.0F
 #define REFINED_JOINT_LAG 0.1F
 #define MAX_SPRING_STIFFNESS 0.5F
+// A joint's mass matrix is kept within a step while turning can have put it off by less than this fraction.
+#define STALE_MASS_ERROR 0.1F
 
 // Error control: see solver/refine.h. Each lasting tolerance is followed by the most that one step may give way, in
 // metres or radians, and as a fraction of the smaller body's inner radius (contacts) or outer radius (joints).
@@ -111,6 +113,8 @@
 #define LOOSE_HINGE_LENIENCY 5.0F
 // For the moment of a landing, they may pass the most for one step by this factor.
 #define LANDING_LENIENCY 2.0F
+// Metres a second. A loose body that is faster is taken to be still landing.
+#define LANDING_SPEED 0.3F
 // Of that most. An error that was there already, and grew by less, is not this step's to mend.
 #define MIN_JOINT_WORSENING 0.05F
 // In a step, a linkage in free flight may gain this fraction of its parts' energy against each other, and these J/kg.

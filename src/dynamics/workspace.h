@@ -123,10 +123,11 @@ typedef struct Job {
 
 // For each awake body.
 typedef struct Member {
-    uint32_t island; // the lowest slot in it
-    uint32_t weight; // an estimate of the solver's work
-    uint32_t group;  // its leaf
-    uint32_t index;  // among the leaf's members
+    uint32_t island;       // the lowest slot in it
+    uint32_t weight;       // an estimate of the solver's work
+    uint32_t group;        // its leaf
+    uint32_t index;        // among the leaf's members
+    uint32_t solver_index; // among its job's bodies, once they are loaded
     uint32_t support;
     uint32_t ambient; // its place in `ambients`, or NO_INDEX; set only if there are any
 } Member;
@@ -175,6 +176,7 @@ typedef struct BodyAmbient {
 typedef struct BodyResult {
     Aabb box;
     uint32_t flags;
+    float work; // that its joints may have done, in free flight
 } BodyResult;
 
 typedef ARRAY(unsigned char) Bytes;
@@ -217,12 +219,6 @@ static inline Slots slots_of_job(const Workspace *work, const Job *job) {
     const Group *first = &work->groups.items[job->first_group], *last = first + (2U << job->depth) - 2;
     return (Slots){work->leaf_members.items + first->first_member,
                    work->leaf_members.items + last->first_member + last->member_count};
-}
-
-// Among its job's bodies.
-static inline uint32_t solver_index_of(const Workspace *work, uint32_t slot) {
-    const Member *member = &work->members.items[slot];
-    return work->groups.items[member->group].first_body + member->index;
 }
 
 static inline Island *island_of(const Workspace *work, uint32_t slot) {

@@ -47,6 +47,7 @@ typedef struct Wide3 {
 } Wide3;
 
 ALWAYS_INLINE Wide3 w3_splat(Vec3 v) { return (Wide3){w_splat(v.x), w_splat(v.y), w_splat(v.z)}; }
+ALWAYS_INLINE Wide3 w3_zero(void) { return (Wide3){w_zero(), w_zero(), w_zero()}; }
 ALWAYS_INLINE Wide3 w3_of(Wide4 v) { return (Wide3){v.x, v.y, v.z}; }
 ALWAYS_INLINE Wide4 w4_of(Wide3 v, Wide w) { return (Wide4){v.x, v.y, v.z, w}; }
 // From and to three rows of a block, starting at a lane.
@@ -68,6 +69,8 @@ ALWAYS_INLINE Wide3 w3_negate(Wide3 v) { return (Wide3){w_negate(v.x), w_negate(
 ALWAYS_INLINE Wide3 w3_scale(Wide3 v, Wide k) { return (Wide3){w_mul(v.x, k), w_mul(v.y, k), w_mul(v.z, k)}; }
 ALWAYS_INLINE Wide3 w3_add_scaled(Wide3 a, Wide3 b, Wide k) { return w3_add(a, w3_scale(b, k)); }
 ALWAYS_INLINE Wide w3_dot(Wide3 a, Wide3 b) { return w_add_mul(w_add_mul(w_mul(a.x, b.x), a.y, b.y), a.z, b.z); }
+ALWAYS_INLINE Wide w3_max_component(Wide3 v) { return w_max(w_max(v.x, v.y), v.z); }
+ALWAYS_INLINE Wide w3_min_component(Wide3 v) { return w_min(w_min(v.x, v.y), v.z); }
 ALWAYS_INLINE Wide w3_length(Wide3 v) { return w_sqrt(w3_dot(v, v)); }
 ALWAYS_INLINE Wide3 w3_cross(Wide3 a, Wide3 b) {
     return (Wide3){w_sub_mul(w_mul(a.y, b.z), a.z, b.y), w_sub_mul(w_mul(a.z, b.x), a.x, b.z),

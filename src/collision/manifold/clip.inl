@@ -3,7 +3,7 @@
 #ifndef COLLISION_MANIFOLD_CLIP_INL
 #define COLLISION_MANIFOLD_CLIP_INL
 
-#include "collision/manifold/reduce.h"
+#include "collision/manifold/reduce.inl"
 #include "collision/manifold/sat.inl"
 
 // A face with more corners is thinned out. Each side of the reference face can add one more.

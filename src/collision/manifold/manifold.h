@@ -41,6 +41,16 @@ typedef struct Manifolds {
 // Finds the points that are within `margin` of touching. `a` is of any kind; `b` is convex or a compound.
 DECLARE_WIDE(void, find_manifolds, (PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found));
 
+typedef struct ManifoldQuery {
+    PlacedShape a, b;
+    float margin;
+    ManifoldHint *hint;
+    Manifolds *found;
+} ManifoldQuery;
+
+// The same for up to BLOCK pairs. Those of two boxes are done side by side.
+DECLARE_WIDE(void, find_many_manifolds, (const ManifoldQuery *queries, uint32_t count));
+
 // The plane of a face that holds a piece of b in front of it, along the world's axes from b's position.
 typedef struct FacePlane {
     Vec3 normal;

@@ -140,16 +140,89 @@ static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const Fac
     found->on_bumps = collector->on_bumps;
 }
 
+ALWAYS_INLINE void finish_convex_pair(Manifolds *found, float clearance) {
+    found->clearance = clearance;
+    found->count = found->items[0].count > 0;
+    found->on_bumps = false;
+    found->items[0].feature_a = found->items[0].feature_b = NO_INDEX;
+}
+
 void WIDE(find_manifolds)(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found) {
     if (!shape_is_convex(b.shape) || !(shape_is_convex(a.shape) || a.shape->kind == THUD_SHAPE_PLANE)) {
         collide_pieces(a, b, margin, NULL, NULL, found);
         return;
     }
-    Manifold *manifold = &found->items[0];
-    found->clearance = collide_shapes(a, b, margin, hint, manifold);
-    found->count = manifold->count > 0;
-    found->on_bumps = false;
-    manifold->feature_a = manifold->feature_b = NO_INDEX;
+    finish_convex_pair(found, collide_shapes(a, b, margin, hint, &found->items[0]));
+}
+
+ALWAYS_INLINE Vec3 half_of_box(PlacedShape box) {
+    return v3_scale(v3_mul(box.shape->size, v3_abs(box.transform->scale)), 0.5F);
+}
+
+// A far larger box is most often just a plane to the other.
+ALWAYS_INLINE bool are_like_boxes(const ManifoldQuery *query) {
+    return query->a.shape->kind == THUD_SHAPE_BOX && query->b.shape->kind == THUD_SHAPE_BOX &&
+           v3_length_squared(half_of_box(query->a)) < 4 * v3_length_squared(half_of_box(query->b));
+}
+
+// Spare lanes repeat the last pair.
+ALWAYS_INLINE void gather_box_pairs(const ManifoldQuery *const *queries, uint32_t count, WideBox boxes[2],
+                                    float *margins) {
+    _Static_assert(offsetof(Transform, rotation) == sizeof(Vec3) && offsetof(Transform, scale) == 7 * sizeof(float) &&
+                       offsetof(Shape, size) == sizeof(float),
+                   "they are read as runs of four floats");
+    const float *transforms[2][LANES], *shapes[2][LANES];
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        const ManifoldQuery *query = queries[min_u32(lane, count - 1)];
+        transforms[0][lane] = (const float *)query->a.transform;
+        transforms[1][lane] = (const float *)query->b.transform;
+        shapes[0][lane] = (const float *)query->a.shape;
+        shapes[1][lane] = (const float *)query->b.shape;
+        margins[lane] = query->margin;
+    }
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        Wide4 scale = w_gather4(transforms[side], 6), size = w_gather4(shapes[side], 0);
+        Wide3 whole = w3_mul((Wide3){size.y, size.z, size.w}, w3_abs((Wide3){scale.y, scale.z, scale.w}));
+        boxes[side] = (WideBox){wq_axes(w_gather4(transforms[side], 3)), w3_of(w_gather4(transforms[side], 0)),
+                                w3_scale(whole, w_splat(0.5F))};
+    }
+    boxes[0].position = w3_sub(boxes[0].position, boxes[1].position);
+    boxes[1].position = w3_zero();
+}
+
+static void collide_box_pairs(const ManifoldQuery *const *queries, uint32_t count) {
+    WideBox boxes[2];
+    BoxLanes lanes;
+    float margins[LANES];
+    gather_box_pairs(queries, count, boxes, margins);
+    collide_box_lanes(boxes, w_load(margins), &lanes);
+    for (uint32_t lane = 0; lane < count; lane++) {
+        const ManifoldQuery *query = queries[lane];
+        Manifold *manifold = &query->found->items[0];
+        float separation = lanes.separation[lane];
+        manifold->count = 0;
+        if ((lanes.near >> lane & 1) && !take_box_lane(&lanes, lane, manifold)) {
+            Vec3 origin = query->b.transform->position;
+            Convex a = convex_from_shape(query->a.shape, query->a.transform, origin),
+                   b = convex_from_shape(query->b.shape, query->b.transform, origin);
+            separation = clip_boxes(&lanes, lane, &a, &b, query->margin, query->hint, manifold);
+        }
+        if (manifold->count) set_box_seam_risk(&lanes, lane, manifold);
+        finish_convex_pair(query->found, max_f(separation, 0));
+    }
+}
+
+void WIDE(find_many_manifolds)(const ManifoldQuery *queries, uint32_t count) {
+    const ManifoldQuery *boxes[BLOCK];
+    uint32_t box_count = 0;
+    for (const ManifoldQuery *query = queries; query < queries + count; query++) {
+        if (are_like_boxes(query))
+            boxes[box_count++] = query;
+        else
+            WIDE(find_manifolds)(query->a, query->b, query->margin, query->hint, query->found);
+    }
+    for (uint32_t first = 0; first < box_count; first += LANES)
+        collide_box_pairs(boxes + first, min_u32(box_count - first, LANES));
 }
 
 void WIDE(find_face_planes)(PlacedShape a, PlacedShape b, float margin, FacePlanes *planes) {

@@ -7,6 +7,7 @@
 #define COLLISION_MANIFOLD_SEAMS_INL
 
 #include "collision/manifold/clip.inl"
+#include "collision/manifold/clusters.inl"
 
 #define MAX_PENDING 32
 // The cosine of the widest angle, 22 degrees, between faces that are one surface, and both hold a body.

@@ -16,7 +16,8 @@ static const float SHARED_NORMAL = 0.99F;
 // and of the widest, a quarter of a degree, between normals that are the same.
 static const float PARALLEL_NORMAL = 0.99999F;
 
-ALWAYS_INLINE float graze_depth(const Convex *body) { return min_f(GRAZE_DEPTH, GRAZE_FRACTION * body->inner); }
+ALWAYS_INLINE float graze_of_radius(float inner) { return min_f(GRAZE_DEPTH, GRAZE_FRACTION * inner); }
+ALWAYS_INLINE float graze_depth(const Convex *body) { return graze_of_radius(body->inner); }
 ALWAYS_INLINE float pair_tolerance(const Convex *a, const Convex *b) {
     return CONTACT_TOLERANCE * min_f(a->inner, b->inner);
 }

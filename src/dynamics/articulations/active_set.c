@@ -47,48 +47,67 @@ static void load_link(Link *link) {
     invert_symmetric(padded, link->inertia);
 }
 
-static double dot_row(const float jacobian[DOF], const double x[DOF]) {
-    double sum = 0;
-    for (uint32_t i = 0; i < DOF; i++) sum += (double)jacobian[i] * x[i];
-    return sum;
+static double dot_row(const double jacobian[DOF], const double x[DOF]) {
+    double pairs[2] = {0, 0};
+    UNROLL for (uint32_t i = 0; i < DOF; i++) pairs[i % 2] += jacobian[i] * x[i];
+    return pairs[0] + pairs[1];
 }
 
-// velocity += M^-1 J^T impulse
-static void add_response(const Link *link, const float jacobian[DOF], double impulse, double velocity[DOF]) {
-    for (uint32_t i = 0; i < 3; i++) {
-        velocity[i] += link->inverse_mass[i] * (double)jacobian[i] * impulse;
-        for (uint32_t k = 0; k < 3; k++)
-            velocity[i + 3] += link->inverse_inertia[i][k] * (double)jacobian[k + 3] * impulse;
-    }
+// sum += scale * x
+static void add_scaled_row(double *restrict sum, const double *restrict x, double scale) {
+    UNROLL for (uint32_t i = 0; i < DOF; i++) sum[i] += scale * x[i];
 }
 
 #define EACH_ROW_OF(articulation, joint, row)                         \
     for (LinkRow * (row) = (articulation)->rows + (joint)->first_row; \
          (row) < (articulation)->rows + (joint)->first_row + (joint)->row_count; (row)++)
 
+#define EACH_AXIS_OF(articulation, joint, axis)                          \
+    for (LinkAxis * (axis) = (articulation)->axes + (joint)->first_axis; \
+         (axis) < (articulation)->axes + (joint)->first_axis + (joint)->axis_count; (axis)++)
+
 // The speed of a side that is not dynamic goes into the bias.
-static void weigh_link_row(const Articulation *articulation, const LinkJoint *joint, LinkRow *row) {
-    double inverse_mass = 0;
+static void weigh_link_axis(const Articulation *articulation, const LinkJoint *joint, LinkAxis *axis) {
+    axis->inverse_mass = axis->bias = 0;
     for (uint32_t side = 0; side < 2; side++) {
-        double velocity[DOF] = {0};
-        if (joint->links[side] == NO_INDEX)
-            read_velocity((const SolverBody *)joint->lanes->solver_bodies[side][joint->lane], velocity);
-        else
-            add_response(&articulation->links[joint->links[side]], row->jacobian[side], 1, velocity);
-        *(joint->links[side] == NO_INDEX ? &row->bias : &inverse_mass) += dot_row(row->jacobian[side], velocity);
+        const double *jacobian = axis->jacobian[side];
+        double *response = axis->response[side];
+        if (joint->links[side] == NO_INDEX) {
+            read_velocity((const SolverBody *)joint->lanes->solver_bodies[side][joint->lane], response);
+            axis->bias += dot_row(jacobian, response);
+            continue;
+        }
+        const Link *link = &articulation->links[joint->links[side]];
+        UNROLL for (uint32_t i = 0; i < 3; i++) {
+            const double *inertia = link->inverse_inertia[i];
+            response[i] = link->inverse_mass[i] * jacobian[i];
+            response[i + 3] = inertia[0] * jacobian[3] + inertia[1] * jacobian[4] + inertia[2] * jacobian[5];
+        }
+        axis->inverse_mass += dot_row(jacobian, response);
     }
+}
+
+static void weigh_link_row(const Articulation *articulation, const LinkJoint *joint, LinkRow *row) {
+    double inverse_mass = row->axis->inverse_mass;
     double least = (articulation->has_loop ? LOOP_COMPLIANCE : REGULARISATION) * inverse_mass;
     row->weight = inverse_mass > 1e-30 ? 1 / (row->compliance + least) : 0;
     if (articulation->has_loop && articulation->solver->pass == PASS_SOLVE) row->compliance += least;
     row->free = row->weight > 0 && !joint->spent && row->impulse > row->low && row->impulse < row->high;
 }
 
-static double residual_of(const Articulation *articulation, const LinkJoint *joint, const LinkRow *row) {
-    double residual = row->bias + row->compliance * row->impulse;
-    for (uint32_t side = 0; side < 2; side++)
-        if (joint->links[side] != NO_INDEX)
-            residual += dot_row(row->jacobian[side], articulation->links[joint->links[side]].velocity);
-    return residual;
+static void measure_axis_speeds(const Articulation *articulation) {
+    EACH_LINK_JOINT(articulation, joint) {
+        EACH_AXIS_OF(articulation, joint, axis) {
+            axis->speed = axis->bias;
+            for (uint32_t side = 0; side < 2; side++)
+                if (joint->links[side] != NO_INDEX)
+                    axis->speed += dot_row(axis->jacobian[side], articulation->links[joint->links[side]].velocity);
+        }
+    }
+}
+
+static double residual_of(const LinkRow *row) {
+    return row->direction * row->axis->speed + row->bias + row->compliance * row->impulse;
 }
 
 // Frees the rows that would leave their bounds, and gives whether there were any.
@@ -97,7 +116,7 @@ static bool free_rows(const Articulation *articulation) {
     EACH_LINK_JOINT(articulation, joint) {
         EACH_ROW_OF(articulation, joint, row) {
             if (row->free || joint->spent || row->weight == 0) continue;
-            double residual = residual_of(articulation, joint, row);
+            double residual = residual_of(row);
             row->free = residual < -MIN_RESIDUAL ? row->impulse < row->high
                                                  : residual > MIN_RESIDUAL && row->impulse > row->low;
             freed |= row->free;
@@ -106,31 +125,46 @@ static bool free_rows(const Articulation *articulation) {
     return freed;
 }
 
-// block += weight * left right^T
-static void add_weighted_product(Block6 *block, const float left[DOF], const float right[DOF], double weight) {
-    double columns[DOF];
-    for (uint32_t k = 0; k < DOF; k++) columns[k] = (double)right[k];
-    for (uint32_t i = 0; i < DOF; i++) {
-        double scaled = weight * (double)left[i];
-        if (scaled == 0) continue;
-        UNROLL for (uint32_t k = 0; k < DOF; k++) block->at[i][k] += scaled * columns[k];
+// block += weight * left right^T. The linear half of an angular axis is zero.
+ALWAYS_INLINE void add_weighted_product(Block6 *block, const double left[DOF], const double right[DOF], double weight,
+                                        bool angular) {
+    double columns[DOF], scales[DOF];
+    UNROLL for (uint32_t k = 0; k < DOF; k++) {
+        columns[k] = right[k];
+        scales[k] = weight * left[k];
+    }
+    UNROLL for (uint32_t i = angular ? 3 : 0; i < DOF; i++) {
+        UNROLL for (uint32_t k = angular ? 2 : 0; k < DOF; k++) block->at[i][k] += scales[i] * columns[k];
+    }
+}
+
+ALWAYS_INLINE void add_axis_to_matrix(SparseMatrix *matrix, const LinkJoint *joint, const LinkAxis *axis,
+                                      bool angular) {
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        if (joint->links[side] == NO_INDEX) continue;
+        MatrixNode *node = &matrix->nodes[joint->links[side]];
+        add_weighted_product(&node->diagonal, axis->jacobian[side], axis->jacobian[side], axis->weight, angular);
+        add_scaled_row(node->x, axis->jacobian[side], -axis->sum);
+        if (joint->edge != NO_INDEX && node->rank < matrix->nodes[joint->links[!side]].rank)
+            add_weighted_product(&matrix->edges[joint->edge].block, axis->jacobian[side], axis->jacobian[!side],
+                                 axis->weight, angular);
     }
 }
 
 // Leaves each free row's residual in its change.
 static void add_joint_to_matrix(Articulation *articulation, const LinkJoint *joint) {
-    SparseMatrix *matrix = &articulation->matrix;
+    EACH_AXIS_OF(articulation, joint, axis) axis->weight = axis->sum = 0;
     EACH_ROW_OF(articulation, joint, row) {
-        row->change = row->free ? residual_of(articulation, joint, row) : 0;
-        for (uint32_t side = 0; row->free && side < 2; side++) {
-            if (joint->links[side] == NO_INDEX) continue;
-            MatrixNode *node = &matrix->nodes[joint->links[side]];
-            add_weighted_product(&node->diagonal, row->jacobian[side], row->jacobian[side], row->weight);
-            for (uint32_t i = 0; i < DOF; i++) node->x[i] -= (double)row->jacobian[side][i] * row->weight * row->change;
-            if (joint->edge != NO_INDEX && node->rank < matrix->nodes[joint->links[!side]].rank)
-                add_weighted_product(&matrix->edges[joint->edge].block, row->jacobian[side], row->jacobian[!side],
-                                     row->weight);
-        }
+        row->change = row->free ? residual_of(row) : 0;
+        row->axis->weight += row->free ? row->weight : 0;
+        row->axis->sum += row->direction * row->weight * row->change;
+    }
+    EACH_AXIS_OF(articulation, joint, axis) {
+        if (axis->weight == 0) continue;
+        if (axis->row >= TWIST_ROW)
+            add_axis_to_matrix(&articulation->matrix, joint, axis, true);
+        else
+            add_axis_to_matrix(&articulation->matrix, joint, axis, false);
     }
 }
 
@@ -151,12 +185,14 @@ static bool find_step(Articulation *articulation) {
     if (!matrix_factor(matrix)) return false;
     matrix_solve(matrix);
     EACH_LINK_JOINT(articulation, joint) {
-        EACH_ROW_OF(articulation, joint, row) {
-            for (uint32_t side = 0; row->free && side < 2; side++)
+        EACH_AXIS_OF(articulation, joint, axis) {
+            axis->sum = 0;
+            for (uint32_t side = 0; axis->weight > 0 && side < 2; side++)
                 if (joint->links[side] != NO_INDEX)
-                    row->change += dot_row(row->jacobian[side], matrix->nodes[joint->links[side]].x);
-            row->change *= -row->weight;
+                    axis->sum += dot_row(axis->jacobian[side], matrix->nodes[joint->links[side]].x);
         }
+        EACH_ROW_OF(articulation, joint, row)
+        row->change = row->free ? -row->weight * (row->change + row->direction * row->axis->sum) : 0;
     }
     return true;
 }
@@ -178,18 +214,22 @@ static bool take_step(Articulation *articulation) {
     }
     EACH_LINK_JOINT(articulation, joint) {
         joint->spent |= fraction < 1 && bearable_step(articulation, joint) <= fraction;
+        EACH_AXIS_OF(articulation, joint, axis) axis->sum = 0;
         EACH_ROW_OF(articulation, joint, row) {
             if (!row->free) continue;
             bool stops = fraction < 1 && step_to_bound(row) <= fraction;
             double next = stops ? (row->change < 0 ? row->low : row->high) : row->impulse + fraction * row->change;
-            for (uint32_t side = 0; side < 2; side++) {
-                Link *link = joint->links[side] == NO_INDEX ? NULL : &articulation->links[joint->links[side]];
-                if (link) add_response(link, row->jacobian[side], next - row->impulse, link->velocity);
-            }
+            row->axis->sum += row->direction * (next - row->impulse);
             row->impulse = next;
             row->free = !stops && !joint->spent;
         }
+        EACH_AXIS_OF(articulation, joint, axis) {
+            for (uint32_t side = 0; axis->sum != 0 && side < 2; side++)
+                if (joint->links[side] != NO_INDEX)
+                    add_scaled_row(articulation->links[joint->links[side]].velocity, axis->response[side], axis->sum);
+        }
     }
+    measure_axis_speeds(articulation);
     return fraction == 1;
 }
 
@@ -213,9 +253,9 @@ static void close_joints(Articulation *articulation) {
     EACH_LINK_JOINT(articulation, joint) {
         EACH_ROW_OF(articulation, joint, row) {
             for (uint32_t side = 0; row->free && side < 2; side++)
-                for (uint32_t i = 0; joint->links[side] != NO_INDEX && i < DOF; i++)
-                    matrix->nodes[joint->links[side]].x[i] -=
-                        (double)row->jacobian[side][i] * row->weight * fraction * (double)row->error;
+                if (joint->links[side] != NO_INDEX)
+                    add_scaled_row(matrix->nodes[joint->links[side]].x, row->axis->jacobian[side],
+                                   -row->direction * row->weight * fraction * (double)row->error);
         }
     }
     matrix_solve(matrix);
@@ -232,8 +272,10 @@ static void close_joints(Articulation *articulation) {
 void solve_link_rows(Articulation *articulation) {
     for (uint32_t i = 0; i < articulation->matrix.node_count; i++) load_link(&articulation->links[i]);
     EACH_LINK_JOINT(articulation, joint) {
+        EACH_AXIS_OF(articulation, joint, axis) weigh_link_axis(articulation, joint, axis);
         EACH_ROW_OF(articulation, joint, row) weigh_link_row(articulation, joint, row);
     }
+    measure_axis_speeds(articulation);
     free_rows(articulation);
     bool solved = false;
     for (uint32_t step = 1; !solved && step <= MAX_ACTIVE_SET_STEPS && find_step(articulation); step++)

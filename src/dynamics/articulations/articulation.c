@@ -36,6 +36,7 @@ static size_t lay_out_scratch(unsigned char *scratch, uint32_t joints, Finder *f
     matrix->nodes = take_scratch(scratch, &used, links, sizeof(MatrixNode));
     matrix->edges = take_scratch(scratch, &used, matrix->edge_capacity, sizeof(MatrixEdge));
     articulation->links = take_scratch(scratch, &used, links, sizeof(Link));
+    articulation->axes = take_scratch(scratch, &used, DRIVEN_ROWS * (size_t)joints, sizeof(LinkAxis));
     articulation->rows = take_scratch(scratch, &used, articulation->row_capacity, sizeof(LinkRow));
     return used;
 }
@@ -96,7 +97,7 @@ static bool link_articulation(const Finder *finder, Articulation *articulation) 
     SparseMatrix *matrix = &articulation->matrix;
     uint32_t joints = 0;
     bool grounded = false;
-    matrix->node_count = matrix->edge_count = articulation->row_count = 0;
+    matrix->node_count = matrix->edge_count = articulation->axis_count = articulation->row_count = 0;
     EACH_LINK_JOINT(articulation, joint) {
         for (uint32_t side = 0; side < 2; side++) {
             if (joint->links[side] == NO_INDEX) continue;
@@ -122,8 +123,9 @@ static bool link_articulation(const Finder *finder, Articulation *articulation) 
     return true;
 }
 
-static void solve_articulation(const Finder *finder, Articulation *articulation) {
-    bool exact = link_articulation(finder, articulation);
+// Above the leaves of a large island there are only the scattered joints between its halves.
+static bool solve_articulation(const Finder *finder, Articulation *articulation, bool is_leaf) {
+    bool exact = is_leaf && link_articulation(finder, articulation);
     bool solving = exact && finder->solver->pass != PASS_PREPARE;
     if (solving) solve_link_rows(articulation);
     EACH_LINK_JOINT(articulation, joint) {
@@ -131,6 +133,7 @@ static void solve_articulation(const Finder *finder, Articulation *articulation)
         joint->anchors->method[joint->lane] = exact ? METHOD_EXACT : METHOD_REFINED;
         flag_bodies(finder->solver, joint->lanes->constraints[joint->lane], RESULT_EXACT);
     }
+    return exact;
 }
 
 void solve_articulations(const Solver *solver, const Partition *partition) {
@@ -153,6 +156,7 @@ void solve_articulations(const Solver *solver, const Partition *partition) {
     }
     for (uint32_t i = 0; i < finder.body_count; i++) {
         articulation.first_joint = finder.bodies[i].first_joint;
-        if (articulation.first_joint != NO_INDEX && finder.bodies[i].wanted) solve_articulation(&finder, &articulation);
+        if (articulation.first_joint != NO_INDEX && finder.bodies[i].wanted)
+            partition->spare->exact |= solve_articulation(&finder, &articulation, group->member_count > 0);
     }
 }

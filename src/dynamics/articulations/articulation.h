@@ -22,17 +22,24 @@ typedef struct LinkJoint {
     uint32_t next;     // in its articulation
     uint32_t links[2]; // NO_INDEX for a side that is not dynamic
     uint32_t edge;
-    uint32_t first_row, row_count;
+    uint32_t first_axis, axis_count, first_row, row_count;
     bool spent; // it has given all that its strength allows
 } LinkJoint;
 
-// Where it is not at a bound: jacobian . velocities + bias + compliance * impulse = 0.
+// A direction in which a joint acts. A motor, a spring and limits may share one.
+typedef struct LinkAxis {
+    double jacobian[2][DOF], response[2][DOF]; // the second is each side's velocity from a unit impulse
+    double inverse_mass, bias, speed;
+    double weight, sum; // of its free rows; the sum is scratch
+    uint32_t row;       // of its joint
+} LinkAxis;
+
+// Where it is not at a bound: direction * its axis's speed + bias + compliance * impulse = 0.
 typedef struct LinkRow {
-    float jacobian[2][DOF];
-    float *stored;   // where its block keeps its impulse
-    uint32_t axis;   // its joint's row
-    float direction; // of its impulse along that
-    float error;     // of its position, which is closed without a change of velocity
+    LinkAxis *axis;
+    float *stored;    // where its block keeps its impulse
+    double direction; // of its impulse along the axis
+    float error;      // of its position, which is closed without a change of velocity
     bool free;
     double bias, compliance, low, high;
     double impulse, change, weight;
@@ -43,8 +50,9 @@ typedef struct Articulation {
     SparseMatrix matrix; // a node for each link
     Link *links;
     LinkJoint *joints;
+    LinkAxis *axes;
     LinkRow *rows;
-    uint32_t first_joint, row_count, row_capacity;
+    uint32_t first_joint, axis_count, row_count, row_capacity;
     bool has_loop;
 } Articulation;
 

@@ -64,13 +64,15 @@ bool matrix_order(SparseMatrix *matrix) {
 }
 
 static bool factor_block(Block6 *block) {
-    for (uint32_t j = 0; j < DOF; j++) {
-        if (!(block->at[j][j] > 0)) return false;
-        double inverse = block->at[j][j] = 1 / sqrt(block->at[j][j]);
-        for (uint32_t i = j + 1; i < DOF; i++) {
-            block->at[i][j] *= inverse;
-            for (uint32_t k = j + 1; k <= i; k++) block->at[i][k] -= block->at[i][j] * block->at[k][j];
+    UNROLL for (uint32_t j = 0; j < DOF; j++) {
+        double pivot = block->at[j][j];
+        if (!(pivot > 0)) return false;
+        // The next pivot waits only for the division, and the root is taken meanwhile.
+        double inverse = 1 / pivot, root = block->at[j][j] = sqrt(pivot) * inverse;
+        UNROLL for (uint32_t i = j + 1; i < DOF; i++) {
+            UNROLL for (uint32_t k = j + 1; k <= i; k++) block->at[i][k] -= block->at[i][j] * block->at[k][j] * inverse;
         }
+        UNROLL for (uint32_t i = j + 1; i < DOF; i++) block->at[i][j] *= root;
     }
     return true;
 }
@@ -122,8 +124,8 @@ bool matrix_factor(SparseMatrix *matrix) {
 void matrix_solve(SparseMatrix *matrix) {
     for (uint32_t rank = 0; rank < matrix->node_count; rank++) {
         MatrixNode *node = &matrix->nodes[matrix->order[rank]];
-        for (uint32_t i = 0; i < DOF; i++) {
-            for (uint32_t k = 0; k < i; k++) node->x[i] -= node->diagonal.at[i][k] * node->x[k];
+        UNROLL for (uint32_t i = 0; i < DOF; i++) {
+            UNROLL for (uint32_t k = 0; k < i; k++) node->x[i] -= node->diagonal.at[i][k] * node->x[k];
             node->x[i] *= node->diagonal.at[i][i];
         }
         for (uint32_t e = 0; e < node->later_count; e++) {
@@ -141,9 +143,10 @@ void matrix_solve(SparseMatrix *matrix) {
                 for (uint32_t j = 0; j < DOF; j++)
                     node->x[k] -= matrix->edges[node->later[e]].block.at[k][j] * other[j];
         }
-        for (uint32_t i = DOF; i-- > 0;) {
-            for (uint32_t k = i + 1; k < DOF; k++) node->x[i] -= node->diagonal.at[k][i] * node->x[k];
+        UNROLL for (uint32_t back = 1; back <= DOF; back++) {
+            uint32_t i = DOF - back;
             node->x[i] *= node->diagonal.at[i][i];
+            UNROLL for (uint32_t k = 0; k < i; k++) node->x[k] -= node->diagonal.at[i][k] * node->x[i];
         }
     }
 }

@@ -25,26 +25,36 @@ typedef struct RowTerms {
     float error;
 } RowTerms;
 
-static void add_link_row(Articulation *articulation, LinkJoint *joint, uint32_t axis, RowTerms terms) {
-    if (articulation->row_count++ >= articulation->row_capacity) return;
-    LinkRow *row = &articulation->rows[articulation->row_count - 1];
-    Vec3 along = v3_scale(axis_of_row(joint, axis), terms.direction), linear = axis < TWIST_ROW ? along : v3_splat(0);
-    for (uint32_t side = 0; side < 2; side++) {
-        Vec3 angular = axis < TWIST_ROW
+// The rows of one axis are added in a run.
+static LinkAxis *find_link_axis(Articulation *articulation, LinkJoint *joint, uint32_t row) {
+    LinkAxis *axis = &articulation->axes[articulation->axis_count];
+    if (joint->axis_count && axis[-1].row == row) return axis - 1;
+    articulation->axis_count++;
+    joint->axis_count++;
+    axis->row = row;
+    Vec3 along = axis_of_row(joint, row), linear = row < TWIST_ROW ? along : v3_splat(0);
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        Vec3 angular = row < TWIST_ROW
                            ? v3_cross(lane_vector(((const Side *)joint->anchors->sides)[side].arm, joint->lane), along)
                            : along;
         if (joint->lanes->options & LANES_SLENDER)
             angular = quat_unrotate(
                 pose_of(articulation->solver, joint->lanes->solver_bodies[side][joint->lane])->frame, angular);
-        for (uint32_t i = 0; i < 3; i++) {
-            row->jacobian[side][i] = (side ? 1.F : -1.F) * v3_axis(linear, i);
-            row->jacobian[side][i + 3] = (side ? 1.F : -1.F) * v3_axis(angular, i);
+        UNROLL for (uint32_t i = 0; i < 3; i++) {
+            axis->jacobian[side][i] = (double)((side ? 1.F : -1.F) * v3_axis(linear, i));
+            axis->jacobian[side][i + 3] = (double)((side ? 1.F : -1.F) * v3_axis(angular, i));
         }
     }
+    return axis;
+}
+
+static void add_link_row(Articulation *articulation, LinkJoint *joint, uint32_t axis, RowTerms terms) {
+    if (articulation->row_count++ >= articulation->row_capacity) return;
+    LinkRow *row = &articulation->rows[articulation->row_count - 1];
     row->stored = terms.stored;
-    row->axis = axis;
+    row->axis = find_link_axis(articulation, joint, axis);
     row->error = terms.error;
-    row->direction = terms.direction;
+    row->direction = (double)terms.direction;
     row->bias = (double)terms.bias;
     row->compliance = (double)terms.compliance;
     row->impulse = (double)*terms.stored;
@@ -110,6 +120,8 @@ bool read_link_rows(Articulation *articulation, LinkJoint *joint) {
     uint32_t lane = joint->lane;
     float soft = solver->pass == PASS_SOLVE;
     joint->first_row = articulation->row_count;
+    joint->first_axis = articulation->axis_count;
+    joint->axis_count = 0;
     if (is_point_joint(joint)) {
         PointJointBlock *block = (PointJointBlock *)joint->lanes;
         for (uint32_t i = 0; i < 3; i++)
@@ -148,8 +160,8 @@ double bearable_step(const Articulation *articulation, const LinkJoint *joint) {
     Vec3 changes[2] = {v3_splat(0), v3_splat(0)};
     for (uint32_t i = 0; i < joint->row_count; i++) {
         const LinkRow *row = &articulation->rows[joint->first_row + i];
-        Vec3 axis = v3_scale(axis_of_row(joint, row->axis), row->direction);
-        uint32_t angular = row->axis >= TWIST_ROW;
+        Vec3 axis = v3_scale(axis_of_row(joint, row->axis->row), (float)row->direction);
+        uint32_t angular = row->axis->row >= TWIST_ROW;
         totals[angular] = v3_add_scaled(totals[angular], axis, (float)row->impulse);
         changes[angular] = v3_add_scaled(changes[angular], axis, (float)row->change);
     }
@@ -158,23 +170,24 @@ double bearable_step(const Articulation *articulation, const LinkJoint *joint) {
     return linear < angular ? linear : angular;
 }
 
-// A driven row's parts are kept apart, and their sum along the joint's rows.
+// A driven row's parts are kept apart, and their sum along the joint's rows. `change` is along the axis.
 static void add_to_sums(JointBlock *block, uint32_t lane, const LinkRow *row, float change) {
-    for (uint32_t i = 0; i < 3; i++) block->applied[i][lane] += change * row->jacobian[1][i];
-    if (row->axis != CONE_ROW && row->stored != &block->impulses[row->axis][lane])
-        block->impulses[row->axis][lane] += change * row->direction;
-    for (uint32_t i = 0; row->axis == CONE_ROW && i < 2; i++)
-        block->impulses[SWING_ROW + i][lane] += change * row->direction * block->swing_direction[i][lane];
+    uint32_t own = row->axis->row;
+    for (uint32_t i = 0; i < 3; i++) block->applied[i][lane] += change * (float)row->axis->jacobian[1][i];
+    if (own != CONE_ROW && row->stored != &block->impulses[own][lane]) block->impulses[own][lane] += change;
+    for (uint32_t i = 0; own == CONE_ROW && i < 2; i++)
+        block->impulses[SWING_ROW + i][lane] += change * block->swing_direction[i][lane];
 }
 
 void write_link_rows(const Articulation *articulation, const LinkJoint *joint) {
     for (uint32_t index = 0; index < joint->row_count; index++) {
         const LinkRow *row = &articulation->rows[joint->first_row + index];
-        float change = (float)row->impulse - *row->stored;
+        float change = ((float)row->impulse - *row->stored) * (float)row->direction;
+        if (change == 0) continue;
         *row->stored = (float)row->impulse;
         for (uint32_t i = 0; i < 3; i++) {
-            joint->anchors->turning[0][i][joint->lane] -= change * row->jacobian[0][i + 3];
-            joint->anchors->turning[1][i][joint->lane] += change * row->jacobian[1][i + 3];
+            joint->anchors->turning[0][i][joint->lane] -= change * (float)row->axis->jacobian[0][i + 3];
+            joint->anchors->turning[1][i][joint->lane] += change * (float)row->axis->jacobian[1][i + 3];
         }
         if (!is_point_joint(joint)) add_to_sums(block_of_joint(joint), joint->lane, row, change);
     }

@@ -1,12 +1,12 @@
-// Brings each awake pair's contacts up to date, and lists them for the solver. A pair is left alone while its bodies
-// have barely moved against each other: that idea is Box3D's.
-#include "dynamics/contacts/narrow.h"
+// Brings each awake pair's contacts up to date, and lists them for the solver.
+#include "dynamics/contacts/contact.h"
 #include "dynamics/contacts/pairs.h"
+#include "dynamics/contacts/stale.h"
 #include "dynamics/sleep.h"
 #include "dynamics/solver/constraint_list.h"
 #include "dynamics/stages.h"
 
-enum { SPARE_CONTACTS = 32, MOTIONS_AHEAD = 12 };
+enum { SPARE_CONTACTS = 32 };
 
 typedef struct Collider {
     const StepContext *sim;
@@ -35,11 +35,13 @@ static void release_contact(Collider *collider, uint32_t id) {
     collider->sim->dynamics->work.released_contacts.items[shared_add(&collider->released, 1)] = id;
 }
 
-// Gives the pair exactly `count` contacts. False, with the pair as it was, if too few are free.
-static bool gather_contact_ids(Collider *collider, const Pair *pair, uint32_t count, uint32_t *ids) {
+// Gives the pair a contact for each manifold. False, with the pair as it was, if too few are free.
+static bool gather_contact_ids(Collider *collider, Renewal *renewal) {
     const Dynamics *dynamics = collider->sim->dynamics;
-    uint32_t held = 0;
-    for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) ids[held++] = id;
+    uint32_t held = 0, count = renewal->found.count, *ids = renewal->ids;
+    for (uint32_t id = renewal->pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next, held++)
+        renewal->old_ids[held] = ids[held] = id;
+    renewal->old_count = held;
     while (held > count) release_contact(collider, ids[--held]);
     if (held == count) return true;
     const Indices *spare = &dynamics->free_contacts;
@@ -54,68 +56,63 @@ static bool gather_contact_ids(Collider *collider, const Pair *pair, uint32_t co
     return held == count;
 }
 
-static void update_contacts(Collider *collider, uint32_t index) {
-    const StepContext *sim = collider->sim;
-    Dynamics *dynamics = sim->dynamics;
-    Pair pair = dynamics->pairs.items[index];
-    Manifolds found;
-    found.count = 0;
-    found.clearance = 0;
-    bool apart = !aabb_overlaps(&space_body(sim->space, pair.a)->bounds, &space_body(sim->space, pair.b)->bounds);
-    Approach approach = predict_pair(sim, &pair);
-    if (!apart && !(pair.flags & PAIR_CARRIES)) find_pair_manifolds(sim, &pair, &approach, &found);
-
-    Contact contacts[MAX_MANIFOLDS];
-    ContactTag tags[MAX_MANIFOLDS];
-    uint32_t ids[MAX_MANIFOLDS], touching = 0;
-    if (found.count) make_contacts(sim, &pair, &approach, &found, contacts, tags);
-    if (!gather_contact_ids(collider, &pair, found.count, ids)) return;
-    uint32_t first = NO_INDEX;
-    for (uint32_t i = found.count; i-- > 0;) {
-        touching |= tags[i].touching;
-        dynamics->contacts.items[ids[i]] = contacts[i];
-        dynamics->contact_tags.items[ids[i]] = tags[i];
-        dynamics->contact_tags.items[ids[i]].next = first;
-        first = ids[i];
-    }
-    // Member by member: a copy of what was only just written would stall the processor.
-    Pair *kept = &dynamics->pairs.items[index];
-    kept->contact = first;
-    kept->slack = found.clearance;
-    kept->stamp = (uint32_t)sim->space->steps + 1;
-    kept->hint = pair.hint;
-    if (apart) dynamics->work.changes.items[index] |= CHANGE_APART;
-    if ((pair.flags & PAIR_TOUCHING) && !touching) dynamics->work.changes.items[index] |= CHANGE_TOUCH;
+static bool bounds_are_apart(const StepContext *sim, const Pair *pair) {
+    return !aabb_overlaps(&space_body(sim->space, pair->a)->bounds, &space_body(sim->space, pair->b)->bounds);
 }
 
-// Takes the last step's motion off each pair's slack, and lists those that have too little left for the next.
-// No branch depends on the motion, since it could not be predicted.
-static uint32_t find_stale_pairs(const StepContext *sim, const uint32_t *indices, uint32_t count, uint32_t *stale) {
-    static const float needed_separation[2] = {0, SPECULATIVE_DISTANCE};
-    const BodyMotion *motions = sim->dynamics->motions.items;
-    Pair *pairs = sim->dynamics->pairs.items;
-    uint32_t stamp = (uint32_t)sim->space->steps + 1, found = 0;
+// `pairs` are copies, so that one which goes without its contacts is left as it was.
+static void find_manifolds_of_pairs(const StepContext *sim, const uint32_t *indices, uint32_t count, Pair *pairs,
+                                    Renewal *renewals) {
+    ManifoldQuery queries[BLOCK];
+    uint32_t asked[BLOCK], query_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        Pair *pair = &pairs[indices[i]];
-        const Pair *later = &pairs[indices[min_u32(i + MOTIONS_AHEAD, count - 1)]];
-        PREFETCH(&motions[later->a]);
-        PREFETCH(&motions[later->b]);
-        PREFETCH_FOR_LATER(pair + PAIRS_IN_RUN);
-        if (pair->stamp == stamp) continue;
-        const BodyMotion *a = &motions[pair->a], *b = &motions[pair->b];
-        float slack = pair->slack - v3_length(v3_sub(b->translation, a->translation)) - (a->rotation + b->rotation);
-        float needed =
-            v3_length(v3_sub(b->next_translation, a->next_translation)) + (a->next_rotation + b->next_rotation);
-        if ((pair->flags & PAIR_WITH_KINEMATIC) &&
-            ((pair->flags & PAIR_WITH_CHARACTER) || kinematic_is_active(space_body(sim->space, pair->a))))
-            slack = -1;
-        uint32_t is_stale = !(slack > needed + needed_separation[pair->contact == NO_INDEX]);
-        pair->slack = slack;
-        pair->stamp = stamp - is_stale;
-        stale[found] = indices[i];
-        found += is_stale;
+        Pair *pair = &pairs[i];
+        Renewal *renewal = &renewals[i];
+        *pair = sim->dynamics->pairs.items[indices[i]];
+        renewal->pair = pair;
+        renewal->found.count = 0;
+        renewal->found.clearance = 0;
+        renewal->touching = false;
+        if (bounds_are_apart(sim, pair)) {
+            sim->dynamics->work.changes.items[indices[i]] |= CHANGE_APART;
+        } else if (!(pair->flags & PAIR_CARRIES)) {
+            renewal->approach = predict_pair(sim, pair);
+            asked[query_count] = i;
+            queries[query_count++] = (ManifoldQuery){
+                body_placed_shape(space_body(sim->space, pair->a)), body_placed_shape(space_body(sim->space, pair->b)),
+                search_margin(sim, pair, &renewal->approach), &pair->hint, &renewal->found};
+        }
     }
-    return found;
+    DISPATCH(sim->space->simd, find_many_manifolds)(queries, query_count);
+    for (uint32_t i = 0; i < query_count; i++)
+        choose_manifolds(sim, &pairs[asked[i]], &renewals[asked[i]].approach, queries[i].margin, queries[i].found);
+}
+
+// For up to BLOCK pairs.
+static void update_contacts(Collider *collider, const uint32_t *indices, uint32_t count) {
+    const StepContext *sim = collider->sim;
+    Dynamics *dynamics = sim->dynamics;
+    Pair pairs[BLOCK];
+    Renewal renewals[BLOCK], *in_contact[BLOCK];
+    uint32_t served = 0, contact_count = 0;
+    find_manifolds_of_pairs(sim, indices, count, pairs, renewals);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!gather_contact_ids(collider, &renewals[i])) continue;
+        served |= 1U << i;
+        in_contact[contact_count] = &renewals[i];
+        contact_count += renewals[i].found.count > 0;
+    }
+    DISPATCH(sim->space->simd, make_contacts)(sim, in_contact, contact_count);
+    for (; served; served &= served - 1) {
+        uint32_t i = lowest_bit(served);
+        Pair *kept = &dynamics->pairs.items[indices[i]];
+        kept->contact = renewals[i].found.count ? renewals[i].ids[0] : NO_INDEX;
+        kept->slack = renewals[i].found.clearance;
+        kept->stamp = (uint32_t)sim->space->steps + 1;
+        kept->hint = pairs[i].hint;
+        if ((kept->flags & PAIR_TOUCHING) && !renewals[i].touching)
+            dynamics->work.changes.items[indices[i]] |= CHANGE_TOUCH;
+    }
 }
 
 static void prefetch_pair(const StepContext *sim, const Pair *pair) {
@@ -161,21 +158,23 @@ static uint32_t list_pair_contacts(const StepContext *sim, uint32_t index, Const
 }
 
 static void collide_run(Collider *collider, ConstraintRun *run) {
-    enum { AHEAD = 4 };
     const StepContext *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
     uint32_t awake[PAIRS_IN_RUN], chosen[PAIRS_IN_RUN] = {0};
     uint32_t awake_count = indices_in_run(&dynamics->awake_pairs, run, PAIRS_IN_RUN, awake);
-    uint32_t count = find_stale_pairs(sim, awake, awake_count, chosen);
-    for (uint32_t i = 0; i < count + AHEAD; i++) {
-        if (i < count) prefetch_pair(sim, &dynamics->pairs.items[chosen[i]]);
-        if (i >= AHEAD) update_contacts(collider, chosen[i - AHEAD]);
+    uint32_t count = DISPATCH(sim->space->simd, find_stale_pairs)(sim, awake, awake_count, chosen);
+    count = DISPATCH(sim->space->simd, drop_separated_pairs)(sim, chosen, count);
+    for (uint32_t first = 0; first < count; first += BLOCK) {
+        uint32_t end = min_u32(first + BLOCK, count);
+        for (uint32_t i = first; i < end; i++) prefetch_pair(sim, &dynamics->pairs.items[chosen[i]]);
+        update_contacts(collider, chosen + first, end - first);
     }
     count = 0;
+    bool some_sleep = sim->space->broad.occupied & IN_ASLEEP;
     for (uint32_t i = 0; i < awake_count; i++) {
         const Pair *pair = &dynamics->pairs.items[awake[i]];
         chosen[count] = awake[i];
-        count += (uint32_t)(pair->contact != NO_INDEX) | (dynamics->slots.items[pair->b] == NO_INDEX);
+        count += (uint32_t)(pair->contact != NO_INDEX) | (some_sleep && dynamics->slots.items[pair->b] == NO_INDEX);
     }
     ConstraintRef constraints[PAIRS_IN_RUN * MAX_MANIFOLDS];
     uint32_t constraint_count = 0;

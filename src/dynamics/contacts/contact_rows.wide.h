@@ -18,6 +18,13 @@ ALWAYS_INLINE void fetch_contact_rows(const Solver *solver, const ContactBlock *
     fetch_later_blocks(solver, &block->lanes, contact_block_bytes(form.points), lane, part);
 }
 
+// As contact_tangent.
+ALWAYS_INLINE Wide3 wide_contact_tangent(Wide3 n) {
+    Wide3 across = w3_select(w_greater(w_abs(n.x), w_splat(0.6F)), (Wide3){n.y, w_negate(n.x), w_zero()},
+                             (Wide3){w_zero(), n.z, w_negate(n.y)});
+    return w3_scale(across, w_div(w_splat(1), w3_length(across)));
+}
+
 // x is the normal, y the tangent and z the bitangent.
 ALWAYS_INLINE WideAxes contact_axes(const ContactBlock *block, uint32_t lane) {
     Wide3 normal = ROW3(normal), tangent = ROW3(tangent);

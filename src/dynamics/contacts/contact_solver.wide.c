@@ -26,10 +26,11 @@ ALWAYS_INLINE Mask solve_points_together(const ContactBlock *block, uint32_t lan
 
 // The speed at which a point in overlap is pushed out, less what it gives way by. With no load that is quick. Under a
 // load it is slow, and builds up whatever force that takes, though not within the depth to which it is wedged.
-ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block, uint32_t lane, uint32_t i) {
+ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block, uint32_t lane, uint32_t i, bool deep) {
     const float slowing = MAX_DEPENETRATION_SPEED * (CONTACT_STIFFNESS + CONTACT_DAMPING) / DEPENETRATION_ACCELERATION;
     Wide give = w_mul(ROW(points[i].normal_impulse), ROW(points[i].compliance));
     Wide spring = w_mul(ROW(points[i].separation), w_splat(-solver->contact.rate));
+    if (!deep) return w_sub(spring, give);
     Wide gentle = w_sub_mul(w_splat(MAX_DEPENETRATION_SPEED), give, w_splat(slowing * solver->rate));
     Wide loaded = w_min(w_add(give, w_splat(LOADED_DEPENETRATION_SPEED)), w_splat(MAX_LOADED_SPRING_SPEED));
     if (block->lanes.options & LANES_WEDGED) {
@@ -37,6 +38,14 @@ ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block,
         loaded = w_min(loaded, w_sub_mul(spring, depth, w_splat(solver->contact.rate)));
     }
     return w_sub(w_min(spring, w_max(gentle, loaded)), give);
+}
+
+// Whether any spring is so far in that its speed may be limited.
+ALWAYS_INLINE bool has_deep_point(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form) {
+    Wide least = ROW(points[0].separation);
+    UNROLL for (uint32_t i = 1; i < form.points; i++) least = w_min(least, ROW(points[i].separation));
+    return (block->lanes.options & LANES_WEDGED) ||
+           m_bits(w_greater(w_mul(least, w_splat(-solver->contact.rate)), w_splat(LOADED_DEPENETRATION_SPEED)));
 }
 
 ALWAYS_INLINE void limit_kinematic_push(const ContactBlock *block, uint32_t lane, ContactForm form, Wide *changes) {
@@ -53,9 +62,10 @@ ALWAYS_INLINE void limit_kinematic_push(const ContactBlock *block, uint32_t lane
 ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form, bool soft,
                                 Wide3 speeds, Wide *changes) {
     Wide lacking[CONTACT_POINTS]; // the speed that each point must gain
+    bool deep = soft && (form.points == 1 || has_deep_point(solver, block, lane, form));
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         Wide separation = ROW(points[i].separation), least = w_mul(w_max(separation, w_zero()), w_splat(-solver->rate));
-        if (soft) least = w_select(w_greater(separation, w_zero()), least, spring_speed(solver, block, lane, i));
+        if (soft) least = w_select(w_greater(separation, w_zero()), least, spring_speed(solver, block, lane, i, deep));
         Wide speed = at_point(block, lane, form, i, speeds);
         // What is about to bounce keeps its speed until it does.
         if (!soft && (block->lanes.options & LANES_BOUNCE))

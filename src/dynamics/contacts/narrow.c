@@ -77,9 +77,6 @@ static float keeping_motion(const StepContext *sim, const Pair *pair, uint32_t p
                        : min_f(KEEP_CONTACT_FRACTION * radius, KEEP_CONTACT_MOTION);
 }
 
-// The last substep also stops what would arrive in the one after it.
-static float steps_ahead(const StepContext *sim) { return 1 + 1 / (float)sim->substeps; }
-
 static ShapeMotion predicted_motion(const StepContext *sim, const Body *body) {
     float seconds = steps_ahead(sim) * sim->step.seconds;
     Vec3 rotation = v3_scale(body->angular_velocity, seconds);
@@ -184,14 +181,17 @@ static void place_by_time_of_impact(const StepContext *sim, Pair *pair, Approach
     if (doubtful) found->clearance = 0;
 }
 
-void find_pair_manifolds(const StepContext *sim, Pair *pair, Approach *approach, Manifolds *found) {
-    const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
-    bool fast = approach->distance > MAX_SPECULATIVE_DISTANCE;
-    float margin = SPECULATIVE_DISTANCE + approach->rotation + (fast ? 0 : approach->distance);
+static bool is_fast(const Approach *approach) { return approach->distance > MAX_SPECULATIVE_DISTANCE; }
+
+float search_margin(const StepContext *sim, const Pair *pair, const Approach *approach) {
+    float margin = SPECULATIVE_DISTANCE + approach->rotation + (is_fast(approach) ? 0 : approach->distance);
     // Wide enough that no point can arrive unseen while the contact is kept.
     uint32_t points = pair->contact == NO_INDEX ? 1 : sim->dynamics->contact_tags.items[pair->contact].points;
-    margin = max_f(margin, keeping_motion(sim, pair, points));
-    DISPATCH(sim->space->simd, find_manifolds)(body_placed_shape(a), body_placed_shape(b), margin, &pair->hint, found);
+    return max_f(margin, keeping_motion(sim, pair, points));
+}
+
+void choose_manifolds(const StepContext *sim, Pair *pair, Approach *approach, float margin, Manifolds *found) {
+    const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     close_seams(sim, pair, margin, found);
     if (found->count) {
         float nearest_dropped = keep_those_in_reach(found, approach);
@@ -201,7 +201,7 @@ void find_pair_manifolds(const StepContext *sim, Pair *pair, Approach *approach,
         found->clearance = min_f(found->clearance, split_manifolds(sim, pair, approach, found));
     }
     if (found->count || found->clearance < approach->distance + approach->rotation)
-        place_by_time_of_impact(sim, pair, approach, fast, found);
+        place_by_time_of_impact(sim, pair, approach, is_fast(approach), found);
     if (found->count == 0) return;
     // A contact made for this step's motion is not kept for another's.
     float keep = min_f(keeping_motion(sim, pair, found->count == 1 ? found->items[0].count : 1), found->clearance);

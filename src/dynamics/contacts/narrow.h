@@ -15,9 +15,11 @@ typedef struct Approach {
     Vec3 way_ahead;
 } Approach;
 
-// Finds the manifolds that could come to bear in this step. Separations are those of the present poses.
-// `found->clearance` becomes the pair's slack.
-INTERNAL void find_pair_manifolds(const StepContext *sim, Pair *pair, Approach *approach, Manifolds *found);
+// How near the shapes must be for a point to matter in this step.
+INTERNAL float search_margin(const StepContext *sim, const Pair *pair, const Approach *approach);
+// From the manifolds within that margin to those that could come to bear in this step. Separations are those of the
+// present poses. `found->clearance` becomes the pair's slack.
+INTERNAL void choose_manifolds(const StepContext *sim, Pair *pair, Approach *approach, float margin, Manifolds *found);
 
 static inline Transform pose_after_motion(const ShapeMotion *motion) {
     Transform pose = *motion->start.transform;
@@ -27,9 +29,5 @@ static inline Transform pose_after_motion(const ShapeMotion *motion) {
         v3_add(pose.position, v3_add(motion->translation, v3_sub(motion->pivot, quat_rotate(turn, motion->pivot))));
     return pose;
 }
-
-// Makes the solver's records of some manifolds. They inherit the impulses of the pair's present contacts.
-INTERNAL void make_contacts(const StepContext *sim, const Pair *pair, const Approach *approach, const Manifolds *found,
-                            Contact *contacts, ContactTag *tags);
 
 #endif

@@ -15,13 +15,6 @@ static void note_contact_options(Lanes *lanes) {
     }
 }
 
-// As contact_tangent.
-ALWAYS_INLINE Wide3 wide_contact_tangent(Wide3 n) {
-    Wide3 across = w3_select(w_greater(w_abs(n.x), w_splat(0.6F)), (Wide3){n.y, w_negate(n.x), w_zero()},
-                             (Wide3){w_zero(), n.z, w_negate(n.y)});
-    return w3_scale(across, w_div(w_splat(1), w3_length(across)));
-}
-
 ALWAYS_INLINE void load_contact_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     float *const *records = block->lanes.records + lane;
     Wide4 x = GATHER4(records, Contact, x), y = GATHER4(records, Contact, y);

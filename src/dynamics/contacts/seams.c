@@ -1,7 +1,7 @@
 // The rule is that of collision/manifold/seams.inl. This finds the planes that other bodies hold b in front of.
 #include "dynamics/contacts/seams.h"
 
-#include "collision/manifold/reduce.h"
+#include "collision/manifold/points.h"
 #include "dynamics/contacts/pairs.h"
 
 // Of the bodies round an edge, only this many are asked for their faces: those nearest to b's centre.

@@ -2,7 +2,7 @@
 #ifndef DYNAMICS_CONTACTS_STORE_INL
 #define DYNAMICS_CONTACTS_STORE_INL
 
-#include "dynamics/contacts/audit.inl"
+#include "dynamics/contacts/wedges.inl"
 
 // A point that the solver stopped, even if something else has since lifted it.
 ALWAYS_INLINE Mask point_was_hit(const Solver *solver, const ContactBlock *block, uint32_t lane, uint32_t i) {
@@ -26,42 +26,6 @@ static uint32_t crushed_lanes(const Solver *solver, const ContactBlock *block, u
     return m_bits(
         m_and(w_greater(w_negate(w_max(least, first)), max_contact_depth(solver, block, lane)),
               w_greater(speed_given(block, lane), w_splat(MIN_CRUSHING_ACCELERATION * solver->sim->step.seconds))));
-}
-
-// A shallower overlap is pushed out too softly to matter.
-static float min_wedged_depth(const Solver *solver) { return LOADED_DEPENETRATION_SPEED / 4 / solver->contact.rate; }
-
-// A contact is wedged if it lies deeper than its load explains, and a force that would fling its whole island has
-// hardly changed that. It may then go as much deeper as lets what it presses against relax.
-static void note_wedged_contacts(const Solver *solver, const ContactBlock *block, uint32_t lane) {
-    Wide progress = w_zero(), excess = w_zero(), depth = w_zero(), strain = w_zero();
-    for (uint32_t i = 0; i < block->lanes.points; i++) {
-        Wide separation = ROW(points[i].separation);
-        Wide give =
-            w_mul(w_mul(ROW(points[i].normal_impulse), ROW(points[i].compliance)), w_splat(1 / solver->contact.rate));
-        Wide own = w_sub(w_negate(separation), give);
-        progress =
-            w_select(w_greater(own, excess), w_abs(w_sub(separation, ROW(points[i].first_separation))), progress);
-        excess = w_max(excess, own);
-        depth = w_max(depth, w_negate(separation));
-        strain = w_max(strain, give);
-    }
-    Wide wedged = GATHER_WITH(block->lanes.records + lane, Contact, arm_a, wedged_depth).w;
-    float least_progress = WEDGED_PROGRESS * LOADED_DEPENETRATION_SPEED * solver->sim->step.seconds;
-    uint32_t stuck = m_bits(m_and(w_greater(w_sub(excess, wedged), w_splat(min_wedged_depth(solver))),
-                                  w_less(progress, w_splat(least_progress))));
-    float depths[LANES], strains[LANES];
-    w_store(depths, depth);
-    w_store(strains, strain);
-    for (uint32_t i = 0; i < LANES; i++) {
-        if (!(accepted_lanes(&block->lanes) >> (lane + i) & 1)) continue;
-        Contact *contact = (Contact *)block->lanes.records[lane + i];
-        const Island *island = island_of(&solver->sim->dynamics->work, block->lanes.constraints[lane + i]->b);
-        if ((stuck >> i & 1) && island->refinement &&
-            block->impulse[lane + i] > island->mass * DEPENETRATION_ACCELERATION * solver->sim->step.seconds)
-            contact->wedged_depth = depths[i] + min_f(2 * strains[i], MAX_CONTACT_DEPTH);
-        contact->wedged_depth = min_f(contact->wedged_depth, 2 * depths[i]);
-    }
 }
 
 // Tells the stages that follow of contacts that began, ended, struck, sank or crushed.

@@ -12,8 +12,8 @@ typedef struct JointEnds {
     bool slender;
 } JointEnds;
 
-ALWAYS_INLINE void gather_ends(const Solver *solver, const Lanes *lanes, uint32_t lane, JointEnds *ends) {
-    ends->slender = lanes->options & LANES_SLENDER;
+ALWAYS_INLINE void gather_ends(const Solver *solver, const Lanes *lanes, uint32_t lane, bool slender, JointEnds *ends) {
+    ends->slender = slender;
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         ends->velocities[side] = gather_velocity(lanes, side, lane);
         ends->frames[side] =
@@ -87,6 +87,18 @@ ALWAYS_INLINE AnchorPose pose_anchors(const Solver *solver, const Anchors *ancho
     }
     pose.apart = w3_add(w3_sub(moved[1], moved[0]), W3_LOAD(anchors->first_apart, lane));
     return pose;
+}
+
+// How far a joint's bodies may turn before its mass matrix, of this condition number, must be factored again.
+ALWAYS_INLINE Wide turn_allowed(Wide condition) {
+    Wide half_angle = w_div(w_splat(STALE_MASS_ERROR / 2), w_max(condition, w_splat(1)));
+    return w_mul(half_angle, half_angle);
+}
+
+// `allowed` is the square of the sine of half an angle.
+ALWAYS_INLINE Mask has_turned_past(const Wide4 rotations[2], Wide allowed) {
+    Wide3 a = w3_of(rotations[0]), b = w3_of(rotations[1]);
+    return w_greater(w_max(w3_dot(a, a), w3_dot(b, b)), allowed);
 }
 
 // Anchors move on arcs. Allowing for their centripetal acceleration makes a substep end with the joint closed, as in

@@ -19,6 +19,7 @@ typedef struct Anchors {
     float turning[2][3][BLOCK];  // the angular impulse on each side so far in this substep, in its solver frame
     float total[3][BLOCK];       // the impulse on b in the substeps before
     float method[BLOCK];
+    float max_turn[BLOCK]; // see has_turned_past
 } Anchors;
 
 typedef struct PointJointBlock {

@@ -152,6 +152,22 @@ static void note_running_motors(const Solver *solver, const JointBlock *block, u
     }
 }
 
+// What motors and springs give their linkage. It is an estimate from the last substep.
+static void note_driven_work(const Solver *solver, const JointBlock *block, uint32_t lane, const JointEnds *ends) {
+    const Lanes *lanes = &block->lanes;
+    WideVelocity now = anchors_parting(&block->anchors, lane, ends);
+    Wide sum = w_zero();
+    EACH_ROW_IN(lanes->motors | lanes->springs, d) {
+        Wide speed = w3_dot(ROW3(axes[d]), d < TWIST_ROW ? now.linear : now.angular);
+        if (lanes->motors >> d & 1) sum = w_add(sum, w_max(w_mul(ROW(driven[d].motor), speed), w_zero()));
+        if (lanes->springs >> d & 1) sum = w_add(sum, w_max(w_mul(ROW(driven[d].spring), speed), w_zero()));
+    }
+    float works[LANES];
+    w_store(works, w_mul(sum, w_splat((float)solver->substeps)));
+    for (uint32_t i = lane; i < min_u32(lane + LANES, lanes->count); i++)
+        solver->sim->dynamics->work.results.items[lanes->constraints[i]->b].work += works[i - lane];
+}
+
 static void load_joints(const Solver *solver, JointBlock *block, uint32_t lane, const JointEnds *ends) {
     const Lanes *lanes = &block->lanes;
     load_anchors(solver, &block->anchors, lanes, lane);
@@ -175,7 +191,7 @@ static void run_joint_lanes(const Solver *solver, JointBlock *block, const Lanes
     for (uint32_t part = 0; solver->pass == PASS_PREPARE && part < FETCH_PARTS; part++)
         fetch_sources(next, 0, offsetof(Joint, user_data), 0, lane, part);
     JointEnds ends;
-    gather_ends(solver, &block->lanes, lane, &ends);
+    gather_ends(solver, &block->lanes, lane, block->lanes.options & LANES_SLENDER, &ends);
     if (solver->pass == PASS_PREPARE) load_joints(solver, block, lane, &ends);
     if (solver->pass == PASS_RELAX) {
         refresh_joint_rows(solver, block, lane, &ends);
@@ -191,6 +207,8 @@ static void run_joint_lanes(const Solver *solver, JointBlock *block, const Lanes
     if (!is_last_relax(solver) || solver->aiming) return;
     audit_joints(solver, block, lane, &ends);
     note_running_motors(solver, block, lane, &ends);
+    if (solver->support == SUPPORT_NONE && (block->lanes.motors | block->lanes.springs))
+        note_driven_work(solver, block, lane, &ends);
 }
 
 void WIDE(solve_joints)(const Solver *solver, const Partition *partition) {

@@ -14,14 +14,16 @@ ALWAYS_INLINE WideSymmetric inverse_mass_at(const Anchors *anchors, uint32_t lan
         w_add(first.x, mass.x), w_add(second.y, mass.y), w_add(third.z, mass.z), first.y, first.z, second.z};
 }
 
-ALWAYS_INLINE void factor_point_joints(PointJointBlock *block, uint32_t lane, WideSymmetric k) {
-    Wide trace = w_add(w_add(k.xx, k.yy), k.zz);
+// `which` may be NULL, for all lanes.
+ALWAYS_INLINE void factor_point_joints(PointJointBlock *block, uint32_t lane, WideSymmetric k, Wide trace,
+                                       const Mask *which) {
     Wide first = inverse_pivot(k.xx, k.xx, trace), yx = w_mul(k.xy, first), zx = w_mul(k.xz, first);
     Wide second = inverse_pivot(w_sub_mul(k.yy, yx, k.xy), k.yy, trace), rest = w_sub_mul(k.yz, zx, k.xy),
          zy = w_mul(rest, second);
     Wide third = inverse_pivot(w_sub_mul(w_sub_mul(k.zz, zx, k.xz), zy, rest), k.zz, trace);
-    w3_store(block->lower, lane, (Wide3){yx, zx, zy});
-    w3_store(block->pivots, lane, (Wide3){first, second, third});
+    Wide3 lower = {yx, zx, zy}, pivots = {first, second, third};
+    w3_store(block->lower, lane, which ? w3_select(*which, lower, ROW3(lower)) : lower);
+    w3_store(block->pivots, lane, which ? w3_select(*which, pivots, ROW3(pivots)) : pivots);
 }
 
 // The impulse that would cause a velocity.
@@ -51,14 +53,15 @@ ALWAYS_INLINE void apply_point_joints(PointJointBlock *block, uint32_t lane, Joi
     scatter_ends(&block->lanes, lane, ends);
 }
 
-typedef struct PointJointPose {
-    Wide3 apart;
-    WideSymmetric inverse_mass;
-} PointJointPose;
+ALWAYS_INLINE WideSymmetric point_joint_inverse_mass(const PointJointBlock *block, uint32_t lane,
+                                                     const JointEnds *ends) {
+    return ws_add(inverse_mass_at(&block->anchors, lane, ends, 0), inverse_mass_at(&block->anchors, lane, ends, 1));
+}
 
-// Follows the bodies to their present poses.
-ALWAYS_INLINE PointJointPose refresh_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane,
-                                                  const JointEnds *ends) {
+// Follows the bodies to their present poses. The factors of the step's start serve until the bodies have turned by so
+// much that, magnified by the matrix's condition, they would be off.
+ALWAYS_INLINE void refresh_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane,
+                                        const JointEnds *ends, Pass pass) {
     AnchorPose pose = pose_anchors(solver, &block->anchors, &block->lanes, lane, ends);
     Wide3 bends[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
@@ -67,17 +70,22 @@ ALWAYS_INLINE PointJointPose refresh_point_joints(const Solver *solver, PointJoi
     }
     w3_store(block->apart, lane, pose.apart);
     w3_store(block->curvature, lane, w3_scale(w3_sub(bends[1], bends[0]), w_splat(solver->seconds / 2)));
-    WideSymmetric k =
-        ws_add(inverse_mass_at(&block->anchors, lane, ends, 0), inverse_mass_at(&block->anchors, lane, ends, 1));
-    factor_point_joints(block, lane, k);
-    return (PointJointPose){pose.apart, k};
+    Mask stale = w_less(w_zero(), w_splat(1));
+    if (pass != PASS_PREPARE) stale = has_turned_past(pose.rotations, ROW(anchors.max_turn));
+    if (!m_bits(stale)) return;
+    WideSymmetric k = point_joint_inverse_mass(block, lane, ends);
+    Wide trace = w_add(w_add(k.xx, k.yy), k.zz);
+    factor_point_joints(block, lane, k, trace, pass == PASS_PREPARE ? NULL : &stale);
+    if (pass != PASS_PREPARE) return;
+    Wide3 pivots = ROW3(pivots);
+    SET_ROW(anchors.max_turn, turn_allowed(w_mul(trace, w_max(pivots.x, w_max(pivots.y, pivots.z)))));
 }
 
 ALWAYS_INLINE void prepare_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends) {
     load_anchors(solver, &block->anchors, &block->lanes, lane);
     Wide3 impulse = w3_scale(GATHER3(block->lanes.records + lane, Joint, impulses), w_splat(1 / solver->multiple));
     w3_store(block->impulse, lane, impulse);
-    refresh_point_joints(solver, block, lane, ends);
+    refresh_point_joints(solver, block, lane, ends, PASS_PREPARE);
     apply_point_joints(block, lane, ends, impulse);
 }
 
@@ -100,7 +108,7 @@ ALWAYS_INLINE void close_point_joints(const Solver *solver, PointJointBlock *blo
 }
 
 ALWAYS_INLINE void relax_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends) {
-    PointJointPose pose = refresh_point_joints(solver, block, lane, ends);
+    refresh_point_joints(solver, block, lane, ends, PASS_RELAX);
     if (solver->aiming) return;
     Wide3 change = w3_negate(point_joint_impulse(block, lane, anchors_parting(&block->anchors, lane, ends).linear));
     Wide3 impulse = w3_add(ROW3(impulse), change);
@@ -108,8 +116,8 @@ ALWAYS_INLINE void relax_point_joints(const Solver *solver, PointJointBlock *blo
     w3_store(block->anchors.total, lane, w3_add(ROW3(anchors.total), impulse));
     apply_point_joints(block, lane, ends, change);
     if (!is_last_relax(solver)) return;
-    JointError gap = {w3_length(pose.apart), w3_length(ROW3(anchors.first_apart)),
-                      w3_length(ws_apply(pose.inverse_mass, impulse))};
+    JointError gap = {w3_length(ROW3(apart)), w3_length(ROW3(anchors.first_apart)),
+                      w3_length(ws_apply(point_joint_inverse_mass(block, lane, ends), impulse))};
     audit_joint_gap(solver, &block->lanes, &block->anchors, lane, gap, impulse);
 }
 
@@ -120,21 +128,23 @@ ALWAYS_INLINE void store_point_joints(const Solver *solver, const PointJointBloc
     SCATTER4(records, Joint, impulses, w4_of(w3_scale(ROW3(impulse), w_splat(solver->multiple)), w_zero()));
 }
 
-ALWAYS_INLINE void run_point_joint_lanes(const Solver *solver, PointJointBlock *block, const Lanes *next,
-                                         uint32_t lane) {
-    UNROLL for (uint32_t part = 0; part < FETCH_PARTS; part++) {
-        fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, part);
-        if (solver->pass == PASS_PREPARE)
-            fetch_sources(next, offsetof(Joint, anchor_a), offsetof(Joint, impulses[3]), 0, lane, part);
+ALWAYS_INLINE void run_point_joint_block(const Solver *solver, PointJointBlock *block, const Lanes *next, Pass pass,
+                                         bool slender) {
+    for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) {
+        UNROLL for (uint32_t part = 0; part < FETCH_PARTS; part++) {
+            fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, part);
+            if (pass == PASS_PREPARE)
+                fetch_sources(next, offsetof(Joint, anchor_a), offsetof(Joint, impulses[3]), 0, lane, part);
+        }
+        JointEnds ends;
+        gather_ends(solver, &block->lanes, lane, slender, &ends);
+        if (pass == PASS_PREPARE)
+            prepare_point_joints(solver, block, lane, &ends);
+        else if (pass == PASS_SOLVE)
+            close_point_joints(solver, block, lane, &ends);
+        else
+            relax_point_joints(solver, block, lane, &ends);
     }
-    JointEnds ends;
-    gather_ends(solver, &block->lanes, lane, &ends);
-    if (solver->pass == PASS_PREPARE)
-        prepare_point_joints(solver, block, lane, &ends);
-    else if (solver->pass == PASS_SOLVE)
-        close_point_joints(solver, block, lane, &ends);
-    else
-        relax_point_joints(solver, block, lane, &ends);
 }
 
 void WIDE(solve_point_joints)(const Solver *solver, const Partition *partition) {
@@ -142,12 +152,16 @@ void WIDE(solve_point_joints)(const Solver *solver, const Partition *partition) 
     for (uint32_t i = 0, count = partition->group->block_counts[POINT_JOINT_BLOCKS]; i < count; i++) {
         PointJointBlock *block = &blocks[solver->backwards ? count - 1 - i : i];
         const Lanes *next = &blocks[min_u32(i + 1, count - 1)].lanes;
-        if (solver->pass == PASS_FINISH) fetch_results(next, offsetof(Joint, force), offsetof(Joint, impulses[3]));
-        for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) {
-            if (solver->pass == PASS_FINISH)
-                store_point_joints(solver, block, lane);
-            else
-                run_point_joint_lanes(solver, block, next, lane);
+        bool slender = block->lanes.options & LANES_SLENDER;
+        if (solver->pass == PASS_FINISH) {
+            fetch_results(next, offsetof(Joint, force), offsetof(Joint, impulses[3]));
+            for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) store_point_joints(solver, block, lane);
+        } else if (solver->pass == PASS_PREPARE || slender) {
+            run_point_joint_block(solver, block, next, solver->pass, slender);
+        } else if (solver->pass == PASS_SOLVE) {
+            run_point_joint_block(solver, block, next, PASS_SOLVE, false);
+        } else {
+            run_point_joint_block(solver, block, next, PASS_RELAX, false);
         }
     }
 }

@@ -13,6 +13,7 @@ static void add_energy(const StepContext *sim, uint32_t slot, const SolverBody *
     IslandEnergy *sum = &work->energies.items[first];
     const Vec3 velocities[2] = {v3_sub(body->velocity, frame), v3_sub(solved->velocity, frame)};
     sum->mass += body->mass;
+    sum->energies[0] += work->results.items[slot].work;
     for (uint32_t after = 0; after < 2; after++) {
         sum->momenta[after] = v3_add_scaled(sum->momenta[after], velocities[after], body->mass);
         sum->energies[after] += body->mass * specific_energy(body, rigid_of(sim, index), velocities[after],
@@ -26,17 +27,23 @@ static bool has_gained_energy(const IslandEnergy *sum) {
     return inner[1] - inner[0] > MAX_ENERGY_GAIN * inner[0] + NEGLIGIBLE_ENERGY * sum->mass;
 }
 
+// A new joint has borne nothing yet. It may start open, as in a pose past its limits, and must move its bodies to
+// close.
+static bool has_loaded_joint(const StepContext *sim, uint32_t slot) {
+    uint32_t end = rigid_of(sim, sim->dynamics->awake.items[slot])->first_joint;
+    return end != NO_INDEX && !v3_is_zero(sim->dynamics->joints.items[end / 2].force);
+}
+
 void audit_energy(const Solver *solver, const Job *job, const SolverBody *bodies) {
     Workspace *work = &solver->sim->dynamics->work;
     Slots slots = slots_of_job(work, job);
     for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) work->energies.items[*slot] = (IslandEnergy){0};
     for (const uint32_t *slot = slots.begin; slot < slots.end; slot++)
-        add_energy(solver->sim, *slot, bodies + solver_index_of(work, *slot));
+        add_energy(solver->sim, *slot, bodies + work->members.items[*slot].solver_index);
     for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) {
         uint32_t *flags = &work->results.items[*slot].flags;
-        bool swept = !(*flags & RESULT_EXACT) &&
-                     rigid_of(solver->sim, solver->sim->dynamics->awake.items[*slot])->first_joint != NO_INDEX;
-        if (swept && has_gained_energy(&work->energies.items[work->members.items[*slot].island]))
+        if (!(*flags & RESULT_EXACT) && has_loaded_joint(solver->sim, *slot) &&
+            has_gained_energy(&work->energies.items[work->members.items[*slot].island]))
             *flags |= RESULT_JOINT_OPENED | RESULT_REJECTED;
     }
 }

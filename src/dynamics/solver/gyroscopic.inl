@@ -47,6 +47,11 @@ ALWAYS_INLINE Wide3 precess(float *const *rigids, Wide3 solver_spin, const StepR
     Mask turning = w_greater(w3_dot(solver_spin, solver_spin), w_splat(MIN_PRECESSING_SPIN * MIN_PRECESSING_SPIN));
     if (!m_bits(turning)) return solver_spin;
     WideSymmetric inertia = ws_gather((const float *const *)rigids, FLOAT_AT(Rigid, inertia));
+    // A ball or a cube turns alike about every axis.
+    Wide uneven = w_add(w_add(w_abs(w_sub(inertia.xx, inertia.yy)), w_abs(w_sub(inertia.xx, inertia.zz))),
+                        w_add(w_add(w_abs(inertia.xy), w_abs(inertia.xz)), w_abs(inertia.yz)));
+    turning = m_and(turning, w_greater(uneven, w_mul(inertia.xx, w_splat(1e-6F))));
+    if (!m_bits(turning)) return solver_spin;
     // Only the ratios of the moments matter, and their cubes must not overflow.
     inertia = ws_scale(inertia, w_div(w_splat(1), w_add(w_add(inertia.xx, inertia.yy), inertia.zz)));
     Wide3 long_axis = GATHER3(rigids, Rigid, long_axis), change = w3_zero();

@@ -85,7 +85,9 @@ void load_bodies(const Solver *solver, const Partition *partition) {
         uint32_t index = dynamics->awake.items[slots[i]], *flags = &dynamics->work.results.items[slots[i]].flags;
         const Body *body = space_body(sim->space, index);
         const Rigid *rigid = rigid_of(sim, index);
+        dynamics->work.members.items[slots[i]].solver_index = group->first_body + i;
         *flags = flags_to_start_with(solver, rigid, *flags);
+        dynamics->work.results.items[slots[i]].work = 0;
         load_velocities(solver, &partition->bodies[i], input_of(solver, slots[i], body, rigid), rigid->inner_radius,
                         rigid->outer_radius);
         if (solver->jointed) load_pose(pose_of(solver, &partition->bodies[i]), body, rigid);

@@ -76,7 +76,7 @@ ALWAYS_INLINE SolverBody *find_side(Filler *filler, const ConstraintRef *constra
     uint32_t slot = side ? constraint->b : constraint->a;
     if (slot < SIDE_KINEMATIC) {
         *body = space_body(sim->space, sim->dynamics->awake.items[slot]);
-        return filler->job_bodies + solver_index_of(work, slot);
+        return filler->job_bodies + work->members.items[slot].solver_index;
     }
     uint32_t index = immovable_side(sim, constraint, side);
     *body = index == NO_INDEX ? &NO_BODY : space_body(sim->space, index);
@@ -94,44 +94,47 @@ static void fill_row(Filler *filler, const ConstraintRef *constraint, SolverRow 
     (constraint->kind == CONSTRAINT_COUPLING ? describe_coupling : describe_row)(filler->solver, bodies, row);
 }
 
-ALWAYS_INLINE void fill_lane(Filler *filler, ConstraintRef *constraint, BlockKind kind) {
+ALWAYS_INLINE void fill_block(Filler *filler, Lanes *lanes, BlockKind kind) {
     Dynamics *dynamics = filler->solver->sim->dynamics;
-    Lanes *lanes = lanes_at(filler->partition, kind, constraint->place / BLOCK);
-    uint32_t lane = constraint->place % BLOCK;
-    if (lane == 0) {
-        memset(lanes, 0, offsetof(Lanes, static_body));
-        lanes->kind = constraint->kind;
+    const Partition *partition = filler->partition;
+    uint32_t count = lanes->count, points = 0, two_sided = 0, options = 0;
+    for (uint32_t lane = 0; lane < count; lane++) {
+        const ConstraintRef *constraint = lanes->constraints[lane];
+        points = max_u32(points, points_of_constraint(constraint));
+        two_sided |= constraint->a != SIDE_STATIC;
+        options |= is_pushed_by_kinematic(constraint) ? LANES_KINEMATIC : 0;
+        lanes->records[lane] = kind == CONTACT_BLOCKS ? (float *)&dynamics->contacts.items[constraint->id]
+                                                      : (float *)&dynamics->joints.items[constraint->id];
+        UNROLL for (uint32_t side = 0; side < 2; side++) {
+            const Body *body = NULL;
+            SolverBody *solver_body = find_side(filler, constraint, side, &body);
+            lanes->bodies[side][lane] = (const float *)body;
+            lanes->solver_bodies[side][lane] = (float *)solver_body;
+            if (kind != CONTACT_BLOCKS && !v3_is_zero(pose_of(filler->solver, solver_body)->long_axis))
+                options |= LANES_SLENDER;
+        }
     }
-    lanes->count = lane + 1;
-    lanes->points = max_u32(lanes->points, points_of_constraint(constraint));
-    lanes->two_sided |= constraint->a != SIDE_STATIC;
-    lanes->options |= is_pushed_by_kinematic(constraint) ? LANES_KINEMATIC : 0;
-    lanes->constraints[lane] = constraint;
-    lanes->records[lane] = kind == CONTACT_BLOCKS ? (float *)&dynamics->contacts.items[constraint->id]
-                                                  : (float *)&dynamics->joints.items[constraint->id];
-    // Blocks are opened in order, and the next is most often of this one's size.
-    if (lane < sizeof(Lanes) / CACHE_LINE)
-        PREFETCH_TO_WRITE((char *)lanes + 2 * block_bytes(kind, lanes->points) + (size_t)lane * CACHE_LINE);
-    UNROLL for (uint32_t side = 0; side < 2; side++) {
-        const Body *body = NULL;
-        SolverBody *solver_body = find_side(filler, constraint, side, &body);
-        lanes->bodies[side][lane] = (const float *)body;
-        lanes->solver_bodies[side][lane] = (float *)solver_body;
-        if (kind != CONTACT_BLOCKS && !v3_is_zero(pose_of(filler->solver, solver_body)->long_axis))
-            lanes->options |= LANES_SLENDER;
+    memset(lanes, 0, offsetof(Lanes, static_body));
+    lanes->count = count;
+    lanes->kind = lanes->constraints[0]->kind;
+    lanes->points = points;
+    lanes->two_sided = two_sided;
+    lanes->options = options;
+    lanes->static_body = (float *)&partition->bodies[partition->group->body_count - 1];
+    for (uint32_t lane = count; lane < BLOCK; lane++) {
+        lanes->bodies[0][lane] = lanes->bodies[1][lane] = (const float *)&NO_BODY;
+        lanes->solver_bodies[0][lane] = lanes->solver_bodies[1][lane] = lanes->static_body;
+        lanes->records[lane] =
+            kind == CONTACT_BLOCKS ? (float *)&partition->spare->contact : (float *)&partition->spare->joint;
     }
 }
 
-static void finish_blocks(const Partition *partition, BlockKind kind) {
-    for (size_t line = 0; line < partition->group->lines[kind];) {
-        Lanes *lanes = lanes_at(partition, kind, line);
-        lanes->static_body = (float *)&partition->bodies[partition->group->body_count - 1];
-        for (uint32_t lane = lanes->count; lane < BLOCK; lane++) {
-            lanes->bodies[0][lane] = lanes->bodies[1][lane] = (const float *)&NO_BODY;
-            lanes->solver_bodies[0][lane] = lanes->solver_bodies[1][lane] = lanes->static_body;
-            lanes->records[lane] =
-                kind == CONTACT_BLOCKS ? (float *)&partition->spare->contact : (float *)&partition->spare->joint;
-        }
+ALWAYS_INLINE void fill_blocks(Filler *filler, BlockKind kind) {
+    for (size_t line = 0; line < filler->partition->group->lines[kind];) {
+        Lanes *lanes = lanes_at(filler->partition, kind, line);
+        UNROLL_FULLY for (size_t i = 1; i < offsetof(Lanes, constraints) / CACHE_LINE; i++) PREFETCH_TO_WRITE(
+            (char *)lanes + block_bytes(kind, points_of_constraint(lanes->constraints[0])) + i * CACHE_LINE);
+        fill_block(filler, lanes, kind);
         line += block_lines(kind, lanes->points);
     }
 }
@@ -145,12 +148,15 @@ void fill_lanes(const Solver *solver, const Partition *partition, SolverBody *bo
     for (uint32_t i = 0; i < group->constraint_count; i++) {
         ConstraintRef *constraint = &solver->sim->dynamics->work.constraints.items[group->first_constraint + i];
         BlockKind kind = block_kind_of(constraint->kind);
-        if (kind == CONTACT_BLOCKS)
-            fill_lane(&filler, constraint, CONTACT_BLOCKS);
-        else if (kind < WIDE_BLOCK_KINDS)
-            fill_lane(&filler, constraint, kind);
-        else
+        if (kind >= WIDE_BLOCK_KINDS) {
             fill_row(&filler, constraint, (SolverRow *)partition->blocks[kind] + constraint->place);
+            continue;
+        }
+        Lanes *lanes = lanes_at(partition, kind, constraint->place / BLOCK);
+        lanes->constraints[constraint->place % BLOCK] = constraint;
+        lanes->count = constraint->place % BLOCK + 1;
     }
-    for (BlockKind kind = JOINT_BLOCKS; kind < WIDE_BLOCK_KINDS; kind++) finish_blocks(partition, kind);
+    fill_blocks(&filler, JOINT_BLOCKS);
+    fill_blocks(&filler, POINT_JOINT_BLOCKS);
+    fill_blocks(&filler, CONTACT_BLOCKS);
 }

@@ -6,6 +6,8 @@
 // An island's weight times its substeps stays under this, which is a few milliseconds, but any may take the least here.
 enum { REFINED_WORK = 1 << 17, SUBSTEPS_ALWAYS_ALLOWED = 16, MAX_REFINED_SUBSTEPS = 256 };
 enum { OVERSTRAINED_STEPS = 4, SLACK_STEPS = 4, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 30 };
+// A landing strains a loose body only while it lasts, so a step in which one moves counts for this many times less.
+enum { PATIENCE_IN_MOTION = 3 };
 // A rejected island tries again with four times the substeps, so that failed attempts add a third at most.
 enum { RETRY_REFINEMENT = 2 };
 // Tolerances double with each halving of a large island, up to this many times.
@@ -162,7 +164,7 @@ static void adapt_method(Rigid *rigid, uint32_t flags) {
         rigid->exact_steps = loaded ? rigid->exact_steps - 1 : 0;
 }
 
-void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags) {
+void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 velocity) {
     adapt_method(rigid, flags);
     // A retry skips a level, which may be enough.
     if ((flags & RESULT_RETRIED) && solver->refinement > rigid->refinement) {
@@ -170,8 +172,9 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags) {
         rigid->strain_steps = 0;
     }
     if (flags & RESULT_OVERSTRAINED) {
-        rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + 1;
-        if (rigid->strain_steps < OVERSTRAINED_STEPS) return;
+        bool landing = solver->support != SUPPORT_JOINT && v3_length(velocity) > LANDING_SPEED;
+        rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + (landing ? 1 : PATIENCE_IN_MOTION);
+        if (rigid->strain_steps < OVERSTRAINED_STEPS * PATIENCE_IN_MOTION) return;
         rigid->refinement = min_u32(solver->refinement + 1, MAX_REFINEMENT);
         rigid->strain_steps = 0;
     } else if ((flags & RESULT_STRAINED) && solver->refinement > 0) {

@@ -28,7 +28,7 @@ INTERNAL uint32_t reject_islands(const Solver *solver, const Job *job);
 INTERNAL void spare_rejected_lanes(const Solver *solver, const Partition *partition);
 // Takes the accepted islands out of a job of one group. The rest keep their order and need no more memory.
 INTERNAL void keep_rejected_islands(const Solver *solver, Job *job, const Partition *partition);
-// Chooses a body's refinement for the next step, from its RESULT_ flags.
-INTERNAL void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags);
+// Chooses a body's refinement for the next step, from its RESULT_ flags and its velocity.
+INTERNAL void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 velocity);
 
 #endif

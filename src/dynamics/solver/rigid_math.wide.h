@@ -1,10 +1,10 @@
-// Rotations, inertia and impulses, a register of bodies at a time.
+// Inertia and impulses, a register of bodies at a time.
 #ifndef DYNAMICS_SOLVER_RIGID_MATH_WIDE_H
 #define DYNAMICS_SOLVER_RIGID_MATH_WIDE_H
 
 #include "dynamics/solver/solver.h"
 #include "dynamics/tolerances.h"
-#include "simd/wide.h"
+#include "simd/axes.wide.h"
 
 // Where a member starts, counted in floats.
 #define FLOAT_AT(Type, member) (offsetof(Type, member) / sizeof(float))
@@ -53,10 +53,6 @@ typedef struct WideSymmetric {
     Wide xx, yy, zz, xy, xz, yz;
 } WideSymmetric;
 
-typedef struct WideAxes {
-    Wide3 x, y, z;
-} WideAxes;
-
 typedef struct WideVelocity {
     Wide3 linear, angular;
 } WideVelocity;
@@ -65,8 +61,6 @@ typedef struct WideVelocity {
 ALWAYS_INLINE Wide w_inverse_or_zero(Wide value) {
     return w_select(w_greater(value, w_splat(1e-30F)), w_div(w_splat(1), value), w_zero());
 }
-
-ALWAYS_INLINE Wide3 w3_zero(void) { return (Wide3){w_zero(), w_zero(), w_zero()}; }
 
 ALWAYS_INLINE Wide3 ws_apply(WideSymmetric m, Wide3 v) {
     return (Wide3){w3_dot((Wide3){m.xx, m.xy, m.xz}, v), w3_dot((Wide3){m.xy, m.yy, m.yz}, v),
@@ -83,35 +77,6 @@ ALWAYS_INLINE WideSymmetric ws_gather(const float *const *rows, size_t offset) {
     return (WideSymmetric){first.x, first.y, first.z, first.w, last.z, last.w};
 }
 
-ALWAYS_INLINE Wide3 axes_apply(WideAxes m, Wide3 v) {
-    return w3_add_scaled(w3_add_scaled(w3_scale(m.x, v.x), m.y, v.y), m.z, v.z);
-}
-ALWAYS_INLINE Wide3 axes_apply_back(WideAxes m, Wide3 v) {
-    return (Wide3){w3_dot(m.x, v), w3_dot(m.y, v), w3_dot(m.z, v)};
-}
-
-ALWAYS_INLINE Wide4 wq_mul(Wide4 a, Wide4 b) {
-    Wide3 v = w3_add(w3_add_scaled(w3_scale(w3_of(b), a.w), w3_of(a), b.w), w3_cross(w3_of(a), w3_of(b)));
-    return w4_of(v, w_sub(w_mul(a.w, b.w), w3_dot(w3_of(a), w3_of(b))));
-}
-
-ALWAYS_INLINE Wide4 wq_normalize(Wide4 q) {
-    Wide k = w_div(w_splat(1), w_sqrt(w_add_mul(w3_dot(w3_of(q), w3_of(q)), q.w, q.w)));
-    return w4_of(w3_scale(w3_of(q), k), w_mul(q.w, k));
-}
-
-ALWAYS_INLINE Wide3 wq_rotate(Wide4 q, Wide3 v) {
-    Wide3 t = w3_cross(w3_of(q), v);
-    t = w3_add(t, t);
-    return w3_add(w3_add_scaled(v, t, q.w), w3_cross(w3_of(q), t));
-}
-
-ALWAYS_INLINE Wide4 wq_inverse(Wide4 q) { return w4_of(w3_negate(w3_of(q)), q.w); }
-ALWAYS_INLINE Wide4 wq_identity(void) { return w4_of(w3_zero(), w_splat(1)); }
-ALWAYS_INLINE Wide4 wq_select(Mask mask, Wide4 yes, Wide4 no) {
-    return w4_of(w3_select(mask, w3_of(yes), w3_of(no)), w_select(mask, yes.w, no.w));
-}
-
 // axes * m * axes^T
 ALWAYS_INLINE WideSymmetric ws_rotate(WideSymmetric m, WideAxes axes) {
     Wide3 x = {axes.x.x, axes.y.x, axes.z.x}, y = {axes.x.y, axes.y.y, axes.z.y}, z = {axes.x.z, axes.y.z, axes.z.z};
@@ -123,15 +88,6 @@ ALWAYS_INLINE WideSymmetric ws_rotate(WideSymmetric m, WideAxes axes) {
 ALWAYS_INLINE WideSymmetric ws_scale(WideSymmetric m, Wide k) {
     return (WideSymmetric){w_mul(m.xx, k), w_mul(m.yy, k), w_mul(m.zz, k),
                            w_mul(m.xy, k), w_mul(m.xz, k), w_mul(m.yz, k)};
-}
-
-ALWAYS_INLINE WideAxes wq_axes(Wide4 q) {
-    Wide x = w_add(q.x, q.x), y = w_add(q.y, q.y), z = w_add(q.z, q.z), one = w_splat(1);
-    Wide xx = w_mul(q.x, x), yy = w_mul(q.y, y), zz = w_mul(q.z, z), xy = w_mul(q.x, y), xz = w_mul(q.x, z);
-    Wide yz = w_mul(q.y, z), wx = w_mul(q.w, x), wy = w_mul(q.w, y), wz = w_mul(q.w, z);
-    return (WideAxes){{w_sub(one, w_add(yy, zz)), w_add(xy, wz), w_sub(xz, wy)},
-                      {w_sub(xy, wz), w_sub(one, w_add(xx, zz)), w_add(yz, wx)},
-                      {w_add(xz, wy), w_sub(yz, wx), w_sub(one, w_add(xx, yy))}};
 }
 
 // The side is 0 for a and 1 for b.

@@ -21,6 +21,7 @@ typedef struct SpareRecords {
     Contact contact;
     Joint joint;
     uint32_t bounces; // some contact may
+    bool exact;       // some articulation is solved exactly
 } SpareRecords;
 
 // One group, in memory.

@@ -36,8 +36,7 @@ ALWAYS_INLINE uint32_t refit_boxes(const BodyRows *rows, WideAxes axes, Wide3 ce
                                    Wide rotation) {
     Wide4 core = GATHER_WITH(rows->rigids, Rigid, core_centre, rounding);
     Wide3 middle = axes_apply(axes, w3_of(core)), outer = w3_each(GATHER1(rows->rigids, Rigid, outer_radius));
-    Wide3 half =
-        axes_apply((WideAxes){w3_abs(axes.x), w3_abs(axes.y), w3_abs(axes.z)}, GATHER3(rows->rigids, Rigid, core_half));
+    Wide3 half = axes_apply(axes_abs(axes), GATHER3(rows->rigids, Rigid, core_half));
     half = w3_add(half, w3_each(w_add(core.w, rotation)));
     Wide3 reach = w3_each(w_splat(SPECULATIVE_DISTANCE));
     Wide3 low = w3_add(
@@ -169,7 +168,7 @@ static void store_result(const Solver *solver, const BodyRows *rows, uint32_t la
     Rigid *rigid = (Rigid *)rows->rigids[lane];
     const BodyMotion *motion = (const BodyMotion *)rows->motions[lane];
     uint32_t runaway = results.runaway >> lane & 1, *flags = &((BodyResult *)rows->results[lane])->flags;
-    adapt_refinement(solver, rigid, *flags);
+    adapt_refinement(solver, rigid, *flags, body->velocity);
     bool rested = sim->sleep && (body->flags & BODY_CAN_SLEEP) &&
                   time_rest(sim->dynamics, body, rigid, motion, *flags & RESULT_DRIVEN, sim->step.seconds);
     *flags |= (results.new_box >> lane & 1) * RESULT_NEW_BOX | (results.deflected >> lane & 1) * RESULT_DEFLECTED |

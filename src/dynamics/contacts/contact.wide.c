@@ -1,0 +1,286 @@
+// Makes contacts, a register of pairs at a time. Each old point leaves its impulse to the new one that is most like it.
+// That keeps the whole load when points come and go, and needs no names for features.
+#include "dynamics/contacts/adjust.h"
+#include "dynamics/contacts/contact_rows.wide.h"
+
+// One contact of each pair. `axes` are the normal and the tangents.
+typedef struct WideContact {
+    WideAxes axes;
+    Wide3 arm, arm_a;
+    Wide x[CONTACT_POINTS], y[CONTACT_POINTS], separations[CONTACT_POINTS], loads[CONTACT_POINTS];
+    Wide3 points[CONTACT_POINTS]; // from b's centre; one that is not in use is a copy of the first
+    Wide3 friction;               // along the tangents, and about the normal
+    Wide rolling[2], wedged_depth;
+    Mask touching;
+} WideContact;
+
+typedef struct RenewalLanes {
+    Renewal *renewals[LANES]; // spare lanes repeat the last
+    uint32_t most_new, most_old;
+    Wide3 centre, between; // b's centre from its position, and from a's centre
+    Wide inner_radius, outer_radius;
+} RenewalLanes;
+
+ALWAYS_INLINE WideAxes axes_of_normal(Wide3 normal) {
+    Wide3 tangent = wide_contact_tangent(normal);
+    return (WideAxes){normal, tangent, w3_cross(normal, tangent)};
+}
+
+ALWAYS_INLINE Wide3 along_tangents(const WideAxes *axes, Wide x, Wide y) {
+    return w3_add_scaled(w3_scale(axes->y, x), axes->z, y);
+}
+
+ALWAYS_INLINE void spread_four(Wide4 four, Wide *each) {
+    each[0] = four.x;
+    each[1] = four.y;
+    each[2] = four.z;
+    each[3] = four.w;
+}
+
+ALWAYS_INLINE Wide4 four_of(const Wide *each) { return (Wide4){each[0], each[1], each[2], each[3]}; }
+
+static void gather_renewals(const StepContext *sim, Renewal *const *renewals, uint32_t count, RenewalLanes *lanes) {
+    const float *a[LANES], *b[LANES], *rigids[LANES];
+    lanes->most_new = lanes->most_old = 0;
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        Renewal *renewal = lanes->renewals[lane] = renewals[min_u32(lane, count - 1)];
+        a[lane] = (const float *)space_body(sim->space, renewal->pair->a);
+        b[lane] = (const float *)space_body(sim->space, renewal->pair->b);
+        rigids[lane] = (const float *)rigid_of(sim, renewal->pair->b);
+        lanes->most_new = max_u32(lanes->most_new, renewal->found.count);
+        lanes->most_old = max_u32(lanes->most_old, renewal->old_count);
+    }
+    lanes->centre = wq_rotate(GATHER4(b, Body, transform.rotation), GATHER3(b, Body, local_centre));
+    lanes->between = w3_sub(GATHER3(b, Body, centre), GATHER3(a, Body, centre));
+    Wide4 radii = w_gather4(rigids, FLOAT_BEFORE(Rigid, inner_radius, outer_radius, 1));
+    lanes->inner_radius = radii.x;
+    lanes->outer_radius = radii.y;
+}
+
+// A pair with no such manifold repeats its last, which then loses every tie to the real one.
+ALWAYS_INLINE void lay_out_contacts(const RenewalLanes *lanes, uint32_t index, WideContact *contact) {
+    const float *manifolds[LANES], *approaches[LANES];
+    float counts[LANES], ahead[LANES];
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        const Renewal *renewal = lanes->renewals[lane];
+        uint32_t own = min_u32(index, renewal->found.count - 1);
+        manifolds[lane] = (const float *)&renewal->found.items[own];
+        approaches[lane] = (const float *)&renewal->approach;
+        counts[lane] = (float)(int32_t)renewal->found.items[own].count;
+        ahead[lane] = own >= renewal->approach.first_ahead;
+    }
+    contact->axes = axes_of_normal(GATHER3(manifolds, Manifold, normal));
+    Wide4 p = GATHER4(manifolds, Manifold, points[0].x), q = GATHER4(manifolds, Manifold, points[1].y),
+          r = GATHER4(manifolds, Manifold, points[2].z);
+    const Wide3 points[] = {{p.x, p.y, p.z}, {p.w, q.x, q.y}, {q.z, q.w, r.x}, {r.y, r.z, r.w}};
+    Wide *separations = contact->separations, least = w_splat(NO_SEPARATION), total = w_zero();
+    spread_four(GATHER4(manifolds, Manifold, separations), separations);
+    Mask used[CONTACT_POINTS];
+    UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
+        used[i] = w_greater(w_load(counts), w_splat((float)i));
+        separations[i] = w_select(used[i], separations[i], w_splat(NO_SEPARATION));
+        contact->points[i] = w3_sub(w3_select(used[i], points[i], points[0]), lanes->centre);
+        least = w_min(separations[i], least);
+    }
+    // Friction acts at the middle, so points that don't yet touch must not pull it their way.
+    Wide3 sum = w3_zero();
+    UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
+        Wide weight = w_sub_mul(w_splat(2), w_sub(separations[i], least), w_splat(1 / KEEP_CONTACT_MOTION));
+        weight = w_clamp(weight, w_zero(), w_splat(1));
+        sum = w3_add_scaled(sum, contact->points[i], weight);
+        total = w_add(total, weight);
+    }
+    contact->arm = w3_scale(sum, w_div(w_splat(1), total));
+    UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
+        Wide3 offset = w3_sub(contact->points[i], contact->arm);
+        contact->x[i] = w_select(used[i], w3_dot(offset, contact->axes.y), w_zero());
+        contact->y[i] = w_select(used[i], w3_dot(offset, contact->axes.z), w_zero());
+        contact->loads[i] = w_zero();
+    }
+    // On a's surface, where b will meet it.
+    Wide3 way = w3_scale(contact->axes.x, w_negate(w_max(least, w_zero())));
+    Wide4 to_impact = GATHER4(approaches, Approach, first_ahead);
+    way = w3_select(w_greater(w_load(ahead), w_zero()), (Wide3){to_impact.y, to_impact.z, to_impact.w}, way);
+    contact->arm_a = w3_add(w3_add(contact->arm, lanes->between), way);
+    contact->friction = w3_zero();
+    contact->rolling[0] = contact->rolling[1] = contact->wedged_depth = w_zero();
+    contact->touching = w_less(w_zero(), w_zero());
+}
+
+// A pair with no such contact gets one that is not touching. Gives the lanes whose contact could be a standing face.
+ALWAYS_INLINE Mask gather_old_contacts(const StepContext *sim, const RenewalLanes *lanes, uint32_t index,
+                                       WideContact *old) {
+    static const Contact NO_CONTACT = {.normal = {0, 1, 0}};
+    const float *rows[LANES];
+    float standings[LANES]; // zero unless it is touching, and two for a lone face of as many points as the new one
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        const Renewal *renewal = lanes->renewals[lane];
+        bool exists = index < renewal->old_count;
+        uint32_t id = exists ? renewal->old_ids[index] : renewal->ids[0];
+        const ContactTag *tag = &sim->dynamics->contact_tags.items[id];
+        bool touching = exists & (tag->touching != 0);
+        bool lone = (renewal->old_count == 1) & (renewal->found.count == 1) & (tag->points >= 3) &
+                    (tag->points == renewal->found.items[0].count) & ((renewal->pair->flags & PAIR_BOTH_DYNAMIC) != 0);
+        rows[lane] = (const float *)(touching ? &sim->dynamics->contacts.items[id] : &NO_CONTACT);
+        standings[lane] = (float)(touching + (touching & lone));
+    }
+    old->touching = w_greater(w_load(standings), w_zero());
+    old->axes = axes_of_normal(GATHER3(rows, Contact, normal));
+    old->arm = GATHER3(rows, Contact, arm);
+    spread_four(GATHER4(rows, Contact, x), old->x);
+    spread_four(GATHER4(rows, Contact, y), old->y);
+    spread_four(GATHER4(rows, Contact, normal_impulses), old->loads);
+    old->friction = GATHER3(rows, Contact, friction_impulses);
+    Wide4 rolling = GATHER4(rows, Contact, rolling_impulses), on_a = GATHER_WITH(rows, Contact, arm_a, wedged_depth);
+    old->rolling[0] = rolling.x;
+    old->rolling[1] = rolling.y;
+    old->arm_a = w3_of(on_a);
+    old->wedged_depth = on_a.w;
+    UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) old->points[i] =
+        w3_add(old->arm, along_tangents(&old->axes, old->x[i], old->y[i]));
+    return w_greater(w_load(standings), w_splat(1));
+}
+
+// For each old point, the new one that is most like it: its contact * CONTACT_POINTS plus its place there, or -1.
+typedef struct Heirs {
+    Wide places[CONTACT_POINTS], scores[CONTACT_POINTS];
+} Heirs;
+
+ALWAYS_INLINE Heirs find_heirs(const RenewalLanes *lanes, const WideContact *old, const WideContact *contacts) {
+    Heirs heirs;
+    UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
+        heirs.places[i] = w_splat(-1);
+        heirs.scores[i] = w_splat(FLT_MAX);
+    }
+    for (uint32_t index = 0; index < lanes->most_new; index++) {
+        Wide cosine = w3_dot(old->axes.x, contacts[index].axes.x);
+        // A unit of the cosine counts for the body's radius.
+        Wide unlike = w_mul(w_sub(w_splat(1), cosine), w_mul(lanes->outer_radius, lanes->outer_radius));
+        Mask alike = m_and(old->touching, w_greater(cosine, w_splat(MIN_MATCH_COSINE)));
+        if (!m_bits(alike)) continue;
+        unlike = w_select(alike, unlike, w_splat(FLT_MAX));
+        UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
+            UNROLL for (uint32_t k = 0; k < CONTACT_POINTS; k++) {
+                Wide3 off = w3_sub(contacts[index].points[k], old->points[i]);
+                Wide score = w_add(w3_dot(off, off), unlike);
+                heirs.places[i] = w_select(w_less(score, heirs.scores[i]),
+                                           w_splat((float)(int32_t)(index * CONTACT_POINTS + k)), heirs.places[i]);
+                heirs.scores[i] = w_min(score, heirs.scores[i]);
+            }
+        }
+    }
+    return heirs;
+}
+
+// Friction goes with the load, in the same shares. With no load, the first point's heir is the one that touches.
+ALWAYS_INLINE void inherit_impulses(const WideContact *old, const Heirs *heirs, uint32_t index, WideContact *contact) {
+    Wide total = w_add(w_add(old->loads[0], old->loads[1]), w_add(old->loads[2], old->loads[3])), sum = w_zero();
+    Mask first = w_less(w_zero(), w_zero());
+    UNROLL for (uint32_t k = 0; k < CONTACT_POINTS; k++) {
+        Wide place = w_splat((float)(int32_t)(index * CONTACT_POINTS + k)), load = w_zero();
+        UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) load =
+            w_add(load, w_select(w_equal(heirs->places[i], place), old->loads[i], w_zero()));
+        first = m_or(first, w_equal(heirs->places[0], place));
+        contact->loads[k] = w_add(contact->loads[k], load);
+        sum = w_add(sum, load);
+    }
+    Mask touched = m_or(w_greater(sum, w_zero()), m_and_not(first, w_greater(total, w_zero())));
+    Wide share = w_div(sum, w_max(total, w_splat(FLT_MIN)));
+    Wide3 friction = w3_scale(along_tangents(&old->axes, old->friction.x, old->friction.y), share);
+    Wide3 rolling = w3_scale(along_tangents(&old->axes, old->rolling[0], old->rolling[1]), share);
+    contact->friction =
+        w3_add(contact->friction, (Wide3){w3_dot(friction, contact->axes.y), w3_dot(friction, contact->axes.z),
+                                          w_mul(share, old->friction.z)});
+    contact->rolling[0] = w_add(contact->rolling[0], w3_dot(rolling, contact->axes.y));
+    contact->rolling[1] = w_add(contact->rolling[1], w3_dot(rolling, contact->axes.z));
+    contact->wedged_depth = w_max(w_select(touched, old->wedged_depth, w_zero()), contact->wedged_depth);
+    contact->touching = m_or(contact->touching, touched);
+}
+
+// Springy contacts let a tall stack lean, and the lean would load them further until it buckled. So a face between
+// two bodies that has hardly moved keeps its old levers and normal, and takes only the new separations.
+ALWAYS_INLINE void keep_standing_faces(const RenewalLanes *lanes, Mask standing, const WideContact *old,
+                                       const Heirs *heirs, WideContact *contact) {
+    Wide most = w_mul(lanes->inner_radius, w_splat(2 * KEEP_CONTACT_FRACTION));
+    most = w_mul(most, most);
+    Wide3 tilt = w3_sub(old->axes.x, contact->axes.x),
+          shift = w3_sub(w3_sub(old->arm_a, old->arm), w3_sub(contact->arm_a, contact->arm));
+    standing = m_and(m_and(standing, w_less_equal(w3_dot(shift, shift), most)),
+                     w_less_equal(w3_dot(tilt, tilt), w_splat(KEEP_CONTACT_FRACTION * KEEP_CONTACT_FRACTION)));
+    if (!m_bits(standing)) return;
+    Wide separations[CONTACT_POINTS];
+    UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
+        Wide3 heir = contact->points[0];
+        separations[i] = contact->separations[0];
+        UNROLL for (uint32_t k = 1; k < CONTACT_POINTS; k++) {
+            Mask is_heir = w_equal(heirs->places[i], w_splat((float)k));
+            heir = w3_select(is_heir, contact->points[k], heir);
+            separations[i] = w_select(is_heir, contact->separations[k], separations[i]);
+        }
+        Wide3 off = w3_sub(heir, old->points[i]);
+        Mask unused = w_equal(contact->separations[i], w_splat(NO_SEPARATION));
+        standing = m_and(standing, m_or(unused, w_less_equal(w3_dot(off, off), most)));
+        separations[i] = w_select(unused, w_splat(NO_SEPARATION), separations[i]);
+    }
+    contact->axes.x = w3_select(standing, old->axes.x, contact->axes.x);
+    contact->arm = w3_select(standing, old->arm, contact->arm);
+    contact->arm_a = w3_select(standing, old->arm_a, contact->arm_a);
+    contact->friction = w3_select(standing, old->friction, contact->friction);
+    UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
+        contact->x[i] = w_select(standing, old->x[i], contact->x[i]);
+        contact->y[i] = w_select(standing, old->y[i], contact->y[i]);
+        contact->loads[i] = w_select(standing, old->loads[i], contact->loads[i]);
+        contact->separations[i] = w_select(standing, separations[i], contact->separations[i]);
+        if (i < 2) contact->rolling[i] = w_select(standing, old->rolling[i], contact->rolling[i]);
+    }
+}
+
+ALWAYS_INLINE void write_contacts(const StepContext *sim, const RenewalLanes *lanes, uint32_t index,
+                                  const WideContact *contact) {
+    Contact spare;
+    float *rows[LANES];
+    uint32_t touching = m_bits(contact->touching);
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        Renewal *renewal = lanes->renewals[lane];
+        rows[lane] = (float *)&spare;
+        if (index >= renewal->found.count) continue;
+        rows[lane] = (float *)&sim->dynamics->contacts.items[renewal->ids[index]];
+        sim->dynamics->contact_tags.items[renewal->ids[index]].touching = touching >> lane & 1;
+        renewal->touching |= touching >> lane & 1;
+    }
+    Wide zero = w_zero();
+    SCATTER_WITH(rows, Contact, normal, contact->axes.x, friction, zero);
+    SCATTER_WITH(rows, Contact, arm, contact->arm, restitution, zero);
+    SCATTER4(rows, Contact, x, four_of(contact->x));
+    SCATTER4(rows, Contact, y, four_of(contact->y));
+    SCATTER4(rows, Contact, separations, four_of(contact->separations));
+    SCATTER4(rows, Contact, normal_impulses, four_of(contact->loads));
+    SCATTER_WITH(rows, Contact, friction_impulses, contact->friction, impulse, zero);
+    SCATTER_WITH(rows, Contact, rolling_impulses, ((Wide3){contact->rolling[0], contact->rolling[1], zero}),
+                 rolling_resistance, zero);
+    SCATTER_WITH(rows, Contact, arm_a, contact->arm_a, wedged_depth, contact->wedged_depth);
+}
+
+static void make_contact_lanes(const StepContext *sim, const RenewalLanes *lanes) {
+    WideContact contacts[MAX_MANIFOLDS], old;
+    for (uint32_t index = 0; index < lanes->most_new; index++) lay_out_contacts(lanes, index, &contacts[index]);
+    for (uint32_t back = 0; back < lanes->most_old; back++) {
+        // Backwards, so that a standing face has the last word.
+        Mask standing = gather_old_contacts(sim, lanes, lanes->most_old - 1 - back, &old);
+        if (!m_bits(old.touching)) continue;
+        Heirs heirs = find_heirs(lanes, &old, contacts);
+        for (uint32_t index = 0; index < lanes->most_new; index++)
+            inherit_impulses(&old, &heirs, index, &contacts[index]);
+        if (m_bits(standing)) keep_standing_faces(lanes, standing, &old, &heirs, contacts);
+    }
+    for (uint32_t index = 0; index < lanes->most_new; index++) write_contacts(sim, lanes, index, &contacts[index]);
+}
+
+void WIDE(make_contacts)(const StepContext *sim, Renewal *const *renewals, uint32_t count) {
+    for (uint32_t first = 0; first < count; first += LANES) {
+        RenewalLanes lanes;
+        gather_renewals(sim, renewals + first, min_u32(count - first, LANES), &lanes);
+        make_contact_lanes(sim, &lanes);
+    }
+    for (uint32_t i = 0; i < count; i++) finish_contacts(sim, renewals[i]);
+}

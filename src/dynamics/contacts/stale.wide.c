@@ -1,0 +1,195 @@
+// The first two sieves of the narrow phase, a register of pairs at a time. A pair is left alone while its bodies have
+// barely moved against each other: that idea is Box3D's.
+#include "dynamics/contacts/stale.h"
+
+#include "dynamics/graph.h"
+#include "dynamics/solver/rigid_math.wide.h"
+
+enum { PAIR_ROW = PAIRS_IN_RUN + LANES };
+
+// The most that a mover and b can have closed by in the last step and will in the next, apart from b's own motion.
+static float travel_of_mover(const StepContext *sim, const Pair *pair, float *next) {
+    const Body *mover = space_body(sim->space, pair->a);
+    if (!(pair->flags & PAIR_WITH_CHARACTER) && !kinematic_is_active(mover)) return 0;
+    const Transform *now = &mover->transform, *before = &mover->previous;
+    if ((pair->flags & PAIR_WITH_CHARACTER) || pair->contact != NO_INDEX || !v3_equal(now->scale, before->scale))
+        return THUD_MAX_COORDINATE;
+    const BodyMotion *own = &sim->dynamics->motions.items[pair->b];
+    Vec3 centre = space_body(sim->space, pair->b)->centre;
+    float reach = v3_length(v3_sub(centre, now->position)) + v3_length(mover->local_centre) +
+                  rigid_of(sim, pair->b)->outer_radius + v3_length(own->translation) + v3_length(own->next_translation);
+    *next += (v3_length(mover->velocity) + v3_length(mover->angular_velocity) * reach) * sim->step.seconds;
+    float chord = 2 * v3_length(quat_vector(quat_mul(now->rotation, quat_inverse(before->rotation))));
+    return v3_length(v3_sub(now->position, before->position)) + chord * reach;
+}
+
+// `offset` is that of a translation in BodyMotion, which its rotation follows.
+ALWAYS_INLINE Wide relative_travel(const float *const *a, const float *const *b, size_t offset) {
+    Wide4 of_a = w_gather4(a, offset), of_b = w_gather4(b, offset);
+    return w_add(w3_length(w3_sub(w3_of(of_b), w3_of(of_a))), w_add(of_a.w, of_b.w));
+}
+
+uint32_t WIDE(find_stale_pairs)(const StepContext *sim, const uint32_t *indices, uint32_t count, uint32_t *stale) {
+    static const float needed_separation[2] = {0, SPECULATIVE_DISTANCE};
+    const BodyMotion *motions = sim->dynamics->motions.items;
+    Pair *pairs = sim->dynamics->pairs.items;
+    const float *sides[2][PAIR_ROW];
+    float slacks[PAIR_ROW], needs[PAIR_ROW];
+    uint32_t chosen[PAIRS_IN_RUN], stamp = (uint32_t)sim->space->steps + 1, waiting = 0, found = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Pair *pair = &pairs[indices[i]];
+        PREFETCH_FOR_LATER(pair + PAIRS_IN_RUN);
+        if (pair->stamp == stamp) continue;
+        pair->stamp = stamp;
+        sides[0][waiting] = (const float *)&motions[pair->a];
+        sides[1][waiting] = (const float *)&motions[pair->b];
+        slacks[waiting] = pair->slack;
+        needs[waiting] = needed_separation[pair->contact == NO_INDEX];
+        if (pair->flags & PAIR_WITH_KINEMATIC) slacks[waiting] -= travel_of_mover(sim, pair, &needs[waiting]);
+        chosen[waiting++] = indices[i];
+    }
+    for (uint32_t i = waiting; i % LANES; i++) {
+        sides[0][i] = sides[1][i] = (const float *)motions;
+        slacks[i] = FLT_MAX;
+        needs[i] = 0;
+    }
+    uint32_t words[PAIRS_IN_RUN / 32] = {0};
+    for (uint32_t i = 0; i < waiting; i += LANES) {
+        Wide last = relative_travel(sides[0] + i, sides[1] + i, FLOAT_BEFORE(BodyMotion, translation, rotation, 3));
+        Wide next =
+            relative_travel(sides[0] + i, sides[1] + i, FLOAT_BEFORE(BodyMotion, next_translation, next_rotation, 3));
+        Wide slack = w_max(w_sub(w_load(slacks + i), last), w_splat(-1));
+        w_store(slacks + i, slack);
+        uint32_t real = (uint32_t)((1ULL << min_u32(waiting - i, LANES)) - 1);
+        words[i / 32] |= (~m_bits(w_greater(slack, w_add(next, w_load(needs + i)))) & real) << i % 32;
+    }
+    for (uint32_t i = 0; i < waiting; i++) pairs[chosen[i]].slack = slacks[i];
+    for (uint32_t word = 0; word < COUNT_OF(words); word++) {
+        for (uint32_t bits = words[word]; bits; bits &= bits - 1) {
+            stale[found] = chosen[word * 32 + lowest_bit(bits)];
+            pairs[stale[found++]].stamp = stamp - 1;
+        }
+    }
+    return found;
+}
+
+// b's box in the space of a's.
+typedef struct BoxPair {
+    Wide3 start, end; // b's centre, now and after the step
+    WideAxes axes, extents;
+    Wide3 half_a, half_b;
+} BoxPair;
+
+// The widest gaps between two boxes along any axis so far: now, and all through the step.
+typedef struct Gaps {
+    Wide now, lasting;
+} Gaps;
+
+// `start` and `end` are b's centre along an axis of length 1 / `scale`, and `reach` is that of both boxes.
+ALWAYS_INLINE void offer_gap(Gaps *gaps, Wide start, Wide end, Wide reach, Wide scale) {
+    Wide nearest = w_max(w_min(start, end), w_negate(w_max(start, end)));
+    gaps->now = w_max(w_mul(w_sub(w_abs(start), reach), scale), gaps->now);
+    gaps->lasting = w_max(w_mul(w_sub(nearest, reach), scale), gaps->lasting);
+}
+
+// An edge of b against each of a's three. `across` is b's reach from its other two edges.
+ALWAYS_INLINE void offer_edge_gaps(Gaps *gaps, const BoxPair *pair, Wide3 edge, Wide3 across) {
+    Wide3 start = w3_cross(edge, pair->start), end = w3_cross(edge, pair->end), e = w3_abs(edge), h = pair->half_a;
+    Wide3 reach = w3_add(across, (Wide3){w_add_mul(w_mul(h.y, e.z), h.z, e.y), w_add_mul(w_mul(h.z, e.x), h.x, e.z),
+                                         w_add_mul(w_mul(h.x, e.y), h.y, e.x)});
+    Wide3 squares = w3_mul(edge, edge);
+    // Between edges that are nearly parallel, this makes the gap seem small.
+    Wide one = w_splat(1), least = w_splat(1e-2F);
+    offer_gap(gaps, start.x, end.x, reach.x, w_div(one, w_sqrt(w_max(w_add(squares.y, squares.z), least))));
+    offer_gap(gaps, start.y, end.y, reach.y, w_div(one, w_sqrt(w_max(w_add(squares.z, squares.x), least))));
+    offer_gap(gaps, start.z, end.z, reach.z, w_div(one, w_sqrt(w_max(w_add(squares.x, squares.y), least))));
+}
+
+// The fifteen separating axes (Gottschalk, Lin and Manocha, 1996), and the line of centres, which suits round bodies.
+ALWAYS_INLINE Gaps gaps_between(const BoxPair *pair) {
+    Gaps gaps = {w_splat(-FLT_MAX), w_splat(-FLT_MAX)};
+    const WideAxes *e = &pair->extents;
+    Wide one = w_splat(1);
+    Wide3 h = pair->half_b, reach = w3_add(pair->half_a, axes_apply(*e, h));
+    offer_gap(&gaps, pair->start.x, pair->end.x, reach.x, one);
+    offer_gap(&gaps, pair->start.y, pair->end.y, reach.y, one);
+    offer_gap(&gaps, pair->start.z, pair->end.z, reach.z, one);
+    Wide3 start = axes_apply_back(pair->axes, pair->start), end = axes_apply_back(pair->axes, pair->end);
+    reach = w3_add(h, axes_apply_back(*e, pair->half_a));
+    offer_gap(&gaps, start.x, end.x, reach.x, one);
+    offer_gap(&gaps, start.y, end.y, reach.y, one);
+    offer_gap(&gaps, start.z, end.z, reach.z, one);
+    Wide square = w3_dot(pair->start, pair->start);
+    offer_gap(&gaps, square, w3_dot(pair->start, pair->end),
+              w_add(w3_dot(w3_abs(pair->start), pair->half_a), w3_dot(w3_abs(start), h)),
+              w_div(one, w_sqrt(w_max(square, w_splat(1e-12F)))));
+    offer_edge_gaps(&gaps, pair, pair->axes.x, w3_add_scaled(w3_scale(e->z, h.y), e->y, h.z));
+    offer_edge_gaps(&gaps, pair, pair->axes.y, w3_add_scaled(w3_scale(e->x, h.z), e->z, h.x));
+    offer_edge_gaps(&gaps, pair, pair->axes.z, w3_add_scaled(w3_scale(e->y, h.x), e->x, h.y));
+    return gaps;
+}
+
+typedef struct PairRows {
+    const float *bodies[2][PAIR_ROW], *rigids[2][PAIR_ROW], *motions[2][PAIR_ROW];
+} PairRows;
+
+// Gives the lanes that stay apart, while their bounds still overlap.
+ALWAYS_INLINE uint32_t separated_lanes(const PairRows *rows, uint32_t lane, float steps, float *slacks) {
+    const float *const *a = rows->bodies[0] + lane, *const *b = rows->bodies[1] + lane;
+    Wide4 to_a = wq_inverse(GATHER4(a, Body, transform.rotation));
+    Wide4 core_a = GATHER_WITH(rows->rigids[0] + lane, Rigid, core_centre, rounding),
+          core_b = GATHER_WITH(rows->rigids[1] + lane, Rigid, core_centre, rounding);
+    Wide4 next_a = GATHER_WITH(rows->motions[0] + lane, BodyMotion, next_translation, next_rotation),
+          next_b = GATHER_WITH(rows->motions[1] + lane, BodyMotion, next_translation, next_rotation);
+    BoxPair pair;
+    pair.axes = wq_axes(wq_mul(to_a, GATHER4(b, Body, transform.rotation)));
+    pair.extents = axes_abs(pair.axes);
+    pair.half_a = GATHER3(rows->rigids[0] + lane, Rigid, core_half);
+    pair.half_b = GATHER3(rows->rigids[1] + lane, Rigid, core_half);
+    pair.start = w3_add(wq_rotate(to_a, w3_sub(GATHER3(b, Body, centre), GATHER3(a, Body, centre))),
+                        w3_sub(axes_apply(pair.axes, w3_of(core_b)), w3_of(core_a)));
+    pair.end = w3_add_scaled(pair.start, wq_rotate(to_a, w3_sub(w3_of(next_b), w3_of(next_a))), w_splat(steps));
+    Gaps gaps = gaps_between(&pair);
+    Wide radii = w_add(core_a.w, core_b.w), turning = w_add(next_a.w, next_b.w);
+    w_store(slacks + lane, w_sub(gaps.now, radii));
+    Wide3 apart = w3_max(w3_sub(GATHER3(a, Body, bounds.min), GATHER3(b, Body, bounds.max)),
+                         w3_sub(GATHER3(b, Body, bounds.min), GATHER3(a, Body, bounds.max)));
+    return m_bits(m_and(w_greater(w_sub(w_sub(gaps.lasting, radii), turning), w_splat(SPECULATIVE_DISTANCE)),
+                        w_less_equal(w3_max_component(apart), w_zero())));
+}
+
+uint32_t WIDE(drop_separated_pairs)(const StepContext *sim, uint32_t *stale, uint32_t count) {
+    Dynamics *dynamics = sim->dynamics;
+    PairRows rows;
+    float slacks[PAIR_ROW];
+    uint32_t places[PAIR_ROW], loose = 0, kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Pair *pair = &dynamics->pairs.items[stale[i]];
+        places[loose] = i;
+        loose += (uint32_t)(pair->contact == NO_INDEX) & (pair->flags == PAIR_BOTH_DYNAMIC);
+    }
+    if (loose == 0) return count;
+    for (uint32_t i = 0; i < (loose + LANES - 1) / LANES * LANES; i++) {
+        const Pair *pair = &dynamics->pairs.items[stale[places[min_u32(i, loose - 1)]]];
+        UNROLL for (uint32_t side = 0; side < 2; side++) {
+            uint32_t index = side ? pair->b : pair->a;
+            rows.bodies[side][i] = (const float *)space_body(sim->space, index);
+            rows.rigids[side][i] = (const float *)rigid_of(sim, index);
+            rows.motions[side][i] = (const float *)&dynamics->motions.items[index];
+        }
+    }
+    for (uint32_t lane = 0; lane < loose; lane += LANES) {
+        uint32_t real = (uint32_t)((1ULL << min_u32(loose - lane, LANES)) - 1);
+        for (uint32_t bits = separated_lanes(&rows, lane, steps_ahead(sim), slacks) & real; bits; bits &= bits - 1) {
+            uint32_t *index = &stale[places[lane + lowest_bit(bits)]];
+            dynamics->pairs.items[*index].slack = slacks[lane + lowest_bit(bits)];
+            dynamics->pairs.items[*index].stamp = (uint32_t)sim->space->steps + 1;
+            *index = NO_INDEX;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        stale[kept] = stale[i];
+        kept += stale[i] != NO_INDEX;
+    }
+    return kept;
+}
