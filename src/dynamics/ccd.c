@@ -8,6 +8,8 @@
 #include "shapes/mass.h"
 
 enum { GUARDS_IN_RUN = 128 };
+// To look at more pairs than this takes longer than to cast one ray.
+enum { PAIRS_FOR_A_RAY = 10 };
 // For a shot, its target, and what stops that; and for a compound's parts, whose chords change as it is taken back.
 enum { GUARD_ROUNDS = 3 };
 // Of the inner radius: a core that slides is lifted this far clear, or rounding would stop it again.
@@ -239,12 +241,37 @@ static void guard_against_level(const StepContext *sim, uint32_t slot, bool swee
     sim->dynamics->motions.items[journey.index].next_translation = v3_scale(journey.body->velocity, sim->step.seconds);
 }
 
+// For a body that kept to its path: whether its pairs show that no core can have come near the level.
+static bool cores_are_clear(const StepContext *sim, uint32_t index) {
+    const Dynamics *dynamics = sim->dynamics;
+    const Rigid *rigid = rigid_of(sim, index);
+    const BodyMotion *motion = &dynamics->motions.items[index];
+    float needed = v3_length(motion->translation) + motion->rotation - (1 - CORE_FRACTION) * rigid->inner_radius;
+    const Body *body = space_body(sim->space, index);
+    if (rigid->inner_radius < SAGGING_RADIUS || (body->flags & BODY_CUSTOM_CENTRE) ||
+        (shape_is_convex(&body->shape) && rigid->pair_count > PAIRS_FOR_A_RAY))
+        return false;
+    for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
+        const Pair *pair = &dynamics->pairs.items[end / 2];
+        if (pair->flags & PAIR_BOTH_DYNAMIC) continue;
+        float gap = pair->contact == NO_INDEX ? pair->slack : 0;
+        // A contact that was kept may have missed as much as it was kept for.
+        for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next)
+            gap = min_f(gap, min_f(min_of(dynamics->contacts.items[id].separations, CONTACT_POINTS), 0) -
+                                 KEEP_FACE_FRACTION * rigid->inner_radius);
+        if (gap <= needed || (pair->flags & PAIR_WITH_KINEMATIC)) return false;
+    }
+    return true;
+}
+
 static void guard_run(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const StepContext *sim = context;
     for (uint32_t slot = begin; slot < end; slot++) {
         uint32_t flags = sim->dynamics->work.results.items[slot].flags;
-        if (flags & (RESULT_DEFLECTED | RESULT_AT_RISK)) guard_against_level(sim, slot, flags & RESULT_DEFLECTED);
+        if ((flags & RESULT_DEFLECTED) ||
+            ((flags & RESULT_AT_RISK) && !cores_are_clear(sim, sim->dynamics->awake.items[slot])))
+            guard_against_level(sim, slot, flags & RESULT_DEFLECTED);
     }
 }
 

@@ -151,8 +151,8 @@
 #define WAKING_ACCELERATION 0.001F
 
 // Metres of margin round a moving body's box, and the steps of its present motion that the box also covers.
-#define BOUNDS_MARGIN 0.06F
-#define BOUNDS_STEPS 2.0F
+#define BOUNDS_MARGIN 0.04F
+#define BOUNDS_STEPS 4.0F
 #define MAX_BOUNDS_STRETCH 0.5F
 
 #endif

@@ -7,20 +7,35 @@
 
 enum { PAIR_ROW = PAIRS_IN_RUN + LANES };
 
-// The most that a mover and b can have closed by in the last step and will in the next, apart from b's own motion.
-static float travel_of_mover(const StepContext *sim, const Pair *pair, float *next) {
-    const Body *mover = space_body(sim->space, pair->a);
-    if (!(pair->flags & PAIR_WITH_CHARACTER) && !kinematic_is_active(mover)) return 0;
+// How far a kinematic body or a character moved and turned in the last step, and will in the next.
+typedef struct MoverTravel {
+    uint32_t body;
+    bool active;
+    float shifts[2], turns[2];
+} MoverTravel;
+
+static MoverTravel measure_mover(const StepContext *sim, uint32_t index) {
+    const Body *mover = space_body(sim->space, index);
     const Transform *now = &mover->transform, *before = &mover->previous;
-    if ((pair->flags & PAIR_WITH_CHARACTER) || pair->contact != NO_INDEX || !v3_equal(now->scale, before->scale))
-        return THUD_MAX_COORDINATE;
-    const BodyMotion *own = &sim->dynamics->motions.items[pair->b];
-    Vec3 centre = space_body(sim->space, pair->b)->centre;
-    float reach = v3_length(v3_sub(centre, now->position)) + v3_length(mover->local_centre) +
-                  rigid_of(sim, pair->b)->outer_radius + v3_length(own->translation) + v3_length(own->next_translation);
-    *next += (v3_length(mover->velocity) + v3_length(mover->angular_velocity) * reach) * sim->step.seconds;
-    float chord = 2 * v3_length(quat_vector(quat_mul(now->rotation, quat_inverse(before->rotation))));
-    return v3_length(v3_sub(now->position, before->position)) + chord * reach;
+    float turn = v3_length(mover->angular_velocity) * sim->step.seconds;
+    bool unbounded = mover->type == THUD_CHARACTER || !v3_equal(now->scale, before->scale);
+    return (MoverTravel){index,
+                         unbounded || kinematic_is_active(mover),
+                         {unbounded ? THUD_MAX_COORDINATE : v3_length(v3_sub(now->position, before->position)),
+                          v3_length(mover->velocity) * sim->step.seconds + turn * v3_length(mover->local_centre)},
+                         {2 * v3_length(quat_vector(quat_mul(now->rotation, quat_inverse(before->rotation)))), turn}};
+}
+
+// Takes a mover's share of the last step's motion off a pair's slack, and adds that of the next to what it needs.
+// Contacts with one that moves are never kept. While the slack lasts, b has moved by less than it.
+ALWAYS_INLINE void allow_for_mover(const StepContext *sim, const Pair *pair, MoverTravel *mover, float *slack,
+                                   float *need) {
+    if (mover->body != pair->a) *mover = measure_mover(sim, pair->a);
+    if (!mover->active) return;
+    Vec3 offset = v3_sub(space_body(sim->space, pair->b)->centre, space_body(sim->space, pair->a)->transform.position);
+    float reach = v3_length(offset) + rigid_of(sim, pair->b)->outer_radius + max_f(pair->slack, 0);
+    *slack = pair->contact == NO_INDEX ? *slack - (mover->shifts[0] + mover->turns[0] * reach) : -1;
+    *need += mover->shifts[1] + mover->turns[1] * reach;
 }
 
 // `offset` is that of a translation in BodyMotion, which its rotation follows.
@@ -36,6 +51,7 @@ uint32_t WIDE(find_stale_pairs)(const StepContext *sim, const uint32_t *indices,
     const float *sides[2][PAIR_ROW];
     float slacks[PAIR_ROW], needs[PAIR_ROW];
     uint32_t chosen[PAIRS_IN_RUN], stamp = (uint32_t)sim->space->steps + 1, waiting = 0, found = 0;
+    MoverTravel mover = {.body = NO_INDEX};
     for (uint32_t i = 0; i < count; i++) {
         Pair *pair = &pairs[indices[i]];
         PREFETCH_FOR_LATER(pair + PAIRS_IN_RUN);
@@ -45,7 +61,7 @@ uint32_t WIDE(find_stale_pairs)(const StepContext *sim, const uint32_t *indices,
         sides[1][waiting] = (const float *)&motions[pair->b];
         slacks[waiting] = pair->slack;
         needs[waiting] = needed_separation[pair->contact == NO_INDEX];
-        if (pair->flags & PAIR_WITH_KINEMATIC) slacks[waiting] -= travel_of_mover(sim, pair, &needs[waiting]);
+        if (pair->flags & PAIR_WITH_KINEMATIC) allow_for_mover(sim, pair, &mover, &slacks[waiting], &needs[waiting]);
         chosen[waiting++] = indices[i];
     }
     for (uint32_t i = waiting; i % LANES; i++) {
