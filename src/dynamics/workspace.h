@@ -30,8 +30,9 @@ typedef enum ConstraintKind {
 #define SIDE_KINEMATIC (NO_INDEX - 1)
 
 enum {
-    CONTACT_TOUCHED = 1 << 0,     // after the last step
-    CONTACT_OF_KINEMATIC = 1 << 1 // a is a kinematic body, moving or not
+    CONTACT_TOUCHED = 1 << 0,      // after the last step
+    CONTACT_OF_KINEMATIC = 1 << 1, // a is a kinematic body, moving or not
+    CONTACT_ON_HUB = 1 << 2        // see solver/hubs.h
 };
 
 // A constraint to solve in this step.
@@ -89,8 +90,9 @@ static inline uint32_t points_of_constraint(const ConstraintRef *constraint) {
     return points[constraint->kind];
 }
 
-static inline bool has_kinematic_side(const ConstraintRef *constraint) {
-    return constraint->a == SIDE_KINEMATIC || constraint->b == SIDE_KINEMATIC;
+// Whether it works on a private copy of one of its bodies.
+static inline bool needs_copy(const ConstraintRef *constraint) {
+    return constraint->a == SIDE_KINEMATIC || constraint->b == SIDE_KINEMATIC || (constraint->flags & CONTACT_ON_HUB);
 }
 
 // Constraints that one worker solves in a fixed order. A leaf also has the bodies; above the leaves, a group holds
@@ -99,7 +101,7 @@ typedef struct Group {
     uint32_t first_member, member_count;
     uint32_t first_constraint, constraint_count;
     uint32_t joint_count;               // in blocks
-    uint32_t kinematic_count;           // each SIDE_KINEMATIC gets a private copy of its body
+    uint32_t copy_count;                // of bodies: see needs_copy
     uint32_t block_counts[BLOCK_KINDS]; // rows count singly
     uint32_t lines[WIDE_BLOCK_KINDS];   // of cache, that each kind of block fills
     // Within the job's memory.
@@ -128,6 +130,7 @@ typedef struct Member {
     uint32_t group;        // its leaf
     uint32_t index;        // among the leaf's members
     uint32_t solver_index; // among its job's bodies, once they are loaded
+    uint32_t carried;      // the constraints in which it is a and both sides are dynamic
     uint32_t support;
     uint32_t ambient; // its place in `ambients`, or NO_INDEX; set only if there are any
 } Member;

@@ -212,6 +212,7 @@ static void run_contact_block(const Solver *solver, ContactBlock *block, const L
     if (solver->pass == PASS_FINISH)
         fetch_results(next, offsetof(Contact, separations), offsetof(Contact, closing_speed));
     ContactForm form = {lanes->points, lanes->two_sided};
+    if (lanes->hub) split_hub(solver, lanes);
     if (form.points == 1)
         run_contact_sides(solver, block, next, 1);
     else if (form.points == 2)
@@ -221,6 +222,7 @@ static void run_contact_block(const Solver *solver, ContactBlock *block, const L
     if (solver->pass == PASS_PREPARE && (lanes->options & LANES_KINEMATIC)) set_kinematic_strength(solver, block);
     if (solver->pass == PASS_RELAX && (lanes->options & LANES_ROLL))
         for (uint32_t lane = 0; lane < lanes->count; lane += LANES) resist_rolling(block, lane, form);
+    if (lanes->hub) merge_hub(solver, lanes);
     if (is_last_relax(solver))
         for (uint32_t lane = 0; lane < lanes->count; lane += LANES) audit_contacts(solver, block, lane);
 }

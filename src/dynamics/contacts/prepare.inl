@@ -57,6 +57,11 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
     if (form.two_sided) {
         w3_store(block->a.arm, lane, GATHER3(records, Contact, arm_a));
         load_side_masses(&block->a, block->lanes.bodies[0] + lane, lane);
+        for (uint32_t i = 0; block->lanes.hub && i < 6; i++) {
+            Wide parts = w_splat((float)block->lanes.count);
+            SET_ROW(a.inverse_inertia[i], w_mul(ROW(a.inverse_inertia[i]), parts));
+            if (i < 3) SET_ROW(a.inverse_mass[i], w_mul(ROW(a.inverse_mass[i]), parts));
+        }
     }
     if (block->lanes.options & LANES_BOUNCE) SET_ROW(restitution, arm.w);
     if (block->lanes.options & LANES_ROLL) {

@@ -5,6 +5,7 @@
 #define DYNAMICS_CONTACTS_RESTITUTION_INL
 
 #include "dynamics/contacts/contact_rows.wide.h"
+#include "dynamics/solver/hubs.h"
 
 // Sweeps over one contact's points: enough for the corners of a box that lands flat to leave together. And over a
 // partition's contacts: the most balls that a knock passes in one substep.
@@ -198,12 +199,14 @@ static bool sweep_bounces(const Solver *solver, const Partition *partition, Boun
     bool changed = false;
     for (uint32_t i = 0; i < partition->group->block_counts[CONTACT_BLOCKS]; i++) {
         BounceRows *rows = (BounceRows *)solver->scratch + i;
+        if (block->lanes.hub) split_hub(solver, &block->lanes);
         for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) {
             if (stage == BOUNCE_CHOOSE) choose_held_points(solver, block, lane, rows);
             if (stage == BOUNCE_HOLD) changed |= hold_points(solver, block, lane, rows, relaxation);
             if (stage == BOUNCE_HITS && (block->lanes.options & LANES_BOUNCE))
                 changed |= bounce_lanes(solver, block, lane, rows);
         }
+        if (block->lanes.hub) merge_hub(solver, &block->lanes);
         block = contact_block_after(block);
     }
     return changed;

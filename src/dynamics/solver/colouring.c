@@ -12,7 +12,8 @@ typedef struct OpenBlock {
 typedef struct Colouring {
     uint32_t *blocks_of_body; // a bit for each open block that it is in
     uint32_t open;
-    uint32_t single; // the open blocks that are too short for a contact of several points
+    uint32_t single;  // the open blocks that are too short for a contact of several points
+    uint32_t on_hubs; // and those that are for the contacts of one hub
     OpenBlock blocks[OPEN_BLOCKS];
 } Colouring;
 
@@ -32,6 +33,7 @@ static uint32_t open_block(Colouring *colouring, const ConstraintRef *constraint
     uint32_t bit = ~colouring->open & (colouring->open + 1);
     colouring->open |= bit;
     colouring->single = points_of_constraint(constraint) == 1 ? colouring->single | bit : colouring->single & ~bit;
+    colouring->on_hubs = constraint->flags & CONTACT_ON_HUB ? colouring->on_hubs | bit : colouring->on_hubs & ~bit;
     colouring->blocks[lowest_bit(bit)].line = group->lines[kind];
     colouring->blocks[lowest_bit(bit)].lanes = 0;
     group->block_counts[kind]++;
@@ -42,7 +44,11 @@ static uint32_t open_block(Colouring *colouring, const ConstraintRef *constraint
 static uint32_t colour_constraint(Colouring *colouring, const ConstraintRef *constraint, Group *group) {
     uint32_t b = min_u32(constraint->a, constraint->b),
              a = max_u32(constraint->a, constraint->b) >= SIDE_KINEMATIC ? b : max_u32(constraint->a, constraint->b);
-    uint32_t fitting = colouring->open & ~(colouring->blocks_of_body[a] | colouring->blocks_of_body[b]);
+    uint32_t fitting =
+        colouring->open & ~(colouring->blocks_of_body[a] | colouring->blocks_of_body[b] | colouring->on_hubs);
+    if (constraint->flags & CONTACT_ON_HUB)
+        fitting =
+            colouring->on_hubs & colouring->blocks_of_body[constraint->a] & ~colouring->blocks_of_body[constraint->b];
     if (points_of_constraint(constraint) > 1) fitting &= ~colouring->single;
     if (!fitting) fitting = open_block(colouring, constraint, group);
     uint32_t which = lowest_bit(fitting);
@@ -61,7 +67,7 @@ void colour_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker)
     Workspace *work = &dynamics->work;
     Colouring colouring;
     colouring.blocks_of_body = work->open_blocks.items + (size_t)worker * dynamics->awake.count;
-    colouring.open = colouring.single = 0;
+    colouring.open = colouring.single = colouring.on_hubs = 0;
     for (Group *group = work->groups.items + begin; group < work->groups.items + end; group++) {
         Group packed = *group;
         uint32_t last_kind = 0;
@@ -74,7 +80,7 @@ void colour_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker)
             constraint->place = kind < WIDE_BLOCK_KINDS ? colour_constraint(&colouring, constraint, &packed)
                                                         : packed.block_counts[kind]++;
             packed.joint_count += kind < CONTACT_BLOCKS;
-            packed.kinematic_count += has_kinematic_side(constraint);
+            packed.copy_count += needs_copy(constraint);
         }
         close_blocks(&colouring);
         *group = packed;

@@ -20,7 +20,7 @@ static void advance_poses(const Solver *solver, SolverBody *bodies) {
 }
 
 void WIDE(advance_positions)(const Solver *solver, const Partition *partition) {
-    uint32_t count = partition->group->member_count + partition->group->kinematic_count;
+    uint32_t count = partition->group->member_count + partition->group->copy_count;
     const float h = solver->seconds, seconds[VELOCITY_FLOATS] = {h, h, h, 0, h, h, h, 0};
     _Static_assert(FLOAT_AT(SolverBody, translation) == VELOCITY_FLOATS, "positions are laid out as velocities are");
     for (uint32_t i = 0; i < count; i++) {

@@ -28,7 +28,10 @@ typedef struct Lanes {
     // Of a joint block, a bit for each row.
     uint32_t motors, springs, limits;
     union {
-        float *static_body; // stands for every side that nothing moves
+        struct {
+            float *static_body; // stands for every side that nothing moves
+            float *hub;         // of which each a side is a copy, or NULL
+        };
         uint32_t padding[6];
     };
     float *solver_bodies[2][BLOCK];

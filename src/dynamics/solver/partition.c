@@ -28,7 +28,7 @@ void measure_job(Workspace *work, Job *job) {
     for (uint32_t i = 0; i < count; i++) {
         // The last body of each group stands for all that is static.
         groups[i].first_body = job->body_count;
-        groups[i].body_count = (groups[i].member_count + groups[i].kinematic_count) / BLOCK * BLOCK + BLOCK;
+        groups[i].body_count = (groups[i].member_count + groups[i].copy_count) / BLOCK * BLOCK + BLOCK;
         job->body_count += groups[i].body_count;
         job->jointed |= groups[i].block_counts[JOINT_BLOCKS] || groups[i].block_counts[POINT_JOINT_BLOCKS];
     }
@@ -55,7 +55,7 @@ typedef struct Filler {
     const Solver *solver;
     const Partition *partition;
     SolverBody *job_bodies;
-    uint32_t next_kinematic;
+    uint32_t next_copy;
 } Filler;
 
 // For a side that is not an awake dynamic body. NO_INDEX stands for the world, and for a contact's static side.
@@ -69,6 +69,12 @@ static uint32_t immovable_side(const StepContext *sim, const ConstraintRef *cons
     return space_find(sim->space, side ? row->b : row->a);
 }
 
+static SolverBody *take_copy(Filler *filler, const Body *body) {
+    SolverBody *copy = &filler->partition->bodies[filler->next_copy++];
+    load_immovable(filler->solver, copy, body->velocity, body->angular_velocity);
+    return copy;
+}
+
 ALWAYS_INLINE SolverBody *find_side(Filler *filler, const ConstraintRef *constraint, uint32_t side, const Body **body) {
     const StepContext *sim = filler->solver->sim;
     const Workspace *work = &sim->dynamics->work;
@@ -76,14 +82,13 @@ ALWAYS_INLINE SolverBody *find_side(Filler *filler, const ConstraintRef *constra
     uint32_t slot = side ? constraint->b : constraint->a;
     if (slot < SIDE_KINEMATIC) {
         *body = space_body(sim->space, sim->dynamics->awake.items[slot]);
+        if (side == 0 && (constraint->flags & CONTACT_ON_HUB)) return take_copy(filler, *body);
         return filler->job_bodies + work->members.items[slot].solver_index;
     }
     uint32_t index = immovable_side(sim, constraint, side);
     *body = index == NO_INDEX ? &NO_BODY : space_body(sim->space, index);
     if (slot == SIDE_STATIC) return &partition->bodies[partition->group->body_count - 1];
-    SolverBody *copy = &partition->bodies[filler->next_kinematic++];
-    load_immovable(filler->solver, copy, (*body)->velocity, (*body)->angular_velocity);
-    return copy;
+    return take_copy(filler, *body);
 }
 
 static void fill_row(Filler *filler, const ConstraintRef *constraint, SolverRow *row) {
@@ -121,6 +126,9 @@ ALWAYS_INLINE void fill_block(Filler *filler, Lanes *lanes, BlockKind kind) {
     lanes->two_sided = two_sided;
     lanes->options = options;
     lanes->static_body = (float *)&partition->bodies[partition->group->body_count - 1];
+    lanes->hub = NULL;
+    if (lanes->constraints[0]->flags & CONTACT_ON_HUB)
+        lanes->hub = (float *)&filler->job_bodies[dynamics->work.members.items[lanes->constraints[0]->a].solver_index];
     for (uint32_t lane = count; lane < BLOCK; lane++) {
         lanes->bodies[0][lane] = lanes->bodies[1][lane] = (const float *)&NO_BODY;
         lanes->solver_bodies[0][lane] = lanes->solver_bodies[1][lane] = lanes->static_body;

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "dynamics/articulations/articulation.h"
 #include "dynamics/solver/constraint_list.h"
+#include "dynamics/solver/hubs.h"
 #include "dynamics/solver/partition.h"
 #include "dynamics/solver/refine.h"
 #include "dynamics/stages.h"
@@ -34,6 +35,7 @@ static void find_islands(const StepContext *sim, uint32_t count) {
             *support = max_u32(*support, constraint->kind < CONSTRAINT_FACE ? SUPPORT_JOINT : SUPPORT_CONTACT);
             continue;
         }
+        members[constraint->a].carried++;
         uint32_t a = find_island(members, constraint->a), b = find_island(members, constraint->b);
         members[max_u32(a, b)].island = min_u32(a, b);
     }
@@ -219,6 +221,8 @@ bool plan_jobs(const StepContext *sim) {
         find_islands(sim, count);
         place_members(sim, count);
         sort_constraints(work);
+        // What makes a hub is not in the digest.
+        if (mark_hub_contacts(sim)) digest = 0;
         tasks_for(sim->space->tasks, work->groups.count, 1, colour_groups, sim->dynamics);
         if (!share_out_jobs(sim)) return false;
     }

@@ -139,7 +139,7 @@ void keep_rejected_islands(const Solver *solver, Job *job, const Partition *part
         BlockKind kind = block_kind_of(constraint.kind);
         if (kind >= WIDE_BLOCK_KINDS) constraint.place = kept.block_counts[kind]++;
         kept.joint_count += kind < CONTACT_BLOCKS;
-        kept.kinematic_count += has_kinematic_side(&constraint);
+        kept.copy_count += needs_copy(&constraint);
         constraints[kept.constraint_count++] = constraint;
     }
     uint32_t *slots = work->leaf_members.items + group->first_member;
