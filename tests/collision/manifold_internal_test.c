@@ -218,6 +218,46 @@ static void a_table_stands_on_its_four_legs(void **state) {
     thud_shape_release(&table);
 }
 
+// Each pair of a register must come out as it does alone, whatever the others are doing.
+static void boxes_side_by_side_are_as_each_alone(void **state) {
+    (void)state;
+    Chance chance = {9};
+    uint32_t touching = 0;
+    for (uint32_t round = 0; round < 300; round++) {
+        Shape shapes[BLOCK][2];
+        Transform places[BLOCK][2];
+        ManifoldHint hints[BLOCK] = {0};
+        Manifolds found[BLOCK];
+        ManifoldQuery queries[BLOCK];
+        uint32_t count = 1 + round % BLOCK;
+        for (uint32_t i = 0; i < count; i++) {
+            for (uint32_t side = 0; side < 2; side++) {
+                Vec3 size = v3_add(v3_splat(0.8F), chance_vector(&chance, 0.5F)), at = chance_vector(&chance, 0.7F);
+                shapes[i][side] = thud_box(size.x, size.y, size.z);
+                places[i][side] = (Transform){at, i % 5 ? chance_rotation(&chance) : quat_identity(), v3(1, -1, 1)};
+            }
+            queries[i] = (ManifoldQuery){
+                {&shapes[i][0], &places[i][0]}, {&shapes[i][1], &places[i][1]}, 0.05F, &hints[i], &found[i]};
+        }
+        thud_simd simd = round / BLOCK % 2 ? THUD_SIMD_SCALAR : simd_widest();
+        DISPATCH(simd, find_many_manifolds)(queries, count);
+        for (uint32_t i = 0; i < count; i++) {
+            Manifolds alone = manifolds_of(queries[i].a, queries[i].b, 0.05F, &(ManifoldHint){{0, 0}});
+            assert_int_equal(found[i].count, alone.count);
+            if (!alone.count) continue;
+            const Manifold *x = found[i].items, *y = alone.items;
+            assert_true(x->count == y->count && x->seam == y->seam);
+            assert_vec3_near(x->normal, y->normal, 0);
+            for (uint32_t k = 0; k < x->count; k++) {
+                assert_vec3_near(x->points[k], y->points[k], 0);
+                assert_near(x->separations[k], y->separations[k], 0);
+            }
+            touching++;
+        }
+    }
+    assert_between(touching, 500, 2400);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_pair_agrees_with_the_queries),
@@ -228,6 +268,7 @@ int main(void) {
         cmocka_unit_test(planes_hold_the_lowest_point_of_anything),
         cmocka_unit_test(shapes_in_one_place_still_have_a_way_out),
         cmocka_unit_test(a_table_stands_on_its_four_legs),
+        cmocka_unit_test(boxes_side_by_side_are_as_each_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -90,11 +90,35 @@ static void what_a_press_catches_is_crushed_and_stays_in_the_room(void **state) 
     }
 }
 
+// The pair is left alone while the arm is far off, and must be looked at again in time.
+static void a_turning_arm_meets_a_far_ball_on_time(void **state) {
+    (void)state;
+    thud_world *world = weightless_world();
+    const thud_part parts[] = {{thud_box(20, 1, 0.2F), thud_transform_at(thud_xyz(0, 0, 0)), 0},
+                               {thud_box(0.2F, 0.2F, 20), thud_transform_at(thud_xyz(0, 3, 0)), 0}};
+    thud_shape shape = thud_compound_create(parts, 2, NULL, NULL);
+    thud_body_def def = body_def(THUD_KINEMATIC, shape, 0, 0, 0);
+    def.spin = thud_xyz(0, 0.5F, 0);
+    thud_body arm = add_body(world, def);
+    def = ball_def(0.3F, 6, 0, -6);
+    def.can_sleep = false;
+    thud_body ball = add_body(world, def);
+    for (int step = 0; step < 110; step++) {
+        run_steps(world, 1);
+        thud_quat back = thud_quat_inverse(thud_body_transform(world, arm).rotation);
+        assert_between(thud_rotate(back, position_of(world, ball)).z, -INFINITY, -0.39);
+    }
+    assert_between(thud_length(velocity_of(world, ball)), 0.45 * sqrt(72), 0.6 * sqrt(72));
+    thud_shape_release(&shape);
+    thud_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shots_among_loose_things_stay_in_the_room),
         cmocka_unit_test(a_shot_does_not_pass_through_a_loose_door),
         cmocka_unit_test(what_a_press_catches_is_crushed_and_stays_in_the_room),
+        cmocka_unit_test(a_turning_arm_meets_a_far_ball_on_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -51,6 +51,26 @@ static void drive_pile(Stage *stage, uint32_t step) {
 
 const Scene PILE = {"pile", build_pile, drive_pile, TOUCHING | THUD_EVENT_IMPACT};
 
+// Boxes rain on a deck, which becomes a hub, and a few of them bounce.
+static void build_barge(Stage *stage) {
+    add_body(stage, body_at(THUD_STATIC, thud_plane(), 0, 0, 0));
+    add_body(stage, body_at(THUD_DYNAMIC, thud_box(7, 0.4F, 7), 0, 0.2F, 0));
+    for (int i = 0; i < 75; i++) {
+        int row = i / 8 % 8, layer = i / 64;
+        thud_body_def def = body_at(THUD_DYNAMIC, thud_box(0.4F, 0.3F, 0.5F), 0.75F * (float)(i % 8) - 2.6F,
+                                    0.8F + 2 * (float)layer, 0.75F * (float)row - 2.6F);
+        def.rotation = chance_rotation(&stage->chance);
+        def.bounce = i % 9 == 0 ? 0.5F : 0;
+        add_body(stage, def);
+    }
+}
+
+static void drive_barge(Stage *stage, uint32_t step) {
+    if (step == 100) thud_body_set_velocity(stage->world, stage->bodies[1], thud_xyz(1, 3, 0), thud_xyz(0, 1, 0.3F));
+}
+
+const Scene BARGE = {"barge", build_barge, drive_barge, TOUCHING};
+
 // One large island and many small ones, which fall asleep and are woken.
 static void build_pyramid(Stage *stage) {
     add_body(stage, body_at(THUD_STATIC, thud_plane(), 0, 0, 0));
