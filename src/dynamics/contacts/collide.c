@@ -7,9 +7,13 @@
 #include "dynamics/stages.h"
 
 enum { SPARE_CONTACTS = 32 };
+// A few pairs can be most of a step, as with large compounds. Where there are too few runs to go round, the workers
+// share each run, this many pairs at a time.
+enum { SHARED_PAIRS = 4 };
 
 typedef struct Collider {
     const StepContext *sim;
+    bool run_by_run;
     Atomic constraints, taken, released;
 } Collider;
 
@@ -131,6 +135,22 @@ static void prefetch_pair(const StepContext *sim, const Pair *pair) {
     PREFETCH_TO_WRITE(&sim->dynamics->contact_tags.items[pair->contact]);
 }
 
+typedef struct StalePairs {
+    Collider *collider;
+    const uint32_t *indices;
+} StalePairs;
+
+static void update_stale_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const StalePairs *stale = context;
+    const StepContext *sim = stale->collider->sim;
+    for (uint32_t first = begin; first < end; first += BLOCK) {
+        uint32_t count = min_u32(end - first, BLOCK);
+        for (uint32_t i = 0; i < count; i++) prefetch_pair(sim, &sim->dynamics->pairs.items[stale->indices[first + i]]);
+        update_contacts(stale->collider, stale->indices + first, count);
+    }
+}
+
 static uint32_t list_pair_contacts(const StepContext *sim, uint32_t index, ConstraintRef *constraints) {
     const Dynamics *dynamics = sim->dynamics;
     const Pair *pair = &dynamics->pairs.items[index];
@@ -164,11 +184,11 @@ static void collide_run(Collider *collider, ConstraintRun *run) {
     uint32_t awake_count = indices_in_run(&dynamics->awake_pairs, run, PAIRS_IN_RUN, awake);
     uint32_t count = DISPATCH(sim->space->simd, find_stale_pairs)(sim, awake, awake_count, chosen);
     count = DISPATCH(sim->space->simd, drop_separated_pairs)(sim, chosen, count);
-    for (uint32_t first = 0; first < count; first += BLOCK) {
-        uint32_t end = min_u32(first + BLOCK, count);
-        for (uint32_t i = first; i < end; i++) prefetch_pair(sim, &dynamics->pairs.items[chosen[i]]);
-        update_contacts(collider, chosen + first, end - first);
-    }
+    StalePairs stale = {collider, chosen};
+    if (collider->run_by_run)
+        tasks_for(sim->space->tasks, count, SHARED_PAIRS, update_stale_pairs, &stale);
+    else
+        update_stale_pairs(&stale, 0, count, 0);
     count = 0;
     bool some_sleep = sim->space->broad.occupied & IN_ASLEEP;
     for (uint32_t i = 0; i < awake_count; i++) {
@@ -235,8 +255,10 @@ static bool collide_awake_pairs(const StepContext *sim) {
     if (work->runs.count == 0) return true;
     for (uint32_t wanted = SPARE_CONTACTS + (dynamics->contacts.count - spare->count) / 16; wanted > 0;) {
         if (!reserve_contacts(sim, wanted)) return false;
-        Collider collider = {.sim = sim};
-        tasks_for(sim->space->tasks, work->runs.count, 1, collide_runs, &collider);
+        Collider collider = {.sim = sim,
+                             .run_by_run = work->runs.count < 2 * tasks_worker_count(sim->space->tasks) - 1};
+        tasks_for(sim->space->tasks, work->runs.count, collider.run_by_run ? work->runs.count : 1, collide_runs,
+                  &collider);
         wanted = collider.taken.value > spare->count ? collider.taken.value - spare->count + MAX_MANIFOLDS : 0;
         spare->count -= min_u32(collider.taken.value, spare->count);
         memcpy(spare->items + spare->count, work->released_contacts.items, collider.released.value * sizeof(uint32_t));
