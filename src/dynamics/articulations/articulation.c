@@ -59,6 +59,8 @@ static uint32_t *number_of_side(const Solver *solver, const LinkJoint *joint, ui
 
 static void list_block(Finder *finder, Lanes *lanes, Anchors *anchors) {
     for (uint32_t lane = 0; lane < lanes->count; lane++) {
+        // Each one's method is chosen as it is prepared.
+        if (finder->solver->pass != PASS_PREPARE && anchors->method[lane] != METHOD_EXACT) continue;
         LinkJoint *joint = &finder->joints[finder->joint_count++];
         // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a step with joints has scratch
         *joint = (LinkJoint){.lanes = lanes, .anchors = anchors, .lane = lane};
@@ -123,9 +125,8 @@ static bool link_articulation(const Finder *finder, Articulation *articulation) 
     return true;
 }
 
-// Above the leaves of a large island there are only the scattered joints between its halves.
-static bool solve_articulation(const Finder *finder, Articulation *articulation, bool is_leaf) {
-    bool exact = is_leaf && link_articulation(finder, articulation);
+static bool solve_articulation(const Finder *finder, Articulation *articulation, bool may_be_exact) {
+    bool exact = may_be_exact && link_articulation(finder, articulation);
     bool solving = exact && finder->solver->pass != PASS_PREPARE;
     if (solving) solve_link_rows(articulation);
     EACH_LINK_JOINT(articulation, joint) {
@@ -154,9 +155,14 @@ void solve_articulations(const Solver *solver, const Partition *partition) {
         joint->next = root->first_joint;
         root->first_joint = i;
     }
+    // A large island is cut into leaves, with only scattered joints above them. Where one part of a leaf is too dense,
+    // the rest are scraps of the same net.
+    bool may_be_exact = group->member_count > 0;
     for (uint32_t i = 0; i < finder.body_count; i++) {
         articulation.first_joint = finder.bodies[i].first_joint;
-        if (articulation.first_joint != NO_INDEX && finder.bodies[i].wanted)
-            partition->spare->exact |= solve_articulation(&finder, &articulation, group->member_count > 0);
+        if (articulation.first_joint == NO_INDEX || !finder.bodies[i].wanted) continue;
+        bool exact = solve_articulation(&finder, &articulation, may_be_exact);
+        partition->spare->exact |= exact;
+        may_be_exact &= exact || !solver->dissected;
     }
 }

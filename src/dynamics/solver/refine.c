@@ -46,6 +46,7 @@ Solver solver_for_job(const StepContext *sim, const Job *job) {
                     .joint = joint_softness_of(job, rate),
                     .body_count = job->body_count,
                     .jointed = job->jointed,
+                    .dissected = job->depth > 0,
                     .support = job->support,
                     .reports_impacts = space_may_want(sim->space, THUD_EVENT_IMPACT)};
 }

@@ -52,6 +52,7 @@ typedef struct Solver {
     unsigned char *scratch; // the worker's
     size_t body_count;      // of the job: the distance between a body's records
     bool jointed;           // the job has joints, so poses are kept up to date in each substep
+    bool dissected;         // the job is one large island, in a tree of groups
     uint32_t support;       // of its islands
     bool exact;             // some body asks for its articulation to be solved exactly
     bool aiming;            // joints only bring their rows up to date
