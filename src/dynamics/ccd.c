@@ -41,6 +41,9 @@ static Vec3 rotation_in_step(const Body *body, float seconds) {
 // Dynamic bodies have moved, and kinematic ones have not yet.
 static ShapeMotion motion_in_step(const StepContext *sim, uint32_t index) {
     const Body *body = space_body(sim->space, index);
+    if (body->type == THUD_CHARACTER)
+        return (ShapeMotion){.start = body_placed_shape(body),
+                             .translation = sim->dynamics->motions.items[index].translation};
     if (!is_awake_dynamic(body))
         return (ShapeMotion){body_placed_shape(body), v3_sub(body->centre, body->transform.position),
                              v3_scale(body->velocity, sim->step.seconds),
@@ -141,7 +144,7 @@ static void stop_at_obstacle(Journey *journey) {
     const Body *obstacle = space_body(journey->sim->space, journey->obstacle);
     Vec3 centre =
         v3_add_scaled(v3_add(motion->start.transform->position, motion->pivot), motion->translation, journey->fraction);
-    Vec3 carried = obstacle->type == THUD_DYNAMIC
+    Vec3 carried = obstacle->type == THUD_DYNAMIC || obstacle->type == THUD_CHARACTER
                        ? journey->sim->dynamics->motions.items[journey->obstacle].translation
                        : v3_scale(body_velocity_at(obstacle, centre), journey->sim->step.seconds);
     motion->translation = v3_lerp(carried, motion->translation, journey->fraction);
@@ -298,9 +301,35 @@ static bool guard_against_bodies(const StepContext *sim, uint32_t slot) {
     return true;
 }
 
+// A prop that a glancing blow sets spinning can swing another corner into a character within the step. It gives way, if
+// it is the lighter; the character itself steps out of a heavier one.
+static void guard_character(const StepContext *sim, uint32_t character) {
+    const Dynamics *dynamics = sim->dynamics;
+    ShapeMotion own = motion_in_step(sim, character);
+    float inverse_mass = v3_max_component(space_body(sim->space, character)->inverse_mass);
+    for (uint32_t end = rigid_of(sim, character)->first_pair; end != NO_INDEX;
+         end = dynamics->pair_ends.items[end].next) {
+        uint32_t index = pair_partner(dynamics, end), slot = dynamics->slots.items[index];
+        const BodyMotion *motion = &dynamics->motions.items[index];
+        if (slot == NO_INDEX || dynamics->pairs.items[end / 2].contact == NO_INDEX ||
+            space_body(sim->space, index)->mass * inverse_mass > 1 ||
+            v3_length(motion->translation) + motion->rotation < 2 * GUARD_DEPTH)
+            continue;
+        Journey journey = journey_of(sim, slot);
+        TimeOfImpact impact;
+        if (!shape_time_of_impact(sim->space->simd, &own, &journey.motion, GUARD_DEPTH / 2, 1, &impact)) continue;
+        journey.fraction = impact.fraction;
+        journey.obstacle = character;
+        stop_at_obstacle(&journey);
+        move_to_end(&journey, RESULT_DEFLECTED);
+        guard_against_level(sim, slot, true);
+    }
+}
+
 void dynamics_ccd(const StepContext *sim) {
     const Dynamics *dynamics = sim->dynamics;
     tasks_for(sim->space->tasks, dynamics->awake.count, GUARDS_IN_RUN, guard_run, (void *)sim);
+    for (uint32_t i = 0; i < sim->space->proxies.count; i++) guard_character(sim, sim->space->proxies.items[i].body);
     bool moved = true;
     for (uint32_t round = 0; moved && round < GUARD_ROUNDS; round++) {
         moved = false;

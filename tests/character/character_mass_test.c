@@ -402,6 +402,32 @@ static void a_light_crate_that_it_lands_on_stays_at_rest(void **state) {
     for (int i = 1; i < 20; i += 2) assert_between(kick_to_crate(0.2F * (float)i, 0, 2 + 0.007F * (float)i, 0), 0, 1);
 }
 
+// A glancing blow sets the box spinning, which brings its other corners round.
+static void a_thrown_box_does_not_cut_into_it(void **state) {
+    (void)state;
+    Chance chance = {11};
+    for (int i = 0; i < 80; i++) {
+        Yard yard = yard_on_ice();
+        thud_vec3 size = thud_add(thud_xyz(0.55F, 0.55F, 0.55F), chance_vector(&chance, 0.45F));
+        thud_vec3 from = thud_add(thud_xyz(-2, 1.25F, 0), chance_vector(&chance, 0.35F));
+        thud_body box = add_loose(&yard, size, from, i & 1 ? 5 : 50, thud_xyz(i & 2 ? 20 : 40, 0, 0));
+        assert_ok(thud_body_set_rotation(yard.world, box, chance_rotation(&chance)));
+        yard_character(&yard, thud_character_defaults(), thud_xyz(0, 0, 0));
+        for (int step = 0; step < 20; step++) {
+            assert_ok(thud_world_step(yard.world));
+            thud_transform pose = thud_body_transform(yard.world, box);
+            for (int k = 0; k <= 24; k++) {
+                thud_vec3 on_axis = thud_add(hero_state(&yard).position, thud_xyz(0, 0.3F + 0.05F * (float)k, 0));
+                thud_vec3 at = thud_rotate(thud_quat_inverse(pose.rotation), thud_sub(on_axis, pose.position));
+                thud_vec3 outside = thud_xyz(fmaxf(fabsf(at.x) - size.x / 2, 0), fmaxf(fabsf(at.y) - size.y / 2, 0),
+                                             fmaxf(fabsf(at.z) - size.z / 2, 0));
+                assert_between(thud_length(outside), 0.3 - 0.08, INFINITY);
+            }
+        }
+        thud_world_destroy(yard.world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hits_in_empty_space_keep_momentum_and_add_no_energy),
@@ -421,6 +447,7 @@ int main(void) {
         cmocka_unit_test(a_rope_bridge_of_light_planks_calms_down_under_it),
         cmocka_unit_test(running_into_a_heavy_crate_does_not_kick_it),
         cmocka_unit_test(a_light_crate_that_it_lands_on_stays_at_rest),
+        cmocka_unit_test(a_thrown_box_does_not_cut_into_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
