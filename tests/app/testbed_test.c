@@ -90,9 +90,9 @@ static void assert_lifts(const char *scene, const char *name, int settling_steps
     assert_true(testbed.drag.joint.id != 0);
     thud_body held = thud_joint_get_state(testbed.level.world, testbed.drag.joint).b;
     point_at(&testbed, &input, goal);
-    pass_frames(&testbed, &input, 90);
+    pass_frames(&testbed, &input, 180);
     assert_vec3_near(thud_joint_get_state(testbed.level.world, testbed.drag.joint).anchor_b, testbed.drag.target,
-                     0.2f); // It may still swing.
+                     0.1f); // It sags, and may still swing.
     float height = thud_body_transform(testbed.level.world, held).position.y;
     assert_near(height, goal.y, 1.2); // It keeps its distance from the camera, and hangs below the cursor.
     input_set_button(&input, MOUSE(LEFT), false);

@@ -189,7 +189,7 @@ static void a_steady_step_allocates_nothing(void **state) {
 }
 
 // Gives the peak of bytes for each body.
-static size_t heap_bodies_up(thud_body_type type, thud_shape shape, int count, int steps, float most_speed) {
+static size_t heap_bodies_up(thud_body_type type, thud_shape shape, int count, int steps, float *fastest) {
     Ledger ledger = {0};
     thud_world_def def = ledger_world_def(&ledger);
     def.gravity = ZERO;
@@ -199,7 +199,7 @@ static size_t heap_bodies_up(thud_body_type type, thud_shape shape, int count, i
     run_steps(world, steps);
     float farthest = 0;
     for (int i = 0; i < count; i++) {
-        assert_between(thud_length(velocity_of(world, bodies[i])), 0, most_speed);
+        *fastest = fmaxf(*fastest, thud_length(velocity_of(world, bodies[i])));
         farthest = fmaxf(farthest, thud_length(position_of(world, bodies[i])));
     }
     assert_true((farthest > 0.05F) == (type == THUD_DYNAMIC));
@@ -211,15 +211,24 @@ static size_t heap_bodies_up(thud_body_type type, thud_shape shape, int count, i
 static void ten_thousand_bodies_at_one_point_take_memory_in_proportion(void **state) {
     (void)state;
     for (thud_body_type type = THUD_STATIC; type <= THUD_PROJECTILE; type++) {
-        size_t few = heap_bodies_up(type, thud_sphere(0.5F), 1000, 6, 100);
-        assert_between((double)heap_bodies_up(type, thud_sphere(0.5F), 10000, 6, 100), 0, 1.3 * (double)few);
+        float fastest = 0;
+        size_t few = heap_bodies_up(type, thud_sphere(0.5F), 1000, 6, &fastest);
+        assert_between((double)heap_bodies_up(type, thud_sphere(0.5F), 10000, 6, &fastest), 0, 1.3 * (double)few);
+        assert_between(fastest, 0, 100);
     }
 }
 
 static void a_few_dozen_bodies_at_one_point_part_gently(void **state) {
     (void)state;
-    heap_bodies_up(THUD_DYNAMIC, thud_box(1, 1, 1), 30, 120, 10);
-    heap_bodies_up(THUD_DYNAMIC, thud_sphere(0.5F), 30, 120, 10);
+    // Each heap is chaotic, so it is the mean of several that counts.
+    float sum = 0;
+    for (int count = 24; count < 36; count++) {
+        float fastest = 0;
+        heap_bodies_up(THUD_DYNAMIC, count % 2 ? thud_box(1, 1, 1) : thud_sphere(0.5F), count, 120, &fastest);
+        assert_between(fastest, 0, 20);
+        sum += fastest;
+    }
+    assert_between(sum / 12, 0, 8);
 }
 
 int main(void) {
