@@ -24,6 +24,7 @@
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define ALWAYS_INLINE static __forceinline
+#define NEVER_INLINE static __declspec(noinline)
 #define PRINTF_LIKE(format_at, arguments_at)
 #define PREFETCH(address) ((void)(address))
 #define PREFETCH_FOR_LATER(address) ((void)(address))
@@ -36,6 +37,7 @@
 #else
 #define ALWAYS_INLINE static inline __attribute__((always_inline, unused))
 #endif
+#define NEVER_INLINE static __attribute__((noinline))
 #define PREFETCH(address) __builtin_prefetch(address)
 // Into an outer cache only.
 #define PREFETCH_FOR_LATER(address) __builtin_prefetch(address, 0, 1)

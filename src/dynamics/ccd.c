@@ -1,7 +1,7 @@
 // The guard: the second half of continuous collision. Contacts were placed along the paths that bodies were predicted
-// to take. One that the solver sent elsewhere is swept along its real path here, and taken back to its time of impact;
-// it keeps its velocity, and the next step's contact answers it. Last, a ray follows the core of each piece through the
-// static level. Nothing overrules that, so no body ever changes sides.
+// to take. One that the solver sent elsewhere is swept along its real path here, and taken back to its time of impact,
+// where the next step's contact answers its velocity. Last, a ray follows the core of each piece through the static
+// level. Nothing overrules that, so no body ever changes sides.
 #include "dynamics/contacts/narrow.h"
 #include "dynamics/contacts/pairs.h"
 #include "dynamics/inertia.h"

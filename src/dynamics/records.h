@@ -22,7 +22,7 @@ typedef struct Rigid {
     float inner_radius, outer_radius;
     uint32_t flags;
     uint32_t refinement;  // it asks its island to double the substeps this many times
-    int32_t strain_steps; // how long its constraints have been overstrained or, if negative, slack
+    int32_t strain_steps; // counts up while its constraints are overstrained, and down while they are slack
     int32_t exact_steps;  // how long its joints are still to be solved exactly or, if negative, have been overloaded
     uint32_t locks;
     uint32_t first_pair, pair_count; // the lists hold ends: index * 2, plus 1 where this body is b

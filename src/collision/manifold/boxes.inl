@@ -1,4 +1,4 @@
-// A box against a sphere or another box, in closed form.
+// A box against a sphere, or against another box from its lane of box_lanes.inl.
 #ifndef COLLISION_MANIFOLD_BOXES_INL
 #define COLLISION_MANIFOLD_BOXES_INL
 

@@ -86,6 +86,9 @@ static void audit_contacts(const Solver *solver, const ContactBlock *block, uint
         Mask sinking = w_greater(w_sub(first, least), w_mul(lasting, w_splat(0.5F)));
         failed = m_or(failed, m_and(m_and(both_dynamic, is_uneven(block, lane)), sinking));
     }
+    // A joint can undo all that a contact does to a thin link, which then sinks with no load to show for it.
+    if (solver->jointed && !(block->lanes.options & LANES_KINEMATIC))
+        failed = m_or(failed, w_greater(w_sub(first, least), passing));
     audit_long_blows(solver, block, lane);
     flag_lanes(solver, &block->lanes, lane, failed, RESULT_REJECTED);
 }

@@ -177,19 +177,12 @@ static uint32_t list_pair_contacts(const StepContext *sim, uint32_t index, Const
     return count;
 }
 
-static void collide_run(Collider *collider, ConstraintRun *run) {
+// Its buffer must not lie on the stack under the narrow phase's.
+NEVER_INLINE void list_run_contacts(Collider *collider, ConstraintRun *run, const uint32_t *awake,
+                                    uint32_t awake_count) {
     const StepContext *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
-    uint32_t awake[PAIRS_IN_RUN], chosen[PAIRS_IN_RUN] = {0};
-    uint32_t awake_count = indices_in_run(&dynamics->awake_pairs, run, PAIRS_IN_RUN, awake);
-    uint32_t count = DISPATCH(sim->space->simd, find_stale_pairs)(sim, awake, awake_count, chosen);
-    count = DISPATCH(sim->space->simd, drop_separated_pairs)(sim, chosen, count);
-    StalePairs stale = {collider, chosen};
-    if (collider->run_by_run)
-        tasks_for(sim->space->tasks, count, SHARED_PAIRS, update_stale_pairs, &stale);
-    else
-        update_stale_pairs(&stale, 0, count, 0);
-    count = 0;
+    uint32_t chosen[PAIRS_IN_RUN], count = 0;
     bool some_sleep = sim->space->broad.occupied & IN_ASLEEP;
     for (uint32_t i = 0; i < awake_count; i++) {
         const Pair *pair = &dynamics->pairs.items[awake[i]];
@@ -201,6 +194,20 @@ static void collide_run(Collider *collider, ConstraintRun *run) {
     for (uint32_t i = 0; i < count; i++)
         constraint_count += list_pair_contacts(sim, chosen[i], constraints + constraint_count);
     publish_constraints(&dynamics->work, &collider->constraints, run, constraints, constraint_count);
+}
+
+static void collide_run(Collider *collider, ConstraintRun *run) {
+    const StepContext *sim = collider->sim;
+    uint32_t awake[PAIRS_IN_RUN], chosen[PAIRS_IN_RUN];
+    uint32_t awake_count = indices_in_run(&sim->dynamics->awake_pairs, run, PAIRS_IN_RUN, awake);
+    uint32_t count = DISPATCH(sim->space->simd, find_stale_pairs)(sim, awake, awake_count, chosen);
+    count = DISPATCH(sim->space->simd, drop_separated_pairs)(sim, chosen, count);
+    StalePairs stale = {collider, chosen};
+    if (collider->run_by_run)
+        tasks_for(sim->space->tasks, count, SHARED_PAIRS, update_stale_pairs, &stale);
+    else
+        update_stale_pairs(&stale, 0, count, 0);
+    list_run_contacts(collider, run, awake, awake_count);
 }
 
 static void collide_runs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

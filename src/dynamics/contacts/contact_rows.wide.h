@@ -91,6 +91,12 @@ ALWAYS_INLINE Mask a_is_dynamic(const ContactBlock *block, uint32_t lane, Contac
     return w_greater(w_add(w_add(inverse_mass.x, inverse_mass.y), inverse_mass.z), w_zero());
 }
 
+// How fast an overlap parts under a load, given its spring's speed. It is no faster than if it were not refined: what
+// sank in at a low stiffness would be thrown back at a high one.
+ALWAYS_INLINE Wide loaded_parting_speed(const Solver *solver, Wide spring) {
+    return w_min(w_mul(spring, w_splat(1 / solver->multiple)), w_splat(LOADED_DEPENETRATION_SPEED));
+}
+
 // Shortens the pair (x, y) to `limit`, so that friction is the same in every direction.
 ALWAYS_INLINE void limit_pair(Wide *x, Wide *y, Wide limit) {
     Wide length = w_sqrt(w_add_mul(w_mul(*x, *x), *y, *y));

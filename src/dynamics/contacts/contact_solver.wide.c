@@ -32,7 +32,7 @@ ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block,
     Wide spring = w_mul(ROW(points[i].separation), w_splat(-solver->contact.rate));
     if (!deep) return w_sub(spring, give);
     Wide gentle = w_sub_mul(w_splat(MAX_DEPENETRATION_SPEED), give, w_splat(slowing * solver->rate));
-    Wide loaded = w_min(w_add(give, w_splat(LOADED_DEPENETRATION_SPEED)), w_splat(MAX_LOADED_SPRING_SPEED));
+    Wide loaded = w_min(w_add(give, loaded_parting_speed(solver, spring)), w_splat(MAX_LOADED_SPRING_SPEED));
     if (block->lanes.options & LANES_WEDGED) {
         Wide depth = GATHER_WITH(block->lanes.records + lane, Contact, arm_a, wedged_depth).w;
         loaded = w_min(loaded, w_sub_mul(spring, depth, w_splat(solver->contact.rate)));
@@ -44,7 +44,7 @@ ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block,
 ALWAYS_INLINE bool has_deep_point(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form) {
     Wide least = ROW(points[0].separation);
     UNROLL for (uint32_t i = 1; i < form.points; i++) least = w_min(least, ROW(points[i].separation));
-    return (block->lanes.options & LANES_WEDGED) ||
+    return solver->refinement || (block->lanes.options & LANES_WEDGED) ||
            m_bits(w_greater(w_mul(least, w_splat(-solver->contact.rate)), w_splat(LOADED_DEPENETRATION_SPEED)));
 }
 

@@ -7,6 +7,8 @@
 // A shallower overlap is pushed out too softly to matter.
 static float min_wedged_depth(const Solver *solver) { return LOADED_DEPENETRATION_SPEED / 4 / solver->contact.rate; }
 
+static bool is_flying_linkage(const Solver *solver) { return solver->jointed && solver->support == SUPPORT_NONE; }
+
 static bool is_between_links(const Solver *solver, const ConstraintRef *constraint) {
     const uint32_t *awake = solver->sim->dynamics->awake.items;
     return solver->jointed && constraint->a < SIDE_KINEMATIC &&
@@ -55,8 +57,9 @@ static void note_wedged_contacts(const Solver *solver, const ContactBlock *block
         strain = w_max(strain, give);
     }
     Wide wedged = GATHER_WITH(block->lanes.records + lane, Contact, arm_a, wedged_depth).w;
-    float least_progress = WEDGED_PROGRESS * LOADED_DEPENETRATION_SPEED * solver->sim->step.seconds;
-    uint32_t stuck = m_bits(w_less(progress, w_splat(least_progress)));
+    Wide least_progress = w_mul(loaded_parting_speed(solver, w_mul(depth, w_splat(solver->contact.rate))),
+                                w_splat(WEDGED_PROGRESS * solver->sim->step.seconds));
+    uint32_t stuck = m_bits(w_less(progress, least_progress));
     uint32_t unexplained = m_bits(w_greater(w_sub(excess, wedged), w_splat(min_wedged_depth(solver))));
     float depths[LANES], strains[LANES], limits[LANES];
     w_store(depths, depth);
@@ -76,6 +79,9 @@ static void note_wedged_contacts(const Solver *solver, const ContactBlock *block
         if (((was_wedged || flung > island->mass) && is_between_links(solver, constraint)) ||
             ((was_wedged || flung > mass_of_pair(&block->lanes, lane + i)) && is_pinched(dynamics, constraint)))
             contact->wedged_depth = max_f(contact->wedged_depth, limits[i]);
+        // In free flight links bear no weight, and to force them apart near a joint would fling the whole linkage.
+        if (is_flying_linkage(solver) && is_between_links(solver, constraint))
+            contact->wedged_depth = max_f(contact->wedged_depth, 2 * limits[i]);
         contact->wedged_depth = min_f(contact->wedged_depth, 2 * depths[i]);
     }
 }
