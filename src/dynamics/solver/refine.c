@@ -8,6 +8,8 @@ enum { REFINED_WORK = 1 << 17, SUBSTEPS_ALWAYS_ALLOWED = 16, MAX_REFINED_SUBSTEP
 enum { OVERSTRAINED_STEPS = 4, SLACK_STEPS = 4, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 30 };
 // A landing strains a loose body only while it lasts, so a step in which one moves counts for this many times less.
 enum { PATIENCE_IN_MOTION = 3 };
+// A heavy load may rock on what bears it. To stiffen that each time the load comes on would keep it rocking.
+enum { LOADED_SLACK_STEPS = 40 };
 // A rejected island tries again with four times the substeps, so that failed attempts add a third at most.
 enum { RETRY_REFINEMENT = 2 };
 // Tolerances double with each halving of a large island, up to this many times.
@@ -177,12 +179,14 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 v
         rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + (landing ? 1 : PATIENCE_IN_MOTION);
         if (rigid->strain_steps < OVERSTRAINED_STEPS * PATIENCE_IN_MOTION) return;
         rigid->refinement = min_u32(solver->refinement + 1, MAX_REFINEMENT);
+        if (solver->refinement > 0 && !landing) rigid->flags |= RIGID_HEAVILY_LOADED;
         rigid->strain_steps = 0;
     } else if ((flags & RESULT_STRAINED) && solver->refinement > 0) {
         rigid->strain_steps = 0;
-    } else if (rigid->strain_steps > -SLACK_STEPS) {
+    } else if (rigid->strain_steps > -(rigid->flags & RIGID_HEAVILY_LOADED ? LOADED_SLACK_STEPS : SLACK_STEPS)) {
         rigid->strain_steps = (rigid->strain_steps < 0 ? rigid->strain_steps : 0) - 1;
     } else if (rigid->refinement > 0) {
         rigid->refinement--;
+        rigid->flags &= ~(uint32_t)RIGID_HEAVILY_LOADED;
     }
 }
