@@ -135,8 +135,13 @@ static void audit_joints(const Solver *solver, const JointBlock *block, uint32_t
     if (solver->support != SUPPORT_JOINT)
         leniency = w_select(w_greater(ROW(locked[TWIST_ROW]), w_zero()), leniency,
                             w_mul(leniency, w_splat(LOOSE_HINGE_LENIENCY)));
+    // A contact can twist a thin link against an exact joint in any number of substeps, and very many would turn that
+    // fight into energy, which a linkage in flight keeps.
+    Wide passing = w_mul(leniency, w_splat(MAX_JOINT_ANGLE));
+    if (solver->support == SUPPORT_NONE && solver->refinement >= 2)
+        passing = w_select(solved_by(&block->anchors, lane, METHOD_EXACT), w_splat(THUD_PI), passing);
     audit_joint_error(solver, lanes, &block->anchors, lane, errors[1], w_mul(leniency, w_splat(JOINT_ANGLE_TOLERANCE)),
-                      w_mul(leniency, w_splat(MAX_JOINT_ANGLE)));
+                      passing);
     audit_springs(solver, block, lane);
 }
 

@@ -179,7 +179,7 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 v
         rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + (landing ? 1 : PATIENCE_IN_MOTION);
         if (rigid->strain_steps < OVERSTRAINED_STEPS * PATIENCE_IN_MOTION) return;
         rigid->refinement = min_u32(solver->refinement + 1, MAX_REFINEMENT);
-        if (solver->refinement > 0 && !landing) rigid->flags |= RIGID_HEAVILY_LOADED;
+        if (solver->refinement > 0 && !landing && !solver->dissected) rigid->flags |= RIGID_HEAVILY_LOADED;
         rigid->strain_steps = 0;
     } else if ((flags & RESULT_STRAINED) && solver->refinement > 0) {
         rigid->strain_steps = 0;
