@@ -79,11 +79,13 @@ static void what_a_press_catches_is_crushed_and_stays_in_the_room(void **state) 
         for (int step = 0; step < 150; step++) {
             float speed = step < 60 ? -1.F : step < 120 ? 1.F : 0.F;
             assert_ok(thud_body_set_velocity(world, press, thud_xyz(0, speed, 0), ZERO));
+            thud_vec3 before = position_of(world, crate);
             run_steps(world, 1);
             const thud_event *event = find_event(world, THUD_EVENT_CRUSHED);
             crushed |= event && event->b.id == crate.id;
             assert_in_room(world, crate);
-            assert_between(thud_length(velocity_of(world, crate)), 0, 4);
+            // By how far it goes, since the floor may hold it against a velocity for a step as the press turns back.
+            assert_between(60 * thud_length(thud_sub(position_of(world, crate), before)), 0, 4);
         }
         assert_true(crushed);
         thud_world_destroy(world);

@@ -182,7 +182,7 @@ NEVER_INLINE void list_run_contacts(Collider *collider, ConstraintRun *run, cons
                                     uint32_t awake_count) {
     const StepContext *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
-    uint32_t chosen[PAIRS_IN_RUN], count = 0;
+    uint32_t chosen[PAIRS_IN_RUN] = {0}, count = 0;
     bool some_sleep = sim->space->broad.occupied & IN_ASLEEP;
     for (uint32_t i = 0; i < awake_count; i++) {
         const Pair *pair = &dynamics->pairs.items[awake[i]];
