@@ -68,12 +68,14 @@ static void note_wedged_contacts(const Solver *solver, const ContactBlock *block
     for (uint32_t left = accepted_lanes(&block->lanes) >> lane & ((1U << LANES) - 1); left; left &= left - 1) {
         uint32_t i = lowest_bit(left);
         Contact *contact = (Contact *)block->lanes.records[lane + i];
+        bool was_wedged = contact->wedged_depth > 0;
+        // A register of shallow ones is skipped, so each must be left as it is.
+        if (!was_wedged && depths[i] <= min_wedged_depth(solver)) continue;
         const ConstraintRef *constraint = block->lanes.constraints[lane + i];
         const Island *island = island_of(&dynamics->work, constraint->b);
         // The mass that the contact's force would fling.
         float flung = block->impulse[lane + i] / (DEPENETRATION_ACCELERATION * solver->sim->step.seconds);
         if (!(stuck >> i & 1) || !island->refinement) flung = 0;
-        bool was_wedged = contact->wedged_depth > 0;
         if (flung > island->mass && (unexplained >> i & 1))
             contact->wedged_depth = depths[i] + min_f(2 * strains[i], MAX_CONTACT_DEPTH);
         if (((was_wedged || flung > island->mass) && is_between_links(solver, constraint)) ||
