@@ -71,6 +71,31 @@ static void drive_barge(Stage *stage, uint32_t step) {
 
 const Scene BARGE = {"barge", build_barge, drive_barge, TOUCHING};
 
+// Linkages in free flight, whose limbs keep running into each other.
+static void build_flails(Stage *stage) {
+    for (int k = 0; k < 24; k++) {
+        float x = 6 * (float)k;
+        thud_joint_def joint = thud_joint_defaults();
+        joint.a = add_body(stage, body_at(THUD_DYNAMIC, thud_box(0.3F, 0.3F, 0.3F), x, 100, 0));
+        for (int i = 0; i < 4; i++) {
+            joint.anchor = thud_xyz(x + 0.2F, i & 1 ? 100.04F : 99.96F, i & 2 ? 0.04F : -0.04F);
+            thud_body_def def =
+                body_at(THUD_DYNAMIC, thud_box(1, 0.06F, 0.06F), x + 0.7F, joint.anchor.y, joint.anchor.z);
+            def.velocity = chance_vector(&stage->chance, 3);
+            joint.b = add_body(stage, def);
+            assert_true(thud_joint_create(stage->world, &joint).id);
+        }
+    }
+    // For the queries to hit. Nothing falls that far.
+    add_body(stage, body_at(THUD_STATIC, thud_plane(), 0, 0, 0));
+}
+
+static void drive_flails(Stage *stage, uint32_t step) {
+    thud_body_add_impulse(stage->world, stage->bodies[step % 120], chance_vector(&stage->chance, 10));
+}
+
+const Scene FLAILS = {"flails", build_flails, drive_flails, TOUCHING};
+
 // One large island and many small ones, which fall asleep and are woken.
 static void build_pyramid(Stage *stage) {
     add_body(stage, body_at(THUD_STATIC, thud_plane(), 0, 0, 0));
