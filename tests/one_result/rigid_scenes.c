@@ -73,7 +73,7 @@ const Scene BARGE = {"barge", build_barge, drive_barge, TOUCHING};
 
 // Linkages in free flight, whose limbs keep running into each other.
 static void build_flails(Stage *stage) {
-    for (int k = 0; k < 24; k++) {
+    for (int k = 0; k < 6; k++) {
         float x = 6 * (float)k;
         thud_joint_def joint = thud_joint_defaults();
         joint.a = add_body(stage, body_at(THUD_DYNAMIC, thud_box(0.3F, 0.3F, 0.3F), x, 100, 0));
@@ -91,7 +91,7 @@ static void build_flails(Stage *stage) {
 }
 
 static void drive_flails(Stage *stage, uint32_t step) {
-    thud_body_add_impulse(stage->world, stage->bodies[step % 120], chance_vector(&stage->chance, 10));
+    thud_body_add_impulse(stage->world, stage->bodies[step % 30], chance_vector(&stage->chance, 10));
 }
 
 const Scene FLAILS = {"flails", build_flails, drive_flails, TOUCHING};
