@@ -21,13 +21,6 @@ ALWAYS_INLINE void manifold_set(Manifold *manifold, Vec3 normal, const ContactPo
     }
 }
 
-// Swaps the parts of a and b.
-ALWAYS_INLINE void manifold_flip(Manifold *manifold) {
-    manifold->normal = v3_negate(manifold->normal);
-    for (uint32_t i = 0; i < manifold->count; i++)
-        manifold->points[i] = v3_add_scaled(manifold->points[i], manifold->normal, manifold->separations[i]);
-}
-
 ALWAYS_INLINE uint32_t manifold_deepest(const Manifold *manifold) {
     uint32_t deepest = 0;
     for (uint32_t i = 1; i < manifold->count; i++)

@@ -6,7 +6,7 @@
 
 #include "dynamics/solver/solver.h"
 
-// Sets CONTACT_ON_HUB in the sorted constraints, and gives whether any has it.
+// Sets CONTACT_ON_HUB in the sorted constraints, and gives whether any body has contacts enough to be a hub.
 INTERNAL bool mark_hub_contacts(const StepContext *sim);
 // These go before and after any work on a block that has a hub.
 INTERNAL void split_hub(const Solver *solver, const Lanes *lanes);
