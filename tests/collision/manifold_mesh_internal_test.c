@@ -262,6 +262,26 @@ static void a_rod_in_gentle_hills_is_held_on_both_its_edges(void **state) {
     thud_shape_release(&ground);
 }
 
+// It is then steeper than all the ground, and would drop onto the crest unseen.
+static void a_plank_that_overhangs_a_crest_keeps_it_when_it_tilts_up(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        Chance chance = {seed};
+        float side = seed % 2 ? 1.F : -1.F;
+        const Vec3 line[] = {{-2, min_f(0.06F * side, 0), 0}, {0, 0, 0}, {2, min_f(-0.06F * side, 0), 0}};
+        Shape mesh = profile(&chance, line, 3);
+        float slope = -0.03F - chance_between(&chance, 0, 0.004F);
+        Transform at = placed_at(0, 0.026F + 0.5F * (-slope - 0.03F), 0.1F);
+        at.rotation = thud_quat_about(v3(0, 0, side), slope);
+        Manifolds found = fresh_manifolds(mesh, placed_at(0, 0, 0), thud_box(1, 0.05F, 0.05F), at, 0.02F);
+        float nearest = FLT_MAX;
+        for (const Manifold *manifold = found.items; manifold < found.items + found.count; manifold++)
+            for (uint32_t k = 0; k < manifold->count; k++) nearest = min_f(nearest, fabsf(manifold->points[k].x));
+        assert_near(nearest, 0, 0.002);
+        thud_shape_release(&mesh);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_deepest_point_is_that_of_the_nearest_triangle),
@@ -272,6 +292,7 @@ int main(void) {
         cmocka_unit_test(a_plank_lies_across_a_ridge_on_two_points),
         cmocka_unit_test(a_body_that_leans_over_a_ledge_is_not_in_its_top),
         cmocka_unit_test(a_rod_in_gentle_hills_is_held_on_both_its_edges),
+        cmocka_unit_test(a_plank_that_overhangs_a_crest_keeps_it_when_it_tilts_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

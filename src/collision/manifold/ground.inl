@@ -13,6 +13,8 @@
 // The tangent of the widest fold that a mesh calls flat, with a little to spare, and its cosine.
 #define FLAT_FOLD_SLOPE 0.1F
 #define FLAT_FOLD_COSINE 0.995F
+// Metres by which a body may tilt before its next search.
+#define GROUND_TILT_MOTION 0.01F
 
 typedef struct Ground {
     Nearby *nearby;
@@ -334,11 +336,14 @@ ALWAYS_INLINE void ground_capsule(Ground *ground, float spread) {
 ALWAYS_INLINE bool ground_find_points(Ground *ground) {
     const Nearby *nearby = ground->nearby;
     float spread = ground->spread + (ground->members == nearby->live ? 0 : GROUND_GENTLE);
+    bool is_flat = spread < CONTACT_TOLERANCE / 8;
+    // An edge that lies along the steepest triangle must not lose its points at the slightest tilt.
+    if (!is_flat) spread += min_f(GROUND_TILT_MOTION / nearby->body->outer, ALLOWED_TILT);
     if (convex_is_capsule(nearby->body)) {
         ground_capsule(ground, spread);
     } else if (nearby->vertex_count) {
         ground_polyhedron(ground, spread);
-    } else if (spread < CONTACT_TOLERANCE / 8) {
+    } else if (is_flat) {
         Manifold flat;
         manifold_on_plane(ground->up, nearby->planes[FACE_PLANE][3][lowest_bit64(ground->members)], nearby->body,
                           nearby->margin, &flat);
