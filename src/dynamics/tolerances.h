@@ -6,6 +6,9 @@
 
 // Metres. Points this near are solved before they touch, which also covers a step's fall from rest.
 #define SPECULATIVE_DISTANCE 0.02F
+// Metres more, for a still pair that has contacts. One that came and went as its bodies trembled would join and part
+// their islands, and each change of refinement would keep them trembling.
+#define CONTACT_HYSTERESIS 0.004F
 // Metres. The most motion that widens that distance. Faster pairs get their contacts from a time of impact.
 #define MAX_SPECULATIVE_DISTANCE 0.25F
 // A contact is kept until its bodies have moved by this fraction of the smaller one's inner radius, or by this many
@@ -28,6 +31,8 @@
 // Metres. For the event queue, a contact begins within the first distance and ends beyond the second.
 #define TOUCH_BEGINS 0.002F
 #define TOUCH_ENDS 0.008F
+// Of a body's inner radius. A real corner is blunt, and this much resistance stops a body that spins in place on one.
+#define CORNER_FRACTION 0.01F
 // Metres a second. A gentler hit is no impact for the event queue.
 #define MIN_IMPACT_SPEED 0.25F
 // Metres a second. Gentler hits don't bounce, or nothing would come to rest.
@@ -55,6 +60,8 @@
 // crushed.
 #define MAX_KINEMATIC_ACCELERATION 500.0F
 #define MIN_CRUSHING_ACCELERATION 100.0F
+// A joint to a kinematic body has that strength too. One that is held far open keeps this fraction of it.
+#define YIELDED_STRENGTH 0.1F
 
 // Continuous collision.
 

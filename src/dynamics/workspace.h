@@ -30,9 +30,9 @@ typedef enum ConstraintKind {
 #define SIDE_KINEMATIC (NO_INDEX - 1)
 
 enum {
-    CONTACT_TOUCHED = 1 << 0,      // after the last step
-    CONTACT_OF_KINEMATIC = 1 << 1, // a is a kinematic body, moving or not
-    CONTACT_ON_HUB = 1 << 2        // see solver/hubs.h
+    CONTACT_TOUCHED = 1 << 0,         // after the last step
+    CONSTRAINT_OF_KINEMATIC = 1 << 1, // one side is a kinematic body, moving or not
+    CONTACT_ON_HUB = 1 << 2           // see solver/hubs.h
 };
 
 // A constraint to solve in this step.
@@ -41,7 +41,7 @@ typedef struct ConstraintRef {
     uint32_t id;   // of the contact, joint or row
     uint32_t pair; // of a contact
     uint16_t kind;
-    uint16_t flags; // of a contact
+    uint16_t flags;
     uint32_t place; // its group while they are sorted; then its block's first cache line * BLOCK + lane, or its row
 } ConstraintRef;
 
@@ -141,6 +141,9 @@ typedef struct Island {
     uint32_t job;
     uint32_t refinement;
     float mass; // set only if it is refined, or the world has kinematic bodies
+    // Set only if the world has kinematic bodies and joints: the newton seconds that its bodies' motions, forces and
+    // riders could put on a joint in this step, and the most metres that it can span.
+    float blow, span;
     uint32_t support;
     bool active, rejected;
 } Island;

@@ -42,6 +42,21 @@ ALWAYS_INLINE Wide w_clamp(Wide value, Wide low, Wide high) { return w_max(low, 
 ALWAYS_INLINE Wide w_add_mul(Wide a, Wide b, Wide c) { return w_add(a, w_mul(b, c)); }
 ALWAYS_INLINE Wide w_sub_mul(Wide a, Wide b, Wide c) { return w_sub(a, w_mul(b, c)); }
 
+// The lanes from `lane` on that are among the first `count`.
+ALWAYS_INLINE Mask lanes_below(uint32_t lane, uint32_t count) {
+    static const float numbers[BLOCK] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return w_less(w_load(numbers), w_splat((float)(int32_t)(count - lane)));
+}
+
+// The reverse of m_bits.
+ALWAYS_INLINE Mask lanes_from_bits(uint32_t bits) {
+    static const float weights[BLOCK] = {0x1p-1F, 0x1p-2F,  0x1p-3F,  0x1p-4F,  0x1p-5F,  0x1p-6F,  0x1p-7F,  0x1p-8F,
+                                         0x1p-9F, 0x1p-10F, 0x1p-11F, 0x1p-12F, 0x1p-13F, 0x1p-14F, 0x1p-15F, 0x1p-16F};
+    // Each lane shifts its bit to just after the point, and sees whether rounding to a whole number goes up.
+    Wide shifted = w_mul(w_splat((float)(int32_t)(bits & 0xFFFF) + 0.5F), w_load(weights)), whole = w_splat(0x1p23F);
+    return w_greater(w_sub(w_add(shifted, whole), whole), shifted);
+}
+
 typedef struct Wide3 {
     Wide x, y, z;
 } Wide3;

@@ -115,12 +115,46 @@ static void a_turning_arm_meets_a_far_ball_on_time(void **state) {
     thud_world_destroy(world);
 }
 
+// The hand goes 3 m through the wall, waits, and comes back.
+static void a_chain_that_is_dragged_into_a_wall_stays_calm_and_follows_again(void **state) {
+    (void)state;
+    enum { MOST = 2 };
+    const thud_joint_type types[] = {THUD_JOINT_BALL, THUD_JOINT_HINGE, THUD_JOINT_FIXED};
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 300};
+        thud_world *world = room_world(thud_xyz(0, -GRAVITY, 0));
+        thud_body hand = add_body(world, body_def(THUD_KINEMATIC, thud_sphere(0.01F), 1, 1, 0)), links[MOST];
+        thud_joint joints[MOST];
+        int count = 1 + (int)chance_below(&chance, MOST);
+        for (int i = 0; i < count; i++) {
+            float top = 1 - 0.4F * (float)i;
+            links[i] = add_weighed(world, thud_box(0.15F, 0.36F, 0.15F), thud_xyz(1, top - 0.2F, 0),
+                                   chance_ratio(&chance, 0.5F, 20));
+            thud_joint_def joint = joint_def(types[seed % 3], i ? links[i - 1] : hand, links[i], thud_xyz(1, top, 0));
+            joint.axis = thud_xyz(0, 0, 1);
+            joints[i] = add_joint(world, joint);
+        }
+        for (int step = 0; step < 400; step++) {
+            float speed = step < 120 ? 2.F : step >= 220 && step < 340 ? -2.F : 0.F;
+            assert_ok(thud_body_set_velocity(world, hand, thud_xyz(speed, 0, 0), ZERO));
+            run_steps(world, 1);
+            for (int i = 0; i < count; i++) {
+                assert_in_room(world, links[i]);
+                assert_between(thud_length(velocity_of(world, links[i])), 0, step > 200 && step < 220 ? 2 : 13);
+                if (step < 15 || step > 360) assert_near(gap_of(world, joints[i]), 0, 0.015);
+            }
+        }
+        thud_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shots_among_loose_things_stay_in_the_room),
         cmocka_unit_test(a_shot_does_not_pass_through_a_loose_door),
         cmocka_unit_test(what_a_press_catches_is_crushed_and_stays_in_the_room),
         cmocka_unit_test(a_turning_arm_meets_a_far_ball_on_time),
+        cmocka_unit_test(a_chain_that_is_dragged_into_a_wall_stays_calm_and_follows_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

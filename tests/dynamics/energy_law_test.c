@@ -96,6 +96,54 @@ static void a_light_hub_with_heavy_limbs_gains_no_energy_and_keeps_its_spin(void
     }
 }
 
+// Two thin rods hinged to the end of a third, which hangs from a hub. They spin as one, and soon cross near their
+// hinges.
+static int add_scissors(thud_world *world, Chance *chance, thud_body *bodies, thud_joint *joints) {
+    thud_vec3 spin = thud_rotate(chance_rotation(chance), thud_xyz(4, 0, 0)), end = thud_xyz(0.25F, 0, 0);
+    for (int i = 0; i < 4; i++) {
+        thud_quat turn = i ? chance_rotation(chance) : thud_quat_about(spin, 0);
+        if (i == 1) turn = thud_quat_about(thud_xyz(1, 0, 0), chance_between(chance, 0, 6));
+        thud_vec3 way = thud_rotate(turn, thud_xyz(1, 0, 0)), at = i ? thud_add(end, thud_scale(way, 0.66F)) : ZERO;
+        thud_body_def def =
+            body_def(THUD_DYNAMIC, i ? thud_box(1.2F, 0.04F, 0.04F) : thud_box(0.5F, 0.5F, 0.5F), at.x, at.y, at.z);
+        def.mass = i ? chance_between(chance, 2, 5) : 40;
+        def.rotation = turn;
+        def.spin = spin;
+        def.velocity = thud_add(thud_cross(spin, at), chance_vector(chance, 1));
+        bodies[i] = add_body(world, def);
+        if (i == 0) continue;
+        thud_joint_def joint = joint_def(THUD_JOINT_HINGE, bodies[i > 1], bodies[i], end);
+        joint.axis = thud_rotate(turn, thud_xyz(0, 0, 1));
+        joint.limits = (thud_joint_limits){true, -1.7F, 1.7F};
+        joints[i - 1] = add_joint(world, joint);
+        if (i == 1) end = thud_add(at, thud_scale(way, 0.6F));
+    }
+    return 4;
+}
+
+static void links_that_wedge_each_other_in_flight_keep_their_spin_and_their_joints(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 9 * SEEDS; seed++) {
+        Chance chance = {seed + 800};
+        thud_world *world = weightless_world();
+        thud_body bodies[4];
+        thud_joint joints[3];
+        int count = add_scissors(world, &chance, bodies, joints);
+        Totals before = totals_of(world, bodies, count, ZERO);
+        double least = before.energy;
+        for (int step = 0; step < 240; step++) {
+            run_steps(world, 1);
+            double energy = totals_of(world, bodies, count, ZERO).energy;
+            least = fmin(least, energy);
+            assert_between(energy - least, 0, 0.04 * before.energy);
+            for (int i = 0; i < count - 1; i++) assert_near(gap_of(world, joints[i]), 0, 0.02);
+        }
+        assert_vec3_near(totals_of(world, bodies, count, ZERO).angular_momentum, before.angular_momentum,
+                         0.12 * thud_length(before.angular_momentum));
+        thud_world_destroy(world);
+    }
+}
+
 // Its hinges leave it no way out of its plane, and nothing to shake it.
 static void a_long_hinged_chain_swings_quietly(void **state) {
     (void)state;
@@ -231,6 +279,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tumbling_linkage_keeps_its_momentum_and_gains_no_energy),
         cmocka_unit_test(a_light_hub_with_heavy_limbs_gains_no_energy_and_keeps_its_spin),
+        cmocka_unit_test(links_that_wedge_each_other_in_flight_keep_their_spin_and_their_joints),
         cmocka_unit_test(a_long_hinged_chain_swings_quietly),
         cmocka_unit_test(a_dropped_linkage_gains_no_energy),
         cmocka_unit_test(springs_of_any_stiffness_add_no_energy),

@@ -133,12 +133,32 @@ static void a_falling_chain_follows_lagranges_equations(void **state) {
     thud_world_destroy(world);
 }
 
+// The joint's strength is bounded, by what the bracket and all on it could need.
+static void a_light_bracket_on_a_kinematic_body_holds_a_jolt_and_a_landing(void **state) {
+    (void)state;
+    thud_world *world = thud_world_create(NULL, NULL);
+    thud_body lift = add_body(world, body_def(THUD_KINEMATIC, thud_box(1, 1, 1), -0.5F, 0, 0));
+    thud_body bracket = add_weighed(world, thud_box(2, 0.1F, 2), thud_xyz(1.01F, 0, 0), 1);
+    thud_joint joint = add_joint(world, joint_def(THUD_JOINT_FIXED, lift, bracket, ZERO));
+    thud_character_def rider = thud_character_defaults();
+    rider.position = thud_xyz(1.5F, 1.5F, 0.5F);
+    assert_true(thud_character_create(world, &rider).body.id != 0);
+    for (int step = 0; step < 150; step++) {
+        if (step == 90) assert_ok(thud_body_set_velocity(world, lift, thud_xyz(0, 0, 30), ZERO));
+        run_steps(world, 1);
+        assert_near(gap_of(world, joint), 0, 0.02);
+        if (step > 60) assert_near(position_of(world, bracket).y, 0, 0.01);
+    }
+    thud_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chain_swings_a_thousand_times_its_links_mass_and_stays_whole),
         cmocka_unit_test(a_welded_beam_does_not_sag),
         cmocka_unit_test(a_heavy_crate_rests_on_light_slabs),
         cmocka_unit_test(a_falling_chain_follows_lagranges_equations),
+        cmocka_unit_test(a_light_bracket_on_a_kinematic_body_holds_a_jolt_and_a_landing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

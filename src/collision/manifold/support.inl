@@ -74,21 +74,6 @@ ALWAYS_INLINE uint32_t vertices_above(const Hull *core, uint32_t first, Vec3 dir
     return bits & ((1U << min_u32(core->vertex_count - first, BLOCK)) - 1);
 }
 
-// The lanes from `lane` on that are among the first `count`.
-ALWAYS_INLINE Mask lanes_below(uint32_t lane, uint32_t count) {
-    static const float numbers[BLOCK] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return w_less(w_load(numbers), w_splat((float)(int32_t)(count - lane)));
-}
-
-// The reverse of m_bits.
-ALWAYS_INLINE Mask lanes_from_bits(uint32_t bits) {
-    static const float weights[BLOCK] = {0x1p-1F, 0x1p-2F,  0x1p-3F,  0x1p-4F,  0x1p-5F,  0x1p-6F,  0x1p-7F,  0x1p-8F,
-                                         0x1p-9F, 0x1p-10F, 0x1p-11F, 0x1p-12F, 0x1p-13F, 0x1p-14F, 0x1p-15F, 0x1p-16F};
-    // Each lane shifts its bit to just after the point, and sees whether rounding to a whole number goes up.
-    Wide shifted = w_mul(w_splat((float)(int32_t)(bits & 0xFFFF) + 0.5F), w_load(weights)), whole = w_splat(0x1p23F);
-    return w_greater(w_sub(w_add(shifted, whole), whole), shifted);
-}
-
 // Along each of a register of directions.
 ALWAYS_INLINE Wide box_extents(const Mat3 *half_axes, Wide3 direction) {
     return w_add(

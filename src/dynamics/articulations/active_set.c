@@ -2,11 +2,14 @@
 // Optimization", section 16.5). Each step solves the free rows exactly, as (M + J^T W J) x = -J^T W residual with huge
 // weights W, and goes as far as the bounds allow. Every step is an improvement, so stopping early is safe.
 #include "dynamics/articulations/articulation.h"
+#include "dynamics/tolerances.h"
 
 enum { MAX_ACTIVE_SET_STEPS = 16, MAX_FREEING_STEPS = 6 };
-// As fractions of a row's inverse mass. The first leaves a double seven digits. In a loop, rows can repeat each other,
-// and without the second the rounding of their errors would set them against each other.
+// As fractions of a row's inverse mass. The first leaves a double seven digits. In a loop or a contact, rows can repeat
+// each other, and without the second the rounding of their errors would set them against each other.
 static const double REGULARISATION = 1e-9, LOOP_COMPLIANCE = 1e-4;
+// Two links can wedge each other with any force, so their contact stays as soft as a swept one.
+static const double OWN_CONTACT_COMPLIANCE = 1 / (double)(CONTACT_STIFFNESS + CONTACT_DAMPING);
 // Metres or radians a second: a row at a bound that lacks less than this stays there.
 static const double MIN_RESIDUAL = 1e-5;
 // Radians in a substep. Near a singular pose, as of a straight chain, the linear model holds no further.
@@ -58,26 +61,26 @@ static void add_scaled_row(double *restrict sum, const double *restrict x, doubl
     UNROLL for (uint32_t i = 0; i < DOF; i++) sum[i] += scale * x[i];
 }
 
-#define EACH_ROW_OF(articulation, joint, row)                         \
-    for (LinkRow * (row) = (articulation)->rows + (joint)->first_row; \
-         (row) < (articulation)->rows + (joint)->first_row + (joint)->row_count; (row)++)
+#define EACH_ROW_OF(articulation, constraint, row)                         \
+    for (LinkRow * (row) = (articulation)->rows + (constraint)->first_row; \
+         (row) < (articulation)->rows + (constraint)->first_row + (constraint)->row_count; (row)++)
 
-#define EACH_AXIS_OF(articulation, joint, axis)                          \
-    for (LinkAxis * (axis) = (articulation)->axes + (joint)->first_axis; \
-         (axis) < (articulation)->axes + (joint)->first_axis + (joint)->axis_count; (axis)++)
+#define EACH_AXIS_OF(articulation, constraint, axis)                          \
+    for (LinkAxis * (axis) = (articulation)->axes + (constraint)->first_axis; \
+         (axis) < (articulation)->axes + (constraint)->first_axis + (constraint)->axis_count; (axis)++)
 
 // The speed of a side that is not dynamic goes into the bias.
-static void weigh_link_axis(const Articulation *articulation, const LinkJoint *joint, LinkAxis *axis) {
+static void weigh_link_axis(const Articulation *articulation, const LinkConstraint *constraint, LinkAxis *axis) {
     axis->inverse_mass = axis->bias = 0;
     for (uint32_t side = 0; side < 2; side++) {
         const double *jacobian = axis->jacobian[side];
         double *response = axis->response[side];
-        if (joint->links[side] == NO_INDEX) {
-            read_velocity((const SolverBody *)joint->lanes->solver_bodies[side][joint->lane], response);
+        if (constraint->links[side] == NO_INDEX) {
+            read_velocity((const SolverBody *)constraint->lanes->solver_bodies[side][constraint->lane], response);
             axis->bias += dot_row(jacobian, response);
             continue;
         }
-        const Link *link = &articulation->links[joint->links[side]];
+        const Link *link = &articulation->links[constraint->links[side]];
         UNROLL for (uint32_t i = 0; i < 3; i++) {
             const double *inertia = link->inverse_inertia[i];
             response[i] = link->inverse_mass[i] * jacobian[i];
@@ -87,21 +90,26 @@ static void weigh_link_axis(const Articulation *articulation, const LinkJoint *j
     }
 }
 
-static void weigh_link_row(const Articulation *articulation, const LinkJoint *joint, LinkRow *row) {
+static void weigh_link_row(const Articulation *articulation, const LinkConstraint *constraint, LinkRow *row) {
     double inverse_mass = row->axis->inverse_mass;
-    double least = (articulation->has_loop ? LOOP_COMPLIANCE : REGULARISATION) * inverse_mass;
+    bool may_repeat = articulation->has_loop || is_link_contact(constraint),
+         own_contact = is_link_contact(constraint) && constraint->edge != NO_INDEX;
+    double least = (own_contact  ? OWN_CONTACT_COMPLIANCE
+                    : may_repeat ? LOOP_COMPLIANCE
+                                 : REGULARISATION) *
+                   inverse_mass;
     row->weight = inverse_mass > 1e-30 ? 1 / (row->compliance + least) : 0;
-    if (articulation->has_loop && articulation->solver->pass == PASS_SOLVE) row->compliance += least;
-    row->free = row->weight > 0 && !joint->spent && row->impulse > row->low && row->impulse < row->high;
+    if (may_repeat && articulation->solver->pass == PASS_SOLVE) row->compliance += least;
+    row->free = row->weight > 0 && !constraint->spent && row->impulse > row->low && row->impulse < row->high;
 }
 
 static void measure_axis_speeds(const Articulation *articulation) {
-    EACH_LINK_JOINT(articulation, joint) {
-        EACH_AXIS_OF(articulation, joint, axis) {
+    EACH_LINK_CONSTRAINT(articulation, constraint) {
+        EACH_AXIS_OF(articulation, constraint, axis) {
             axis->speed = axis->bias;
             for (uint32_t side = 0; side < 2; side++)
-                if (joint->links[side] != NO_INDEX)
-                    axis->speed += dot_row(axis->jacobian[side], articulation->links[joint->links[side]].velocity);
+                if (constraint->links[side] != NO_INDEX)
+                    axis->speed += dot_row(axis->jacobian[side], articulation->links[constraint->links[side]].velocity);
         }
     }
 }
@@ -113,9 +121,9 @@ static double residual_of(const LinkRow *row) {
 // Frees the rows that would leave their bounds, and gives whether there were any.
 static bool free_rows(const Articulation *articulation) {
     bool freed = false;
-    EACH_LINK_JOINT(articulation, joint) {
-        EACH_ROW_OF(articulation, joint, row) {
-            if (row->free || joint->spent || row->weight == 0) continue;
+    EACH_LINK_CONSTRAINT(articulation, constraint) {
+        EACH_ROW_OF(articulation, constraint, row) {
+            if (row->free || constraint->spent || row->weight == 0) continue;
             double residual = residual_of(row);
             row->free = residual < -MIN_RESIDUAL ? row->impulse < row->high
                                                  : residual > MIN_RESIDUAL && row->impulse > row->low;
@@ -138,33 +146,33 @@ ALWAYS_INLINE void add_weighted_product(Block6 *block, const double left[DOF], c
     }
 }
 
-ALWAYS_INLINE void add_axis_to_matrix(SparseMatrix *matrix, const LinkJoint *joint, const LinkAxis *axis,
+ALWAYS_INLINE void add_axis_to_matrix(SparseMatrix *matrix, const LinkConstraint *constraint, const LinkAxis *axis,
                                       bool angular) {
     UNROLL for (uint32_t side = 0; side < 2; side++) {
-        if (joint->links[side] == NO_INDEX) continue;
-        MatrixNode *node = &matrix->nodes[joint->links[side]];
+        if (constraint->links[side] == NO_INDEX) continue;
+        MatrixNode *node = &matrix->nodes[constraint->links[side]];
         add_weighted_product(&node->diagonal, axis->jacobian[side], axis->jacobian[side], axis->weight, angular);
         add_scaled_row(node->x, axis->jacobian[side], -axis->sum);
-        if (joint->edge != NO_INDEX && node->rank < matrix->nodes[joint->links[!side]].rank)
-            add_weighted_product(&matrix->edges[joint->edge].block, axis->jacobian[side], axis->jacobian[!side],
+        if (constraint->edge != NO_INDEX && node->rank < matrix->nodes[constraint->links[!side]].rank)
+            add_weighted_product(&matrix->edges[constraint->edge].block, axis->jacobian[side], axis->jacobian[!side],
                                  axis->weight, angular);
     }
 }
 
 // Leaves each free row's residual in its change.
-static void add_joint_to_matrix(Articulation *articulation, const LinkJoint *joint) {
-    EACH_AXIS_OF(articulation, joint, axis) axis->weight = axis->sum = 0;
-    EACH_ROW_OF(articulation, joint, row) {
+static void add_constraint_to_matrix(Articulation *articulation, const LinkConstraint *constraint) {
+    EACH_AXIS_OF(articulation, constraint, axis) axis->weight = axis->sum = 0;
+    EACH_ROW_OF(articulation, constraint, row) {
         row->change = row->free ? residual_of(row) : 0;
         row->axis->weight += row->free ? row->weight : 0;
         row->axis->sum += row->direction * row->weight * row->change;
     }
-    EACH_AXIS_OF(articulation, joint, axis) {
+    EACH_AXIS_OF(articulation, constraint, axis) {
         if (axis->weight == 0) continue;
         if (axis->row >= TWIST_ROW)
-            add_axis_to_matrix(&articulation->matrix, joint, axis, true);
+            add_axis_to_matrix(&articulation->matrix, constraint, axis, true);
         else
-            add_axis_to_matrix(&articulation->matrix, joint, axis, false);
+            add_axis_to_matrix(&articulation->matrix, constraint, axis, false);
     }
 }
 
@@ -181,17 +189,17 @@ static bool find_step(Articulation *articulation) {
             memcpy(&node->diagonal.at[i + 3][3], articulation->links[index].inertia[i], 3 * sizeof(double));
         }
     }
-    EACH_LINK_JOINT(articulation, joint) add_joint_to_matrix(articulation, joint);
+    EACH_LINK_CONSTRAINT(articulation, constraint) add_constraint_to_matrix(articulation, constraint);
     if (!matrix_factor(matrix)) return false;
     matrix_solve(matrix);
-    EACH_LINK_JOINT(articulation, joint) {
-        EACH_AXIS_OF(articulation, joint, axis) {
+    EACH_LINK_CONSTRAINT(articulation, constraint) {
+        EACH_AXIS_OF(articulation, constraint, axis) {
             axis->sum = 0;
             for (uint32_t side = 0; axis->weight > 0 && side < 2; side++)
-                if (joint->links[side] != NO_INDEX)
-                    axis->sum += dot_row(axis->jacobian[side], matrix->nodes[joint->links[side]].x);
+                if (constraint->links[side] != NO_INDEX)
+                    axis->sum += dot_row(axis->jacobian[side], matrix->nodes[constraint->links[side]].x);
         }
-        EACH_ROW_OF(articulation, joint, row)
+        EACH_ROW_OF(articulation, constraint, row)
         row->change = row->free ? -row->weight * (row->change + row->direction * row->axis->sum) : 0;
     }
     return true;
@@ -207,26 +215,27 @@ static double step_to_bound(const LinkRow *row) {
 // Goes as far as the bounds allow, and holds what stopped it. Gives whether that was all the way.
 static bool take_step(Articulation *articulation) {
     double fraction = 1;
-    EACH_LINK_JOINT(articulation, joint) {
-        double most = bearable_step(articulation, joint);
-        EACH_ROW_OF(articulation, joint, row) most = step_to_bound(row) < most ? step_to_bound(row) : most;
+    EACH_LINK_CONSTRAINT(articulation, constraint) {
+        double most = bearable_step(articulation, constraint);
+        EACH_ROW_OF(articulation, constraint, row) most = step_to_bound(row) < most ? step_to_bound(row) : most;
         fraction = most < fraction ? most : fraction;
     }
-    EACH_LINK_JOINT(articulation, joint) {
-        joint->spent |= fraction < 1 && bearable_step(articulation, joint) <= fraction;
-        EACH_AXIS_OF(articulation, joint, axis) axis->sum = 0;
-        EACH_ROW_OF(articulation, joint, row) {
+    EACH_LINK_CONSTRAINT(articulation, constraint) {
+        constraint->spent |= fraction < 1 && bearable_step(articulation, constraint) <= fraction;
+        EACH_AXIS_OF(articulation, constraint, axis) axis->sum = 0;
+        EACH_ROW_OF(articulation, constraint, row) {
             if (!row->free) continue;
             bool stops = fraction < 1 && step_to_bound(row) <= fraction;
             double next = stops ? (row->change < 0 ? row->low : row->high) : row->impulse + fraction * row->change;
             row->axis->sum += row->direction * (next - row->impulse);
             row->impulse = next;
-            row->free = !stops && !joint->spent;
+            row->free = !stops && !constraint->spent;
         }
-        EACH_AXIS_OF(articulation, joint, axis) {
+        EACH_AXIS_OF(articulation, constraint, axis) {
             for (uint32_t side = 0; axis->sum != 0 && side < 2; side++)
-                if (joint->links[side] != NO_INDEX)
-                    add_scaled_row(articulation->links[joint->links[side]].velocity, axis->response[side], axis->sum);
+                if (constraint->links[side] != NO_INDEX)
+                    add_scaled_row(articulation->links[constraint->links[side]].velocity, axis->response[side],
+                                   axis->sum);
         }
     }
     measure_axis_speeds(articulation);
@@ -250,11 +259,11 @@ static void close_joints(Articulation *articulation) {
     SparseMatrix *matrix = &articulation->matrix;
     double fraction = (double)(articulation->solver->joint.rate * articulation->solver->seconds), largest = 0;
     for (uint32_t i = 0; i < matrix->node_count; i++) memset(matrix->nodes[i].x, 0, sizeof matrix->nodes[i].x);
-    EACH_LINK_JOINT(articulation, joint) {
-        EACH_ROW_OF(articulation, joint, row) {
+    EACH_LINK_CONSTRAINT(articulation, constraint) {
+        EACH_ROW_OF(articulation, constraint, row) {
             for (uint32_t side = 0; row->free && side < 2; side++)
-                if (joint->links[side] != NO_INDEX)
-                    add_scaled_row(matrix->nodes[joint->links[side]].x, row->axis->jacobian[side],
+                if (constraint->links[side] != NO_INDEX)
+                    add_scaled_row(matrix->nodes[constraint->links[side]].x, row->axis->jacobian[side],
                                    -row->direction * row->weight * fraction * (double)row->error);
         }
     }
@@ -271,9 +280,9 @@ static void close_joints(Articulation *articulation) {
 
 void solve_link_rows(Articulation *articulation) {
     for (uint32_t i = 0; i < articulation->matrix.node_count; i++) load_link(&articulation->links[i]);
-    EACH_LINK_JOINT(articulation, joint) {
-        EACH_AXIS_OF(articulation, joint, axis) weigh_link_axis(articulation, joint, axis);
-        EACH_ROW_OF(articulation, joint, row) weigh_link_row(articulation, joint, row);
+    EACH_LINK_CONSTRAINT(articulation, constraint) {
+        EACH_AXIS_OF(articulation, constraint, axis) weigh_link_axis(articulation, constraint, axis);
+        EACH_ROW_OF(articulation, constraint, row) weigh_link_row(articulation, constraint, row);
     }
     measure_axis_speeds(articulation);
     free_rows(articulation);

@@ -1,10 +1,14 @@
 // An articulation: bodies that joints connect. Sweeps cannot pass a heavy load through light links, so one whose joints
-// give way is solved exactly, all its rows at once, in each pass. Contacts still iterate round it.
+// give way is solved exactly, all its rows at once, in each pass. So are its contacts with itself and with the level.
+// Friction, and contacts with other things, iterate round it.
 #ifndef DYNAMICS_ARTICULATIONS_ARTICULATION_H
 #define DYNAMICS_ARTICULATIONS_ARTICULATION_H
 
 #include "dynamics/articulations/cholesky.h"
+#include "dynamics/contacts/contact_block.h"
 #include "dynamics/joints/joint_block.h"
+
+#define NO_ROW_BOUND 1e30
 
 typedef struct Link {
     SolverBody *body;
@@ -14,19 +18,21 @@ typedef struct Link {
     double inverse_mass[3], inverse_inertia[3][3], mass[3], inertia[3][3];
 } Link;
 
-// A lane of a block of either kind of joint.
-typedef struct LinkJoint {
+// A lane of a block of joints or of contacts.
+typedef struct LinkConstraint {
     Lanes *lanes;
-    Anchors *anchors;
+    Anchors *anchors; // NULL for a contact
     uint32_t lane;
-    uint32_t next;     // in its articulation
-    uint32_t links[2]; // NO_INDEX for a side that is not dynamic
+    uint32_t next;                // in its articulation
+    uint32_t bodies[2], links[2]; // among those of the partition, and of the articulation; NO_INDEX unless dynamic
     uint32_t edge;
     uint32_t first_axis, axis_count, first_row, row_count;
     bool spent; // it has given all that its strength allows
-} LinkJoint;
+} LinkConstraint;
 
-// A direction in which a joint acts. A motor, a spring and limits may share one.
+static inline bool is_link_contact(const LinkConstraint *constraint) { return !constraint->anchors; }
+
+// A direction in which a constraint acts. A motor, a spring and limits may share one.
 typedef struct LinkAxis {
     double jacobian[2][DOF], response[2][DOF]; // the second is each side's velocity from a unit impulse
     double inverse_mass, bias, speed;
@@ -49,27 +55,38 @@ typedef struct Articulation {
     const Solver *solver;
     SparseMatrix matrix; // a node for each link
     Link *links;
-    LinkJoint *joints;
+    LinkConstraint *constraints;
     LinkAxis *axes;
     LinkRow *rows;
-    uint32_t first_joint, axis_count, row_count, row_capacity;
+    uint32_t first_constraint, axis_count, row_count, row_capacity;
     bool has_loop;
 } Articulation;
 
-#define EACH_LINK_JOINT(articulation, joint)                                                  \
-    for (LinkJoint * (joint) = &(articulation)->joints[(articulation)->first_joint]; (joint); \
-         (joint) = (joint)->next == NO_INDEX ? NULL : &(articulation)->joints[(joint)->next])
+#define EACH_LINK_CONSTRAINT(articulation, constraint)                                                                 \
+    for (LinkConstraint * (constraint) = &(articulation)->constraints[(articulation)->first_constraint]; (constraint); \
+         (constraint) = (constraint)->next == NO_INDEX ? NULL : &(articulation)->constraints[(constraint)->next])
 
 // The scratch memory that a group with this many joints needs.
 INTERNAL size_t articulation_bytes(uint32_t joints);
 // Solves those of a partition's articulations in which some body asks for it. The joints' rows must be up to date.
 INTERNAL void solve_articulations(const Solver *solver, const Partition *partition);
 
+static inline void set_axis_jacobian(LinkAxis *axis, uint32_t side, Vec3 linear, Vec3 angular) {
+    UNROLL for (uint32_t i = 0; i < 3; i++) {
+        axis->jacobian[side][i] = (double)((side ? 1.F : -1.F) * v3_axis(linear, i));
+        axis->jacobian[side][i + 3] = (double)((side ? 1.F : -1.F) * v3_axis(angular, i));
+    }
+}
+
+INTERNAL bool contact_may_be_exact(const ContactBlock *block, uint32_t lane);
+// A contact for which there is no room gets no rows.
+INTERNAL void read_contact_rows(Articulation *articulation, LinkConstraint *contact);
+INTERNAL void write_contact_rows(const Articulation *articulation, const LinkConstraint *contact);
 // Reads a joint's rows from its block. False if there is no room.
-INTERNAL bool read_link_rows(Articulation *articulation, LinkJoint *joint);
-INTERNAL void write_link_rows(const Articulation *articulation, const LinkJoint *joint);
+INTERNAL bool read_joint_rows(Articulation *articulation, LinkConstraint *constraint);
+INTERNAL void write_joint_rows(const Articulation *articulation, const LinkConstraint *constraint);
 // The fraction of its rows' changes that a joint is strong enough to take.
-INTERNAL double bearable_step(const Articulation *articulation, const LinkJoint *joint);
+INTERNAL double bearable_step(const Articulation *articulation, const LinkConstraint *constraint);
 // Brings the rows' impulses and the links' velocities to the solution, or some way towards it.
 INTERNAL void solve_link_rows(Articulation *articulation);
 

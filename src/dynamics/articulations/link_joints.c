@@ -51,6 +51,10 @@ static void add_link_row(Articulation *articulation, LinkConstraint *joint, uint
     row->error = terms.error;
     row->direction = (double)terms.direction;
     row->bias = (double)terms.bias;
+    if ((joint->lanes->options & LANES_KINEMATIC) && block_of_joint(joint)->return_rate[joint->lane] > 0) {
+        row->bias += (double)(terms.error * block_of_joint(joint)->return_rate[joint->lane]);
+        row->error = 0;
+    }
     row->compliance = (double)terms.compliance;
     row->impulse = (double)*terms.stored;
     row->low = terms.low < row->impulse ? terms.low : row->impulse;
@@ -79,10 +83,10 @@ static void add_limit_row(Articulation *articulation, LinkConstraint *joint, uin
     // Only a row that bears load has its error closed, so one that has crept past its limit must take some.
     if (solver->pass == PASS_SOLVE)
         bias += (d < TWIST_ROW ? direction * block_of_joint(joint)->curvature[d][lane] : 0) +
-                min_f(separation + JOINT_GAP_TOLERANCE, 0) / REFINED_JOINT_LAG;
+                clamp_f(separation + JOINT_GAP_TOLERANCE, -MAX_JOINT_GAP, 0) / REFINED_JOINT_LAG;
     if (fabsf(limit) < NO_JOINT_LIMIT)
         add_link_row(articulation, joint, d,
-                     (RowTerms){direction > 0 ? &row->low[lane] : &row->high[lane], direction, bias, 0, 0, ENDLESS_IMPULSE,
+                     (RowTerms){direction > 0 ? &row->low[lane] : &row->high[lane], direction, bias, 0, 0, NO_ROW_BOUND,
                                 min_f(separation, 0)});
 }
 
@@ -121,8 +125,8 @@ bool read_joint_rows(Articulation *articulation, LinkConstraint *joint) {
         PointJointBlock *block = (PointJointBlock *)joint->lanes;
         for (uint32_t i = 0; i < 3; i++)
             add_link_row(articulation, joint, i,
-                         (RowTerms){&block->impulse[i][lane], 1, soft * block->curvature[i][lane], 0, -ENDLESS_IMPULSE, ENDLESS_IMPULSE,
-                                    block->apart[i][lane]});
+                         (RowTerms){&block->impulse[i][lane], 1, soft * block->curvature[i][lane], 0, -NO_ROW_BOUND,
+                                    NO_ROW_BOUND, block->apart[i][lane]});
     } else {
         JointBlock *block = block_of_joint(joint);
         joint->spent = (joint->lanes->options & LANES_BREAK) && block->broken[lane] > 0;
@@ -130,7 +134,7 @@ bool read_joint_rows(Articulation *articulation, LinkConstraint *joint) {
             float bias = i < TWIST_ROW ? block->curvature[i][lane] : 0;
             if (block->pivots[i][lane] > 0)
                 add_link_row(articulation, joint, i,
-                             (RowTerms){&block->impulses[i][lane], 1, soft * bias, 0, -ENDLESS_IMPULSE, ENDLESS_IMPULSE,
+                             (RowTerms){&block->impulses[i][lane], 1, soft * bias, 0, -NO_ROW_BOUND, NO_ROW_BOUND,
                                         block->errors[i][lane]});
         }
         for (uint32_t left = driven_rows(joint->lanes); left; left &= left - 1)

@@ -165,8 +165,9 @@ static uint32_t list_pair_contacts(const StepContext *sim, uint32_t index, Const
             dynamics->work.changes.items[index] |= CHANGE_IDLE;
         return 0;
     }
-    uint32_t flags =
-        (pair->flags & (PAIR_WITH_KINEMATIC | PAIR_WITH_CHARACTER)) == PAIR_WITH_KINEMATIC ? CONTACT_OF_KINEMATIC : 0;
+    uint32_t flags = (pair->flags & (PAIR_WITH_KINEMATIC | PAIR_WITH_CHARACTER)) == PAIR_WITH_KINEMATIC
+                         ? CONSTRAINT_OF_KINEMATIC
+                         : 0;
     for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
         const ContactTag *tag = &dynamics->contact_tags.items[id];
         uint32_t kind = (a == SIDE_STATIC ? CONSTRAINT_STATIC_FACE : CONSTRAINT_FACE) + (uint32_t)(tag->points < 3) +

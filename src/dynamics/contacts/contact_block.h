@@ -38,6 +38,23 @@ static inline ContactBlock *contact_block_after(ContactBlock *block) {
     return (void *)((char *)block + contact_block_bytes(block->lanes.points));
 }
 
+// On b, at a contact's middle and about it.
+typedef struct ContactImpulse {
+    Vec3 linear, angular;
+} ContactImpulse;
+
+static inline ContactImpulse unit_impulse_at_point(const ContactBlock *block, uint32_t lane, uint32_t point) {
+    Vec3 normal = lane_vector(block->normal, lane), tangent = lane_vector(block->tangent, lane);
+    if (block->lanes.points == 1) return (ContactImpulse){normal, v3_splat(0)};
+    const PointRows *rows = &block->points[point];
+    return (ContactImpulse){normal,
+                            v3_add_scaled(v3_scale(tangent, rows->y[lane]), v3_cross(normal, tangent), -rows->x[lane])};
+}
+
+static inline Vec3 moment_about_centre(const Side *side, uint32_t lane, ContactImpulse impulse) {
+    return v3_add(v3_cross(lane_vector(side->arm, lane), impulse.linear), impulse.angular);
+}
+
 // Runs the solver's present pass over a partition's contacts.
 DECLARE_WIDE(void, solve_contacts, (const Solver *solver, const Partition *partition));
 

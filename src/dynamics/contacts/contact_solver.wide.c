@@ -3,6 +3,7 @@
 #include "dynamics/contacts/prepare.inl"
 #include "dynamics/contacts/restitution.inl"
 #include "dynamics/contacts/store.inl"
+#include "dynamics/contacts/turning.h"
 
 // All the points at once, as if none could lift off. `wanted` is what each would take alone. Gives the lanes in
 // which none does lift off.
@@ -26,11 +27,10 @@ ALWAYS_INLINE Mask solve_points_together(const ContactBlock *block, uint32_t lan
 
 // The speed at which a point in overlap is pushed out, less what it gives way by. With no load that is quick. Under a
 // load it is slow, and builds up whatever force that takes, though not within the depth to which it is wedged.
-ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block, uint32_t lane, uint32_t i, bool deep) {
+ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block, uint32_t lane, uint32_t i) {
     const float slowing = MAX_DEPENETRATION_SPEED * (CONTACT_STIFFNESS + CONTACT_DAMPING) / DEPENETRATION_ACCELERATION;
     Wide give = w_mul(ROW(points[i].normal_impulse), ROW(points[i].compliance));
     Wide spring = w_mul(ROW(points[i].separation), w_splat(-solver->contact.rate));
-    if (!deep) return w_sub(spring, give);
     Wide gentle = w_sub_mul(w_splat(MAX_DEPENETRATION_SPEED), give, w_splat(slowing * solver->rate));
     Wide loaded = w_min(w_add(give, loaded_parting_speed(solver, spring)), w_splat(MAX_LOADED_SPRING_SPEED));
     if (block->lanes.options & LANES_WEDGED) {
@@ -38,14 +38,6 @@ ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block,
         loaded = w_min(loaded, w_sub_mul(spring, depth, w_splat(solver->contact.rate)));
     }
     return w_sub(w_min(spring, w_max(gentle, loaded)), give);
-}
-
-// Whether any spring is so far in that its speed may be limited.
-ALWAYS_INLINE bool has_deep_point(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form) {
-    Wide least = ROW(points[0].separation);
-    UNROLL for (uint32_t i = 1; i < form.points; i++) least = w_min(least, ROW(points[i].separation));
-    return solver->refinement || (block->lanes.options & LANES_WEDGED) ||
-           m_bits(w_greater(w_mul(least, w_splat(-solver->contact.rate)), w_splat(LOADED_DEPENETRATION_SPEED)));
 }
 
 ALWAYS_INLINE void limit_kinematic_push(const ContactBlock *block, uint32_t lane, ContactForm form, Wide *changes) {
@@ -62,10 +54,9 @@ ALWAYS_INLINE void limit_kinematic_push(const ContactBlock *block, uint32_t lane
 ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form, bool soft,
                                 Wide3 speeds, Wide *changes) {
     Wide lacking[CONTACT_POINTS]; // the speed that each point must gain
-    bool deep = soft && (form.points == 1 || has_deep_point(solver, block, lane, form));
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         Wide separation = ROW(points[i].separation), least = w_mul(w_max(separation, w_zero()), w_splat(-solver->rate));
-        if (soft) least = w_select(w_greater(separation, w_zero()), least, spring_speed(solver, block, lane, i, deep));
+        if (soft) least = w_select(w_greater(separation, w_zero()), least, spring_speed(solver, block, lane, i));
         Wide speed = at_point(block, lane, form, i, speeds);
         // What is about to bounce keeps its speed until it does.
         if (!soft && (block->lanes.options & LANES_BOUNCE))
@@ -76,6 +67,10 @@ ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint3
         if (!soft)
             lacking[i] =
                 w_sub_mul(lacking[i], w_max(w_sub(speed, w_splat(UNLOADING_SPEED)), w_zero()), w_splat(UNLOADING_GAIN));
+    }
+    if (soft && block->lanes.exact) {
+        UNROLL for (uint32_t i = 0; i < form.points; i++) lacking[i] =
+            w_select(lanes_from_bits(block->lanes.exact >> lane), w_zero(), lacking[i]);
     }
     Mask solved = w_less(w_zero(), w_zero());
     if (form.points > 1) solved = solve_points_together(block, lane, form, lacking, changes);
@@ -213,17 +208,23 @@ static void run_contact_block(const Solver *solver, ContactBlock *block, const L
         fetch_results(next, offsetof(Contact, separations), offsetof(Contact, closing_speed));
     ContactForm form = {lanes->points, lanes->two_sided};
     if (lanes->hub) split_hub(solver, lanes);
-    if (form.points == 1)
+    TurningBlock turning;
+    bool turns = contacts_turn(solver, lanes);
+    if (turns) enter_turning_frames(solver, block, &turning);
+    if (solver->aiming)
+        for (uint32_t lane = 0; lane < lanes->count; lane += LANES) update_separations(block, lane, form);
+    else if (form.points == 1)
         run_contact_sides(solver, block, next, 1);
     else if (form.points == 2)
         run_contact_sides(solver, block, next, 2);
     else
         run_contact_sides(solver, block, next, CONTACT_POINTS);
     if (solver->pass == PASS_PREPARE && (lanes->options & LANES_KINEMATIC)) set_kinematic_strength(solver, block);
-    if (solver->pass == PASS_RELAX && (lanes->options & LANES_ROLL))
+    if (solver->pass == PASS_RELAX && !solver->aiming && (lanes->options & LANES_ROLL))
         for (uint32_t lane = 0; lane < lanes->count; lane += LANES) resist_rolling(block, lane, form);
+    if (turns) leave_turning_frames(solver, block, &turning);
     if (lanes->hub) merge_hub(solver, lanes);
-    if (is_last_relax(solver))
+    if (is_last_relax(solver) && !solver->aiming)
         for (uint32_t lane = 0; lane < lanes->count; lane += LANES) audit_contacts(solver, block, lane);
 }
 

@@ -47,8 +47,8 @@ ALWAYS_INLINE void note_contact_changes(const Solver *solver, const ContactBlock
         dynamics->contact_tags.items[constraint->id].touching = touches >> lowest_bit(changes) & 1;
         dynamics->work.changes.items[constraint->pair] |= CHANGE_TOUCH;
     }
-    if ((lanes->options & LANES_WEDGED) || ((solver->refinement || is_flying_linkage(solver)) &&
-                                            m_bits(w_less(least, w_splat(-min_wedged_depth(solver))))))
+    if ((lanes->options & LANES_WEDGED) ||
+        (solver->refinement && m_bits(w_less(least, w_splat(-min_wedged_depth(solver))))))
         note_wedged_contacts(solver, block, lane);
     if (!sunk) return;
     uint32_t deep = sunk & m_bits(w_greater(w_mul(w_negate(least), w_splat(2 * solver->leniency)),

@@ -7,8 +7,6 @@
 // A shallower overlap is pushed out too softly to matter.
 static float min_wedged_depth(const Solver *solver) { return LOADED_DEPENETRATION_SPEED / 4 / solver->contact.rate; }
 
-static bool is_flying_linkage(const Solver *solver) { return solver->jointed && solver->support == SUPPORT_NONE; }
-
 static bool is_between_links(const Solver *solver, const ConstraintRef *constraint) {
     const uint32_t *awake = solver->sim->dynamics->awake.items;
     return solver->jointed && constraint->a < SIDE_KINEMATIC &&
@@ -81,9 +79,6 @@ static void note_wedged_contacts(const Solver *solver, const ContactBlock *block
         if (((was_wedged || flung > island->mass) && is_between_links(solver, constraint)) ||
             ((was_wedged || flung > mass_of_pair(&block->lanes, lane + i)) && is_pinched(dynamics, constraint)))
             contact->wedged_depth = max_f(contact->wedged_depth, limits[i]);
-        // In free flight links bear no weight, and to force them apart near a joint would fling the whole linkage.
-        if (is_flying_linkage(solver) && is_between_links(solver, constraint))
-            contact->wedged_depth = max_f(contact->wedged_depth, 2 * limits[i]);
         contact->wedged_depth = min_f(contact->wedged_depth, 2 * depths[i]);
     }
 }

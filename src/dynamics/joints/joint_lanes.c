@@ -1,5 +1,6 @@
 // Copies joints' settings into a block, and their impulses back.
 #include "dynamics/joints/joint_block.h"
+#include "dynamics/tolerances.h"
 
 // Newton seconds: no limit, and its square still fits a float.
 static const float ENDLESS_IMPULSE = 1e18F;
@@ -51,6 +52,19 @@ static void load_spring(const Solver *solver, const JointTag *tag, const Joint *
     row->target[lane] = axis.target;
 }
 
+// A kinematic body pulls no harder than it pushes, so the level wins against it. Such a joint gives way, unbroken.
+static void load_kinematic_strength(const Solver *solver, JointBlock *block, uint32_t lane) {
+    const ConstraintRef *constraint = block->lanes.constraints[lane];
+    const Island *island = island_of(&solver->sim->dynamics->work, min_u32(constraint->a, constraint->b));
+    uint32_t side = constraint->a < SIDE_KINEMATIC;
+    const Body *mover = (const Body *)block->lanes.bodies[side][lane],
+               *held = (const Body *)block->lanes.bodies[!side][lane];
+    float speed = v3_length(body_velocity_at(mover, held->centre)) + v3_length(mover->angular_velocity) * island->span;
+    float most = island->blow + island->mass * (speed + MAX_KINEMATIC_ACCELERATION * solver->sim->step.seconds);
+    block->max_force[lane] = min_f(most, ENDLESS_IMPULSE);
+    block->max_torque[lane] = min_f(most * island->span, ENDLESS_IMPULSE);
+}
+
 static void load_joint_options(const Solver *solver, const JointTag *tag, JointBlock *block, uint32_t lane) {
     const Lanes *lanes = &block->lanes;
     const Joint *joint = (const Joint *)lanes->records[lane];
@@ -58,6 +72,9 @@ static void load_joint_options(const Solver *solver, const JointTag *tag, JointB
         block->max_force[lane] = impulse_limit(joint->break_force, solver->sim->step.seconds);
         block->max_torque[lane] = impulse_limit(joint->break_torque, solver->sim->step.seconds);
         block->broken[lane] = 0;
+        block->yields[lane] =
+            lane < lanes->count && is_pushed_by_kinematic(lanes->constraints[lane]) && !joint_is_breakable(joint);
+        if (block->yields[lane] > 0) load_kinematic_strength(solver, block, lane);
     }
     if (lanes->options & LANES_DRIVE) {
         Quat q = joint->drive_rotation;
@@ -90,7 +107,7 @@ void load_joint_settings(const Solver *solver, JointBlock *block) {
         lanes->springs |= tags[lane]->springs;
         lanes->limits |= tags[lane]->limited;
         if (lanes->kind == CONSTRAINT_SWINGING_JOINT && joint_has_cone(joint)) lanes->limits |= 1U << CONE_ROW;
-        if (joint_is_breakable(joint)) lanes->options |= LANES_BREAK;
+        if (joint_is_breakable(joint) || (lanes->options & LANES_KINEMATIC)) lanes->options |= LANES_BREAK;
         if (tags[lane]->springs && joint_has_drive(joint)) lanes->options |= LANES_DRIVE;
     }
     for (uint32_t lane = 0; lane < BLOCK; lane++) {

@@ -54,6 +54,8 @@ static void limit_to_strength(const Solver *solver, JointBlock *block, uint32_t 
 ALWAYS_INLINE void solve_joint_rows(const Solver *solver, JointBlock *block, uint32_t lane, JointEnds *ends) {
     bool soft = solver->pass == PASS_SOLVE;
     WideSoftness softness = joint_softness(solver, &block->anchors, lane);
+    if (block->lanes.options & LANES_KINEMATIC)
+        softness.rate = w_select(w_greater(ROW(return_rate), w_zero()), ROW(return_rate), softness.rate);
     WideVelocity parting = anchors_parting(&block->anchors, lane, ends);
     Wide speeds[JOINT_ROWS], changes[JOINT_ROWS];
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
@@ -135,13 +137,8 @@ static void audit_joints(const Solver *solver, const JointBlock *block, uint32_t
     if (solver->support != SUPPORT_JOINT)
         leniency = w_select(w_greater(ROW(locked[TWIST_ROW]), w_zero()), leniency,
                             w_mul(leniency, w_splat(LOOSE_HINGE_LENIENCY)));
-    // A contact can twist a thin link against an exact joint in any number of substeps, and very many would turn that
-    // fight into energy, which a linkage in flight keeps.
-    Wide passing = w_mul(leniency, w_splat(MAX_JOINT_ANGLE));
-    if (solver->support == SUPPORT_NONE && solver->refinement >= 2)
-        passing = w_select(solved_by(&block->anchors, lane, METHOD_EXACT), w_splat(THUD_PI), passing);
     audit_joint_error(solver, lanes, &block->anchors, lane, errors[1], w_mul(leniency, w_splat(JOINT_ANGLE_TOLERANCE)),
-                      passing);
+                      w_mul(leniency, w_splat(MAX_JOINT_ANGLE)));
     audit_springs(solver, block, lane);
 }
 
@@ -173,6 +170,17 @@ static void note_driven_work(const Solver *solver, const JointBlock *block, uint
         solver->sim->dynamics->work.results.items[lanes->constraints[i]->b].work += works[i - lane];
 }
 
+// A joint that the level holds open must not thrash its bodies, nor fling them once they come free. It closes through
+// their velocities and with what force it has, since a displacement would drag them through the level.
+static void ease_yielded_joints(const Solver *solver, JointBlock *block, uint32_t lane, Wide error) {
+    error = w_mul(error, ROW(yields));
+    Wide most = w_splat(MAX_DEPENETRATION_SPEED), rate = w_splat(solver->joint.rate);
+    Wide scale = w_div(most, w_max(w_mul(error, rate), most)), strength = w_max(scale, w_splat(YIELDED_STRENGTH));
+    SET_ROW(return_rate, w_select(w_greater(error, w_splat(MAX_JOINT_GAP)), w_mul(rate, scale), w_zero()));
+    SET_ROW(max_force, w_mul(ROW(max_force), strength));
+    SET_ROW(max_torque, w_mul(ROW(max_torque), strength));
+}
+
 static void load_joints(const Solver *solver, JointBlock *block, uint32_t lane, const JointEnds *ends) {
     const Lanes *lanes = &block->lanes;
     load_anchors(solver, &block->anchors, lanes, lane);
@@ -190,6 +198,7 @@ static void load_joints(const Solver *solver, JointBlock *block, uint32_t lane, 
     measure_joint_errors(block, lane, errors);
     SET_ROW(first_errors[0], errors[0]);
     SET_ROW(first_errors[1], errors[1]);
+    if (lanes->options & LANES_KINEMATIC) ease_yielded_joints(solver, block, lane, w_max(errors[0], errors[1]));
 }
 
 static void run_joint_lanes(const Solver *solver, JointBlock *block, const Lanes *next, uint32_t lane) {

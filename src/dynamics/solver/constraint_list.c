@@ -45,6 +45,11 @@ static bool holds_disabled_body(const Space *space, const JointTag *tag) {
            BODY_DISABLED;
 }
 
+static bool holds_kinematic_body(const Space *space, const JointTag *tag) {
+    return space_body(space, tag->b)->type == THUD_KINEMATIC ||
+           (tag->a != NO_INDEX && space_body(space, tag->a)->type == THUD_KINEMATIC);
+}
+
 static void list_joints(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     JointLister *lister = context;
@@ -58,6 +63,12 @@ static void list_joints(void *context, uint32_t begin, uint32_t end, uint32_t wo
             const JointTag *tag = &dynamics->joint_tags.items[joints[k]];
             uint32_t a = constraint_side(lister->sim, tag->a), b = constraint_side(lister->sim, tag->b);
             constraints[count] = (ConstraintRef){.a = a, .b = b, .id = joints[k], .kind = (uint16_t)tag->kind};
+            if (max_u32(a, b) >= SIDE_KINEMATIC && tag->kind < CONSTRAINT_FACE &&
+                holds_kinematic_body(lister->sim->space, tag)) {
+                constraints[count].flags = CONSTRAINT_OF_KINEMATIC;
+                // The plain ball joint's kernel has no bound on its strength.
+                if (tag->kind == CONSTRAINT_POINT_JOINT) constraints[count].kind = CONSTRAINT_SWINGING_JOINT;
+            }
             count += min_u32(a, b) < SIDE_KINEMATIC &&
                      (max_u32(a, b) != SIDE_STATIC || !holds_disabled_body(lister->sim->space, tag));
         }

@@ -42,8 +42,8 @@ void audit_energy(const Solver *solver, const Job *job, const SolverBody *bodies
         add_energy(solver->sim, *slot, bodies + work->members.items[*slot].solver_index);
     for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) {
         uint32_t *flags = &work->results.items[*slot].flags;
-        if (!(*flags & RESULT_EXACT) && has_loaded_joint(solver->sim, *slot) &&
-            has_gained_energy(&work->energies.items[work->members.items[*slot].island]))
+        if (!(*flags & RESULT_EXACT) && has_gained_energy(&work->energies.items[work->members.items[*slot].island]) &&
+            has_loaded_joint(solver->sim, *slot))
             *flags |= RESULT_JOINT_OPENED | RESULT_REJECTED;
     }
 }

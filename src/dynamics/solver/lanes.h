@@ -24,7 +24,7 @@ typedef struct Lanes {
     uint32_t two_sided; // some a side is not static
     uint32_t options;
     uint32_t rejected; // a bit for each lane whose island will be solved again
-    uint32_t unused;
+    uint32_t exact;    // a bit for each contact whose points an articulation has solved in this pass
     // Of a joint block, a bit for each row.
     uint32_t motors, springs, limits;
     union {
@@ -50,6 +50,11 @@ typedef struct Side {
 
 static inline Vec3 lane_vector(const float (*rows)[BLOCK], uint32_t lane) {
     return v3(rows[0][lane], rows[1][lane], rows[2][lane]);
+}
+
+static inline Symmetric lane_inverse_inertia(const Side *side, uint32_t lane) {
+    const float(*m)[BLOCK] = side->inverse_inertia;
+    return (Symmetric){m[0][lane], m[1][lane], m[2][lane], m[3][lane], m[4][lane], m[5][lane]};
 }
 
 // A bit for each lane whose results are to be stored.

@@ -49,6 +49,8 @@ static void solve_constraints(Solver *solver, const Partition *partition) {
     // The solving pass also displaces an articulation, after which its rows are out of date. So there it comes last.
     solver->aiming = exact && solver->pass == PASS_RELAX;
     solve_all_joints(solver, partition);
+    if (solver->aiming) solve_blocks(solver, partition, CONTACT_BLOCKS);
+    solver->aimed = solver->aiming;
     solver->aiming = false;
     if (exact) solve_articulations(solver, partition);
     if (exact && solver->pass == PASS_RELAX) solve_all_joints(solver, partition);

@@ -55,7 +55,8 @@ typedef struct Solver {
     bool dissected;         // the job is one large island, in a tree of groups
     uint32_t support;       // of its islands
     bool exact;             // some body asks for its articulation to be solved exactly
-    bool aiming;            // joints only bring their rows up to date
+    bool aiming;            // constraints only bring their rows up to date
+    bool aimed;             // which they have done, since the bodies moved
     bool retrying;          // an attempt with fewer substeps was rejected
     bool reports_impacts;
     bool cold; // the partition's blocks have probably left the cache since its last pass
@@ -84,9 +85,9 @@ static inline void flag_bodies(const Solver *solver, const ConstraintRef *constr
     if (constraint->b < SIDE_KINEMATIC) results[constraint->b].flags |= flags;
 }
 
-// For a contact. A kinematic body that stands still may be crushing something too.
+// A kinematic body that stands still may be crushing something too.
 static inline bool is_pushed_by_kinematic(const ConstraintRef *constraint) {
-    return constraint->flags & CONTACT_OF_KINEMATIC;
+    return constraint->flags & CONSTRAINT_OF_KINEMATIC;
 }
 
 static inline void mark_joint_broken(const Solver *solver, const ConstraintRef *constraint) {
