@@ -94,6 +94,22 @@ static void slow_bodies_move_and_stacks_stand_20_km_out(void **state) {
     thud_world_destroy(world);
 }
 
+// Its corner resists with its weight times a hundredth of its inner radius, and its inertia is a sixth of its mass.
+static void a_cube_that_spins_on_its_corner_stops(void **state) {
+    (void)state;
+    thud_world *world = world_with_floor();
+    thud_body_def def = crate_def(0, sqrtf(0.75F), 0);
+    def.rotation = thud_quat_about(thud_xyz(-1, 0, 1), acosf(sqrtf(1.F / 3)));
+    def.locks = THUD_LOCK_TURN_X | THUD_LOCK_TURN_Z;
+    def.spin = thud_xyz(0, 0.6F, 0);
+    thud_body cube = add_body(world, def);
+    run_steps(world, 60);
+    assert_near(spin_of(world, cube).y, 0.6 - 0.005 * GRAVITY * 6, 0.04);
+    run_steps(world, 150);
+    assert_false(is_awake(world, cube));
+    thud_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heap_of_planks_sleeps),
@@ -101,6 +117,7 @@ int main(void) {
         cmocka_unit_test(a_body_under_a_steady_force_sleeps_until_it_changes),
         cmocka_unit_test(a_slow_motor_and_a_slow_pendulum_stay_awake),
         cmocka_unit_test(slow_bodies_move_and_stacks_stand_20_km_out),
+        cmocka_unit_test(a_cube_that_spins_on_its_corner_stops),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

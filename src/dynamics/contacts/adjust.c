@@ -4,6 +4,8 @@
 
 // Radians in a step from which the arc of a point matters, and metres from which the rounding of a position does.
 static const float MIN_ARC = 0.1F, FAR_FROM_ORIGIN = 128;
+// A body spins in place if that moves its surface this many times as far as its centre goes.
+static const float SPIN_IN_PLACE = 20;
 
 static void mix_surfaces(const Space *space, const Body *a, const Body *b, const Manifold *manifold, Contact *contact) {
     if (!space_has_materials(space)) {
@@ -37,25 +39,6 @@ static void allow_for_arcs(const Approach *approach, Vec3 turn, uint32_t points,
     }
 }
 
-// A slender body's levers swing with it: see SolverPose.
-static Vec3 lever_drift(const Body *body, const Rigid *rigid, Vec3 arm, Vec3 spin) {
-    Vec3 axis = quat_rotate(body->transform.rotation, rigid->long_axis);
-    return v3_cross(v3_cross(v3_scale(axis, v3_dot(axis, spin)), spin), arm);
-}
-
-// The solver keeps a contact's axes for a step, so two bodies that turn as one seem to slip. Friction would stop that
-// slip with a real one, and between limbs that can ratchet a wedge in until it jams.
-static void allow_for_common_spin(const StepContext *sim, const Pair *pair, Contact *contact) {
-    const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
-    Vec3 spin = v3_scale(v3_add(a->angular_velocity, b->angular_velocity), 0.5F);
-    Vec3 drift = v3_cross(spin, v3_cross(spin, v3_sub(b->centre, a->centre)));
-    drift = v3_add(drift, v3_sub(lever_drift(b, rigid_of(sim, pair->b), contact->arm, spin),
-                                 lever_drift(a, rigid_of(sim, pair->a), contact->arm_a, spin)));
-    Vec3 tangent = contact_tangent(contact->normal);
-    contact->surface_velocity[0] += v3_dot(drift, tangent) * sim->step.seconds / 2;
-    contact->surface_velocity[1] += v3_dot(drift, v3_cross(contact->normal, tangent)) * sim->step.seconds / 2;
-}
-
 // Parting speeds add up along a chain of overlaps, so bodies that were made in a heap show the solver only part of
 // theirs. A far heavier body may have pressed its way in, and must meet the contact's whole strength.
 static void ease_heaped_contact(const StepContext *sim, const Pair *pair, uint32_t count, Contact *contact) {
@@ -77,13 +60,15 @@ void finish_contacts(const StepContext *sim, const Renewal *renewal) {
     const Rigid *of_a = rigid_of(sim, pair->a), *of_b = rigid_of(sim, pair->b);
     Vec3 turn = v3_scale(b->angular_velocity, sim->step.seconds * steps_ahead(sim));
     bool arcs = renewal->approach.rotation > 0 && v3_length_squared(turn) > MIN_ARC * MIN_ARC;
-    bool linked = sim->dynamics->joint_count && (pair->flags & PAIR_BOTH_DYNAMIC) && of_a->first_joint != NO_INDEX &&
-                  of_b->first_joint != NO_INDEX;
+    bool spins_in_place =
+        of_b->rounding == 0 && renewal->approach.rotation > SPIN_IN_PLACE * renewal->approach.distance;
     for (uint32_t i = 0; i < renewal->found.count; i++) {
         const Manifold *manifold = &renewal->found.items[i];
         Contact *contact = &sim->dynamics->contacts.items[renewal->ids[i]];
         ContactTag *tag = &sim->dynamics->contact_tags.items[renewal->ids[i]];
         mix_surfaces(sim->space, a, b, manifold, contact);
+        if (spins_in_place && manifold->count == 1)
+            contact->rolling_resistance = max_f(contact->rolling_resistance, CORNER_FRACTION * of_b->inner_radius);
         tag->next = i + 1 < renewal->found.count ? renewal->ids[i + 1] : NO_INDEX;
         tag->feature_a = manifold->feature_a;
         tag->feature_b = manifold->feature_b;
@@ -91,7 +76,6 @@ void finish_contacts(const StepContext *sim, const Renewal *renewal) {
         tag->points = max_u32(manifold->count, contact->rolling_resistance > 0 ? 2 : 1);
         if (arcs && i < renewal->approach.first_ahead)
             allow_for_arcs(&renewal->approach, turn, manifold->count, contact);
-        if (linked) allow_for_common_spin(sim, pair, contact);
         ease_heaped_contact(sim, pair, manifold->count, contact);
         if (v3_within(b->centre, FAR_FROM_ORIGIN)) continue;
         float error = v3_dot(v3_sub(of_b->position_error, of_a->position_error), contact->normal);

@@ -3,15 +3,19 @@
 #include "dynamics/contacts/narrow.h"
 #include "dynamics/contacts/seams.h"
 
+static float speculative_distance(const Pair *pair, const Approach *approach) {
+    float motion = pair->contact == NO_INDEX ? CONTACT_HYSTERESIS : approach->distance + approach->rotation;
+    return SPECULATIVE_DISTANCE + max_f(CONTACT_HYSTERESIS - motion, 0);
+}
+
 // Drops the manifolds that stay out of reach. Gives how far off the nearest of those is.
-static float keep_those_in_reach(Manifolds *found, const Approach *approach) {
+static float keep_those_in_reach(Manifolds *found, const Approach *approach, float reach) {
     uint32_t kept = 0;
     float nearest = FLT_MAX;
     for (uint32_t i = 0; i < found->count; i++) {
         const Manifold *manifold = &found->items[i];
         float separation = min_of(manifold->separations, manifold->count);
-        if (separation + min_f(v3_dot(approach->translation, manifold->normal), 0) - approach->rotation >
-            SPECULATIVE_DISTANCE)
+        if (separation + min_f(v3_dot(approach->translation, manifold->normal), 0) - approach->rotation > reach)
             nearest = min_f(nearest, separation);
         else if (kept++ != i)
             found->items[kept - 1] = *manifold;
@@ -184,7 +188,8 @@ static void place_by_time_of_impact(const StepContext *sim, Pair *pair, Approach
 static bool is_fast(const Approach *approach) { return approach->distance > MAX_SPECULATIVE_DISTANCE; }
 
 float search_margin(const StepContext *sim, const Pair *pair, const Approach *approach) {
-    float margin = SPECULATIVE_DISTANCE + approach->rotation + (is_fast(approach) ? 0 : approach->distance);
+    float margin =
+        speculative_distance(pair, approach) + approach->rotation + (is_fast(approach) ? 0 : approach->distance);
     // Wide enough that no point can arrive unseen while the contact is kept.
     uint32_t points = pair->contact == NO_INDEX ? 1 : sim->dynamics->contact_tags.items[pair->contact].points;
     return max_f(margin, keeping_motion(sim, pair, points));
@@ -194,7 +199,7 @@ void choose_manifolds(const StepContext *sim, Pair *pair, Approach *approach, fl
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     close_seams(sim, pair, margin, found);
     if (found->count) {
-        float nearest_dropped = keep_those_in_reach(found, approach);
+        float nearest_dropped = keep_those_in_reach(found, approach, speculative_distance(pair, approach));
         // A convex pair has no other manifold to miss.
         bool whole = found->count == 0 && shape_is_convex(&a->shape) && shape_is_convex(&b->shape);
         found->clearance = whole ? nearest_dropped : min_f(nearest_dropped, margin);

@@ -174,8 +174,11 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 v
         rigid->refinement = solver->refinement - !(flags & RESULT_STRAINED);
         rigid->strain_steps = 0;
     }
+    bool landing = solver->support != SUPPORT_JOINT && v3_length_squared(velocity) > LANDING_SPEED * LANDING_SPEED;
+    // A load that another body's refinement has stiffened would sink, and be lifted, each time that one came and went.
+    if ((flags & RESULT_STRAINED) && !landing && !solver->dissected && solver->refinement > 1)
+        rigid->refinement = max_u32(rigid->refinement, solver->refinement);
     if (flags & RESULT_OVERSTRAINED) {
-        bool landing = solver->support != SUPPORT_JOINT && v3_length(velocity) > LANDING_SPEED;
         rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + (landing ? 1 : PATIENCE_IN_MOTION);
         if (rigid->strain_steps < OVERSTRAINED_STEPS * PATIENCE_IN_MOTION) return;
         rigid->refinement = min_u32(solver->refinement + 1, MAX_REFINEMENT);
