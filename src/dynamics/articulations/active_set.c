@@ -1,10 +1,10 @@
 // Solves an articulation's rows within their bounds, by an active-set method (Nocedal and Wright, "Numerical
 // Optimization", section 16.5). Each step solves the free rows exactly, as (M + J^T W J) x = -J^T W residual with huge
-// weights W, and goes as far as the bounds allow. Every step is an improvement, so stopping early is safe.
+// weights W, and goes as far as the bounds allow.
 #include "dynamics/articulations/articulation.h"
 #include "dynamics/tolerances.h"
 
-enum { MAX_ACTIVE_SET_STEPS = 16, MAX_FREEING_STEPS = 6 };
+enum { MAX_ACTIVE_SET_STEPS = 16, MAX_FREEING_STEPS = 6, MAX_BOLD_STEPS = 8 };
 // As fractions of a row's inverse mass. The first leaves a double seven digits. In a loop or a contact, rows can repeat
 // each other, and without the second the rounding of their errors would set them against each other.
 static const double REGULARISATION = 1e-9, LOOP_COMPLIANCE = 1e-4;
@@ -118,12 +118,14 @@ static double residual_of(const LinkRow *row) {
     return row->direction * row->axis->speed + row->bias + row->compliance * row->impulse;
 }
 
-// Frees the rows that would leave their bounds, and gives whether there were any.
-static bool free_rows(const Articulation *articulation) {
+// Frees the rows that would leave their bounds, and gives whether there were any. A limit or a contact must act at
+// once, but a motor or spring at its full strength can wait for the next pass.
+static bool free_rows(const Articulation *articulation, bool motors_too) {
     bool freed = false;
     EACH_LINK_CONSTRAINT(articulation, constraint) {
         EACH_ROW_OF(articulation, constraint, row) {
-            if (row->free || constraint->spent || row->weight == 0) continue;
+            if (row->free || constraint->spent || row->weight == 0 || (!motors_too && row->high < NO_ROW_BOUND))
+                continue;
             double residual = residual_of(row);
             row->free = residual < -MIN_RESIDUAL ? row->impulse < row->high
                                                  : residual > MIN_RESIDUAL && row->impulse > row->low;
@@ -212,12 +214,15 @@ static double step_to_bound(const LinkRow *row) {
                               : 1;
 }
 
-// Goes as far as the bounds allow, and holds what stopped it. Gives whether that was all the way.
-static bool take_step(Articulation *articulation) {
+// Holds the rows that meet their bounds, and gives whether none did. A careful step ends where the first does. A bold
+// one takes each row as far as it can go, and so finds many at once, but may be no improvement.
+static bool take_step(Articulation *articulation, bool bold) {
     double fraction = 1;
+    bool unhindered = true;
     EACH_LINK_CONSTRAINT(articulation, constraint) {
         double most = bearable_step(articulation, constraint);
-        EACH_ROW_OF(articulation, constraint, row) most = step_to_bound(row) < most ? step_to_bound(row) : most;
+        EACH_ROW_OF(articulation, constraint, row)
+        most = !bold && step_to_bound(row) < most ? step_to_bound(row) : most;
         fraction = most < fraction ? most : fraction;
     }
     EACH_LINK_CONSTRAINT(articulation, constraint) {
@@ -225,7 +230,9 @@ static bool take_step(Articulation *articulation) {
         EACH_AXIS_OF(articulation, constraint, axis) axis->sum = 0;
         EACH_ROW_OF(articulation, constraint, row) {
             if (!row->free) continue;
-            bool stops = fraction < 1 && step_to_bound(row) <= fraction;
+            double reach = step_to_bound(row);
+            bool stops = reach < 1 && reach <= fraction;
+            unhindered &= !stops;
             double next = stops ? (row->change < 0 ? row->low : row->high) : row->impulse + fraction * row->change;
             row->axis->sum += row->direction * (next - row->impulse);
             row->impulse = next;
@@ -239,7 +246,7 @@ static bool take_step(Articulation *articulation) {
         }
     }
     measure_axis_speeds(articulation);
-    return fraction == 1;
+    return unhindered && fraction == 1;
 }
 
 static void displace_link(const Solver *solver, SolverBody *body, const double way[DOF]) {
@@ -285,10 +292,11 @@ void solve_link_rows(Articulation *articulation) {
         EACH_ROW_OF(articulation, constraint, row) weigh_link_row(articulation, constraint, row);
     }
     measure_axis_speeds(articulation);
-    free_rows(articulation);
+    free_rows(articulation, true);
     bool solved = false;
     for (uint32_t step = 1; !solved && step <= MAX_ACTIVE_SET_STEPS && find_step(articulation); step++)
-        solved = take_step(articulation) && (step > MAX_FREEING_STEPS || !free_rows(articulation));
+        solved = take_step(articulation, step <= MAX_BOLD_STEPS) &&
+                 (step > MAX_FREEING_STEPS || !free_rows(articulation, false));
     if (solved && articulation->solver->pass == PASS_SOLVE) close_joints(articulation);
     for (uint32_t i = 0; i < articulation->matrix.node_count; i++) {
         const double *velocity = articulation->links[i].velocity;

@@ -33,7 +33,7 @@ void read_contact_rows(Articulation *articulation, LinkConstraint *contact) {
     contact->first_axis = articulation->axis_count;
     contact->row_count = contact->axis_count = 0;
     if (articulation->row_count + block->lanes.points > articulation->row_capacity) return;
-    ContactFrame frame = contact_frame(solver, contact->lanes, lane);
+    ContactFrame frame = contact_frame(solver, block, lane);
     for (uint32_t i = 0; i < block->lanes.points; i++) {
         float separation = block->points[i].separation[lane], *impulse = &block->points[i].normal_impulse[lane];
         if (separation > NO_SEPARATION / 2) continue;

@@ -1,33 +1,47 @@
 #include "dynamics/contacts/turning.h"
 
+// Radians a second, and metres. A slower spin, or a contact that is further from touching, does no harm.
+static const float MIN_COMMON_SPIN = 0.05F, MAX_TURNING_SEPARATION = 0.005F;
+
 static Vec3 between_centres(const Lanes *lanes, uint32_t lane) {
     return v3_sub(((const Body *)lanes->bodies[1][lane])->centre, ((const Body *)lanes->bodies[0][lane])->centre);
 }
 
 // The spin of two bodies that move as one. It fades to zero as they move against each other, as wheels do.
-static Vec3 common_spin(const Lanes *lanes, uint32_t lane) {
+static Vec3 common_spin(const ContactBlock *block, uint32_t lane) {
+    const Lanes *lanes = &block->lanes;
+    float separation = FLT_MAX;
+    for (uint32_t i = 0; i < lanes->points; i++) separation = min_f(separation, block->points[i].separation[lane]);
+    if (separation > MAX_TURNING_SEPARATION && block->impulse[lane] == 0) return v3_splat(0);
     const Body *a = (const Body *)lanes->bodies[0][lane], *b = (const Body *)lanes->bodies[1][lane];
     Vec3 mean = v3_lerp(a->angular_velocity, b->angular_velocity, 0.5F), between = between_centres(lanes, lane);
+    if (v3_within(mean, MIN_COMMON_SPIN)) return v3_splat(0);
     float slide = v3_length(v3_sub(v3_sub(b->velocity, a->velocity), v3_cross(mean, between)));
     float own = v3_length(v3_sub(b->angular_velocity, a->angular_velocity)) + slide / max_f(v3_length(between), 1e-6F);
     float common = v3_length(mean);
     return own < common ? v3_scale(mean, min_f(2 - 2 * own / common, 1)) : v3_splat(0);
 }
 
+// By the series of the tangent, which is good to a radian.
+static Quat small_rotation(Vec3 turn) {
+    Vec3 half = v3_scale(turn, 0.5F + v3_length_squared(turn) / 24);
+    return quat_normalize((Quat){half.x, half.y, half.z, 1});
+}
+
 // A slender body's frame does the swinging itself.
 static ContactFrame frame_after(const Solver *solver, const Lanes *lanes, uint32_t lane, Vec3 spin, uint32_t substeps) {
     Vec3 turn = v3_scale(spin, solver->seconds * (float)substeps);
-    ContactFrame frame = {.linear = quat_from_rotation_vector(turn)};
+    ContactFrame frame = {.linear = small_rotation(turn)};
     for (uint32_t side = 0; side < 2; side++) {
         Vec3 axis = pose_of(solver, lanes->solver_bodies[side][lane])->long_axis;
-        frame.angular[side] =
-            v3_is_zero(axis) ? frame.linear : quat_from_rotation_vector(v3_scale(axis, v3_dot(axis, turn)));
+        frame.angular[side] = v3_is_zero(axis) ? frame.linear : small_rotation(v3_scale(axis, v3_dot(axis, turn)));
     }
     return frame;
 }
 
-ContactFrame contact_frame(const Solver *solver, const Lanes *lanes, uint32_t lane) {
-    Vec3 spin = contacts_turn(solver, lanes) ? common_spin(lanes, lane) : v3_splat(0);
+ContactFrame contact_frame(const Solver *solver, const ContactBlock *block, uint32_t lane) {
+    const Lanes *lanes = &block->lanes;
+    Vec3 spin = contacts_turn(solver, lanes) ? common_spin(block, lane) : v3_splat(0);
     if (v3_is_zero(spin)) return (ContactFrame){quat_identity(), {quat_identity(), quat_identity()}};
     return frame_after(solver, lanes, lane, spin, solver->substep);
 }
@@ -64,7 +78,7 @@ void enter_turning_frames(const Solver *solver, ContactBlock *block, TurningBloc
     turning->lanes = 0;
     for (uint32_t lane = 0; lane < lanes->count; lane++) {
         TurningLane *own = &turning->items[lane];
-        own->spin = common_spin(lanes, lane);
+        own->spin = common_spin(block, lane);
         if (v3_is_zero(own->spin)) continue;
         turning->lanes |= 1U << lane;
         own->impulse = whole_impulse(block, lane);

@@ -18,7 +18,7 @@ typedef struct ContactFrame {
 } ContactFrame;
 
 // As it is in the solver's present pass.
-INTERNAL ContactFrame contact_frame(const Solver *solver, const Lanes *lanes, uint32_t lane);
+INTERNAL ContactFrame contact_frame(const Solver *solver, const ContactBlock *block, uint32_t lane);
 
 typedef struct TurningLane {
     SolverBody copies[2], *bodies[2];
