@@ -152,6 +152,19 @@ static void a_light_bracket_on_a_kinematic_body_holds_a_jolt_and_a_landing(void 
     thud_world_destroy(world);
 }
 
+static void a_rod_that_spins_about_its_length_stays_on_its_ball_joint(void **state) {
+    (void)state;
+    thud_world *world = thud_world_create(NULL, NULL);
+    thud_body_def def = body_def(THUD_DYNAMIC, thud_box(1, 0.04F, 0.04F), 0.5F, 0, 0);
+    def.spin = thud_xyz(80, 0, 0);
+    thud_joint joint = add_joint(world, joint_def(THUD_JOINT_BALL, NO_BODY, add_body(world, def), ZERO));
+    for (int step = 0; step < 120; step++) {
+        run_steps(world, 1);
+        assert_near(gap_of(world, joint), 0, 0.002);
+    }
+    thud_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chain_swings_a_thousand_times_its_links_mass_and_stays_whole),
@@ -159,6 +172,7 @@ int main(void) {
         cmocka_unit_test(a_heavy_crate_rests_on_light_slabs),
         cmocka_unit_test(a_falling_chain_follows_lagranges_equations),
         cmocka_unit_test(a_light_bracket_on_a_kinematic_body_holds_a_jolt_and_a_landing),
+        cmocka_unit_test(a_rod_that_spins_about_its_length_stays_on_its_ball_joint),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

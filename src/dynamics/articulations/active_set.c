@@ -260,11 +260,32 @@ static void displace_link(const Solver *solver, SolverBody *body, const double w
     pose->rotation = quat_normalize(quat_mul((Quat){rest.x, rest.y, rest.z, 1}, pose->rotation));
 }
 
+// The fraction of the displacement in the nodes that the linear model holds for, and that presses no idle contact in.
+static double safe_closing_fraction(const Articulation *articulation) {
+    const MatrixNode *nodes = articulation->matrix.nodes;
+    double fraction = 1;
+    for (uint32_t i = 0; i < articulation->matrix.node_count; i++)
+        for (uint32_t k = 3; k < DOF; k++)
+            if (fraction * fabs(nodes[i].x[k]) > MAX_CLOSING_TURN) fraction = MAX_CLOSING_TURN / fabs(nodes[i].x[k]);
+    EACH_LINK_CONSTRAINT(articulation, constraint) {
+        EACH_ROW_OF(articulation, constraint, row) {
+            if (row->free || !is_link_contact(constraint)) continue;
+            double closing = 0, room = residual_of(row) > 0 ? residual_of(row) : 0;
+            room = (room + (double)LOADED_DEPENETRATION_SPEED) * (double)articulation->solver->seconds;
+            for (uint32_t side = 0; side < 2; side++)
+                if (constraint->links[side] != NO_INDEX)
+                    closing -= dot_row(row->axis->jacobian[side], nodes[constraint->links[side]].x);
+            if (fraction * closing > room) fraction = room / closing;
+        }
+    }
+    return fraction;
+}
+
 // One more solve with the last factors moves the links a part of the way that closes their joints. As a velocity, that
 // would fling a taut chain about.
 static void close_joints(Articulation *articulation) {
     SparseMatrix *matrix = &articulation->matrix;
-    double fraction = (double)(articulation->solver->joint.rate * articulation->solver->seconds), largest = 0;
+    double fraction = (double)(articulation->solver->joint.rate * articulation->solver->seconds);
     for (uint32_t i = 0; i < matrix->node_count; i++) memset(matrix->nodes[i].x, 0, sizeof matrix->nodes[i].x);
     EACH_LINK_CONSTRAINT(articulation, constraint) {
         EACH_ROW_OF(articulation, constraint, row) {
@@ -275,12 +296,10 @@ static void close_joints(Articulation *articulation) {
         }
     }
     matrix_solve(matrix);
-    for (uint32_t i = 0; i < matrix->node_count; i++)
-        for (uint32_t k = 3; k < DOF; k++)
-            largest = fabs(matrix->nodes[i].x[k]) > largest ? fabs(matrix->nodes[i].x[k]) : largest;
+    double safe = safe_closing_fraction(articulation);
     for (uint32_t i = 0; i < matrix->node_count; i++) {
         double *way = matrix->nodes[i].x;
-        for (uint32_t k = 0; largest > MAX_CLOSING_TURN && k < DOF; k++) way[k] *= MAX_CLOSING_TURN / largest;
+        for (uint32_t k = 0; k < DOF; k++) way[k] *= safe;
         displace_link(articulation->solver, articulation->links[i].body, way);
     }
 }

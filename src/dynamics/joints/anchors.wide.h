@@ -102,8 +102,15 @@ ALWAYS_INLINE Mask has_turned_past(const Wide4 rotations[2], Wide allowed) {
 }
 
 // Anchors move on arcs. Allowing for their centripetal acceleration makes a substep end with the joint closed, as in
-// RATTLE (Andersen, 1983), which is what keeps a pendulum's energy.
-ALWAYS_INLINE Wide3 centripetal(Wide3 spin, Wide3 arm) { return w3_cross(spin, w3_cross(spin, arm)); }
+// RATTLE (Andersen, 1983), which is what keeps a pendulum's energy. A slender body's twist swings with its frame.
+ALWAYS_INLINE Wide3 centripetal(const Solver *solver, const Lanes *lanes, uint32_t lane, const JointEnds *ends,
+                                uint32_t side, Wide3 spin, Wide3 arm) {
+    Wide3 inward = w3_cross(spin, w3_cross(spin, arm));
+    if (!ends->slender) return inward;
+    Wide3 axis =
+        wq_rotate(ends->frames[side], w3_of(GATHER_POSE(solver, lanes->solver_bodies[side] + lane, long_axis)));
+    return w3_add_scaled(inward, w3_cross(w3_cross(spin, axis), arm), w3_dot(spin, axis));
+}
 
 // Applies an impulse to b and its opposite to a, each with its own angular impulse, in its solver frame.
 ALWAYS_INLINE void apply_to_anchors(const Anchors *anchors, uint32_t lane, JointEnds *ends, Wide3 impulse,

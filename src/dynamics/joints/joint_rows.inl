@@ -94,7 +94,8 @@ ALWAYS_INLINE void aim_linear_rows(const Solver *solver, JointBlock *block, uint
     WideVelocity a = settled_velocity(solver, &block->lanes, lane, ends, 0),
                  b = settled_velocity(solver, &block->lanes, lane, ends, 1);
     Wide3 coriolis = w3_cross(a.angular, w3_sub(velocity_at(b, pose->arms[1]), velocity_at(a, arm_a)));
-    Wide3 bend = w3_sub(w3_sub(centripetal(b.angular, pose->arms[1]), centripetal(a.angular, arm_a)),
+    Wide3 bend = w3_sub(w3_sub(centripetal(solver, &block->lanes, lane, ends, 1, b.angular, pose->arms[1]),
+                               centripetal(solver, &block->lanes, lane, ends, 0, a.angular, arm_a)),
                         w3_add(coriolis, coriolis));
     bend = w3_scale(axes_apply_back(axes, bend), w_splat(solver->seconds / 2));
     w3_store(block->curvature, lane, w3_select(distance, w3_zero(), bend));

@@ -66,7 +66,8 @@ ALWAYS_INLINE void refresh_point_joints(const Solver *solver, PointJointBlock *b
     Wide3 bends[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         w3_store(block->anchors.sides[side].arm, lane, pose.arms[side]);
-        bends[side] = centripetal(settled_velocity(solver, &block->lanes, lane, ends, side).angular, pose.arms[side]);
+        bends[side] = centripetal(solver, &block->lanes, lane, ends, side,
+                                  settled_velocity(solver, &block->lanes, lane, ends, side).angular, pose.arms[side]);
     }
     w3_store(block->apart, lane, pose.apart);
     w3_store(block->curvature, lane, w3_scale(w3_sub(bends[1], bends[0]), w_splat(solver->seconds / 2)));
