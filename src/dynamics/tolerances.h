@@ -120,8 +120,10 @@
 #define LOOSE_HINGE_LENIENCY 5.0F
 // For the moment of a landing, they may pass the most for one step by this factor.
 #define LANDING_LENIENCY 2.0F
-// Metres a second. A loose body that is faster is taken to be still landing.
+// Metres a second. A loose body that is faster is taken to be still landing. A linkage topples more slowly, and its
+// joints open over many steps.
 #define LANDING_SPEED 0.3F
+#define LINK_LANDING_SPEED 1.5F
 // Of that most. An error that was there already, and grew by less, is not this step's to mend.
 #define MIN_JOINT_WORSENING 0.05F
 // In a step, a linkage in free flight may gain this fraction of its parts' energy against each other, and these J/kg.

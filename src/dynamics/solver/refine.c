@@ -174,7 +174,8 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 v
         rigid->refinement = solver->refinement - !(flags & RESULT_STRAINED);
         rigid->strain_steps = 0;
     }
-    bool landing = solver->support != SUPPORT_JOINT && v3_length_squared(velocity) > LANDING_SPEED * LANDING_SPEED;
+    float speed = rigid->first_joint == NO_INDEX ? LANDING_SPEED : LINK_LANDING_SPEED;
+    bool landing = solver->support != SUPPORT_JOINT && v3_length_squared(velocity) > speed * speed;
     // A load that another body's refinement has stiffened would sink, and be lifted, each time that one came and went.
     if ((flags & RESULT_STRAINED) && !landing && !solver->dissected && solver->refinement > 1)
         rigid->refinement = max_u32(rigid->refinement, solver->refinement);
