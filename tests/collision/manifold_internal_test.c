@@ -236,8 +236,11 @@ static void boxes_side_by_side_are_as_each_alone(void **state) {
                 shapes[i][side] = thud_box(size.x, size.y, size.z);
                 places[i][side] = (Transform){at, i % 5 ? chance_rotation(&chance) : quat_identity(), v3(1, -1, 1)};
             }
-            queries[i] = (ManifoldQuery){
-                {&shapes[i][0], &places[i][0]}, {&shapes[i][1], &places[i][1]}, 0.05F, &hints[i], &found[i]};
+            queries[i] = (ManifoldQuery){.a = {&shapes[i][0], &places[i][0]},
+                                         .b = {&shapes[i][1], &places[i][1]},
+                                         .margin = 0.05F,
+                                         .hint = &hints[i],
+                                         .found = &found[i]};
         }
         thud_simd simd = round / BLOCK % 2 ? THUD_SIMD_SCALAR : simd_widest();
         DISPATCH(simd, find_many_manifolds)(queries, count);
@@ -258,6 +261,29 @@ static void boxes_side_by_side_are_as_each_alone(void **state) {
     assert_between(touching, 500, 2400);
 }
 
+// A row of balls swings down about its first, over a floor. Each is wanted if it could come within 2 cm in the step.
+static void a_compounds_parts_are_found_as_far_off_as_each_moves(void **state) {
+    (void)state;
+    enum { BALLS = 4 };
+    thud_part parts[BALLS];
+    for (int i = 0; i < BALLS; i++) parts[i] = (thud_part){thud_sphere(0.1F), placed_at((float)i, 0, 0), 0};
+    Shape row = thud_compound_create(parts, BALLS, NULL, NULL), floor = thud_box(20, 1, 20);
+    Transform floor_at = placed_at(0, -0.5F, 0);
+    for (uint32_t wanted = 0; wanted <= BALLS; wanted++) {
+        Transform at = placed_at(0, 0.1F + 0.01F + 0.1F * (float)(BALLS - wanted), 0);
+        Manifolds found;
+        ManifoldQuery query = {{&floor, &floor_at},     {&row, &at}, 1, {v3_splat(0), v3(0, 0, -0.1F), 0.02F},
+                               &(ManifoldHint){{0, 0}}, &found};
+        DISPATCH(simd_widest(), find_many_manifolds)(&query, 1);
+        assert_int_equal(found.count, wanted > 0);
+        float nearest = BALLS;
+        for (uint32_t k = 0; found.count && k < found.items[0].count; k++)
+            nearest = min_f(nearest, found.items[0].points[k].x);
+        assert_near(nearest, BALLS - wanted, 1e-4);
+    }
+    thud_shape_release(&row);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_pair_agrees_with_the_queries),
@@ -269,6 +295,7 @@ int main(void) {
         cmocka_unit_test(shapes_in_one_place_still_have_a_way_out),
         cmocka_unit_test(a_table_stands_on_its_four_legs),
         cmocka_unit_test(boxes_side_by_side_are_as_each_alone),
+        cmocka_unit_test(a_compounds_parts_are_found_as_far_off_as_each_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,9 +41,18 @@ typedef struct Manifolds {
 // Finds the points that are within `margin` of touching. `a` is of any kind; `b` is convex or a compound.
 DECLARE_WIDE(void, find_manifolds, (PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found));
 
+// How b is predicted to move against a, along the world's axes.
+typedef struct PieceMotion {
+    Vec3 translation; // of b's position
+    Vec3 rotation;
+    float margin; // for a piece that does not move
+} PieceMotion;
+
+// A part of a compound b has a smaller margin if its own motion needs no more.
 typedef struct ManifoldQuery {
     PlacedShape a, b;
     float margin;
+    PieceMotion motion;
     ManifoldHint *hint;
     Manifolds *found;
 } ManifoldQuery;

@@ -9,6 +9,8 @@ typedef struct PairOfPieces {
     Mat3 axes_b;
     Vec3 origin;   // b's position, from a's
     Convex target; // a, if it is convex; otherwise it has no core
+    float margin;
+    PieceMotion motion;
     Collector collector;
 } PairOfPieces;
 
@@ -80,6 +82,10 @@ static void collide_part_of_b(void *context, uint32_t part) {
     PairOfPieces *pair = context;
     place_part(&pair->collector.body, shape_compound(pair->b.shape), pair->b.transform->scale, part);
     convex_move(&pair->collector.body, &pair->axes_b, v3_splat(0));
+    const PieceMotion *motion = &pair->motion;
+    Vec3 way = v3_add(motion->translation, v3_cross(motion->rotation, pair->collector.body.centre));
+    pair->collector.margin =
+        min_f(motion->margin + v3_length(way) + v3_length(motion->rotation) * pair->collector.body.outer, pair->margin);
     collide_piece_of_b(pair, part);
 }
 
@@ -106,8 +112,8 @@ ALWAYS_INLINE Obb box_of_a_from_b(const PairOfPieces *pair) {
 }
 
 // `found` is NULL where the planes are `reported`.
-static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const FacePlanes *neighbours,
-                           FacePlanes *reported, Manifolds *found) {
+static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const PieceMotion *motion,
+                           const FacePlanes *neighbours, FacePlanes *reported, Manifolds *found) {
     PairOfPieces pair;
     Collector *collector = &pair.collector;
     pair.a = a;
@@ -130,6 +136,11 @@ static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const Fac
         convex_init(&collector->body, b.shape, b.transform->scale, pair.axes_b, v3_splat(0));
         collide_piece_of_b(&pair, NO_INDEX);
     } else {
+        pair.margin = margin;
+        pair.motion = (PieceMotion){.margin = margin};
+        if (motion)
+            pair.motion = (PieceMotion){mat3_apply_transposed(&collector->axes, motion->translation),
+                                        mat3_apply_transposed(&collector->axes, motion->rotation), motion->margin};
         float clearance = visit_parts_near(shape_compound(b.shape), b.transform->scale, box_of_a_from_b(&pair), margin,
                                            collide_part_of_b, &pair);
         collector->clearance = min_f(collector->clearance, clearance);
@@ -149,7 +160,7 @@ ALWAYS_INLINE void finish_convex_pair(Manifolds *found, float clearance) {
 
 void WIDE(find_manifolds)(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found) {
     if (!shape_is_convex(b.shape) || !(shape_is_convex(a.shape) || a.shape->kind == THUD_SHAPE_PLANE)) {
-        collide_pieces(a, b, margin, NULL, NULL, found);
+        collide_pieces(a, b, margin, NULL, NULL, NULL, found);
         return;
     }
     finish_convex_pair(found, collide_shapes(a, b, margin, hint, &found->items[0]));
@@ -218,6 +229,8 @@ void WIDE(find_many_manifolds)(const ManifoldQuery *queries, uint32_t count) {
     for (const ManifoldQuery *query = queries; query < queries + count; query++) {
         if (are_like_boxes(query))
             boxes[box_count++] = query;
+        else if (!shape_is_convex(query->b.shape))
+            collide_pieces(query->a, query->b, query->margin, &query->motion, NULL, NULL, query->found);
         else
             WIDE(find_manifolds)(query->a, query->b, query->margin, query->hint, query->found);
     }
@@ -226,10 +239,10 @@ void WIDE(find_many_manifolds)(const ManifoldQuery *queries, uint32_t count) {
 }
 
 void WIDE(find_face_planes)(PlacedShape a, PlacedShape b, float margin, FacePlanes *planes) {
-    collide_pieces(a, b, margin, NULL, planes, NULL);
+    collide_pieces(a, b, margin, NULL, NULL, planes, NULL);
 }
 
 void WIDE(find_manifolds_among)(PlacedShape a, PlacedShape b, float margin, const FacePlanes *neighbours,
                                 Manifolds *found) {
-    collide_pieces(a, b, margin, neighbours, NULL, found);
+    collide_pieces(a, b, margin, NULL, neighbours, NULL, found);
 }

@@ -82,14 +82,12 @@ static void find_manifolds_of_pairs(const StepContext *sim, const uint32_t *indi
         } else if (!(pair->flags & PAIR_CARRIES)) {
             renewal->approach = predict_pair(sim, pair);
             asked[query_count] = i;
-            queries[query_count++] = (ManifoldQuery){
-                body_placed_shape(space_body(sim->space, pair->a)), body_placed_shape(space_body(sim->space, pair->b)),
-                search_margin(sim, pair, &renewal->approach), &pair->hint, &renewal->found};
+            describe_query(sim, pair, &renewal->approach, &renewal->found, &queries[query_count++]);
         }
     }
     DISPATCH(sim->space->simd, find_many_manifolds)(queries, query_count);
     for (uint32_t i = 0; i < query_count; i++)
-        choose_manifolds(sim, &pairs[asked[i]], &renewals[asked[i]].approach, queries[i].margin, queries[i].found);
+        choose_manifolds(sim, &pairs[asked[i]], &renewals[asked[i]].approach, &queries[i]);
 }
 
 // For up to BLOCK pairs.

@@ -187,22 +187,36 @@ static void place_by_time_of_impact(const StepContext *sim, Pair *pair, Approach
 
 static bool is_fast(const Approach *approach) { return approach->distance > MAX_SPECULATIVE_DISTANCE; }
 
-float search_margin(const StepContext *sim, const Pair *pair, const Approach *approach) {
-    float margin =
-        speculative_distance(pair, approach) + approach->rotation + (is_fast(approach) ? 0 : approach->distance);
+void describe_query(const StepContext *sim, Pair *pair, const Approach *approach, Manifolds *found,
+                    ManifoldQuery *query) {
+    const Body *b = space_body(sim->space, pair->b);
+    float near = speculative_distance(pair, approach);
     // Wide enough that no point can arrive unseen while the contact is kept.
     uint32_t points = pair->contact == NO_INDEX ? 1 : sim->dynamics->contact_tags.items[pair->contact].points;
-    return max_f(margin, keeping_motion(sim, pair, points));
+    float kept = keeping_motion(sim, pair, points);
+    query->a = body_placed_shape(space_body(sim->space, pair->a));
+    query->b = body_placed_shape(b);
+    query->margin = query->motion.margin =
+        max_f(near + approach->rotation + (is_fast(approach) ? 0 : approach->distance), kept);
+    query->hint = &pair->hint;
+    query->found = found;
+    if (shape_is_convex(&b->shape)) return;
+    Vec3 turn = v3_scale(b->angular_velocity, sim->step.seconds);
+    float rotation_of_a = approach->rotation - sim->dynamics->motions.items[pair->b].next_rotation;
+    query->motion =
+        (PieceMotion){v3_add(approach->translation, v3_cross(turn, v3_sub(b->transform.position, b->centre))), turn,
+                      min_f(max_f(near + rotation_of_a, kept), query->margin)};
 }
 
-void choose_manifolds(const StepContext *sim, Pair *pair, Approach *approach, float margin, Manifolds *found) {
+void choose_manifolds(const StepContext *sim, Pair *pair, Approach *approach, const ManifoldQuery *query) {
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
-    close_seams(sim, pair, margin, found);
+    Manifolds *found = query->found;
+    close_seams(sim, pair, query->margin, found);
     if (found->count) {
         float nearest_dropped = keep_those_in_reach(found, approach, speculative_distance(pair, approach));
         // A convex pair has no other manifold to miss.
         bool whole = found->count == 0 && shape_is_convex(&a->shape) && shape_is_convex(&b->shape);
-        found->clearance = whole ? nearest_dropped : min_f(nearest_dropped, margin);
+        found->clearance = whole ? nearest_dropped : min_f(nearest_dropped, query->motion.margin);
         found->clearance = min_f(found->clearance, split_manifolds(sim, pair, approach, found));
     }
     if (found->count || found->clearance < approach->distance + approach->rotation)

@@ -15,11 +15,12 @@ typedef struct Approach {
     Vec3 way_ahead;
 } Approach;
 
-// How near the shapes must be for a point to matter in this step.
-INTERNAL float search_margin(const StepContext *sim, const Pair *pair, const Approach *approach);
-// From the manifolds within that margin to those that could come to bear in this step. Separations are those of the
-// present poses. `found->clearance` becomes the pair's slack.
-INTERNAL void choose_manifolds(const StepContext *sim, Pair *pair, Approach *approach, float margin, Manifolds *found);
+// Asks for the points that are near enough to matter in this step.
+INTERNAL void describe_query(const StepContext *sim, Pair *pair, const Approach *approach, Manifolds *found,
+                             ManifoldQuery *query);
+// From the manifolds that it found to those that could come to bear in this step. Separations are those of the present
+// poses. Their `clearance` becomes the pair's slack.
+INTERNAL void choose_manifolds(const StepContext *sim, Pair *pair, Approach *approach, const ManifoldQuery *query);
 
 static inline Transform pose_after_motion(const ShapeMotion *motion) {
     Transform pose = *motion->start.transform;
