@@ -7,35 +7,44 @@
 
 enum { PAIR_ROW = PAIRS_IN_RUN + LANES };
 
-// How far a kinematic body or a character moved and turned in the last step, and will in the next.
+// How a kinematic body or a character moved in the last step, and will in the next.
 typedef struct MoverTravel {
     uint32_t body;
-    bool active;
-    float shifts[2], turns[2];
+    bool active, unbounded;
+    Vec3 shifts[2], turns[2]; // of its position, and rotation vectors
+    float angles[2];
 } MoverTravel;
 
 static MoverTravel measure_mover(const StepContext *sim, uint32_t index) {
     const Body *mover = space_body(sim->space, index);
     const Transform *now = &mover->transform, *before = &mover->previous;
-    float turn = v3_length(mover->angular_velocity) * sim->step.seconds;
+    Vec3 turned = quat_to_rotation_vector(quat_mul(now->rotation, quat_inverse(before->rotation))),
+         turn = v3_scale(mover->angular_velocity, sim->step.seconds);
     bool unbounded = mover->type == THUD_CHARACTER || !v3_equal(now->scale, before->scale);
-    return (MoverTravel){index,
-                         unbounded || kinematic_is_active(mover),
-                         {unbounded ? THUD_MAX_COORDINATE : v3_length(v3_sub(now->position, before->position)),
-                          v3_length(mover->velocity) * sim->step.seconds + turn * v3_length(mover->local_centre)},
-                         {2 * v3_length(quat_vector(quat_mul(now->rotation, quat_inverse(before->rotation)))), turn}};
+    return (MoverTravel){
+        index,
+        unbounded || kinematic_is_active(mover),
+        unbounded,
+        {v3_sub(now->position, before->position), v3_scale(body_velocity_at(mover, now->position), sim->step.seconds)},
+        {turned, turn},
+        {v3_length(turned), v3_length(turn)}};
 }
 
-// Takes a mover's share of the last step's motion off a pair's slack, and adds that of the next to what it needs.
-// Contacts with one that moves are never kept. While the slack lasts, b has moved by less than it.
-ALWAYS_INLINE void allow_for_mover(const StepContext *sim, const Pair *pair, MoverTravel *mover, float *slack,
-                                   float *need) {
-    if (mover->body != pair->a) *mover = measure_mover(sim, pair->a);
-    if (!mover->active) return;
-    Vec3 offset = v3_sub(space_body(sim->space, pair->b)->centre, space_body(sim->space, pair->a)->transform.position);
-    float reach = v3_length(offset) + rigid_of(sim, pair->b)->outer_radius + max_f(pair->slack, 0);
-    *slack = pair->contact == NO_INDEX ? *slack - (mover->shifts[0] + mover->turns[0] * reach) : -1;
-    *need += mover->shifts[1] + mover->turns[1] * reach;
+// Makes a mover's share of the motion look like that of a dynamic body: how it moves where b is, and how much more its
+// turning can add. So what rides along with it keeps its slack. Contacts with one that moves are never kept.
+ALWAYS_INLINE void describe_mover(const StepContext *sim, const Pair *pair, const MoverTravel *mover,
+                                  BodyMotion *motion) {
+    const Body *a = space_body(sim->space, pair->a);
+    Vec3 offset = v3_sub(space_body(sim->space, pair->b)->centre, a->transform.position);
+    const BodyMotion *of_b = &sim->dynamics->motions.items[pair->b];
+    Vec3 farthest = v3_add(v3_abs(offset), v3_abs(a->local_centre)),
+         ways = v3_add(v3_abs(of_b->translation), v3_abs(of_b->next_translation));
+    float arm = farthest.x + farthest.y + farthest.z,
+          radius = rigid_of(sim, pair->b)->outer_radius + ways.x + ways.y + ways.z;
+    *motion = (BodyMotion){v3_add(mover->shifts[0], v3_cross(mover->turns[0], offset)),
+                           mover->angles[0] * (radius + mover->angles[0] * arm),
+                           v3_add(mover->shifts[1], v3_cross(mover->turns[1], offset)),
+                           mover->angles[1] * (radius + mover->angles[1] * arm)};
 }
 
 // `offset` is that of a translation in BodyMotion, which its rotation follows.
@@ -51,6 +60,7 @@ uint32_t WIDE(find_stale_pairs)(const StepContext *sim, const uint32_t *indices,
     const float *sides[2][PAIR_ROW];
     float slacks[PAIR_ROW], needs[PAIR_ROW];
     uint32_t chosen[PAIRS_IN_RUN], stamp = (uint32_t)sim->space->steps + 1, waiting = 0, found = 0;
+    BodyMotion of_movers[PAIRS_IN_RUN];
     MoverTravel mover = {.body = NO_INDEX};
     for (uint32_t i = 0; i < count; i++) {
         Pair *pair = &pairs[indices[i]];
@@ -61,7 +71,15 @@ uint32_t WIDE(find_stale_pairs)(const StepContext *sim, const uint32_t *indices,
         sides[1][waiting] = (const float *)&motions[pair->b];
         slacks[waiting] = pair->slack;
         needs[waiting] = needed_separation[pair->contact == NO_INDEX];
-        if (pair->flags & PAIR_WITH_KINEMATIC) allow_for_mover(sim, pair, &mover, &slacks[waiting], &needs[waiting]);
+        if (pair->flags & PAIR_WITH_KINEMATIC) {
+            if (mover.body != pair->a) mover = measure_mover(sim, pair->a);
+            if (mover.unbounded || (mover.active && pair->contact != NO_INDEX)) {
+                slacks[waiting] = -1;
+            } else if (mover.active) {
+                describe_mover(sim, pair, &mover, &of_movers[waiting]);
+                sides[0][waiting] = (const float *)&of_movers[waiting];
+            }
+        }
         chosen[waiting++] = indices[i];
     }
     for (uint32_t i = waiting; i % LANES; i++) {
