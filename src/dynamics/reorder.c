@@ -4,7 +4,7 @@
 #include "dynamics/graph.h"
 #include "dynamics/stages.h"
 
-enum { STEPS_BETWEEN_BODY_SORTS = 32, STEPS_BETWEEN_PAIR_SORTS = 96, UNSORTED_RUN = 32 };
+enum { STEPS_BETWEEN_SORTS = 32, UNSORTED_RUN = 32 };
 // Fewer stay in the cache with all their pairs, in any order.
 enum { MANY_BODIES = 2048 };
 
@@ -133,9 +133,7 @@ static void sort_awake_contacts(Dynamics *dynamics, Shuffle pairs) {
 
 void reorder_awake_records(const StepContext *sim) {
     const Workspace *work = &sim->dynamics->work;
-    uint64_t step = sim->space->steps;
-    bool has_large_island = work->groups.count != work->jobs.count;
-    if (has_large_island && step % STEPS_BETWEEN_BODY_SORTS == 0) sort_awake_bodies(sim);
-    if (sim->dynamics->awake.count >= MANY_BODIES && step % STEPS_BETWEEN_PAIR_SORTS == STEPS_BETWEEN_BODY_SORTS)
-        sort_awake_contacts(sim->dynamics, sort_awake_pairs(sim->dynamics));
+    if (sim->space->steps % STEPS_BETWEEN_SORTS) return;
+    if (work->groups.count != work->jobs.count) sort_awake_bodies(sim);
+    if (sim->dynamics->awake.count >= MANY_BODIES) sort_awake_contacts(sim->dynamics, sort_awake_pairs(sim->dynamics));
 }
