@@ -5,6 +5,7 @@
 #include "dynamics/contacts/narrow.h"
 #include "dynamics/contacts/pairs.h"
 #include "dynamics/inertia.h"
+#include "dynamics/joints/joints.h"
 #include "shapes/mass.h"
 
 enum { GUARDS_IN_RUN = 128 };
@@ -12,6 +13,8 @@ enum { GUARDS_IN_RUN = 128 };
 enum { PAIRS_FOR_A_RAY = 10 };
 // For a shot, its target, and what stops that; and for a compound's parts, whose chords change as it is taken back.
 enum { GUARD_ROUNDS = 3 };
+// The most links that one which was taken back takes with it.
+enum { MAX_FOLLOWERS = 64 };
 // Of the inner radius: a core that slides is lifted this far clear, or rounding would stop it again.
 static const float CORE_LEEWAY = 0.05F;
 
@@ -199,7 +202,7 @@ static void move_to_end(const Journey *journey, uint32_t flags) {
     motion->rotation = THUD_MAX_COORDINATE;
     BodyResult *result = &sim->dynamics->work.results.items[sim->dynamics->slots.items[journey->index]];
     result->box = aabb_expanded(bounds_for_next_step(body, motion), BOUNDS_MARGIN);
-    result->flags |= RESULT_NEW_BOX | flags;
+    result->flags |= RESULT_NEW_BOX | RESULT_TAKEN_BACK | flags;
 }
 
 // A body that is taken back up gives up the energy of that much of its fall.
@@ -326,6 +329,40 @@ static void guard_character(const StepContext *sim, uint32_t character) {
     }
 }
 
+// Moves the body at one end of a joint that is wider than a landing leaves it, as far as the level allows. Gives
+// whether it was.
+static bool follow_joint(const StepContext *sim, uint32_t end) {
+    const Dynamics *dynamics = sim->dynamics;
+    uint32_t index = joint_partner(dynamics, end ^ 1), slot = constraint_side(sim, index);
+    if (slot >= SIDE_KINEMATIC || (dynamics->joint_tags.items[end / 2].flags & JOINT_BROKEN)) return false;
+    Vec3 shift = v3_scale(joint_gap(dynamics, sim->space, end / 2), end & 1 ? -1.F : 1.F);
+    if (v3_length(shift) <= LANDING_LENIENCY * MAX_JOINT_GAP) return false;
+    shift = without_locked(v3_add_scaled(shift, v3_normalize(shift), -MAX_JOINT_GAP), rigid_of(sim, index)->locks);
+    Journey journey = journey_of(sim, slot);
+    Vec3 from = journey.body->centre;
+    journey.motion.translation = v3_add(journey.motion.translation, shift);
+    move_to_end(&journey, 0);
+    undo_fall(sim, index, from);
+    guard_against_level(sim, slot, true);
+    return true;
+}
+
+// A link that was taken back has opened its joints. It goes after its neighbours if it can, and else they come to it.
+static void close_linkage(const StepContext *sim, uint32_t first) {
+    const Dynamics *dynamics = sim->dynamics;
+    uint32_t links[MAX_FOLLOWERS + 1] = {dynamics->awake.items[first]}, count = 1,
+                                   own = rigid_of(sim, links[0])->first_joint;
+    if (own != NO_INDEX && constraint_side(sim, joint_partner(dynamics, own)) < SIDE_KINEMATIC) follow_joint(sim, own);
+    for (uint32_t next = 0; next < count; next++) {
+        for (uint32_t end = rigid_of(sim, links[next])->first_joint; end != NO_INDEX && count <= MAX_FOLLOWERS;
+             end = dynamics->joint_ends.items[end].next) {
+            uint32_t other = joint_partner(dynamics, end);
+            if (follow_joint(sim, end ^ 1)) links[count++] = other;
+        }
+        dynamics->work.results.items[dynamics->slots.items[links[next]]].flags &= ~(uint32_t)RESULT_TAKEN_BACK;
+    }
+}
+
 void dynamics_ccd(const StepContext *sim) {
     const Dynamics *dynamics = sim->dynamics;
     tasks_for(sim->space->tasks, dynamics->awake.count, GUARDS_IN_RUN, guard_run, (void *)sim);
@@ -336,4 +373,6 @@ void dynamics_ccd(const StepContext *sim) {
         for (uint32_t slot = 0; slot < dynamics->awake.count; slot++)
             if (dynamics->work.results.items[slot].flags & RESULT_DEFLECTED) moved |= guard_against_bodies(sim, slot);
     }
+    for (uint32_t slot = 0; dynamics->joint_count && slot < dynamics->awake.count; slot++)
+        if (dynamics->work.results.items[slot].flags & RESULT_TAKEN_BACK) close_linkage(sim, slot);
 }

@@ -171,7 +171,8 @@ enum {
     RESULT_RETRIED = 1 << 10,      // it was rejected in an earlier attempt
     RESULT_JOINT_LOADED = 1 << 11, // a joint of its bears more than sweeps alone can for long
     RESULT_JOINT_OPENED = 1 << 12, // it is rejected for a joint that only sweeps have solved
-    RESULT_EXACT = 1 << 13         // its articulation is solved exactly
+    RESULT_EXACT = 1 << 13,        // its articulation is solved exactly
+    RESULT_TAKEN_BACK = 1 << 14    // the guard has moved it, but not yet what is joined to it
 };
 
 typedef struct BodyAmbient {

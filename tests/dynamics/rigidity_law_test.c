@@ -165,6 +165,35 @@ static void a_rod_that_spins_about_its_length_stays_on_its_ball_joint(void **sta
     thud_world_destroy(world);
 }
 
+// The landing whips its limbs off their paths, and continuous collision takes some of them back.
+static void a_linkage_that_is_hurled_at_the_floor_stays_whole(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 10 * SEEDS; seed++) {
+        Chance chance = {seed + 500};
+        thud_world *world = world_with_floor();
+        thud_vec3 velocity = thud_xyz(0, -chance_between(&chance, 20, 60), 0), ends[LINKS];
+        Row row;
+        for (int i = 0; i < LINKS; i++) {
+            int parent = i ? (int)chance_below(&chance, (uint32_t)i) : 0;
+            thud_vec3 from = i ? ends[parent] : thud_xyz(0, 6, 0);
+            thud_body_def def = body_def(THUD_DYNAMIC, thud_box(0.9F, 0.08F, 0.08F), 0, 0, 0);
+            def.rotation = chance_rotation(&chance);
+            ends[i] = thud_add(from, thud_rotate(def.rotation, thud_xyz(1, 0, 0)));
+            def.position = thud_scale(thud_add(from, ends[i]), 0.5F);
+            def.velocity = velocity;
+            def.layers = 2;
+            def.mask = 1;
+            row.links[i] = add_body(world, def);
+            if (i) row.joints[i] = add_joint(world, joint_def(THUD_JOINT_BALL, row.links[parent], row.links[i], from));
+        }
+        for (int step = 0; step < 30; step++) {
+            run_steps(world, 1);
+            for (int i = 1; i < LINKS; i++) assert_near(gap_of(world, row.joints[i]), 0, 0.035);
+        }
+        thud_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chain_swings_a_thousand_times_its_links_mass_and_stays_whole),
@@ -173,6 +202,7 @@ int main(void) {
         cmocka_unit_test(a_falling_chain_follows_lagranges_equations),
         cmocka_unit_test(a_light_bracket_on_a_kinematic_body_holds_a_jolt_and_a_landing),
         cmocka_unit_test(a_rod_that_spins_about_its_length_stays_on_its_ball_joint),
+        cmocka_unit_test(a_linkage_that_is_hurled_at_the_floor_stays_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -202,6 +202,25 @@ thud_joint_state joint_describe(const Dynamics *dynamics, const Space *space, ui
     return state;
 }
 
+static float past_axis(const JointTag *tag, const Joint *joint, uint32_t axis, float coordinate, float rest) {
+    if (tag->locked >> axis & 1) return coordinate - rest;
+    return tag->limited >> axis & 1 ? coordinate - clamp_f(coordinate, joint->axes[axis].low, joint->axes[axis].high)
+                                    : 0;
+}
+
+Vec3 joint_gap(const Dynamics *dynamics, const Space *space, uint32_t index) {
+    const JointTag *tag = &dynamics->joint_tags.items[index];
+    const Joint *joint = &dynamics->joints.items[index];
+    Transform a = pose_of_end(space, tag->a), b = pose_of_end(space, tag->b);
+    Vec3 apart = v3_sub(point_of_pose(&b, joint->anchor_b), point_of_pose(&a, joint->anchor_a));
+    if (tag->type == THUD_JOINT_DISTANCE)
+        return v3_scale(v3_normalize(apart), past_axis(tag, joint, 0, v3_length(apart), joint->rest_length));
+    Quat frame = quat_mul(a.rotation, joint->frame_a);
+    apart = quat_unrotate(frame, apart);
+    return quat_rotate(frame, v3(past_axis(tag, joint, 0, apart.x, 0), past_axis(tag, joint, 1, apart.y, 0),
+                                 past_axis(tag, joint, 2, apart.z, 0)));
+}
+
 void break_joints(const StepContext *sim) {
     Dynamics *dynamics = sim->dynamics;
     if (shared_swap(&dynamics->work.broken_joints, 0) == 0) return;

@@ -12,6 +12,8 @@ INTERNAL void joints_destroy_of_body(const StepContext *sim, uint32_t body);
 // After a change of its settings: see presets.h. It wakes the bodies.
 INTERNAL void joint_note_change(const StepContext *sim, uint32_t index);
 INTERNAL thud_joint_state joint_describe(const Dynamics *dynamics, const Space *space, uint32_t index);
+// From the nearest place that its locks and limits allow b's anchor, to where that is.
+INTERNAL Vec3 joint_gap(const Dynamics *dynamics, const Space *space, uint32_t index);
 // Destroys the joints that the solver found broken.
 INTERNAL void break_joints(const StepContext *sim);
 
