@@ -165,33 +165,65 @@ static void a_rod_that_spins_about_its_length_stays_on_its_ball_joint(void **sta
     thud_world_destroy(world);
 }
 
+// A random tree of rods on ball joints, which don't meet each other.
+static Row add_tree(thud_world *world, Chance *chance, thud_vec3 velocity) {
+    Row row = {0};
+    thud_vec3 ends[LINKS];
+    for (int i = 0; i < LINKS; i++) {
+        int parent = i ? (int)chance_below(chance, (uint32_t)i) : 0;
+        thud_vec3 from = i ? ends[parent] : thud_xyz(0, 6, 0);
+        thud_body_def def = body_def(THUD_DYNAMIC, thud_box(0.9F, 0.08F, 0.08F), 0, 0, 0);
+        def.rotation = chance_rotation(chance);
+        ends[i] = thud_add(from, thud_rotate(def.rotation, thud_xyz(1, 0, 0)));
+        def.position = thud_scale(thud_add(from, ends[i]), 0.5F);
+        def.velocity = velocity;
+        def.layers = 2;
+        def.mask = 1;
+        row.links[i] = add_body(world, def);
+        if (i) row.joints[i] = add_joint(world, joint_def(THUD_JOINT_BALL, row.links[parent], row.links[i], from));
+    }
+    return row;
+}
+
 // The landing whips its limbs off their paths, and continuous collision takes some of them back.
 static void a_linkage_that_is_hurled_at_the_floor_stays_whole(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= 10 * SEEDS; seed++) {
         Chance chance = {seed + 500};
         thud_world *world = world_with_floor();
-        thud_vec3 velocity = thud_xyz(0, -chance_between(&chance, 20, 60), 0), ends[LINKS];
-        Row row;
-        for (int i = 0; i < LINKS; i++) {
-            int parent = i ? (int)chance_below(&chance, (uint32_t)i) : 0;
-            thud_vec3 from = i ? ends[parent] : thud_xyz(0, 6, 0);
-            thud_body_def def = body_def(THUD_DYNAMIC, thud_box(0.9F, 0.08F, 0.08F), 0, 0, 0);
-            def.rotation = chance_rotation(&chance);
-            ends[i] = thud_add(from, thud_rotate(def.rotation, thud_xyz(1, 0, 0)));
-            def.position = thud_scale(thud_add(from, ends[i]), 0.5F);
-            def.velocity = velocity;
-            def.layers = 2;
-            def.mask = 1;
-            row.links[i] = add_body(world, def);
-            if (i) row.joints[i] = add_joint(world, joint_def(THUD_JOINT_BALL, row.links[parent], row.links[i], from));
-        }
+        Row row = add_tree(world, &chance, thud_xyz(0, -chance_between(&chance, 20, 60), 0));
         for (int step = 0; step < 30; step++) {
             run_steps(world, 1);
             for (int i = 1; i < LINKS; i++) assert_near(gap_of(world, row.joints[i]), 0, 0.035);
         }
         thud_world_destroy(world);
     }
+}
+
+// The post takes the slab's weight through its weld, and its foot through the floor.
+static void a_heavy_slab_that_lands_on_a_welded_stand_neither_opens_it_nor_bounces(void **state) {
+    (void)state;
+    float bounces = 0;
+    for (uint64_t seed = 1; seed <= 2 * SEEDS; seed++) {
+        Chance chance = {seed + 600};
+        thud_world *world = world_with_floor();
+        thud_body foot = add_weighed(world, thud_box(1, 0.2F, 1), thud_xyz(0, 0.1F, 0), 2);
+        thud_body post = add_weighed(world, thud_box(0.6F, 0.4F, 0.6F), thud_xyz(0, 0.4F, 0), 2);
+        thud_joint weld = add_joint(world, joint_def(THUD_JOINT_FIXED, foot, post, thud_xyz(0, 0.2F, 0)));
+        float drop = chance_between(&chance, 0.5F, 3), top = 0, gap = 0;
+        thud_body slab =
+            add_weighed(world, thud_box(1, 0.4F, 1), thud_xyz(0, 0.8F + drop, 0), chance_ratio(&chance, 100, 2000));
+        for (int step = 0; step < 120; step++) {
+            run_steps(world, 1);
+            gap = fmaxf(gap, gap_of(world, weld));
+            if ((float)step > 60 * sqrtf(2 * drop / GRAVITY)) top = fmaxf(top, position_of(world, slab).y - 0.8F);
+        }
+        bounces += top / drop;
+        assert_near(gap, 0, 0.035);
+        assert_near(position_of(world, slab).y, 0.8, 0.001);
+        thud_world_destroy(world);
+    }
+    assert_between(bounces / (2 * SEEDS), 0, 0.03);
 }
 
 int main(void) {
@@ -203,6 +235,7 @@ int main(void) {
         cmocka_unit_test(a_light_bracket_on_a_kinematic_body_holds_a_jolt_and_a_landing),
         cmocka_unit_test(a_rod_that_spins_about_its_length_stays_on_its_ball_joint),
         cmocka_unit_test(a_linkage_that_is_hurled_at_the_floor_stays_whole),
+        cmocka_unit_test(a_heavy_slab_that_lands_on_a_welded_stand_neither_opens_it_nor_bounces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -92,11 +92,10 @@ static void weigh_link_axis(const Articulation *articulation, const LinkConstrai
 
 static void weigh_link_row(const Articulation *articulation, const LinkConstraint *constraint, LinkRow *row) {
     double inverse_mass = row->axis->inverse_mass;
-    bool may_repeat = articulation->has_loop || is_link_contact(constraint),
-         own_contact = is_link_contact(constraint) && constraint->edge != NO_INDEX;
-    double least = (own_contact  ? OWN_CONTACT_COMPLIANCE
-                    : may_repeat ? LOOP_COMPLIANCE
-                                 : REGULARISATION) *
+    bool may_repeat = articulation->has_loop || is_link_contact(constraint);
+    double least = (constraint->own ? OWN_CONTACT_COMPLIANCE
+                    : may_repeat    ? LOOP_COMPLIANCE
+                                    : REGULARISATION) *
                    inverse_mass;
     row->weight = inverse_mass > 1e-30 ? 1 / (row->compliance + least) : 0;
     if (may_repeat && articulation->solver->pass == PASS_SOLVE) row->compliance += least;

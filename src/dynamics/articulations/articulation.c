@@ -1,23 +1,26 @@
 // Finds a partition's articulations.
 #include "dynamics/articulations/articulation.h"
+#include "dynamics/graph.h"
 
 // A joint has six rows, and each that is not locked may have a motor, a spring and two limits.
 // Few have them all, which leaves room for contacts.
 enum { ROWS_A_JOINT = 10, SPARE_ROWS = 64, EDGES_A_JOINT = 3, CONTACTS_A_JOINT = 2, SPARE_CONTACTS_OF_LINKS = 16 };
+// Loose bodies that a partition's articulations take in.
+enum { MAX_LOADS = 16 };
 
 // A body with a joint in the partition: a tree of these is an articulation (union-find).
 typedef struct JoinedBody {
     const float *body;
     uint32_t parent;
     uint32_t first_constraint, last_constraint, link;
-    bool wanted;
+    bool wanted, is_load;
 } JoinedBody;
 
 typedef struct Finder {
     const Solver *solver;
     JoinedBody *bodies;
     LinkConstraint *constraints;
-    uint32_t body_count, count, capacity;
+    uint32_t body_count, load_count, count, capacity;
 } Finder;
 
 // With no scratch it only measures.
@@ -28,12 +31,12 @@ static void *take_scratch(unsigned char *scratch, size_t *used, size_t count, si
 }
 
 static size_t lay_out_scratch(unsigned char *scratch, uint32_t joints, Finder *finder, Articulation *articulation) {
-    size_t used = 0, links = (size_t)joints + 1;
+    size_t used = 0, links = (size_t)joints + 1 + MAX_LOADS;
     SparseMatrix *matrix = &articulation->matrix;
-    matrix->edge_capacity = EDGES_A_JOINT * joints;
+    matrix->edge_capacity = EDGES_A_JOINT * (joints + MAX_LOADS);
     articulation->row_capacity = ROWS_A_JOINT * joints + SPARE_ROWS;
     finder->capacity = (1 + CONTACTS_A_JOINT) * joints + SPARE_CONTACTS_OF_LINKS;
-    finder->bodies = take_scratch(scratch, &used, 2 * (size_t)joints, sizeof(JoinedBody));
+    finder->bodies = take_scratch(scratch, &used, 2 * (size_t)joints + MAX_LOADS, sizeof(JoinedBody));
     finder->constraints = articulation->constraints =
         take_scratch(scratch, &used, finder->capacity, sizeof(LinkConstraint));
     matrix->order = take_scratch(scratch, &used, links, sizeof(uint32_t));
@@ -87,8 +90,8 @@ static void join_bodies(Finder *finder, LinkConstraint *constraint) {
         if (number && *number == NO_INDEX) {
             *number = finder->body_count++;
             finder->bodies[*number] = (JoinedBody){
-                constraint->lanes->solver_bodies[side][constraint->lane],    *number, NO_INDEX, NO_INDEX, NO_INDEX,
-                results[slot_of_side(constraint, side)].flags & RESULT_EXACT};
+                constraint->lanes->solver_bodies[side][constraint->lane],     *number, NO_INDEX, NO_INDEX, NO_INDEX,
+                results[slot_of_side(constraint, side)].flags & RESULT_EXACT, false};
         }
         constraint->bodies[side] = number ? *number : NO_INDEX;
         if (!number) continue;
@@ -105,10 +108,31 @@ static uint32_t listed_body(const Finder *finder, float *body) {
     return number < finder->body_count && finder->bodies[number].body == body ? number : NO_INDEX;
 }
 
+// A loose body that bears on a lighter link would push that link alone, so it becomes a link for this pass.
+static void list_loads(Finder *finder, ContactBlock *block) {
+    const Lanes *lanes = &block->lanes;
+    const StepContext *sim = finder->solver->sim;
+    for (uint32_t i = 0; lanes->two_sided && i < 2 * lanes->count && finder->load_count < MAX_LOADS; i++) {
+        uint32_t lane = i / 2, side = i % 2, slot = side ? lanes->constraints[lane]->b : lanes->constraints[lane]->a;
+        uint32_t link = listed_body(finder, lanes->solver_bodies[!side][lane]);
+        float *load = lanes->solver_bodies[side][lane];
+        if (link == NO_INDEX || slot >= SIDE_KINEMATIC || listed_body(finder, load) != NO_INDEX ||
+            finder->bodies[link].is_load || !contact_may_be_exact(block, lane))
+            continue;
+        const Body *body = (const Body *)lanes->bodies[side][lane];
+        if (body->type != THUD_DYNAMIC || body->mass <= ((const Body *)lanes->bodies[!side][lane])->mass ||
+            rigid_of(sim, sim->dynamics->awake.items[slot])->first_joint != NO_INDEX)
+            continue;
+        pose_of(finder->solver, load)->number = finder->body_count;
+        finder->bodies[finder->body_count++] = (JoinedBody){load, link, NO_INDEX, NO_INDEX, NO_INDEX, .is_load = true};
+        finder->load_count++;
+    }
+}
+
 // Puts each contact within an articulation, or between one and the level, after that one's joints.
 static void list_contacts(Finder *finder, ContactBlock *block) {
     Lanes *lanes = &block->lanes;
-    lanes->exact = 0;
+    lanes->exact = lanes->rigid = 0;
     for (uint32_t lane = 0; lane < lanes->count && finder->count < finder->capacity; lane++) {
         uint32_t a = listed_body(finder, lanes->solver_bodies[0][lane]),
                  b = listed_body(finder, lanes->solver_bodies[1][lane]);
@@ -117,9 +141,19 @@ static void list_contacts(Finder *finder, ContactBlock *block) {
         if (a == NO_INDEX ? lanes->constraints[lane]->a != SIDE_STATIC : root_of_body(finder->bodies, a) != root)
             continue;
         finder->constraints[finder->count] =
-            (LinkConstraint){.lanes = lanes, .lane = lane, .next = NO_INDEX, .bodies = {a, b}};
+            (LinkConstraint){.lanes = lanes,
+                             .lane = lane,
+                             .next = NO_INDEX,
+                             .bodies = {a, b},
+                             .own = a != NO_INDEX && !finder->bodies[a].is_load && !finder->bodies[b].is_load};
         *last = finder->constraints[*last].next = finder->count++;
     }
+}
+
+static void visit_contact_blocks(Finder *finder, const Partition *partition, void (*visit)(Finder *, ContactBlock *)) {
+    ContactBlock *block = (void *)partition->blocks[CONTACT_BLOCKS];
+    for (uint32_t i = 0; i < partition->group->block_counts[CONTACT_BLOCKS]; i++, block = contact_block_after(block))
+        visit(finder, block);
 }
 
 static void link_constraint(const Finder *finder, Articulation *articulation, LinkConstraint *constraint) {
@@ -131,7 +165,10 @@ static void link_constraint(const Finder *finder, Articulation *articulation, Li
         if (*link >= articulation->matrix.node_count || articulation->links[*link].body != body) {
             Link *added = &articulation->links[ *link = matrix_add_node(&articulation->matrix)];
             added->body = body;
-            added->side = &constraint->anchors->sides[side];
+            const ContactBlock *contacts = (const ContactBlock *)constraint->lanes;
+            added->side = !is_link_contact(constraint) ? &constraint->anchors->sides[side]
+                          : side                       ? &contacts->b
+                                                       : &contacts->a;
             added->lane = constraint->lane;
         }
         constraint->links[side] = *link;
@@ -145,7 +182,7 @@ static bool is_between_two_links(const LinkConstraint *constraint) {
 // Gives whether it can be solved exactly.
 static bool link_articulation(const Finder *finder, Articulation *articulation, bool with_own_contacts) {
     SparseMatrix *matrix = &articulation->matrix;
-    uint32_t joints = 0;
+    uint32_t joints = 0, jointed = 0;
     bool grounded = false;
     matrix->node_count = matrix->edge_count = articulation->axis_count = articulation->row_count = 0;
     EACH_LINK_CONSTRAINT(articulation, constraint) {
@@ -154,10 +191,12 @@ static bool link_articulation(const Finder *finder, Articulation *articulation, 
         constraint->edge = between && (!is_link_contact(constraint) || with_own_contacts)
                                ? matrix_edge_between(matrix, constraint->links[0], constraint->links[1])
                                : NO_INDEX;
-        grounded |= !is_link_contact(constraint) && !between;
-        joints += !is_link_contact(constraint);
+        if (is_link_contact(constraint)) continue;
+        grounded |= !between;
+        joints++;
+        jointed = matrix->node_count;
     }
-    articulation->has_loop = joints >= matrix->node_count + grounded;
+    articulation->has_loop = joints >= jointed + grounded;
     if (!matrix_order(matrix)) return false;
     EACH_LINK_CONSTRAINT(articulation, constraint) {
         if (!is_link_contact(constraint) && !read_joint_rows(articulation, constraint)) return false;
@@ -203,10 +242,9 @@ void solve_articulations(const Solver *solver, const Partition *partition) {
         root->first_constraint = i;
         if (constraint->next == NO_INDEX) root->last_constraint = i;
     }
-    ContactBlock *contacts = (void *)partition->blocks[CONTACT_BLOCKS];
-    for (uint32_t i = 0; solver->pass != PASS_PREPARE && i < group->block_counts[CONTACT_BLOCKS]; i++) {
-        list_contacts(&finder, contacts);
-        contacts = contact_block_after(contacts);
+    if (solver->pass != PASS_PREPARE) {
+        visit_contact_blocks(&finder, partition, list_loads);
+        visit_contact_blocks(&finder, partition, list_contacts);
     }
     // A large island is cut into leaves, with only scattered joints above them. Where one part of a leaf is too dense,
     // the rest are scraps of the same net.

@@ -1,6 +1,6 @@
 // An articulation: bodies that joints connect. Sweeps cannot pass a heavy load through light links, so one whose joints
-// give way is solved exactly, all its rows at once, in each pass. So are its contacts with itself and with the level.
-// Friction, and contacts with other things, iterate round it.
+// give way is solved exactly, all its rows at once, in each pass. So are its contacts with itself, with the level and
+// with loose bodies that outweigh its links. Friction, and contacts with other things, iterate round it.
 #ifndef DYNAMICS_ARTICULATIONS_ARTICULATION_H
 #define DYNAMICS_ARTICULATIONS_ARTICULATION_H
 
@@ -27,6 +27,7 @@ typedef struct LinkConstraint {
     uint32_t bodies[2], links[2]; // among those of the partition, and of the articulation; NO_INDEX unless dynamic
     uint32_t edge;
     uint32_t first_axis, axis_count, first_row, row_count;
+    bool own;   // it is a contact between two jointed links
     bool spent; // it has given all that its strength allows
 } LinkConstraint;
 

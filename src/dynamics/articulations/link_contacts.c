@@ -58,5 +58,7 @@ void write_contact_rows(const Articulation *articulation, const LinkConstraint *
         const LinkRow *row = &articulation->rows[contact->first_row + i];
         *row->stored = (float)row->impulse;
     }
-    contact->lanes->exact |= (uint32_t)(contact->row_count > 0) << contact->lane;
+    if (contact->row_count == 0) return;
+    contact->lanes->exact |= 1U << contact->lane;
+    contact->lanes->rigid |= (uint32_t)!contact->own << contact->lane;
 }

@@ -72,14 +72,12 @@ static void audit_contacts(const Solver *solver, const ContactBlock *block, uint
         total = w_add(total, ROW(points[i].normal_impulse));
     }
     give = w_mul(give, w_splat(1 / solver->contact.rate));
-    Mask both_dynamic = a_is_dynamic(block, lane, (ContactForm){1, block->lanes.two_sided});
-    // The level does not give way to an articulation.
-    if (block->lanes.exact)
-        give = w_select(m_and_not(lanes_from_bits(block->lanes.exact >> lane), both_dynamic), w_zero(), give);
+    if (block->lanes.exact) give = w_select(lanes_from_bits(block->lanes.rigid >> lane), w_zero(), give);
     // A kinematic body that pushes with all its strength is meant to give way.
     if (block->lanes.options & LANES_KINEMATIC)
         give = w_select(w_less(total, w_mul(ROW(max_impulse), w_splat(0.99F))), give, w_zero());
     Wide error = w_min(w_negate(least), give), passing = max_contact_depth(solver, block, lane);
+    Mask both_dynamic = a_is_dynamic(block, lane, (ContactForm){1, block->lanes.two_sided});
     // A stack has only one contact with the ground.
     Wide lasting = w_select(both_dynamic, w_splat(CONTACT_DEPTH_TOLERANCE), w_splat(GROUND_DEPTH_TOLERANCE));
     lasting = w_min(w_mul(passing, w_splat(0.5F)), w_mul(lasting, w_splat(solver->leniency * solver->leniency)));

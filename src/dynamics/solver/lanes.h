@@ -31,6 +31,7 @@ typedef struct Lanes {
         struct {
             float *static_body; // stands for every side that nothing moves
             float *hub;         // of which each a side is a copy, or NULL
+            uint32_t rigid;     // those of `exact` that do not give way
         };
         uint32_t padding[6];
     };

@@ -62,9 +62,15 @@ uint32_t flags_of_job(const Workspace *work, const Job *job) {
 
 // One more try by sweeps is cheaper, and enough for a passing jolt such as a ragdoll's landing. What swings or flies
 // would keep the energy that its joints gave back as they stiffened.
-static bool should_turn_exact(const Solver *solver, uint32_t flags) {
-    return (flags & (RESULT_JOINT_OPENED | RESULT_EXACT)) == RESULT_JOINT_OPENED &&
-           (solver->support != SUPPORT_CONTACT || solver->substeps >= SUBSTEPS_ALWAYS_ALLOWED * 3 / 4);
+static bool should_turn_exact(const Solver *solver, uint32_t slot) {
+    const Dynamics *dynamics = solver->sim->dynamics;
+    uint32_t flags = dynamics->work.results.items[slot].flags;
+    if (flags & RESULT_EXACT) return false;
+    if (flags & RESULT_JOINT_OPENED)
+        return solver->support != SUPPORT_CONTACT || solver->substeps >= SUBSTEPS_ALWAYS_ALLOWED * 3 / 4;
+    // Links that still sink in many substeps bear a load that only their whole linkage can.
+    return (flags & RESULT_REJECTED) && solver->substeps > SUBSTEPS_ALWAYS_ALLOWED &&
+           dynamics->rigids.items[dynamics->awake.items[slot]].first_joint != NO_INDEX;
 }
 
 uint32_t reject_islands(const Solver *solver, const Job *job) {
@@ -78,7 +84,7 @@ uint32_t reject_islands(const Solver *solver, const Job *job) {
         uint32_t flags = work->results.items[*slot].flags;
         if (flags & RESULT_REJECTED)
             island->rejected |=
-                should_turn_exact(solver, flags) || solver->refinement < max_refinement(solver->sim, island->weight);
+                should_turn_exact(solver, *slot) || solver->refinement < max_refinement(solver->sim, island->weight);
     }
     for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) count += island_of(work, *slot)->rejected;
     return count;
@@ -89,7 +95,7 @@ void choose_retry(const Solver *solver, Job *job) {
     Slots slots = slots_of_job(work, job);
     bool turned = false;
     for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) {
-        if (!should_turn_exact(solver, work->results.items[*slot].flags)) continue;
+        if (!should_turn_exact(solver, *slot)) continue;
         work->results.items[*slot].flags |= RESULT_EXACT;
         turned = true;
     }
