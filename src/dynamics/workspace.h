@@ -142,7 +142,7 @@ typedef struct Island {
     uint32_t refinement;
     float mass; // set only if it is refined, or the world has kinematic bodies
     // Set only if the world has kinematic bodies and joints: the newton seconds that its bodies' motions, forces and
-    // riders could put on a joint in this step, and the most metres that it can span.
+    // riders could put on a joint in one of the world's substeps, and the most metres that it can span.
     float blow, span;
     uint32_t support;
     bool active, rejected;

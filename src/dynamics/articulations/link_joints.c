@@ -129,7 +129,7 @@ bool read_joint_rows(Articulation *articulation, LinkConstraint *joint) {
                                     NO_ROW_BOUND, block->apart[i][lane]});
     } else {
         JointBlock *block = block_of_joint(joint);
-        joint->spent = (joint->lanes->options & LANES_BREAK) && block->broken[lane] > 0;
+        joint->spent = (joint->lanes->options & LANES_BREAK) && block->broken[lane] > block->yields[lane];
         for (uint32_t i = 0; i < JOINT_ROWS; i++) {
             float bias = i < TWIST_ROW ? block->curvature[i][lane] : 0;
             if (block->pivots[i][lane] > 0)
@@ -156,6 +156,7 @@ double bearable_step(const Articulation *articulation, const LinkConstraint *joi
     if (!(joint->lanes->options & LANES_BREAK) || joint->spent) return 1;
     const JointBlock *block = block_of_joint(joint);
     Vec3 totals[2] = {lane_vector(block->anchors.total, joint->lane), lane_vector(block->total_torque, joint->lane)};
+    if (block->yields[joint->lane] > 0) totals[0] = totals[1] = v3_splat(0);
     Vec3 changes[2] = {v3_splat(0), v3_splat(0)};
     for (uint32_t i = 0; i < joint->row_count; i++) {
         const LinkRow *row = &articulation->rows[joint->first_row + i];

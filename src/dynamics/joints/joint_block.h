@@ -53,8 +53,8 @@ typedef struct JointBlock {
     float applied[3][BLOCK], total_torque[3][BLOCK]; // as `turning` and `total` in Anchors
     // Only some blocks use the rest.
     float max_force[BLOCK], max_torque[BLOCK], broken[BLOCK]; // the limits are impulses over the step
-    float yields[BLOCK];                                      // past those it gives way, and does not break
-    float return_rate[BLOCK];                                 // of closing its error; zero unless it has given way
+    float yields[BLOCK];      // its limits are for a substep, and it does not break at them
+    float return_rate[BLOCK]; // of closing its error; zero unless it has given way
     float swing_direction[2][BLOCK], round_friction[BLOCK];
     float has_drive[BLOCK], cartesian[BLOCK], drive_rotation[4][BLOCK];
     DrivenRow driven[DRIVEN_ROWS];

@@ -60,7 +60,8 @@ static void load_kinematic_strength(const Solver *solver, JointBlock *block, uin
     const Body *mover = (const Body *)block->lanes.bodies[side][lane],
                *held = (const Body *)block->lanes.bodies[!side][lane];
     float speed = v3_length(body_velocity_at(mover, held->centre)) + v3_length(mover->angular_velocity) * island->span;
-    float most = island->blow + island->mass * (speed + MAX_KINEMATIC_ACCELERATION * solver->sim->step.seconds);
+    float most = (island->blow + island->mass * speed) / solver->multiple +
+                 island->mass * MAX_KINEMATIC_ACCELERATION * solver->seconds;
     block->max_force[lane] = min_f(most, ENDLESS_IMPULSE);
     block->max_torque[lane] = min_f(most * island->span, ENDLESS_IMPULSE);
 }

@@ -32,13 +32,15 @@ ALWAYS_INLINE Wide bearable_fraction(Wide3 total, Wide3 impulse, Wide most) {
 }
 
 // A joint gives no more in a step than its strength allows. One that would have to is broken, and gives nothing more.
+// One that yields has its strength anew in each substep.
 static void limit_to_strength(const Solver *solver, JointBlock *block, uint32_t lane, Wide changes[JOINT_ROWS]) {
     Wide next[JOINT_ROWS];
     for (uint32_t i = 0; i < JOINT_ROWS; i++) next[i] = w_add(ROW(impulses[i]), changes[i]);
     WideVelocity sum = sum_of_rows(block, lane, next);
-    Wide fraction = w_min(bearable_fraction(ROW3(anchors.total), sum.linear, ROW(max_force)),
-                          bearable_fraction(ROW3(total_torque), sum.angular, ROW(max_torque)));
-    fraction = w_select(w_greater(ROW(broken), w_zero()), w_zero(), fraction);
+    Wide brittle = w_sub(w_splat(1), ROW(yields));
+    Wide fraction = w_min(bearable_fraction(w3_scale(ROW3(anchors.total), brittle), sum.linear, ROW(max_force)),
+                          bearable_fraction(w3_scale(ROW3(total_torque), brittle), sum.angular, ROW(max_torque)));
+    fraction = w_select(w_greater(w_mul(ROW(broken), brittle), w_zero()), w_zero(), fraction);
     Mask breaks = w_less(fraction, w_splat(1));
     if (solver->pass == PASS_RELAX) SET_ROW(broken, w_select(breaks, w_splat(1), w_zero()));
     for (uint32_t i = 0; i < JOINT_ROWS; i++)

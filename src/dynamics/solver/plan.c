@@ -193,19 +193,19 @@ static float blow_of_row(const Row *row, float seconds) {
 
 static void measure_blows(const StepContext *sim) {
     const Workspace *work = &sim->dynamics->work;
+    float seconds = sim->step.seconds / (float)sim->substeps;
     for (uint32_t slot = 0; slot < sim->dynamics->awake.count; slot++) {
         const Body *body = space_body(sim->space, sim->dynamics->awake.items[slot]);
         const Rigid *rigid = rigid_of(sim, sim->dynamics->awake.items[slot]);
         Island *island = island_of(work, slot);
         float speed = v3_length(body->velocity) + v3_length(body->angular_velocity) * rigid->outer_radius;
-        island->blow += body->mass * speed + v3_length(rigid->force) * sim->step.seconds / YIELDED_STRENGTH;
+        island->blow += body->mass * speed + v3_length(rigid->force) * seconds / YIELDED_STRENGTH;
         island->span += 2 * rigid->outer_radius;
     }
     const ConstraintRun *rows = &work->runs.items[work->runs.count - 1];
     for (uint32_t i = 0; i < rows->constraint_count; i++) {
         const ConstraintRef *row = &work->found_constraints.items[rows->first_constraint + i];
-        island_of(work, min_u32(row->a, row->b))->blow +=
-            blow_of_row(&sim->space->rows.items[row->id], sim->step.seconds);
+        island_of(work, min_u32(row->a, row->b))->blow += blow_of_row(&sim->space->rows.items[row->id], seconds);
     }
 }
 
