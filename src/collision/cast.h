@@ -11,6 +11,10 @@ typedef struct PlacedShape {
     const Transform *transform;
 } PlacedShape;
 
+static inline Vec3 half_of_box(PlacedShape box) {
+    return v3_scale(v3_mul(box.shape->size, v3_abs(box.transform->scale)), 0.5F);
+}
+
 typedef struct Hit {
     Vec3 point;       // on the target, in the world
     Vec3 normal;      // out of the target

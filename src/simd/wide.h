@@ -91,6 +91,11 @@ ALWAYS_INLINE Wide3 w3_cross(Wide3 a, Wide3 b) {
     return (Wide3){w_sub_mul(w_mul(a.y, b.z), a.z, b.y), w_sub_mul(w_mul(a.z, b.x), a.x, b.z),
                    w_sub_mul(w_mul(a.x, b.y), a.y, b.x)};
 }
+// The most that each part of a cross product can be, given the sizes of its factors' parts.
+ALWAYS_INLINE Wide3 w3_cross_bound(Wide3 a, Wide3 b) {
+    return (Wide3){w_add_mul(w_mul(a.y, b.z), a.z, b.y), w_add_mul(w_mul(a.z, b.x), a.x, b.z),
+                   w_add_mul(w_mul(a.x, b.y), a.y, b.x)};
+}
 ALWAYS_INLINE Wide3 w3_select(Mask mask, Wide3 yes, Wide3 no) {
     return (Wide3){w_select(mask, yes.x, no.x), w_select(mask, yes.y, no.y), w_select(mask, yes.z, no.z)};
 }

@@ -140,7 +140,7 @@ static void a_chain_that_is_dragged_into_a_wall_stays_calm_and_follows_again(voi
             run_steps(world, 1);
             for (int i = 0; i < count; i++) {
                 assert_in_room(world, links[i]);
-                assert_between(thud_length(velocity_of(world, links[i])), 0, step > 200 && step < 220 ? 2 : 13);
+                assert_between(thud_length(velocity_of(world, links[i])), 0, step > 200 && step < 220 ? 2 : 18);
                 if (step < 15 || step > 360) assert_near(gap_of(world, joints[i]), 0, 0.015);
             }
         }

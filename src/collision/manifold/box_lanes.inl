@@ -177,9 +177,7 @@ ALWAYS_INLINE Wide find_box_candidates(const BoxFace *face, Wide margin, BoxLane
 // The signed squares of the separations along the cross products of an edge of b with each of a's three. `across` is
 // b's reach from its other two edges.
 ALWAYS_INLINE Wide3 edge_separations(const BoxView *view, Wide3 edge, Wide3 across) {
-    Wide3 e = w3_abs(edge), h = view->half_a, squares = w3_mul(edge, edge);
-    Wide3 reach = w3_add(across, (Wide3){w_add_mul(w_mul(h.y, e.z), h.z, e.y), w_add_mul(w_mul(h.z, e.x), h.x, e.z),
-                                         w_add_mul(w_mul(h.x, e.y), h.y, e.x)});
+    Wide3 squares = w3_mul(edge, edge), reach = w3_add(across, w3_cross_bound(view->half_a, w3_abs(edge)));
     Wide3 apart = w3_sub(w3_abs(w3_cross(edge, view->centre)), reach);
     const Wide lengths[] = {w_add(squares.y, squares.z), w_add(squares.z, squares.x), w_add(squares.x, squares.y)};
     Wide each[] = {apart.x, apart.y, apart.z};

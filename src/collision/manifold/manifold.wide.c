@@ -166,10 +166,6 @@ void WIDE(find_manifolds)(PlacedShape a, PlacedShape b, float margin, ManifoldHi
     finish_convex_pair(found, collide_shapes(a, b, margin, hint, &found->items[0]));
 }
 
-ALWAYS_INLINE Vec3 half_of_box(PlacedShape box) {
-    return v3_scale(v3_mul(box.shape->size, v3_abs(box.transform->scale)), 0.5F);
-}
-
 // A far larger box is most often just a plane to the other.
 ALWAYS_INLINE bool are_like_boxes(const ManifoldQuery *query) {
     return query->a.shape->kind == THUD_SHAPE_BOX && query->b.shape->kind == THUD_SHAPE_BOX &&

@@ -100,7 +100,7 @@ static bool carries_impulse(const Dynamics *dynamics, const Pair *pair, Vec3 nor
 static bool stays_over_face(const Body *a, const Body *b, float reach) {
     if (a->shape.kind != THUD_SHAPE_BOX) return a->shape.kind == THUD_SHAPE_PLANE;
     Vec3 local = quat_unrotate(a->transform.rotation, v3_sub(b->centre, a->transform.position));
-    Vec3 room = v3_sub(v3_scale(v3_mul(a->shape.size, v3_abs(a->transform.scale)), 0.5F), v3_abs(local));
+    Vec3 room = v3_sub(half_of_box(body_placed_shape(a)), v3_abs(local));
     return (room.x > reach) + (room.y > reach) + (room.z > reach) >= 2;
 }
 

@@ -128,9 +128,8 @@ ALWAYS_INLINE void offer_gap(Gaps *gaps, Wide start, Wide end, Wide reach, Wide 
 
 // An edge of b against each of a's three. `across` is b's reach from its other two edges.
 ALWAYS_INLINE void offer_edge_gaps(Gaps *gaps, const BoxPair *pair, Wide3 edge, Wide3 across) {
-    Wide3 start = w3_cross(edge, pair->start), end = w3_cross(edge, pair->end), e = w3_abs(edge), h = pair->half_a;
-    Wide3 reach = w3_add(across, (Wide3){w_add_mul(w_mul(h.y, e.z), h.z, e.y), w_add_mul(w_mul(h.z, e.x), h.x, e.z),
-                                         w_add_mul(w_mul(h.x, e.y), h.y, e.x)});
+    Wide3 start = w3_cross(edge, pair->start), end = w3_cross(edge, pair->end);
+    Wide3 reach = w3_add(across, w3_cross_bound(pair->half_a, w3_abs(edge)));
     Wide3 squares = w3_mul(edge, edge);
     // Between edges that are nearly parallel, this makes the gap seem small.
     Wide one = w_splat(1), least = w_splat(1e-2F);

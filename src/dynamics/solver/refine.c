@@ -5,9 +5,10 @@
 
 // An island's weight times its substeps stays under this, which is a few milliseconds, but any may take the least here.
 enum { REFINED_WORK = 1 << 17, SUBSTEPS_ALWAYS_ALLOWED = 16, MAX_REFINED_SUBSTEPS = 256 };
-enum { OVERSTRAINED_STEPS = 4, SLACK_STEPS = 4, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 30 };
-// A landing strains a loose body only while it lasts, so a step in which one moves counts for this many times less.
-enum { PATIENCE_IN_MOTION = 3 };
+enum { SLACK_STEPS = 4, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 30 };
+// What an overstrained step counts towards refining. A landing strains a loose body only while it lasts, and a joint
+// that gives way at rest will only give further.
+enum { STRAIN_IN_LANDING = 1, STRAIN_UNDER_LOAD = 3, STRAIN_TO_REFINE = 12 };
 // A heavy load may rock on what bears it. To stiffen that each time the load comes on would keep it rocking.
 enum { LOADED_SLACK_STEPS = 40 };
 // A rejected island tries again with four times the substeps, so that failed attempts add a third at most.
@@ -173,6 +174,15 @@ static void adapt_method(Rigid *rigid, uint32_t flags) {
         rigid->exact_steps = loaded ? rigid->exact_steps - 1 : 0;
 }
 
+static int32_t strain_of_step(const Solver *solver, const Rigid *rigid, Vec3 velocity) {
+    if (solver->support == SUPPORT_JOINT) return STRAIN_UNDER_LOAD;
+    float speed = v3_length(velocity);
+    if (rigid->first_joint == NO_INDEX) return speed > LANDING_SPEED ? STRAIN_IN_LANDING : STRAIN_UNDER_LOAD;
+    return speed > LINK_LANDING_SPEED   ? STRAIN_IN_LANDING
+           : speed > LINK_RESTING_SPEED ? STRAIN_UNDER_LOAD
+                                        : STRAIN_TO_REFINE;
+}
+
 void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 velocity) {
     adapt_method(rigid, flags);
     // A retry skips a level, which may be enough.
@@ -180,14 +190,14 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 v
         rigid->refinement = solver->refinement - !(flags & RESULT_STRAINED);
         rigid->strain_steps = 0;
     }
-    float speed = rigid->first_joint == NO_INDEX ? LANDING_SPEED : LINK_LANDING_SPEED;
-    bool landing = solver->support != SUPPORT_JOINT && v3_length_squared(velocity) > speed * speed;
+    int32_t strain = flags & (RESULT_STRAINED | RESULT_OVERSTRAINED) ? strain_of_step(solver, rigid, velocity) : 0;
+    bool landing = strain == STRAIN_IN_LANDING;
     // A load that another body's refinement has stiffened would sink, and be lifted, each time that one came and went.
     if ((flags & RESULT_STRAINED) && !landing && !solver->dissected && solver->refinement > 1)
         rigid->refinement = max_u32(rigid->refinement, solver->refinement);
     if (flags & RESULT_OVERSTRAINED) {
-        rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + (landing ? 1 : PATIENCE_IN_MOTION);
-        if (rigid->strain_steps < OVERSTRAINED_STEPS * PATIENCE_IN_MOTION) return;
+        rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + strain;
+        if (rigid->strain_steps < STRAIN_TO_REFINE) return;
         rigid->refinement = min_u32(solver->refinement + 1, MAX_REFINEMENT);
         if (solver->refinement > 0 && !landing && !solver->dissected) rigid->flags |= RIGID_HEAVILY_LOADED;
         rigid->strain_steps = 0;

@@ -61,8 +61,7 @@ ALWAYS_INLINE uint32_t refit_boxes(const BodyRows *rows, WideAxes axes, Wide3 ce
 // How far a rotation vector can move a body's surface. A log that rolls moves its own far less than one that tumbles.
 ALWAYS_INLINE Wide rotation_travel(WideAxes axes, Wide3 core, Wide radius, Wide3 rotation) {
     Wide3 own = w3_abs(axes_apply_back(axes, rotation));
-    Wide3 corner = {w_add_mul(w_mul(own.y, core.z), own.z, core.y), w_add_mul(w_mul(own.z, core.x), own.x, core.z),
-                    w_add_mul(w_mul(own.x, core.y), own.y, core.x)};
+    Wide3 corner = w3_cross_bound(own, core);
     return w_sqrt(w_min(w3_dot(corner, corner), w_mul(w3_dot(own, own), w_mul(radius, radius))));
 }
 
