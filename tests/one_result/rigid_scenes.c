@@ -192,6 +192,18 @@ static void build_machines(Stage *stage) {
     thud_body_def press = body_at(THUD_KINEMATIC, thud_box(3, 1, 3), 8, 2.5F, 0);
     press.velocity.y = -0.4F;
     add_body(stage, press);
+    // A hand drags a chain into the floor, and a crate lands on that.
+    thud_body_def hand = body_at(THUD_KINEMATIC, thud_sphere(0.05F), -8, 0.4F, 0);
+    hand.velocity.y = -0.5F;
+    thud_body last = add_body(stage, hand);
+    for (int i = 0; i < 3; i++) {
+        thud_body link =
+            add_body(stage, body_at(THUD_DYNAMIC, thud_box(0.5F, 0.06F, 0.06F), -7.7F + 0.6F * (float)i, 0.4F, 0));
+        thud_joint_def def = joint_between(last, link, thud_xyz(-8 + 0.6F * (float)i, 0.4F, 0), THUD_JOINT_BALL, 0);
+        assert_true(thud_joint_create(stage->world, &def).id);
+        last = link;
+    }
+    add_body(stage, body_at(THUD_DYNAMIC, thud_box(1, 1, 1), -6.8F, 2, 0.1F));
 }
 
 static void drive_machines(Stage *stage, uint32_t step) {

@@ -9,6 +9,9 @@
 #include "dynamics/joints/joint_block.h"
 
 #define NO_ROW_BOUND 1e30
+// Metres or radians a second. Only a row that bears load has its error closed, so a contact or a limit that is overrun
+// is asked to part this fast.
+#define BEARING_SPEED 0.002F
 
 typedef struct Link {
     SolverBody *body;

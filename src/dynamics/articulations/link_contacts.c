@@ -4,9 +4,6 @@
 #include "dynamics/contacts/turning.h"
 #include "dynamics/tolerances.h"
 
-// Metres a second. Only a row that bears load has its error closed, so one in overlap is asked to part this fast.
-static const float BEARING_SPEED = 0.002F;
-
 // A bounce is answered before the substep, and a kinematic body's push is bounded over all its points.
 bool contact_may_be_exact(const ContactBlock *block, uint32_t lane) {
     return !block->lanes.hub && !is_pushed_by_kinematic(block->lanes.constraints[lane]) &&

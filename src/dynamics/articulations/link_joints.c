@@ -80,10 +80,8 @@ static void add_limit_row(Articulation *articulation, LinkConstraint *joint, uin
     float limit = direction > 0 ? row->low_limit[lane] : row->high_limit[lane];
     float separation = direction * (row->coordinate[lane] - limit);
     float bias = max_f(separation, 0) * solver->rate;
-    // Only a row that bears load has its error closed, so one that has crept past its limit must take some.
-    if (solver->pass == PASS_SOLVE)
-        bias += (d < TWIST_ROW ? direction * block_of_joint(joint)->curvature[d][lane] : 0) +
-                clamp_f(separation + JOINT_GAP_TOLERANCE, -MAX_JOINT_GAP, 0) / REFINED_JOINT_LAG;
+    if (solver->pass == PASS_SOLVE && d < TWIST_ROW) bias += direction * block_of_joint(joint)->curvature[d][lane];
+    if (solver->pass == PASS_SOLVE && separation < -JOINT_GAP_TOLERANCE) bias -= BEARING_SPEED;
     if (fabsf(limit) < NO_JOINT_LIMIT)
         add_link_row(articulation, joint, d,
                      (RowTerms){direction > 0 ? &row->low[lane] : &row->high[lane], direction, bias, 0, 0, NO_ROW_BOUND,

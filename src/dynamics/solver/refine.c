@@ -178,9 +178,9 @@ static int32_t strain_of_step(const Solver *solver, const Rigid *rigid, Vec3 vel
     if (solver->support == SUPPORT_JOINT) return STRAIN_UNDER_LOAD;
     float speed = v3_length(velocity);
     if (rigid->first_joint == NO_INDEX) return speed > LANDING_SPEED ? STRAIN_IN_LANDING : STRAIN_UNDER_LOAD;
-    return speed > LINK_LANDING_SPEED   ? STRAIN_IN_LANDING
-           : speed > LINK_RESTING_SPEED ? STRAIN_UNDER_LOAD
-                                        : STRAIN_TO_REFINE;
+    if (speed > LINK_LANDING_SPEED) return STRAIN_IN_LANDING;
+    // Further doublings wait, since it may be a wedge.
+    return speed < LINK_RESTING_SPEED && solver->refinement == 0 ? STRAIN_TO_REFINE : STRAIN_UNDER_LOAD;
 }
 
 void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 velocity) {
