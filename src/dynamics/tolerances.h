@@ -124,6 +124,7 @@
 // joints open over many steps.
 #define LANDING_SPEED 0.3F
 #define LINK_LANDING_SPEED 1.5F
+// Metres a second. A slower link is at rest.
 #define LINK_RESTING_SPEED 0.03F
 // Of that most. An error that was there already, and grew by less, is not this step's to mend.
 #define MIN_JOINT_WORSENING 0.05F

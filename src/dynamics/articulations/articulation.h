@@ -87,10 +87,10 @@ INTERNAL bool contact_may_be_exact(const ContactBlock *block, uint32_t lane);
 INTERNAL void read_contact_rows(Articulation *articulation, LinkConstraint *contact);
 INTERNAL void write_contact_rows(const Articulation *articulation, const LinkConstraint *contact);
 // Reads a joint's rows from its block. False if there is no room.
-INTERNAL bool read_joint_rows(Articulation *articulation, LinkConstraint *constraint);
-INTERNAL void write_joint_rows(const Articulation *articulation, const LinkConstraint *constraint);
+INTERNAL bool read_joint_rows(Articulation *articulation, LinkConstraint *joint);
+INTERNAL void write_joint_rows(const Articulation *articulation, const LinkConstraint *joint);
 // The fraction of its rows' changes that a joint is strong enough to take.
-INTERNAL double bearable_step(const Articulation *articulation, const LinkConstraint *constraint);
+INTERNAL double bearable_step(const Articulation *articulation, const LinkConstraint *joint);
 // Brings the rows' impulses and the links' velocities to the solution, or some way towards it.
 INTERNAL void solve_link_rows(Articulation *articulation);
 

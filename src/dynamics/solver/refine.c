@@ -5,10 +5,9 @@
 
 // An island's weight times its substeps stays under this, which is a few milliseconds, but any may take the least here.
 enum { REFINED_WORK = 1 << 17, SUBSTEPS_ALWAYS_ALLOWED = 16, MAX_REFINED_SUBSTEPS = 256 };
-enum { SLACK_STEPS = 4, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 30 };
-// What an overstrained step counts towards refining. A landing strains a loose body only while it lasts, and a joint
-// that gives way at rest will only give further.
-enum { STRAIN_IN_LANDING = 1, STRAIN_UNDER_LOAD = 3, STRAIN_TO_REFINE = 12 };
+enum { OVERSTRAINED_STEPS = 4, SLACK_STEPS = 4, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 30 };
+// A landing strains a loose body only while it lasts, so a step in which one moves counts for this many times less.
+enum { PATIENCE_IN_MOTION = 3 };
 // A heavy load may rock on what bears it. To stiffen that each time the load comes on would keep it rocking.
 enum { LOADED_SLACK_STEPS = 40 };
 // A rejected island tries again with four times the substeps, so that failed attempts add a third at most.
@@ -162,42 +161,38 @@ void keep_rejected_islands(const Solver *solver, Job *job, const Partition *part
     measure_job(work, job);
 }
 
-static void adapt_method(Rigid *rigid, uint32_t flags) {
+static void adapt_method(Rigid *rigid, uint32_t flags, Vec3 velocity) {
     bool loaded = flags & RESULT_JOINT_LOADED;
     bool turned = (flags & RESULT_EXACT) && (flags & (RESULT_JOINT_LOADED | RESULT_RETRIED));
-    // Below zero, it counts the steps for which swept joints have been overloaded.
+    // Below zero, it counts the steps for which swept joints have been overloaded. A linkage at rest stays exact, or it
+    // would be seen to sag.
     if (rigid->exact_steps > 0)
-        rigid->exact_steps = loaded ? EXACT_STEPS : rigid->exact_steps - 1;
+        rigid->exact_steps = loaded ? EXACT_STEPS : rigid->exact_steps - (v3_length(velocity) > LINK_RESTING_SPEED);
     else if (turned || (loaded && rigid->exact_steps - 1 <= -OVERLOADED_JOINT_STEPS))
         rigid->exact_steps = EXACT_STEPS;
     else
         rigid->exact_steps = loaded ? rigid->exact_steps - 1 : 0;
 }
 
-static int32_t strain_of_step(const Solver *solver, const Rigid *rigid, Vec3 velocity) {
-    if (solver->support == SUPPORT_JOINT) return STRAIN_UNDER_LOAD;
-    float speed = v3_length(velocity);
-    if (rigid->first_joint == NO_INDEX) return speed > LANDING_SPEED ? STRAIN_IN_LANDING : STRAIN_UNDER_LOAD;
-    if (speed > LINK_LANDING_SPEED) return STRAIN_IN_LANDING;
-    // Further doublings wait, since it may be a wedge.
-    return speed < LINK_RESTING_SPEED && solver->refinement == 0 ? STRAIN_TO_REFINE : STRAIN_UNDER_LOAD;
+static bool is_landing(const Solver *solver, const Rigid *rigid, Vec3 velocity) {
+    float speed = rigid->first_joint == NO_INDEX ? LANDING_SPEED : LINK_LANDING_SPEED;
+    return solver->support != SUPPORT_JOINT && v3_length_squared(velocity) > speed * speed;
 }
 
 void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 velocity) {
-    adapt_method(rigid, flags);
+    adapt_method(rigid, flags, velocity);
     // A retry skips a level, which may be enough.
     if ((flags & RESULT_RETRIED) && solver->refinement > rigid->refinement) {
         rigid->refinement = solver->refinement - !(flags & RESULT_STRAINED);
         rigid->strain_steps = 0;
     }
-    int32_t strain = flags & (RESULT_STRAINED | RESULT_OVERSTRAINED) ? strain_of_step(solver, rigid, velocity) : 0;
-    bool landing = strain == STRAIN_IN_LANDING;
+    bool landing = is_landing(solver, rigid, velocity);
     // A load that another body's refinement has stiffened would sink, and be lifted, each time that one came and went.
     if ((flags & RESULT_STRAINED) && !landing && !solver->dissected && solver->refinement > 1)
         rigid->refinement = max_u32(rigid->refinement, solver->refinement);
     if (flags & RESULT_OVERSTRAINED) {
-        rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + strain;
-        if (rigid->strain_steps < STRAIN_TO_REFINE) return;
+        rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + (landing ? 1 : PATIENCE_IN_MOTION);
+        if (rigid->strain_steps < OVERSTRAINED_STEPS * PATIENCE_IN_MOTION) return;
         rigid->refinement = min_u32(solver->refinement + 1, MAX_REFINEMENT);
         if (solver->refinement > 0 && !landing && !solver->dissected) rigid->flags |= RIGID_HEAVILY_LOADED;
         rigid->strain_steps = 0;
