@@ -226,6 +226,28 @@ static void a_heavy_slab_that_lands_on_a_welded_stand_neither_opens_it_nor_bounc
     assert_between(bounces / (2 * SEEDS), 0, 0.03);
 }
 
+// It pulls with 400 times the weight, and would reach its target at 2 pi f x but for implicit Euler's loss.
+static void a_spring_on_a_kinematic_body_pulls_as_one_on_the_world_does(void **state) {
+    (void)state;
+    float fastest[2] = {0, 0};
+    for (int i = 0; i < 2; i++) {
+        thud_world *world = weightless_world();
+        thud_body post = i ? add_body(world, body_def(THUD_KINEMATIC, thud_sphere(0.1F), 0, 5, 0)) : NO_BODY;
+        thud_body bolt = add_weighed(world, thud_box(0.3F, 0.1F, 0.1F), ZERO, 1);
+        thud_joint_def def = joint_def(THUD_JOINT_SLIDER, post, bolt, ZERO);
+        def.axis = thud_xyz(1, 0, 0);
+        def.spring = (thud_joint_spring){.frequency = 5, .target = 4};
+        add_joint(world, def);
+        for (int step = 0; step < 6; step++) {
+            run_steps(world, 1);
+            fastest[i] = fmaxf(fastest[i], velocity_of(world, bolt).x);
+        }
+        thud_world_destroy(world);
+    }
+    assert_between(fastest[0], 0.85 * 2 * THUD_PI * 5 * 4, 2 * THUD_PI * 5 * 4);
+    assert_near(fastest[1], fastest[0], 0.001 * fastest[0]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chain_swings_a_thousand_times_its_links_mass_and_stays_whole),
@@ -236,6 +258,7 @@ int main(void) {
         cmocka_unit_test(a_rod_that_spins_about_its_length_stays_on_its_ball_joint),
         cmocka_unit_test(a_linkage_that_is_hurled_at_the_floor_stays_whole),
         cmocka_unit_test(a_heavy_slab_that_lands_on_a_welded_stand_neither_opens_it_nor_bounces),
+        cmocka_unit_test(a_spring_on_a_kinematic_body_pulls_as_one_on_the_world_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -179,8 +179,18 @@ static void ease_yielded_joints(const Solver *solver, JointBlock *block, uint32_
     Wide most = w_splat(MAX_DEPENETRATION_SPEED), rate = w_splat(solver->joint.rate);
     Wide scale = w_div(most, w_max(w_mul(error, rate), most)), strength = w_max(scale, w_splat(YIELDED_STRENGTH));
     SET_ROW(return_rate, w_select(w_greater(error, w_splat(MAX_JOINT_GAP)), w_mul(rate, scale), w_zero()));
-    SET_ROW(max_force, w_mul(ROW(max_force), strength));
-    SET_ROW(max_torque, w_mul(ROW(max_torque), strength));
+    Wide force = ROW(max_force), span = w_mul(ROW(max_torque), w_inverse_or_zero(force)), springs = w_zero();
+    // Its springs have a strength of their own.
+    EACH_ROW_IN(block->lanes.springs, d) {
+        Wide stiffness = w_add_mul(ROW(driven[d].stiffness[1]), ROW(driven[d].stiffness[0]), ROW(driven[d].mass));
+        Wide impulse = w_min(w_mul(w_mul(stiffness, w_abs(ROW(driven[d].stretch))), w_splat(solver->rate)),
+                             ROW(driven[d].max_spring));
+        springs = w_add(springs, d < TWIST_ROW ? impulse : w_mul(w_add(impulse, impulse), w_inverse_or_zero(span)));
+    }
+    Mask yields = w_greater(ROW(yields), w_zero());
+    force = w_add_mul(springs, force, strength);
+    SET_ROW(max_force, w_select(yields, force, ROW(max_force)));
+    SET_ROW(max_torque, w_select(yields, w_mul(force, span), ROW(max_torque)));
 }
 
 static void load_joints(const Solver *solver, JointBlock *block, uint32_t lane, const JointEnds *ends) {
