@@ -154,6 +154,11 @@ typedef struct IslandEnergy {
     Vec3 momenta[2];
 } IslandEnergy;
 
+// Over the points that hold a struck body: each impulse times the speed that its point lacked, and times what it got.
+typedef struct HeldSpeeds {
+    float wanted, caused;
+} HeldSpeeds;
+
 enum { MAX_REFINEMENT = 8 };
 
 enum {
@@ -197,9 +202,10 @@ typedef struct Workspace {
     Indices released_contacts;
     ARRAY(ConstraintRef) found_constraints, constraints;
     ARRAY(Member) members;
-    ARRAY(Island) islands;        // by lowest slot
-    ARRAY(IslandEnergy) energies; // likewise; only in a world with joints
-    Indices leaf_members;         // slots, leaf by leaf
+    ARRAY(Island) islands;         // by lowest slot
+    ARRAY(IslandEnergy) energies;  // likewise; only in a world with joints
+    ARRAY(HeldSpeeds) held_speeds; // by lowest slot
+    Indices leaf_members;          // slots, leaf by leaf
     Indices constraint_starts;
     ARRAY(Group) groups;
     ARRAY(Job) jobs;

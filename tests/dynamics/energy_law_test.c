@@ -259,6 +259,27 @@ static void a_ball_bounces_no_higher_off_a_light_box_than_off_the_floor(void **s
     thud_world_destroy(world);
 }
 
+// A light plank that is struck near its edge is slow to pass the blow on to the floor.
+static void a_box_that_bounces_off_the_edge_of_a_light_plank_gains_no_energy(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 25 * SEEDS; seed++) {
+        Chance chance = {seed + 900};
+        thud_world *world = world_with_floor();
+        thud_body bodies[2];
+        bodies[0] =
+            add_weighed(world, thud_box(0.3F, 0.025F, 0.24F), thud_xyz(0, 0.0125F, 0), chance_ratio(&chance, 0.1F, 2));
+        thud_body_def def = body_def(THUD_DYNAMIC, thud_box(0.04F, 0.3F, 0.04F), chance_between(&chance, -0.15F, 0.15F),
+                                     1, chance_between(&chance, -0.12F, 0.12F));
+        def.mass = 3;
+        def.bounce = 0.95F;
+        def.friction = 0.1F;
+        def.velocity = thud_xyz(0, -chance_between(&chance, 2, 8), 0);
+        bodies[1] = add_body(world, def);
+        run_without_gain(world, bodies, 2, 30, 0.01 * totals_of(world, bodies, 2, ZERO).energy);
+        thud_world_destroy(world);
+    }
+}
+
 // Its springs start at rest in the air.
 static void a_car_that_is_thrown_gains_no_energy(void **state) {
     (void)state;
@@ -286,6 +307,7 @@ int main(void) {
         cmocka_unit_test(drives_at_their_targets_add_no_energy),
         cmocka_unit_test(things_that_bounce_on_each_other_gain_no_energy),
         cmocka_unit_test(a_ball_bounces_no_higher_off_a_light_box_than_off_the_floor),
+        cmocka_unit_test(a_box_that_bounces_off_the_edge_of_a_light_plank_gains_no_energy),
         cmocka_unit_test(a_car_that_is_thrown_gains_no_energy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

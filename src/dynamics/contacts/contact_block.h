@@ -25,9 +25,9 @@ typedef struct ContactBlock {
     float rolling_resistance[BLOCK], rolling_impulses[2][BLOCK], rolling_mass[BLOCK];
 } ContactBlock;
 
-// Scratch for a block while a bounce is answered: the least speed of each point, and its impulse so far.
+// Scratch for a block while a bounce is answered: the least speed of each point, its speed at first, and its impulse.
 typedef struct BounceRows {
-    float min_speeds[CONTACT_POINTS][BLOCK], impulses[CONTACT_POINTS][BLOCK];
+    float min_speeds[CONTACT_POINTS][BLOCK], first_speeds[CONTACT_POINTS][BLOCK], impulses[CONTACT_POINTS][BLOCK];
 } BounceRows;
 
 static inline size_t contact_block_bytes(uint32_t points) {

@@ -1,7 +1,7 @@
 // The passes over contacts.
 #include "dynamics/contacts/audit.inl"
+#include "dynamics/contacts/bounce_rounds.inl"
 #include "dynamics/contacts/prepare.inl"
-#include "dynamics/contacts/restitution.inl"
 #include "dynamics/contacts/store.inl"
 #include "dynamics/contacts/turning.h"
 

@@ -5,11 +5,9 @@
 #define DYNAMICS_CONTACTS_RESTITUTION_INL
 
 #include "dynamics/contacts/contact_rows.wide.h"
-#include "dynamics/solver/hubs.h"
 
-// Sweeps over one contact's points: enough for the corners of a box that lands flat to leave together. And over a
-// partition's contacts: the most balls that a knock passes in one substep.
-enum { BOUNCE_POINT_SWEEPS = 12, BOUNCE_ROUNDS = 16 };
+// Sweeps over one contact's points: enough for the corners of a box that lands flat to leave together.
+enum { BOUNCE_POINT_SWEEPS = 12 };
 
 ALWAYS_INLINE Mask is_bouncing(const ContactBlock *block, uint32_t lane, Wide closing) {
     return m_and(w_greater(ROW(restitution), w_zero()), w_greater_equal(closing, w_splat(RESTITUTION_THRESHOLD)));
@@ -17,11 +15,6 @@ ALWAYS_INLINE Mask is_bouncing(const ContactBlock *block, uint32_t lane, Wide cl
 
 // A hit this little after the substep's end counts as within it, or rounding could lose one that falls on the end.
 #define BOUNCE_TIME_SLACK 1.01F
-// For what a struck body rests on: sweeps in a substep, their over-relaxation, and the metres a second that may be
-// left.
-enum { SUPPORT_SWEEPS = 40 };
-#define SUPPORT_RELAXATION 1.6F
-#define SUPPORT_SLACK 0.1F
 
 // Gravity acts at the start of a substep, so a body that turns early in one would leave higher than it came. `gained`
 // is the parting speed that gravity and forces add in a substep.
@@ -144,84 +137,6 @@ static bool bounce_lanes(const Solver *solver, ContactBlock *block, uint32_t lan
     apply_bounce(solver, a, velocity_minus(after.a, before.a), until, m_bits(hit));
     apply_bounce(solver, b, velocity_minus(after.b, before.b), until, m_bits(hit));
     return true;
-}
-
-// Keeps the points that have just bounced and still part as they left, and adds those on which something rests.
-static void choose_held_points(const Solver *solver, const ContactBlock *block, uint32_t lane, BounceRows *rows) {
-    ContactForm form = {block->lanes.points, block->lanes.two_sided};
-    BothSides sides = gather_free_velocities(solver, block, lane);
-    Wide3 speeds =
-        normal_coordinates(contact_axes(block, lane), relative_velocity(block, lane, form, sides.a, sides.b));
-    bool bounces = block->lanes.options & LANES_BOUNCE;
-    Wide none = w_splat(-NO_SEPARATION), restitution = bounces ? ROW(restitution) : w_zero();
-    Mask rests = m_and(w_equal(restitution, w_zero()), w_greater(total_normal_impulse(block, lane, form), w_zero()));
-    for (uint32_t i = 0; i < form.points; i++) {
-        Wide least = bounces ? w_load(rows->min_speeds[i] + lane) : none,
-             speed = at_point(block, lane, form, i, speeds);
-        least = w_select(w_greater(speed, w_mul(least, w_splat(0.9F))), w_min(least, speed), none);
-        Mask supports = m_and(rests, w_less(ROW(points[i].separation), w_splat(TOUCH_BEGINS)));
-        w_store(rows->min_speeds[i] + lane, w_select(supports, w_splat(-SUPPORT_SLACK), least));
-        w_store(rows->impulses[i] + lane, w_zero());
-    }
-}
-
-// One sweep of successive over-relaxation. Gives whether anything changed much.
-static bool hold_points(const Solver *solver, ContactBlock *block, uint32_t lane, BounceRows *rows, float relaxation) {
-    ContactForm form = {block->lanes.points, block->lanes.two_sided};
-    BothSides before = gather_free_velocities(solver, block, lane);
-    WideAxes axes = contact_axes(block, lane);
-    Wide3 speeds = normal_coordinates(axes, relative_velocity(block, lane, form, before.a, before.b));
-    Wide changes[CONTACT_POINTS] = {0}, largest = w_zero();
-    for (uint32_t i = 0; i < form.points; i++) {
-        Wide lack = w_sub(w_load(rows->min_speeds[i] + lane), at_point(block, lane, form, i, speeds));
-        for (uint32_t k = 0; k < i; k++) lack = w_sub_mul(lack, ROW(point_from_point[point_pair(i, k)]), changes[k]);
-        Wide impulse = w_load(rows->impulses[i] + lane), mass = ROW(points[i].mass);
-        changes[i] = w_max(w_mul(w_mul(lack, mass), w_splat(relaxation)), w_negate(impulse));
-        w_store(rows->impulses[i] + lane, w_add(impulse, changes[i]));
-        largest = w_max(largest, w_mul(w_abs(changes[i]), w_inverse_or_zero(mass)));
-    }
-    Mask changed = w_greater(largest, w_zero());
-    if (!m_bits(changed)) return false;
-    Wide3 pressed = sum_of_points(block, lane, form, changes);
-    SET_ROW(impulse, w_select(changed, w_add(ROW(impulse), pressed.x), ROW(impulse)));
-    BothSides after = after_impulse(block, lane, before, w3_scale(axes.x, pressed.x), tilting_impulse(axes, pressed));
-    apply_bounce(solver, block->lanes.solver_bodies[0] + lane, velocity_minus(after.a, before.a), w_zero(),
-                 m_bits(changed));
-    apply_bounce(solver, block->lanes.solver_bodies[1] + lane, velocity_minus(after.b, before.b), w_zero(),
-                 m_bits(changed));
-    return m_bits(w_greater(largest, w_splat(SUPPORT_SLACK)));
-}
-
-typedef enum BounceStage { BOUNCE_HITS, BOUNCE_CHOOSE, BOUNCE_HOLD } BounceStage;
-
-static bool sweep_bounces(const Solver *solver, const Partition *partition, BounceStage stage, float relaxation) {
-    ContactBlock *block = (void *)partition->blocks[CONTACT_BLOCKS];
-    bool changed = false;
-    for (uint32_t i = 0; i < partition->group->block_counts[CONTACT_BLOCKS]; i++) {
-        BounceRows *rows = (BounceRows *)solver->scratch + i;
-        if (block->lanes.hub) split_hub(solver, &block->lanes);
-        for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) {
-            if (stage == BOUNCE_CHOOSE) choose_held_points(solver, block, lane, rows);
-            if (stage == BOUNCE_HOLD) changed |= hold_points(solver, block, lane, rows, relaxation);
-            if (stage == BOUNCE_HITS && (block->lanes.options & LANES_BOUNCE))
-                changed |= bounce_lanes(solver, block, lane, rows);
-        }
-        if (block->lanes.hub) merge_hub(solver, &block->lanes);
-        block = contact_block_after(block);
-    }
-    return changed;
-}
-
-// A light body that lies on the floor cannot take the blow, so what it rests on answers too, and the ball still leaves.
-static void bounce_partition(const Solver *solver, const Partition *partition) {
-    uint32_t sweeps = SUPPORT_SWEEPS;
-    for (uint32_t round = 0; round < BOUNCE_ROUNDS && sweep_bounces(solver, partition, BOUNCE_HITS, 0); round++) {
-        if (sweeps == 0) continue;
-        sweep_bounces(solver, partition, BOUNCE_CHOOSE, 0);
-        bool holding = sweep_bounces(solver, partition, BOUNCE_HOLD, 1);
-        for (sweeps--; holding && sweeps > 0; sweeps--)
-            holding = sweep_bounces(solver, partition, BOUNCE_HOLD, sweeps > 2 ? SUPPORT_RELAXATION : 1);
-    }
 }
 
 #endif
