@@ -19,6 +19,9 @@ const COMPILE = [
   "-msimd128 -mnontrapping-fptoint -msign-ext",
   // The kernels are wide already, and elsewhere vectorising adds more to the download than to the speed.
   "-DSIMD_WITHOUT_SCALAR -fno-vectorize -fno-slp-vectorize",
+  // So do partial unrolling and eager inlining. The kernels need their short loops unrolled in full.
+  "-mllvm -unroll-runtime=false -mllvm -unroll-allow-partial=false",
+  "-mllvm -inline-threshold=150 -mllvm -inlinehint-threshold=325",
   // For the reason given in cmake/flags.cmake.
   "-mllvm -no-stack-coloring",
 ].flatMap((flags) => flags.split(" "));
