@@ -56,6 +56,13 @@ static void a_tumbling_linkage_keeps_its_momentum_and_gains_no_energy(void **sta
     }
 }
 
+// It turns about the origin, with a kick of its own.
+static thud_body add_spinning(thud_world *world, Chance *chance, thud_body_def def, thud_vec3 spin) {
+    def.spin = spin;
+    def.velocity = thud_add(thud_cross(spin, def.position), chance_vector(chance, 1));
+    return add_body(world, def);
+}
+
 // Long limbs on limited hinges, round a light hub. They start spinning as one, with a kick each, and meet each other.
 static int add_starfish(thud_world *world, Chance *chance, float width, thud_body *bodies) {
     int count = 5 + (int)chance_below(chance, MOST_LIMBS - 4);
@@ -69,9 +76,7 @@ static int add_starfish(thud_world *world, Chance *chance, float width, thud_bod
             body_def(THUD_DYNAMIC, i ? thud_box(1.2F, width, width) : thud_box(0.5F, 0.5F, 0.5F), at.x, at.y, at.z);
         def.mass = i ? chance_between(chance, 3, 10) : 2;
         def.rotation = turn;
-        def.spin = spin;
-        def.velocity = thud_add(thud_cross(spin, at), chance_vector(chance, 1));
-        bodies[i] = add_body(world, def);
+        bodies[i] = add_spinning(world, chance, def, spin);
         if (i == 0) continue;
         thud_joint_def joint = joint_def(THUD_JOINT_HINGE, bodies[0], bodies[i], thud_scale(at, 0.3F));
         joint.axis = thud_rotate(turn, thud_xyz(0, 0, 1));
@@ -108,9 +113,7 @@ static int add_scissors(thud_world *world, Chance *chance, thud_body *bodies, th
             body_def(THUD_DYNAMIC, i ? thud_box(1.2F, 0.04F, 0.04F) : thud_box(0.5F, 0.5F, 0.5F), at.x, at.y, at.z);
         def.mass = i ? chance_between(chance, 2, 5) : 40;
         def.rotation = turn;
-        def.spin = spin;
-        def.velocity = thud_add(thud_cross(spin, at), chance_vector(chance, 1));
-        bodies[i] = add_body(world, def);
+        bodies[i] = add_spinning(world, chance, def, spin);
         if (i == 0) continue;
         thud_joint_def joint = joint_def(THUD_JOINT_HINGE, bodies[i > 1], bodies[i], end);
         joint.axis = thud_rotate(turn, thud_xyz(0, 0, 1));

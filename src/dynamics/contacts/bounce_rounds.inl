@@ -13,12 +13,14 @@ enum { SUPPORT_SWEEPS = 40 };
 #define SUPPORT_RELAXATION 1.6F
 #define SUPPORT_SLACK 0.1F
 
+ALWAYS_INLINE Wide3 normal_speeds_of(const ContactBlock *block, uint32_t lane, ContactForm form, BothSides sides) {
+    return normal_coordinates(contact_axes(block, lane), relative_velocity(block, lane, form, sides.a, sides.b));
+}
+
 // Keeps the points that have just bounced and still part as they left, and adds those on which something rests.
 static void choose_held_points(const Solver *solver, const ContactBlock *block, uint32_t lane, BounceRows *rows) {
     ContactForm form = {block->lanes.points, block->lanes.two_sided};
-    BothSides sides = gather_free_velocities(solver, block, lane);
-    Wide3 speeds =
-        normal_coordinates(contact_axes(block, lane), relative_velocity(block, lane, form, sides.a, sides.b));
+    Wide3 speeds = normal_speeds_of(block, lane, form, gather_free_velocities(solver, block, lane));
     bool bounces = block->lanes.options & LANES_BOUNCE;
     Wide none = w_splat(-NO_SEPARATION), restitution = bounces ? ROW(restitution) : w_zero();
     Mask rests = m_and(w_equal(restitution, w_zero()), w_greater(total_normal_impulse(block, lane, form), w_zero()));
@@ -50,8 +52,7 @@ static void press_held_points(const Solver *solver, ContactBlock *block, uint32_
 static bool hold_points(const Solver *solver, ContactBlock *block, uint32_t lane, BounceRows *rows, float relaxation) {
     ContactForm form = {block->lanes.points, block->lanes.two_sided};
     BothSides before = gather_free_velocities(solver, block, lane);
-    WideAxes axes = contact_axes(block, lane);
-    Wide3 speeds = normal_coordinates(axes, relative_velocity(block, lane, form, before.a, before.b));
+    Wide3 speeds = normal_speeds_of(block, lane, form, before);
     Wide changes[CONTACT_POINTS] = {0}, largest = w_zero();
     for (uint32_t i = 0; i < form.points; i++) {
         Wide lack = w_sub(w_load(rows->min_speeds[i] + lane), at_point(block, lane, form, i, speeds));
@@ -92,9 +93,7 @@ static HeldSpeeds *held_speeds_of(const Solver *solver, const ContactBlock *bloc
 static void sum_held_speeds(const Solver *solver, const ContactBlock *block, uint32_t lane, const BounceRows *rows,
                             BounceSweep *sweep) {
     ContactForm form = {block->lanes.points, block->lanes.two_sided};
-    BothSides sides = gather_free_velocities(solver, block, lane);
-    Wide3 speeds =
-        normal_coordinates(contact_axes(block, lane), relative_velocity(block, lane, form, sides.a, sides.b));
+    Wide3 speeds = normal_speeds_of(block, lane, form, gather_free_velocities(solver, block, lane));
     Wide wanted = w_zero(), caused = w_zero();
     for (uint32_t i = 0; i < form.points; i++) {
         Wide impulse = w_load(rows->impulses[i] + lane), first = w_load(rows->first_speeds[i] + lane);
