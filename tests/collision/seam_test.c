@@ -1,5 +1,5 @@
-// Bodies slide and roll over flush pieces as over one floor, whatever those are and whichever way is up.
-#include "support/check.h"
+// Flush pieces are one floor to what slides, rolls or is buried there, whatever those are and whichever way is up.
+#include "support/props.h"
 
 enum { BOXES, HULLS, MESHES, ONE_MESH, ONE_COMPOUND, MOVING_BOXES, LOOSE_BOXES, FLOOR_KINDS };
 enum { COLUMNS = 6, ROWS = 3, TILES = COLUMNS * ROWS, BOX_CORNERS = 36 };
@@ -95,7 +95,59 @@ static void nothing_trips_on_a_seam(void **state) {
     }
 }
 
+// The reference is one box in the tiles' place, which lets go of them all.
+static void what_is_made_in_a_seam_gets_out(void **state) {
+    (void)state;
+    Chance chance = {2};
+    const int floors[] = {BOXES, HULLS, ONE_COMPOUND};
+    for (int round = 0; round < 200; round++) {
+        float size = chance_between(&chance, 0.4F, 1);
+        thud_quat tilt = chance_rotation(&chance);
+        thud_world *world = weightless_world();
+        lay_floor(world, floors[round % 3], size, tilt);
+        thud_vec3 at = thud_xyz(2.5F * size + chance_between(&chance, -0.03F, 0.03F), chance_between(&chance, -0.2F, 0),
+                                chance_between(&chance, 0.4F, 1.6F) * size);
+        thud_body_def def = random_prop(&chance, chance_between(&chance, 0.05F, 0.2F), thud_rotate(tilt, at));
+        thud_body body = add_body(world, def);
+        run_steps(world, 60);
+        thud_transform whole = {thud_rotate(tilt, thud_xyz(2.5F * size, -0.25F, size)), tilt, thud_xyz(1, 1, 1)};
+        thud_hit hit;
+        if (thud_shape_overlap(thud_box(COLUMNS * size, 0.5F, ROWS * size), whole, def.shape,
+                               thud_body_transform(world, body), &hit, NULL) &&
+            hit.distance < -0.005F)
+            fail_msg("in round %d, it is still %g deep", round, -hit.distance);
+        thud_world_destroy(world);
+    }
+}
+
+// The smaller of a pair is its second body, so the compound takes both places.
+static void a_plank_in_the_seam_of_a_loose_beam_gets_out(void **state) {
+    (void)state;
+    Chance chance = {3};
+    for (int round = 0; round < 40; round++) {
+        thud_world *world = weightless_world();
+        float piece = round % 2 ? 0.1F : 0.4F;
+        thud_part parts[] = {{thud_box(piece, 0.07F, 0.07F), thud_transform_at(thud_xyz(-piece / 2, 0, 0)), 0},
+                             {thud_box(piece, 0.07F, 0.07F), thud_transform_at(thud_xyz(piece / 2, 0, 0)), 0}};
+        thud_shape shape = thud_compound_create(parts, 2, NULL, NULL);
+        thud_body beam = add_body(world, body_def(THUD_DYNAMIC, shape, 0, 0, 0));
+        thud_body_def def = body_def(THUD_DYNAMIC, thud_box(0.02F, 0.4F, 0.3F),
+                                     chance_between(&chance, -0.005F, 0.005F), chance_between(&chance, 0.1F, 0.2F), 0);
+        def.rotation = thud_quat_about(thud_xyz(1, 0, 0), chance_between(&chance, -0.5F, 0.5F));
+        thud_body plank = add_body(world, def);
+        run_steps(world, 60);
+        thud_hit hit;
+        if (thud_shape_overlap(thud_box(2 * piece, 0.07F, 0.07F), thud_body_transform(world, beam), def.shape,
+                               thud_body_transform(world, plank), &hit, NULL))
+            assert_between(hit.distance, -0.005F, 0);
+        thud_shape_release(&shape);
+        thud_world_destroy(world);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(nothing_trips_on_a_seam)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(nothing_trips_on_a_seam),
+                                       cmocka_unit_test(what_is_made_in_a_seam_gets_out),
+                                       cmocka_unit_test(a_plank_in_the_seam_of_a_loose_beam_gets_out)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 // The first half of continuous collision. A speculative contact is a whole plane to the solver, so one found far ahead
 // could stop a body that would have passed by. Where that matters, a time of impact says whether and where they meet.
 #include "dynamics/contacts/narrow.h"
+#include "dynamics/contacts/embedding.h"
 #include "dynamics/contacts/seams.h"
 
 static float speculative_distance(const Pair *pair, const Approach *approach) {
@@ -213,6 +214,7 @@ void choose_manifolds(const StepContext *sim, Pair *pair, Approach *approach, co
     Manifolds *found = query->found;
     close_seams(sim, pair, query->margin, found);
     if (found->count) {
+        free_embedded_pieces(sim, pair, found);
         float nearest_dropped = keep_those_in_reach(found, approach, speculative_distance(pair, approach));
         // A convex pair has no other manifold to miss.
         bool whole = found->count == 0 && shape_is_convex(&a->shape) && shape_is_convex(&b->shape);
