@@ -124,9 +124,11 @@ static WayOut find_way_out(const Embedding *embedding, Vec3 point, Vec3 normal) 
     return best;
 }
 
-static void free_manifold(const StepContext *sim, const Pair *pair, Manifold *manifold) {
+void free_embedded_piece(const StepContext *sim, const Pair *pair, Manifold *manifold) {
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
-    if (!has_convex_pieces(a)) return;
+    float radius = rigid_of(sim, pair->b)->inner_radius;
+    if (pair->flags & PAIR_BOTH_DYNAMIC) radius = min_f(radius, rigid_of(sim, pair->a)->inner_radius);
+    if (manifold_least(manifold) > -EMBEDDED_FRACTION * radius || !has_convex_pieces(a)) return;
     Vec3 origin = b->transform.position;
     Convex of_a = piece_of_body(a, manifold->feature_a, origin), of_b = piece_of_body(b, manifold->feature_b, origin);
     uint32_t deepest = manifold_deepest(manifold);
@@ -141,11 +143,4 @@ static void free_manifold(const StepContext *sim, const Pair *pair, Manifold *ma
     float further = max_f(way.distance + manifold->separations[deepest], 0);
     manifold->normal = way.normal;
     for (uint32_t i = 0; i < manifold->count; i++) manifold->separations[i] -= further;
-}
-
-void free_embedded_pieces(const StepContext *sim, const Pair *pair, Manifolds *found) {
-    float radius = rigid_of(sim, pair->b)->inner_radius;
-    if (pair->flags & PAIR_BOTH_DYNAMIC) radius = min_f(radius, rigid_of(sim, pair->a)->inner_radius);
-    for (Manifold *manifold = found->items; manifold < found->items + found->count; manifold++)
-        if (manifold_least(manifold) < -EMBEDDED_FRACTION * radius) free_manifold(sim, pair, manifold);
 }

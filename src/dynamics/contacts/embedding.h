@@ -4,7 +4,7 @@
 
 #include "dynamics/graph.h"
 
-// Turns the normal of each such manifold toward the nearest face that nothing covers.
-INTERNAL void free_embedded_pieces(const StepContext *sim, const Pair *pair, Manifolds *found);
+// Turns the normal of such a manifold toward the nearest face that nothing covers.
+INTERNAL void free_embedded_piece(const StepContext *sim, const Pair *pair, Manifold *manifold);
 
 #endif

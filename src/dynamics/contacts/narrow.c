@@ -10,12 +10,13 @@ static float speculative_distance(const Pair *pair, const Approach *approach) {
 }
 
 // Drops the manifolds that stay out of reach. Gives how far off the nearest of those is.
-static float keep_those_in_reach(Manifolds *found, const Approach *approach, float reach) {
+static float keep_those_in_reach(const StepContext *sim, const Pair *pair, const Approach *approach, Manifolds *found) {
     uint32_t kept = 0;
-    float nearest = FLT_MAX;
+    float nearest = FLT_MAX, reach = speculative_distance(pair, approach);
     for (uint32_t i = 0; i < found->count; i++) {
-        const Manifold *manifold = &found->items[i];
+        Manifold *manifold = &found->items[i];
         float separation = min_of(manifold->separations, manifold->count);
+        if (separation < -CONTACT_DEPTH_TOLERANCE) free_embedded_piece(sim, pair, manifold);
         if (separation + min_f(v3_dot(approach->translation, manifold->normal), 0) - approach->rotation > reach)
             nearest = min_f(nearest, separation);
         else if (kept++ != i)
@@ -214,8 +215,7 @@ void choose_manifolds(const StepContext *sim, Pair *pair, Approach *approach, co
     Manifolds *found = query->found;
     close_seams(sim, pair, query->margin, found);
     if (found->count) {
-        free_embedded_pieces(sim, pair, found);
-        float nearest_dropped = keep_those_in_reach(found, approach, speculative_distance(pair, approach));
+        float nearest_dropped = keep_those_in_reach(sim, pair, approach, found);
         // A convex pair has no other manifold to miss.
         bool whole = found->count == 0 && shape_is_convex(&a->shape) && shape_is_convex(&b->shape);
         found->clearance = whole ? nearest_dropped : min_f(nearest_dropped, query->motion.margin);
