@@ -154,9 +154,10 @@ typedef struct IslandEnergy {
     Vec3 momenta[2];
 } IslandEnergy;
 
-// Over the points that hold a struck body: each impulse times the speed that its point lacked, and times what it got.
+// Over the points that hold a struck body: each impulse times the speed that its point lacked, times what it got, and
+// times the speed at which it was closing.
 typedef struct HeldSpeeds {
-    float wanted, caused;
+    float wanted, caused, closing;
 } HeldSpeeds;
 
 enum { MAX_REFINEMENT = 8 };

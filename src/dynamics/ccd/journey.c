@@ -187,6 +187,24 @@ void undo_fall(const StepContext *sim, uint32_t index, Vec3 from) {
     body->angular_velocity = v3_scale(body->angular_velocity, scale);
 }
 
+// A sweep lets what is deep already sink a little more. So a kinematic body could drag it through a wall step by step,
+// if it might take it further into the level's contacts than the solver did.
+static void yield_to_level(Journey *journey) {
+    const Dynamics *dynamics = journey->sim->dynamics;
+    Vec3 solved = dynamics->motions.items[journey->index].translation, *translation = &journey->motion.translation;
+    for (uint32_t end = rigid_of(journey->sim, journey->index)->first_pair; end != NO_INDEX;
+         end = dynamics->pair_ends.items[end].next) {
+        const Pair *pair = &dynamics->pairs.items[end / 2];
+        if (pair->flags & (PAIR_BOTH_DYNAMIC | PAIR_WITH_KINEMATIC)) continue;
+        for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
+            const Contact *contact = &dynamics->contacts.items[id];
+            if (min_of(contact->separations, CONTACT_POINTS) > TOUCH_BEGINS) continue;
+            float further = v3_dot(v3_sub(solved, *translation), contact->normal);
+            *translation = v3_add_scaled(*translation, contact->normal, max_f(further, 0));
+        }
+    }
+}
+
 void guard_against_level(const StepContext *sim, uint32_t slot, bool sweep) {
     Journey journey = journey_of(sim, slot);
     bool carried = false, held = sweep && search_journey(&journey, IN_STATIC | IN_KINEMATIC, sweep_against);
@@ -198,6 +216,7 @@ void guard_against_level(const StepContext *sim, uint32_t slot, bool sweep) {
         carried = true;
         stop_at_obstacle(&journey);
     }
+    if (carried) yield_to_level(&journey);
     if (carried && search_journey(&journey, IN_STATIC, sweep_against)) stop_at_obstacle(&journey);
     Vec3 core = v3_splat(0), normal = v3_splat(0);
     for (uint32_t round = 1; round <= GUARD_ROUNDS && search_journey(&journey, IN_STATIC, follow_cores); round++) {

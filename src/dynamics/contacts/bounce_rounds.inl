@@ -94,29 +94,35 @@ static void sum_held_speeds(const Solver *solver, const ContactBlock *block, uin
                             BounceSweep *sweep) {
     ContactForm form = {block->lanes.points, block->lanes.two_sided};
     Wide3 speeds = normal_speeds_of(block, lane, form, gather_free_velocities(solver, block, lane));
-    Wide wanted = w_zero(), caused = w_zero();
+    Wide wanted = w_zero(), caused = w_zero(), closing = w_zero();
     for (uint32_t i = 0; i < form.points; i++) {
         Wide impulse = w_load(rows->impulses[i] + lane), first = w_load(rows->first_speeds[i] + lane);
         wanted = w_add_mul(wanted, impulse, w_sub(w_load(rows->min_speeds[i] + lane), first));
         caused = w_add_mul(caused, impulse, w_sub(at_point(block, lane, form, i, speeds), first));
+        closing = w_sub_mul(closing, impulse, first);
     }
-    float sums[2][BLOCK] = {0};
+    float sums[3][BLOCK] = {0};
     w_store(sums[0], wanted);
     w_store(sums[1], caused);
+    w_store(sums[2], closing);
     for (uint32_t i = lane; i < min_u32(lane + LANES, block->lanes.count); i++) {
         HeldSpeeds *held = held_speeds_of(solver, block, i, sweep);
         held->wanted += sums[0][i - lane];
         held->caused += sums[1][i - lane];
+        held->closing += sums[2][i - lane];
     }
 }
 
 // As in trim_overshoot, but over an island: sweeps that stop short of the answer may leave its points too fast.
+// So may the answer itself, if a light body was knocked about between the hits. A share s of the impulses adds the
+// energy s^2 caused / 2 - s closing, which must not be positive.
 static void trim_held_points(const Solver *solver, ContactBlock *block, uint32_t lane, const BounceRows *rows,
                              BounceSweep *sweep) {
     float excess[BLOCK] = {0};
     for (uint32_t i = lane; i < min_u32(lane + LANES, block->lanes.count); i++) {
         HeldSpeeds held = *held_speeds_of(solver, block, i, sweep);
-        if (held.wanted > 0 && held.caused > held.wanted) excess[i - lane] = 1 - held.wanted / held.caused;
+        float allowed = max_f(min_f(held.wanted, 2 * held.closing), 0);
+        if (held.caused > allowed) excess[i - lane] = 1 - allowed / held.caused;
     }
     Wide share = w_load(excess), changes[CONTACT_POINTS] = {0};
     Mask trimmed = w_greater(share, w_zero());

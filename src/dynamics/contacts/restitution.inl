@@ -136,6 +136,9 @@ static bool bounce_lanes(const Solver *solver, ContactBlock *block, uint32_t lan
     until = w_select(a_is_dynamic(block, lane, form), w_zero(), until);
     apply_bounce(solver, a, velocity_minus(after.a, before.a), until, m_bits(hit));
     apply_bounce(solver, b, velocity_minus(after.b, before.b), until, m_bits(hit));
+    // Or a body that is knocked down again within the substep would move back once more for each hit.
+    Wide moved = w_select(hit, w_mul(w3_dot(w3_sub(after.b.linear, before.b.linear), axes.x), until), w_zero());
+    for (uint32_t i = 0; i < form.points; i++) SET_ROW(points[i].separation, w_sub(ROW(points[i].separation), moved));
     return true;
 }
 

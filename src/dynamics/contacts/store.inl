@@ -60,19 +60,26 @@ ALWAYS_INLINE void note_contact_changes(const Solver *solver, const ContactBlock
     }
 }
 
+// A blow in the last of many substeps is no load that will last, so no more is kept than the whole step gave.
+ALWAYS_INLINE Wide warm_start_scale(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form) {
+    Wide multiple = w_splat(solver->multiple);
+    if (!solver->refinement) return multiple;
+    return w_min(w_div(ROW(impulse), w_max(total_normal_impulse(block, lane, form), w_splat(1e-18F))), multiple);
+}
+
 ALWAYS_INLINE void store_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     float *const *records = block->lanes.records + lane;
+    Wide multiple = warm_start_scale(solver, block, lane, form);
     Wide separations[CONTACT_POINTS], normal_impulses[CONTACT_POINTS], least = w_splat(NO_SEPARATION),
                                                                        closing = w_zero();
     UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
         separations[i] = i < form.points ? ROW(points[i].separation) : w_splat(NO_SEPARATION);
         normal_impulses[i] =
-            i < form.points ? w_mul(ROW(points[i].normal_impulse), w_splat(solver->multiple)) : w_zero();
+            i < form.points ? w_mul(ROW(points[i].normal_impulse), multiple) : w_zero();
         least = w_min(least, separations[i]);
         if (i < form.points)
             closing = w_max(closing, w_select(point_was_hit(solver, block, lane, i), ROW(points[i].closing), w_zero()));
     }
-    Wide multiple = w_splat(solver->multiple);
     Wide3 rolling = {w_zero(), w_zero(), closing};
     Wide resistance = w_zero();
     if (block->lanes.options & LANES_ROLL) {
