@@ -55,6 +55,8 @@
 // is thus stiffer than loading, which takes the energy out of an impact (Walton and Braun, 1986).
 #define UNLOADING_SPEED 0.3F
 #define UNLOADING_GAIN 4.0F
+// A contact starts a step with no more than this many times its mean force in the last one.
+#define MAX_WARM_START 2.0F
 // Metres a second squared. Beyond the blow that it strikes, a kinematic body pushes with no more than would give a
 // whole island this acceleration. So the level wins against it. What it presses deep with the second of these is
 // crushed.

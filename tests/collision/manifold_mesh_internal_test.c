@@ -107,6 +107,27 @@ static void the_deepest_point_is_that_of_the_nearest_triangle(void **state) {
     }
 }
 
+// Its centre may lie behind the plane of a triangle that one of its corners is over.
+static void a_long_body_that_passes_a_slope_is_not_in_it(void **state) {
+    (void)state;
+    Chance chance = {11};
+    Transform place = placed_at(0, 0, 0);
+    for (uint32_t level = 0; level < ROUNDS / 25; level++) {
+        Shape mesh = hills(&chance, 3, chance_between(&chance, 0.6F, 1.4F), chance_between(&chance, 0.4F, 1));
+        for (uint32_t i = 0; i < 500; i++) {
+            float width = chance_between(&chance, 0.1F, 0.6F);
+            Shape b = thud_box(width, chance_between(&chance, 1, 3), width);
+            Transform at = {v3_add(chance_vector(&chance, 1), v3(0, 3.5F, 0)), chance_rotation(&chance), v3_splat(1)};
+            float wanted = chance_between(&chance, 0.01F, 0.2F);
+            Separation truth = soup_separation(&place, &b, &at);
+            at.position = v3_add_scaled(at.position, truth.normal, wanted - truth.distance);
+            Manifolds found = fresh_manifolds(mesh, place, b, at, 0.02F);
+            assert_between(least_gap(&found), wanted - 0.003F, FLT_MAX);
+        }
+        thud_shape_release(&mesh);
+    }
+}
+
 // Where it is just sunk into the plane y = 0: on its side, turned about the vertical.
 static Transform resting_at(Chance *chance, const Shape *shape, float x, float z) {
     Quat lying = thud_quat_about(v3(0, 0, 1), shape->kind == THUD_SHAPE_HULL ? 0 : THUD_PI / 2);
@@ -285,6 +306,7 @@ static void a_plank_that_overhangs_a_crest_keeps_it_when_it_tilts_up(void **stat
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_deepest_point_is_that_of_the_nearest_triangle),
+        cmocka_unit_test(a_long_body_that_passes_a_slope_is_not_in_it),
         cmocka_unit_test(a_flat_floor_is_one_upright_manifold_however_it_is_cut),
         cmocka_unit_test(nothing_level_or_lower_stands_in_the_way),
         cmocka_unit_test(a_wall_or_ramp_is_seen_before_it_is_reached),

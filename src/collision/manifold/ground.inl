@@ -62,6 +62,13 @@ static uint32_t shallowest_point(const Ground *ground) {
     return shallowest;
 }
 
+ALWAYS_INLINE uint32_t deepest_ground_point(const Ground *ground) {
+    uint32_t deepest = 0;
+    for (uint32_t i = 1; i < ground->count; i++)
+        deepest = ground->points[i].separation < ground->points[deepest].separation ? i : deepest;
+    return deepest;
+}
+
 // Takes a point of the body's core, at a height along a normal, if it is within the margin.
 ALWAYS_INLINE void ground_add(Ground *ground, uint32_t slot, Vec3 point, Vec3 normal, float height) {
     float radius = ground->nearby->body->radius, separation = height - radius;
@@ -161,6 +168,8 @@ ALWAYS_INLINE float ground_point(Ground *ground, Vec3 point, bool wanted) {
     if (wanted && nearby->hollow) ground_point_ahead(ground, point, heights, outsides, least);
     return least;
 }
+
+static float ground_height(Ground *ground, Vec3 point) { return ground_point(ground, point, false); }
 
 // Where an edge of the core passes over a convex fold, the normal is perpendicular to both. The crossing is
 // `height` over the face, at a fraction `t` of the way.
@@ -315,8 +324,8 @@ ALWAYS_INLINE void ground_polyhedron(Ground *ground, float spread) {
         Vec3 from = placed_vertex(nearby, edge->from), to = placed_vertex(nearby, edge->to);
         float rise = levels[edge->to] - levels[edge->from];
         if (rise * rise > spread * spread * v3_length_squared(v3_sub(to, from))) continue;
-        if (!(known >> edge->from & 1)) heights[edge->from] = ground_point(ground, from, false);
-        if (!(known >> edge->to & 1)) heights[edge->to] = ground_point(ground, to, false);
+        if (!(known >> edge->from & 1)) heights[edge->from] = ground_height(ground, from);
+        if (!(known >> edge->to & 1)) heights[edge->to] = ground_height(ground, to);
         known |= (uint64_t)1 << edge->from | (uint64_t)1 << edge->to;
         ground_edge(ground, from, to, heights[edge->from], heights[edge->to]);
     }
@@ -357,9 +366,7 @@ ALWAYS_INLINE bool ground_find_points(Ground *ground) {
 // Takes out the deepest point, and all that share its normal and material. Gives its triangle.
 ALWAYS_INLINE uint32_t ground_take_manifold(Ground *ground, Manifold *manifold) {
     const Nearby *nearby = ground->nearby;
-    uint32_t deepest = 0, taken = 0, left = 0;
-    for (uint32_t i = 1; i < ground->count; i++)
-        deepest = ground->points[i].separation < ground->points[deepest].separation ? i : deepest;
+    uint32_t deepest = deepest_ground_point(ground), taken = 0, left = 0;
     uint32_t slot = ground->slots[deepest], material = mesh_triangle_material(nearby->mesh, nearby->ids[slot], 0);
     Vec3 normal = ground->normals[deepest], blend = v3_splat(0);
     ContactPoint points[MAX_CANDIDATES];

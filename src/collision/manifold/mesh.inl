@@ -156,14 +156,18 @@ ALWAYS_INLINE void find_folded_triangles(Nearby *nearby) {
     }
 }
 
-// A point well behind a triangle has gone through the surface only if that is one sheet, which faces one way and has no
-// edge to get round. Otherwise the body may just lean over it.
-ALWAYS_INLINE bool ground_is_trusted(const Ground *ground, bool is_whole) {
+// A point well behind a triangle has gone through the surface only if that is one sheet, which faces one way, has no
+// edge to get round, and lies between the point and the body's centre. Otherwise the body may just lean over it.
+ALWAYS_INLINE bool ground_is_trusted(Ground *ground, bool is_whole) {
     const Nearby *nearby = ground->nearby;
-    if (ground->members == nearby->live && (is_whole || ground->spread < CONTACT_TOLERANCE)) return true;
-    for (uint32_t i = 0; i < ground->count; i++)
-        if (ground->points[i].separation < -graze_depth(nearby->body)) return false;
-    return true;
+    if (!ground->count) return true;
+    uint32_t deepest = deepest_ground_point(ground);
+    ContactPoint point = ground->points[deepest];
+    if (point.separation >= -graze_depth(nearby->body)) return true;
+    if (ground->members != nearby->live || !(is_whole || ground->spread < CONTACT_TOLERANCE)) return false;
+    float height = nearby_height(nearby, FACE_PLANE, ground->slots[deepest], nearby->body->centre);
+    Vec3 crossing = v3_lerp(point.at, nearby->body->centre, crossing_time(point.separation, height));
+    return ground_height(ground, crossing) < FLT_MAX;
 }
 
 static void collide_with_batch(Nearby *nearby, bool is_last) {

@@ -60,11 +60,11 @@ ALWAYS_INLINE void note_contact_changes(const Solver *solver, const ContactBlock
     }
 }
 
-// A blow in the last of many substeps is no load that will last, so no more is kept than the whole step gave.
+// What takes a substep's impulses to the ones that are kept. A blow in the last substep is no load that will last.
 ALWAYS_INLINE Wide warm_start_scale(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form) {
-    Wide multiple = w_splat(solver->multiple);
-    if (!solver->refinement) return multiple;
-    return w_min(w_div(ROW(impulse), w_max(total_normal_impulse(block, lane, form), w_splat(1e-18F))), multiple);
+    Wide most = w_mul(ROW(impulse), w_splat(MAX_WARM_START / (float)solver->sim->substeps));
+    return w_min(w_div(most, w_max(total_normal_impulse(block, lane, form), w_splat(1e-18F))),
+                 w_splat(solver->multiple));
 }
 
 ALWAYS_INLINE void store_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
@@ -74,8 +74,7 @@ ALWAYS_INLINE void store_contacts(const Solver *solver, ContactBlock *block, uin
                                                                        closing = w_zero();
     UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
         separations[i] = i < form.points ? ROW(points[i].separation) : w_splat(NO_SEPARATION);
-        normal_impulses[i] =
-            i < form.points ? w_mul(ROW(points[i].normal_impulse), multiple) : w_zero();
+        normal_impulses[i] = i < form.points ? w_mul(ROW(points[i].normal_impulse), multiple) : w_zero();
         least = w_min(least, separations[i]);
         if (i < form.points)
             closing = w_max(closing, w_select(point_was_hit(solver, block, lane, i), ROW(points[i].closing), w_zero()));
