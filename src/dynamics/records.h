@@ -10,7 +10,8 @@ enum {
     RIGID_IN_PAIR_QUEUE = 1 << 1,  // it is in the list of searchers
     RIGID_CROWDED = 1 << 2,        // it lies among too many others to be paired with them all
     RIGID_HAS_EXTRAS = 1 << 3,     // damping, locks or forces, now or once
-    RIGID_HEAVILY_LOADED = 1 << 4  // it came by its refinement under a lasting load
+    RIGID_HEAVILY_LOADED = 1 << 4, // it came by its refinement under a lasting load
+    RIGID_ROCKING = 1 << 5         // it sways too far to settle, with its centre nearly still
 };
 
 // One for each body. Other types than dynamic use only the lists and what the definition gave.

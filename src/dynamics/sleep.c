@@ -89,6 +89,16 @@ static bool lies_loose(const Dynamics *dynamics, const Rigid *rigid) {
     return false;
 }
 
+// For a body that has strayed by `way`. What topples never turns back, so its path is no longer than that.
+static void note_rocking(const Dynamics *dynamics, const Body *body, Rigid *rigid, float way) {
+    if (v3_length(body->velocity) > SETTLED_SPEED || rigid->rounding > 0 || !lies_loose(dynamics, rigid))
+        rigid->flags &= ~(uint32_t)RIGID_ROCKING;
+    else if (rigid->settling_path > ROCKING_DETOUR * way)
+        rigid->flags |= RIGID_ROCKING;
+}
+
+static float settled_speed_after(float mean_speed) { return SETTLED_SPEED + ROCKING_PEAK * mean_speed; }
+
 // Watches a body for SETTLED_SECONDS at a time. It stays settled until it strays, or moves much faster than it did.
 static void time_settling(const Dynamics *dynamics, const Body *body, Rigid *rigid, float speed, float seconds) {
     Vec3 turn = quat_vector(quat_mul(body->transform.rotation, quat_inverse(rigid->settling_rotation)));
@@ -97,13 +107,13 @@ static void time_settling(const Dynamics *dynamics, const Body *body, Rigid *rig
     bool stays =
         near || (speed <= ROCKING_SPEED && way <= max_f(ROCKING_FRACTION * rigid->outer_radius, SETTLED_DISTANCE) &&
                  lies_loose(dynamics, rigid));
+    if (!stays) note_rocking(dynamics, body, rigid, way);
     bool restarts = !stays || rigid->settling_seconds == 0;
     if (restarts || speed > rigid->settled_speed) rigid->settled_speed = 0;
     rigid->settling_path += min_f(speed, ROCKING_SPEED) * seconds;
     if (!restarts && rigid->settling_seconds >= SETTLED_SECONDS) {
-        float mean_speed = rigid->settling_path / rigid->settling_seconds;
         bool settled = way <= max_f(SETTLED_DISTANCE, ROCKING_PROGRESS * rigid->settling_path);
-        rigid->settled_speed = settled ? SETTLED_SPEED + ROCKING_PEAK * mean_speed : 0;
+        rigid->settled_speed = settled ? settled_speed_after(rigid->settling_path / rigid->settling_seconds) : 0;
         restarts = true;
     }
     if (restarts) {
@@ -123,14 +133,17 @@ bool time_rest(const Dynamics *dynamics, const Body *body, Rigid *rigid, const B
     return has_rested(rigid);
 }
 
+bool is_trembling(const Rigid *rigid) { return rigid->settled_speed > settled_speed_after(STILL_SPEED); }
+
 static void put_to_sleep(const StepContext *sim, uint32_t index) {
     Dynamics *dynamics = sim->dynamics;
     Body *body = space_body(sim->space, index);
-    const Rigid *rigid = rigid_of(sim, index);
+    Rigid *rigid = rigid_of(sim, index);
     const BodyMotion *motion = &dynamics->motions.items[index];
     space_set_awake(sim->space, index, false);
     body->velocity = body->angular_velocity = v3_splat(0);
     body->previous = body->transform;
+    rigid->flags &= ~(uint32_t)RIGID_ROCKING;
     for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
         dynamics->pairs.items[end / 2].slack -= v3_length(motion->translation) + motion->rotation;
         if (!is_awake_dynamic(space_body(sim->space, pair_partner(dynamics, end))))

@@ -158,6 +158,10 @@
 #define ROCKING_SPEED 1.0F
 #define ROCKING_PROGRESS 0.3F
 #define ROCKING_PEAK 4.0F
+// One that strays further, by a path this many times as long, meets a rolling resistance of this fraction of its outer
+// radius. Real edges take energy out of a seesaw, which rigid ones would keep going for minutes.
+#define ROCKING_DETOUR 1.5F
+#define ROCKING_RESISTANCE 0.01F
 // A motor runs while it reaches this fraction of its speed.
 #define RUNNING_MOTOR_FRACTION 0.1F
 // Metres a second squared. A sleeper wakes when the force on it changes by enough for this acceleration.

@@ -54,6 +54,10 @@ static void ease_heaped_contact(const StepContext *sim, const Pair *pair, uint32
     contact->wedged_depth = max_f(contact->wedged_depth, 2 * HEAP_DEPTH);
 }
 
+static float rocking_resistance(const Rigid *rigid) {
+    return rigid->flags & RIGID_ROCKING ? ROCKING_RESISTANCE * rigid->outer_radius : 0;
+}
+
 void finish_contacts(const StepContext *sim, const Renewal *renewal) {
     const Pair *pair = renewal->pair;
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
@@ -62,11 +66,15 @@ void finish_contacts(const StepContext *sim, const Renewal *renewal) {
     bool arcs = renewal->approach.rotation > 0 && v3_length_squared(turn) > MIN_ARC * MIN_ARC;
     bool spins_in_place =
         of_b->rounding == 0 && renewal->approach.rotation > SPIN_IN_PLACE * renewal->approach.distance;
+    float rocking = renewal->approach.rotation > renewal->approach.distance
+                        ? max_f(rocking_resistance(of_a), rocking_resistance(of_b))
+                        : 0;
     for (uint32_t i = 0; i < renewal->found.count; i++) {
         const Manifold *manifold = &renewal->found.items[i];
         Contact *contact = &sim->dynamics->contacts.items[renewal->ids[i]];
         ContactTag *tag = &sim->dynamics->contact_tags.items[renewal->ids[i]];
         mix_surfaces(sim->space, a, b, manifold, contact);
+        contact->rolling_resistance = max_f(contact->rolling_resistance, rocking);
         if (spins_in_place && manifold->count == 1)
             contact->rolling_resistance = max_f(contact->rolling_resistance, CORNER_FRACTION * of_b->inner_radius);
         tag->next = i + 1 < renewal->found.count ? renewal->ids[i + 1] : NO_INDEX;
