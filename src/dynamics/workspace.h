@@ -146,6 +146,7 @@ typedef struct Island {
     float blow, span;
     uint32_t support;
     bool active, rejected;
+    bool exact; // some body of it starts the step with its joints solved exactly
 } Island;
 
 // Before a step and after it.

@@ -61,8 +61,10 @@ ALWAYS_INLINE void note_contact_changes(const Solver *solver, const ContactBlock
 }
 
 // What takes a substep's impulses to the ones that are kept. A blow in the last substep is no load that will last.
+// Joints keep all of theirs, which their links' contacts must balance, so those lose only what the whole step did not
+// give.
 ALWAYS_INLINE Wide warm_start_scale(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form) {
-    Wide most = w_mul(ROW(impulse), w_splat(MAX_WARM_START / (float)solver->sim->substeps));
+    Wide most = w_mul(ROW(impulse), w_splat(solver->jointed ? 1 : MAX_WARM_START / (float)solver->sim->substeps));
     return w_min(w_div(most, w_max(total_normal_impulse(block, lane, form), w_splat(1e-18F))),
                  w_splat(solver->multiple));
 }

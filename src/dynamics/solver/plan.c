@@ -12,7 +12,7 @@
 
 // In bodies plus constraints.
 enum { BATCH_WEIGHT = 512, LEAF_WEIGHT = 1024, MAX_DEPTH = 12 };
-enum { BATCH_KINDS = SUPPORT_KINDS * (MAX_REFINEMENT + 1) };
+enum { BATCH_KINDS = 2 * SUPPORT_KINDS * (MAX_REFINEMENT + 1) };
 
 #define EACH_FOUND_CONSTRAINT(work, constraint)                                                               \
     for (const ConstraintRun *run = (work)->runs.items; run < (work)->runs.items + (work)->runs.count; run++) \
@@ -46,7 +46,9 @@ static void find_islands(const StepContext *sim, uint32_t count) {
         Island *island = &work->islands.items[members[slot].island];
         island->weight += members[slot].weight;
         island->support = max_u32(island->support, members[slot].support);
-        island->refinement = max_u32(island->refinement, rigid_of(sim, sim->dynamics->awake.items[slot])->refinement);
+        const Rigid *rigid = rigid_of(sim, sim->dynamics->awake.items[slot]);
+        island->refinement = max_u32(island->refinement, rigid->refinement);
+        island->exact |= rigid->exact_steps > 0;
     }
 }
 
@@ -59,11 +61,12 @@ static uint32_t start_job(Workspace *work, uint32_t depth, uint32_t refinement) 
     return work->jobs.count++;
 }
 
-// `batches` has the open job for small islands of each refinement and support.
+// `batches` has the open job for small islands of each refinement and support. Those that are solved exactly
+// have their own, since all of such a job takes further passes.
 static void place_island(const StepContext *sim, Island *island, uint32_t *batches) {
     Workspace *work = &sim->dynamics->work;
     uint32_t refinement = island->refinement ? min_u32(island->refinement, max_refinement(sim, island->weight)) : 0;
-    uint32_t depth = 0, *batch = &batches[SUPPORT_KINDS * refinement + island->support];
+    uint32_t depth = 0, *batch = &batches[2 * (SUPPORT_KINDS * refinement + island->support) + island->exact];
     while (depth < MAX_DEPTH && island->weight >> (depth + 1) >= LEAF_WEIGHT) depth++;
     if (depth == 0 && (*batch == NO_INDEX || work->jobs.items[*batch].weight >= BATCH_WEIGHT))
         *batch = start_job(work, 0, refinement);
@@ -180,8 +183,9 @@ static uint64_t digest_constraints(const Dynamics *dynamics) {
     for (uint32_t i = 0; i < dynamics->work.runs.count; i++)
         digest = hash_word(digest, dynamics->work.runs.items[i].digest);
     for (uint32_t slot = 0; slot < dynamics->awake.count; slot++) {
-        uint32_t refinement = dynamics->rigids.items[dynamics->awake.items[slot]].refinement;
-        if (refinement) digest = hash_word(digest, (uint64_t)slot << 32 | refinement);
+        const Rigid *rigid = &dynamics->rigids.items[dynamics->awake.items[slot]];
+        uint32_t method = 2 * rigid->refinement + (rigid->exact_steps > 0);
+        if (method) digest = hash_word(digest, (uint64_t)slot << 32 | method);
     }
     return digest;
 }
