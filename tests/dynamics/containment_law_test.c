@@ -92,6 +92,31 @@ static void what_a_press_catches_is_crushed_and_stays_in_the_room(void **state) 
     }
 }
 
+// The press clears the floor by less than the plank is thick, so it rides over the plank's end and drags it.
+static void a_press_does_not_drag_a_plank_into_the_wall(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 4 * SEEDS; seed++) {
+        Chance chance = {seed + 250};
+        thud_world *world = world_with_floor();
+        add_body(world, body_def(THUD_STATIC, thud_box(1, 4, 4), 1.5F, 0, 0));
+        float thick = chance_between(&chance, 0.02F, 0.045F), speed = chance_between(&chance, 0.5F, 2);
+        thud_body_def def = body_def(THUD_DYNAMIC, thud_box(0.6F, thick, 0.25F), 0.6F, thick / 2, 0);
+        def.rotation = thud_quat_about(thud_xyz(0, 1, 0), chance_between(&chance, -0.1F, 0.1F));
+        thud_body plank = add_body(world, def);
+        def = body_def(THUD_KINEMATIC, thud_box(0.5F, 1, 3), 0, 0.5F + chance_between(&chance, 0.2F, 0.6F) * thick, 0);
+        def.velocity.x = speed;
+        add_body(world, def);
+        for (int step = 0; (float)step * STEP_SECONDS * speed < 0.7F; step++) {
+            run_steps(world, 1);
+            thud_hit hit;
+            if (thud_shape_overlap(thud_box(1, 4, 4), thud_transform_at(thud_xyz(1.5F, 0, 0)),
+                                   thud_box(0.6F, thick, 0.25F), thud_body_transform(world, plank), &hit, NULL))
+                assert_between(-hit.distance, 0, 0.05);
+        }
+        thud_world_destroy(world);
+    }
+}
+
 // The pair is left alone while the arm is far off, and must be looked at again in time.
 static void a_turning_arm_meets_a_far_ball_on_time(void **state) {
     (void)state;
@@ -153,6 +178,7 @@ int main(void) {
         cmocka_unit_test(shots_among_loose_things_stay_in_the_room),
         cmocka_unit_test(a_shot_does_not_pass_through_a_loose_door),
         cmocka_unit_test(what_a_press_catches_is_crushed_and_stays_in_the_room),
+        cmocka_unit_test(a_press_does_not_drag_a_plank_into_the_wall),
         cmocka_unit_test(a_turning_arm_meets_a_far_ball_on_time),
         cmocka_unit_test(a_chain_that_is_dragged_into_a_wall_stays_calm_and_follows_again),
     };

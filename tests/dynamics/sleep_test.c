@@ -110,6 +110,21 @@ static void a_cube_that_spins_on_its_corner_stops(void **state) {
     thud_world_destroy(world);
 }
 
+// A rod lies across a narrow rail, and tips from one of its edges to the other. Each landing takes a share of about
+// 6 w^2 / L^2 of its energy (Housner, 1963), which is under a hundredth here.
+static void a_seesaw_comes_to_rest(void **state) {
+    (void)state;
+    thud_world *world = world_with_floor();
+    add_body(world, body_def(THUD_STATIC, thud_box(0.06F, 1, 1), 0, 0.5F, 0));
+    thud_body_def def = body_def(THUD_DYNAMIC, thud_box(1.5F, 0.04F, 0.08F), 0, 1.02F, 0);
+    def.spin = thud_xyz(0, 0, 0.8F);
+    thud_body rod = add_body(world, def);
+    run_steps(world, 480);
+    assert_false(is_awake(world, rod));
+    assert_near(position_of(world, rod).y, 1.02, 0.002);
+    thud_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heap_of_planks_sleeps),
@@ -118,6 +133,7 @@ int main(void) {
         cmocka_unit_test(a_slow_motor_and_a_slow_pendulum_stay_awake),
         cmocka_unit_test(slow_bodies_move_and_stacks_stand_20_km_out),
         cmocka_unit_test(a_cube_that_spins_on_its_corner_stops),
+        cmocka_unit_test(a_seesaw_comes_to_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
