@@ -26,8 +26,7 @@ static void release_workspace(Workspace *work, Allocator *allocator) {
     ARRAY_RELEASE(allocator, work->memory);
     ARRAY_RELEASE(allocator, work->scratch);
     ARRAY_RELEASE(allocator, work->results);
-    ARRAY_RELEASE(allocator, work->energies);
-    ARRAY_RELEASE(allocator, work->held_speeds);
+    ARRAY_RELEASE(allocator, work->sums);
     ARRAY_RELEASE(allocator, work->counts);
     ARRAY_RELEASE(allocator, work->places);
     ARRAY_RELEASE(allocator, work->moves);

@@ -161,6 +161,12 @@ typedef struct HeldSpeeds {
     float wanted, caused, closing;
 } HeldSpeeds;
 
+// The first is used within a substep, and the second after the last.
+typedef union IslandSums {
+    HeldSpeeds held;
+    IslandEnergy energy;
+} IslandSums;
+
 enum { MAX_REFINEMENT = 8 };
 
 enum {
@@ -204,10 +210,9 @@ typedef struct Workspace {
     Indices released_contacts;
     ARRAY(ConstraintRef) found_constraints, constraints;
     ARRAY(Member) members;
-    ARRAY(Island) islands;         // by lowest slot
-    ARRAY(IslandEnergy) energies;  // likewise; only in a world with joints
-    ARRAY(HeldSpeeds) held_speeds; // by lowest slot
-    Indices leaf_members;          // slots, leaf by leaf
+    ARRAY(Island) islands;  // by lowest slot
+    ARRAY(IslandSums) sums; // likewise
+    Indices leaf_members;   // slots, leaf by leaf
     Indices constraint_starts;
     ARRAY(Group) groups;
     ARRAY(Job) jobs;

@@ -84,11 +84,42 @@ static void a_box_that_lands_in_the_last_of_many_substeps_gains_no_energy(void *
     }
 }
 
+// Two rods are welded to a light box, which a block of hundreds of times their mass squeezes out from under its edge.
+static void a_linkage_under_a_falling_block_does_not_spring_back(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 100; seed++) {
+        Chance chance = {seed + 500};
+        thud_world *world = world_with_floor();
+        thud_body bodies[4];
+        thud_body_def def = body_def(THUD_DYNAMIC, thud_box(0.5F, 0.5F, 0.5F), 0, 0.5F, 0);
+        def.rotation = chance_rotation(&chance);
+        def.mass = 2;
+        bodies[0] = add_body(world, def);
+        for (int i = 1; i <= 2; i++) {
+            thud_vec3 way = thud_xyz(i == 1, 0, i == 2);
+            def.shape = i == 1 ? thud_box(1.2F, 0.07F, 0.07F) : thud_box(0.07F, 0.07F, 1.2F);
+            def.position = thud_xyz(0.9F * way.x, 0.5F, 0.9F * way.z);
+            def.rotation = thud_quat_about(way, 0);
+            bodies[i] = add_body(world, def);
+            add_joint(world,
+                      joint_def(THUD_JOINT_FIXED, bodies[0], bodies[i], thud_xyz(0.3F * way.x, 0.5F, 0.3F * way.z)));
+        }
+        def = body_def(THUD_DYNAMIC, thud_box(0.55F, 1, 0.7F), chance_between(&chance, -0.4F, 0), 1.7F, 0);
+        def.rotation = chance_rotation(&chance);
+        def.mass = 1700;
+        def.friction = 0.2F;
+        bodies[3] = add_body(world, def);
+        assert_between(largest_rise(world, bodies, 4, 50), 0, 0.12);
+        thud_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_that_bounces_on_an_upturned_stool_gains_no_energy),
         cmocka_unit_test(a_bouncy_thing_under_a_heavy_ball_stays_out_of_the_floor),
         cmocka_unit_test(a_box_that_lands_in_the_last_of_many_substeps_gains_no_energy),
+        cmocka_unit_test(a_linkage_under_a_falling_block_does_not_spring_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -87,7 +87,7 @@ static HeldSpeeds *held_speeds_of(const Solver *solver, const ContactBlock *bloc
     const Workspace *work = &solver->sim->dynamics->work;
     const ConstraintRef *constraint = block->lanes.constraints[lane];
     if (solver->dissected) return &sweep->own;
-    return &work->held_speeds.items[work->members.items[min_u32(constraint->a, constraint->b)].island];
+    return &work->sums.items[work->members.items[min_u32(constraint->a, constraint->b)].island].held;
 }
 
 static void sum_held_speeds(const Solver *solver, const ContactBlock *block, uint32_t lane, const BounceRows *rows,

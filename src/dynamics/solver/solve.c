@@ -147,8 +147,7 @@ static void attempt_job(JobRun *run) {
         walk_job(run, PASS_MOVE, PASS_NONE);
         walk_job(run, PASS_RELAX, run->solver.substep < run->solver.substeps ? PASS_SOLVE : PASS_NONE);
     }
-    if (run->job->jointed && run->job->support == SUPPORT_NONE)
-        audit_energy(&run->solver, run->job, (void *)run->memory);
+    audit_energy(&run->solver, run->job, (void *)run->memory);
 }
 
 // Only a job of one group has several islands.
