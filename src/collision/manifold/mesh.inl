@@ -121,23 +121,52 @@ static float collide_by_true_axis(const Nearby *nearby, const TriangleView *view
     return axis.separation;
 }
 
-static void collide_with_triangle(const Nearby *nearby, uint32_t slot) {
+// Gives a lower bound on the separation, if there are no points.
+static float find_triangle_contact(const Nearby *nearby, uint32_t slot, PieceContact *contact) {
     TriangleView view = view_triangle_plane(nearby, slot);
     const Convex *body = nearby->body;
     float separation = view.separation;
-    PieceContact *contact = collector_next(nearby->collector);
     contact->manifold.count = 0;
-    if (separation <= nearby->margin) {
-        // With the body in front, and no fold in reach but for flat ones far from its lowest point, the face is all.
-        float wedge = FLAT_FOLD_SLOPE * (max_f(separation, 0) + body->outer - body->inner * convex_is_polyhedron(body));
-        bool plain = view.settled || (separation > -graze_depth(body) && view.outside > wedge &&
-                                      !edges_in_reach(nearby, slot, view.convex | view.concave, nearby->margin));
-        contact->piece = nearby_triangle(nearby, slot);
-        if (plain)
-            collide_with_face(nearby, &view, NULL, contact);
-        else
-            separation = collide_by_true_axis(nearby, &view, contact);
-        if (contact->manifold.count && laps_over_fold(nearby, &view)) contact->manifold.seam = SEAM_LIKELY;
+    if (separation > nearby->margin) return separation;
+    // With the body in front, and no fold in reach but for flat ones far from its lowest point, the face is all.
+    float wedge = FLAT_FOLD_SLOPE * (max_f(separation, 0) + body->outer - body->inner * convex_is_polyhedron(body));
+    bool plain = view.settled || (separation > -graze_depth(body) && view.outside > wedge &&
+                                  !edges_in_reach(nearby, slot, view.convex | view.concave, nearby->margin));
+    contact->piece = nearby_triangle(nearby, slot);
+    if (plain)
+        collide_with_face(nearby, &view, NULL, contact);
+    else
+        separation = collide_by_true_axis(nearby, &view, contact);
+    if (contact->manifold.count && laps_over_fold(nearby, &view)) contact->manifold.seam = SEAM_LIKELY;
+    return separation;
+}
+
+// Whether the line from the body's centre to a triangle's contact goes through the surface somewhere else.
+static bool is_seen_through_surface(const Nearby *nearby, uint32_t slot, const Manifold *manifold) {
+    Vec3 centre = nearby->body->centre, middle = v3_splat(0);
+    for (uint32_t i = 0; i < manifold->count; i++)
+        middle = v3_add_scaled(middle, manifold_point_on_a(manifold, i), 1 / (float)manifold->count);
+    for (uint64_t bits = nearby->live & ~((uint64_t)1 << slot); bits; bits &= bits - 1) {
+        uint32_t other = lowest_bit64(bits), inside = 0;
+        float before = nearby_height(nearby, FACE_PLANE, other, centre),
+              after = nearby_height(nearby, FACE_PLANE, other, middle);
+        if (before * after >= 0 || fabsf(after) < CONTACT_TOLERANCE * nearby->body->outer) continue;
+        Vec3 crossing = v3_lerp(centre, middle, crossing_time(before, after));
+        for (uint32_t k = 0; k < 3; k++) inside += nearby_height(nearby, k, other, crossing) <= 0;
+        if (inside == 3) return true;
+    }
+    return false;
+}
+
+// Beyond a crest, a triangle's plane can pass over the centre of a thin body that lies on the ground. If it cuts that
+// body, it must push it out on the side that the centre is really on, or the two slopes would hold it between them.
+static void collide_with_triangle(Nearby *nearby, uint32_t slot) {
+    PieceContact *contact = collector_next(nearby->collector);
+    float separation = find_triangle_contact(nearby, slot, contact);
+    if (manifold_least(&contact->manifold) < -graze_depth(nearby->body) &&
+        is_seen_through_surface(nearby, slot, &contact->manifold)) {
+        nearby_turn_over(nearby, slot);
+        separation = find_triangle_contact(nearby, slot, contact);
     }
     collector_commit(nearby->collector, nearby->ids[slot], separation);
 }

@@ -74,6 +74,11 @@ ALWAYS_INLINE Convex nearby_triangle(const Nearby *nearby, uint32_t slot) {
     return convex_from_triangle(corners, nearby_normal(nearby, FACE_PLANE, slot));
 }
 
+ALWAYS_INLINE void nearby_turn_over(Nearby *nearby, uint32_t slot) {
+    for (uint32_t k = 0; k < 4; k++) nearby->planes[FACE_PLANE][k][slot] *= -1;
+    nearby->back ^= (uint64_t)1 << slot;
+}
+
 // A bit for each edge of a triangle that is convex as seen from the body's side, or from the other.
 ALWAYS_INLINE uint32_t convex_edges(const Nearby *nearby, uint32_t slot, bool from_behind) {
     uint32_t flags = mesh_triangle_edges(nearby->mesh, nearby->ids[slot]) >> ((nearby->back >> slot & 1) ^ from_behind);
