@@ -135,7 +135,7 @@
 #define NEGLIGIBLE_ENERGY 0.0002F
 // Any island that is refined or exact may gain this fraction of its kinetic energy, and these J/kg.
 #define MAX_REBOUND_GAIN 0.05F
-#define NEGLIGIBLE_REBOUND 0.25F
+#define NEGLIGIBLE_REBOUND 0.05F
 // Halving the substeps makes an error four times as large, so one under this fraction of its tolerance allows that.
 #define SLACK_FRACTION 0.2F
 

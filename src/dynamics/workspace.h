@@ -196,7 +196,7 @@ typedef struct BodyAmbient {
 typedef struct BodyResult {
     Aabb box;
     uint32_t flags;
-    float work; // that its joints may have done, in free flight
+    float work; // that its joints, its overlaps and kinematic bodies may have done
 } BodyResult;
 
 typedef ARRAY(unsigned char) Bytes;

@@ -146,6 +146,8 @@ static bool is_seen_through_surface(const Nearby *nearby, uint32_t slot, const M
     Vec3 centre = nearby->body->centre, middle = v3_splat(0);
     for (uint32_t i = 0; i < manifold->count; i++)
         middle = v3_add_scaled(middle, manifold_point_on_a(manifold, i), 1 / (float)manifold->count);
+    middle = v3_add_scaled(middle, nearby_normal(nearby, FACE_PLANE, slot),
+                           -nearby_height(nearby, FACE_PLANE, slot, middle));
     for (uint64_t bits = nearby->live & ~((uint64_t)1 << slot); bits; bits &= bits - 1) {
         uint32_t other = lowest_bit64(bits), inside = 0;
         float before = nearby_height(nearby, FACE_PLANE, other, centre),

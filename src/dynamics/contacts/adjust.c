@@ -40,11 +40,10 @@ static void allow_for_arcs(const Approach *approach, Vec3 turn, uint32_t points,
 }
 
 // Parting speeds add up along a chain of overlaps, so bodies that were made in a heap show the solver only part of
-// theirs. One that has pressed its way in, past a contact or by its mass, must meet the contact's whole strength.
+// theirs. A far heavier body may have pressed its way in, and must meet the contact's whole strength.
 static void ease_heaped_contact(const StepContext *sim, const Pair *pair, uint32_t count, Contact *contact) {
     float lift = -min_of(contact->separations, count) - HEAP_DEPTH;
     if (lift <= 0 || !(pair->flags & PAIR_BOTH_DYNAMIC) || rigid_of(sim, pair->b)->pair_count <= HEAP_PAIRS) return;
-    if (pair->contact != NO_INDEX && contact->wedged_depth == 0) return;
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     float radii = rigid_of(sim, pair->a)->inner_radius + rigid_of(sim, pair->b)->inner_radius;
     if (v3_length(v3_sub(a->centre, b->centre)) > HEAP_NEARNESS * radii ||

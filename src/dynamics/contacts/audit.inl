@@ -62,6 +62,13 @@ static void audit_long_blows(const Solver *solver, const ContactBlock *block, ui
     }
 }
 
+// To push out an overlap that no step would have made is work, and more substeps would only do more of it.
+static void note_parting_work(const Solver *solver, const ContactBlock *block, uint32_t lane, Mask deep) {
+    for (uint32_t left = m_bits(deep) << lane & accepted_lanes(&block->lanes); left; left &= left - 1)
+        solver->sim->dynamics->work.results.items[block->lanes.constraints[lowest_bit(left)]->b].work +=
+            block->impulse[lowest_bit(left)] * MAX_DEPENETRATION_SPEED;
+}
+
 // An overlap that carries no load was there already, and more substeps would not mend it.
 static void audit_contacts(const Solver *solver, const ContactBlock *block, uint32_t lane) {
     Wide least = w_zero(), first = w_zero(), give = w_zero(), total = w_zero();
@@ -91,6 +98,7 @@ static void audit_contacts(const Solver *solver, const ContactBlock *block, uint
     if (solver->jointed && !(block->lanes.options & LANES_KINEMATIC))
         failed = m_or(failed, w_greater(w_sub(first, least), passing));
     audit_long_blows(solver, block, lane);
+    if (solver->refinement) note_parting_work(solver, block, lane, w_greater(w_negate(first), passing));
     flag_lanes(solver, &block->lanes, lane, failed, RESULT_REJECTED);
 }
 

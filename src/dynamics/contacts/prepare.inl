@@ -72,16 +72,19 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
     }
 }
 
-// Enough in one substep to strike b's own blow, and to accelerate its whole island.
+// Enough in one substep to strike b's own blow, and to accelerate its whole island. Notes the most work of that.
 static void set_kinematic_strength(const Solver *solver, ContactBlock *block) {
     const Lanes *lanes = &block->lanes;
     for (uint32_t lane = 0; lane < BLOCK; lane++) {
         block->max_impulse[lane] = 1e18F;
         if (lane >= lanes->count || !is_pushed_by_kinematic(lanes->constraints[lane])) continue;
-        float closing = 0, mass = ((const Body *)lanes->bodies[1][lane])->mass;
+        const Body *mover = (const Body *)lanes->bodies[0][lane], *pushed = (const Body *)lanes->bodies[1][lane];
+        float closing = 0;
         for (uint32_t i = 0; i < lanes->points; i++) closing = max_f(closing, block->points[i].closing[lane]);
         float island_mass = island_of(&solver->sim->dynamics->work, lanes->constraints[lane]->b)->mass;
-        block->max_impulse[lane] = mass * closing + island_mass * MAX_KINEMATIC_ACCELERATION * solver->seconds;
+        block->max_impulse[lane] = pushed->mass * closing + island_mass * MAX_KINEMATIC_ACCELERATION * solver->seconds;
+        solver->sim->dynamics->work.results.items[lanes->constraints[lane]->b].work +=
+            block->max_impulse[lane] * (float)solver->substeps * v3_length(body_velocity_at(mover, pushed->centre));
     }
 }
 

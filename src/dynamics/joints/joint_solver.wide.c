@@ -1,6 +1,7 @@
 // Every joint of six axes but the plain ball. The locked rows are solved together, so a light door on a long arm
 // neither sags nor shakes.
 #include "dynamics/joints/driven_rows.inl"
+#include "dynamics/solver/energy.h"
 
 // The impulse on b and the angular one about the anchor, from impulses along the rows.
 ALWAYS_INLINE WideVelocity sum_of_rows(const JointBlock *block, uint32_t lane, const Wide rows[JOINT_ROWS]) {
@@ -168,8 +169,9 @@ static void note_driven_work(const Solver *solver, const JointBlock *block, uint
     }
     float works[LANES];
     w_store(works, w_mul(sum, w_splat((float)solver->substeps)));
+    BodyResult *results = solver->sim->dynamics->work.results.items;
     for (uint32_t i = lane; i < min_u32(lane + LANES, lanes->count); i++)
-        solver->sim->dynamics->work.results.items[lanes->constraints[i]->b].work += works[i - lane];
+        results[min_u32(lanes->constraints[i]->a, lanes->constraints[i]->b)].work += works[i - lane];
 }
 
 // A joint that the level holds open must not thrash its bodies, nor fling them once they come free. It closes through
@@ -233,7 +235,7 @@ static void run_joint_lanes(const Solver *solver, JointBlock *block, const Lanes
     if (!is_last_relax(solver) || solver->aiming) return;
     audit_joints(solver, block, lane, &ends);
     note_running_motors(solver, block, lane, &ends);
-    if (solver->support == SUPPORT_NONE && (block->lanes.motors | block->lanes.springs))
+    if (audits_energy(solver) && (block->lanes.motors | block->lanes.springs))
         note_driven_work(solver, block, lane, &ends);
 }
 

@@ -5,8 +5,6 @@
 #include "dynamics/graph.h"
 #include "dynamics/inertia.h"
 
-static bool is_flying_linkage(const Solver *solver) { return solver->jointed && solver->support == SUPPORT_NONE; }
-
 // In flight, velocities count from that of the island's first body, so that a fast one does not drown them in rounding.
 static void add_energy(const Solver *solver, uint32_t slot, SolverBody *solved) {
     const StepContext *sim = solver->sim;
@@ -48,9 +46,8 @@ static bool has_loaded_joint(const StepContext *sim, uint32_t slot) {
 }
 
 void audit_energy(const Solver *solver, const Job *job, SolverBody *bodies) {
-    // What motors and kinematic bodies give would fail the looser test in any number of substeps, so it gets one retry.
+    if (!audits_energy(solver)) return;
     bool flying = is_flying_linkage(solver);
-    if (!flying && (solver->retrying || !(solver->refinement || solver->exact))) return;
     Workspace *work = &solver->sim->dynamics->work;
     Slots slots = slots_of_job(work, job);
     for (const uint32_t *slot = slots.begin; slot < slots.end; slot++)

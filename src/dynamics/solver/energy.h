@@ -4,8 +4,16 @@
 
 #include "dynamics/solver/solver.h"
 
-// Flags the islands of a job, just solved in `bodies`, that have gained energy. It looks at linkages in free
-// flight, and at the first attempt of a job that is refined or exact.
+static inline bool is_flying_linkage(const Solver *solver) {
+    return solver->jointed && solver->support == SUPPORT_NONE;
+}
+
+// What characters and wheels give is not counted. It would fail any number of substeps, so there is one retry.
+static inline bool audits_energy(const Solver *solver) {
+    return is_flying_linkage(solver) || (!solver->retrying && (solver->refinement || solver->exact));
+}
+
+// Flags the islands of a job, just solved in `bodies`, that have gained energy.
 INTERNAL void audit_energy(const Solver *solver, const Job *job, SolverBody *bodies);
 
 #endif
