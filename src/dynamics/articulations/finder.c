@@ -2,14 +2,13 @@
 
 #include "dynamics/graph.h"
 
-static uint32_t slot_of_side(const LinkConstraint *constraint, uint32_t side) {
-    const ConstraintRef *sides = constraint->lanes->constraints[constraint->lane];
-    return side ? sides->b : sides->a;
+static uint32_t slot_of_side(const Lanes *lanes, uint32_t lane, uint32_t side) {
+    return side ? lanes->constraints[lane]->b : lanes->constraints[lane]->a;
 }
 
 // NULL for a side that is not dynamic.
 static uint32_t *number_of_side(const Solver *solver, const LinkConstraint *constraint, uint32_t side) {
-    return slot_of_side(constraint, side) < SIDE_KINEMATIC
+    return slot_of_side(constraint->lanes, constraint->lane, side) < SIDE_KINEMATIC
                ? &pose_of(solver, constraint->lanes->solver_bodies[side][constraint->lane])->number
                : NULL;
 }
@@ -44,7 +43,8 @@ static void join_bodies(Finder *finder, LinkConstraint *constraint) {
         if (number && *number == NO_INDEX) {
             *number = finder->body_count++;
             finder->bodies[*number] = lone_body(constraint->lanes->solver_bodies[side][constraint->lane], *number);
-            finder->bodies[*number].wanted = results[slot_of_side(constraint, side)].flags & RESULT_EXACT;
+            finder->bodies[*number].wanted =
+                results[slot_of_side(constraint->lanes, constraint->lane, side)].flags & RESULT_EXACT;
         }
         constraint->bodies[side] = number ? *number : NO_INDEX;
         if (!number) continue;
@@ -66,7 +66,7 @@ static void list_loads(Finder *finder, ContactBlock *block) {
     const Lanes *lanes = &block->lanes;
     const StepContext *sim = finder->solver->sim;
     for (uint32_t i = 0; lanes->two_sided && i < 2 * lanes->count && finder->load_count < MAX_LOADS; i++) {
-        uint32_t lane = i / 2, side = i % 2, slot = side ? lanes->constraints[lane]->b : lanes->constraints[lane]->a;
+        uint32_t lane = i / 2, side = i % 2, slot = slot_of_side(lanes, lane, side);
         uint32_t link = listed_body(finder, lanes->solver_bodies[!side][lane]);
         float *load = lanes->solver_bodies[side][lane];
         if (link == NO_INDEX || slot >= SIDE_KINEMATIC || listed_body(finder, load) != NO_INDEX ||

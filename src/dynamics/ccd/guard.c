@@ -46,6 +46,13 @@ static void guard_run(void *context, uint32_t begin, uint32_t end, uint32_t work
     }
 }
 
+// What carries it on from there may take it into the level.
+static void take_back_to_obstacle(Journey *journey) {
+    stop_at_obstacle(journey);
+    move_to_end(journey, RESULT_DEFLECTED);
+    guard_against_level(journey->sim, journey->sim->dynamics->slots.items[journey->index], true);
+}
+
 // Of two loose bodies that ran into each other, the lighter gives way, unless it sleeps or the level holds it.
 static bool guard_against_bodies(const StepContext *sim, uint32_t slot) {
     BodyResult *results = sim->dynamics->work.results.items;
@@ -60,12 +67,9 @@ static bool guard_against_bodies(const StepContext *sim, uint32_t slot) {
             journey = journey_of(sim, other);
             journey.fraction = first.fraction;
             journey.obstacle = first.index;
-            slot = other;
         }
     }
-    stop_at_obstacle(&journey);
-    move_to_end(&journey, RESULT_DEFLECTED);
-    guard_against_level(sim, slot, true);
+    take_back_to_obstacle(&journey);
     return true;
 }
 
@@ -88,9 +92,7 @@ static void guard_character(const StepContext *sim, uint32_t character) {
         if (!shape_time_of_impact(sim->space->simd, &own, &journey.motion, GUARD_DEPTH / 2, 1, &impact)) continue;
         journey.fraction = impact.fraction;
         journey.obstacle = character;
-        stop_at_obstacle(&journey);
-        move_to_end(&journey, RESULT_DEFLECTED);
-        guard_against_level(sim, slot, true);
+        take_back_to_obstacle(&journey);
     }
 }
 

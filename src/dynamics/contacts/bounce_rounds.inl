@@ -42,10 +42,7 @@ static void press_held_points(const Solver *solver, ContactBlock *block, uint32_
     Wide3 pressed = sum_of_points(block, lane, form, impulses);
     SET_ROW(impulse, w_select(changed, w_add(ROW(impulse), pressed.x), ROW(impulse)));
     BothSides after = after_impulse(block, lane, before, w3_scale(axes.x, pressed.x), tilting_impulse(axes, pressed));
-    apply_bounce(solver, block->lanes.solver_bodies[0] + lane, velocity_minus(after.a, before.a), w_zero(),
-                 m_bits(changed));
-    apply_bounce(solver, block->lanes.solver_bodies[1] + lane, velocity_minus(after.b, before.b), w_zero(),
-                 m_bits(changed));
+    apply_bounces(solver, block, lane, before, after, w_zero(), changed);
 }
 
 // One sweep of successive over-relaxation. Gives whether anything changed much.

@@ -67,6 +67,12 @@ static void apply_bounce(const Solver *solver, float *const *bodies, WideVelocit
     }
 }
 
+static void apply_bounces(const Solver *solver, const ContactBlock *block, uint32_t lane, BothSides before,
+                          BothSides after, Wide seconds, Mask hit) {
+    apply_bounce(solver, block->lanes.solver_bodies[0] + lane, velocity_minus(after.a, before.a), seconds, m_bits(hit));
+    apply_bounce(solver, block->lanes.solver_bodies[1] + lane, velocity_minus(after.b, before.b), seconds, m_bits(hit));
+}
+
 // Points close together are slow to converge, and impulses that overshoot on the whole would add energy.
 static void trim_overshoot(const ContactBlock *block, uint32_t lane, uint32_t points, const Wide *lack,
                            const Wide *mass, Wide *impulses) {
@@ -134,8 +140,7 @@ static bool bounce_lanes(const Solver *solver, ContactBlock *block, uint32_t lan
     after = after_impulse(block, lane, after, axes_apply(axes, (Wide3){w_zero(), x, y}), w3_zero());
     // Between two dynamic bodies, moving back could put one inside the last that knocked it.
     until = w_select(a_is_dynamic(block, lane, form), w_zero(), until);
-    apply_bounce(solver, a, velocity_minus(after.a, before.a), until, m_bits(hit));
-    apply_bounce(solver, b, velocity_minus(after.b, before.b), until, m_bits(hit));
+    apply_bounces(solver, block, lane, before, after, until, hit);
     // Or a body that is knocked down again within the substep would move back once more for each hit.
     Wide moved = w_select(hit, w_mul(w3_dot(w3_sub(after.b.linear, before.b.linear), axes.x), until), w_zero());
     for (uint32_t i = 0; i < form.points; i++) SET_ROW(points[i].separation, w_sub(ROW(points[i].separation), moved));
