@@ -4,7 +4,6 @@
 
 #include "dynamics/contacts/contact_rows.wide.h"
 #include "dynamics/graph.h"
-#include "dynamics/inertia.h"
 
 // The deepest that one step may press a contact in.
 ALWAYS_INLINE Wide max_contact_depth(const Solver *solver, const ContactBlock *block, uint32_t lane) {
@@ -43,22 +42,14 @@ ALWAYS_INLINE Mask strikes_at_length(const ContactBlock *block, uint32_t lane) {
                                  w_mul(inner, w_splat(LONG_BODY_RATIO))));
 }
 
-// Such a blow is always refined once, and further if the level has given the body energy.
+// Such a blow is always refined.
 static void audit_long_blows(const Solver *solver, const ContactBlock *block, uint32_t lane) {
     const Lanes *lanes = &block->lanes;
-    for (uint32_t bits = m_bits(strikes_at_length(block, lane)); bits; bits &= bits - 1) {
-        uint32_t i = lane + lowest_bit(bits);
-        if (i >= lanes->count) return;
-        const ConstraintRef *constraint = lanes->constraints[i];
-        const Body *body = (const Body *)lanes->bodies[1][i];
-        const SolverBody *now = (const SolverBody *)lanes->solver_bodies[1][i];
-        const Rigid *rigid = rigid_of(solver->sim, solver->sim->dynamics->awake.items[constraint->b]);
-        if (v3_is_zero(rigid->long_axis)) continue;
-        float before = specific_energy(body, rigid, body->velocity, body->angular_velocity);
-        bool gained =
-            constraint->a == SIDE_STATIC && specific_energy(body, rigid, now->velocity, now->angular_velocity) >
-                                                before + HARD_BLOW_SPEED * HARD_BLOW_SPEED;
-        if (solver->refinement == 0 || gained) flag_bodies(solver, constraint, RESULT_REJECTED);
+    for (uint32_t left = m_bits(strikes_at_length(block, lane)) << lane & accepted_lanes(lanes); left;
+         left &= left - 1) {
+        const ConstraintRef *constraint = lanes->constraints[lowest_bit(left)];
+        if (!v3_is_zero(rigid_of(solver->sim, solver->sim->dynamics->awake.items[constraint->b])->long_axis))
+            flag_bodies(solver, constraint, RESULT_REJECTED);
     }
 }
 
@@ -97,8 +88,10 @@ static void audit_contacts(const Solver *solver, const ContactBlock *block, uint
     // A joint can undo all that a contact does to a thin link, which then sinks with no load to show for it.
     if (solver->jointed && !(block->lanes.options & LANES_KINEMATIC))
         failed = m_or(failed, w_greater(w_sub(first, least), passing));
-    audit_long_blows(solver, block, lane);
-    if (solver->refinement) note_parting_work(solver, block, lane, w_greater(w_negate(first), passing));
+    if (solver->refinement)
+        note_parting_work(solver, block, lane, w_greater(w_negate(first), passing));
+    else
+        audit_long_blows(solver, block, lane);
     flag_lanes(solver, &block->lanes, lane, failed, RESULT_REJECTED);
 }
 
