@@ -4,7 +4,10 @@
 #include "dynamics/contacts/pairs.h"
 #include "dynamics/inertia.h"
 
-static void restart_rest(Rigid *rigid) { rigid->still_seconds = rigid->settling_seconds = rigid->settled_speed = 0; }
+static void restart_rest(Rigid *rigid) {
+    rigid->still_seconds = rigid->settling_seconds = rigid->settled_speed = 0;
+    rigid->flags &= ~(uint32_t)RIGID_ROCKING;
+}
 
 static bool has_rested(const Rigid *rigid) { return rigid->still_seconds >= STILL_SECONDS || rigid->settled_speed > 0; }
 
@@ -138,12 +141,11 @@ bool is_trembling(const Rigid *rigid) { return rigid->settled_speed > settled_sp
 static void put_to_sleep(const StepContext *sim, uint32_t index) {
     Dynamics *dynamics = sim->dynamics;
     Body *body = space_body(sim->space, index);
-    Rigid *rigid = rigid_of(sim, index);
+    const Rigid *rigid = rigid_of(sim, index);
     const BodyMotion *motion = &dynamics->motions.items[index];
     space_set_awake(sim->space, index, false);
     body->velocity = body->angular_velocity = v3_splat(0);
     body->previous = body->transform;
-    rigid->flags &= ~(uint32_t)RIGID_ROCKING;
     for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
         dynamics->pairs.items[end / 2].slack -= v3_length(motion->translation) + motion->rotation;
         if (!is_awake_dynamic(space_body(sim->space, pair_partner(dynamics, end))))

@@ -1,6 +1,7 @@
 // Manifolds between convex shapes and meshes.
 #include "support/specimens.h"
 
+#include "collision/manifold/points.h"
 #include "shapes/mesh/mesh.h"
 
 enum { ROUNDS = 3000 };
@@ -232,6 +233,39 @@ static void a_sunken_body_leaves_by_the_side_that_its_centre_is_on(void **state)
     thud_shape_release(&meshes[0]), thud_shape_release(&meshes[1]);
 }
 
+// The plane of the far slope passes over the plank's centre, though that is above the ground.
+static void a_plank_that_has_sunk_into_a_crest_is_only_pushed_up(void **state) {
+    (void)state;
+    Chance chance = {12};
+    for (uint32_t i = 0; i < 200; i++) {
+        float fall = chance_between(&chance, 0.1F, 0.3F);
+        Vec3 line[] = {{-2, 0, 0}, {0, 0, 0}, {2, -2 * fall, 0}};
+        Shape mesh = profile(&chance, line, COUNT_OF(line));
+        Transform at = placed_at(chance_between(&chance, -0.35F, -0.25F), chance_between(&chance, 0.002F, 0.01F), 0.3F);
+        at.rotation = thud_quat_about(v3(0, 0, 1), chance_between(&chance, -0.08F, 0));
+        Manifolds found = fresh_manifolds(mesh, placed_at(0, 0, 0), thud_box(0.9F, 0.045F, 0.2F), at, 0.02F);
+        assert_true(found.count > 0);
+        for (const Manifold *manifold = found.items; manifold < found.items + found.count; manifold++)
+            assert_true(manifold->normal.y > 0 || manifold_least(manifold) > -0.005F);
+        thud_shape_release(&mesh);
+    }
+}
+
+static void both_sides_of_a_thin_wall_push_back_a_rod_that_has_pierced_it(void **state) {
+    (void)state;
+    Chance chance = {13};
+    Vec3 line[] = {{0, -2, 0}, {0, 2, 0}, {0.03F, 2, 0}, {0.03F, -2, 0}};
+    Shape mesh = profile(&chance, line, COUNT_OF(line));
+    for (uint32_t i = 0; i < 100; i++) {
+        Transform at = placed_at(chance_between(&chance, -0.44F, -0.3F), chance_between(&chance, 1.9F, 1.97F), 0.3F);
+        Manifolds found = fresh_manifolds(mesh, placed_at(0, 0, 0), thud_box(1, 0.05F, 0.05F), at, 0.02F);
+        assert_true(found.count > 0);
+        for (const Manifold *manifold = found.items; manifold < found.items + found.count; manifold++)
+            assert_between(manifold->normal.x, -1.001, 0.01);
+    }
+    thud_shape_release(&mesh);
+}
+
 static void a_plank_lies_across_a_ridge_on_two_points(void **state) {
     (void)state;
     Vec3 roof[] = {{-2, -2, 0}, {0, 0, 0}, {2, -2, 0}};
@@ -311,6 +345,8 @@ int main(void) {
         cmocka_unit_test(nothing_level_or_lower_stands_in_the_way),
         cmocka_unit_test(a_wall_or_ramp_is_seen_before_it_is_reached),
         cmocka_unit_test(a_sunken_body_leaves_by_the_side_that_its_centre_is_on),
+        cmocka_unit_test(a_plank_that_has_sunk_into_a_crest_is_only_pushed_up),
+        cmocka_unit_test(both_sides_of_a_thin_wall_push_back_a_rod_that_has_pierced_it),
         cmocka_unit_test(a_plank_lies_across_a_ridge_on_two_points),
         cmocka_unit_test(a_body_that_leans_over_a_ledge_is_not_in_its_top),
         cmocka_unit_test(a_rod_in_gentle_hills_is_held_on_both_its_edges),

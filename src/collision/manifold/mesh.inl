@@ -141,18 +141,18 @@ static float find_triangle_contact(const Nearby *nearby, uint32_t slot, PieceCon
     return separation;
 }
 
-// Whether the line from the body's centre to a triangle's contact goes through the surface somewhere else.
+// Whether the line from the body's centre to a triangle's contact goes through the surface somewhere else, where that
+// faces the other way. The two sides of a thin wall both face a body that pierces it.
 static bool is_seen_through_surface(const Nearby *nearby, uint32_t slot, const Manifold *manifold) {
-    Vec3 centre = nearby->body->centre, middle = v3_splat(0);
+    Vec3 centre = nearby->body->centre, face = nearby_normal(nearby, FACE_PLANE, slot), middle = v3_splat(0);
     for (uint32_t i = 0; i < manifold->count; i++)
         middle = v3_add_scaled(middle, manifold_point_on_a(manifold, i), 1 / (float)manifold->count);
-    middle = v3_add_scaled(middle, nearby_normal(nearby, FACE_PLANE, slot),
-                           -nearby_height(nearby, FACE_PLANE, slot, middle));
+    middle = v3_add_scaled(middle, face, -nearby_height(nearby, FACE_PLANE, slot, middle));
     for (uint64_t bits = nearby->live & ~((uint64_t)1 << slot); bits; bits &= bits - 1) {
         uint32_t other = lowest_bit64(bits), inside = 0;
         float before = nearby_height(nearby, FACE_PLANE, other, centre),
               after = nearby_height(nearby, FACE_PLANE, other, middle);
-        if (before * after >= 0 || fabsf(after) < CONTACT_TOLERANCE * nearby->body->outer) continue;
+        if (before * after >= 0 || v3_dot(nearby_normal(nearby, FACE_PLANE, other), face) > -CAP_FACING) continue;
         Vec3 crossing = v3_lerp(centre, middle, crossing_time(before, after));
         for (uint32_t k = 0; k < 3; k++) inside += nearby_height(nearby, k, other, crossing) <= 0;
         if (inside == 3) return true;

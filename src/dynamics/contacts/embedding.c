@@ -13,7 +13,7 @@ static const float ACROSS_SEAM = 0.5F;
 
 enum { MAX_COVERS = 8 };
 
-// One piece of a solid, which is a compound or the level's bodies together, and another body's piece that is in it.
+// One piece of a solid, which is a compound or all static bodies together, and another body's piece that is in it.
 // Coordinates are from b's position.
 typedef struct Embedding {
     const StepContext *sim;
@@ -77,12 +77,11 @@ static void find_covers(const Embedding *embedding, Vec3 point, Covers *covers) 
     covers->embedding = embedding;
     covers->point = point;
     covers->count = 0;
-    if (space_body(space, embedding->host)->type == THUD_DYNAMIC)
+    if (space_body(space, embedding->host)->type != THUD_STATIC)
         offer_covers(covers, &embedding->host, 1);
     else
-        space_visit_box(space, IN_STATIC | IN_KINEMATIC,
-                        aabb_from_centre(v3_add(embedding->origin, point), v3_splat(GRAZE_DEPTH)), offer_covers,
-                        covers);
+        space_visit_box(space, IN_STATIC, aabb_from_centre(v3_add(embedding->origin, point), v3_splat(GRAZE_DEPTH)),
+                        offer_covers, covers);
 }
 
 static float reach_along(const Convex *convex, Vec3 direction) {
