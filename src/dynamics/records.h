@@ -11,7 +11,8 @@ enum {
     RIGID_CROWDED = 1 << 2,        // it lies among too many others to be paired with them all
     RIGID_HAS_EXTRAS = 1 << 3,     // damping, locks or forces, now or once
     RIGID_HEAVILY_LOADED = 1 << 4, // it came by its refinement under a lasting load
-    RIGID_ROCKING = 1 << 5         // it sways too far to settle, with its centre nearly still
+    RIGID_ROCKING = 1 << 5,        // it sways too far to settle, with its centre nearly still
+    RIGID_TREMBLING = 1 << 6       // it has gone to and fro near one pose for SETTLED_SECONDS
 };
 
 // One for each body. Other types than dynamic use only the lists and what the definition gave.

@@ -6,7 +6,7 @@
 
 static void restart_rest(Rigid *rigid) {
     rigid->still_seconds = rigid->settling_seconds = rigid->settled_speed = 0;
-    rigid->flags &= ~(uint32_t)RIGID_ROCKING;
+    rigid->flags &= ~(uint32_t)(RIGID_ROCKING | RIGID_TREMBLING);
 }
 
 static bool has_rested(const Rigid *rigid) { return rigid->still_seconds >= STILL_SECONDS || rigid->settled_speed > 0; }
@@ -94,13 +94,11 @@ static bool lies_loose(const Dynamics *dynamics, const Rigid *rigid) {
 
 // For a body that has strayed by `way`. What topples never turns back, so its path is no longer than that.
 static void note_rocking(const Dynamics *dynamics, const Body *body, Rigid *rigid, float way) {
-    if (v3_length(body->velocity) > SETTLED_SPEED || rigid->rounding > 0 || !lies_loose(dynamics, rigid))
+    if (v3_length(body->velocity) > LANDING_SPEED || rigid->rounding > 0 || !lies_loose(dynamics, rigid))
         rigid->flags &= ~(uint32_t)RIGID_ROCKING;
     else if (rigid->settling_path > ROCKING_DETOUR * way)
         rigid->flags |= RIGID_ROCKING;
 }
-
-static float settled_speed_after(float mean_speed) { return SETTLED_SPEED + ROCKING_PEAK * mean_speed; }
 
 // Watches a body for SETTLED_SECONDS at a time. It stays settled until it strays, or moves much faster than it did.
 static void time_settling(const Dynamics *dynamics, const Body *body, Rigid *rigid, float speed, float seconds) {
@@ -113,10 +111,14 @@ static void time_settling(const Dynamics *dynamics, const Body *body, Rigid *rig
     if (!stays) note_rocking(dynamics, body, rigid, way);
     bool restarts = !stays || rigid->settling_seconds == 0;
     if (restarts || speed > rigid->settled_speed) rigid->settled_speed = 0;
+    if (restarts || speed > max_f(rigid->settled_speed, SETTLED_SPEED)) rigid->flags &= ~(uint32_t)RIGID_TREMBLING;
     rigid->settling_path += min_f(speed, ROCKING_SPEED) * seconds;
     if (!restarts && rigid->settling_seconds >= SETTLED_SECONDS) {
+        float mean_speed = rigid->settling_path / rigid->settling_seconds;
         bool settled = way <= max_f(SETTLED_DISTANCE, ROCKING_PROGRESS * rigid->settling_path);
-        rigid->settled_speed = settled ? settled_speed_after(rigid->settling_path / rigid->settling_seconds) : 0;
+        rigid->settled_speed = settled ? SETTLED_SPEED + ROCKING_PEAK * mean_speed : 0;
+        bool trembles = mean_speed > STILL_SPEED && rigid->settling_path > ROCKING_DETOUR * way;
+        rigid->flags = trembles ? rigid->flags | RIGID_TREMBLING : rigid->flags & ~(uint32_t)RIGID_TREMBLING;
         restarts = true;
     }
     if (restarts) {
@@ -135,8 +137,6 @@ bool time_rest(const Dynamics *dynamics, const Body *body, Rigid *rigid, const B
     time_settling(dynamics, body, rigid, speed, seconds);
     return has_rested(rigid);
 }
-
-bool is_trembling(const Rigid *rigid) { return rigid->settled_speed > settled_speed_after(STILL_SPEED); }
 
 static void put_to_sleep(const StepContext *sim, uint32_t index) {
     Dynamics *dynamics = sim->dynamics;

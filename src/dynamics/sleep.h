@@ -13,8 +13,6 @@ INTERNAL void wake_around_kinematics(const StepContext *sim);
 // Counts a step towards a body's rest, and gives whether it has rested long enough.
 INTERNAL bool time_rest(const Dynamics *dynamics, const Body *body, Rigid *rigid, const BodyMotion *motion, bool driven,
                         float seconds);
-// Whether it has settled, though not by keeping still.
-INTERNAL bool is_trembling(const Rigid *rigid);
 INTERNAL void sleep_rested_islands(const StepContext *sim);
 
 #endif

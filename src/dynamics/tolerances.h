@@ -21,8 +21,9 @@
 // second of where it is going.
 #define MAX_ROCKING_MOTION 0.02F
 #define ROCKING_REACH 0.003F
-// Metres. Points are level within this.
+// Points are level within this many metres, and in a line within this fraction of the body's inner radius.
 #define SEATED_SEPARATION 0.0005F
+#define SEATED_WIDTH 0.1F
 // The cosine of the widest angle between normals that still counts as the same contact.
 #define MIN_MATCH_COSINE 0.8F
 // A contact that closes by less than this many metres in a step, or this share of the body's motion, is taken on trust.
@@ -161,9 +162,10 @@
 #define ROCKING_SPEED 1.0F
 #define ROCKING_PROGRESS 0.3F
 #define ROCKING_PEAK 4.0F
-// One that strays further, by a path this many times as long, meets a rolling resistance of this fraction of its outer
-// radius. Real edges take energy out of a seesaw, which rigid ones would keep going for minutes.
-#define ROCKING_DETOUR 1.5F
+// A body goes to and fro if its path is this many times its way. One that does so beyond that reach, and is not
+// landing, meets a rolling resistance of this fraction of its outer radius. Real edges take energy out of a seesaw,
+// which rigid ones would keep going for minutes.
+#define ROCKING_DETOUR 1.25F
 #define ROCKING_RESISTANCE 0.01F
 // A motor runs while it reaches this fraction of its speed.
 #define RUNNING_MOTOR_FRACTION 0.1F

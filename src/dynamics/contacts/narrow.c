@@ -26,15 +26,26 @@ static float keep_those_in_reach(const StepContext *sim, const Pair *pair, const
     return nearest;
 }
 
-// Whether three of its first points are level, and nothing has shown that the bodies could rock off them.
+// Whether some of the points are further than `width` from the line through the first two.
+static bool spans_area(const Vec3 *points, uint32_t count, float width) {
+    for (uint32_t i = 2; i < count; i++) {
+        Vec3 along = v3_sub(points[1], points[0]);
+        if (v3_length(v3_cross(along, v3_sub(points[i], points[0]))) > width * v3_length(along)) return true;
+    }
+    return false;
+}
+
+// Whether three of its first points are level and not in a line, and nothing has shown that the bodies could rock off
+// them.
 static bool is_seated(const Dynamics *dynamics, const Pair *pair, const Manifold *manifold) {
     float least = min_of(manifold->separations, manifold->count);
-    uint32_t level = 0, bearing = 0;
+    Vec3 level[CONTACT_POINTS];
+    uint32_t count = 0, bearing = 0;
     for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
-        level += manifold->separations[i] < max_f(least, 0) + SEATED_SEPARATION;
+        if (manifold->separations[i] < max_f(least, 0) + SEATED_SEPARATION) level[count++] = manifold->points[i];
         bearing += pair->contact == NO_INDEX || dynamics->contacts.items[pair->contact].normal_impulses[i] > 0;
     }
-    return min_u32(level, bearing) >= 3 &&
+    return bearing >= 3 && spans_area(level, count, SEATED_WIDTH * dynamics->rigids.items[pair->b].inner_radius) &&
            (pair->contact == NO_INDEX || dynamics->contact_tags.items[pair->contact].next == NO_INDEX);
 }
 

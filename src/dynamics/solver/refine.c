@@ -187,6 +187,8 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 v
         rigid->strain_steps = 0;
     }
     bool landing = is_landing(solver, rigid, velocity);
+    // Each change of refinement may be what drives a body to and fro, so it counts as strained until it has stopped.
+    if (solver->refinement > 0 && (rigid->flags & (RIGID_ROCKING | RIGID_TREMBLING))) flags |= RESULT_STRAINED;
     // A load that another body's refinement has stiffened would sink, and be lifted, each time that one came and went.
     if ((flags & RESULT_STRAINED) && !landing && !solver->dissected && solver->refinement > 1)
         rigid->refinement = max_u32(rigid->refinement, solver->refinement);

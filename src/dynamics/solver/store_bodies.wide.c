@@ -161,8 +161,8 @@ static bool core_is_at_risk(const Body *body, const Rigid *rigid, const BodyMoti
     return !plain && translation + motion->rotation > THIN_MOTION_FRACTION * rigid->inner_radius;
 }
 
-// A body that slides in a heap can set the rest trembling, which keeps it sliding. Those would be asleep but for it, so
-// they keep only their mean velocity over the step.
+// A body that slides in a heap can set itself or the rest trembling, which keeps it sliding. What trembles in place
+// keeps only its mean velocity over the step.
 static void calm_trembling(const Solver *solver, const SolverBody *solved, Body *body) {
     body->velocity = v3_scale(solved->translation, 1 / solver->sim->step.seconds);
     body->angular_velocity = v3_scale(solved->rotation, 1 / solver->sim->step.seconds);
@@ -177,7 +177,8 @@ static void store_result(const Solver *solver, const BodyRows *rows, uint32_t la
     adapt_refinement(solver, rigid, *flags, body->velocity);
     bool rested = sim->sleep && (body->flags & BODY_CAN_SLEEP) &&
                   time_rest(sim->dynamics, body, rigid, motion, *flags & RESULT_DRIVEN, sim->step.seconds);
-    if (rested && is_trembling(rigid) && !runaway) calm_trembling(solver, (const SolverBody *)rows->solver[lane], body);
+    if ((rigid->flags & RIGID_TREMBLING) && !runaway)
+        calm_trembling(solver, (const SolverBody *)rows->solver[lane], body);
     *flags |= (results.new_box >> lane & 1) * RESULT_NEW_BOX | (results.deflected >> lane & 1) * RESULT_DEFLECTED |
               (uint32_t)core_is_at_risk(body, rigid, motion) * RESULT_AT_RISK | runaway * RESULT_RUNAWAY |
               (runaway | rested) * RESULT_RESTED;
