@@ -92,6 +92,27 @@ static bool lies_loose(const Dynamics *dynamics, const Rigid *rigid) {
     return false;
 }
 
+// Whether friction would stop it, were it really sliding so slowly. A round body may be rolling.
+static bool is_gripped(const Dynamics *dynamics, const Body *body, const Rigid *rigid) {
+    const Island *island = island_of(&dynamics->work, dynamics->slots.items[rigid - dynamics->rigids.items]);
+    if (island->support != SUPPORT_CONTACT || rigid->rounding > 0 || body->shape.kind == THUD_SHAPE_CYLINDER ||
+        !lies_loose(dynamics, rigid))
+        return false;
+    bool borne = false;
+    for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
+        for (uint32_t id = dynamics->pairs.items[end / 2].contact; id != NO_INDEX;
+             id = dynamics->contact_tags.items[id].next) {
+            const Contact *contact = &dynamics->contacts.items[id];
+            if (contact->impulse == 0) continue;
+            if (contact->friction < MIN_GRIPPING_FRICTION || contact->surface_velocity[0] != 0 ||
+                contact->surface_velocity[1] != 0)
+                return false;
+            borne = true;
+        }
+    }
+    return borne;
+}
+
 // For a body that has strayed by `way`. What topples never turns back, so its path is no longer than that.
 static void note_rocking(const Dynamics *dynamics, const Body *body, Rigid *rigid, float way) {
     if (v3_length(body->velocity) > LANDING_SPEED || rigid->rounding > 0 || !lies_loose(dynamics, rigid))
@@ -115,7 +136,8 @@ static void time_settling(const Dynamics *dynamics, const Body *body, Rigid *rig
     rigid->settling_path += min_f(speed, ROCKING_SPEED) * seconds;
     if (!restarts && rigid->settling_seconds >= SETTLED_SECONDS) {
         float mean_speed = rigid->settling_path / rigid->settling_seconds;
-        bool settled = way <= max_f(SETTLED_DISTANCE, ROCKING_PROGRESS * rigid->settling_path);
+        bool settled = way <= max_f(SETTLED_DISTANCE, ROCKING_PROGRESS * rigid->settling_path) ||
+                       (way <= CREEP_DISTANCE && is_gripped(dynamics, body, rigid));
         rigid->settled_speed = settled ? SETTLED_SPEED + ROCKING_PEAK * mean_speed : 0;
         bool trembles = mean_speed > STILL_SPEED && rigid->settling_path > ROCKING_DETOUR * way;
         rigid->flags = trembles ? rigid->flags | RIGID_TREMBLING : rigid->flags & ~(uint32_t)RIGID_TREMBLING;

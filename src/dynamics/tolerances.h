@@ -155,6 +155,9 @@
 #define SETTLED_SPEED 0.1F
 #define SETTLED_DISTANCE 0.005F
 #define SETTLED_SECONDS 1.5F
+// Metres in that time, for a loose body whose contacts all have this much friction. So slow a slide is the solver's.
+#define CREEP_DISTANCE 0.015F
+#define MIN_GRIPPING_FRICTION 0.05F
 // A flat side rocks on a gentle bump with next to no loss. So a loose body may stray by this fraction of its outer
 // radius, at this speed, if it gets no further than this fraction of the way that it goes to and fro. Its speed may
 // then peak at this many times its mean.

@@ -125,6 +125,35 @@ static void a_seesaw_comes_to_rest(void **state) {
     thud_world_destroy(world);
 }
 
+// Each keeps 6 mm/s: on ice, by rolling, and on a slope that just balances its friction.
+static void only_what_friction_grips_sleeps_as_it_creeps(void **state) {
+    (void)state;
+    for (int kind = 0; kind < 3; kind++) {
+        thud_world *world = world_with_floor();
+        thud_body_def def = crate_def(0, 0.5F, 0);
+        def.velocity.x = 0.006F;
+        if (kind == 0) def.friction = 0;
+        if (kind == 1) {
+            def.shape = thud_cylinder(0.5F, 0.2F);
+            def.rotation = thud_quat_about(thud_xyz(1, 0, 0), THUD_PI / 2);
+            def.velocity.x = 0.004F;
+            def.spin.z = -0.008F;
+        }
+        thud_body body = add_body(world, def);
+        if (kind == 2) {
+            run_steps(world, 20);
+            assert_ok(thud_world_set_gravity(world, thud_xyz(def.friction * GRAVITY, -GRAVITY, 0)));
+            run_steps(world, 20);
+            assert_ok(thud_body_set_velocity(world, body, def.velocity, ZERO));
+        }
+        run_steps(world, 60);
+        assert_near(velocity_of(world, body).x, def.velocity.x, 0.002);
+        run_steps(world, 150);
+        assert_int_equal(is_awake(world, body), kind != 2);
+        thud_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heap_of_planks_sleeps),
@@ -134,6 +163,7 @@ int main(void) {
         cmocka_unit_test(slow_bodies_move_and_stacks_stand_20_km_out),
         cmocka_unit_test(a_cube_that_spins_on_its_corner_stops),
         cmocka_unit_test(a_seesaw_comes_to_rest),
+        cmocka_unit_test(only_what_friction_grips_sleeps_as_it_creeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,8 @@ enum { OVERSTRAINED_STEPS = 4, SLACK_STEPS = 4, OVERLOADED_JOINT_STEPS = 6, EXAC
 enum { PATIENCE_IN_MOTION = 3 };
 // A heavy load may rock on what bears it. To stiffen that each time the load comes on would keep it rocking.
 enum { LOADED_SLACK_STEPS = 40 };
+// Beyond this, a change of refinement lifts or drops an ordinary load too little to matter.
+enum { STEADYING_REFINEMENT = 2 };
 // A rejected island tries again with four times the substeps, so that failed attempts add a third at most.
 enum { RETRY_REFINEMENT = 2 };
 // Tolerances double with each halving of a large island, up to this many times.
@@ -187,8 +189,12 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 v
         rigid->strain_steps = 0;
     }
     bool landing = is_landing(solver, rigid, velocity);
-    // Each change of refinement may be what drives a body to and fro, so it counts as strained until it has stopped.
-    if (solver->refinement > 0 && (rigid->flags & (RIGID_ROCKING | RIGID_TREMBLING))) flags |= RESULT_STRAINED;
+    // Changes of refinement may be what drives a body to and fro, so it keeps its own, and the first few of its
+    // island's.
+    if (rigid->flags & (RIGID_ROCKING | RIGID_TREMBLING)) {
+        rigid->refinement = max_u32(rigid->refinement, min_u32(solver->refinement, STEADYING_REFINEMENT));
+        if (rigid->strain_steps < 0) rigid->strain_steps = 0;
+    }
     // A load that another body's refinement has stiffened would sink, and be lifted, each time that one came and went.
     if ((flags & RESULT_STRAINED) && !landing && !solver->dissected && solver->refinement > 1)
         rigid->refinement = max_u32(rigid->refinement, solver->refinement);
