@@ -6,6 +6,10 @@
 
 // The farthest point along a direction of any length, with the radius.
 INTERNAL Vec3 convex_support(const Convex *convex, Vec3 direction);
+// How far it reaches along a unit direction.
+static inline float convex_height_along(const Convex *convex, Vec3 direction) {
+    return v3_dot(direction, convex_support(convex, direction));
+}
 INTERNAL Aabb convex_bounds(const Convex *convex);
 
 typedef struct Separation {

@@ -133,7 +133,7 @@ static void impact_with_convex(ToiSearch *search, const Convex *target, float de
             keep_impact(search, time, apart.on_a, apart.normal, feature);
             return;
         }
-        float top = v3_dot(apart.normal, convex_support(target, apart.normal));
+        float top = convex_height_along(target, apart.normal);
         time = advance_along_axis(search, apart.normal, top + level, time, tolerance);
     }
 }

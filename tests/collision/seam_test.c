@@ -111,11 +111,8 @@ static void what_is_made_in_a_seam_gets_out(void **state) {
         thud_body body = add_body(world, def);
         run_steps(world, 60);
         thud_transform whole = {thud_rotate(tilt, thud_xyz(2.5F * size, -0.25F, size)), tilt, thud_xyz(1, 1, 1)};
-        thud_hit hit;
-        if (thud_shape_overlap(thud_box(COLUMNS * size, 0.5F, ROWS * size), whole, def.shape,
-                               thud_body_transform(world, body), &hit, NULL) &&
-            hit.distance < -0.005F)
-            fail_msg("in round %d, it is still %g deep", round, -hit.distance);
+        float depth = overlap_depth(world, body, thud_box(COLUMNS * size, 0.5F, ROWS * size), whole);
+        if (depth > 0.005F) fail_msg("in round %d, it is still %g deep", round, depth);
         thud_world_destroy(world);
     }
 }
@@ -136,10 +133,8 @@ static void a_plank_in_the_seam_of_a_loose_beam_gets_out(void **state) {
         def.rotation = thud_quat_about(thud_xyz(1, 0, 0), chance_between(&chance, -0.5F, 0.5F));
         thud_body plank = add_body(world, def);
         run_steps(world, 60);
-        thud_hit hit;
-        if (thud_shape_overlap(thud_box(2 * piece, 0.07F, 0.07F), thud_body_transform(world, beam), def.shape,
-                               thud_body_transform(world, plank), &hit, NULL))
-            assert_between(hit.distance, -0.005F, 0);
+        assert_between(overlap_depth(world, plank, thud_box(2 * piece, 0.07F, 0.07F), thud_body_transform(world, beam)),
+                       0, 0.005F);
         thud_shape_release(&shape);
         thud_world_destroy(world);
     }

@@ -108,10 +108,8 @@ static void a_press_does_not_drag_a_plank_into_the_wall(void **state) {
         add_body(world, def);
         for (int step = 0; (float)step * STEP_SECONDS * speed < 0.7F; step++) {
             run_steps(world, 1);
-            thud_hit hit;
-            if (thud_shape_overlap(thud_box(1, 4, 4), thud_transform_at(thud_xyz(1.5F, 0, 0)),
-                                   thud_box(0.6F, thick, 0.25F), thud_body_transform(world, plank), &hit, NULL))
-                assert_between(-hit.distance, 0, 0.05);
+            assert_between(overlap_depth(world, plank, thud_box(1, 4, 4), thud_transform_at(thud_xyz(1.5F, 0, 0))), 0,
+                           0.05);
         }
         thud_world_destroy(world);
     }

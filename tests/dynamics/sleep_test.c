@@ -125,7 +125,7 @@ static void a_seesaw_comes_to_rest(void **state) {
     thud_world_destroy(world);
 }
 
-// Each keeps 6 mm/s: on ice, by rolling, and on a slope that just balances its friction.
+// Each keeps a few mm/s: on ice, by rolling, and on a slope that just balances its friction.
 static void only_what_friction_grips_sleeps_as_it_creeps(void **state) {
     (void)state;
     for (int kind = 0; kind < 3; kind++) {

@@ -56,6 +56,13 @@ static inline void run_without_gain(thud_world *world, const thud_body *bodies, 
     }
 }
 
+// How deep a body is in a placed shape; zero if it is clear.
+static inline float overlap_depth(const thud_world *world, thud_body body, thud_shape target, thud_transform place) {
+    thud_hit hit;
+    thud_shape shape = thud_body_get_def(world, body).shape;
+    return thud_shape_overlap(target, place, shape, thud_body_transform(world, body), &hit, NULL) ? -hit.distance : 0;
+}
+
 static inline float gap_of(const thud_world *world, thud_joint joint) {
     thud_joint_state state = thud_joint_get_state(world, joint);
     return thud_length(thud_sub(state.anchor_a, state.anchor_b));

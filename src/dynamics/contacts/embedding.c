@@ -84,10 +84,6 @@ static void find_covers(const Embedding *embedding, Vec3 point, Covers *covers) 
                         offer_covers, covers);
 }
 
-static float reach_along(const Convex *convex, Vec3 direction) {
-    return v3_dot(convex_support(convex, direction), direction);
-}
-
 typedef struct WayOut {
     Vec3 normal;
     float distance;
@@ -98,8 +94,8 @@ static void shorten_way_out(const Embedding *embedding, const Convex *piece, Vec
     for (uint32_t face = 0; face < piece->core->face_count; face++) {
         Vec3 normal = convex_face_normal(piece, face);
         if (fabsf(v3_dot(normal, across)) > ACROSS_SEAM) continue;
-        float height = reach_along(piece, normal),
-              distance = height + reach_along(&embedding->embedded, v3_negate(normal));
+        float height = convex_height_along(piece, normal),
+              distance = height + convex_height_along(&embedding->embedded, v3_negate(normal));
         if (distance >= best->distance) continue;
         Covers covers;
         find_covers(embedding, v3_add_scaled(point, normal, height - v3_dot(point, normal) + 2 * GRAZE_DEPTH), &covers);
