@@ -21,7 +21,7 @@ function(thud_separate_sources result)
   endif()
   if(NOT MSVC)
     set(flags_AVX2 -mavx2)
-    set(flags_AVX512 -mavx512f)
+    set(flags_AVX512 -mavx512f -mavx512vl)
   endif()
 
   set(sources "")

@@ -2,6 +2,12 @@
 #ifndef BASE_CORE_H
 #define BASE_CORE_H
 
+// Where gcc knows which registers a function spares, it calls it from AVX code without clearing their upper halves.
+// If that function is SSE code, each call then costs a hundred cycles.
+#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__)
+#pragma GCC optimize("no-ipa-ra")
+#endif
+
 #include "base/strict_float.h"
 #include "thud/base.h"
 

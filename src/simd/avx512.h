@@ -1,4 +1,5 @@
-// Sixteen lanes. It needs AVX-512F alone.
+// Sixteen lanes. It needs AVX-512F, and VL, without which gcc copies single floats in whole registers and leaves their
+// upper halves in use.
 #ifndef SIMD_AVX512_H
 #define SIMD_AVX512_H
 

@@ -4,19 +4,21 @@
 #include <immintrin.h>
 
 thud_simd simd_widest(void) {
-    enum { SAVES_STATE = 1 << 27, HAS_AVX2 = 1 << 5, HAS_AVX512F = 1 << 16, SAVES_YMM = 0x06, SAVES_ZMM = 0xE6 };
+    enum { SAVES_STATE = 1 << 27, HAS_AVX2 = 1 << 5, SAVES_YMM = 0x06, SAVES_ZMM = 0xE6 };
+    const uint32_t f_and_vl = 1U << 16 | 1U << 31;
     int basic[4], extended[4];
     __cpuid(basic, 1);
     __cpuidex(extended, 7, 0);
     uint64_t saved = basic[2] & SAVES_STATE ? _xgetbv(0) : 0;
     if ((saved & SAVES_YMM) != SAVES_YMM || !(extended[1] & HAS_AVX2)) return THUD_SIMD_SSE2;
-    return (saved & SAVES_ZMM) == SAVES_ZMM && (extended[1] & HAS_AVX512F) ? THUD_SIMD_AVX512 : THUD_SIMD_AVX2;
+    bool has_avx512 = ((uint32_t)extended[1] & f_and_vl) == f_and_vl;
+    return (saved & SAVES_ZMM) == SAVES_ZMM && has_avx512 ? THUD_SIMD_AVX512 : THUD_SIMD_AVX2;
 }
 #elif defined(SIMD_X86)
 thud_simd simd_widest(void) {
     __builtin_cpu_init();
     if (!__builtin_cpu_supports("avx2")) return THUD_SIMD_SSE2;
-    return __builtin_cpu_supports("avx512f") ? THUD_SIMD_AVX512 : THUD_SIMD_AVX2;
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") ? THUD_SIMD_AVX512 : THUD_SIMD_AVX2;
 }
 #elif defined(SIMD_ARM)
 thud_simd simd_widest(void) { return THUD_SIMD_NEON; }
