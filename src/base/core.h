@@ -119,4 +119,16 @@ static inline uint32_t lowest_bit(uint32_t bits) {
 #endif
 }
 
+// Appends those of BLOCK items that have their bit set, and gives the list's new length. It takes four at a time, to
+// spare the processor a guess at how many there are, so the list needs room for one more.
+ALWAYS_INLINE uint32_t append_chosen(uint32_t *list, uint32_t count, const uint32_t *items, uint32_t bits) {
+    while (bits) {
+        UNROLL for (uint32_t i = 0; i < 4; i++, bits &= bits - 1) {
+            list[count] = items[lowest_bit(bits | 1U << (BLOCK - 1))];
+            count += bits != 0;
+        }
+    }
+    return count;
+}
+
 #endif

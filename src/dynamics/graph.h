@@ -29,8 +29,9 @@ static inline Vec3 without_locked(Vec3 v, uint32_t locks) {
 // How a body enters a constraint.
 static inline uint32_t constraint_side(const StepContext *sim, uint32_t body) {
     uint32_t slot = body == NO_INDEX ? NO_INDEX : sim->dynamics->slots.items[body];
-    if (slot < SLOT_OF_KINEMATIC) return slot;
-    return slot != NO_INDEX && is_moving(space_body(sim->space, body)) ? SIDE_KINEMATIC : SIDE_STATIC;
+    // One test lets both the awake and the static through.
+    if (slot + 1 <= SLOT_OF_KINEMATIC) return slot;
+    return is_moving(space_body(sim->space, body)) ? SIDE_KINEMATIC : SIDE_STATIC;
 }
 
 static inline bool has_bit(const Indices *bits, uint32_t index) { return bits->items[index / 32] >> index % 32 & 1; }

@@ -90,6 +90,11 @@ static inline uint32_t points_of_constraint(const ConstraintRef *constraint) {
     return points[constraint->kind];
 }
 
+// The greater slot of those that it has. As signed numbers, the sides that are not dynamic are the least.
+static inline uint32_t later_dynamic_side(const ConstraintRef *constraint) {
+    return (int32_t)constraint->a > (int32_t)constraint->b ? constraint->a : constraint->b;
+}
+
 // Whether it works on a private copy of one of its bodies.
 static inline bool needs_copy(const ConstraintRef *constraint) {
     return constraint->a == SIDE_KINEMATIC || constraint->b == SIDE_KINEMATIC || (constraint->flags & CONTACT_ON_HUB);

@@ -23,10 +23,10 @@ bool WIDE(broad_visit_box)(const BroadPhase *broad, uint32_t trees, Aabb box, Bo
         const TreeNode *node = &broad->nodes.items[stack[--depth]];
         uint32_t slots = slots_in_box(node, low, high);
         if (node->height) {
-            for (; slots; slots &= slots - 1) stack[depth++] = node->children[lowest_bit(slots)];
+            depth = append_chosen(stack, depth, node->children, slots);
             continue;
         }
-        for (; slots; slots &= slots - 1) found[count++] = node->children[lowest_bit(slots)];
+        count = append_chosen(found, count, node->children, slots);
         if (count < BLOCK) continue;
         count -= BLOCK;
         if (!visit(context, found + count, BLOCK)) return false;

@@ -262,7 +262,7 @@ static void collide_with_mesh(Collector *collector, const Mesh *mesh, Vec3 scale
                 clear.of_boxes = w_select(met, clear.of_boxes, w_min(apart, clear.of_boxes));
                 bits |= m_bits(met) << lane;
             }
-            for (; bits; bits &= bits - 1) stack[depth++] = node->children[lowest_bit(bits)];
+            depth = append_chosen(stack, depth, node->children, bits);
         }
         if (!depth) break;
     }

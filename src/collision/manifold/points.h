@@ -30,8 +30,12 @@ ALWAYS_INLINE uint32_t manifold_deepest(const Manifold *manifold) {
 
 // FLT_MAX if it has no points.
 ALWAYS_INLINE float manifold_least(const Manifold *manifold) {
-    float least = FLT_MAX;
-    for (uint32_t i = 0; i < manifold->count; i++) least = min_f(manifold->separations[i], least);
+    if (manifold->count == 0) return FLT_MAX;
+    // The first four without a loop, whose end could not be predicted.
+    const float *each = manifold->separations;
+    uint32_t last = min_u32(manifold->count, CONTACT_POINTS) - 1;
+    float least = min_f(min_f(each[0], each[last]), min_f(each[last / 2], each[(last + 1) / 2]));
+    for (uint32_t i = CONTACT_POINTS; i < manifold->count; i++) least = min_f(each[i], least);
     return least;
 }
 

@@ -42,7 +42,7 @@ static void allow_for_arcs(const Approach *approach, Vec3 turn, uint32_t points,
 // Parting speeds add up along a chain of overlaps, so bodies that were made in a heap show the solver only part of
 // theirs. A far heavier body may have pressed its way in, and must meet the contact's whole strength.
 static void ease_heaped_contact(const StepContext *sim, const Pair *pair, uint32_t count, Contact *contact) {
-    float lift = -min_of(contact->separations, count) - HEAP_DEPTH;
+    float lift = -min_of(contact->separations, CONTACT_POINTS) - HEAP_DEPTH;
     if (lift <= 0 || !(pair->flags & PAIR_BOTH_DYNAMIC) || rigid_of(sim, pair->b)->pair_count <= HEAP_PAIRS) return;
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     float radii = rigid_of(sim, pair->a)->inner_radius + rigid_of(sim, pair->b)->inner_radius;
@@ -63,10 +63,10 @@ void finish_contacts(const StepContext *sim, const Renewal *renewal) {
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     const Rigid *of_a = rigid_of(sim, pair->a), *of_b = rigid_of(sim, pair->b);
     Vec3 turn = v3_scale(b->angular_velocity, sim->step.seconds * steps_ahead(sim));
-    bool arcs = renewal->approach.rotation > 0 && v3_length_squared(turn) > MIN_ARC * MIN_ARC;
+    bool arcs = v3_length_squared(turn) > MIN_ARC * MIN_ARC && renewal->approach.rotation > 0;
     bool spins_in_place =
-        of_b->rounding == 0 && renewal->approach.rotation > SPIN_IN_PLACE * renewal->approach.distance;
-    float rocking = renewal->approach.rotation > renewal->approach.distance
+        renewal->approach.rotation > SPIN_IN_PLACE * renewal->approach.distance && of_b->rounding == 0;
+    float rocking = sim->sleep && renewal->approach.rotation > renewal->approach.distance
                         ? max_f(rocking_resistance(of_a), rocking_resistance(of_b))
                         : 0;
     for (uint32_t i = 0; i < renewal->found.count; i++) {

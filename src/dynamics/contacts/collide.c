@@ -10,6 +10,8 @@ enum { SPARE_CONTACTS = 32 };
 // A few pairs can be most of a step, as with large compounds. Where there are too few runs to go round, the workers
 // share each run, this many pairs at a time.
 enum { SHARED_PAIRS = 4 };
+// Workers take several runs at once only if each still gets this many turns.
+enum { TURNS_A_WORKER = 16 };
 
 typedef struct Collider {
     const StepContext *sim;
@@ -195,24 +197,53 @@ NEVER_INLINE void list_run_contacts(Collider *collider, ConstraintRun *run, cons
     publish_constraints(&dynamics->work, &collider->constraints, run, constraints, constraint_count);
 }
 
-static void collide_run(Collider *collider, ConstraintRun *run) {
-    const StepContext *sim = collider->sim;
-    uint32_t awake[PAIRS_IN_RUN], chosen[PAIRS_IN_RUN];
-    uint32_t awake_count = indices_in_run(&sim->dynamics->awake_pairs, run, PAIRS_IN_RUN, awake);
-    uint32_t count = DISPATCH(sim->space->simd, find_stale_pairs)(sim, awake, awake_count, chosen);
-    count = DISPATCH(sim->space->simd, drop_separated_pairs)(sim, chosen, count);
-    StalePairs stale = {collider, chosen};
-    if (collider->run_by_run)
-        tasks_for(sim->space->tasks, count, SHARED_PAIRS, update_stale_pairs, &stale);
-    else
-        update_stale_pairs(&stale, 0, count, 0);
-    list_run_contacts(collider, run, awake, awake_count);
+// Pairs of like shapes take like branches, and fill each other's registers.
+static void sort_by_shapes(const StepContext *sim, const uint32_t *indices, uint32_t count, uint32_t *sorted) {
+    enum { KINDS = 8 }; // the rest share their keys
+    uint32_t starts[KINDS * KINDS] = {0};
+    unsigned char keys[PAIRS_AT_ONCE];
+    for (uint32_t i = 0; i < count; i++) {
+        const Pair *pair = &sim->dynamics->pairs.items[indices[i]];
+        uint32_t a = space_body(sim->space, pair->a)->shape.kind, b = space_body(sim->space, pair->b)->shape.kind;
+        keys[i] = (unsigned char)(a % KINDS * KINDS + b % KINDS);
+        starts[keys[i]]++;
+    }
+    for (uint32_t key = 0, total = 0; key < COUNT_OF(starts); key++) {
+        total += starts[key];
+        starts[key] = total - starts[key];
+    }
+    for (uint32_t i = 0; i < count; i++) sorted[starts[keys[i]]++] = indices[i];
 }
 
 static void collide_runs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     Collider *collider = context;
-    for (uint32_t run = begin; run < end; run++) collide_run(collider, &collider->sim->dynamics->work.runs.items[run]);
+    const StepContext *sim = collider->sim;
+    ConstraintRun *runs = sim->dynamics->work.runs.items + begin;
+    uint32_t awake[RUNS_AT_ONCE][PAIRS_IN_RUN], awake_counts[RUNS_AT_ONCE], chosen[PAIRS_AT_ONCE],
+        sorted[PAIRS_AT_ONCE], count = 0;
+    for (uint32_t i = 0; i < end - begin; i++) {
+        awake_counts[i] = indices_in_run(&sim->dynamics->awake_pairs, &runs[i], PAIRS_IN_RUN, awake[i]);
+        count += DISPATCH(sim->space->simd, find_stale_pairs)(sim, awake[i], awake_counts[i], chosen + count);
+    }
+    count = DISPATCH(sim->space->simd, drop_separated_pairs)(sim, chosen, count);
+    sort_by_shapes(sim, chosen, count, sorted);
+    StalePairs stale = {collider, sorted};
+    if (collider->run_by_run)
+        tasks_for(sim->space->tasks, count, SHARED_PAIRS, update_stale_pairs, &stale);
+    else
+        update_stale_pairs(&stale, 0, count, 0);
+    for (uint32_t i = 0; i < end - begin; i++) list_run_contacts(collider, &runs[i], awake[i], awake_counts[i]);
+}
+
+static void share_out_runs(Collider *collider) {
+    Tasks *tasks = collider->sim->space->tasks;
+    uint32_t runs = collider->sim->dynamics->work.runs.count, others = tasks_worker_count(tasks) - 1;
+    collider->run_by_run = runs <= 2 * others;
+    uint32_t grain = min_u32(others ? runs / (TURNS_A_WORKER * (others + 1)) + 1 : runs, RUNS_AT_ONCE);
+    if (!collider->run_by_run) tasks_for(tasks, runs, grain, collide_runs, collider);
+    for (uint32_t first = 0; collider->run_by_run && first < runs; first += RUNS_AT_ONCE)
+        collide_runs(collider, first, min_u32(first + RUNS_AT_ONCE, runs), 0);
 }
 
 static bool list_pair_runs(const StepContext *sim) {
@@ -261,10 +292,8 @@ static bool collide_awake_pairs(const StepContext *sim) {
     if (work->runs.count == 0) return true;
     for (uint32_t wanted = SPARE_CONTACTS + (dynamics->contacts.count - spare->count) / 16; wanted > 0;) {
         if (!reserve_contacts(sim, wanted)) return false;
-        Collider collider = {.sim = sim,
-                             .run_by_run = work->runs.count < 2 * tasks_worker_count(sim->space->tasks) - 1};
-        tasks_for(sim->space->tasks, work->runs.count, collider.run_by_run ? work->runs.count : 1, collide_runs,
-                  &collider);
+        Collider collider = {.sim = sim};
+        share_out_runs(&collider);
         wanted = collider.taken.value > spare->count ? collider.taken.value - spare->count + MAX_MANIFOLDS : 0;
         spare->count -= min_u32(collider.taken.value, spare->count);
         memcpy(spare->items + spare->count, work->released_contacts.items, collider.released.value * sizeof(uint32_t));

@@ -1,6 +1,7 @@
 // The first half of continuous collision. A speculative contact is a whole plane to the solver, so one found far ahead
 // could stop a body that would have passed by. Where that matters, a time of impact says whether and where they meet.
 #include "dynamics/contacts/narrow.h"
+#include "collision/manifold/points.h"
 #include "dynamics/contacts/embedding.h"
 #include "dynamics/contacts/seams.h"
 
@@ -15,7 +16,7 @@ static float keep_those_in_reach(const StepContext *sim, const Pair *pair, const
     float nearest = FLT_MAX, reach = speculative_distance(pair, approach);
     for (uint32_t i = 0; i < found->count; i++) {
         Manifold *manifold = &found->items[i];
-        float separation = min_of(manifold->separations, manifold->count);
+        float separation = manifold_least(manifold);
         if (separation < -CONTACT_DEPTH_TOLERANCE) free_embedded_piece(sim, pair, manifold);
         if (separation + min_f(v3_dot(approach->translation, manifold->normal), 0) - approach->rotation > reach)
             nearest = min_f(nearest, separation);
@@ -38,7 +39,7 @@ static bool spans_area(const Vec3 *points, uint32_t count, float width) {
 // Whether three of its first points are level and not in a line, and nothing has shown that the bodies could rock off
 // them.
 static bool is_seated(const Dynamics *dynamics, const Pair *pair, const Manifold *manifold) {
-    float least = min_of(manifold->separations, manifold->count);
+    float least = manifold_least(manifold);
     Vec3 level[CONTACT_POINTS];
     uint32_t count = 0, bearing = 0;
     for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
@@ -89,9 +90,9 @@ static float split_manifolds(const StepContext *sim, const Pair *pair, const App
 }
 
 static float keeping_motion(const StepContext *sim, const Pair *pair, uint32_t points) {
-    float radius = rigid_of(sim, pair->b)->inner_radius;
-    return points >= 3 ? min_f(KEEP_FACE_FRACTION * radius, KEEP_FACE_MOTION)
-                       : min_f(KEEP_CONTACT_FRACTION * radius, KEEP_CONTACT_MOTION);
+    static const float fractions[] = {KEEP_CONTACT_FRACTION, KEEP_FACE_FRACTION},
+                       motions[] = {KEEP_CONTACT_MOTION, KEEP_FACE_MOTION};
+    return min_f(fractions[points >= 3] * rigid_of(sim, pair->b)->inner_radius, motions[points >= 3]);
 }
 
 static ShapeMotion predicted_motion(const StepContext *sim, const Body *body) {
@@ -119,11 +120,10 @@ static bool stays_over_face(const Body *a, const Body *b, float reach) {
 
 // Whether the manifold would stop b, though b might pass it by.
 static bool is_doubtful(const StepContext *sim, const Pair *pair, const Approach *approach, const Manifold *manifold) {
-    float separation = min_of(manifold->separations, manifold->count),
-          closing = -v3_dot(approach->translation, manifold->normal);
-    if (closing * steps_ahead(sim) <= separation || closing <= MIN_DOUBTFUL_CLOSING ||
-        closing < MIN_DOUBTFUL_SLANT * approach->distance || separation < -IMPACT_DEPTH ||
-        approach->rotation > max_f(separation, TOUCH_BEGINS))
+    float separation = manifold_least(manifold), closing = -v3_dot(approach->translation, manifold->normal);
+    if ((closing * steps_ahead(sim) <= separation) | (closing <= MIN_DOUBTFUL_CLOSING) |
+        (closing < MIN_DOUBTFUL_SLANT * approach->distance) | (separation < -IMPACT_DEPTH) |
+        ((approach->rotation > separation) & (approach->rotation > TOUCH_BEGINS)))
         return false;
     const Body *a = space_body(sim->space, pair->a);
     if ((pair->flags & PAIR_BOTH_DYNAMIC) || shape_has_triangles(&a->shape)) {
@@ -165,7 +165,7 @@ static void add_manifolds_at_impact(const StepContext *sim, Pair *pair, Approach
     for (uint32_t i = 0; i < ahead.count; i++) {
         Manifold *manifold = &ahead.items[i];
         manifold->count = min_u32(manifold->count, CONTACT_POINTS);
-        float deepest = min_of(manifold->separations, manifold->count);
+        float deepest = manifold_least(manifold);
         for (uint32_t k = 0; k < manifold->count; k++) {
             Vec3 arm = v3_sub(manifold->points[k], to_centre);
             Vec3 turned = v3_sub(v3_cross(b.rotation, arm), v3_cross(a.rotation, v3_add(arm, between)));

@@ -40,13 +40,17 @@ static bool consider_partners(void *context, const uint32_t *bodies, uint32_t co
     const StepContext *sim = finder->search->sim;
     const Space *space = sim->space;
     if (finder->count + count > MAX_PAIR_KEYS) flush_keys(finder);
+    uint32_t fresh[BLOCK], fresh_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = bodies[i], moved = space->moved_slots.items[other];
+        const Aabb *before = moved == NO_INDEX ? &space_body(space, other)->bounds : &space->moved.items[moved].before;
+        fresh[fresh_count] = other;
+        fresh_count += (uint32_t)!aabb_overlaps(&finder->before, before) & (other != finder->body);
+    }
+    for (uint32_t i = 0; i < fresh_count; i++) {
+        uint32_t other = fresh[i];
         // Where both moved, the lower one speaks for the two.
-        if (other == finder->body || (moved != NO_INDEX && other < finder->body && !is_crowded(sim, other))) continue;
-        if (aabb_overlaps(&finder->before,
-                          moved == NO_INDEX ? &space_body(space, other)->bounds : &space->moved.items[moved].before))
-            continue;
+        if (space->moved_slots.items[other] != NO_INDEX && other < finder->body && !is_crowded(sim, other)) continue;
         if (pair_is_wanted(sim, finder->body, other)) finder->keys[finder->count++] = pair_key(finder->body, other);
     }
     return true;

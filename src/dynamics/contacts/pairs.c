@@ -41,9 +41,9 @@ uint32_t drop_known_pairs(const Dynamics *dynamics, uint64_t *keys, uint32_t cou
                 continue;
             }
             const Pair *pair = &dynamics->pairs.items[end / 2];
-            if (pair_key(pair->a, pair->b) == waiting[i]) continue;
-            waiting[left] = waiting[i];
-            ends[left++] = dynamics->pair_ends.items[end].next;
+            uint64_t key = waiting[left] = waiting[i];
+            ends[left] = dynamics->pair_ends.items[end].next;
+            left += pair_key(pair->a, pair->b) != key;
         }
     }
     return unknown;

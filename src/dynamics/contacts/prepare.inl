@@ -5,14 +5,17 @@
 #include "dynamics/contacts/contact_rows.wide.h"
 
 static void note_contact_options(Lanes *lanes) {
+    uint32_t wedged = 0, bounces = 0, rolls = 0, conveys = 0;
     for (uint32_t lane = 0; lane < lanes->count; lane++) {
         const Contact *contact = (const Contact *)lanes->records[lane];
-        if (contact->wedged_depth > 0) lanes->options |= LANES_WEDGED;
-        if (contact->restitution > 0) lanes->options |= LANES_BOUNCE;
-        // Only a save that was tampered with has a single point that resists rolling.
-        if (contact->rolling_resistance > 0 && lanes->points > 1) lanes->options |= LANES_ROLL;
-        if (contact->surface_velocity[0] != 0 || contact->surface_velocity[1] != 0) lanes->options |= LANES_CONVEY;
+        wedged |= float_bits(contact->wedged_depth);
+        bounces |= float_bits(contact->restitution);
+        rolls |= float_bits(contact->rolling_resistance);
+        conveys |= float_bits(contact->surface_velocity[0]) | float_bits(contact->surface_velocity[1]);
     }
+    // Each shift drops the sign of a zero. Only a save that was tampered with has a single point that resists rolling.
+    lanes->options |= (wedged << 1 ? LANES_WEDGED : 0) | (bounces << 1 ? LANES_BOUNCE : 0) |
+                      (rolls << 1 && lanes->points > 1 ? LANES_ROLL : 0) | (conveys << 1 ? LANES_CONVEY : 0);
 }
 
 ALWAYS_INLINE void load_contact_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {

@@ -4,6 +4,9 @@
 
 #include "dynamics/dynamics.h"
 
+// Few of a run's pairs are stale, so it takes several runs to fill the registers.
+enum { RUNS_AT_ONCE = 4, PAIRS_AT_ONCE = RUNS_AT_ONCE * PAIRS_IN_RUN };
+
 // Takes the last step's motion off the slack of up to PAIRS_IN_RUN pairs. Lists those that have too little left for the
 // next, and gives how many they are.
 DECLARE_WIDE(uint32_t, find_stale_pairs,

@@ -47,61 +47,74 @@ ALWAYS_INLINE void describe_mover(const StepContext *sim, const Pair *pair, cons
                            mover->angles[1] * (radius + mover->angles[1] * arm)};
 }
 
+// b's translations against a's, and the sums of their rotations.
+ALWAYS_INLINE void relate_motions(const BodyMotion *a, const BodyMotion *b, BodyMotion *restrict relative) {
+    const float signs[] = {-1, -1, -1, 1, -1, -1, -1, 1};
+    _Static_assert(sizeof signs == sizeof(BodyMotion), "one for each float");
+    for (uint32_t k = 0; k < COUNT_OF(signs); k++)
+        ((float *)relative)[k] = ((const float *)b)[k] + signs[k] * ((const float *)a)[k];
+}
+
 // `offset` is that of a translation in BodyMotion, which its rotation follows.
-ALWAYS_INLINE Wide relative_travel(const float *const *a, const float *const *b, size_t offset) {
-    Wide4 of_a = w_gather4(a, offset), of_b = w_gather4(b, offset);
-    return w_add(w3_length(w3_sub(w3_of(of_b), w3_of(of_a))), w_add(of_a.w, of_b.w));
+ALWAYS_INLINE Wide relative_travel(const BodyMotion *relatives, size_t offset) {
+    const float *rows[LANES];
+    UNROLL_FULLY for (uint32_t lane = 0; lane < LANES; lane++) rows[lane] = (const float *)&relatives[lane];
+    Wide4 travel = w_gather4(rows, offset);
+    return w_add(w3_length(w3_of(travel)), travel.w);
+}
+
+// Gives the pair's slack.
+ALWAYS_INLINE float relate_to_mover(const StepContext *sim, const Pair *pair, MoverTravel *mover,
+                                    BodyMotion *relative) {
+    if (mover->body != pair->a) *mover = measure_mover(sim, pair->a);
+    if (mover->unbounded || (mover->active && pair->contact != NO_INDEX)) return -1;
+    if (!mover->active) return pair->slack;
+    BodyMotion own;
+    describe_mover(sim, pair, mover, &own);
+    relate_motions(&own, &sim->dynamics->motions.items[pair->b], relative);
+    return pair->slack;
 }
 
 uint32_t WIDE(find_stale_pairs)(const StepContext *sim, const uint32_t *indices, uint32_t count, uint32_t *stale) {
     static const float needed_separation[2] = {0, SPECULATIVE_DISTANCE};
     const BodyMotion *motions = sim->dynamics->motions.items;
-    Pair *pairs = sim->dynamics->pairs.items;
-    const float *sides[2][PAIR_ROW];
+    Pair *pairs = sim->dynamics->pairs.items, *chosen[PAIRS_IN_RUN];
+    BodyMotion relatives[PAIR_ROW];
     float slacks[PAIR_ROW], needs[PAIR_ROW];
-    uint32_t chosen[PAIRS_IN_RUN], stamp = (uint32_t)sim->space->steps + 1, waiting = 0, found = 0;
-    BodyMotion of_movers[PAIRS_IN_RUN];
-    MoverTravel mover = {.body = NO_INDEX};
+    uint32_t stamp = (uint32_t)sim->space->steps + 1;
+    size_t waiting = 0, with_movers[PAIRS_IN_RUN + 1], mover_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         Pair *pair = &pairs[indices[i]];
         PREFETCH_FOR_LATER(pair + PAIRS_IN_RUN);
         if (pair->stamp == stamp) continue;
         pair->stamp = stamp;
-        sides[0][waiting] = (const float *)&motions[pair->a];
-        sides[1][waiting] = (const float *)&motions[pair->b];
+        relate_motions(&motions[pair->a], &motions[pair->b], &relatives[waiting]);
         slacks[waiting] = pair->slack;
         needs[waiting] = needed_separation[pair->contact == NO_INDEX];
-        if (pair->flags & PAIR_WITH_KINEMATIC) {
-            if (mover.body != pair->a) mover = measure_mover(sim, pair->a);
-            if (mover.unbounded || (mover.active && pair->contact != NO_INDEX)) {
-                slacks[waiting] = -1;
-            } else if (mover.active) {
-                describe_mover(sim, pair, &mover, &of_movers[waiting]);
-                sides[0][waiting] = (const float *)&of_movers[waiting];
-            }
-        }
-        chosen[waiting++] = indices[i];
+        with_movers[mover_count] = waiting;
+        mover_count += (pair->flags & PAIR_WITH_KINEMATIC) != 0;
+        chosen[waiting++] = pair;
     }
-    for (uint32_t i = waiting; i % LANES; i++) {
-        sides[0][i] = sides[1][i] = (const float *)motions;
-        slacks[i] = FLT_MAX;
-        needs[i] = 0;
-    }
-    uint32_t words[PAIRS_IN_RUN / 32] = {0};
-    for (uint32_t i = 0; i < waiting; i += LANES) {
-        Wide last = relative_travel(sides[0] + i, sides[1] + i, FLOAT_BEFORE(BodyMotion, translation, rotation, 3));
-        Wide next =
-            relative_travel(sides[0] + i, sides[1] + i, FLOAT_BEFORE(BodyMotion, next_translation, next_rotation, 3));
+    MoverTravel mover = {.body = NO_INDEX};
+    for (const size_t *i = with_movers; i < with_movers + mover_count; i++)
+        slacks[*i] = relate_to_mover(sim, chosen[*i], &mover, &relatives[*i]);
+    memset(relatives + waiting, 0, LANES * sizeof *relatives);
+    w_store(slacks + waiting, w_splat(FLT_MAX));
+    w_store(needs + waiting, w_zero());
+    uint32_t words[PAIRS_IN_RUN / 32] = {0}, found = 0;
+    for (size_t i = 0; i < waiting; i += LANES) {
+        Wide last = relative_travel(relatives + i, FLOAT_BEFORE(BodyMotion, translation, rotation, 3));
+        Wide next = relative_travel(relatives + i, FLOAT_BEFORE(BodyMotion, next_translation, next_rotation, 3));
         Wide slack = w_max(w_sub(w_load(slacks + i), last), w_splat(-1));
         w_store(slacks + i, slack);
-        uint32_t real = (uint32_t)((1ULL << min_u32(waiting - i, LANES)) - 1);
-        words[i / 32] |= (~m_bits(w_greater(slack, w_add(next, w_load(needs + i)))) & real) << i % 32;
+        words[i / 32] |= (m_bits(w_greater(slack, w_add(next, w_load(needs + i)))) ^ ((1U << LANES) - 1)) << i % 32;
     }
-    for (uint32_t i = 0; i < waiting; i++) pairs[chosen[i]].slack = slacks[i];
+    for (size_t i = 0; i < waiting; i++) chosen[i]->slack = slacks[i];
     for (uint32_t word = 0; word < COUNT_OF(words); word++) {
         for (uint32_t bits = words[word]; bits; bits &= bits - 1) {
-            stale[found] = chosen[word * 32 + lowest_bit(bits)];
-            pairs[stale[found++]].stamp = stamp - 1;
+            Pair *pair = chosen[word * 32 + lowest_bit(bits)];
+            pair->stamp = stamp - 1;
+            stale[found++] = (uint32_t)(pair - pairs);
         }
     }
     return found;
@@ -163,59 +176,77 @@ ALWAYS_INLINE Gaps gaps_between(const BoxPair *pair) {
 }
 
 typedef struct PairRows {
-    const float *bodies[2][PAIR_ROW], *rigids[2][PAIR_ROW], *motions[2][PAIR_ROW];
+    const float *bodies[2][LANES], *rigids[2][LANES], *motions[2][LANES];
 } PairRows;
 
 // Gives the lanes that stay apart, while their bounds still overlap.
-ALWAYS_INLINE uint32_t separated_lanes(const PairRows *rows, uint32_t lane, float steps, float *slacks) {
-    const float *const *a = rows->bodies[0] + lane, *const *b = rows->bodies[1] + lane;
+ALWAYS_INLINE uint32_t separated_lanes(const PairRows *rows, float steps, float *slacks) {
+    const float *const *a = rows->bodies[0], *const *b = rows->bodies[1];
     Wide4 to_a = wq_inverse(GATHER4(a, Body, transform.rotation));
-    Wide4 core_a = GATHER_WITH(rows->rigids[0] + lane, Rigid, core_centre, rounding),
-          core_b = GATHER_WITH(rows->rigids[1] + lane, Rigid, core_centre, rounding);
-    Wide4 next_a = GATHER_WITH(rows->motions[0] + lane, BodyMotion, next_translation, next_rotation),
-          next_b = GATHER_WITH(rows->motions[1] + lane, BodyMotion, next_translation, next_rotation);
+    Wide4 core_a = GATHER_WITH(rows->rigids[0], Rigid, core_centre, rounding),
+          core_b = GATHER_WITH(rows->rigids[1], Rigid, core_centre, rounding);
+    Wide4 next_a = GATHER_WITH(rows->motions[0], BodyMotion, next_translation, next_rotation),
+          next_b = GATHER_WITH(rows->motions[1], BodyMotion, next_translation, next_rotation);
     BoxPair pair;
     pair.axes = wq_axes(wq_mul(to_a, GATHER4(b, Body, transform.rotation)));
     pair.extents = axes_abs(pair.axes);
-    pair.half_a = GATHER3(rows->rigids[0] + lane, Rigid, core_half);
-    pair.half_b = GATHER3(rows->rigids[1] + lane, Rigid, core_half);
+    pair.half_a = GATHER3(rows->rigids[0], Rigid, core_half);
+    pair.half_b = GATHER3(rows->rigids[1], Rigid, core_half);
     pair.start = w3_add(wq_rotate(to_a, w3_sub(GATHER3(b, Body, centre), GATHER3(a, Body, centre))),
                         w3_sub(axes_apply(pair.axes, w3_of(core_b)), w3_of(core_a)));
     pair.end = w3_add_scaled(pair.start, wq_rotate(to_a, w3_sub(w3_of(next_b), w3_of(next_a))), w_splat(steps));
     Gaps gaps = gaps_between(&pair);
     Wide radii = w_add(core_a.w, core_b.w), turning = w_add(next_a.w, next_b.w);
-    w_store(slacks + lane, w_sub(gaps.now, radii));
+    w_store(slacks, w_sub(gaps.now, radii));
     Wide3 apart = w3_max(w3_sub(GATHER3(a, Body, bounds.min), GATHER3(b, Body, bounds.max)),
                          w3_sub(GATHER3(b, Body, bounds.min), GATHER3(a, Body, bounds.max)));
     return m_bits(m_and(w_greater(w_sub(w_sub(gaps.lasting, radii), turning), w_splat(SPECULATIVE_DISTANCE)),
                         w_less_equal(w3_max_component(apart), w_zero())));
 }
 
+// Spare lanes repeat the last pair.
+ALWAYS_INLINE void point_at_pairs(const StepContext *sim, const uint32_t *stale, const uint16_t *places, uint32_t count,
+                                  PairRows *rows) {
+    const Dynamics *dynamics = sim->dynamics;
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        const Pair *pair = &dynamics->pairs.items[stale[places[min_u32(lane, count - 1)]]];
+        UNROLL for (uint32_t side = 0; side < 2; side++) {
+            uint32_t index = side ? pair->b : pair->a;
+            rows->bodies[side][lane] = (const float *)space_body(sim->space, index);
+            rows->rigids[side][lane] = (const float *)rigid_of(sim, index);
+            rows->motions[side][lane] = (const float *)&dynamics->motions.items[index];
+        }
+        UNROLL for (uint32_t side = 0; side < 2; side++) {
+            const Body *body = (const Body *)rows->bodies[side][lane];
+            prefetch_bytes(rows->rigids[side][lane], offsetof(Rigid, core_centre), offsetof(Rigid, core_half.z), false);
+            PREFETCH(&body->transform.rotation);
+            PREFETCH(&body->centre);
+            PREFETCH(&body->bounds.max);
+        }
+    }
+}
+
 uint32_t WIDE(drop_separated_pairs)(const StepContext *sim, uint32_t *stale, uint32_t count) {
     Dynamics *dynamics = sim->dynamics;
-    PairRows rows;
-    float slacks[PAIR_ROW];
-    uint32_t places[PAIR_ROW], loose = 0, kept = 0;
+    uint16_t places[PAIRS_AT_ONCE];
+    uint32_t loose = 0, kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Pair *pair = &dynamics->pairs.items[stale[i]];
-        places[loose] = i;
+        places[loose] = (uint16_t)i;
         loose += (uint32_t)(pair->contact == NO_INDEX) & (pair->flags == PAIR_BOTH_DYNAMIC);
     }
     if (loose == 0) return count;
-    for (uint32_t i = 0; i < (loose + LANES - 1) / LANES * LANES; i++) {
-        const Pair *pair = &dynamics->pairs.items[stale[places[min_u32(i, loose - 1)]]];
-        UNROLL for (uint32_t side = 0; side < 2; side++) {
-            uint32_t index = side ? pair->b : pair->a;
-            rows.bodies[side][i] = (const float *)space_body(sim->space, index);
-            rows.rigids[side][i] = (const float *)rigid_of(sim, index);
-            rows.motions[side][i] = (const float *)&dynamics->motions.items[index];
-        }
-    }
-    for (uint32_t lane = 0; lane < loose; lane += LANES) {
-        uint32_t real = (uint32_t)((1ULL << min_u32(loose - lane, LANES)) - 1);
-        for (uint32_t bits = separated_lanes(&rows, lane, steps_ahead(sim), slacks) & real; bits; bits &= bits - 1) {
-            uint32_t *index = &stale[places[lane + lowest_bit(bits)]];
-            dynamics->pairs.items[*index].slack = slacks[lane + lowest_bit(bits)];
+    // Each register's records are on their way while the one before is tested.
+    PairRows rows[2];
+    point_at_pairs(sim, stale, places, loose, &rows[0]);
+    for (uint32_t first = 0, turn = 0; first < loose; first += LANES, turn ^= 1) {
+        if (first + LANES < loose)
+            point_at_pairs(sim, stale, places + first + LANES, loose - first - LANES, &rows[!turn]);
+        float slacks[LANES];
+        uint32_t real = (uint32_t)((1ULL << min_u32(loose - first, LANES)) - 1);
+        for (uint32_t bits = separated_lanes(&rows[turn], steps_ahead(sim), slacks) & real; bits; bits &= bits - 1) {
+            uint32_t *index = &stale[places[first + lowest_bit(bits)]];
+            dynamics->pairs.items[*index].slack = slacks[lowest_bit(bits)];
             dynamics->pairs.items[*index].stamp = (uint32_t)sim->space->steps + 1;
             *index = NO_INDEX;
         }

@@ -215,9 +215,20 @@ static void load_joints(const Solver *solver, JointBlock *block, uint32_t lane, 
     if (lanes->options & LANES_KINEMATIC) ease_yielded_joints(solver, block, lane, w_max(errors[0], errors[1]));
 }
 
-static void run_joint_lanes(const Solver *solver, JointBlock *block, const Lanes *next, uint32_t lane) {
-    for (uint32_t part = 0; solver->pass == PASS_PREPARE && part < FETCH_PARTS; part++)
+// The next block's joints are taken to be driven along the same rows as this one's.
+static void fetch_joint_settings(const Lanes *lanes, const Lanes *next, uint32_t lane) {
+    for (uint32_t part = 0; part < FETCH_PARTS; part++)
         fetch_sources(next, 0, offsetof(Joint, user_data), 0, lane, part);
+    EACH_ROW_IN(driven_rows(lanes) & ALL_ROWS, d) {
+        for (uint32_t i = lane; i < lane + LANES; i++) {
+            PREFETCH(&((const Joint *)next->records[i])->axes[d]);
+            PREFETCH_TO_WRITE(&((const Joint *)next->records[i])->axis_impulses[d]);
+        }
+    }
+}
+
+static void run_joint_lanes(const Solver *solver, JointBlock *block, const Lanes *next, uint32_t lane) {
+    if (solver->pass == PASS_PREPARE) fetch_joint_settings(&block->lanes, next, lane);
     JointEnds ends;
     gather_ends(solver, &block->lanes, lane, block->lanes.options & LANES_SLENDER, &ends);
     if (solver->pass == PASS_PREPARE) load_joints(solver, block, lane, &ends);

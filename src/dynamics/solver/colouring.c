@@ -6,7 +6,7 @@ enum { OPEN_BLOCKS = 32 };
 
 typedef struct OpenBlock {
     uint32_t line, lanes;
-    uint32_t bodies[2 * BLOCK];
+    uint32_t bodies[BLOCK][2];
 } OpenBlock;
 
 typedef struct Colouring {
@@ -19,7 +19,11 @@ typedef struct Colouring {
 
 static void close_block(Colouring *colouring, uint32_t which) {
     const OpenBlock *block = &colouring->blocks[which];
-    for (uint32_t i = 0; i < 2 * block->lanes; i++) colouring->blocks_of_body[block->bodies[i]] &= ~(1U << which);
+    uint32_t *blocks_of_body = colouring->blocks_of_body;
+    for (uint32_t i = 0, count = block->lanes; i < count; i++) {
+        blocks_of_body[block->bodies[i][0]] &= ~(1U << which);
+        blocks_of_body[block->bodies[i][1]] &= ~(1U << which);
+    }
     colouring->open &= ~(1U << which);
 }
 
@@ -27,7 +31,7 @@ static void close_blocks(Colouring *colouring) {
     while (colouring->open) close_block(colouring, lowest_bit(colouring->open));
 }
 
-static uint32_t open_block(Colouring *colouring, const ConstraintRef *constraint, Group *group) {
+NEVER_INLINE uint32_t open_block(Colouring *colouring, const ConstraintRef *constraint, Group *group) {
     BlockKind kind = block_kind_of(constraint->kind);
     if (colouring->open == UINT32_MAX) close_block(colouring, group->block_counts[kind] % OPEN_BLOCKS);
     uint32_t bit = ~colouring->open & (colouring->open + 1);
@@ -41,23 +45,21 @@ static uint32_t open_block(Colouring *colouring, const ConstraintRef *constraint
     return bit;
 }
 
-static uint32_t colour_constraint(Colouring *colouring, const ConstraintRef *constraint, Group *group) {
-    uint32_t b = min_u32(constraint->a, constraint->b),
-             a = max_u32(constraint->a, constraint->b) >= SIDE_KINEMATIC ? b : max_u32(constraint->a, constraint->b);
-    uint32_t fitting =
-        colouring->open & ~(colouring->blocks_of_body[a] | colouring->blocks_of_body[b] | colouring->on_hubs);
+ALWAYS_INLINE uint32_t colour_constraint(Colouring *colouring, const ConstraintRef *constraint, Group *group) {
+    uint32_t a = later_dynamic_side(constraint), b = min_u32(constraint->a, constraint->b);
+    uint32_t *blocks_of_body = colouring->blocks_of_body, of_a = blocks_of_body[a], of_b = blocks_of_body[b];
+    uint32_t fitting = colouring->open & ~(of_a | of_b | colouring->on_hubs);
     if (constraint->flags & CONTACT_ON_HUB)
-        fitting =
-            colouring->on_hubs & colouring->blocks_of_body[constraint->a] & ~colouring->blocks_of_body[constraint->b];
+        fitting = colouring->on_hubs & blocks_of_body[constraint->a] & ~blocks_of_body[constraint->b];
     if (points_of_constraint(constraint) > 1) fitting &= ~colouring->single;
     if (!fitting) fitting = open_block(colouring, constraint, group);
     uint32_t which = lowest_bit(fitting);
     OpenBlock *block = &colouring->blocks[which];
     size_t lane = block->lanes++;
-    block->bodies[2 * lane] = a;
-    block->bodies[2 * lane + 1] = b;
-    colouring->blocks_of_body[a] |= 1U << which;
-    colouring->blocks_of_body[b] |= 1U << which;
+    block->bodies[lane][0] = a;
+    block->bodies[lane][1] = b;
+    blocks_of_body[a] |= 1U << which;
+    blocks_of_body[b] |= 1U << which;
     if (block->lanes == BLOCK) close_block(colouring, which);
     return block->line * BLOCK + (uint32_t)lane;
 }
@@ -70,17 +72,21 @@ void colour_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker)
     colouring.open = colouring.single = colouring.on_hubs = 0;
     for (Group *group = work->groups.items + begin; group < work->groups.items + end; group++) {
         Group packed = *group;
-        uint32_t last_kind = 0;
-        for (uint32_t i = 0; i < packed.constraint_count; i++) {
-            ConstraintRef *constraint = &work->constraints.items[packed.first_constraint + i];
+        ConstraintRef *constraint = work->constraints.items + packed.first_constraint,
+                      *last = constraint + packed.constraint_count;
+        while (constraint < last) {
+            uint32_t own = constraint->kind, count = 0, copies = 0;
+            BlockKind kind = block_kind_of(own);
+            for (; constraint < last && constraint->kind == own; constraint++, count++) {
+                constraint->place = kind < WIDE_BLOCK_KINDS ? colour_constraint(&colouring, constraint, &packed)
+                                                            : packed.block_counts[kind]++;
+                copies += needs_copy(constraint);
+            }
+            packed.copy_count += copies;
             // Kinds of contact may share a block, but kinds of joint may not.
-            if (constraint->kind != last_kind && last_kind < CONSTRAINT_FACE) close_blocks(&colouring);
-            last_kind = constraint->kind;
-            BlockKind kind = block_kind_of(constraint->kind);
-            constraint->place = kind < WIDE_BLOCK_KINDS ? colour_constraint(&colouring, constraint, &packed)
-                                                        : packed.block_counts[kind]++;
-            packed.joint_count += kind < CONTACT_BLOCKS;
-            packed.copy_count += needs_copy(constraint);
+            if (kind >= CONTACT_BLOCKS) continue;
+            packed.joint_count += count;
+            close_blocks(&colouring);
         }
         close_blocks(&colouring);
         *group = packed;

@@ -32,7 +32,8 @@ void load_immovable(const Solver *solver, SolverBody *solver_body, Vec3 velocity
 
 static void load_pose(SolverPose *pose, const Body *body, const Rigid *rigid) {
     *pose = (SolverPose){.rotation = quat_identity(), .frame = quat_identity(), .centre_error = rigid->position_error};
-    if (!v3_is_zero(rigid->long_axis)) pose->long_axis = quat_rotate(body->transform.rotation, rigid->long_axis);
+    pose->slender = !v3_is_zero(rigid->long_axis);
+    if (pose->slender) pose->long_axis = quat_rotate(body->transform.rotation, rigid->long_axis);
     if (v3_is_zero(body->local_centre)) return;
     Vec3 rounded = v3_sub(body->centre, body->transform.position);
     pose->centre_error =
@@ -81,6 +82,10 @@ void load_bodies(const Solver *solver, const Partition *partition) {
             prefetch_bytes(space_body(sim->space, later), offsetof(Body, mass), offsetof(Body, local_centre.z), false);
             PREFETCH(&space_body(sim->space, later)->type);
             PREFETCH(&rigid_of(sim, later)->flags);
+            if (solver->jointed) {
+                PREFETCH(&space_body(sim->space, later)->transform.rotation);
+                PREFETCH(&rigid_of(sim, later)->position_error.z);
+            }
         }
         uint32_t index = dynamics->awake.items[slots[i]], *flags = &dynamics->work.results.items[slots[i]].flags;
         const Body *body = space_body(sim->space, index);

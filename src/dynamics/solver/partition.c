@@ -56,6 +56,11 @@ typedef struct Filler {
     const Partition *partition;
     SolverBody *job_bodies;
     uint32_t next_copy;
+    // These are at hand since every side of every constraint needs them.
+    const Body *bodies;
+    const uint32_t *awake;
+    const Member *members;
+    SolverBody *static_body;
 } Filler;
 
 // For a side that is not an awake dynamic body. NO_INDEX stands for the world, and for a contact's static side.
@@ -69,29 +74,25 @@ static uint32_t immovable_side(const StepContext *sim, const ConstraintRef *cons
     return space_find(sim->space, side ? row->b : row->a);
 }
 
-static SolverBody *take_copy(Filler *filler, const Body *body) {
+ALWAYS_INLINE SolverBody *take_copy(Filler *filler, const Body *body) {
     SolverBody *copy = &filler->partition->bodies[filler->next_copy++];
     load_immovable(filler->solver, copy, body->velocity, body->angular_velocity);
     return copy;
 }
 
 ALWAYS_INLINE SolverBody *find_side(Filler *filler, const ConstraintRef *constraint, uint32_t side, const Body **body) {
-    const StepContext *sim = filler->solver->sim;
-    const Workspace *work = &sim->dynamics->work;
-    const Partition *partition = filler->partition;
     uint32_t slot = side ? constraint->b : constraint->a;
     if (slot < SIDE_KINEMATIC) {
-        *body = space_body(sim->space, sim->dynamics->awake.items[slot]);
+        *body = &filler->bodies[filler->awake[slot]];
         if (side == 0 && (constraint->flags & CONTACT_ON_HUB)) return take_copy(filler, *body);
-        return filler->job_bodies + work->members.items[slot].solver_index;
+        return filler->job_bodies + filler->members[slot].solver_index;
     }
-    uint32_t index = immovable_side(sim, constraint, side);
-    *body = index == NO_INDEX ? &NO_BODY : space_body(sim->space, index);
-    if (slot == SIDE_STATIC) return &partition->bodies[partition->group->body_count - 1];
-    return take_copy(filler, *body);
+    uint32_t index = immovable_side(filler->solver->sim, constraint, side);
+    *body = index == NO_INDEX ? &NO_BODY : &filler->bodies[index];
+    return slot == SIDE_STATIC ? filler->static_body : take_copy(filler, *body);
 }
 
-static void fill_row(Filler *filler, const ConstraintRef *constraint, SolverRow *row) {
+ALWAYS_INLINE void fill_row(Filler *filler, const ConstraintRef *constraint, SolverRow *row) {
     const Body *bodies[2];
     *row = (SolverRow){.constraint = constraint};
     for (uint32_t side = 0; side < 2; side++)
@@ -102,33 +103,34 @@ static void fill_row(Filler *filler, const ConstraintRef *constraint, SolverRow 
 ALWAYS_INLINE void fill_block(Filler *filler, Lanes *lanes, BlockKind kind) {
     Dynamics *dynamics = filler->solver->sim->dynamics;
     const Partition *partition = filler->partition;
-    uint32_t count = lanes->count, points = 0, two_sided = 0, options = 0;
+    Contact *contacts = dynamics->contacts.items;
+    Joint *joints = dynamics->joints.items;
+    uint32_t count = lanes->count, points = 0, least_a = SIDE_STATIC, flags = 0, slender = 0;
     for (uint32_t lane = 0; lane < count; lane++) {
         const ConstraintRef *constraint = lanes->constraints[lane];
-        points = max_u32(points, points_of_constraint(constraint));
-        two_sided |= constraint->a != SIDE_STATIC;
-        options |= is_pushed_by_kinematic(constraint) ? LANES_KINEMATIC : 0;
-        lanes->records[lane] = kind == CONTACT_BLOCKS ? (float *)&dynamics->contacts.items[constraint->id]
-                                                      : (float *)&dynamics->joints.items[constraint->id];
+        if (kind == CONTACT_BLOCKS) points = max_u32(points, points_of_constraint(constraint));
+        least_a = min_u32(least_a, constraint->a);
+        flags |= constraint->flags;
+        lanes->records[lane] =
+            kind == CONTACT_BLOCKS ? (float *)&contacts[constraint->id] : (float *)&joints[constraint->id];
         UNROLL for (uint32_t side = 0; side < 2; side++) {
             const Body *body = NULL;
             SolverBody *solver_body = find_side(filler, constraint, side, &body);
             lanes->bodies[side][lane] = (const float *)body;
             lanes->solver_bodies[side][lane] = (float *)solver_body;
-            if (kind != CONTACT_BLOCKS && !v3_is_zero(pose_of(filler->solver, solver_body)->long_axis))
-                options |= LANES_SLENDER;
+            if (kind != CONTACT_BLOCKS) slender |= pose_of(filler->solver, solver_body)->slender;
         }
     }
     memset(lanes, 0, offsetof(Lanes, static_body));
     lanes->count = count;
     lanes->kind = lanes->constraints[0]->kind;
     lanes->points = points;
-    lanes->two_sided = two_sided;
-    lanes->options = options;
-    lanes->static_body = (float *)&partition->bodies[partition->group->body_count - 1];
+    lanes->two_sided = least_a != SIDE_STATIC;
+    lanes->options = (flags & CONSTRAINT_OF_KINEMATIC ? LANES_KINEMATIC : 0) | (slender ? LANES_SLENDER : 0);
+    lanes->static_body = (float *)filler->static_body;
     lanes->hub = NULL;
     if (lanes->constraints[0]->flags & CONTACT_ON_HUB)
-        lanes->hub = (float *)&filler->job_bodies[dynamics->work.members.items[lanes->constraints[0]->a].solver_index];
+        lanes->hub = (float *)&filler->job_bodies[filler->members[lanes->constraints[0]->a].solver_index];
     for (uint32_t lane = count; lane < BLOCK; lane++) {
         lanes->bodies[0][lane] = lanes->bodies[1][lane] = (const float *)&NO_BODY;
         lanes->solver_bodies[0][lane] = lanes->solver_bodies[1][lane] = lanes->static_body;
@@ -147,23 +149,42 @@ ALWAYS_INLINE void fill_blocks(Filler *filler, BlockKind kind) {
     }
 }
 
+// Gives the first that is of a later kind.
+ALWAYS_INLINE ConstraintRef *seat_constraints(const Partition *partition, BlockKind kind, ConstraintRef *constraint,
+                                              const ConstraintRef *end) {
+    const uint32_t later_kinds[WIDE_BLOCK_KINDS] = {CONSTRAINT_POINT_JOINT, CONSTRAINT_FACE, CONSTRAINT_COUPLING};
+    for (; constraint < end && constraint->kind < later_kinds[kind]; constraint++) {
+        uint32_t place = constraint->place;
+        Lanes *lanes = lanes_at(partition, kind, place / BLOCK);
+        lanes->constraints[place % BLOCK] = constraint;
+        lanes->count = place % BLOCK + 1;
+    }
+    return constraint;
+}
+
 void fill_lanes(const Solver *solver, const Partition *partition, SolverBody *bodies) {
     const Group *group = partition->group;
-    Filler filler = {solver, partition, bodies, group->member_count};
+    Dynamics *dynamics = solver->sim->dynamics;
+    Filler filler = {.solver = solver,
+                     .partition = partition,
+                     .job_bodies = bodies,
+                     .next_copy = group->member_count,
+                     .bodies = solver->sim->space->bodies.items,
+                     .awake = dynamics->awake.items,
+                     .members = dynamics->work.members.items,
+                     .static_body = &partition->bodies[group->body_count - 1]};
     *partition->spare = (SpareRecords){
         .contact = {.normal = {0, 1, 0}, .separations = {NO_SEPARATION, NO_SEPARATION, NO_SEPARATION, NO_SEPARATION}},
         .joint = {.frame_a = quat_identity(), .frame_b = quat_identity(), .cone_angle = THUD_PI}};
-    for (uint32_t i = 0; i < group->constraint_count; i++) {
-        ConstraintRef *constraint = &solver->sim->dynamics->work.constraints.items[group->first_constraint + i];
-        BlockKind kind = block_kind_of(constraint->kind);
-        if (kind >= WIDE_BLOCK_KINDS) {
-            fill_row(&filler, constraint, (SolverRow *)partition->blocks[kind] + constraint->place);
-            continue;
-        }
-        Lanes *lanes = lanes_at(partition, kind, constraint->place / BLOCK);
-        lanes->constraints[constraint->place % BLOCK] = constraint;
-        lanes->count = constraint->place % BLOCK + 1;
-    }
+    // They are in the order of their kinds.
+    ConstraintRef *constraint = dynamics->work.constraints.items + group->first_constraint,
+                  *end = constraint + group->constraint_count;
+    constraint = seat_constraints(partition, JOINT_BLOCKS, constraint, end);
+    constraint = seat_constraints(partition, POINT_JOINT_BLOCKS, constraint, end);
+    constraint = seat_constraints(partition, CONTACT_BLOCKS, constraint, end);
+    for (; constraint < end; constraint++)
+        fill_row(&filler, constraint,
+                 (SolverRow *)partition->blocks[block_kind_of(constraint->kind)] + constraint->place);
     fill_blocks(&filler, JOINT_BLOCKS);
     fill_blocks(&filler, POINT_JOINT_BLOCKS);
     fill_blocks(&filler, CONTACT_BLOCKS);

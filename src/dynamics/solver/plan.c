@@ -21,23 +21,32 @@ enum { BATCH_KINDS = 2 * SUPPORT_KINDS * (MAX_REFINEMENT + 1) };
              (constraint) < end; (constraint)++)
 
 static uint32_t find_island(Member *members, uint32_t slot) {
+    // Two steps mostly reach the root, and are quicker than a wrong guess at the loop's end.
+    slot = members[slot].island = members[members[slot].island].island;
     while (members[slot].island != slot) slot = members[slot].island = members[members[slot].island].island;
     return slot;
 }
+
+_Static_assert(SUPPORT_CONTACT == 1 && SUPPORT_JOINT == 2, "a support is a shifted bit");
 
 static void find_islands(const StepContext *sim, uint32_t count) {
     Workspace *work = &sim->dynamics->work;
     Member *members = work->members.items;
     for (uint32_t slot = 0; slot < count; slot++) members[slot] = (Member){.island = slot, .weight = 1};
+    // Those between two dynamic bodies are set aside, with no branch, since the two kinds come in no order.
+    ConstraintRef *links = work->constraints.items, *last = links;
     EACH_FOUND_CONSTRAINT(work, constraint) {
-        members[min_u32(constraint->a, constraint->b)].weight++;
-        if (max_u32(constraint->a, constraint->b) >= SIDE_KINEMATIC) {
-            uint32_t *support = &members[min_u32(constraint->a, constraint->b)].support;
-            *support = max_u32(*support, constraint->kind < CONSTRAINT_FACE ? SUPPORT_JOINT : SUPPORT_CONTACT);
-            continue;
-        }
-        members[constraint->a].carried++;
-        uint32_t a = find_island(members, constraint->a), b = find_island(members, constraint->b);
+        uint32_t a = constraint->a, b = constraint->b, held = max_u32(a, b) >= SIDE_KINEMATIC;
+        Member *member = &members[min_u32(a, b)];
+        member->weight++;
+        member->support = max_u32(member->support, held << (constraint->kind < CONSTRAINT_FACE));
+        last->a = a;
+        last->b = b;
+        last += !held;
+    }
+    for (const ConstraintRef *link = links; link < last; link++) {
+        members[link->a].carried++;
+        uint32_t a = find_island(members, link->a), b = find_island(members, link->b);
         members[max_u32(a, b)].island = min_u32(a, b);
     }
     for (uint32_t slot = 0; slot < count; slot++) {
@@ -103,8 +112,8 @@ static void place_members(const StepContext *sim, uint32_t count) {
 // The lowest group above both of a constraint's bodies.
 static uint32_t group_of_constraint(const Workspace *work, const ConstraintRef *constraint) {
     const Member *low = &work->members.items[min_u32(constraint->a, constraint->b)];
-    uint32_t other = max_u32(constraint->a, constraint->b);
-    if (other >= SIDE_KINEMATIC || work->members.items[other].group == low->group) return low->group;
+    uint32_t other = later_dynamic_side(constraint);
+    if (work->members.items[other].group == low->group) return low->group;
     uint32_t root = work->jobs.items[work->islands.items[low->island].job].first_group;
     uint32_t a = low->group - root + 1, b = work->members.items[other].group - root + 1;
     while (a != b) {

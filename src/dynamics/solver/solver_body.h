@@ -40,7 +40,7 @@ typedef struct SolverPose {
     Vec3 long_axis;    // in the world at the start of the step; zero unless it is slender
     uint32_t number;   // among the bodies of an articulation
     Vec3 centre_error; // what rounding has left out of the body's centre
-    float unused;
+    uint32_t slender;
 } SolverPose;
 
 _Static_assert(sizeof(SolverBody) == CACHE_LINE && sizeof(SolverExternals) == CACHE_LINE &&
