@@ -119,6 +119,17 @@ static inline uint32_t lowest_bit(uint32_t bits) {
 #endif
 }
 
+// Likewise.
+static inline uint32_t highest_bit(uint32_t bits) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    unsigned long index;
+    _BitScanReverse(&index, bits);
+    return index;
+#else
+    return 31 - (uint32_t)__builtin_clz(bits);
+#endif
+}
+
 // Appends those of BLOCK items that have their bit set, and gives the list's new length. It takes four at a time, to
 // spare the processor a guess at how many there are, so the list needs room for one more.
 ALWAYS_INLINE uint32_t append_chosen(uint32_t *list, uint32_t count, const uint32_t *items, uint32_t bits) {

@@ -13,7 +13,7 @@ static void *take_scratch(unsigned char *scratch, size_t *used, size_t count, si
 }
 
 static size_t lay_out_scratch(unsigned char *scratch, uint32_t joints, Finder *finder, Articulation *articulation) {
-    size_t used = 0, links = (size_t)joints + 1 + MAX_LOADS;
+    size_t used = 0, links = (size_t)joints + 2 + MAX_LOADS;
     SparseMatrix *matrix = &articulation->matrix;
     matrix->edge_capacity = EDGES_A_JOINT * (joints + MAX_LOADS);
     articulation->row_capacity = ROWS_A_JOINT * joints + SPARE_ROWS;
@@ -27,6 +27,7 @@ static size_t lay_out_scratch(unsigned char *scratch, uint32_t joints, Finder *f
     articulation->links = take_scratch(scratch, &used, links, sizeof(Link));
     articulation->axes = take_scratch(scratch, &used, articulation->row_capacity, sizeof(LinkAxis));
     articulation->rows = take_scratch(scratch, &used, articulation->row_capacity, sizeof(LinkRow));
+    articulation->free_list = take_scratch(scratch, &used, articulation->row_capacity, sizeof(LinkRow *));
     return used;
 }
 
@@ -89,7 +90,7 @@ static bool solve_articulation(const Finder *finder, Articulation *articulation,
     bool solving = finder->solver->pass != PASS_PREPARE;
     bool exact = may_be_exact && ((solving && link_articulation(finder, articulation, true)) ||
                                   link_articulation(finder, articulation, false));
-    if (exact && solving) solve_link_rows(articulation);
+    if (exact && solving) DISPATCH(finder->solver->sim->space->simd, solve_link_rows)(articulation);
     EACH_LINK_CONSTRAINT(articulation, constraint) {
         if (exact && solving)
             (is_link_contact(constraint) ? write_contact_rows : write_joint_rows)(articulation, constraint);

@@ -42,6 +42,8 @@ typedef struct LinkAxis {
     double inverse_mass, bias, speed;
     double weight, sum; // of its free rows; the sum is scratch
     uint32_t row;       // of its joint
+    // Its sides' links, where the one after the last stands for all that is not dynamic; and the edge between them.
+    uint32_t links[2], edge;
 } LinkAxis;
 
 // Where it is not at a bound: direction * its axis's speed + bias + compliance * impulse = 0.
@@ -50,7 +52,7 @@ typedef struct LinkRow {
     float *stored;    // where its block keeps its impulse
     double direction; // of its impulse along the axis
     float error;      // of its position, which is closed without a change of velocity
-    bool free;
+    bool free, held;  // a held row has no weight, or its constraint is spent
     double bias, compliance, low, high;
     double impulse, change, weight;
 } LinkRow;
@@ -61,9 +63,9 @@ typedef struct Articulation {
     Link *links;
     LinkConstraint *constraints;
     LinkAxis *axes;
-    LinkRow *rows;
-    uint32_t first_constraint, axis_count, row_count, row_capacity;
-    bool has_loop;
+    LinkRow *rows, **free_list;
+    uint32_t first_constraint, axis_count, row_count, row_capacity, free_count;
+    bool has_loop, may_break;
 } Articulation;
 
 #define EACH_LINK_CONSTRAINT(articulation, constraint)                                                                 \
@@ -92,6 +94,6 @@ INTERNAL void write_joint_rows(const Articulation *articulation, const LinkConst
 // The fraction of its rows' changes that a joint is strong enough to take.
 INTERNAL double bearable_step(const Articulation *articulation, const LinkConstraint *joint);
 // Brings the rows' impulses and the links' velocities to the solution, or some way towards it.
-INTERNAL void solve_link_rows(Articulation *articulation);
+DECLARE_WIDE(void, solve_link_rows, (Articulation * articulation));
 
 #endif

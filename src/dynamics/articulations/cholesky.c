@@ -1,16 +1,10 @@
 #include "dynamics/articulations/cholesky.h"
 
-#include <math.h>
-
 uint32_t matrix_add_node(SparseMatrix *matrix) {
     MatrixNode *node = &matrix->nodes[matrix->node_count];
     node->first_end = node->rank = NO_INDEX;
     node->degree = 0;
     return matrix->node_count++;
-}
-
-static uint32_t far_node(const SparseMatrix *matrix, uint32_t edge, uint32_t near) {
-    return matrix->edges[edge].nodes[matrix->edges[edge].nodes[0] == near];
 }
 
 uint32_t matrix_edge_between(SparseMatrix *matrix, uint32_t a, uint32_t b) {
@@ -61,92 +55,4 @@ bool matrix_order(SparseMatrix *matrix) {
         if (rank == before && ++most > MAX_ELIMINATED_DEGREE) return false;
     }
     return true;
-}
-
-static bool factor_block(Block6 *block) {
-    UNROLL for (uint32_t j = 0; j < DOF; j++) {
-        double pivot = block->at[j][j];
-        if (!(pivot > 0)) return false;
-        // The next pivot waits only for the division, and the root is taken meanwhile.
-        double inverse = 1 / pivot, root = block->at[j][j] = sqrt(pivot) * inverse;
-        UNROLL for (uint32_t i = j + 1; i < DOF; i++) {
-            UNROLL for (uint32_t k = j + 1; k <= i; k++) block->at[i][k] -= block->at[i][j] * block->at[k][j] * inverse;
-        }
-        UNROLL for (uint32_t i = j + 1; i < DOF; i++) block->at[i][j] *= root;
-    }
-    return true;
-}
-
-// block = L^-1 block
-static void divide_block(const Block6 *lower, Block6 *block) {
-    Block6 result = *block;
-    UNROLL for (uint32_t i = 0; i < DOF; i++) {
-        for (uint32_t k = 0; k < i; k++)
-            for (uint32_t j = 0; j < DOF; j++) result.at[i][j] -= lower->at[i][k] * result.at[k][j];
-        for (uint32_t j = 0; j < DOF; j++) result.at[i][j] *= lower->at[i][i];
-    }
-    *block = result;
-}
-
-// target -= left^T right
-static void subtract_product(Block6 *target, const Block6 *left, const Block6 *right) {
-    for (uint32_t i = 0; i < DOF; i++) {
-        double row[DOF];
-        memcpy(row, target->at[i], sizeof row);
-        UNROLL for (uint32_t k = 0; k < DOF; k++) {
-            UNROLL for (uint32_t j = 0; j < DOF; j++) row[j] -= left->at[k][i] * right->at[k][j];
-        }
-        memcpy(target->at[i], row, sizeof row);
-    }
-}
-
-bool matrix_factor(SparseMatrix *matrix) {
-    for (uint32_t rank = 0; rank < matrix->node_count; rank++) {
-        uint32_t index = matrix->order[rank];
-        MatrixNode *node = &matrix->nodes[index];
-        if (!factor_block(&node->diagonal)) return false;
-        for (uint32_t i = 0; i < node->later_count; i++) {
-            Block6 *block = &matrix->edges[node->later[i]].block;
-            MatrixNode *other = &matrix->nodes[far_node(matrix, node->later[i], index)];
-            divide_block(&node->diagonal, block);
-            subtract_product(&other->diagonal, block, block);
-            for (uint32_t k = 0; k < i; k++) {
-                const Block6 *earlier = &matrix->edges[node->later[k]].block;
-                bool first = other->rank < matrix->nodes[far_node(matrix, node->later[k], index)].rank;
-                subtract_product(&matrix->edges[node->fills[i][k]].block, first ? block : earlier,
-                                 first ? earlier : block);
-            }
-        }
-    }
-    return true;
-}
-
-void matrix_solve(SparseMatrix *matrix) {
-    for (uint32_t rank = 0; rank < matrix->node_count; rank++) {
-        MatrixNode *node = &matrix->nodes[matrix->order[rank]];
-        UNROLL for (uint32_t i = 0; i < DOF; i++) {
-            UNROLL for (uint32_t k = 0; k < i; k++) node->x[i] -= node->diagonal.at[i][k] * node->x[k];
-            node->x[i] *= node->diagonal.at[i][i];
-        }
-        for (uint32_t e = 0; e < node->later_count; e++) {
-            double *other = matrix->nodes[far_node(matrix, node->later[e], matrix->order[rank])].x;
-            for (uint32_t k = 0; k < DOF; k++)
-                for (uint32_t j = 0; j < DOF; j++)
-                    other[j] -= matrix->edges[node->later[e]].block.at[k][j] * node->x[k];
-        }
-    }
-    for (uint32_t rank = matrix->node_count; rank-- > 0;) {
-        MatrixNode *node = &matrix->nodes[matrix->order[rank]];
-        for (uint32_t e = 0; e < node->later_count; e++) {
-            const double *other = matrix->nodes[far_node(matrix, node->later[e], matrix->order[rank])].x;
-            for (uint32_t k = 0; k < DOF; k++)
-                for (uint32_t j = 0; j < DOF; j++)
-                    node->x[k] -= matrix->edges[node->later[e]].block.at[k][j] * other[j];
-        }
-        UNROLL for (uint32_t back = 1; back <= DOF; back++) {
-            uint32_t i = DOF - back;
-            node->x[i] *= node->diagonal.at[i][i];
-            UNROLL for (uint32_t k = 0; k < i; k++) node->x[k] -= node->diagonal.at[i][k] * node->x[i];
-        }
-    }
 }

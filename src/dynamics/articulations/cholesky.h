@@ -24,6 +24,7 @@ typedef struct MatrixNode {
 
 typedef struct MatrixEdge {
     Block6 block; // its rows are those of the node of lower rank
+    bool filled;  // otherwise the block stands for zeros
     uint32_t nodes[2], next_ends[2];
 } MatrixEdge;
 
@@ -39,9 +40,9 @@ INTERNAL uint32_t matrix_add_node(SparseMatrix *matrix);
 INTERNAL uint32_t matrix_edge_between(SparseMatrix *matrix, uint32_t a, uint32_t b);
 // Chooses the order of elimination. False if the graph is too dense.
 INTERNAL bool matrix_order(SparseMatrix *matrix);
-// False if rounding has left a pivot that is not positive.
-INTERNAL bool matrix_factor(SparseMatrix *matrix);
-// Replaces each node's x, the right-hand side, by the solution.
-INTERNAL void matrix_solve(SparseMatrix *matrix);
+
+static inline uint32_t far_node(const SparseMatrix *matrix, uint32_t edge, uint32_t near) {
+    return matrix->edges[edge].nodes[matrix->edges[edge].nodes[0] == near];
+}
 
 #endif

@@ -183,9 +183,8 @@ ALWAYS_INLINE void solve_driven_rows(const Solver *solver, WideSoftness softness
     const Lanes *lanes = &block->lanes;
     RowBounds bounds;
     if (lanes->springs | lanes->motors) bound_driven_rows(block, lane, speeds, changes, &bounds);
-    for (uint32_t turn = 0; turn < DRIVEN_ROWS; turn++) {
-        uint32_t d = solver->backwards ? DRIVEN_ROWS - 1 - turn : turn;
-        if (!(driven_rows(lanes) >> d & 1)) continue;
+    for (uint32_t left = driven_rows(lanes), d = 0; left; left ^= 1U << d) {
+        d = solver->backwards ? highest_bit(left) : lowest_bit(left);
         Wide change =
             solve_driven_row(solver, softness, block, lane, d, driven_speed(block, lane, d, speeds, changes), &bounds);
         UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) changes[i] =

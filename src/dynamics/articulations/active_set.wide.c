@@ -2,7 +2,9 @@
 // Optimization", section 16.5). Each step solves the free rows exactly, as (M + J^T W J) x = -J^T W residual with huge
 // weights W, and goes as far as the bounds allow.
 #include "dynamics/articulations/articulation.h"
+#include "dynamics/articulations/factor.inl"
 #include "dynamics/tolerances.h"
+#include "simd/wide.h"
 
 enum { MAX_ACTIVE_SET_STEPS = 16, MAX_FREEING_STEPS = 6, MAX_BOLD_STEPS = 8 };
 // As fractions of a row's inverse mass. The first leaves a double seven digits. In a loop or a contact, rows can repeat
@@ -50,34 +52,33 @@ static void load_link(Link *link) {
     invert_symmetric(padded, link->inertia);
 }
 
-static double dot_row(const double jacobian[DOF], const double x[DOF]) {
-    double pairs[2] = {0, 0};
-    UNROLL for (uint32_t i = 0; i < DOF; i++) pairs[i % 2] += jacobian[i] * x[i];
-    return pairs[0] + pairs[1];
-}
-
-// sum += scale * x
-static void add_scaled_row(double *restrict sum, const double *restrict x, double scale) {
-    UNROLL for (uint32_t i = 0; i < DOF; i++) sum[i] += scale * x[i];
-}
-
 #define EACH_ROW_OF(articulation, constraint, row)                         \
     for (LinkRow * (row) = (articulation)->rows + (constraint)->first_row; \
          (row) < (articulation)->rows + (constraint)->first_row + (constraint)->row_count; (row)++)
 
-#define EACH_AXIS_OF(articulation, constraint, axis)                          \
-    for (LinkAxis * (axis) = (articulation)->axes + (constraint)->first_axis; \
-         (axis) < (articulation)->axes + (constraint)->first_axis + (constraint)->axis_count; (axis)++)
+#define EACH_ROW(articulation, row) \
+    for (LinkRow * (row) = (articulation)->rows, *end = (row) + (articulation)->row_count; (row) < end; (row)++)
 
-// The speed of a side that is not dynamic goes into the bias.
+// Those that were free as the step began.
+#define EACH_FREE_ROW(articulation, row)                                                                       \
+    for (LinkRow **each = (articulation)->free_list, **end = each + (articulation)->free_count, *(row) = NULL; \
+         each < end && ((row) = *each); each++)
+
+#define EACH_AXIS(articulation, axis) \
+    for (LinkAxis * (axis) = (articulation)->axes, *end = (axis) + (articulation)->axis_count; (axis) < end; (axis)++)
+
+// The speed of a side that is not dynamic goes into the bias, and then that side acts on nothing.
 static void weigh_link_axis(const Articulation *articulation, const LinkConstraint *constraint, LinkAxis *axis) {
-    axis->inverse_mass = axis->bias = 0;
+    axis->inverse_mass = axis->bias = axis->weight = axis->sum = 0;
+    axis->edge = constraint->edge;
     for (uint32_t side = 0; side < 2; side++) {
         const double *jacobian = axis->jacobian[side];
         double *response = axis->response[side];
+        axis->links[side] = min_u32(constraint->links[side], articulation->matrix.node_count);
         if (constraint->links[side] == NO_INDEX) {
             read_velocity((const SolverBody *)constraint->lanes->solver_bodies[side][constraint->lane], response);
             axis->bias += dot_row(jacobian, response);
+            memset(response, 0, sizeof axis->response[side]);
             continue;
         }
         const Link *link = &articulation->links[constraint->links[side]];
@@ -85,8 +86,8 @@ static void weigh_link_axis(const Articulation *articulation, const LinkConstrai
             const double *inertia = link->inverse_inertia[i];
             response[i] = link->inverse_mass[i] * jacobian[i];
             response[i + 3] = inertia[0] * jacobian[3] + inertia[1] * jacobian[4] + inertia[2] * jacobian[5];
+            axis->inverse_mass += jacobian[i] * response[i] + jacobian[i + 3] * response[i + 3];
         }
-        axis->inverse_mass += dot_row(jacobian, response);
     }
 }
 
@@ -99,21 +100,26 @@ static void weigh_link_row(const Articulation *articulation, const LinkConstrain
                    inverse_mass;
     row->weight = inverse_mass > 1e-30 ? 1 / (row->compliance + least) : 0;
     if (may_repeat && articulation->solver->pass == PASS_SOLVE) row->compliance += least;
-    row->free = row->weight > 0 && !constraint->spent && row->impulse > row->low && row->impulse < row->high;
+    row->held = !(row->weight > 0) || constraint->spent;
+    row->free = !row->held && row->impulse > row->low && row->impulse < row->high;
+}
+
+ALWAYS_INLINE double along_axis(const LinkAxis *axis, const double of_a[DOF], const double of_b[DOF]) {
+    return d2_sum(d2_add(multiply_rows(axis->jacobian[0], of_a), multiply_rows(axis->jacobian[1], of_b)));
+}
+
+ALWAYS_INLINE double along_axis_in_nodes(const Articulation *articulation, const LinkAxis *axis) {
+    const MatrixNode *nodes = articulation->matrix.nodes;
+    return along_axis(axis, nodes[axis->links[0]].x, nodes[axis->links[1]].x);
 }
 
 static void measure_axis_speeds(const Articulation *articulation) {
-    EACH_LINK_CONSTRAINT(articulation, constraint) {
-        EACH_AXIS_OF(articulation, constraint, axis) {
-            axis->speed = axis->bias;
-            for (uint32_t side = 0; side < 2; side++)
-                if (constraint->links[side] != NO_INDEX)
-                    axis->speed += dot_row(axis->jacobian[side], articulation->links[constraint->links[side]].velocity);
-        }
-    }
+    const Link *links = articulation->links;
+    EACH_AXIS(articulation, axis)
+    axis->speed = axis->bias + along_axis(axis, links[axis->links[0]].velocity, links[axis->links[1]].velocity);
 }
 
-static double residual_of(const LinkRow *row) {
+ALWAYS_INLINE double residual_of(const LinkRow *row) {
     return row->direction * row->axis->speed + row->bias + row->compliance * row->impulse;
 }
 
@@ -121,96 +127,112 @@ static double residual_of(const LinkRow *row) {
 // once, but a motor or spring at its full strength can wait for the next pass.
 static bool free_rows(const Articulation *articulation, bool motors_too) {
     bool freed = false;
-    EACH_LINK_CONSTRAINT(articulation, constraint) {
-        EACH_ROW_OF(articulation, constraint, row) {
-            if (row->free || constraint->spent || row->weight == 0 || (!motors_too && row->high < NO_ROW_BOUND))
-                continue;
-            double residual = residual_of(row);
-            row->free = residual < -MIN_RESIDUAL ? row->impulse < row->high
-                                                 : residual > MIN_RESIDUAL && row->impulse > row->low;
-            freed |= row->free;
-        }
+    EACH_ROW(articulation, row) {
+        if (row->free | row->held | (!motors_too & (row->high < NO_ROW_BOUND))) continue;
+        double residual = residual_of(row);
+        row->free =
+            residual < -MIN_RESIDUAL ? row->impulse < row->high : residual > MIN_RESIDUAL && row->impulse > row->low;
+        freed |= row->free;
     }
     return freed;
 }
 
 // block += weight * left right^T. The linear half of an angular axis is zero.
 ALWAYS_INLINE void add_weighted_product(Block6 *block, const double left[DOF], const double right[DOF], double weight,
-                                        bool angular) {
-    double columns[DOF], scales[DOF];
-    UNROLL for (uint32_t k = 0; k < DOF; k++) {
-        columns[k] = right[k];
-        scales[k] = weight * left[k];
-    }
-    UNROLL for (uint32_t i = angular ? 3 : 0; i < DOF; i++) {
-        UNROLL for (uint32_t k = angular ? 2 : 0; k < DOF; k++) block->at[i][k] += scales[i] * columns[k];
+                                        bool angular, bool symmetric) {
+    DoublePair columns[DOF / 2];
+    const size_t first = angular ? 2 : 0;
+    EACH_PAIR(j, first, DOF) columns[j / 2] = d2_mul(d2_load(right + j), d2_splat(weight));
+    UNROLL for (size_t i = angular ? 3 : 0; i < DOF; i++) {
+        double scale = left[i];
+        size_t width = symmetric ? i + 1 : DOF;
+        EACH_PAIR(j, first, width)
+        d2_store(block->at[i] + j, d2_add_scaled(d2_load(block->at[i] + j), columns[j / 2], scale));
     }
 }
 
-ALWAYS_INLINE void add_axis_to_matrix(SparseMatrix *matrix, const LinkConstraint *constraint, const LinkAxis *axis,
-                                      bool angular) {
+ALWAYS_INLINE void add_axis_to_matrix(const SparseMatrix *matrix, const LinkAxis *axis, bool angular) {
+    MatrixNode *nodes[] = {&matrix->nodes[axis->links[0]], &matrix->nodes[axis->links[1]]};
+    double weight = axis->weight, sum = axis->sum;
     UNROLL for (uint32_t side = 0; side < 2; side++) {
-        if (constraint->links[side] == NO_INDEX) continue;
-        MatrixNode *node = &matrix->nodes[constraint->links[side]];
-        add_weighted_product(&node->diagonal, axis->jacobian[side], axis->jacobian[side], axis->weight, angular);
-        add_scaled_row(node->x, axis->jacobian[side], -axis->sum);
-        if (constraint->edge != NO_INDEX && node->rank < matrix->nodes[constraint->links[!side]].rank)
-            add_weighted_product(&matrix->edges[constraint->edge].block, axis->jacobian[side], axis->jacobian[!side],
-                                 axis->weight, angular);
+        add_weighted_product(&nodes[side]->diagonal, axis->jacobian[side], axis->jacobian[side], weight, angular, true);
+        add_scaled_row(nodes[side]->x, axis->jacobian[side], -sum);
     }
+    if (axis->edge == NO_INDEX) return;
+    bool first = nodes[1]->rank < nodes[0]->rank;
+    add_weighted_product(block_to_write(&matrix->edges[axis->edge]), axis->jacobian[first], axis->jacobian[!first],
+                         weight, angular, false);
+}
+
+// The node after the last takes what is added for sides that are not dynamic, and must not move.
+static void solve_for_nodes(SparseMatrix *matrix) {
+    matrix_solve(matrix);
+    memset(matrix->nodes[matrix->node_count].x, 0, sizeof matrix->nodes->x);
 }
 
 // Leaves each free row's residual in its change.
-static void add_constraint_to_matrix(Articulation *articulation, const LinkConstraint *constraint) {
-    EACH_AXIS_OF(articulation, constraint, axis) axis->weight = axis->sum = 0;
-    EACH_ROW_OF(articulation, constraint, row) {
-        row->change = row->free ? residual_of(row) : 0;
-        row->axis->weight += row->free ? row->weight : 0;
+static void fill_matrix(Articulation *articulation) {
+    SparseMatrix *matrix = &articulation->matrix;
+    for (uint32_t i = 0; i < matrix->edge_count; i++) matrix->edges[i].filled = false;
+    for (uint32_t index = 0; index <= matrix->node_count; index++) {
+        MatrixNode *node = &matrix->nodes[index];
+        clear_block(&node->diagonal);
+        memset(node->x, 0, sizeof node->x);
+        UNROLL for (uint32_t i = 0; i < 3; i++) {
+            node->diagonal.at[i][i] = articulation->links[index].mass[i];
+            memcpy(&node->diagonal.at[i + 3][3], articulation->links[index].inertia[i], 3 * sizeof(double));
+        }
+    }
+    EACH_AXIS(articulation, axis) axis->weight = axis->sum = 0;
+    EACH_FREE_ROW(articulation, row) {
+        row->change = residual_of(row);
+        row->axis->weight += row->weight;
         row->axis->sum += row->direction * row->weight * row->change;
     }
-    EACH_AXIS_OF(articulation, constraint, axis) {
+    EACH_AXIS(articulation, axis) {
         if (axis->weight == 0) continue;
         if (axis->row >= TWIST_ROW)
-            add_axis_to_matrix(&articulation->matrix, constraint, axis, true);
+            add_axis_to_matrix(matrix, axis, true);
         else
-            add_axis_to_matrix(&articulation->matrix, constraint, axis, false);
+            add_axis_to_matrix(matrix, axis, false);
     }
 }
 
 // Sets each row's change.
 static bool find_step(Articulation *articulation) {
-    SparseMatrix *matrix = &articulation->matrix;
-    for (uint32_t i = 0; i < matrix->edge_count; i++) matrix->edges[i].block = (Block6){0};
-    for (uint32_t index = 0; index < matrix->node_count; index++) {
-        MatrixNode *node = &matrix->nodes[index];
-        node->diagonal = (Block6){0};
-        memset(node->x, 0, sizeof node->x);
-        for (uint32_t i = 0; i < 3; i++) {
-            node->diagonal.at[i][i] = articulation->links[index].mass[i];
-            memcpy(&node->diagonal.at[i + 3][3], articulation->links[index].inertia[i], 3 * sizeof(double));
-        }
+    articulation->free_count = 0;
+    EACH_ROW(articulation, row) {
+        row->change = 0;
+        articulation->free_list[articulation->free_count] = row;
+        articulation->free_count += row->free;
     }
-    EACH_LINK_CONSTRAINT(articulation, constraint) add_constraint_to_matrix(articulation, constraint);
-    if (!matrix_factor(matrix)) return false;
-    matrix_solve(matrix);
-    EACH_LINK_CONSTRAINT(articulation, constraint) {
-        EACH_AXIS_OF(articulation, constraint, axis) {
-            axis->sum = 0;
-            for (uint32_t side = 0; axis->weight > 0 && side < 2; side++)
-                if (constraint->links[side] != NO_INDEX)
-                    axis->sum += dot_row(axis->jacobian[side], matrix->nodes[constraint->links[side]].x);
-        }
-        EACH_ROW_OF(articulation, constraint, row)
-        row->change = row->free ? -row->weight * (row->change + row->direction * row->axis->sum) : 0;
-    }
+    fill_matrix(articulation);
+    if (!matrix_factor(&articulation->matrix)) return false;
+    solve_for_nodes(&articulation->matrix);
+    EACH_AXIS(articulation, axis) axis->sum = along_axis_in_nodes(articulation, axis);
+    EACH_FREE_ROW(articulation, row) row->change = -row->weight * (row->change + row->direction * row->axis->sum);
     return true;
 }
 
-static double step_to_bound(const LinkRow *row) {
+ALWAYS_INLINE double step_to_bound(const LinkRow *row) {
     double next = row->impulse + row->change;
     return next < row->low    ? (row->low - row->impulse) / row->change
            : next > row->high ? (row->high - row->impulse) / row->change
                               : 1;
+}
+
+// The fraction of the step that the joints are strong enough for, if that is less. Those that set it are spent.
+static double limit_step_to_strength(const Articulation *articulation, double fraction) {
+    EACH_LINK_CONSTRAINT(articulation, constraint) {
+        double most = bearable_step(articulation, constraint);
+        fraction = most < fraction ? most : fraction;
+    }
+    EACH_LINK_CONSTRAINT(articulation, constraint) {
+        if (!(fraction < 1 && bearable_step(articulation, constraint) <= fraction)) continue;
+        constraint->spent = true;
+        EACH_ROW_OF(articulation, constraint, row) row->held = true;
+    }
+    return fraction;
 }
 
 // Holds the rows that meet their bounds, and gives whether none did. A careful step ends where the first does. A bold
@@ -218,31 +240,24 @@ static double step_to_bound(const LinkRow *row) {
 static bool take_step(Articulation *articulation, bool bold) {
     double fraction = 1;
     bool unhindered = true;
-    EACH_LINK_CONSTRAINT(articulation, constraint) {
-        double most = bearable_step(articulation, constraint);
-        EACH_ROW_OF(articulation, constraint, row)
-        most = !bold && step_to_bound(row) < most ? step_to_bound(row) : most;
-        fraction = most < fraction ? most : fraction;
+    if (!bold)
+        EACH_FREE_ROW(articulation, row) fraction = step_to_bound(row) < fraction ? step_to_bound(row) : fraction;
+    if (articulation->may_break) fraction = limit_step_to_strength(articulation, fraction);
+    EACH_AXIS(articulation, axis) axis->sum = 0;
+    EACH_FREE_ROW(articulation, row) {
+        double reach = step_to_bound(row);
+        bool stops = reach < 1 && reach <= fraction;
+        unhindered &= !stops;
+        double next = stops ? (row->change < 0 ? row->low : row->high) : row->impulse + fraction * row->change;
+        row->axis->sum += row->direction * (next - row->impulse);
+        row->impulse = next;
+        row->free = !stops && !row->held;
     }
-    EACH_LINK_CONSTRAINT(articulation, constraint) {
-        constraint->spent |= fraction < 1 && bearable_step(articulation, constraint) <= fraction;
-        EACH_AXIS_OF(articulation, constraint, axis) axis->sum = 0;
-        EACH_ROW_OF(articulation, constraint, row) {
-            if (!row->free) continue;
-            double reach = step_to_bound(row);
-            bool stops = reach < 1 && reach <= fraction;
-            unhindered &= !stops;
-            double next = stops ? (row->change < 0 ? row->low : row->high) : row->impulse + fraction * row->change;
-            row->axis->sum += row->direction * (next - row->impulse);
-            row->impulse = next;
-            row->free = !stops && !constraint->spent;
-        }
-        EACH_AXIS_OF(articulation, constraint, axis) {
-            for (uint32_t side = 0; axis->sum != 0 && side < 2; side++)
-                if (constraint->links[side] != NO_INDEX)
-                    add_scaled_row(articulation->links[constraint->links[side]].velocity, axis->response[side],
-                                   axis->sum);
-        }
+    Link *links = articulation->links;
+    EACH_AXIS(articulation, axis) {
+        double sum = axis->sum;
+        UNROLL for (uint32_t side = 0; side < 2; side++)
+            add_scaled_row(links[axis->links[side]].velocity, axis->response[side], sum);
     }
     measure_axis_speeds(articulation);
     return unhindered && fraction == 1;
@@ -267,13 +282,12 @@ static double safe_closing_fraction(const Articulation *articulation) {
         for (uint32_t k = 3; k < DOF; k++)
             if (fraction * fabs(nodes[i].x[k]) > MAX_CLOSING_TURN) fraction = MAX_CLOSING_TURN / fabs(nodes[i].x[k]);
     EACH_LINK_CONSTRAINT(articulation, constraint) {
+        if (!is_link_contact(constraint)) continue;
         EACH_ROW_OF(articulation, constraint, row) {
-            if (row->free || !is_link_contact(constraint)) continue;
-            double closing = 0, room = residual_of(row) > 0 ? residual_of(row) : 0;
+            if (row->free) continue;
+            double closing = -along_axis_in_nodes(articulation, row->axis),
+                   room = residual_of(row) > 0 ? residual_of(row) : 0;
             room = (room + (double)LOADED_DEPENETRATION_SPEED) * (double)articulation->solver->seconds;
-            for (uint32_t side = 0; side < 2; side++)
-                if (constraint->links[side] != NO_INDEX)
-                    closing -= dot_row(row->axis->jacobian[side], nodes[constraint->links[side]].x);
             if (fraction * closing > room) fraction = room / closing;
         }
     }
@@ -286,15 +300,12 @@ static void close_joints(Articulation *articulation) {
     SparseMatrix *matrix = &articulation->matrix;
     double fraction = (double)(articulation->solver->joint.rate * articulation->solver->seconds);
     for (uint32_t i = 0; i < matrix->node_count; i++) memset(matrix->nodes[i].x, 0, sizeof matrix->nodes[i].x);
-    EACH_LINK_CONSTRAINT(articulation, constraint) {
-        EACH_ROW_OF(articulation, constraint, row) {
-            for (uint32_t side = 0; row->free && side < 2; side++)
-                if (constraint->links[side] != NO_INDEX)
-                    add_scaled_row(matrix->nodes[constraint->links[side]].x, row->axis->jacobian[side],
-                                   -row->direction * row->weight * fraction * (double)row->error);
-        }
+    EACH_FREE_ROW(articulation, row) {
+        for (uint32_t side = 0; row->free && side < 2; side++)
+            add_scaled_row(matrix->nodes[row->axis->links[side]].x, row->axis->jacobian[side],
+                           -row->direction * row->weight * fraction * (double)row->error);
     }
-    matrix_solve(matrix);
+    solve_for_nodes(matrix);
     double safe = safe_closing_fraction(articulation);
     for (uint32_t i = 0; i < matrix->node_count; i++) {
         double *way = matrix->nodes[i].x;
@@ -303,10 +314,14 @@ static void close_joints(Articulation *articulation) {
     }
 }
 
-void solve_link_rows(Articulation *articulation) {
+void WIDE(solve_link_rows)(Articulation *articulation) {
     for (uint32_t i = 0; i < articulation->matrix.node_count; i++) load_link(&articulation->links[i]);
+    articulation->links[articulation->matrix.node_count] = (Link){0};
+    articulation->may_break = false;
     EACH_LINK_CONSTRAINT(articulation, constraint) {
-        EACH_AXIS_OF(articulation, constraint, axis) weigh_link_axis(articulation, constraint, axis);
+        articulation->may_break |= (constraint->lanes->options & LANES_BREAK) != 0;
+        for (uint32_t i = 0; i < constraint->axis_count; i++)
+            weigh_link_axis(articulation, constraint, &articulation->axes[constraint->first_axis + i]);
         EACH_ROW_OF(articulation, constraint, row) weigh_link_row(articulation, constraint, row);
     }
     measure_axis_speeds(articulation);
