@@ -22,6 +22,7 @@ static void release_workspace(Workspace *work, Allocator *allocator) {
     ARRAY_RELEASE(allocator, work->groups);
     ARRAY_RELEASE(allocator, work->jobs);
     ARRAY_RELEASE(allocator, work->solo_jobs);
+    ARRAY_RELEASE(allocator, work->long_jobs);
     ARRAY_RELEASE(allocator, work->open_blocks);
     ARRAY_RELEASE(allocator, work->memory);
     ARRAY_RELEASE(allocator, work->scratch);

@@ -123,7 +123,7 @@ typedef struct Job {
     uint32_t weight;
     uint32_t refinement; // its islands double the substeps this many times
     uint32_t body_count;
-    uint32_t jointed, support;
+    uint32_t jointed, support, exact;
     uint32_t shared; // too large for one worker
     size_t byte_count;
 } Job;
@@ -222,11 +222,12 @@ typedef struct Workspace {
     ARRAY(Group) groups;
     ARRAY(Job) jobs;
     Indices solo_jobs;
-    Indices open_blocks;  // for each worker and awake body; all zero between steps
-    Bytes memory;         // the solver's bodies and blocks
-    size_t worker_bytes;  // each worker's share of it
-    Bytes scratch;        // for articulations and bounces
-    size_t scratch_bytes; // likewise
+    ARRAY(uint64_t) long_jobs; // each below its cost, the longest last
+    Indices open_blocks;       // for each worker and awake body; all zero between steps
+    Bytes memory;              // the solver's bodies and blocks
+    size_t worker_bytes;       // each worker's share of it
+    Bytes scratch;             // for articulations and bounces
+    size_t scratch_bytes;      // likewise
     ARRAY(BodyResult) results;
     Indices places, moves, counts; // for reordering
     ARRAY(BodyAmbient) ambients;

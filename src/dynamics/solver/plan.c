@@ -2,6 +2,7 @@
 // again and again (nested dissection), so that its halves meet only in a thin group of constraints. None of this
 // depends on the number of workers, so neither does the result.
 #include "base/hash.h"
+#include "base/sort.h"
 #include "dynamics/articulations/articulation.h"
 #include "dynamics/solver/constraint_list.h"
 #include "dynamics/solver/hubs.h"
@@ -12,6 +13,8 @@
 
 // In bodies plus constraints.
 enum { BATCH_WEIGHT = 512, LEAF_WEIGHT = 1024, MAX_DEPTH = 12 };
+// An exact solve takes about this many times as long as sweeps.
+enum { EXACT_COST = 12, LONG_JOB_COST = 3 * BATCH_WEIGHT / 2 };
 enum { BATCH_KINDS = 2 * SUPPORT_KINDS * (MAX_REFINEMENT + 1) };
 
 #define EACH_FOUND_CONSTRAINT(work, constraint)                                                               \
@@ -81,6 +84,7 @@ static void place_island(const StepContext *sim, Island *island, uint32_t *batch
         *batch = start_job(work, 0, refinement);
     island->job = depth ? start_job(work, depth, refinement) : *batch;
     work->jobs.items[island->job].support = island->support;
+    work->jobs.items[island->job].exact = island->exact;
     work->jobs.items[island->job].weight += island->weight;
 }
 
@@ -156,7 +160,17 @@ static bool reserve_plan(const StepContext *sim) {
            ARRAY_RESERVE(allocator, work->results, bodies) &&
            ARRAY_RESERVE(allocator, work->constraints, constraints) && ARRAY_RESERVE(allocator, work->groups, groups) &&
            ARRAY_RESERVE(allocator, work->jobs, groups) && ARRAY_RESERVE(allocator, work->solo_jobs, groups) &&
+           ARRAY_RESERVE(allocator, work->long_jobs, 2 * groups) &&
            ARRAY_RESERVE(allocator, work->constraint_starts, groups * CONSTRAINT_KINDS);
+}
+
+static void queue_job(Workspace *work, uint32_t index) {
+    const Job *job = &work->jobs.items[index];
+    uint64_t cost = (uint64_t)job->weight * (job->exact ? EXACT_COST : 1) << job->refinement;
+    if (cost < LONG_JOB_COST)
+        work->solo_jobs.items[work->solo_jobs.count++] = index;
+    else
+        work->long_jobs.items[work->long_jobs.count++] = (cost < UINT32_MAX ? cost : UINT32_MAX) << 32 | index;
 }
 
 // A job that would leave the other workers idle is shared among them. Each of the rest runs in its worker's memory.
@@ -165,15 +179,16 @@ static bool share_out_jobs(const StepContext *sim) {
     uint32_t workers = tasks_worker_count(sim->space->tasks),
              total = sim->dynamics->awake.count + work->found_constraints.count;
     size_t shared_bytes = 0;
-    work->worker_bytes = work->solo_jobs.count = 0;
+    work->worker_bytes = work->solo_jobs.count = work->long_jobs.count = 0;
     for (uint32_t i = 0; i < work->jobs.count; i++) {
         Job *job = &work->jobs.items[i];
         measure_job(work, job);
         job->shared = workers > 1 && job->depth > 0 && job->weight > total / (4 * workers);
         size_t *most = job->shared ? &shared_bytes : &work->worker_bytes;
         if (job->byte_count > *most) *most = job->byte_count;
-        if (!job->shared) work->solo_jobs.items[work->solo_jobs.count++] = i;
+        if (!job->shared) queue_job(work, i);
     }
+    sort_keys(work->long_jobs.items, work->long_jobs.items + work->long_jobs.count, work->long_jobs.count);
     size_t bytes = work->worker_bytes * workers > shared_bytes ? work->worker_bytes * workers : shared_bytes;
     if (bytes > work->memory.capacity) ARRAY_RELEASE(sim->space->allocator, work->memory);
     uint32_t joints = 0, blocks = 0;
@@ -205,7 +220,7 @@ bool plan_jobs(const StepContext *sim) {
     work->contacts_solved = work->found_constraints.count;
     work->plan_digest = 0;
     if (count == 0) {
-        work->jobs.count = work->solo_jobs.count = work->groups.count = 0;
+        work->jobs.count = work->solo_jobs.count = work->long_jobs.count = work->groups.count = 0;
         return true;
     }
     if (!list_joints_and_rows(sim)) return false;

@@ -174,15 +174,27 @@ static void run_job(const StepContext *sim, Job *job, uint32_t worker) {
     walk_job(&run, PASS_FINISH, PASS_NONE);
 }
 
+typedef struct JobQueue {
+    const StepContext *sim;
+    Atomic long_jobs_taken;
+} JobQueue;
+
+// The long jobs go first, to whichever worker is free, so that short ones are left to even out the end. There is a turn
+// for each job of either kind.
 static void run_solo_jobs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    const StepContext *sim = context;
-    Workspace *work = &sim->dynamics->work;
-    for (uint32_t i = begin; i < end; i++) run_job(sim, &work->jobs.items[work->solo_jobs.items[i]], worker);
+    (void)end;
+    JobQueue *queue = context;
+    Workspace *work = &queue->sim->dynamics->work;
+    for (uint32_t taken; (taken = shared_add(&queue->long_jobs_taken, 1)) < work->long_jobs.count;)
+        run_job(queue->sim, &work->jobs.items[(uint32_t)work->long_jobs.items[work->long_jobs.count - 1 - taken]],
+                worker);
+    if (begin < work->solo_jobs.count) run_job(queue->sim, &work->jobs.items[work->solo_jobs.items[begin]], worker);
 }
 
 void dynamics_solve(const StepContext *sim) {
     Workspace *work = &sim->dynamics->work;
     for (uint32_t i = 0; i < work->jobs.count; i++)
         if (work->jobs.items[i].shared) run_job(sim, &work->jobs.items[i], 0);
-    tasks_for(sim->space->tasks, work->solo_jobs.count, 1, run_solo_jobs, (void *)sim);
+    JobQueue queue = {.sim = sim};
+    tasks_for(sim->space->tasks, work->solo_jobs.count + work->long_jobs.count, 1, run_solo_jobs, &queue);
 }
