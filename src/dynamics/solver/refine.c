@@ -6,6 +6,8 @@
 // An island's weight times its substeps stays under this, which is a few milliseconds, but any may take the least here.
 enum { REFINED_WORK = 1 << 17, SUBSTEPS_ALWAYS_ALLOWED = 16, MAX_REFINED_SUBSTEPS = 256 };
 enum { OVERSTRAINED_STEPS = 4, SLACK_STEPS = 4, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 30 };
+// A loose linkage that only a landing has made exact goes back to sweeps after this many steps.
+enum { JOLTED_STEPS = 2 };
 // A landing strains a loose body only while it lasts, so a step in which one moves counts for this many times less.
 enum { PATIENCE_IN_MOTION = 3 };
 // A heavy load may rock on what bears it. To stiffen that each time the load comes on would keep it rocking.
@@ -163,17 +165,20 @@ void keep_rejected_islands(const Solver *solver, Job *job, const Partition *part
     measure_job(work, job);
 }
 
-static void adapt_method(Rigid *rigid, uint32_t flags, Vec3 velocity) {
-    bool loaded = flags & RESULT_JOINT_LOADED;
-    bool turned = (flags & RESULT_EXACT) && (flags & (RESULT_JOINT_LOADED | RESULT_RETRIED));
-    // Below zero, it counts the steps for which swept joints have been overloaded. A linkage at rest stays exact, or it
-    // would be seen to sag.
-    if (rigid->exact_steps > 0)
-        rigid->exact_steps = loaded ? EXACT_STEPS : rigid->exact_steps - (v3_length(velocity) > LINK_RESTING_SPEED);
-    else if (turned || (loaded && rigid->exact_steps - 1 <= -OVERLOADED_JOINT_STEPS))
-        rigid->exact_steps = EXACT_STEPS;
-    else
-        rigid->exact_steps = loaded ? rigid->exact_steps - 1 : 0;
+// Below zero, `exact_steps` counts the steps for which swept joints have been overloaded.
+static void adapt_method(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 velocity) {
+    bool loaded = flags & RESULT_JOINT_LOADED, loose = solver->support == SUPPORT_CONTACT;
+    int32_t steps = rigid->exact_steps;
+    if (loaded) {
+        bool lasts = steps > 0 || (flags & RESULT_EXACT) || steps - 1 <= -OVERLOADED_JOINT_STEPS;
+        rigid->exact_steps = lasts ? EXACT_STEPS : steps - 1;
+    } else if (steps > 0) {
+        // What has borne a load stays exact at rest, or it would be seen to sag.
+        rigid->exact_steps -= v3_length(velocity) > LINK_RESTING_SPEED || (loose && steps <= JOLTED_STEPS);
+    } else {
+        bool jolted = (flags & RESULT_EXACT) && (flags & RESULT_RETRIED);
+        rigid->exact_steps = !jolted ? 0 : loose ? JOLTED_STEPS : EXACT_STEPS;
+    }
 }
 
 static bool is_landing(const Solver *solver, const Rigid *rigid, Vec3 velocity) {
@@ -182,7 +187,7 @@ static bool is_landing(const Solver *solver, const Rigid *rigid, Vec3 velocity) 
 }
 
 void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 velocity) {
-    adapt_method(rigid, flags, velocity);
+    adapt_method(solver, rigid, flags, velocity);
     // A retry skips a level, which may be enough.
     if ((flags & RESULT_RETRIED) && solver->refinement > rigid->refinement) {
         rigid->refinement = solver->refinement - !(flags & RESULT_STRAINED);
