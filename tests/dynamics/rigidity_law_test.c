@@ -54,6 +54,38 @@ static void a_welded_beam_does_not_sag(void **state) {
     }
 }
 
+// With no slack it is nearly singular: the pull is that of a parabola, weight * span / (8 * sag), for a very small sag.
+static void a_bridge_that_is_built_straight_comes_to_rest_and_bears_its_weight(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 300};
+        thud_world *world = thud_world_create(NULL, NULL);
+        int count = 2 * (5 + (int)chance_below(&chance, 6));
+        float pitch = chance_between(&chance, 0.4F, 0.6F), mass = chance_ratio(&chance, 1, 50);
+        thud_body last = NO_BODY, middle = NO_BODY;
+        thud_joint end = {0};
+        for (int i = 0; i <= count; i++) {
+            thud_vec3 knot = {(float)i * pitch, 0, 0};
+            thud_body plank = i == count ? NO_BODY
+                                         : add_weighed(world, thud_box(0.9F * pitch, 0.06F, 1.5F),
+                                                       thud_xyz(knot.x + pitch / 2, 0, 0), mass);
+            thud_joint_def def =
+                joint_def(THUD_JOINT_HINGE, i == count ? NO_BODY : last, i == count ? last : plank, knot);
+            def.axis = thud_xyz(0, 0, 1);
+            end = add_joint(world, def);
+            if (i == count / 2) middle = plank;
+            last = plank;
+        }
+        for (int step = 0; step < 1200 && is_awake(world, middle); step++) run_steps(world, 1);
+        assert_false(is_awake(world, middle));
+        float span = (float)count * pitch, sag = -position_of(world, middle).y;
+        assert_between(sag / span, 0, 0.02);
+        float pull = GRAVITY * mass * (float)count * span / (8 * sag);
+        assert_near(thud_joint_get_state(world, end).force.x, pull, 0.1 * pull);
+        thud_world_destroy(world);
+    }
+}
+
 static void a_heavy_crate_rests_on_light_slabs(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
@@ -252,6 +284,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chain_swings_a_thousand_times_its_links_mass_and_stays_whole),
         cmocka_unit_test(a_welded_beam_does_not_sag),
+        cmocka_unit_test(a_bridge_that_is_built_straight_comes_to_rest_and_bears_its_weight),
         cmocka_unit_test(a_heavy_crate_rests_on_light_slabs),
         cmocka_unit_test(a_falling_chain_follows_lagranges_equations),
         cmocka_unit_test(a_light_bracket_on_a_kinematic_body_holds_a_jolt_and_a_landing),

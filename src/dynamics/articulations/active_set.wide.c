@@ -1,9 +1,7 @@
 // Solves an articulation's rows within their bounds, by an active-set method (Nocedal and Wright, "Numerical
 // Optimization", section 16.5). Each step solves the free rows exactly, as (M + J^T W J) x = -J^T W residual with huge
 // weights W, and goes as far as the bounds allow.
-#include "dynamics/articulations/articulation.h"
-#include "dynamics/articulations/factor.inl"
-#include "dynamics/tolerances.h"
+#include "dynamics/articulations/closing.inl"
 #include "simd/wide.h"
 
 enum { MAX_ACTIVE_SET_STEPS = 16, MAX_FREEING_STEPS = 6, MAX_BOLD_STEPS = 8 };
@@ -14,8 +12,6 @@ static const double REGULARISATION = 1e-9, LOOP_COMPLIANCE = 1e-4;
 static const double OWN_CONTACT_COMPLIANCE = 1 / (double)(CONTACT_STIFFNESS + CONTACT_DAMPING);
 // Metres or radians a second: a row at a bound that lacks less than this stays there.
 static const double MIN_RESIDUAL = 1e-5;
-// Radians in a substep. Near a singular pose, as of a straight chain, the linear model holds no further.
-static const double MAX_CLOSING_TURN = 0.03;
 
 static void invert_symmetric(double m[3][3], double inverse[3][3]) {
     for (uint32_t i = 0; i < 3; i++)
@@ -52,21 +48,6 @@ static void load_link(Link *link) {
     invert_symmetric(padded, link->inertia);
 }
 
-#define EACH_ROW_OF(articulation, constraint, row)                         \
-    for (LinkRow * (row) = (articulation)->rows + (constraint)->first_row; \
-         (row) < (articulation)->rows + (constraint)->first_row + (constraint)->row_count; (row)++)
-
-#define EACH_ROW(articulation, row) \
-    for (LinkRow * (row) = (articulation)->rows, *end = (row) + (articulation)->row_count; (row) < end; (row)++)
-
-// Those that were free as the step began.
-#define EACH_FREE_ROW(articulation, row)                                                                       \
-    for (LinkRow **each = (articulation)->free_list, **end = each + (articulation)->free_count, *(row) = NULL; \
-         each < end && ((row) = *each); each++)
-
-#define EACH_AXIS(articulation, axis) \
-    for (LinkAxis * (axis) = (articulation)->axes, *end = (axis) + (articulation)->axis_count; (axis) < end; (axis)++)
-
 // The speed of a side that is not dynamic goes into the bias, and then that side acts on nothing.
 static void weigh_link_axis(const Articulation *articulation, const LinkConstraint *constraint, LinkAxis *axis) {
     axis->inverse_mass = axis->bias = axis->weight = axis->sum = 0;
@@ -91,6 +72,15 @@ static void weigh_link_axis(const Articulation *articulation, const LinkConstrai
     }
 }
 
+// A joint that gives way at this speed under its load keeps as much of its error as balances that, like a spring. Were
+// all of it displaced shut, a taut bridge would fall and be lifted for ever.
+static void bear_error(const Solver *solver, LinkRow *row, double give) {
+    double closing = (double)(row->error * solver->joint.rate);
+    double borne = closing * give <= 0 ? 0 : fabs(closing) < fabs(give) ? closing : give;
+    row->bias += borne;
+    row->error -= (float)borne / solver->joint.rate;
+}
+
 static void weigh_link_row(const Articulation *articulation, const LinkConstraint *constraint, LinkRow *row) {
     double inverse_mass = row->axis->inverse_mass;
     bool may_repeat = articulation->has_loop || is_link_contact(constraint);
@@ -99,28 +89,18 @@ static void weigh_link_row(const Articulation *articulation, const LinkConstrain
                                     : REGULARISATION) *
                    inverse_mass;
     row->weight = inverse_mass > 1e-30 ? 1 / (row->compliance + least) : 0;
-    if (may_repeat && articulation->solver->pass == PASS_SOLVE) row->compliance += least;
+    if (may_repeat && articulation->solver->pass == PASS_SOLVE) {
+        row->compliance += least;
+        if (!is_link_contact(constraint)) bear_error(articulation->solver, row, -least * row->impulse);
+    }
     row->held = !(row->weight > 0) || constraint->spent;
     row->free = !row->held && row->impulse > row->low && row->impulse < row->high;
-}
-
-ALWAYS_INLINE double along_axis(const LinkAxis *axis, const double of_a[DOF], const double of_b[DOF]) {
-    return d2_sum(d2_add(multiply_rows(axis->jacobian[0], of_a), multiply_rows(axis->jacobian[1], of_b)));
-}
-
-ALWAYS_INLINE double along_axis_in_nodes(const Articulation *articulation, const LinkAxis *axis) {
-    const MatrixNode *nodes = articulation->matrix.nodes;
-    return along_axis(axis, nodes[axis->links[0]].x, nodes[axis->links[1]].x);
 }
 
 static void measure_axis_speeds(const Articulation *articulation) {
     const Link *links = articulation->links;
     EACH_AXIS(articulation, axis)
     axis->speed = axis->bias + along_axis(axis, links[axis->links[0]].velocity, links[axis->links[1]].velocity);
-}
-
-ALWAYS_INLINE double residual_of(const LinkRow *row) {
-    return row->direction * row->axis->speed + row->bias + row->compliance * row->impulse;
 }
 
 // Frees the rows that would leave their bounds, and gives whether there were any. A limit or a contact must act at
@@ -162,12 +142,6 @@ ALWAYS_INLINE void add_axis_to_matrix(const SparseMatrix *matrix, const LinkAxis
     bool first = nodes[1]->rank < nodes[0]->rank;
     add_weighted_product(block_to_write(&matrix->edges[axis->edge]), axis->jacobian[first], axis->jacobian[!first],
                          weight, angular, false);
-}
-
-// The node after the last takes what is added for sides that are not dynamic, and must not move.
-static void solve_for_nodes(SparseMatrix *matrix) {
-    matrix_solve(matrix);
-    memset(matrix->nodes[matrix->node_count].x, 0, sizeof matrix->nodes->x);
 }
 
 // Leaves each free row's residual in its change.
@@ -261,57 +235,6 @@ static bool take_step(Articulation *articulation, bool bold) {
     }
     measure_axis_speeds(articulation);
     return unhindered && fraction == 1;
-}
-
-static void displace_link(const Solver *solver, SolverBody *body, const double way[DOF]) {
-    SolverPose *pose = pose_of(solver, body);
-    Vec3 turn = v3((float)way[3], (float)way[4], (float)way[5]), swing = v3_splat(0);
-    body->translation = v3_add(body->translation, v3((float)way[0], (float)way[1], (float)way[2]));
-    body->rotation = v3_add(body->rotation, turn);
-    if (!v3_is_zero(pose->long_axis)) swing = v3_add_scaled(turn, pose->long_axis, -v3_dot(turn, pose->long_axis));
-    Vec3 half = v3_scale(swing, 0.5F), rest = v3_scale(v3_sub(turn, swing), 0.5F);
-    pose->frame = quat_normalize(quat_mul(pose->frame, (Quat){half.x, half.y, half.z, 1}));
-    pose->rotation = quat_normalize(quat_mul((Quat){rest.x, rest.y, rest.z, 1}, pose->rotation));
-}
-
-// The fraction of the displacement in the nodes that the linear model holds for, and that presses no idle contact in.
-static double safe_closing_fraction(const Articulation *articulation) {
-    const MatrixNode *nodes = articulation->matrix.nodes;
-    double fraction = 1;
-    for (uint32_t i = 0; i < articulation->matrix.node_count; i++)
-        for (uint32_t k = 3; k < DOF; k++)
-            if (fraction * fabs(nodes[i].x[k]) > MAX_CLOSING_TURN) fraction = MAX_CLOSING_TURN / fabs(nodes[i].x[k]);
-    EACH_LINK_CONSTRAINT(articulation, constraint) {
-        if (!is_link_contact(constraint)) continue;
-        EACH_ROW_OF(articulation, constraint, row) {
-            if (row->free) continue;
-            double closing = -along_axis_in_nodes(articulation, row->axis),
-                   room = residual_of(row) > 0 ? residual_of(row) : 0;
-            room = (room + (double)LOADED_DEPENETRATION_SPEED) * (double)articulation->solver->seconds;
-            if (fraction * closing > room) fraction = room / closing;
-        }
-    }
-    return fraction;
-}
-
-// One more solve with the last factors moves the links a part of the way that closes their joints. As a velocity, that
-// would fling a taut chain about.
-static void close_joints(Articulation *articulation) {
-    SparseMatrix *matrix = &articulation->matrix;
-    double fraction = (double)(articulation->solver->joint.rate * articulation->solver->seconds);
-    for (uint32_t i = 0; i < matrix->node_count; i++) memset(matrix->nodes[i].x, 0, sizeof matrix->nodes[i].x);
-    EACH_FREE_ROW(articulation, row) {
-        for (uint32_t side = 0; row->free && side < 2; side++)
-            add_scaled_row(matrix->nodes[row->axis->links[side]].x, row->axis->jacobian[side],
-                           -row->direction * row->weight * fraction * (double)row->error);
-    }
-    solve_for_nodes(matrix);
-    double safe = safe_closing_fraction(articulation);
-    for (uint32_t i = 0; i < matrix->node_count; i++) {
-        double *way = matrix->nodes[i].x;
-        for (uint32_t k = 0; k < DOF; k++) way[k] *= safe;
-        displace_link(articulation->solver, articulation->links[i].body, way);
-    }
 }
 
 void WIDE(solve_link_rows)(Articulation *articulation) {
