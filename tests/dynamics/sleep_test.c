@@ -154,6 +154,35 @@ static void only_what_friction_grips_sleeps_as_it_creeps(void **state) {
     }
 }
 
+// Taut, it hums at about half the step rate. A tile's mean velocity over a step is then greatest when it is at rest.
+static void a_net_under_a_heavy_crate_sleeps(void **state) {
+    (void)state;
+    enum { SIDE = 11 };
+    const float pitch = 0.3F;
+    thud_world *world = thud_world_create(NULL, NULL);
+    thud_body tiles[SIDE][SIDE];
+    for (int i = 0; i < SIDE; i++) {
+        bool held = i == 0 || i == SIDE - 1;
+        for (int k = 0; k < SIDE; k++) {
+            float x = (float)i * pitch, z = (float)k * pitch;
+            thud_body_def def = body_def(held ? THUD_STATIC : THUD_DYNAMIC, thud_box(0.26F, 0.04F, 0.26F), x, 0, z);
+            def.mass = 0.5F;
+            tiles[i][k] = add_body(world, def);
+            if (i)
+                add_joint(world,
+                          joint_def(THUD_JOINT_BALL, tiles[i - 1][k], tiles[i][k], thud_xyz(x - pitch / 2, 0, z)));
+            if (k && !held)
+                add_joint(world,
+                          joint_def(THUD_JOINT_BALL, tiles[i][k - 1], tiles[i][k], thud_xyz(x, 0, z - pitch / 2)));
+        }
+    }
+    thud_body crate = add_weighed(world, thud_box(0.6F, 0.6F, 0.6F), thud_xyz(1.52F, 0.76F, 1.62F), 100);
+    run_steps(world, 600);
+    assert_false(is_awake(world, crate));
+    assert_between(position_of(world, crate).y, 0.2, 0.32);
+    thud_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heap_of_planks_sleeps),
@@ -163,6 +192,7 @@ int main(void) {
         cmocka_unit_test(slow_bodies_move_and_stacks_stand_20_km_out),
         cmocka_unit_test(a_cube_that_spins_on_its_corner_stops),
         cmocka_unit_test(a_seesaw_comes_to_rest),
+        cmocka_unit_test(a_net_under_a_heavy_crate_sleeps),
         cmocka_unit_test(only_what_friction_grips_sleeps_as_it_creeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

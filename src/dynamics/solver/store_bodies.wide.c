@@ -161,11 +161,14 @@ static bool core_is_at_risk(const Body *body, const Rigid *rigid, const BodyMoti
     return !plain && translation + motion->rotation > THIN_MOTION_FRACTION * rigid->inner_radius;
 }
 
+static Vec3 slower_of(Vec3 a, Vec3 b) { return v3_length_squared(a) < v3_length_squared(b) ? a : b; }
+
 // A body that slides in a heap can set itself or the rest trembling, which keeps it sliding. What trembles in place
-// keeps only its mean velocity over the step.
+// keeps only its mean velocity over the step, unless that is faster, as at the turn of a quick vibration.
 static void calm_trembling(const Solver *solver, const SolverBody *solved, Body *body) {
-    body->velocity = v3_scale(solved->translation, 1 / solver->sim->step.seconds);
-    body->angular_velocity = v3_scale(solved->rotation, 1 / solver->sim->step.seconds);
+    float rate = 1 / solver->sim->step.seconds;
+    body->velocity = slower_of(v3_scale(solved->translation, rate), body->velocity);
+    body->angular_velocity = slower_of(v3_scale(solved->rotation, rate), body->angular_velocity);
 }
 
 static void store_result(const Solver *solver, const BodyRows *rows, uint32_t lane, LaneResults results) {
