@@ -40,7 +40,7 @@ static bool consider_partners(void *context, const uint32_t *bodies, uint32_t co
     const StepContext *sim = finder->search->sim;
     const Space *space = sim->space;
     if (finder->count + count > MAX_PAIR_KEYS) flush_keys(finder);
-    uint32_t fresh[BLOCK], fresh_count = 0;
+    uint32_t fresh[BLOCK] = {0}, fresh_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = bodies[i], moved = space->moved_slots.items[other];
         const Aabb *before = moved == NO_INDEX ? &space_body(space, other)->bounds : &space->moved.items[moved].before;

@@ -82,7 +82,8 @@ uint32_t WIDE(find_stale_pairs)(const StepContext *sim, const uint32_t *indices,
     BodyMotion relatives[PAIR_ROW];
     float slacks[PAIR_ROW], needs[PAIR_ROW];
     uint32_t stamp = (uint32_t)sim->space->steps + 1;
-    size_t waiting = 0, with_movers[PAIRS_IN_RUN + 1], mover_count = 0;
+    uint16_t with_movers[PAIRS_IN_RUN] = {0};
+    size_t waiting = 0, mover_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         Pair *pair = &pairs[indices[i]];
         PREFETCH_FOR_LATER(pair + PAIRS_IN_RUN);
@@ -91,12 +92,12 @@ uint32_t WIDE(find_stale_pairs)(const StepContext *sim, const uint32_t *indices,
         relate_motions(&motions[pair->a], &motions[pair->b], &relatives[waiting]);
         slacks[waiting] = pair->slack;
         needs[waiting] = needed_separation[pair->contact == NO_INDEX];
-        with_movers[mover_count] = waiting;
+        with_movers[mover_count] = (uint16_t)waiting;
         mover_count += (pair->flags & PAIR_WITH_KINEMATIC) != 0;
         chosen[waiting++] = pair;
     }
     MoverTravel mover = {.body = NO_INDEX};
-    for (const size_t *i = with_movers; i < with_movers + mover_count; i++)
+    for (const uint16_t *i = with_movers; i < with_movers + mover_count; i++)
         slacks[*i] = relate_to_mover(sim, chosen[*i], &mover, &relatives[*i]);
     memset(relatives + waiting, 0, LANES * sizeof *relatives);
     w_store(slacks + waiting, w_splat(FLT_MAX));
