@@ -155,12 +155,13 @@ static bool reserve_plan(const StepContext *sim) {
     if (work->open_blocks.count < masks)
         memset(work->open_blocks.items, 0, work->open_blocks.capacity * sizeof(uint32_t));
     work->open_blocks.count = work->open_blocks.capacity;
+    // One constraint more, so that even an empty list has an address.
     return ARRAY_RESERVE(allocator, work->members, bodies) && ARRAY_RESERVE(allocator, work->islands, bodies) &&
            ARRAY_RESERVE(allocator, work->sums, bodies) && ARRAY_RESERVE(allocator, work->leaf_members, bodies) &&
            ARRAY_RESERVE(allocator, work->results, bodies) &&
-           ARRAY_RESERVE(allocator, work->constraints, constraints) && ARRAY_RESERVE(allocator, work->groups, groups) &&
-           ARRAY_RESERVE(allocator, work->jobs, groups) && ARRAY_RESERVE(allocator, work->solo_jobs, groups) &&
-           ARRAY_RESERVE(allocator, work->long_jobs, 2 * groups) &&
+           ARRAY_RESERVE(allocator, work->constraints, constraints + 1) &&
+           ARRAY_RESERVE(allocator, work->groups, groups) && ARRAY_RESERVE(allocator, work->jobs, groups) &&
+           ARRAY_RESERVE(allocator, work->solo_jobs, groups) && ARRAY_RESERVE(allocator, work->long_jobs, 2 * groups) &&
            ARRAY_RESERVE(allocator, work->constraint_starts, groups * CONSTRAINT_KINDS);
 }
 
