@@ -241,9 +241,12 @@ static void share_out_runs(Collider *collider) {
     uint32_t runs = collider->sim->dynamics->work.runs.count, others = tasks_worker_count(tasks) - 1;
     collider->run_by_run = runs <= 2 * others;
     uint32_t grain = min_u32(others ? runs / (TURNS_A_WORKER * (others + 1)) + 1 : runs, RUNS_AT_ONCE);
-    if (!collider->run_by_run) tasks_for(tasks, runs, grain, collide_runs, collider);
-    for (uint32_t first = 0; collider->run_by_run && first < runs; first += RUNS_AT_ONCE)
-        collide_runs(collider, first, min_u32(first + RUNS_AT_ONCE, runs), 0);
+    if (collider->run_by_run) {
+        for (uint32_t first = 0; first < runs; first += RUNS_AT_ONCE)
+            collide_runs(collider, first, min_u32(first + RUNS_AT_ONCE, runs), 0);
+    } else {
+        tasks_for(tasks, runs, grain, collide_runs, collider);
+    }
 }
 
 static bool list_pair_runs(const StepContext *sim) {

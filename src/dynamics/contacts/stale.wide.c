@@ -213,12 +213,10 @@ ALWAYS_INLINE void point_at_pairs(const StepContext *sim, const uint32_t *stale,
         const Pair *pair = &dynamics->pairs.items[stale[places[min_u32(lane, count - 1)]]];
         UNROLL for (uint32_t side = 0; side < 2; side++) {
             uint32_t index = side ? pair->b : pair->a;
-            rows->bodies[side][lane] = (const float *)space_body(sim->space, index);
+            const Body *body = space_body(sim->space, index);
+            rows->bodies[side][lane] = (const float *)body;
             rows->rigids[side][lane] = (const float *)rigid_of(sim, index);
             rows->motions[side][lane] = (const float *)&dynamics->motions.items[index];
-        }
-        UNROLL for (uint32_t side = 0; side < 2; side++) {
-            const Body *body = (const Body *)rows->bodies[side][lane];
             prefetch_bytes(rows->rigids[side][lane], offsetof(Rigid, core_centre), offsetof(Rigid, core_half.z), false);
             PREFETCH(&body->transform.rotation);
             PREFETCH(&body->centre);
