@@ -45,7 +45,7 @@ static void solve_all_joints(const Solver *solver, const Partition *partition) {
 static void solve_constraints(Solver *solver, const Partition *partition) {
     solve_blocks(solver, partition, EARLY_ROWS);
     bool exact = solver->pass == PASS_PREPARE ? solver->exact && partition->group->joint_count
-                                              : solver->pass != PASS_FINISH && partition->spare->exact;
+                                              : (solver->pass == PASS_SOLVE || is_last_relax(solver)) && partition->spare->exact;
     // The solving pass also displaces an articulation, after which its rows are out of date. So there it comes last.
     solver->aiming = exact && solver->pass == PASS_RELAX;
     solve_all_joints(solver, partition);
