@@ -228,6 +228,7 @@ typedef struct Workspace {
     size_t worker_bytes;       // each worker's share of it
     Bytes scratch;             // for articulations and bounces
     size_t scratch_bytes;      // likewise
+    size_t articulation_bytes; // of that share, which they start
     ARRAY(BodyResult) results;
     Indices places, moves, counts; // for reordering
     ARRAY(BodyAmbient) ambients;

@@ -3,39 +3,28 @@
 #define DYNAMICS_ARTICULATIONS_CLOSING_INL
 
 #include "dynamics/articulations/link_rows.inl"
-#include "dynamics/tolerances.h"
 
 // Radians in a substep. Near a singular pose, as of a straight chain, the linear model holds no further.
-static const double MAX_CLOSING_TURN = 0.03;
+#define MAX_CLOSING_TURN 0.03
 // See tautness_of_closing. At more, each displacement would overshoot the last, and keep a loop shaking.
-static const double MAX_CLOSING_TAUTNESS = 0.5;
-
-static void displace_link(const Solver *solver, SolverBody *body, const double way[DOF]) {
-    SolverPose *pose = pose_of(solver, body);
-    Vec3 turn = v3((float)way[3], (float)way[4], (float)way[5]), swing = v3_splat(0);
-    body->translation = v3_add(body->translation, v3((float)way[0], (float)way[1], (float)way[2]));
-    body->rotation = v3_add(body->rotation, turn);
-    if (!v3_is_zero(pose->long_axis)) swing = v3_add_scaled(turn, pose->long_axis, -v3_dot(turn, pose->long_axis));
-    Vec3 half = v3_scale(swing, 0.5F), rest = v3_scale(v3_sub(turn, swing), 0.5F);
-    pose->frame = quat_normalize(quat_mul(pose->frame, (Quat){half.x, half.y, half.z, 1}));
-    pose->rotation = quat_normalize(quat_mul((Quat){rest.x, rest.y, rest.z, 1}, pose->rotation));
-}
+#define MAX_CLOSING_TAUTNESS 0.5
 
 // The fraction of the displacement in the nodes that the linear model holds for, and that presses no idle contact in.
-static double safe_closing_fraction(const Articulation *articulation) {
-    const MatrixNode *nodes = articulation->matrix.nodes;
-    double fraction = 1;
-    for (uint32_t i = 0; i < articulation->matrix.node_count; i++)
-        for (uint32_t k = 3; k < DOF; k++)
-            if (fraction * fabs(nodes[i].x[k]) > MAX_CLOSING_TURN) fraction = MAX_CLOSING_TURN / fabs(nodes[i].x[k]);
-    EACH_LINK_CONSTRAINT(articulation, constraint) {
-        if (!is_link_contact(constraint)) continue;
-        EACH_ROW_OF(articulation, constraint, row) {
-            if (row->free) continue;
-            double closing = -along_axis_in_nodes(articulation, row->axis),
-                   room = residual_of(row) > 0 ? residual_of(row) : 0;
-            room = (room + (double)LOADED_DEPENETRATION_SPEED) * (double)articulation->solver->seconds;
-            if (fraction * closing > room) fraction = room / closing;
+static WideDouble safe_closing_fraction(const LinkSystem *system) {
+    WideDouble turn = wd_splat(MAX_CLOSING_TURN);
+    for (uint32_t index = 0; index < system->batch->matrix.node_count; index++)
+        EACH_OF_THREE(i) turn = wd_max(wd_abs(system->matrix.nodes[index].x[3 + i]), turn);
+    WideDouble fraction = wd_div(wd_splat(MAX_CLOSING_TURN), turn);
+    EACH_CONSTRAINT(system, values) {
+        if (!is_contact_form(&constraint_of(system, values)->form)) continue;
+        PairVector way = motion_in_nodes(system, values);
+        EACH_AXIS(values, axis) {
+            WideDouble closing = wd_negate(along_axis(axis, &way));
+            WideDouble room =
+                wd_add(wd_max(axis->rows->residual, wd_zero()), wd_splat((double)LOADED_DEPENETRATION_SPEED));
+            room = wd_mul(room, wd_splat((double)system->solver->seconds));
+            fraction = wd_select(md_and_not(wd_greater(wd_mul(fraction, closing), room), axis->rows->free),
+                                 wd_div(room, closing), fraction);
         }
     }
     return fraction;
@@ -43,46 +32,78 @@ static double safe_closing_fraction(const Articulation *articulation) {
 
 // A loop that is pulled taut takes a great pull for a small displacement, and links under a pull snap back when they
 // are turned aside. Gives the most that they would, as a multiple of that turn.
-static double tautness_of_closing(const Articulation *articulation, double fraction) {
-    double most = 0;
-    EACH_LINK_CONSTRAINT(articulation, constraint) {
-        double pull = 0, turn = 0;
-        EACH_ROW_OF(articulation, constraint, row) {
-            const LinkAxis *axis = row->axis;
-            if (!row->free || is_link_contact(constraint) || axis->row >= TWIST_ROW) continue;
-            double left = fraction * (double)row->error + row->direction * along_axis_in_nodes(articulation, axis);
-            pull += row->weight * left * row->weight * left;
-            for (uint32_t side = 0; side < 2; side++) {
-                const double *spin = axis->response[side] + 3;
-                double square = spin[0] * spin[0] + spin[1] * spin[1] + spin[2] * spin[2];
-                turn = square > turn ? square : turn;
+static WideDouble tautness_of_closing(const LinkSystem *system, WideDouble fraction) {
+    WideDouble most = wd_zero();
+    EACH_CONSTRAINT(system, values) {
+        if (is_contact_form(&constraint_of(system, values)->form)) continue;
+        PairVector way = motion_in_nodes(system, values);
+        WideDouble pull = wd_zero(), turn = wd_zero();
+        EACH_AXIS(values, axis) {
+            if (!is_linear(axis)) break;
+            WideDouble moved = along_axis(axis, &way), spins[2][3];
+            UNROLL for (uint32_t side = 0; side < 2; side++) wd3_apply_symmetric(
+                spins[side], system->links[values->links[side]].inverse_inertia, axis->jacobian.angular[side]);
+            WideDouble square = wd_max(wd3_dot(spins[0], spins[0]), wd3_dot(spins[1], spins[1]));
+            EACH_ROW(axis, row) {
+                WideDouble own = wd_mul(row->weight, wd_add_mul(directed(row, moved), fraction, row->error));
+                pull = wd_add(pull, wd_only(row->free, wd_mul(own, own)));
+                turn = wd_max(wd_only(row->free, square), turn);
             }
         }
-        most = pull * turn > most ? pull * turn : most;
+        most = wd_max(wd_mul(pull, turn), most);
     }
-    return sqrt(most);
+    return wd_sqrt(most);
+}
+
+static void displace_link(const Solver *solver, SolverBody *body, Vec3 shift, Vec3 turn) {
+    SolverPose *pose = pose_of(solver, body);
+    body->translation = v3_add(body->translation, shift);
+    body->rotation = v3_add(body->rotation, turn);
+    Vec3 half = v3_scale(turn, 0.5F);
+    // The move that follows makes these unit quaternions again.
+    if (pose->slender) {
+        Vec3 swing = v3_add_scaled(half, pose->long_axis, -v3_dot(half, pose->long_axis));
+        pose->frame = quat_mul(pose->frame, (Quat){swing.x, swing.y, swing.z, 1});
+        half = v3_sub(half, swing);
+    }
+    pose->rotation = quat_mul((Quat){half.x, half.y, half.z, 1}, pose->rotation);
+}
+
+static void displace_links(const LinkSystem *system, WideDouble fraction, uint32_t lanes) {
+    for (uint32_t index = 0; index < system->batch->matrix.node_count; index++) {
+        const Link *link = &system->batch->links[index];
+        float ways[DOUBLE_LANES][DOF], *rows[DOUBLE_LANES];
+        UNROLL for (uint32_t lane = 0; lane < DOUBLE_LANES; lane++) rows[lane] = ways[lane];
+        EACH_BELOW(i, DOF) wd_scatter(rows, i, wd_mul(system->matrix.nodes[index].x[i], fraction));
+        for (uint32_t left = lanes & link->lanes >> system->first_lane; left; left &= left - 1) {
+            const float *way = ways[lowest_bit(left)];
+            displace_link(system->solver, (SolverBody *)link->solver_bodies[system->first_lane + lowest_bit(left)],
+                          v3(way[0], way[1], way[2]), v3(way[3], way[4], way[5]));
+        }
+    }
 }
 
 // One more solve with the last factors moves the links a part of the way that closes their joints. As a velocity, that
 // would fling a taut chain about.
-static void close_joints(Articulation *articulation) {
-    SparseMatrix *matrix = &articulation->matrix;
-    double fraction = (double)(articulation->solver->joint.rate * articulation->solver->seconds);
-    for (uint32_t i = 0; i < matrix->node_count; i++) memset(matrix->nodes[i].x, 0, sizeof matrix->nodes[i].x);
-    EACH_FREE_ROW(articulation, row) {
-        for (uint32_t side = 0; row->free && side < 2; side++)
-            add_scaled_row(matrix->nodes[row->axis->links[side]].x, row->axis->jacobian[side],
-                           -row->direction * row->weight * fraction * (double)row->error);
+static void close_joints(const LinkSystem *system, DoubleMask solved) {
+    WideDouble fraction = wd_splat((double)(system->solver->joint.rate * system->solver->seconds));
+    for (uint32_t i = 0; i < system->batch->matrix.node_count; i++) clear_unknowns(&system->matrix.nodes[i]);
+    EACH_CONSTRAINT(system, values) {
+        PairVector pull = pair_zero();
+        EACH_AXIS(values, axis) {
+            WideDouble amount = wd_zero();
+            EACH_ROW(axis, row) amount = wd_sub_mul(amount, wd_only(row->free, row->weight), directed(row, row->error));
+            add_along_axis(&pull, axis, wd_mul(amount, fraction));
+        }
+        give_to_nodes(system, values, &pull);
     }
-    solve_for_nodes(matrix);
-    double safe = safe_closing_fraction(articulation);
-    double tautness = articulation->has_loop ? tautness_of_closing(articulation, fraction) : 0;
-    if (safe * tautness > MAX_CLOSING_TAUTNESS) safe = MAX_CLOSING_TAUTNESS / tautness;
-    for (uint32_t i = 0; i < matrix->node_count; i++) {
-        double *way = matrix->nodes[i].x;
-        for (uint32_t k = 0; k < DOF; k++) way[k] *= safe;
-        displace_link(articulation->solver, articulation->links[i].body, way);
-    }
+    matrix_solve(&system->matrix);
+    WideDouble safe = safe_closing_fraction(system);
+    if (system->batch->has_loop)
+        safe = wd_min(wd_div(wd_splat(MAX_CLOSING_TAUTNESS),
+                             wd_max(tautness_of_closing(system, fraction), wd_splat(MAX_CLOSING_TAUTNESS))),
+                      safe);
+    displace_links(system, safe, md_bits(solved));
 }
 
 #endif

@@ -1,143 +1,157 @@
-// The arithmetic of the sparse Cholesky factoring, in the order that matrix_order has chosen.
+// Factors a sparse symmetric matrix of 6 by 6 blocks as L D L^T, in the order that matrix_order has chosen.
 #ifndef DYNAMICS_ARTICULATIONS_FACTOR_INL
 #define DYNAMICS_ARTICULATIONS_FACTOR_INL
 
-#include "dynamics/articulations/cholesky.h"
-#include "math/double_pair.h"
+#include "dynamics/articulations/ordering.h"
+#include "simd/doubles.wide.h"
 
-#include <math.h>
+#define DOF 6
+#define EACH_BELOW(i, end) UNROLL for (size_t i = 0; (i) < (end); (i)++)
 
-#define EACH_PAIR(j, from, to) UNROLL for (size_t j = (from); (j) < (to); (j) += 2)
+// Where a diagonal block keeps an entry of its lower triangle.
+ALWAYS_INLINE size_t lower_entry(size_t row, size_t column) { return row * (row + 1) / 2 + column; }
 
-ALWAYS_INLINE DoublePair multiply_rows(const double left[DOF], const double right[DOF]) {
-    DoublePair sums = d2_mul(d2_load(left), d2_load(right));
-    EACH_PAIR(j, 2, DOF) sums = d2_add(sums, d2_mul(d2_load(left + j), d2_load(right + j)));
-    return sums;
-}
+typedef struct NodeValues {
+    WideDouble diagonal[DOF * (DOF + 1) / 2]; // once factored, L with the inverse of D on its diagonal
+    WideDouble x[DOF];
+} NodeValues;
 
-ALWAYS_INLINE double dot_row(const double left[DOF], const double right[DOF]) {
-    return d2_sum(multiply_rows(left, right));
-}
+typedef struct EdgeValues {
+    WideDouble block[DOF][DOF]; // its rows are those of the node of lower rank; once factored, L^-1 times that
+    bool filled;                // otherwise the block stands for zeros
+} EdgeValues;
 
-// sum += scale * x
-ALWAYS_INLINE void add_scaled_row(double *sum, const double *x, double scale) {
-    EACH_PAIR(j, 0, DOF) d2_store(sum + j, d2_add_scaled(d2_load(sum + j), d2_load(x + j), scale));
-}
-
-// Row by row, since gcc would clear so many bytes with an instruction that is slow to start.
-ALWAYS_INLINE void clear_block(Block6 *block) {
-    UNROLL for (uint32_t i = 0; i < DOF; i++) EACH_PAIR(j, 0, DOF) d2_store(block->at[i] + j, d2_splat(0));
-}
+// There is one node more than the pattern has, which stands for all that is not dynamic.
+typedef struct SparseMatrix {
+    const MatrixPattern *pattern;
+    NodeValues *nodes;
+    EdgeValues *edges;
+} SparseMatrix;
 
 // An edge's block is zero until something asks for it. That of an idle contact stays so, and is passed over.
-ALWAYS_INLINE Block6 *block_to_write(MatrixEdge *edge) {
-    if (!edge->filled) clear_block(&edge->block);
+ALWAYS_INLINE EdgeValues *edge_to_write(EdgeValues *edge) {
+    if (!edge->filled) EACH_BELOW(i, DOF) EACH_BELOW(k, DOF) edge->block[i][k] = wd_zero();
     edge->filled = true;
-    return &edge->block;
+    return edge;
 }
 
-static bool factor_block(Block6 *block) {
-    UNROLL for (uint32_t j = 0; j < DOF; j++) {
-        double pivot = block->at[j][j];
-        if (!(pivot > 0)) return false;
-        // The next pivot waits only for the division, and the root is taken meanwhile.
-        double inverse = 1 / pivot, root = block->at[j][j] = sqrt(pivot) * inverse;
-        UNROLL for (uint32_t i = j + 1; i < DOF; i++) {
-            UNROLL for (uint32_t k = j + 1; k <= i; k++) block->at[i][k] -= block->at[i][j] * block->at[k][j] * inverse;
-        }
-        UNROLL for (uint32_t i = j + 1; i < DOF; i++) block->at[i][j] *= root;
-    }
-    return true;
-}
-
-// block = L^-1 block
-ALWAYS_INLINE void divide_block(const Block6 *lower, Block6 *block) {
-    EACH_PAIR(j, 0, DOF) {
-        DoublePair column[DOF];
-        UNROLL for (uint32_t i = 0; i < DOF; i++) {
-            DoublePair rest = d2_load(block->at[i] + j);
-            UNROLL for (uint32_t k = 0; k < i; k++) rest = d2_sub_scaled(rest, column[k], lower->at[i][k]);
-            column[i] = d2_mul(rest, d2_splat(lower->at[i][i]));
-        }
-        UNROLL for (uint32_t i = 0; i < DOF; i++) d2_store(block->at[i] + j, column[i]);
-    }
-}
-
-// target -= left^T right. Of a symmetric one, little more than the lower triangle.
-ALWAYS_INLINE void subtract_product(Block6 *target, const Block6 *left, const Block6 *right, bool symmetric) {
-    EACH_PAIR(j, 0, DOF) {
-        DoublePair column[DOF];
-        UNROLL for (uint32_t k = 0; k < DOF; k++) column[k] = d2_load(right->at[k] + j);
-        UNROLL for (size_t i = symmetric ? j : 0; i < DOF; i++) {
-            DoublePair rest = d2_load(target->at[i] + j);
-            UNROLL for (uint32_t k = 0; k < DOF; k++) rest = d2_sub_scaled(rest, column[k], left->at[k][i]);
-            d2_store(target->at[i] + j, rest);
+// Takes out of `sound` the lanes in which rounding has left a pivot that is not positive.
+ALWAYS_INLINE void factor_diagonal(WideDouble *restrict at, DoubleMask *sound) {
+    EACH_BELOW(j, DOF) {
+        *sound = md_and(*sound, wd_positive(at[lower_entry(j, j)]));
+        WideDouble inverse = at[lower_entry(j, j)] = wd_div(wd_splat(1), at[lower_entry(j, j)]), column[DOF];
+        UNROLL for (size_t i = j + 1; i < DOF; i++) {
+            column[i] = at[lower_entry(i, j)];
+            WideDouble lower = at[lower_entry(i, j)] = wd_mul(column[i], inverse);
+            UNROLL for (size_t k = j + 1; k <= i; k++) at[lower_entry(i, k)] =
+                wd_sub_mul(at[lower_entry(i, k)], lower, column[k]);
         }
     }
 }
 
-// False if rounding has left a pivot that is not positive.
-static bool matrix_factor(SparseMatrix *matrix) {
-    for (uint32_t rank = 0; rank < matrix->node_count; rank++) {
-        uint32_t index = matrix->order[rank];
-        MatrixNode *node = &matrix->nodes[index];
-        if (!factor_block(&node->diagonal)) return false;
+// v = L^-1 v
+ALWAYS_INLINE void substitute_forward(const WideDouble *restrict lower, WideDouble v[DOF]) {
+    EACH_BELOW(i, DOF) EACH_BELOW(k, i) v[i] = wd_sub_mul(v[i], lower[lower_entry(i, k)], v[k]);
+}
+
+// Two sums side by side halve the wait for each addition.
+ALWAYS_INLINE WideDouble dot_with_column(const WideDouble v[DOF], const EdgeValues *edge, size_t column) {
+    WideDouble sums[] = {wd_mul(v[0], edge->block[0][column]), wd_mul(v[1], edge->block[1][column])};
+    UNROLL for (size_t k = 2; k < DOF; k++) sums[k % 2] = wd_add_mul(sums[k % 2], v[k], edge->block[k][column]);
+    return wd_add(sums[0], sums[1]);
+}
+
+// Turns an edge into L^-1 times it, and takes its share of the Schur complement out of the later node.
+static void eliminate_edge(const WideDouble *restrict factors, EdgeValues *restrict edge, WideDouble *restrict later) {
+    EACH_BELOW(j, DOF) {
+        WideDouble column[DOF];
+        EACH_BELOW(i, DOF) column[i] = edge->block[i][j];
+        substitute_forward(factors, column);
+        EACH_BELOW(i, DOF) {
+            edge->block[i][j] = column[i];
+            column[i] = wd_mul(column[i], factors[lower_entry(i, i)]);
+        }
+        EACH_BELOW(k, j + 1)
+        later[lower_entry(j, k)] = wd_sub(later[lower_entry(j, k)], dot_with_column(column, edge, k));
+    }
+}
+
+// fill -= left^T D^-1 right
+static void fill_in(const WideDouble *restrict factors, const EdgeValues *restrict left,
+                    const EdgeValues *restrict right, EdgeValues *restrict fill) {
+    for (size_t j = 0; j < DOF; j++) {
+        WideDouble column[DOF];
+        EACH_BELOW(i, DOF) column[i] = wd_mul(left->block[i][j], factors[lower_entry(i, i)]);
+        EACH_BELOW(k, DOF) fill->block[j][k] = wd_sub(fill->block[j][k], dot_with_column(column, right, k));
+    }
+}
+
+// Gives those of the lanes in which it succeeded.
+static DoubleMask matrix_factor(const SparseMatrix *matrix, DoubleMask lanes) {
+    const MatrixPattern *pattern = matrix->pattern;
+    for (const uint32_t *index = pattern->order; index < pattern->order + pattern->node_count; index++) {
+        const MatrixNode *node = &pattern->nodes[*index];
+        WideDouble *factors = matrix->nodes[*index].diagonal;
+        factor_diagonal(factors, &lanes);
         for (uint32_t i = 0; i < node->later_count; i++) {
-            MatrixEdge *edge = &matrix->edges[node->later[i]];
+            EdgeValues *edge = &matrix->edges[node->later[i]];
             if (!edge->filled) continue;
-            MatrixNode *other = &matrix->nodes[far_node(matrix, node->later[i], index)];
-            divide_block(&node->diagonal, &edge->block);
-            subtract_product(&other->diagonal, &edge->block, &edge->block, true);
+            eliminate_edge(factors, edge, matrix->nodes[node->neighbours[i]].diagonal);
             for (uint32_t k = 0; k < i; k++) {
-                const MatrixEdge *earlier = &matrix->edges[node->later[k]];
+                const EdgeValues *earlier = &matrix->edges[node->later[k]];
                 if (!earlier->filled) continue;
-                bool first = other->rank < matrix->nodes[far_node(matrix, node->later[k], index)].rank;
-                subtract_product(block_to_write(&matrix->edges[node->fills[i][k]]), &(first ? edge : earlier)->block,
-                                 &(first ? earlier : edge)->block, false);
+                bool first = pattern->nodes[node->neighbours[i]].rank < pattern->nodes[node->neighbours[k]].rank;
+                fill_in(factors, first ? edge : earlier, first ? earlier : edge,
+                        edge_to_write(&matrix->edges[node->fills[fill_between(i, k)]]));
             }
         }
     }
-    return true;
+    return lanes;
 }
+
+ALWAYS_INLINE void solve_node_forward(const SparseMatrix *matrix, uint32_t index) {
+    const MatrixNode *node = &matrix->pattern->nodes[index];
+    NodeValues *values = &matrix->nodes[index];
+    WideDouble x[DOF];
+    EACH_BELOW(i, DOF) x[i] = values->x[i];
+    substitute_forward(values->diagonal, x);
+    EACH_BELOW(i, DOF) values->x[i] = x[i] = wd_mul(x[i], values->diagonal[lower_entry(i, i)]);
+    for (uint32_t e = 0; e < node->later_count; e++) {
+        const EdgeValues *edge = &matrix->edges[node->later[e]];
+        WideDouble *other = matrix->nodes[node->neighbours[e]].x;
+        if (edge->filled) EACH_BELOW(j, DOF) other[j] = wd_sub(other[j], dot_with_column(x, edge, j));
+    }
+}
+
+ALWAYS_INLINE void solve_node_backward(const SparseMatrix *matrix, uint32_t index) {
+    const MatrixNode *node = &matrix->pattern->nodes[index];
+    NodeValues *values = &matrix->nodes[index];
+    WideDouble x[DOF];
+    EACH_BELOW(i, DOF) x[i] = values->x[i];
+    for (uint32_t e = 0; e < node->later_count; e++) {
+        const EdgeValues *edge = &matrix->edges[node->later[e]];
+        const WideDouble *other = matrix->nodes[node->neighbours[e]].x;
+        if (!edge->filled) continue;
+        EACH_BELOW(i, DOF) {
+            WideDouble sum = wd_add(wd3_dot(edge->block[i] + 3, other + 3), wd3_dot(edge->block[i], other));
+            x[i] = wd_sub_mul(x[i], sum, values->diagonal[lower_entry(i, i)]);
+        }
+    }
+    EACH_BELOW(back, DOF) {
+        size_t i = DOF - 1 - back;
+        values->x[i] = x[i];
+        EACH_BELOW(k, i) x[k] = wd_sub_mul(x[k], values->diagonal[lower_entry(i, k)], x[i]);
+    }
+}
+
+ALWAYS_INLINE void clear_unknowns(NodeValues *node) { EACH_BELOW(i, DOF) node->x[i] = wd_zero(); }
 
 // Replaces each node's x, the right-hand side, by the solution.
-static void matrix_solve(SparseMatrix *matrix) {
-    for (uint32_t rank = 0; rank < matrix->node_count; rank++) {
-        MatrixNode *node = &matrix->nodes[matrix->order[rank]];
-        double x[DOF];
-        UNROLL for (uint32_t i = 0; i < DOF; i++) {
-            x[i] = node->x[i];
-            UNROLL for (uint32_t k = 0; k < i; k++) x[i] -= node->diagonal.at[i][k] * x[k];
-            node->x[i] = x[i] *= node->diagonal.at[i][i];
-        }
-        for (uint32_t e = 0; e < node->later_count; e++) {
-            const MatrixEdge *edge = &matrix->edges[node->later[e]];
-            if (!edge->filled) continue;
-            double *other = matrix->nodes[far_node(matrix, node->later[e], matrix->order[rank])].x;
-            EACH_PAIR(j, 0, DOF) {
-                DoublePair rest = d2_load(other + j);
-                UNROLL for (uint32_t k = 0; k < DOF; k++) rest =
-                    d2_sub_scaled(rest, d2_load(edge->block.at[k] + j), x[k]);
-                d2_store(other + j, rest);
-            }
-        }
-    }
-    for (uint32_t rank = matrix->node_count; rank-- > 0;) {
-        MatrixNode *node = &matrix->nodes[matrix->order[rank]];
-        double x[DOF];
-        UNROLL for (uint32_t k = 0; k < DOF; k++) x[k] = node->x[k];
-        for (uint32_t e = 0; e < node->later_count; e++) {
-            const MatrixEdge *edge = &matrix->edges[node->later[e]];
-            if (!edge->filled) continue;
-            const double *other = matrix->nodes[far_node(matrix, node->later[e], matrix->order[rank])].x;
-            UNROLL for (uint32_t k = 0; k < DOF; k++) x[k] -= dot_row(edge->block.at[k], other);
-        }
-        UNROLL for (uint32_t back = 1; back <= DOF; back++) {
-            uint32_t i = DOF - back;
-            node->x[i] = x[i] *= node->diagonal.at[i][i];
-            UNROLL for (uint32_t k = 0; k < i; k++) x[k] -= node->diagonal.at[i][k] * x[i];
-        }
-    }
+static void matrix_solve(const SparseMatrix *matrix) {
+    const MatrixPattern *pattern = matrix->pattern;
+    for (uint32_t rank = 0; rank < pattern->node_count; rank++) solve_node_forward(matrix, pattern->order[rank]);
+    for (uint32_t rank = pattern->node_count; rank-- > 0;) solve_node_backward(matrix, pattern->order[rank]);
+    clear_unknowns(&matrix->nodes[pattern->node_count]);
 }
 
 #endif

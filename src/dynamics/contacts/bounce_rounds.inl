@@ -160,7 +160,7 @@ static bool sweep_bounces(const Solver *solver, const Partition *partition, Boun
     for (uint32_t i = 0; i < partition->group->block_counts[CONTACT_BLOCKS]; i++) {
         if (block->lanes.hub) split_hub(solver, &block->lanes);
         for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES)
-            changed |= sweep_lanes_for_bounce(solver, block, lane, (BounceRows *)solver->scratch + i, sweep);
+            changed |= sweep_lanes_for_bounce(solver, block, lane, (BounceRows *)solver->bounce_scratch + i, sweep);
         if (block->lanes.hub) merge_hub(solver, &block->lanes);
         block = contact_block_after(block);
     }

@@ -39,11 +39,12 @@ static ContactFrame frame_after(const Solver *solver, const Lanes *lanes, uint32
     return frame;
 }
 
-ContactFrame contact_frame(const Solver *solver, const ContactBlock *block, uint32_t lane) {
+bool find_contact_frame(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactFrame *frame) {
     const Lanes *lanes = &block->lanes;
     Vec3 spin = contacts_turn(solver, lanes) ? common_spin(block, lane) : v3_splat(0);
-    if (v3_is_zero(spin)) return (ContactFrame){quat_identity(), {quat_identity(), quat_identity()}};
-    return frame_after(solver, lanes, lane, spin, solver->substep);
+    if (v3_is_zero(spin)) return false;
+    *frame = frame_after(solver, lanes, lane, spin, solver->substep);
+    return true;
 }
 
 static ContactImpulse whole_impulse(const ContactBlock *block, uint32_t lane) {

@@ -17,8 +17,8 @@ typedef struct ContactFrame {
     Quat linear, angular[2];
 } ContactFrame;
 
-// As it is in the solver's present pass.
-INTERNAL ContactFrame contact_frame(const Solver *solver, const ContactBlock *block, uint32_t lane);
+// As it is in the solver's present pass. False if the contact does not turn.
+INTERNAL bool find_contact_frame(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactFrame *frame);
 
 typedef struct TurningLane {
     SolverBody copies[2], *bodies[2];

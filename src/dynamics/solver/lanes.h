@@ -24,7 +24,7 @@ typedef struct Lanes {
     uint32_t two_sided; // some a side is not static
     uint32_t options;
     uint32_t rejected; // a bit for each lane whose island will be solved again
-    uint32_t exact;    // a bit for each contact whose points an articulation has solved in this pass
+    uint32_t exact;    // a bit for each contact whose points an articulation solves
     // Of a joint block, a bit for each row.
     uint32_t motors, springs, limits;
     union {

@@ -14,7 +14,7 @@
 // In bodies plus constraints.
 enum { BATCH_WEIGHT = 512, LEAF_WEIGHT = 1024, MAX_DEPTH = 12 };
 // An exact solve takes about this many times as long as sweeps.
-enum { EXACT_COST = 12, LONG_JOB_COST = 3 * BATCH_WEIGHT / 2 };
+enum { EXACT_COST = 4, LONG_JOB_COST = 3 * BATCH_WEIGHT / 2 };
 enum { BATCH_KINDS = 2 * SUPPORT_KINDS * (MAX_REFINEMENT + 1) };
 
 #define EACH_FOUND_CONSTRAINT(work, constraint)                                                               \
@@ -197,7 +197,8 @@ static bool share_out_jobs(const StepContext *sim) {
         joints = max_u32(joints, work->groups.items[i].joint_count);
         blocks = max_u32(blocks, work->groups.items[i].block_counts[CONTACT_BLOCKS]);
     }
-    work->scratch_bytes = articulation_bytes(joints) + blocks * sizeof(BounceRows);
+    work->articulation_bytes = articulation_bytes(joints);
+    work->scratch_bytes = work->articulation_bytes + blocks * sizeof(BounceRows);
     return ARRAY_RESERVE(sim->space->allocator, work->memory, bytes) &&
            ARRAY_RESERVE(sim->space->allocator, work->scratch, work->scratch_bytes * workers);
 }

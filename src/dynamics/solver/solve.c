@@ -44,8 +44,9 @@ static void solve_all_joints(const Solver *solver, const Partition *partition) {
 // What is solved last has the last word on where bodies go.
 static void solve_constraints(Solver *solver, const Partition *partition) {
     solve_blocks(solver, partition, EARLY_ROWS);
-    bool exact = solver->pass == PASS_PREPARE ? solver->exact && partition->group->joint_count
-                                              : (solver->pass == PASS_SOLVE || is_last_relax(solver)) && partition->spare->exact;
+    bool exact = solver->pass == PASS_PREPARE
+                     ? solver->exact && partition->group->joint_count
+                     : (solver->pass == PASS_SOLVE || is_last_relax(solver)) && partition->spare->exact;
     // The solving pass also displaces an articulation, after which its rows are out of date. So there it comes last.
     solver->aiming = exact && solver->pass == PASS_RELAX;
     solve_all_joints(solver, partition);
@@ -74,7 +75,10 @@ static void run_group(const JobRun *run, uint32_t node, Pass pass, uint32_t work
     const Workspace *work = &solver.sim->dynamics->work;
     const Group *group = &work->groups.items[run->job->first_group + node];
     solver.pass = pass;
-    if (work->scratch_bytes) solver.scratch = work->scratch.items + worker * work->scratch_bytes;
+    if (work->scratch_bytes) {
+        solver.scratch = work->scratch.items + worker * work->scratch_bytes;
+        solver.bounce_scratch = solver.scratch + work->articulation_bytes;
+    }
     solver.backwards = (pass == PASS_SOLVE || pass == PASS_RELAX) &&
                        (solver.substeps - solver.substep + (pass == PASS_RELAX)) % 2 == 0;
     solver.cold = run->job->byte_count > CACHED_JOB_BYTES && (pass != PASS_SOLVE || group->member_count == 0);

@@ -49,15 +49,15 @@ typedef struct Solver {
     float multiple;      // of the world's substeps; stored impulses are this many times a substep's
     float leniency;      // multiplies the errors that are tolerated
     Softness contact, joint;
-    unsigned char *scratch; // the worker's
-    size_t body_count;      // of the job: the distance between a body's records
-    bool jointed;           // the job has joints, so poses are kept up to date in each substep
-    bool dissected;         // the job is one large island, in a tree of groups
-    uint32_t support;       // of its islands
-    bool exact;             // some body asks for its articulation to be solved exactly
-    bool aiming;            // constraints only bring their rows up to date
-    bool aimed;             // which they have done, since the bodies moved
-    bool retrying;          // an attempt with fewer substeps was rejected
+    unsigned char *scratch, *bounce_scratch; // the worker's; the first is for articulations
+    size_t body_count;                       // of the job: the distance between a body's records
+    bool jointed;                            // the job has joints, so poses are kept up to date in each substep
+    bool dissected;                          // the job is one large island, in a tree of groups
+    uint32_t support;                        // of its islands
+    bool exact;                              // some body asks for its articulation to be solved exactly
+    bool aiming;                             // constraints only bring their rows up to date
+    bool aimed;                              // which they have done, since the bodies moved
+    bool retrying;                           // an attempt with fewer substeps was rejected
     bool reports_impacts;
     bool cold; // the partition's blocks have probably left the cache since its last pass
     // Every other substep visits the joints in reverse, which makes Gauss-Seidel symmetric and its modes real. The

@@ -1,13 +1,17 @@
-#include "dynamics/articulations/cholesky.h"
+#include "dynamics/articulations/ordering.h"
 
-uint32_t matrix_add_node(SparseMatrix *matrix) {
+static uint32_t far_node(const MatrixPattern *matrix, uint32_t edge, uint32_t near) {
+    return matrix->edges[edge].nodes[matrix->edges[edge].nodes[0] == near];
+}
+
+uint32_t matrix_add_node(MatrixPattern *matrix) {
     MatrixNode *node = &matrix->nodes[matrix->node_count];
     node->first_end = node->rank = NO_INDEX;
     node->degree = 0;
     return matrix->node_count++;
 }
 
-uint32_t matrix_edge_between(SparseMatrix *matrix, uint32_t a, uint32_t b) {
+uint32_t matrix_edge_between(MatrixPattern *matrix, uint32_t a, uint32_t b) {
     if (matrix->nodes[b].degree < matrix->nodes[a].degree) SWAP(uint32_t, a, b);
     for (uint32_t end = matrix->nodes[a].first_end; end != NO_INDEX; end = matrix->edges[end / 2].next_ends[end % 2])
         if (far_node(matrix, end / 2, a) == b) return end / 2;
@@ -23,7 +27,7 @@ uint32_t matrix_edge_between(SparseMatrix *matrix, uint32_t a, uint32_t b) {
 }
 
 // Its neighbours become each other's.
-static bool eliminate_node(SparseMatrix *matrix, uint32_t index, uint32_t rank) {
+static bool eliminate_node(MatrixPattern *matrix, uint32_t index, uint32_t rank) {
     MatrixNode *node = &matrix->nodes[index];
     node->rank = rank;
     node->later_count = 0;
@@ -33,15 +37,17 @@ static bool eliminate_node(SparseMatrix *matrix, uint32_t index, uint32_t rank) 
         if (matrix->nodes[other].rank != NO_INDEX) continue;
         matrix->nodes[other].degree--;
         for (uint32_t i = 0; i < count; i++) {
-            node->fills[count][i] = matrix_edge_between(matrix, other, far_node(matrix, node->later[i], index));
-            if (node->fills[count][i] == NO_INDEX) return false;
+            uint32_t fill = node->fills[fill_between(count, i)] =
+                matrix_edge_between(matrix, other, node->neighbours[i]);
+            if (fill == NO_INDEX) return false;
         }
+        node->neighbours[count] = other;
         node->later[node->later_count++] = end / 2;
     }
     return true;
 }
 
-bool matrix_order(SparseMatrix *matrix) {
+bool matrix_order(MatrixPattern *matrix) {
     uint32_t rank = 0;
     for (uint32_t most = 1, before = 0; rank < matrix->node_count; before = rank) {
         for (uint32_t start = 0; start < matrix->node_count; start++) {
@@ -49,7 +55,7 @@ bool matrix_order(SparseMatrix *matrix) {
             for (uint32_t index = start;
                  matrix->nodes[index].rank == NO_INDEX && matrix->nodes[index].degree <= most;) {
                 if (!eliminate_node(matrix, index, rank++)) return false;
-                if (matrix->nodes[index].later_count) index = far_node(matrix, matrix->nodes[index].later[0], index);
+                if (matrix->nodes[index].later_count) index = matrix->nodes[index].neighbours[0];
             }
         }
         if (rank == before && ++most > MAX_ELIMINATED_DEGREE) return false;
