@@ -22,6 +22,13 @@ uint32_t pair_between(const Dynamics *dynamics, uint32_t a, uint32_t b) {
     return NO_INDEX;
 }
 
+static uint32_t fetch_pair_end(const Dynamics *dynamics, uint32_t end) {
+    uint32_t some = end == NO_INDEX ? 0 : end;
+    PREFETCH(dynamics->pair_ends.items + some);
+    PREFETCH(dynamics->pairs.items + some / 2);
+    return end;
+}
+
 // The lists are walked side by side, so that their cache misses overlap.
 uint32_t drop_known_pairs(const Dynamics *dynamics, uint64_t *keys, uint32_t count) {
     const Rigid *rigids = dynamics->rigids.items;
@@ -30,7 +37,7 @@ uint32_t drop_known_pairs(const Dynamics *dynamics, uint64_t *keys, uint32_t cou
     for (uint32_t i = 0; i < count; i++) {
         const Rigid *a = &rigids[keys[i] >> 32], *b = &rigids[(uint32_t)keys[i]];
         waiting[i] = keys[i];
-        ends[i] = a->pair_count <= b->pair_count ? a->first_pair : b->first_pair;
+        ends[i] = fetch_pair_end(dynamics, a->pair_count <= b->pair_count ? a->first_pair : b->first_pair);
     }
     for (uint32_t left = 0; count; count = left) {
         left = 0;
@@ -42,7 +49,7 @@ uint32_t drop_known_pairs(const Dynamics *dynamics, uint64_t *keys, uint32_t cou
             }
             const Pair *pair = &dynamics->pairs.items[end / 2];
             uint64_t key = waiting[left] = waiting[i];
-            ends[left] = dynamics->pair_ends.items[end].next;
+            ends[left] = fetch_pair_end(dynamics, dynamics->pair_ends.items[end].next);
             left += pair_key(pair->a, pair->b) != key;
         }
     }
@@ -122,14 +129,31 @@ void pair_destroy(const StepContext *sim, uint32_t index) {
     dynamics->free_pair = index;
 }
 
+// They are gathered first, so that their cache misses overlap.
 void visit_changed_pairs(const StepContext *sim, void (*visit)(const StepContext *sim, uint32_t pair)) {
-    const Workspace *work = &sim->dynamics->work;
+    const Dynamics *dynamics = sim->dynamics;
+    const Workspace *work = &dynamics->work;
+    uint32_t changed[2 * PAIRS_IN_RUN], count = 0;
     for (uint32_t run = 0; run < work->pair_runs; run++) {
         for (uint32_t first = work->runs.items[run].first_item, at = first; at < first + PAIRS_IN_RUN; at += 8) {
             uint64_t eight = 0;
             memcpy(&eight, work->changes.items + at, sizeof eight);
-            for (uint32_t i = 0; eight && i < 8; i++)
-                if (work->changes.items[at + i]) visit(sim, at + i);
+            if (!eight) continue;
+            for (uint32_t i = 0; i < 8; i++) {
+                changed[count] = at + i;
+                count += work->changes.items[at + i] != 0;
+            }
         }
+        if (count < PAIRS_IN_RUN / 2 && run + 1 < work->pair_runs) continue;
+        for (uint32_t i = 0; i < count; i++) {
+            const Pair *pair = &dynamics->pairs.items[changed[i]];
+            if (pair->contact != NO_INDEX) PREFETCH(&dynamics->contact_tags.items[pair->contact]);
+            if (!(work->changes.items[changed[i]] & CHANGE_APART)) continue;
+            PREFETCH(&dynamics->pair_ends.items[2 * (size_t)changed[i]]);
+            PREFETCH(&rigid_of(sim, pair->a)->pair_count);
+            PREFETCH(&rigid_of(sim, pair->b)->pair_count);
+        }
+        for (uint32_t i = 0; i < count; i++) visit(sim, changed[i]);
+        count = 0;
     }
 }

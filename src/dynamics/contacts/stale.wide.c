@@ -96,6 +96,10 @@ uint32_t WIDE(find_stale_pairs)(const StepContext *sim, const uint32_t *indices,
         mover_count += (pair->flags & PAIR_WITH_KINEMATIC) != 0;
         chosen[waiting++] = pair;
     }
+    for (const uint16_t *i = with_movers; i < with_movers + mover_count; i++) {
+        PREFETCH(&space_body(sim->space, chosen[*i]->b)->centre);
+        PREFETCH(&rigid_of(sim, chosen[*i]->b)->outer_radius);
+    }
     MoverTravel mover = {.body = NO_INDEX};
     for (const uint16_t *i = with_movers; i < with_movers + mover_count; i++)
         slacks[*i] = relate_to_mover(sim, chosen[*i], &mover, &relatives[*i]);
