@@ -65,15 +65,19 @@ ALWAYS_INLINE Wide3 w3_splat(Vec3 v) { return (Wide3){w_splat(v.x), w_splat(v.y)
 ALWAYS_INLINE Wide3 w3_zero(void) { return (Wide3){w_zero(), w_zero(), w_zero()}; }
 ALWAYS_INLINE Wide3 w3_of(Wide4 v) { return (Wide3){v.x, v.y, v.z}; }
 ALWAYS_INLINE Wide4 w4_of(Wide3 v, Wide w) { return (Wide4){v.x, v.y, v.z, w}; }
-// From and to three rows of a block, starting at a lane.
+// From and to three rows of a block, starting at a place in the first, or at a lane.
+ALWAYS_INLINE Wide3 w3_load_run(const float *from) {
+    return (Wide3){w_load(from), w_load(from + BLOCK), w_load(from + (size_t)2 * BLOCK)};
+}
+ALWAYS_INLINE void w3_store_run(float *to, Wide3 v) {
+    w_store(to, v.x);
+    w_store(to + BLOCK, v.y);
+    w_store(to + (size_t)2 * BLOCK, v.z);
+}
 ALWAYS_INLINE Wide3 w3_load(const float rows[3][BLOCK], uint32_t lane) {
-    return (Wide3){w_load(rows[0] + lane), w_load(rows[1] + lane), w_load(rows[2] + lane)};
+    return w3_load_run((const float *)rows + lane);
 }
-ALWAYS_INLINE void w3_store(float rows[3][BLOCK], uint32_t lane, Wide3 v) {
-    w_store(rows[0] + lane, v.x);
-    w_store(rows[1] + lane, v.y);
-    w_store(rows[2] + lane, v.z);
-}
+ALWAYS_INLINE void w3_store(float rows[3][BLOCK], uint32_t lane, Wide3 v) { w3_store_run((float *)rows + lane, v); }
 ALWAYS_INLINE Wide3 w3_add(Wide3 a, Wide3 b) { return (Wide3){w_add(a.x, b.x), w_add(a.y, b.y), w_add(a.z, b.z)}; }
 ALWAYS_INLINE Wide3 w3_sub(Wide3 a, Wide3 b) { return (Wide3){w_sub(a.x, b.x), w_sub(a.y, b.y), w_sub(a.z, b.z)}; }
 ALWAYS_INLINE Wide3 w3_mul(Wide3 a, Wide3 b) { return (Wide3){w_mul(a.x, b.x), w_mul(a.y, b.y), w_mul(a.z, b.z)}; }

@@ -12,7 +12,7 @@ static uint32_t listed_body(const Finder *finder, float *body) {
     return number < finder->body_count && finder->bodies[number].body == body ? number : NO_INDEX;
 }
 
-static JoinedBody *list_body(Finder *finder, float *body) {
+static JoinedBody *add_joined_body(Finder *finder, float *body) {
     uint32_t number = pose_of(finder->solver, body)->number = finder->body_count++;
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a step with joints has scratch
     finder->bodies[number] =
@@ -33,7 +33,8 @@ static void join_bodies(Finder *finder, FoundConstraint *joint) {
         uint32_t slot = slot_of_side(joint->lanes, joint->lane, side);
         float *body = joint->lanes->solver_bodies[side][joint->lane];
         if (slot >= SIDE_KINEMATIC) continue;
-        if (listed_body(finder, body) == NO_INDEX) list_body(finder, body)->wanted = results[slot].flags & RESULT_EXACT;
+        if (listed_body(finder, body) == NO_INDEX)
+            add_joined_body(finder, body)->wanted = results[slot].flags & RESULT_EXACT;
         JoinedBody *own = root_of_body(finder, joint->bodies[side] = listed_body(finder, body));
         if (!root) root = own;
         if (own == root) continue;
@@ -112,7 +113,7 @@ static void list_loads(Finder *finder, Lanes *lanes) {
         if (body->type != THUD_DYNAMIC || body->mass <= ((const Body *)lanes->bodies[!side][lane])->mass ||
             rigid_of(sim, sim->dynamics->awake.items[slot])->first_joint != NO_INDEX)
             continue;
-        JoinedBody *listed = list_body(finder, load);
+        JoinedBody *listed = add_joined_body(finder, load);
         listed->parent = link;
         listed->is_load = true;
         finder->load_count++;

@@ -16,7 +16,7 @@ ALWAYS_INLINE Wide max_contact_depth(const Solver *solver, const ContactBlock *b
 
 // That of its freest axis.
 ALWAYS_INLINE Wide inverse_mass_of(const Side *side, uint32_t lane) {
-    Wide3 along = W3_LOAD(side->inverse_mass, lane);
+    Wide3 along = ROW3_OF(side, inverse_mass);
     return w_max(along.x, w_max(along.y, along.z));
 }
 

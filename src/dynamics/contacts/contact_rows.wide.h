@@ -69,7 +69,7 @@ ALWAYS_INLINE Wide3 tilting_impulse(WideAxes axes, Wide3 normal_impulse) {
 
 // What an impulse at the middle and, unless `turning` is NULL, an angular one do to one side; a takes the opposite.
 ALWAYS_INLINE WideVelocity contact_response_of(const Side *side, uint32_t lane, Wide3 impulse, const Wide3 *turning) {
-    Wide3 moment = w3_cross(W3_LOAD(side->arm, lane), impulse);
+    Wide3 moment = w3_cross(ROW3_OF(side, arm), impulse);
     return side_response(side, lane, impulse, turning ? w3_add(moment, *turning) : moment);
 }
 

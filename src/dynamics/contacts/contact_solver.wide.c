@@ -49,11 +49,23 @@ ALWAYS_INLINE void limit_kinematic_push(const ContactBlock *block, uint32_t lane
         w_sub_mul(changes[i], w_add(ROW(points[i].normal_impulse), changes[i]), excess);
 }
 
-// Soft, it pushes overlaps apart; otherwise it only stops them growing. Points that all bear are solved exactly,
-// which is what keeps stacks straight. The rest get a sweep of Gauss-Seidel.
-ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form, bool soft,
-                                Wide3 speeds, Wide *changes) {
+// What a register of contacts carries from one stage of a pass to the next.
+typedef struct ContactPass {
+    WideVelocity a, b;
     Wide lacking[CONTACT_POINTS]; // the speed that each point must gain
+    Wide changes[CONTACT_POINTS];
+    Mask solved;
+    Wide spin, slip_x, slip_y, total;
+    Wide3 pressed;
+} ContactPass;
+
+#define EACH_REGISTER(passes, pass, lane)                     \
+    for (uint32_t(lane) = 0; (lane) < count; (lane) += LANES) \
+        for (ContactPass * (pass) = &(passes)[(lane) / LANES]; (pass); (pass) = NULL)
+
+// Soft, it pushes overlaps apart; otherwise it only stops them growing.
+ALWAYS_INLINE void find_lacking_speeds(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form,
+                                       bool soft, Wide3 speeds, Wide *lacking) {
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         Wide separation = ROW(points[i].separation), least = w_mul(w_max(separation, w_zero()), w_splat(-solver->rate));
         if (soft) least = w_select(w_greater(separation, w_zero()), least, spring_speed(solver, block, lane, i));
@@ -72,34 +84,53 @@ ALWAYS_INLINE void solve_points(const Solver *solver, ContactBlock *block, uint3
         UNROLL for (uint32_t i = 0; i < form.points; i++) lacking[i] =
             w_select(lanes_from_bits(block->lanes.exact >> lane), w_zero(), lacking[i]);
     }
-    Mask solved = w_less(w_zero(), w_zero());
-    if (form.points > 1) solved = solve_points_together(block, lane, form, lacking, changes);
-    if (form.points == 1 || m_bits(solved) != (1U << LANES) - 1) {
-        Wide swept[CONTACT_POINTS];
-        UNROLL for (uint32_t i = 0; i < form.points; i++) {
-            UNROLL for (uint32_t k = 0; k < i; k++) lacking[i] =
-                w_sub_mul(lacking[i], ROW(point_from_point[point_pair(i, k)]), swept[k]);
-            swept[i] = w_max(w_mul(ROW(points[i].mass), lacking[i]), w_negate(ROW(points[i].normal_impulse)));
-            changes[i] = form.points > 1 ? w_select(solved, changes[i], swept[i]) : swept[i];
-        }
-    }
-    if (block->lanes.options & LANES_KINEMATIC) limit_kinematic_push(block, lane, form, changes);
-    UNROLL for (uint32_t i = 0; i < form.points; i++)
-        SET_ROW(points[i].normal_impulse, w_add(ROW(points[i].normal_impulse), changes[i]));
 }
 
-ALWAYS_INLINE void push_contacts_apart(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
-    WideVelocity a = gather_a(block, lane, form), b = gather_velocity(&block->lanes, 1, lane);
-    Wide changes[CONTACT_POINTS];
-    fetch_contact_rows(solver, block, lane, form, 0);
-    fetch_contact_rows(solver, block, lane, form, 1);
-    WideAxes axes = contact_axes(block, lane);
-    solve_points(solver, block, lane, form, true, normal_coordinates(axes, relative_velocity(block, lane, form, a, b)),
-                 changes);
-    fetch_contact_rows(solver, block, lane, form, 2);
-    fetch_contact_rows(solver, block, lane, form, 3);
-    Wide3 sum = sum_of_points(block, lane, form, changes), tilting = tilting_impulse(axes, sum);
-    apply_contact(block, lane, form, a, b, w3_scale(axes.x, sum.x), form.points > 1 ? &tilting : NULL);
+ALWAYS_INLINE void sweep_points(const ContactBlock *block, uint32_t lane, ContactForm form, ContactPass *pass) {
+    Wide swept[CONTACT_POINTS];
+    UNROLL for (uint32_t i = 0; i < form.points; i++) {
+        Wide lacking = pass->lacking[i];
+        UNROLL for (uint32_t k = 0; k < i; k++) lacking =
+            w_sub_mul(lacking, ROW(point_from_point[point_pair(i, k)]), swept[k]);
+        swept[i] = w_max(w_mul(ROW(points[i].mass), lacking), w_negate(ROW(points[i].normal_impulse)));
+        pass->changes[i] = form.points > 1 ? w_select(pass->solved, pass->changes[i], swept[i]) : swept[i];
+    }
+}
+
+// Points that all bear are solved exactly, which is what keeps stacks straight. The rest get a sweep of Gauss-Seidel.
+ALWAYS_INLINE void solve_points(ContactBlock *block, uint32_t count, ContactForm form, ContactPass *passes) {
+    if (form.points > 1) EACH_REGISTER(passes, pass, lane) {
+            Wide changes[CONTACT_POINTS];
+            pass->solved = solve_points_together(block, lane, form, pass->lacking, changes);
+            UNROLL for (uint32_t i = 0; i < form.points; i++) pass->changes[i] = changes[i];
+        }
+    EACH_REGISTER(passes, pass, lane) {
+        if (form.points == 1 || m_bits(pass->solved) != (1U << LANES) - 1) sweep_points(block, lane, form, pass);
+        if (block->lanes.options & LANES_KINEMATIC) limit_kinematic_push(block, lane, form, pass->changes);
+        UNROLL for (uint32_t i = 0; i < form.points; i++)
+            SET_ROW(points[i].normal_impulse, w_add(ROW(points[i].normal_impulse), pass->changes[i]));
+        pass->pressed = sum_of_points(block, lane, form, pass->changes);
+    }
+}
+
+ALWAYS_INLINE void push_contacts_apart(const Solver *solver, ContactBlock *block, uint32_t count, ContactForm form) {
+    ContactPass passes[BLOCK / LANES];
+    EACH_REGISTER(passes, pass, lane) {
+        WideVelocity a = pass->a = gather_a(block, lane, form), b = pass->b = gather_velocity(&block->lanes, 1, lane);
+        fetch_contact_rows(solver, block, lane, form, 0);
+        fetch_contact_rows(solver, block, lane, form, 1);
+        Wide3 speeds = normal_coordinates(contact_axes(block, lane), relative_velocity(block, lane, form, a, b));
+        find_lacking_speeds(solver, block, lane, form, true, speeds, pass->lacking);
+    }
+    solve_points(block, count, form, passes);
+    EACH_REGISTER(passes, pass, lane) {
+        fetch_contact_rows(solver, block, lane, form, 2);
+        fetch_contact_rows(solver, block, lane, form, 3);
+        WideAxes axes = contact_axes(block, lane);
+        Wide3 tilting = tilting_impulse(axes, pass->pressed);
+        apply_contact(block, lane, form, pass->a, pass->b, w3_scale(axes.x, pass->pressed.x),
+                      form.points > 1 ? &tilting : NULL);
+    }
 }
 
 ALWAYS_INLINE WideVelocity gather_displacement(const Lanes *lanes, uint32_t side, uint32_t lane) {
@@ -127,42 +158,59 @@ ALWAYS_INLINE Wide solve_twist(ContactBlock *block, uint32_t lane, ContactForm f
     return w_sub(next, twist);
 }
 
-ALWAYS_INLINE void relax_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
-    fetch_contact_rows(solver, block, lane, form, 0);
-    update_separations(block, lane, form);
-    fetch_contact_rows(solver, block, lane, form, 1);
-    WideVelocity a = gather_a(block, lane, form), b = gather_velocity(&block->lanes, 1, lane);
-    WideVelocity relative = relative_velocity(block, lane, form, a, b);
-    WideAxes axes = contact_axes(block, lane);
-    Wide changes[CONTACT_POINTS];
-    fetch_contact_rows(solver, block, lane, form, 2);
-    solve_points(solver, block, lane, form, false, normal_coordinates(axes, relative), changes);
-    Wide3 pressed = sum_of_points(block, lane, form, changes), turning = w3_zero();
-    Wide total = total_normal_impulse(block, lane, form);
-    SET_ROW(impulse, w_add(ROW(impulse), total));
-
-    Wide slip_x = w_add_mul(w3_dot(relative.linear, axes.y), ROW(slip_from_normal[0]), pressed.x);
-    Wide slip_y = w_add_mul(w3_dot(relative.linear, axes.z), ROW(slip_from_normal[1]), pressed.x);
-    if (block->lanes.options & LANES_CONVEY) {
-        slip_x = w_sub(slip_x, GATHER1(block->lanes.records + lane, Contact, surface_velocity[0]));
-        slip_y = w_sub(slip_y, GATHER1(block->lanes.records + lane, Contact, surface_velocity[1]));
+ALWAYS_INLINE void relax_contacts(const Solver *solver, ContactBlock *block, uint32_t count, ContactForm form) {
+    ContactPass passes[BLOCK / LANES];
+    EACH_REGISTER(passes, pass, lane) {
+        fetch_contact_rows(solver, block, lane, form, 0);
+        update_separations(block, lane, form);
+        fetch_contact_rows(solver, block, lane, form, 1);
+        WideVelocity a = pass->a = gather_a(block, lane, form), b = pass->b = gather_velocity(&block->lanes, 1, lane);
+        WideVelocity relative = relative_velocity(block, lane, form, a, b);
+        WideAxes axes = contact_axes(block, lane);
+        find_lacking_speeds(solver, block, lane, form, false, normal_coordinates(axes, relative), pass->lacking);
+        pass->slip_x = w3_dot(relative.linear, axes.y);
+        pass->slip_y = w3_dot(relative.linear, axes.z);
+        if (form.points > 1) pass->spin = w3_dot(relative.angular, axes.x);
     }
-    if (form.points > 1) {
-        Wide spin = w_add(w3_dot(relative.angular, axes.x), w3_dot(ROW3(twist_from_normal), pressed));
-        Wide3 turned = {solve_twist(block, lane, form, spin, total), pressed.y, pressed.z};
-        slip_x = w_add(slip_x, w3_dot(ROW3(slip_from_angular[0]), turned));
-        slip_y = w_add(slip_y, w3_dot(ROW3(slip_from_angular[1]), turned));
-        turning = w3_add_scaled(tilting_impulse(axes, pressed), axes.x, turned.x);
+    solve_points(block, count, form, passes);
+    EACH_REGISTER(passes, pass, lane) {
+        fetch_contact_rows(solver, block, lane, form, 2);
+        Wide3 pressed = pass->pressed;
+        Wide total = pass->total = total_normal_impulse(block, lane, form);
+        SET_ROW(impulse, w_add(ROW(impulse), total));
+        Wide slip_x = w_add_mul(pass->slip_x, ROW(slip_from_normal[0]), pressed.x);
+        Wide slip_y = w_add_mul(pass->slip_y, ROW(slip_from_normal[1]), pressed.x);
+        if (block->lanes.options & LANES_CONVEY) {
+            slip_x = w_sub(slip_x, GATHER1(block->lanes.records + lane, Contact, surface_velocity[0]));
+            slip_y = w_sub(slip_y, GATHER1(block->lanes.records + lane, Contact, surface_velocity[1]));
+        }
+        if (form.points > 1) {
+            Wide spin = w_add(pass->spin, w3_dot(ROW3(twist_from_normal), pressed));
+            Wide3 turned = {pass->spin = solve_twist(block, lane, form, spin, total), pressed.y, pressed.z};
+            slip_x = w_add(slip_x, w3_dot(ROW3(slip_from_angular[0]), turned));
+            slip_y = w_add(slip_y, w3_dot(ROW3(slip_from_angular[1]), turned));
+        }
+        pass->slip_x = slip_x;
+        pass->slip_y = slip_y;
     }
-    fetch_contact_rows(solver, block, lane, form, 3);
-    Wide friction_x = ROW(friction_impulses[0]), friction_y = ROW(friction_impulses[1]);
-    Wide next_x = w_sub_mul(friction_x, ROW(friction_mass), slip_x),
-         next_y = w_sub_mul(friction_y, ROW(friction_mass), slip_y);
-    limit_pair(&next_x, &next_y, w_mul(total, ROW(friction)));
-    SET_ROW(friction_impulses[0], next_x);
-    SET_ROW(friction_impulses[1], next_y);
-    Wide3 impulse = axes_apply(axes, (Wide3){pressed.x, w_sub(next_x, friction_x), w_sub(next_y, friction_y)});
-    apply_contact(block, lane, form, a, b, impulse, form.points > 1 ? &turning : NULL);
+    EACH_REGISTER(passes, pass, lane) {
+        Wide friction_x = ROW(friction_impulses[0]), friction_y = ROW(friction_impulses[1]);
+        Wide next_x = w_sub_mul(friction_x, ROW(friction_mass), pass->slip_x),
+             next_y = w_sub_mul(friction_y, ROW(friction_mass), pass->slip_y);
+        limit_pair(&next_x, &next_y, w_mul(pass->total, ROW(friction)));
+        SET_ROW(friction_impulses[0], next_x);
+        SET_ROW(friction_impulses[1], next_y);
+        pass->slip_x = w_sub(next_x, friction_x);
+        pass->slip_y = w_sub(next_y, friction_y);
+    }
+    EACH_REGISTER(passes, pass, lane) {
+        fetch_contact_rows(solver, block, lane, form, 3);
+        WideAxes axes = contact_axes(block, lane);
+        Wide3 turning = w3_zero();
+        if (form.points > 1) turning = w3_add_scaled(tilting_impulse(axes, pass->pressed), axes.x, pass->spin);
+        Wide3 impulse = axes_apply(axes, (Wide3){pass->pressed.x, pass->slip_x, pass->slip_y});
+        apply_contact(block, lane, form, pass->a, pass->b, impulse, form.points > 1 ? &turning : NULL);
+    }
 }
 
 static void resist_rolling(ContactBlock *block, uint32_t lane, ContactForm form) {
@@ -182,9 +230,9 @@ static void resist_rolling(ContactBlock *block, uint32_t lane, ContactForm form)
 ALWAYS_INLINE void run_contact_pass(const Solver *solver, ContactBlock *block, ContactForm form) {
     uint32_t count = block->lanes.count;
     if (solver->pass == PASS_SOLVE)
-        for (uint32_t lane = 0; lane < count; lane += LANES) push_contacts_apart(solver, block, lane, form);
+        push_contacts_apart(solver, block, count, form);
     else
-        for (uint32_t lane = 0; lane < count; lane += LANES) relax_contacts(solver, block, lane, form);
+        relax_contacts(solver, block, count, form);
 }
 
 // Only the passes of each substep are worth compiling for both kinds of side.

@@ -46,9 +46,9 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
     Wide scale = w_splat(1 / solver->multiple);
     // Along the two tangents, and about the normal.
     Wide3 friction_impulses = w3_scale(w3_of(GATHER_WITH(records, Contact, friction_impulses, impulse)), scale);
-    w3_store(block->normal, lane, w3_of(normal));
-    w3_store(block->tangent, lane, wide_contact_tangent(w3_of(normal)));
-    w3_store(block->b.arm, lane, w3_of(arm));
+    SET_ROW3(normal, w3_of(normal));
+    SET_ROW3(tangent, wide_contact_tangent(w3_of(normal)));
+    SET_ROW3(b.arm, w3_of(arm));
     SET_ROW(friction, normal.w);
     SET_ROW(friction_impulses[0], friction_impulses.x);
     SET_ROW(friction_impulses[1], friction_impulses.y);
@@ -58,7 +58,7 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
     load_side_masses(&block->b, block->lanes.bodies[1] + lane, lane);
 
     if (form.two_sided) {
-        w3_store(block->a.arm, lane, GATHER3(records, Contact, arm_a));
+        SET_ROW3(a.arm, GATHER3(records, Contact, arm_a));
         load_side_masses(&block->a, block->lanes.bodies[0] + lane, lane);
         for (uint32_t i = 0; block->lanes.hub && i < 6; i++) {
             Wide parts = w_splat((float)block->lanes.count);
@@ -188,11 +188,11 @@ ALWAYS_INLINE void set_contact_masses(const Solver *solver, ContactBlock *block,
                             inverse_mass.turning[0].y, w_negate(inverse_mass.angular.yz)};
     factor_points(solver, block, lane, form, normal);
     SET_ROW(twist_mass, w_inverse_or_zero(inverse_mass.angular.xx));
-    w3_store(block->twist_from_normal, lane,
+    SET_ROW3(twist_from_normal,
              (Wide3){inverse_mass.turning[0].x, w_negate(inverse_mass.angular.xz), inverse_mass.angular.xy});
     UNROLL for (uint32_t k = 0; k < 2; k++) {
         Wide3 turning = inverse_mass.turning[k + 1];
-        w3_store(block->slip_from_angular[k], lane, (Wide3){turning.x, w_negate(turning.z), turning.y});
+        SET_ROW3(slip_from_angular[k], (Wide3){turning.x, w_negate(turning.z), turning.y});
     }
     if (block->lanes.options & LANES_ROLL) SET_ROW(rolling_mass, plane_mass(inverse_mass.angular));
 }

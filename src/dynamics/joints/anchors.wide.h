@@ -54,17 +54,17 @@ ALWAYS_INLINE void load_anchors(const Solver *solver, Anchors *anchors, const La
             side ? GATHER3(lanes->records + lane, Joint, anchor_b) : GATHER3(lanes->records + lane, Joint, anchor_a);
         arms[side] =
             wq_rotate(GATHER4(bodies, Body, transform.rotation), w3_sub(anchor, GATHER3(bodies, Body, local_centre)));
-        w3_store(anchors->first_arms[side], lane, arms[side]);
-        w3_store(anchors->turning[side], lane, w3_zero());
+        SET_ROW3_OF(anchors, first_arms[side], arms[side]);
+        SET_ROW3_OF(anchors, turning[side], w3_zero());
         load_side_masses(&anchors->sides[side], bodies, lane);
         centres[side] = GATHER3(bodies, Body, centre);
         errors[side] = w3_of(GATHER_POSE(solver, lanes->solver_bodies[side] + lane, centre_error));
     }
     // In this order, so that the large terms of an anchor far out in the world cancel exactly.
     Wide3 apart = w3_add(w3_sub(w3_sub(centres[1], centres[0]), arms[0]), arms[1]);
-    w3_store(anchors->first_apart, lane, w3_add(apart, w3_sub(errors[1], errors[0])));
-    w3_store(anchors->total, lane, w3_zero());
-    w_store(anchors->method + lane, w_splat(METHOD_SWEPT));
+    SET_ROW3_OF(anchors, first_apart, w3_add(apart, w3_sub(errors[1], errors[0])));
+    SET_ROW3_OF(anchors, total, w3_zero());
+    SET_ROW_OF(anchors, method, w_splat(METHOD_SWEPT));
 }
 
 typedef struct AnchorPose {
@@ -79,13 +79,13 @@ ALWAYS_INLINE AnchorPose pose_anchors(const Solver *solver, const Anchors *ancho
     Wide3 moved[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         float *const *rows = lanes->solver_bodies[side] + lane;
-        Wide3 first_arm = W3_LOAD(anchors->first_arms[side], lane);
+        Wide3 first_arm = ROW3_OF(anchors, first_arms[side]);
         pose.rotations[side] = GATHER_POSE(solver, rows, rotation);
         if (ends->slender) pose.rotations[side] = wq_mul(ends->frames[side], pose.rotations[side]);
         pose.arms[side] = wq_rotate(pose.rotations[side], first_arm);
         moved[side] = w3_add(GATHER3(rows, SolverBody, translation), w3_sub(pose.arms[side], first_arm));
     }
-    pose.apart = w3_add(w3_sub(moved[1], moved[0]), W3_LOAD(anchors->first_apart, lane));
+    pose.apart = w3_add(w3_sub(moved[1], moved[0]), ROW3_OF(anchors, first_apart));
     return pose;
 }
 
@@ -124,9 +124,9 @@ ALWAYS_INLINE void apply_to_anchors(const Anchors *anchors, uint32_t lane, Joint
 // b's motion against a's, at the anchors.
 ALWAYS_INLINE WideVelocity anchors_parting(const Anchors *anchors, uint32_t lane, const JointEnds *ends) {
     WideVelocity a = world_velocity(ends, 0), b = world_velocity(ends, 1);
-    return (WideVelocity){w3_sub(velocity_at(b, W3_LOAD(anchors->sides[1].arm, lane)),
-                                 velocity_at(a, W3_LOAD(anchors->sides[0].arm, lane))),
-                          w3_sub(b.angular, a.angular)};
+    return (WideVelocity){
+        w3_sub(velocity_at(b, ROW3_OF(anchors, sides[1].arm)), velocity_at(a, ROW3_OF(anchors, sides[0].arm))),
+        w3_sub(b.angular, a.angular)};
 }
 
 // The inverse of a pivot in L D L^T. It is zero where rounding has left nothing of the row, as when the bodies' own
@@ -137,7 +137,7 @@ ALWAYS_INLINE Wide inverse_pivot(Wide pivot, Wide diagonal, Wide trace) {
 }
 
 ALWAYS_INLINE Mask solved_by(const Anchors *anchors, uint32_t lane, uint32_t method) {
-    return w_equal(w_load(anchors->method + lane), w_splat((float)method));
+    return w_equal(ROW_OF(anchors, method), w_splat((float)method));
 }
 
 typedef struct WideSoftness {
@@ -185,7 +185,7 @@ static void audit_tautness(const Solver *solver, const Lanes *lanes, const Ancho
     Wide tautness = w_zero();
     for (uint32_t side = 0; side < 2; side++) {
         WideSymmetric m = side_inertia(&anchors->sides[side], lane);
-        Wide3 arm = W3_LOAD(anchors->first_arms[side], lane);
+        Wide3 arm = ROW3_OF(anchors, first_arms[side]);
         Wide across = w_sub(w_mul(w_add(w_add(m.xx, m.yy), m.zz), w3_dot(arm, arm)), w3_dot(arm, ws_apply(m, arm)));
         tautness = w_max(tautness, w_mul(across, w_inverse_or_zero(w3_length(arm))));
     }

@@ -72,9 +72,9 @@ ALWAYS_INLINE Wide4 aim_angular_rows(JointBlock *block, uint32_t lane, Wide4 fra
         SET_ROW(errors[SWING_ROW], w3_dot(lean, axes.y));
         SET_ROW(errors[SWING_ROW + 1], w3_dot(lean, axes.z));
     }
-    w3_store(block->axes[TWIST_ROW], lane, axes.x);
-    w3_store(block->axes[SWING_ROW], lane, axes.y);
-    w3_store(block->axes[SWING_ROW + 1], lane, axes.z);
+    SET_ROW3(axes[TWIST_ROW], axes.x);
+    SET_ROW3(axes[SWING_ROW], axes.y);
+    SET_ROW3(axes[SWING_ROW + 1], axes.z);
     return between;
 }
 
@@ -84,12 +84,12 @@ ALWAYS_INLINE void aim_linear_rows(const Solver *solver, JointBlock *block, uint
     Mask distance = w_greater(ROW(is_distance), w_zero());
     if (m_bits(distance)) axes.x = w3_select(distance, w3_unit_or(pose->apart, axes.x), axes.x);
     Wide3 errors = axes_apply_back(axes, pose->apart), arm_a = w3_add(pose->arms[0], pose->apart);
-    w3_store(block->errors, lane, (Wide3){w_sub(errors.x, ROW(rest_length)), errors.y, errors.z});
-    w3_store(block->axes[0], lane, axes.x);
-    w3_store(block->axes[1], lane, axes.y);
-    w3_store(block->axes[2], lane, axes.z);
-    w3_store(block->anchors.sides[0].arm, lane, arm_a);
-    w3_store(block->anchors.sides[1].arm, lane, pose->arms[1]);
+    SET_ROW3(errors, (Wide3){w_sub(errors.x, ROW(rest_length)), errors.y, errors.z});
+    SET_ROW3(axes[0], axes.x);
+    SET_ROW3(axes[1], axes.y);
+    SET_ROW3(axes[2], axes.z);
+    SET_ROW3(anchors.sides[0].arm, arm_a);
+    SET_ROW3(anchors.sides[1].arm, pose->arms[1]);
 
     WideVelocity a = settled_velocity(solver, &block->lanes, lane, ends, 0),
                  b = settled_velocity(solver, &block->lanes, lane, ends, 1);
@@ -98,7 +98,7 @@ ALWAYS_INLINE void aim_linear_rows(const Solver *solver, JointBlock *block, uint
                                centripetal(solver, &block->lanes, lane, ends, 0, a.angular, arm_a)),
                         w3_add(coriolis, coriolis));
     bend = w3_scale(axes_apply_back(axes, bend), w_splat(solver->seconds / 2));
-    w3_store(block->curvature, lane, w3_select(distance, w3_zero(), bend));
+    SET_ROW3(curvature, w3_select(distance, w3_zero(), bend));
 }
 
 // Gives the rotation vector, in the world, by which b is past the pose of its drive.
@@ -119,15 +119,14 @@ ALWAYS_INLINE Wide3 aim_joint_rows(const Solver *solver, JointBlock *block, uint
 // J M^-1 J^T
 ALWAYS_INLINE void joint_mass_matrix(const JointBlock *block, uint32_t lane, const JointEnds *ends,
                                      Wide k[JOINT_ROWS][JOINT_ROWS]) {
-    const Side *sides = block->anchors.sides;
     WideSymmetric inertia_a = world_inertia(&block->anchors, lane, ends, 0),
                   inertia_b = world_inertia(&block->anchors, lane, ends, 1);
-    Wide3 mass = w3_add(W3_LOAD(sides[0].inverse_mass, lane), W3_LOAD(sides[1].inverse_mass, lane));
+    Wide3 mass = w3_add(ROW3(anchors.sides[0].inverse_mass), ROW3(anchors.sides[1].inverse_mass));
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
         // What a unit impulse along row i does, as seen along each later row.
         Wide3 axis = ROW3(axes[i]), spin, velocity = axis;
         if (i < TWIST_ROW) {
-            Wide3 arm_a = W3_LOAD(sides[0].arm, lane), arm_b = W3_LOAD(sides[1].arm, lane);
+            Wide3 arm_a = ROW3(anchors.sides[0].arm), arm_b = ROW3(anchors.sides[1].arm);
             Wide3 spin_a = ws_apply(inertia_a, w3_cross(arm_a, axis)),
                   spin_b = ws_apply(inertia_b, w3_cross(arm_b, axis));
             velocity = w3_add(w3_mul(mass, axis), w3_add(w3_cross(spin_a, arm_a), w3_cross(spin_b, arm_b)));

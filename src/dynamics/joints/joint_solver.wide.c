@@ -14,12 +14,12 @@ ALWAYS_INLINE void apply_joint_rows(JointBlock *block, uint32_t lane, JointEnds 
                                     bool in_all) {
     WideVelocity sum = sum_of_rows(block, lane, rows);
     Wide3 turning[2], applied = ROW3(applied);
-    w3_store(block->applied, lane, in_all ? sum.linear : w3_add(applied, sum.linear));
+    SET_ROW3(applied, in_all ? sum.linear : w3_add(applied, sum.linear));
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         Wide3 before = ROW3(anchors.turning[side]);
         turning[side] =
             to_solver_frame(ends, side, w3_add(w3_cross(ROW3(anchors.sides[side].arm), sum.linear), sum.angular));
-        w3_store(block->anchors.turning[side], lane, in_all ? turning[side] : w3_add(before, turning[side]));
+        SET_ROW3(anchors.turning[side], in_all ? turning[side] : w3_add(before, turning[side]));
         if (in_all) turning[side] = w3_sub(turning[side], before);
     }
     apply_to_anchors(&block->anchors, lane, ends, in_all ? w3_sub(sum.linear, applied) : sum.linear, turning);
@@ -79,8 +79,8 @@ ALWAYS_INLINE void solve_joint_rows(const Solver *solver, JointBlock *block, uin
     apply_joint_rows(block, lane, ends, changes, false);
     if (soft) return;
     WideVelocity sum = sum_of_rows(block, lane, impulses);
-    w3_store(block->anchors.total, lane, w3_add(ROW3(anchors.total), sum.linear));
-    w3_store(block->total_torque, lane, w3_add(ROW3(total_torque), sum.angular));
+    SET_ROW3(anchors.total, w3_add(ROW3(anchors.total), sum.linear));
+    SET_ROW3(total_torque, w3_add(ROW3(total_torque), sum.angular));
 }
 
 // A limit may be overrun by more than a locked axis may, since it is hit at speed.
@@ -202,11 +202,11 @@ static void load_joints(const Solver *solver, JointBlock *block, uint32_t lane, 
         Wide4 local =
             side ? GATHER4(lanes->records + lane, Joint, frame_b) : GATHER4(lanes->records + lane, Joint, frame_a);
         Wide4 frame = wq_mul(GATHER4(lanes->bodies[side] + lane, Body, transform.rotation), local);
-        w3_store(block->frames[side], lane, w3_of(frame));
+        SET_ROW3(frames[side], w3_of(frame));
         SET_ROW(frames[side][3], frame.w);
     }
-    w3_store(block->applied, lane, w3_zero());
-    w3_store(block->total_torque, lane, w3_zero());
+    SET_ROW3(applied, w3_zero());
+    SET_ROW3(total_torque, w3_zero());
     refresh_joint_rows(solver, block, lane, ends);
     Wide errors[2];
     measure_joint_errors(block, lane, errors);

@@ -5,7 +5,7 @@
 ALWAYS_INLINE WideSymmetric inverse_mass_at(const Anchors *anchors, uint32_t lane, const JointEnds *ends,
                                             uint32_t side) {
     WideSymmetric m = world_inertia(anchors, lane, ends, side);
-    Wide3 mass = W3_LOAD(anchors->sides[side].inverse_mass, lane), r = W3_LOAD(anchors->sides[side].arm, lane);
+    Wide3 mass = ROW3_OF(anchors, sides[side].inverse_mass), r = ROW3_OF(anchors, sides[side].arm);
     Wide3 x = w3_cross(r, (Wide3){m.xx, m.xy, m.xz}), y = w3_cross(r, (Wide3){m.xy, m.yy, m.yz}),
           z = w3_cross(r, (Wide3){m.xz, m.yz, m.zz});
     Wide3 first = w3_cross(r, (Wide3){x.x, y.x, z.x}), second = w3_cross(r, (Wide3){x.y, y.y, z.y}),
@@ -22,8 +22,8 @@ ALWAYS_INLINE void factor_point_joints(PointJointBlock *block, uint32_t lane, Wi
          zy = w_mul(rest, second);
     Wide third = inverse_pivot(w_sub_mul(w_sub_mul(k.zz, zx, k.xz), zy, rest), k.zz, trace);
     Wide3 lower = {yx, zx, zy}, pivots = {first, second, third};
-    w3_store(block->lower, lane, which ? w3_select(*which, lower, ROW3(lower)) : lower);
-    w3_store(block->pivots, lane, which ? w3_select(*which, pivots, ROW3(pivots)) : pivots);
+    SET_ROW3(lower, which ? w3_select(*which, lower, ROW3(lower)) : lower);
+    SET_ROW3(pivots, which ? w3_select(*which, pivots, ROW3(pivots)) : pivots);
 }
 
 // The impulse that would cause a velocity.
@@ -47,7 +47,7 @@ ALWAYS_INLINE void apply_point_joints(PointJointBlock *block, uint32_t lane, Joi
     Wide3 turning[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         turning[side] = moment_of(block, lane, ends, side, impulse);
-        w3_store(block->anchors.turning[side], lane, w3_add(ROW3(anchors.turning[side]), turning[side]));
+        SET_ROW3(anchors.turning[side], w3_add(ROW3(anchors.turning[side]), turning[side]));
     }
     apply_to_anchors(&block->anchors, lane, ends, impulse, turning);
     scatter_ends(&block->lanes, lane, ends);
@@ -65,12 +65,12 @@ ALWAYS_INLINE void refresh_point_joints(const Solver *solver, PointJointBlock *b
     AnchorPose pose = pose_anchors(solver, &block->anchors, &block->lanes, lane, ends);
     Wide3 bends[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
-        w3_store(block->anchors.sides[side].arm, lane, pose.arms[side]);
+        SET_ROW3(anchors.sides[side].arm, pose.arms[side]);
         bends[side] = centripetal(solver, &block->lanes, lane, ends, side,
                                   settled_velocity(solver, &block->lanes, lane, ends, side).angular, pose.arms[side]);
     }
-    w3_store(block->apart, lane, pose.apart);
-    w3_store(block->curvature, lane, w3_scale(w3_sub(bends[1], bends[0]), w_splat(solver->seconds / 2)));
+    SET_ROW3(apart, pose.apart);
+    SET_ROW3(curvature, w3_scale(w3_sub(bends[1], bends[0]), w_splat(solver->seconds / 2)));
     Mask stale = w_less(w_zero(), w_splat(1));
     if (pass != PASS_PREPARE) stale = has_turned_past(pose.rotations, ROW(anchors.max_turn));
     if (!m_bits(stale)) return;
@@ -85,7 +85,7 @@ ALWAYS_INLINE void refresh_point_joints(const Solver *solver, PointJointBlock *b
 ALWAYS_INLINE void prepare_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends) {
     load_anchors(solver, &block->anchors, &block->lanes, lane);
     Wide3 impulse = w3_scale(GATHER3(block->lanes.records + lane, Joint, impulses), w_splat(1 / solver->multiple));
-    w3_store(block->impulse, lane, impulse);
+    SET_ROW3(impulse, impulse);
     refresh_point_joints(solver, block, lane, ends, PASS_PREPARE);
     apply_point_joints(block, lane, ends, impulse);
 }
@@ -98,13 +98,13 @@ ALWAYS_INLINE void close_point_joints(const Solver *solver, PointJointBlock *blo
         Wide3 owed =
             ws_apply(side_inertia(&block->anchors.sides[side], lane), w3_sub(moment, ROW3(anchors.turning[side])));
         *spin = side ? w3_add(*spin, owed) : w3_sub(*spin, owed);
-        w3_store(block->anchors.turning[side], lane, moment);
+        SET_ROW3(anchors.turning[side], moment);
     }
     WideSoftness softness = joint_softness(solver, &block->anchors, lane);
     Wide3 excess = w3_add_scaled(w3_add(anchors_parting(&block->anchors, lane, ends).linear, ROW3(curvature)),
                                  ROW3(apart), softness.rate);
     Wide3 next = w3_scale(w3_sub(impulse, point_joint_impulse(block, lane, excess)), softness.mass_scale);
-    w3_store(block->impulse, lane, next);
+    SET_ROW3(impulse, next);
     apply_point_joints(block, lane, ends, w3_sub(next, impulse));
 }
 
@@ -113,8 +113,8 @@ ALWAYS_INLINE void relax_point_joints(const Solver *solver, PointJointBlock *blo
     if (solver->aiming) return;
     Wide3 change = w3_negate(point_joint_impulse(block, lane, anchors_parting(&block->anchors, lane, ends).linear));
     Wide3 impulse = w3_add(ROW3(impulse), change);
-    w3_store(block->impulse, lane, impulse);
-    w3_store(block->anchors.total, lane, w3_add(ROW3(anchors.total), impulse));
+    SET_ROW3(impulse, impulse);
+    SET_ROW3(anchors.total, w3_add(ROW3(anchors.total), impulse));
     apply_point_joints(block, lane, ends, change);
     if (!is_last_relax(solver)) return;
     JointError gap = {w3_length(ROW3(apart)), w3_length(ROW3(anchors.first_apart)),

@@ -42,12 +42,26 @@
 #define GATHER_POSE(solver, rows, member) w_gather4((const float *const *)(rows), POSE_AT(solver, member))
 enum { FLOATS_IN_LINE = CACHE_LINE / sizeof(float) };
 
-// C before C23 won't add const to a pointer to an array by itself.
-#define W3_LOAD(rows, lane) w3_load((const float(*)[BLOCK])(rows), lane)
-// A row of the `block` in scope, from its `lane`.
-#define ROW(member) w_load(block->member + lane)
-#define ROW3(member) W3_LOAD(block->member, lane)
-#define SET_ROW(member, value) w_store(block->member + lane, value)
+// `row + lane`, for a row within `rows`. All of them then share one base register. Left to itself, gcc keeps a pointer
+// to each row on the stack, which adds a tenth to a kernel.
+ALWAYS_INLINE float *row_at_lane(const void *rows, const void *row, uint32_t lane) {
+    char *base = (char *)((float *)rows + lane);
+#if defined(__GNUC__) && !defined(__clang__)
+    __asm__("" : "+r"(base));
+#endif
+    return (float *)(base + ((const char *)row - (const char *)rows));
+}
+
+// One row or three of a struct of rows, from the `lane` in scope.
+#define ROW_OF(rows, member) w_load(row_at_lane(rows, (rows)->member, lane))
+#define ROW3_OF(rows, member) w3_load_run(row_at_lane(rows, (rows)->member, lane))
+#define SET_ROW_OF(rows, member, value) w_store(row_at_lane(rows, (rows)->member, lane), value)
+#define SET_ROW3_OF(rows, member, ...) w3_store_run(row_at_lane(rows, (rows)->member, lane), __VA_ARGS__)
+// The same, of the `block` in scope.
+#define ROW(member) ROW_OF(block, member)
+#define ROW3(member) ROW3_OF(block, member)
+#define SET_ROW(member, value) SET_ROW_OF(block, member, value)
+#define SET_ROW3(member, ...) SET_ROW3_OF(block, member, __VA_ARGS__)
 
 typedef struct WideSymmetric {
     Wide xx, yy, zz, xy, xz, yz;
@@ -103,7 +117,8 @@ ALWAYS_INLINE WideVelocity gather_start_velocity(const Lanes *lanes, uint32_t si
 }
 
 ALWAYS_INLINE void scatter_velocity(const Lanes *lanes, uint32_t side, uint32_t lane, WideVelocity velocity) {
-    float *const *rows = lanes->solver_bodies[side] + lane;
+    float *rows[LANES]; // copied, or they would be read again after each store
+    UNROLL_FULLY for (uint32_t i = 0; i < LANES; i++) rows[i] = (lanes->solver_bodies[side] + lane)[i];
     SCATTER_WITH(rows, SolverBody, velocity, velocity.linear, unused_1, velocity.linear.z);
     SCATTER_WITH(rows, SolverBody, angular_velocity, velocity.angular, unused_2, velocity.angular.z);
     // An impulse that is not finite moves even an immovable body, and all islands share this one.
@@ -115,22 +130,20 @@ ALWAYS_INLINE Wide3 velocity_at(WideVelocity velocity, Wide3 arm) {
 }
 
 ALWAYS_INLINE WideSymmetric side_inertia(const Side *side, uint32_t lane) {
-    const float(*m)[BLOCK] = side->inverse_inertia;
-    return (WideSymmetric){w_load(m[0] + lane), w_load(m[1] + lane), w_load(m[2] + lane),
-                           w_load(m[3] + lane), w_load(m[4] + lane), w_load(m[5] + lane)};
+    Wide3 diagonal = ROW3_OF(side, inverse_inertia), rest = ROW3_OF(side, inverse_inertia + 3);
+    return (WideSymmetric){diagonal.x, diagonal.y, diagonal.z, rest.x, rest.y, rest.z};
 }
 
 ALWAYS_INLINE void load_side_masses(Side *side, const float *const *bodies, uint32_t lane) {
-    w3_store(side->inverse_mass, lane, GATHER3(bodies, Body, inverse_mass));
+    SET_ROW3_OF(side, inverse_mass, GATHER3(bodies, Body, inverse_mass));
     WideSymmetric m = ws_gather(bodies, FLOAT_AT(Body, inverse_inertia));
-    w3_store(side->inverse_inertia, lane, (Wide3){m.xx, m.yy, m.zz});
-    w3_store(side->inverse_inertia + 3, lane, (Wide3){m.xy, m.xz, m.yz});
+    SET_ROW3_OF(side, inverse_inertia, (Wide3){m.xx, m.yy, m.zz});
+    SET_ROW3_OF(side, inverse_inertia + 3, (Wide3){m.xy, m.xz, m.yz});
 }
 
 // What an impulse, and a turning impulse about the centre, do to a side.
 ALWAYS_INLINE WideVelocity side_response(const Side *side, uint32_t lane, Wide3 impulse, Wide3 turning) {
-    return (WideVelocity){w3_mul(W3_LOAD(side->inverse_mass, lane), impulse),
-                          ws_apply(side_inertia(side, lane), turning)};
+    return (WideVelocity){w3_mul(ROW3_OF(side, inverse_mass), impulse), ws_apply(side_inertia(side, lane), turning)};
 }
 
 ALWAYS_INLINE WideVelocity velocity_plus(WideVelocity a, WideVelocity b) {
