@@ -14,11 +14,7 @@ static void insertion_sort_keys(uint64_t *keys, uint32_t count) {
 static void sort_by_digit(const uint64_t *from, uint64_t *to, uint32_t count, uint32_t shift) {
     uint32_t starts[DIGITS] = {0};
     for (uint32_t i = 0; i < count; i++) starts[(from[i] >> shift) % DIGITS]++;
-    for (uint32_t digit = 0, sum = 0; digit < DIGITS; digit++) {
-        uint32_t here = starts[digit];
-        starts[digit] = sum;
-        sum += here;
-    }
+    counts_to_starts(starts, DIGITS, 0);
     for (uint32_t i = 0; i < count; i++) to[starts[(from[i] >> shift) % DIGITS]++] = from[i];
 }
 
@@ -40,14 +36,14 @@ void sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count) {
     if (from != keys) memcpy(keys, from, count * sizeof *keys);
 }
 
-static void sift_down(uint32_t *allocator, uint32_t at, uint32_t count) {
-    uint32_t value = allocator[at];
+static void sift_down(uint32_t *heap, uint32_t at, uint32_t count) {
+    uint32_t value = heap[at];
     for (uint32_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && allocator[child + 1] > allocator[child];
-        if (allocator[child] <= value) break;
-        allocator[at] = allocator[child];
+        child += child + 1 < count && heap[child + 1] > heap[child];
+        if (heap[child] <= value) break;
+        heap[at] = heap[child];
     }
-    allocator[at] = value;
+    heap[at] = value;
 }
 
 // Heapsort.

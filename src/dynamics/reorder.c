@@ -1,6 +1,7 @@
 // Now and then, puts what is awake in a better order. Bodies go by position: the plan cuts a large island into runs of
 // them, and compact runs have few constraints with each other. Pairs and contacts follow their bodies, so that a stage
 // sweeps through memory once.
+#include "base/sort.h"
 #include "dynamics/graph.h"
 #include "dynamics/stages.h"
 
@@ -99,10 +100,7 @@ static Shuffle sort_awake_pairs(Dynamics *dynamics) {
         shuffle.moves[shuffle.places[i]] = slot;
         starts[slot]++;
     }
-    for (uint32_t slot = 0, total = 0; slot <= last; slot++) {
-        total += starts[slot];
-        starts[slot] = total - starts[slot];
-    }
+    counts_to_starts(starts, (size_t)last + 1, 0);
     for (uint32_t i = 0; i < shuffle.count; i++) {
         uint32_t *move = &shuffle.moves[shuffle.places[i]];
         *move = shuffle.places[starts[*move]++];

@@ -156,8 +156,8 @@ typedef struct Island {
 
 // Before a step and after it.
 typedef struct IslandEnergy {
-    float mass, energies[2];
     Vec3 momenta[2];
+    float mass, energies[2];
 } IslandEnergy;
 
 // Over the points that hold a struck body: each impulse times the speed that its point lacked, times what it got, and

@@ -28,20 +28,29 @@ static void *take_scratch(unsigned char *scratch, size_t *used, size_t count, si
     return scratch ? scratch + start : NULL;
 }
 
-static size_t lay_out_scratch(unsigned char *scratch, uint32_t joints, Articulations *all, Batch *first) {
+// Of a large island, a group with over three joints to two bodies is a piece of a net, or lies above the leaves and has
+// only scattered joints.
+static bool may_be_exact(const Group *group, bool dissected) {
+    return !dissected || 2 * group->joint_count <= 3 * group->member_count;
+}
+
+static size_t lay_out_scratch(unsigned char *scratch, const Group *group, bool dissected, Articulations *all,
+                              Batch *first) {
+    uint32_t joints = group->joint_count;
     size_t used = 0, bodies = 2 * (size_t)joints + MAX_LOADS;
     Finder *finder = &all->finder;
     take_scratch(scratch, &used, 1, sizeof *all);
     finder->capacity = (1 + CONTACTS_A_JOINT) * joints + SPARE_CONTACTS_OF_LINKS;
     finder->bodies = take_scratch(scratch, &used, bodies, sizeof(JoinedBody));
     finder->constraints = take_scratch(scratch, &used, finder->capacity, sizeof(FoundConstraint));
+    all->roots = take_scratch(scratch, &used, joints, sizeof(JoinedBody *));
+    if (!may_be_exact(group, dissected)) return used;
     first->matrix.edge_capacity = EDGES_A_JOINT * (joints + MAX_LOADS);
     first->matrix.edges = take_scratch(scratch, &used, first->matrix.edge_capacity, sizeof(MatrixEdge));
     first->matrix.order = take_scratch(scratch, &used, bodies, sizeof(uint32_t));
     first->matrix.nodes = take_scratch(scratch, &used, bodies, sizeof(MatrixNode));
     first->links = take_scratch(scratch, &used, bodies, sizeof(Link));
     first->constraints = take_scratch(scratch, &used, finder->capacity, sizeof(LinkConstraint));
-    all->roots = take_scratch(scratch, &used, joints, sizeof(JoinedBody *));
     all->batches = take_scratch(scratch, &used, (size_t)joints + 1, sizeof(Batch));
     all->row_capacity = ROWS_A_JOINT * joints + SPARE_ROWS;
     all->double_capacity =
@@ -52,8 +61,8 @@ static size_t lay_out_scratch(unsigned char *scratch, uint32_t joints, Articulat
     return used;
 }
 
-size_t articulation_bytes(uint32_t joints) {
-    return joints ? lay_out_scratch(NULL, joints, &(Articulations){0}, &(Batch){0}) : 0;
+size_t articulation_bytes(const Group *group, bool dissected) {
+    return group->joint_count ? lay_out_scratch(NULL, group, dissected, &(Articulations){0}, &(Batch){0}) : 0;
 }
 
 static bool fits_all_lanes(const Articulations *all, const Batch *batch) {
@@ -108,33 +117,34 @@ static uint32_t gather_like_roots(const Finder *finder, JoinedBody **roots, uint
     return gathered;
 }
 
-// `may_be_exact` is false above the leaves of a large island, which have only scattered joints. Where one part of a
-// leaf is too dense, the rest are scraps of the same net.
-static void make_batches(Articulations *all, bool may_be_exact) {
+// Contacts among an articulation's links can make it too dense, and are then left to the sweeps.
+static void make_batches(Articulations *all, uint32_t count) {
     const Finder *finder = &all->finder;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < finder->body_count; i++)
-        if (finder->bodies[i].wanted) all->roots[count++] = &finder->bodies[i];
     for (JoinedBody **roots = all->roots, **end = roots + count; roots < end;) {
         uint32_t lanes = gather_like_roots(finder, roots, (uint32_t)(end - roots));
-        bool together = may_be_exact && lanes > 1 && add_batch(all, roots, lanes, true);
+        bool together = lanes > 1 && add_batch(all, roots, lanes, true);
         for (; lanes > 0; lanes--, roots++) {
-            // Contacts among its links can make it too dense, and are then left to the sweeps.
-            bool exact =
-                together || (may_be_exact && (add_batch(all, roots, 1, true) || add_batch(all, roots, 1, false)));
+            bool exact = together || add_batch(all, roots, 1, true) || add_batch(all, roots, 1, false);
             set_method(finder, *roots, exact ? METHOD_EXACT : METHOD_REFINED);
-            may_be_exact &= exact || !finder->solver->dissected;
         }
     }
 }
 
 static void plan_articulations(const Solver *solver, const Partition *partition, Articulations *all) {
     Batch first = {0};
+    Finder *finder = &all->finder;
     *all = (Articulations){.finder = {.solver = solver}};
-    lay_out_scratch(solver->scratch, partition->group->joint_count, all, &first);
+    lay_out_scratch(solver->scratch, partition->group, solver->dissected, all, &first);
+    find_articulations(finder, partition);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < finder->body_count; i++)
+        if (finder->bodies[i].wanted) all->roots[count++] = &finder->bodies[i];
+    if (!may_be_exact(partition->group, solver->dissected)) {
+        for (uint32_t i = 0; i < count; i++) set_method(finder, all->roots[i], METHOD_REFINED);
+        return;
+    }
     all->batches[0] = first;
-    find_articulations(&all->finder, partition);
-    make_batches(all, partition->group->member_count > 0);
+    make_batches(all, count);
     if (all->batch_count == 0) return;
     partition->spare->exact = true;
     memset(all->memory.zeros, 0, sizeof *all->memory.zeros);

@@ -1,4 +1,5 @@
 // Brings each awake pair's contacts up to date, and lists them for the solver.
+#include "base/sort.h"
 #include "dynamics/contacts/contact.h"
 #include "dynamics/contacts/pairs.h"
 #include "dynamics/contacts/stale.h"
@@ -208,10 +209,7 @@ static void sort_by_shapes(const StepContext *sim, const uint32_t *indices, uint
         keys[i] = (unsigned char)(a % KINDS * KINDS + b % KINDS);
         starts[keys[i]]++;
     }
-    for (uint32_t key = 0, total = 0; key < COUNT_OF(starts); key++) {
-        total += starts[key];
-        starts[key] = total - starts[key];
-    }
+    counts_to_starts(starts, COUNT_OF(starts), 0);
     for (uint32_t i = 0; i < count; i++) sorted[starts[keys[i]]++] = indices[i];
 }
 

@@ -14,6 +14,6 @@ static inline bool audits_energy(const Solver *solver) {
 }
 
 // Flags the islands of a job, just solved in `bodies`, that have gained energy.
-INTERNAL void audit_energy(const Solver *solver, const Job *job, SolverBody *bodies);
+DECLARE_WIDE(void, audit_energy, (const Solver *solver, const Job *job, const SolverBody *bodies));
 
 #endif

@@ -134,13 +134,11 @@ static void sort_constraints(Workspace *work) {
         constraint->place = group_of_constraint(work, constraint) * CONSTRAINT_KINDS + constraint->kind;
         starts[constraint->place]++;
     }
-    for (uint32_t group = 0; group < work->groups.count; group++) {
-        work->groups.items[group].first_constraint = total;
-        for (uint32_t key = group * CONSTRAINT_KINDS; key < (group + 1) * CONSTRAINT_KINDS; key++) {
-            total += starts[key];
-            starts[key] = total - starts[key];
-        }
-        work->groups.items[group].constraint_count = total - work->groups.items[group].first_constraint;
+    for (uint32_t i = 0; i < work->groups.count; i++) {
+        Group *group = &work->groups.items[i];
+        group->first_constraint = total;
+        total = counts_to_starts(starts + (size_t)i * CONSTRAINT_KINDS, CONSTRAINT_KINDS, total);
+        group->constraint_count = total - group->first_constraint;
     }
     EACH_FOUND_CONSTRAINT(work, constraint) work->constraints.items[starts[constraint->place]++] = *constraint;
 }
@@ -174,6 +172,20 @@ static void queue_job(Workspace *work, uint32_t index) {
         work->long_jobs.items[work->long_jobs.count++] = (cost < UINT32_MAX ? cost : UINT32_MAX) << 32 | index;
 }
 
+static void measure_scratch(Workspace *work) {
+    uint32_t blocks = 0;
+    work->articulation_bytes = 0;
+    for (const Job *job = work->jobs.items; job < work->jobs.items + work->jobs.count; job++) {
+        for (uint32_t i = 0; i < (2U << job->depth) - 1; i++) {
+            const Group *group = &work->groups.items[job->first_group + i];
+            size_t bytes = articulation_bytes(group, job->depth > 0);
+            if (bytes > work->articulation_bytes) work->articulation_bytes = bytes;
+            blocks = max_u32(blocks, group->block_counts[CONTACT_BLOCKS]);
+        }
+    }
+    work->scratch_bytes = work->articulation_bytes + blocks * sizeof(BounceRows);
+}
+
 // A job that would leave the other workers idle is shared among them. Each of the rest runs in its worker's memory.
 static bool share_out_jobs(const StepContext *sim) {
     Workspace *work = &sim->dynamics->work;
@@ -192,13 +204,7 @@ static bool share_out_jobs(const StepContext *sim) {
     sort_keys(work->long_jobs.items, work->long_jobs.items + work->long_jobs.count, work->long_jobs.count);
     size_t bytes = work->worker_bytes * workers > shared_bytes ? work->worker_bytes * workers : shared_bytes;
     if (bytes > work->memory.capacity) ARRAY_RELEASE(sim->space->allocator, work->memory);
-    uint32_t joints = 0, blocks = 0;
-    for (uint32_t i = 0; i < work->groups.count; i++) {
-        joints = max_u32(joints, work->groups.items[i].joint_count);
-        blocks = max_u32(blocks, work->groups.items[i].block_counts[CONTACT_BLOCKS]);
-    }
-    work->articulation_bytes = articulation_bytes(joints);
-    work->scratch_bytes = work->articulation_bytes + blocks * sizeof(BounceRows);
+    measure_scratch(work);
     return ARRAY_RESERVE(sim->space->allocator, work->memory, bytes) &&
            ARRAY_RESERVE(sim->space->allocator, work->scratch, work->scratch_bytes * workers);
 }

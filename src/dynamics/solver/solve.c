@@ -151,7 +151,8 @@ static void attempt_job(JobRun *run) {
         walk_job(run, PASS_MOVE, PASS_NONE);
         walk_job(run, PASS_RELAX, run->solver.substep < run->solver.substeps ? PASS_SOLVE : PASS_NONE);
     }
-    audit_energy(&run->solver, run->job, (void *)run->memory);
+    if (audits_energy(&run->solver))
+        DISPATCH(run->solver.sim->space->simd, audit_energy)(&run->solver, run->job, (void *)run->memory);
 }
 
 // Only a job of one group has several islands.
