@@ -116,6 +116,8 @@
 #define JOINT_ANGLE_TOLERANCE 0.004F
 #define MAX_JOINT_ANGLE 0.02F
 #define LIMIT_ANGLE_WEIGHT 0.3F
+// Of its strength. A motor that gives less holds as a locked axis does. Two that share a bound each slip at 0.71 of it.
+#define HOLDING_MOTOR_FRACTION 0.7F
 #define TAUTNESS_TOLERANCE 0.4F
 #define MAX_TAUTNESS 1.0F
 // Errors add up along what hangs from the level. The joints of a loose thing, such as a ragdoll, may give way further.
@@ -123,14 +125,16 @@
 #define LOOSE_HINGE_LENIENCY 5.0F
 // For the moment of a landing, they may pass the most for one step by this factor.
 #define LANDING_LENIENCY 2.0F
+// Of that most. An error that was there already, and grew by less, is not this step's to mend.
+#define MIN_JOINT_WORSENING 0.05F
 // Metres a second. A loose body that is faster is taken to be still landing. A linkage topples more slowly, and its
 // joints open over many steps.
 #define LANDING_SPEED 0.3F
 #define LINK_LANDING_SPEED 1.5F
 // Metres a second. A slower link is at rest.
 #define LINK_RESTING_SPEED 0.03F
-// Of that most. An error that was there already, and grew by less, is not this step's to mend.
-#define MIN_JOINT_WORSENING 0.05F
+// Metres a second. A load that is faster against the link that bears it is striking that.
+#define STEADY_LOAD_SPEED 0.5F
 // In a step, a linkage in free flight may gain this fraction of its parts' energy against each other, and these J/kg.
 #define MAX_ENERGY_GAIN 0.01F
 #define NEGLIGIBLE_ENERGY 0.0002F

@@ -6,7 +6,10 @@
 #include "dynamics/articulations/link_contacts.inl"
 #include "dynamics/articulations/link_joints.inl"
 
-enum { MAX_ACTIVE_SET_STEPS = 16, MAX_FREEING_STEPS = 6, MAX_BOLD_STEPS = 8 };
+enum { MAX_ACTIVE_SET_STEPS = 16, MAX_FREEING_STEPS = 12, MAX_BOLD_STEPS = 4 };
+// Metres or radians a second. A motor, a spring or friction that is at its full strength, and off by less than this,
+// can wait for the next substep. A ragdoll's dozens of them would take many steps to settle.
+#define MIN_DRIVEN_RESIDUAL 0.5
 
 static void read_rows(LinkSystem *system) {
     const Batch *batch = system->batch;
@@ -104,7 +107,7 @@ ALWAYS_INLINE void accelerate_link(LinkValues *link) {
 }
 
 // Gives the lanes in which some row met a bound. A careful step ends where the first does. A bold one takes each row as
-// far as it can go, and so finds many at once, but may be no improvement.
+// far as it can go, and so finds many at once, but may be no improvement, and so can go round in circles.
 static DoubleMask take_step(const LinkSystem *system, bool bold) {
     uint32_t link_count = system->batch->matrix.node_count;
     WideDouble fraction = bold ? wd_splat(1) : step_to_first_bound(system);
@@ -126,8 +129,7 @@ static DoubleMask take_step(const LinkSystem *system, bool bold) {
 }
 
 // Brings the residuals up to date. In `lanes` it also frees the rows that would leave their bounds, and gives where
-// there were any. A limit or a contact must act at once, but a motor or spring at its full strength can wait for the
-// next pass.
+// there were any.
 static DoubleMask follow_step(const LinkSystem *system, DoubleMask lanes) {
     DoubleMask freed = md_none();
     EACH_CONSTRAINT(system, values) {
@@ -136,8 +138,11 @@ static DoubleMask follow_step(const LinkSystem *system, DoubleMask lanes) {
             WideDouble speed = along_axis(axis, &motion);
             EACH_ROW(axis, row) {
                 row->residual = wd_add(row->residual, directed(row, speed));
-                if (row->kind != ROW_PUSHING) continue;
-                DoubleMask leaves = md_and_not(md_and(would_leave_bound(row), lanes), row->free);
+                if (row->kind == ROW_LOCKED) continue;
+                DoubleMask leaves = md_and_not(
+                    md_and(would_leave_bound(row, row->kind == ROW_PUSHING ? MIN_RESIDUAL : MIN_DRIVEN_RESIDUAL),
+                           lanes),
+                    row->free);
                 row->free = md_or(row->free, leaves);
                 freed = md_or(freed, leaves);
             }

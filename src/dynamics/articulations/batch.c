@@ -59,7 +59,7 @@ static LinkConstraint *find_seat(Batch *batch, uint32_t lane, const LinkForm *fo
 }
 
 static uint32_t rows_of_form(const LinkForm *form) {
-    uint32_t count = 0;
+    uint32_t count = form->options & FORM_FRICTION ? FRICTION_ROWS : 0;
     for (uint32_t d = 0; d < DRIVEN_ROWS; d++)
         count += (form->locked >> d & 1U) + (form->motors >> d & 1U) + (form->springs >> d & 1U) +
                  2 * (form->limits >> d & 1U);
@@ -98,7 +98,7 @@ bool lay_out_batch(Batch *batch, Finder *finder, JoinedBody *const *roots, uint3
     for (uint32_t lane = 0; lane < batch->lane_count; lane++) {
         EACH_CONSTRAINT_OF(finder, roots[lane], found) {
             bool wanted = is_contact_form(&found->form) && (with_own_contacts || !is_between_links(found)) &&
-                          batch->row_count + CONTACT_POINTS <= row_capacity;
+                          batch->row_count + CONTACT_POINTS + FRICTION_ROWS <= row_capacity;
             if (wanted && !seat_constraint(finder, batch, lane, found)) return false;
         }
     }

@@ -19,6 +19,7 @@ static WideDouble safe_closing_fraction(const LinkSystem *system) {
         if (!is_contact_form(&constraint_of(system, values)->form)) continue;
         PairVector way = motion_in_nodes(system, values);
         EACH_AXIS(values, axis) {
+            if (axis->rows->kind != ROW_PUSHING) break;
             WideDouble closing = wd_negate(along_axis(axis, &way));
             WideDouble room =
                 wd_add(wd_max(axis->rows->residual, wd_zero()), wd_splat((double)LOADED_DEPENETRATION_SPEED));

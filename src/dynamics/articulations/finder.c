@@ -109,15 +109,24 @@ static void list_loads(Finder *finder, Lanes *lanes) {
         if (link == NO_INDEX || slot >= SIDE_KINEMATIC || listed_body(finder, load) != NO_INDEX ||
             finder->bodies[link].is_load || !root_of_body(finder, link)->wanted || !contact_may_be_exact(lanes, lane))
             continue;
-        const Body *body = (const Body *)lanes->bodies[side][lane];
-        if (body->type != THUD_DYNAMIC || body->mass <= ((const Body *)lanes->bodies[!side][lane])->mass ||
+        const Body *body = (const Body *)lanes->bodies[side][lane], *bearer = (const Body *)lanes->bodies[!side][lane];
+        if (body->type != THUD_DYNAMIC || body->mass <= bearer->mass ||
             rigid_of(sim, sim->dynamics->awake.items[slot])->first_joint != NO_INDEX)
             continue;
-        JoinedBody *listed = add_joined_body(finder, load);
-        listed->parent = link;
-        listed->is_load = true;
+        JoinedBody *added = add_joined_body(finder, load), *root = root_of_body(finder, link);
+        added->parent = link;
+        added->is_load = root->has_load = true;
+        root->is_struck |=
+            v3_length(v3_sub(body->velocity, body_velocity_at(bearer, body->centre))) > STEADY_LOAD_SPEED;
         finder->load_count++;
     }
+}
+
+// Swept friction would hold a load on light links as a spring does, and it would sway for ever. But its bounds come
+// from the substep before, and in a blow those are far off.
+static LinkForm form_of_contact(const JoinedBody *root, bool own) {
+    if (own) return (LinkForm){.options = FORM_CONTACT | FORM_OWN_CONTACT};
+    return (LinkForm){.options = root->has_load && !root->is_struck ? FORM_CONTACT | FORM_FRICTION : FORM_CONTACT};
 }
 
 // Puts each contact within an articulation, or between one and the level, after that one's joints.
@@ -132,8 +141,8 @@ static void list_contacts(Finder *finder, Lanes *lanes) {
             (a == NO_INDEX ? lanes->constraints[lane]->a != SIDE_STATIC : root_of_body(finder, a) != root))
             continue;
         bool own = a != NO_INDEX && !finder->bodies[a].is_load && !finder->bodies[b].is_load;
-        finder->constraints[finder->count] = (FoundConstraint){
-            lanes, lane, NO_INDEX, {a, b}, {.options = own ? FORM_CONTACT | FORM_OWN_CONTACT : FORM_CONTACT}};
+        finder->constraints[finder->count] =
+            (FoundConstraint){lanes, lane, NO_INDEX, {a, b}, form_of_contact(root, own)};
         append_constraint(finder, root, finder->count++);
     }
 }

@@ -6,6 +6,8 @@
 
 // Loose bodies that a partition's articulations take in.
 enum { MAX_LOADS = 16 };
+// Along the two tangents, and about the normal.
+enum { FRICTION_ROWS = 3 };
 
 enum {
     FORM_POINT_JOINT = 1 << 0,
@@ -14,7 +16,8 @@ enum {
     FORM_STRENGTH = 1 << 3, // it breaks or yields
     FORM_KINEMATIC = 1 << 4,
     FORM_CONTACT = 1 << 5,
-    FORM_OWN_CONTACT = 1 << 6 // between two jointed links
+    FORM_OWN_CONTACT = 1 << 6, // between two jointed links
+    FORM_FRICTION = 1 << 7     // of a contact: it has rows for that too
 };
 
 // Which rows a constraint has. Those of one form are read and solved by the same steps.
@@ -44,7 +47,7 @@ typedef struct JoinedBody {
     uint32_t link;
     bool is_load;
     // The rest is for a root.
-    bool wanted, grounded;
+    bool wanted, grounded, has_load, is_struck;
     uint32_t first_constraint, last_constraint, joint_count, link_count;
 } JoinedBody;
 

@@ -34,14 +34,14 @@ typedef struct PairVector {
 // A direction in which a constraint acts. A motor, a spring and limits may share one.
 typedef struct LinkAxis {
     PairVector jacobian; // an angular axis has no linear part, and keeps its direction in the world there
-    uint32_t row;        // of its joint; for a contact, zero
+    uint32_t row;        // of its joint; for a contact, zero or TWIST_ROW
     uint32_t row_count;
     struct LinkRow *rows;
 } LinkAxis;
 
 typedef enum RowKind {
     ROW_LOCKED,
-    ROW_BOUNDED, // a motor or a spring
+    ROW_BOUNDED, // a motor, a spring or friction
     ROW_PUSHING  // a limit or a contact
 } RowKind;
 
@@ -143,9 +143,9 @@ ALWAYS_INLINE WideDouble directed(const LinkRow *row, WideDouble amount) {
     return wd_mul(amount, wd_splat(row->direction));
 }
 
-ALWAYS_INLINE DoubleMask would_leave_bound(const LinkRow *row) {
-    DoubleMask rises = md_and(wd_less(row->residual, wd_splat(-MIN_RESIDUAL)), wd_less(row->impulse, row->high)),
-               falls = md_and(wd_greater(row->residual, wd_splat(MIN_RESIDUAL)), wd_greater(row->impulse, row->low));
+ALWAYS_INLINE DoubleMask would_leave_bound(const LinkRow *row, double least) {
+    DoubleMask rises = md_and(wd_less(row->residual, wd_splat(-least)), wd_less(row->impulse, row->high)),
+               falls = md_and(wd_greater(row->residual, wd_splat(least)), wd_greater(row->impulse, row->low));
     return md_and(md_or(rises, falls), wd_positive(row->weight));
 }
 
@@ -222,7 +222,8 @@ ALWAYS_INLINE void add_row(RowMaker *maker, const RowTerms *terms) {
     WideDouble least = wd_mul(maker->least_compliance, maker->inverse_mass);
     row->free = md_and(md_and(maker->present, terms->exists), wd_greater(maker->inverse_mass, wd_splat(1e-30)));
     row->weight = wd_only(row->free, wd_div(wd_splat(1), wd_add(terms->compliance, least)));
-    if (maker->may_repeat && system->solver->pass == PASS_SOLVE) {
+    // Friction that gave way would creep.
+    if (maker->may_repeat && system->solver->pass == PASS_SOLVE && !(maker->is_contact && terms->kind == ROW_BOUNDED)) {
         row->compliance = wd_add(row->compliance, least);
         if (!maker->is_contact) bear_error(system->solver, row, wd_negate(wd_mul(least, row->impulse)));
     }
@@ -232,7 +233,7 @@ ALWAYS_INLINE void add_row(RowMaker *maker, const RowTerms *terms) {
     row->low = wd_min(terms->kind == ROW_BOUNDED ? wd_negate(terms->most) : wd_zero(), row->impulse);
     row->high = terms->kind == ROW_BOUNDED ? wd_max(terms->most, row->impulse) : wd_splat(NO_ROW_BOUND);
     DoubleMask within = md_and(wd_greater(row->impulse, row->low), wd_less(row->impulse, row->high));
-    row->free = md_or(md_and(row->free, within), would_leave_bound(row));
+    row->free = md_or(md_and(row->free, within), would_leave_bound(row, MIN_RESIDUAL));
 }
 
 #endif

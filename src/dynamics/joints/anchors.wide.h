@@ -169,8 +169,10 @@ ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, c
     Mask swept = solved_by(anchors, lane, METHOD_SWEPT), opened = w_greater(error.now, w_max(passing, worse));
     // One doubling of the substeps is cheaper than an exact solve, but would add energy to a swinging chain.
     Wide most = w_mul(lasting, w_splat(solver->support == SUPPORT_JOINT ? 1 : 4));
-    flag_lanes(solver, lanes, lane, w_greater(unrefined, w_select(swept, most, w_mul(most, w_splat(0.5F)))),
-               RESULT_JOINT_LOADED);
+    Mask loaded = w_greater(unrefined, w_select(swept, most, w_mul(most, w_splat(0.5F))));
+    flag_lanes(solver, lanes, lane, loaded, RESULT_JOINT_LOADED);
+    // Small errors add up along what hangs, and a motor never makes up what it has slipped.
+    if (solver->support == SUPPORT_JOINT) opened = m_or(opened, m_and(loaded, swept));
     flag_lanes(solver, lanes, lane, m_and(opened, swept), RESULT_JOINT_OPENED);
     flag_lanes(solver, lanes, lane, opened, RESULT_REJECTED);
     if (solver->support == SUPPORT_JOINT) refined = w_select(swept, w_zero(), refined);

@@ -130,6 +130,12 @@ static void audit_joints(const Solver *solver, const JointBlock *block, uint32_t
         Wide speed = limit_error(d, w_mul(w_add(ROW(driven[d].low), ROW(driven[d].high)), ROW(driven[d].inverse_mass)));
         loads[d >= TWIST_ROW] = w_add_mul(loads[d >= TWIST_ROW], speed, speed);
     }
+    EACH_ROW_IN(solver->support == SUPPORT_JOINT ? lanes->motors : 0, d) {
+        Wide motor = ROW(driven[d].motor);
+        Mask holds = w_less(w_abs(motor), w_mul(ROW(driven[d].max_motor), w_splat(HOLDING_MOTOR_FRACTION)));
+        Wide speed = w_select(holds, w_mul(motor, ROW(driven[d].inverse_mass)), w_zero());
+        loads[d >= TWIST_ROW] = w_add_mul(loads[d >= TWIST_ROW], speed, speed);
+    }
     JointError errors[2];
     for (uint32_t i = 0; i < 2; i++) {
         if (lanes->options & LANES_BREAK) now[i] = w_select(w_greater(ROW(broken), w_zero()), w_zero(), now[i]);

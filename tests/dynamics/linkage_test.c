@@ -1,0 +1,153 @@
+// Linkages that are solved exactly: their motors, the friction of their loads, and many of them side by side.
+#include "support/props.h"
+
+enum { SEEDS = 8, MAX_LINKS = 10 };
+
+typedef struct Arm {
+    int count;
+    float span;
+    thud_body links[MAX_LINKS];
+    thud_joint joints[MAX_LINKS];
+} Arm;
+
+// Links of `mass` along x from `root`, where the world holds the first. `def` has the kind of joint.
+static void add_arm(thud_world *world, Arm *arm, thud_vec3 root, thud_joint_def def, float mass) {
+    for (int i = 0; i < arm->count; i++) {
+        def.anchor = thud_add(root, thud_xyz((float)i * arm->span, 0, 0));
+        def.a = i ? arm->links[i - 1] : NO_BODY;
+        def.b = arm->links[i] = add_weighed(world, thud_box(0.95F * arm->span, 0.2F, 0.6F),
+                                            thud_add(def.anchor, thud_xyz(arm->span / 2, 0, 0)), mass);
+        arm->joints[i] = add_joint(world, def);
+    }
+}
+
+static thud_joint_def braked_hinge(float torque) {
+    thud_joint_def def = joint_def(THUD_JOINT_HINGE, NO_BODY, NO_BODY, ZERO);
+    def.axis = thud_xyz(0, 0, 1);
+    def.motor.strength = torque;
+    return def;
+}
+
+static thud_body drop_crate_on_tip(thud_world *world, const Arm *arm, float drop, float mass) {
+    return add_weighed(world, thud_box(0.3F, 0.3F, 0.3F),
+                       thud_xyz(((float)arm->count - 0.5F) * arm->span, 0.25F + drop, 0), mass);
+}
+
+static void an_arm_of_welds_or_of_strong_motors_never_dips(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 2 * SEEDS; seed++) {
+        Chance chance = {seed};
+        thud_world *world = thud_world_create(NULL, NULL);
+        Arm arm = {.count = 2 + (int)chance_below(&chance, 5), .span = chance_ratio(&chance, 0.3F, 2)};
+        add_arm(world, &arm, ZERO, seed % 2 ? braked_hinge(1e7F) : joint_def(THUD_JOINT_FIXED, NO_BODY, NO_BODY, ZERO),
+                chance_ratio(&chance, 2, 20));
+        drop_crate_on_tip(world, &arm, chance_between(&chance, 0, 0.1F), chance_ratio(&chance, 20, 500));
+        for (int step = 0; step < 60; step++) {
+            run_steps(world, 1);
+            assert_near(position_of(world, arm.links[arm.count - 1]).y, 0, 0.005);
+        }
+        thud_world_destroy(world);
+    }
+}
+
+// The root has the longest lever, so it alone slips, until its torque has taken up the crate's fall:
+// torque * angle = weight * (drop + reach * angle).
+static void a_braked_arm_gives_way_to_a_blow_by_as_much_as_its_brake_takes_up(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 100};
+        thud_world *world = thud_world_create(NULL, NULL);
+        Arm arm = {.count = 2 + (int)chance_below(&chance, 4), .span = chance_between(&chance, 1, 2)};
+        float mass = chance_between(&chance, 500, 1000), drop = chance_between(&chance, 1, 2);
+        float reach = ((float)arm.count - 0.5F) * arm.span, strength = chance_between(&chance, 6, 12);
+        add_arm(world, &arm, ZERO, braked_hinge(strength * mass * GRAVITY * reach), 3);
+        drop_crate_on_tip(world, &arm, drop, mass);
+        run_steps(world, 70);
+        float expected = drop / (strength - 1);
+        assert_near(-position_of(world, arm.links[arm.count - 1]).y, expected, 0.05);
+        for (int i = 1; i < arm.count; i++)
+            assert_near(thud_joint_get_state(world, arm.joints[i]).coordinate, 0, 0.003);
+        thud_world_destroy(world);
+    }
+}
+
+static void heavy_crates_come_to_rest_on_a_light_table(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 3 * SEEDS; seed++) {
+        Chance chance = {seed + 200};
+        thud_world *world = world_with_floor();
+        float height = chance_between(&chance, 0.4F, 1.2F);
+        thud_body top = add_weighed(world, thud_box(2.8F, 0.04F, 0.8F), thud_xyz(0, height + 0.03F, 0), 2);
+        for (int side = -1; side <= 1; side += 2) {
+            float x = 1.2F * (float)side;
+            thud_body leg = add_weighed(world, thud_box(0.1F, height, 0.8F), thud_xyz(x, height / 2, 0), 2);
+            add_joint(world, joint_def(THUD_JOINT_FIXED, leg, top, thud_xyz(x, height, 0)));
+        }
+        for (int i = 0; i < 4; i++) {
+            float y = height + chance_between(&chance, 0.3F, 0.6F);
+            add_weighed(world, thud_box(0.45F, 0.45F, 0.45F), thud_xyz(0.55F * (float)i - 0.8F, y, 0),
+                        chance_ratio(&chance, 100, 800));
+        }
+        run_steps(world, 180);
+        assert_false(is_awake(world, top));
+        assert_near(position_of(world, top).y, height + 0.03, 0.002);
+        thud_world_destroy(world);
+    }
+}
+
+enum { CHAINS = 11, SWING_STEPS = 30 };
+
+// Chains of a few kinds and many lengths, which swing a load. Some meet their limits, some a ledge, and some break.
+static void add_chain(thud_world *world, Arm *chain, uint64_t seed, int index) {
+    Chance chance = {seed * CHAINS + (uint64_t)index};
+    thud_vec3 root = thud_xyz(0, 0, 2 * (float)index);
+    *chain = (Arm){.count = 5 + (int)chance_below(&chance, MAX_LINKS - 4), .span = chance_between(&chance, 0.3F, 0.5F)};
+    thud_joint_def def =
+        seed % 2 ? braked_hinge(chance_between(&chance, 1, 20)) : joint_def(THUD_JOINT_BALL, NO_BODY, NO_BODY, ZERO);
+    if (seed % 2) def.limits = (thud_joint_limits){true, -0.3F, 0.3F};
+    if (seed % 4 == 3) def.break_torque = index % 3 ? 1e9F : 200;
+    add_arm(world, chain, root, def, 5);
+    thud_vec3 end = thud_add(root, thud_xyz((float)chain->count * chain->span, 0, 0));
+    thud_body load =
+        add_weighed(world, thud_sphere(0.1F), thud_add(end, thud_xyz(0.15F, 0, 0)), chance_ratio(&chance, 200, 1000));
+    add_joint(world, joint_def(THUD_JOINT_FIXED, chain->links[chain->count - 1], load, end));
+    if (index % 2) add_body(world, body_def(THUD_STATIC, thud_box(0.5F, 0.2F, 1), chain->span * 2.5F, -0.6F, root.z));
+}
+
+static thud_world *swing_chains(uint64_t seed, int first, int end, thud_simd simd, Arm *chains) {
+    thud_world_def def = thud_world_defaults();
+    def.simd = simd;
+    def.substeps = 16; // so that none is solved again, which its neighbours have a say in
+    thud_world *world = thud_world_create(&def, NULL);
+    for (int i = first; i < end; i++) add_chain(world, &chains[i], seed, i);
+    run_steps(world, SWING_STEPS);
+    return world;
+}
+
+static void linkages_move_side_by_side_as_each_does_alone(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        Arm together[CHAINS], alone[CHAINS];
+        thud_world *world = swing_chains(seed, 0, CHAINS, THUD_SIMD_AUTO, together);
+        for (int i = 0; i < CHAINS; i++) {
+            thud_world *own = swing_chains(seed, i, i + 1, THUD_SIMD_AUTO, alone);
+            for (int k = 0; k < alone[i].count; k++)
+                assert_vec3_near(position_of(world, together[i].links[k]), position_of(own, alone[i].links[k]), 0.001);
+            thud_world_destroy(own);
+        }
+        thud_world *plain = swing_chains(seed, 0, CHAINS, THUD_SIMD_SCALAR, alone);
+        assert_int_equal(thud_world_hash(world), thud_world_hash(plain));
+        thud_world_destroy(plain);
+        thud_world_destroy(world);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_arm_of_welds_or_of_strong_motors_never_dips),
+        cmocka_unit_test(a_braked_arm_gives_way_to_a_blow_by_as_much_as_its_brake_takes_up),
+        cmocka_unit_test(heavy_crates_come_to_rest_on_a_light_table),
+        cmocka_unit_test(linkages_move_side_by_side_as_each_does_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
