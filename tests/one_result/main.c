@@ -115,7 +115,8 @@ static bool agrees(const Scene *scene, const Way *way, const Trace *reference) {
 }
 
 int main(int argc, char **argv) {
-    const Scene *scenes[] = {&PILE, &BARGE, &FLAILS, &PYRAMID, &JOINTS, &MACHINES, &WALKERS, &FLIGHT, &ACTION};
+    const Scene *scenes[] = {&PILE,     &BARGE,   &FLAILS,  &PYRAMID, &JOINTS,
+                             &MACHINES, &BRIDGES, &WALKERS, &FLIGHT,  &ACTION};
     // The npm package's build has SIMD128 alone.
     const Way scalar = {.name = "scalar",
                         .simd = thud_simd_supported(THUD_SIMD_SCALAR) ? THUD_SIMD_SCALAR : THUD_SIMD_AUTO,

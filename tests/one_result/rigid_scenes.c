@@ -212,3 +212,31 @@ static void drive_machines(Stage *stage, uint32_t step) {
 }
 
 const Scene MACHINES = {"machines", build_machines, drive_machines, THUD_EVENT_BEGIN | THUD_EVENT_CRUSHED};
+
+// Like bridges of several lengths share the exact solver's registers. Heavy crates land on them, and some break.
+static void build_bridges(Stage *stage) {
+    add_body(stage, body_at(THUD_STATIC, thud_box(40, 1, 40), 0, -0.5F, 0));
+    for (uint32_t bridge = 0; bridge < 7; bridge++) {
+        thud_body parent = {0};
+        uint32_t planks = 6 + bridge % 3;
+        float z = 2 * (float)bridge;
+        for (uint32_t i = 0; i <= planks; i++) {
+            thud_body child = {0};
+            if (i < planks)
+                child = add_body(stage, body_at(THUD_DYNAMIC, thud_box(0.45F, 0.05F, 1), 0.5F * (float)i, 1, z));
+            thud_joint_def def = joint_between(i < planks ? parent : child, i < planks ? child : parent,
+                                               thud_xyz(0.5F * (float)i - 0.25F, 1, z), THUD_JOINT_HINGE, 0);
+            def.axis = thud_xyz(0, 0, 1);
+            def.break_force = bridge % 2 ? 1e5F : 1e8F;
+            assert_true(thud_joint_create(stage->world, &def).id);
+            parent = child;
+        }
+        add_owner(stage, body_at(THUD_DYNAMIC, thud_box(0.6F, 0.6F, 0.6F), 0.6F + 0.2F * (float)bridge, 2, z));
+    }
+}
+
+static void drive_bridges(Stage *stage, uint32_t step) {
+    if (step == 100) thud_world_set_gravity(stage->world, thud_xyz(1, -12, 0));
+}
+
+const Scene BRIDGES = {"bridges", build_bridges, drive_bridges, THUD_EVENT_JOINT_BROKE};

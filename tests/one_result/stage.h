@@ -26,7 +26,7 @@ typedef struct Scene {
     uint32_t event_kinds; // It has stopped testing what it was made for unless all of these happen.
 } Scene;
 
-extern const Scene PILE, BARGE, FLAILS, PYRAMID, JOINTS, MACHINES, WALKERS, FLIGHT, ACTION;
+extern const Scene PILE, BARGE, FLAILS, PYRAMID, JOINTS, MACHINES, BRIDGES, WALKERS, FLIGHT, ACTION;
 
 thud_body_def body_at(thud_body_type type, thud_shape shape, float x, float y, float z);
 thud_body add_body(Stage *stage, thud_body_def def);
