@@ -129,11 +129,9 @@ static uint32_t cast_good_rays(const thud_world *world, const thud_ray *rays, si
         checked[good] = rays[good];
         if (!check_query_ray(&checked[good], NULL)) break;
     }
-    uint32_t bits = good ? query_rays(&world->space, checked, good, filter, hits) : 0;
-    for (uint32_t i = 0; i < good; i++) {
-        *found += bits >> i & 1;
-        if (hits && !(bits >> i & 1)) describe_miss(&hits[i], false);
-    }
+    // All start as misses, since a branch on each could not be predicted.
+    for (uint32_t i = 0; hits && i < good; i++) describe_miss(&hits[i], false);
+    if (good) *found += query_rays(&world->space, checked, good, filter, hits);
     return good;
 }
 

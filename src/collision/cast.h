@@ -39,12 +39,27 @@ INTERNAL void shape_describe_hit(PlacedShape target, const Hit *hit, uint32_t bo
 
 // `direction` is of unit length. `hit` is written only when these give true; NULL asks only whether a ray hits.
 INTERNAL bool shape_first_hit(thud_simd simd, PlacedShape target, const thud_ray *ray, Hit *hit);
-// The same for up to RAY_BATCH rays against a THUD_SHAPE_MESH, and quicker. Gives a bit for each that hits.
-enum { RAY_BATCH = 32 };
-INTERNAL uint32_t mesh_first_hits(thud_simd simd, PlacedShape target, const thud_ray *rays, uint32_t count, Hit *hits);
 static inline bool shape_ray(thud_simd simd, PlacedShape target, Vec3 origin, Vec3 direction, float length, Hit *hit) {
     return shape_first_hit(simd, target, &(thud_ray){origin, direction, length}, hit);
 }
+
+enum { RAY_BATCH = 64 };
+
+typedef struct RayFind {
+    uint32_t ray;      // its place in the batch
+    uint32_t leaf, id; // of the triangle
+} RayFind;
+
+// The rays of a batch that hit, in order.
+typedef struct RayFinds {
+    RayFind items[RAY_BATCH];
+    uint32_t count;
+} RayFinds;
+
+// From one to RAY_BATCH rays against a THUD_SHAPE_MESH, quicker than singly. Writes `hits[i]` for each ray that hits,
+// with the body, user data and body's material of `blank`. NULL asks only whether they hit.
+INTERNAL void mesh_first_hits(thud_simd simd, PlacedShape target, const thud_ray *rays, uint32_t count,
+                              const thud_hit *blank, RayFinds *finds, thud_hit *hits);
 
 typedef void (*HitVisitor)(void *context, const Hit *hit);
 // Each solid or part entered, and each mesh surface crossed: once, however many triangles meet there.

@@ -22,8 +22,42 @@ typedef struct MeshCrossing {
 } MeshCrossing;
 
 DECLARE_WIDE(bool, mesh_ray, (const Mesh *mesh, const MeshRay *ray, MeshCrossing *crossing));
-// Up to RAY_BATCH, against a mesh that is no height field. Gives a bit for each that hits.
-DECLARE_WIDE(uint32_t, mesh_rays, (const Mesh *mesh, const MeshRay *rays, uint32_t count, MeshCrossing *crossings));
+DECLARE_WIDE(void, mesh_rays, (PlacedShape target, const thud_ray *rays, uint32_t count, bool any, RayFinds *finds));
+DECLARE_WIDE(void, describe_ray_hits,
+             (PlacedShape target, const thud_ray *rays, const RayFinds *finds, const thud_hit *blank, thud_hit *hits));
+
+static inline Vec3 direction_back(const Transform *transform, Vec3 direction) {
+    return v3_div(quat_unrotate(transform->rotation, direction), transform->scale);
+}
+
+ALWAYS_INLINE void ray_in_mesh(const Transform *transform, const thud_ray *ray, MeshRay *own) {
+    own->start = 0;
+    own->end = ray->length;
+    own->any = false;
+    if (transform_is_translation(transform)) {
+        own->origin = v3_sub(ray->origin, transform->position);
+        own->direction = ray->direction;
+    } else {
+        own->origin = inverse_transform_point(transform, ray->origin);
+        own->direction = direction_back(transform, ray->direction);
+    }
+}
+
+// A hit's distance is found again from the triangle's plane, in doubles, as a huge triangle blurs the first one.
+typedef struct PlaneCrossing {
+    Vec3 normal; // against the ray
+    float side;  // one from the front, and minus one from behind
+    float distance;
+    bool is_steep; // or else the distance is of no use
+} PlaneCrossing;
+
+ALWAYS_INLINE PlaneCrossing cross_plane(const Vec3 corners[3], Vec3 origin, Vec3 direction) {
+    DVec3 area = d3_area(corners);
+    double rate = d3_dot(area, d3_of(direction)), square = d3_length_squared(area);
+    return (PlaneCrossing){d3_rounded(d3_scale(area, copysign(1 / sqrt(square), -rate))), copysignf(1, (float)-rate),
+                           (float)(d3_dot(area, d3_sub(d3_of(corners[0]), d3_of(origin))) / rate),
+                           rate * rate > 1e-8 * square * (double)v3_length_squared(direction)};
+}
 
 // A convex thing in search of the best hit, which may be one of several parts or targets. Its coordinates, and the
 // hit's, are along the world's axes from `origin`.

@@ -211,8 +211,8 @@ void WIDE(mesh_sweep)(PlacedShape target, Probe *probe) {
         } else {
             bits = path_meets_children(&path, &view.mesh->nodes[child], 0, probe->limit, entries);
         }
-        child = bits ? bvh_descend(stack, &count, &view.mesh->nodes[child], bits, entries)
-                     : stack_pop(stack, &count, probe->limit);
+        child = stack_child(bits ? bvh_descend(stack, &count, &view.mesh->nodes[child], bits, entries)
+                                 : stack_pop(stack, &count, probe->limit));
     } while (child != BVH_DONE);
 }
 
@@ -284,7 +284,7 @@ void WIDE(mesh_nearest)(PlacedShape target, Probe *probe) {
                 bits |= m_bits(w_less_equal(square, w_splat(nearest_reach(probe)))) << lane;
             }
         }
-        child = bits ? bvh_descend(stack, &count, &view.mesh->nodes[child], bits, squares)
-                     : stack_pop(stack, &count, nearest_reach(probe));
+        child = stack_child(bits ? bvh_descend(stack, &count, &view.mesh->nodes[child], bits, squares)
+                                 : stack_pop(stack, &count, nearest_reach(probe)));
     } while (child != BVH_DONE);
 }

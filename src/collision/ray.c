@@ -3,10 +3,6 @@
 #include "collision/mesh_cast.h"
 #include "shapes/compound.h"
 
-static Vec3 direction_back(const Transform *transform, Vec3 direction) {
-    return v3_div(quat_unrotate(transform->rotation, direction), transform->scale);
-}
-
 // A ray that starts on the surface and leaves it has hit nothing.
 static bool ray_at_solid(const Shape *shape, const Transform *transform, const thud_ray *ray, uint32_t feature,
                          Hit *hit) {
@@ -72,32 +68,14 @@ static void keep_nearest_part(void *context, const Hit *hit) {
         *nearest = *hit;
 }
 
-ALWAYS_INLINE void ray_in_mesh(const Transform *transform, const thud_ray *ray, MeshRay *own) {
-    own->start = 0;
-    own->end = ray->length;
-    own->any = false;
-    if (transform_is_translation(transform)) {
-        own->origin = v3_sub(ray->origin, transform->position);
-        own->direction = ray->direction;
-    } else {
-        own->origin = inverse_transform_point(transform, ray->origin);
-        own->direction = direction_back(transform, ray->direction);
-    }
-}
-
-// The distance is found again from the plane, in doubles, as a huge triangle blurs the first one.
 ALWAYS_INLINE void hit_from_crossing(const Transform *transform, const thud_ray *ray, const MeshRay *own,
                                      const MeshCrossing *crossing, Hit *hit) {
-    DVec3 area = d3_area(crossing->corners);
-    double rate = d3_dot(area, d3_of(own->direction)), square = d3_length_squared(area);
-    float distance = crossing->distance;
-    if (rate * rate > 1e-8 * square * (double)v3_length_squared(own->direction))
-        distance = (float)(d3_dot(area, d3_sub(d3_of(crossing->corners[0]), d3_of(own->origin))) / rate);
-    hit->distance = min_f(max_f(distance, 0), ray->length);
+    PlaneCrossing plane = cross_plane(crossing->corners, own->origin, own->direction);
+    hit->distance = min_f(max_f(plane.is_steep ? plane.distance : crossing->distance, 0), ray->length);
     hit->point = v3_add_scaled(ray->origin, ray->direction, hit->distance);
-    hit->normal = d3_rounded(d3_scale(area, copysign(1 / sqrt(square), -rate)));
+    hit->normal = plane.normal;
     Vec3 weights = v3_abs(crossing->weights);
-    hit->barycentric = v3_scale(weights, copysignf(1, (float)-rate) / (weights.x + weights.y + weights.z + FLT_MIN));
+    hit->barycentric = v3_scale(weights, plane.side / (weights.x + weights.y + weights.z + FLT_MIN));
     hit->feature = crossing->id;
     hit->started_inside = false;
     if (!transform_is_translation(transform)) hit->normal = transform_normal(transform, hit->normal);
@@ -122,19 +100,10 @@ bool shape_first_hit(thud_simd simd, PlacedShape target, const thud_ray *ray, Hi
     return true;
 }
 
-uint32_t mesh_first_hits(thud_simd simd, PlacedShape target, const thud_ray *rays, uint32_t count, Hit *hits) {
-    MeshRay own[RAY_BATCH];
-    MeshCrossing crossings[RAY_BATCH];
-    for (uint32_t i = 0; i < count; i++) {
-        ray_in_mesh(target.transform, &rays[i], &own[i]);
-        own[i].any = !hits;
-    }
-    uint32_t found = DISPATCH(simd, mesh_rays)(shape_mesh(target.shape), own, count, crossings);
-    for (uint32_t bits = hits ? found : 0; bits; bits &= bits - 1) {
-        uint32_t i = lowest_bit(bits);
-        hit_from_crossing(target.transform, &rays[i], &own[i], &crossings[i], &hits[i]);
-    }
-    return found;
+void mesh_first_hits(thud_simd simd, PlacedShape target, const thud_ray *rays, uint32_t count, const thud_hit *blank,
+                     RayFinds *finds, thud_hit *hits) {
+    DISPATCH(simd, mesh_rays)(target, rays, count, !hits, finds);
+    if (hits) DISPATCH(simd, describe_ray_hits)(target, rays, finds, blank, hits);
 }
 
 // Each search starts just past the last surface: further than rounding can set two triangles of it apart.

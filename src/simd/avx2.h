@@ -49,6 +49,23 @@ ALWAYS_INLINE float w_reduce_max(Wide a) {
     return _mm_cvtss_f32(_mm_max_ss(half, _mm_shuffle_ps(half, half, 1)));
 }
 
+// For each set of lanes, their numbers in order, four bits to each.
+#define CHOSEN_1(later) (later), (later) << 4
+#define CHOSEN_2(later) CHOSEN_1(later), CHOSEN_1((later) << 4 | 1)
+#define CHOSEN_3(later) CHOSEN_2(later), CHOSEN_2((later) << 4 | 2)
+#define CHOSEN_4(later) CHOSEN_3(later), CHOSEN_3((later) << 4 | 3)
+#define CHOSEN_5(later) CHOSEN_4(later), CHOSEN_4((later) << 4 | 4)
+#define CHOSEN_6(later) CHOSEN_5(later), CHOSEN_5((later) << 4 | 5)
+#define CHOSEN_7(later) CHOSEN_6(later), CHOSEN_6((later) << 4 | 6)
+
+ALWAYS_INLINE uint32_t w_copy_chosen(void *to, const void *from, uint32_t bits) {
+    static const uint32_t chosen[256] = {CHOSEN_7(0U), CHOSEN_7(7U)};
+    __m256i shifts = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
+    __m256i order = _mm256_srlv_epi32(_mm256_set1_epi32((int32_t)chosen[bits]), shifts);
+    _mm256_storeu_si256(to, _mm256_permutevar8x32_epi32(_mm256_loadu_si256(from), order));
+    return (uint32_t)_mm_popcnt_u32(bits);
+}
+
 // Transposes each group of four lanes.
 ALWAYS_INLINE Wide4 w_transpose(Wide a, Wide b, Wide c, Wide d) {
     Wide ab_low = _mm256_unpacklo_ps(a, b), ab_high = _mm256_unpackhi_ps(a, b);

@@ -42,6 +42,11 @@ ALWAYS_INLINE Wide w_select(Mask mask, Wide yes, Wide no) { return _mm512_mask_b
 ALWAYS_INLINE float w_reduce_min(Wide a) { return _mm512_reduce_min_ps(a); }
 ALWAYS_INLINE float w_reduce_max(Wide a) { return _mm512_reduce_max_ps(a); }
 
+ALWAYS_INLINE uint32_t w_copy_chosen(void *to, const void *from, uint32_t bits) {
+    _mm512_storeu_si512(to, _mm512_maskz_compress_epi32((Mask)bits, _mm512_loadu_si512(from)));
+    return (uint32_t)_mm_popcnt_u32(bits);
+}
+
 // Transposes each group of four lanes.
 ALWAYS_INLINE Wide4 w_transpose(Wide a, Wide b, Wide c, Wide d) {
     Wide ab_low = _mm512_unpacklo_ps(a, b), ab_high = _mm512_unpackhi_ps(a, b);

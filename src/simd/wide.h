@@ -11,6 +11,8 @@
 //   w_reduce_min  w_reduce_max              across the lanes; must not hold NaN, and the sign of a zero is not defined
 //   w_gather4(rows, offset)            four floats from `rows[lane] + offset` for each lane, transposed
 //   w_scatter4(rows, offset, value)    the reverse, in lane order
+//   w_copy_chosen(to, from, bits)      packs those of LANES four-byte items that have their bit set, and gives how
+//                                      many; it may write all LANES
 //
 // A result must not depend on LANES: keep lanes independent, never add across them, give ties to the lowest index,
 // and skip a register only where masking its lanes would leave the same bits.
@@ -32,6 +34,18 @@
 #include "simd/simd128.h"
 #else
 #include "simd/scalar.h"
+#endif
+
+// The narrow sets share this one.
+#if LANES < 8
+ALWAYS_INLINE uint32_t w_copy_chosen(void *to, const void *from, uint32_t bits) {
+    size_t count = 0;
+    UNROLL for (size_t lane = 0; lane < LANES; lane++) {
+        memcpy((char *)to + 4 * count, (const char *)from + 4 * lane, 4);
+        count += bits >> lane & 1;
+    }
+    return (uint32_t)count;
+}
 #endif
 
 ALWAYS_INLINE Wide w_zero(void) { return w_splat(0); }

@@ -150,35 +150,38 @@ static uint32_t find_level_mesh(const Query *query) {
     return level;
 }
 
+// Tries the other bodies, once the level is done. If the ray hit that, `hit` holds where.
+static inline bool ray_past_level(Query *query, uint32_t trees, const thud_ray *ray, bool in_level, thud_hit *hit) {
+    query->ray = ray;
+    query->body = in_level ? query->done : NO_INDEX;
+    query->best.distance = in_level ? hit->distance : INFINITY;
+    Path path = {ray->origin, ray->direction, v3_splat(0), still_worth_searching(query, min_f(ray->length, FLT_MAX))};
+    space_visit_path(query->space, trees, &path, hit ? ray_at_body : any_ray_at_body, query);
+    return query->body == query->done || report_best_hit(query, hit);
+}
+
 uint32_t query_rays(const Space *space, const thud_ray *rays, uint32_t count, const thud_filter *filter,
                     thud_hit *hits) {
     Query query;
     start_query(&query, space, filter);
     uint32_t level = find_level_mesh(&query), found = 0;
     if (level == NO_INDEX) {
-        for (uint32_t i = 0; i < count; i++)
-            found |= (uint32_t)query_ray(space, &rays[i], filter, hits ? &hits[i] : NULL) << i;
+        for (uint32_t i = 0; i < count; i++) found += query_ray(space, &rays[i], filter, hits ? &hits[i] : NULL);
         return found;
     }
-    Hit first[RAY_BATCH];
-    found = mesh_first_hits(space->simd, body_placed_shape(space_body(space, level)), rays, count, hits ? first : NULL);
+    const Body *body = space_body(space, level);
+    thud_hit blank = {.body = space_handle(space, level), .user_data = body->user_data, .material = body->material};
+    RayFinds finds;
+    mesh_first_hits(space->simd, body_placed_shape(body), rays, count, &blank, &finds, hits);
     uint32_t trees = query_trees(&query) & space->broad.occupied;
     if (space->broad.trees[TREE_STATIC].count == 1) trees &= ~(1U << TREE_STATIC);
+    if (!trees) return finds.count;
+
+    bool in_level[RAY_BATCH] = {false};
+    for (uint32_t i = 0; i < finds.count; i++) in_level[finds.items[i].ray] = true;
     query.done = level;
-    for (uint32_t i = 0; i < count; i++) {
-        bool in_level = found >> i & 1;
-        if (in_level && (!trees || !hits)) {
-            if (hits) describe_body_hit(space, level, &first[i], &hits[i]);
-            continue;
-        }
-        query.ray = &rays[i];
-        query.body = in_level ? level : NO_INDEX;
-        query.best = in_level ? first[i] : (Hit){.distance = INFINITY};
-        Path path = {rays[i].origin, rays[i].direction, v3_splat(0),
-                     still_worth_searching(&query, min_f(rays[i].length, FLT_MAX))};
-        if (trees) space_visit_path(space, trees, &path, hits ? ray_at_body : any_ray_at_body, &query);
-        found |= (uint32_t)report_best_hit(&query, hits ? &hits[i] : NULL) << i;
-    }
+    for (uint32_t i = 0; i < count; i++)
+        found += (in_level[i] && !hits) || ray_past_level(&query, trees, &rays[i], in_level[i], hits ? &hits[i] : NULL);
     return found;
 }
 

@@ -19,7 +19,7 @@ INTERNAL bool query_sweep(const Space *space, const Sweep *sweep, const thud_fil
 INTERNAL bool query_closest_point(const Space *space, Vec3 point, float reach, const thud_filter *filter,
                                   thud_hit *hit);
 
-// The same for up to RAY_BATCH rays. Gives a bit for each that hits.
+// The same for up to RAY_BATCH rays. Gives how many hit.
 INTERNAL uint32_t query_rays(const Space *space, const thud_ray *rays, uint32_t count, const thud_filter *filter,
                              thud_hit *hits);
 

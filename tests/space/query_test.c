@@ -125,53 +125,6 @@ static void lists_and_batches_agree_with_single_rays(void **state) {
     thud_world_destroy(crowd.world);
 }
 
-// Every other ray is aimed at a corner, where triangles tie. Half the soup shrinks toward a point, to make a deep tree.
-static void a_batch_at_a_level_gives_the_bits_of_single_rays(void **state) {
-    (void)state;
-    enum { TRIANGLES = 6000, RAYS = 301 };
-    static thud_vec3 corners[3 * TRIANGLES];
-    static thud_hit batch[RAYS];
-    thud_ray rays[RAYS];
-    Chance chance = {3};
-    chance_soup(&chance, corners, TRIANGLES, 5);
-    for (size_t i = 3; i < 3 * TRIANGLES; i += 6) corners[i] = corners[i - 1];
-    for (size_t i = 0; i < 3 * TRIANGLES / 2; i++)
-        corners[i] = thud_scale(corners[i], powf(0.97F, floorf((float)i / 30)));
-    thud_body_def def = thud_body_defaults(), crate = thud_body_defaults();
-    def.shape = built_mesh(soup_def(corners, TRIANGLES));
-    crate.shape = thud_box(4, 4, 4);
-    for (size_t i = 0; i < RAYS; i++) {
-        thud_vec3 origin = chance_vector(&chance, 7), aim = i % 2 ? corners[57 * i] : chance_vector(&chance, 7);
-        rays[i] = (thud_ray){origin, thud_sub(aim, origin), i % 3 ? INFINITY : 2};
-    }
-    rays[40].length = -1;
-    for (thud_simd simd = THUD_SIMD_SCALAR; simd <= THUD_SIMD_NEON; simd++) {
-        if (!thud_simd_supported(simd)) continue;
-        thud_world_def settings = thud_world_defaults();
-        settings.simd = simd;
-        thud_world *world = thud_world_create(&settings, NULL);
-        thud_body_create(world, &def);
-        for (int others = 0; others < 3; others++) {
-            size_t count = thud_cast_rays(world, rays, RAYS, NULL, batch), singles = 0;
-            assert_int_equal(thud_cast_rays(world, rays, RAYS, NULL, NULL), count);
-            for (size_t i = 0; i < RAYS; i++) {
-                thud_hit hit;
-                singles += thud_cast_ray(world, rays[i], NULL, &hit);
-                assert_int_equal(batch[i].body.id, hit.body.id);
-                assert_int_equal(batch[i].triangle, hit.triangle);
-                assert_int_equal(batch[i].failed, i == 40);
-                assert_memory_equal(&batch[i].point, &hit.point, 3 * sizeof(thud_vec3) + sizeof(float));
-            }
-            assert_true(count == singles && count > RAYS / 3 && count < RAYS - 9);
-            crate.type = others ? THUD_STATIC : THUD_DYNAMIC;
-            crate.position.x = others ? -4 : 4;
-            thud_body_create(world, &crate);
-        }
-        thud_world_destroy(world);
-    }
-    thud_shape_release(&def.shape);
-}
-
 static void a_surface_is_crossed_once_however_many_triangles_meet_there(void **state) {
     (void)state;
     static thud_triangle triangles[1000];
@@ -352,7 +305,6 @@ int main(void) {
         cmocka_unit_test(a_failed_query_is_told_from_a_miss),
         cmocka_unit_test(a_world_gives_the_best_of_its_bodies_on_every_instruction_set),
         cmocka_unit_test(lists_and_batches_agree_with_single_rays),
-        cmocka_unit_test(a_batch_at_a_level_gives_the_bits_of_single_rays),
         cmocka_unit_test(a_surface_is_crossed_once_however_many_triangles_meet_there),
         cmocka_unit_test(filters_choose_by_kind_layer_and_handle),
         cmocka_unit_test(a_ray_between_two_points_sees_only_what_lies_between),

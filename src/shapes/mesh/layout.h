@@ -80,6 +80,10 @@ static inline MeshLeaf leaf_of_mesh(const Mesh *mesh, uint32_t child) {
     return (MeshLeaf){mesh->corners + (size_t)first * 9, count, count, first, NULL};
 }
 
+static inline uint32_t leaf_of_triangle(const Mesh *mesh, uint32_t id) {
+    return leaf_child(id - mesh->leaf_slots[id] / BLOCK, leaf_count(mesh->leaf_slots[id]));
+}
+
 // `tile` is used only by height fields.
 static inline MeshLeaf leaf_open(const Mesh *mesh, uint32_t child, TriangleBlock *tile) {
     if (!mesh->heights) return leaf_of_mesh(mesh, child);

@@ -12,17 +12,24 @@ enum { BVH_ROOT = 0, BVH_DONE = 0, BVH_STACK = BLOCK * MESH_MAX_DEPTH };
 typedef uint64_t StackEntry;
 
 ALWAYS_INLINE StackEntry stack_entry(float key, uint32_t child) { return (uint64_t)float_bits(key) << 32 | child; }
+ALWAYS_INLINE uint32_t stack_child(StackEntry entry) { return (uint32_t)entry; }
+ALWAYS_INLINE float stack_key(StackEntry entry) {
+    uint32_t bits = (uint32_t)(entry >> 32);
+    float key;
+    memcpy(&key, &bits, sizeof key);
+    return key;
+}
 
 // Gives the next child that is waiting with a key of at most `limit`, which is not negative either.
-ALWAYS_INLINE uint32_t stack_pop(const StackEntry *stack, size_t *count, float limit) {
+ALWAYS_INLINE StackEntry stack_pop(const StackEntry *stack, size_t *count, float limit) {
     while (*count > 0)
-        if (stack[--*count] <= stack_entry(limit, UINT32_MAX)) return (uint32_t)stack[*count];
+        if (stack[--*count] <= stack_entry(limit, UINT32_MAX)) return stack[*count];
     return BVH_DONE;
 }
 
 // Gives the nearest of the children in `bits`, which is not zero, and leaves the others waiting in order.
-ALWAYS_INLINE uint32_t bvh_descend(StackEntry *stack, size_t *count, const MeshNode *node, uint32_t bits,
-                                   const float *keys) {
+ALWAYS_INLINE StackEntry bvh_descend(StackEntry *stack, size_t *count, const MeshNode *node, uint32_t bits,
+                                     const float *keys) {
     StackEntry nearest = stack_entry(keys[lowest_bit(bits)], node->children[lowest_bit(bits)]);
     size_t base = *count;
     for (bits &= bits - 1; bits; bits &= bits - 1) {
@@ -33,7 +40,7 @@ ALWAYS_INLINE uint32_t bvh_descend(StackEntry *stack, size_t *count, const MeshN
         for (; at > base && stack[at - 1] < further; at--) stack[at] = stack[at - 1];
         stack[at] = further;
     }
-    return (uint32_t)nearest;
+    return nearest;
 }
 
 // A box on a straight path, ready for slab tests. Each entry comes a little early and each exit a little late, so that
@@ -44,21 +51,24 @@ typedef struct WidePath {
     size_t entry_sides[3], exit_sides[3]; // in floats from the start of a node
 } WidePath;
 
+#define LEAST_DIRECTION 1e-30F
+#define PATH_BACK_SCALE (4 * FLT_EPSILON - 1)
+
 // Finite where the direction is zero, so that zero times it is not NaN.
+ALWAYS_INLINE float path_rate(float direction) { return 1 / (direction + copysignf(LEAST_DIRECTION, direction)); }
 ALWAYS_INLINE Vec3 path_rates(Vec3 direction) {
-    const float least = 1e-30F;
-    return v3_div(v3_splat(1),
-                  v3(direction.x + copysignf(least, direction.x), direction.y + copysignf(least, direction.y),
-                     direction.z + copysignf(least, direction.z)));
+    return v3(path_rate(direction.x), path_rate(direction.y), path_rate(direction.z));
 }
 
+ALWAYS_INLINE uint32_t side_offset(uint32_t axis, uint32_t is_high) { return (axis + 3 * is_high) * BLOCK; }
+
 ALWAYS_INLINE WidePath wide_path(Vec3 leading, Vec3 trailing, Vec3 rates) {
-    size_t x = rates.x < 0, y = rates.y < 0, z = rates.z < 0, flip = (size_t)3 * BLOCK;
+    uint32_t x = rates.x < 0, y = rates.y < 0, z = rates.z < 0;
     return (WidePath){w3_splat(leading),
                       w3_splat(trailing),
-                      w3_splat(v3_scale(rates, 4 * FLT_EPSILON - 1)),
-                      {x * flip, y * flip + BLOCK, z * flip + (size_t)2 * BLOCK},
-                      {(1 - x) * flip, (1 - y) * flip + BLOCK, (1 - z) * flip + (size_t)2 * BLOCK}};
+                      w3_splat(v3_scale(rates, PATH_BACK_SCALE)),
+                      {side_offset(0, x), side_offset(1, y), side_offset(2, z)},
+                      {side_offset(0, 1 - x), side_offset(1, 1 - y), side_offset(2, 1 - z)}};
 }
 
 ALWAYS_INLINE Wide3 node_sides(const MeshNode *node, const size_t sides[3], uint32_t lane) {
