@@ -211,6 +211,7 @@ ALWAYS_INLINE void keep_best_of_register(RayBatch *batch, const Mesh *mesh, cons
         batch->key[ray] = key;
         batch->leaf[ray] = batch->child[ray];
         batch->id[ray] = id;
+        PREFETCH(&mesh->triangles[id]);
     } while (bits &= bits - 1);
 }
 
@@ -221,10 +222,12 @@ NEVER_INLINE void pass_over_leaves(RayBatch *restrict batch, const Mesh *mesh, s
     size_t register_count = 0, close_count = 0;
     for (size_t turn = 0; turn < count; turn++) {
         uint32_t ray = batch->at_leaves[turn];
+        MeshLeaf leaf = leaf_of_mesh(mesh, batch->child[ray]);
+        UNROLL for (size_t row = 0; row < 9; row += 2) PREFETCH(leaf.rows + row * leaf.stride);
         UNROLL for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
             registers[register_count].ray = ray;
             registers[register_count].lane = lane;
-            register_count += lane < leaf_count(batch->child[ray]);
+            register_count += lane < leaf.count;
         }
     }
     for (size_t turn = 0; turn < register_count; turn++) {

@@ -135,6 +135,9 @@ bool query_ray(const Space *space, const thud_ray *ray, const thud_filter *filte
     return report_best_hit(&query, hit);
 }
 
+// Fewer rays are quicker one by one.
+enum { FEWEST_IN_BATCH = 4 };
+
 // The static mesh that has the most triangles, if the level is a few bodies. Otherwise NO_INDEX.
 static uint32_t find_level_mesh(const Query *query) {
     const BroadPhase *broad = &query->space->broad;
@@ -164,7 +167,7 @@ uint32_t query_rays(const Space *space, const thud_ray *rays, uint32_t count, co
                     thud_hit *hits) {
     Query query;
     start_query(&query, space, filter);
-    uint32_t level = find_level_mesh(&query), found = 0;
+    uint32_t level = count >= FEWEST_IN_BATCH ? find_level_mesh(&query) : NO_INDEX, found = 0;
     if (level == NO_INDEX) {
         for (uint32_t i = 0; i < count; i++) found += query_ray(space, &rays[i], filter, hits ? &hits[i] : NULL);
         return found;

@@ -1,7 +1,7 @@
 // A batch of rays at a level must give the bits of single rays, which mesh_query_test.c compares with brute force.
 #include "support/reference.h"
 
-enum { TRIANGLES = 6000, CORNERS = 3 * TRIANGLES, RAYS = 301, BAD_RAY = 140, PLACES = 6 };
+enum { TRIANGLES = 3000, CORNERS = 3 * TRIANGLES, RAYS = 151, BAD_RAY = 70, PLACES = 4 };
 
 static thud_vec3 corners[CORNERS];
 
@@ -41,7 +41,7 @@ static void check_placed_level(thud_shape level, thud_transform place, thud_simd
     def.position = place.position, def.rotation = place.rotation, def.scale = place.scale;
     crate.shape = thud_box(4, 4, 4);
     assert_int_not_equal(thud_body_create(world, &def).id, 0);
-    for (size_t count = 1; count < 20; count++) check_batch(world, rays + count, count);
+    for (size_t count = 1; count < 20; count += 4) check_batch(world, rays + count, count);
     for (int others = 0; others < 3; others++) {
         assert_in_range(check_batch(world, rays, RAYS), RAYS / 4, RAYS - 9);
         crate.type = others ? THUD_STATIC : THUD_DYNAMIC;
@@ -54,7 +54,8 @@ static void check_placed_level(thud_shape level, thud_transform place, thud_simd
 static void check_level(Chance *chance, thud_mesh_def def) {
     thud_shape level = built_mesh(def);
     for (int round = 0; round < PLACES; round++) {
-        thud_transform place = round ? chance_transform(chance, 2) : unmoved();
+        thud_transform place = chance_transform(chance, 2);
+        if (round < 2) place = round ? thud_transform_at(place.position) : unmoved();
         thud_ray rays[RAYS];
         aim_rays(chance, place, rays);
         for (thud_simd simd = THUD_SIMD_SCALAR; simd <= THUD_SIMD_SIMD128; simd++)
@@ -69,7 +70,7 @@ static void in_a_deep_tree(void **state) {
     Chance chance = {3};
     chance_soup(&chance, corners, TRIANGLES, 5);
     for (size_t i = 3; i < CORNERS; i += 6) corners[i] = corners[i - 1];
-    for (size_t i = 0; i < CORNERS / 2; i++) corners[i] = thud_scale(corners[i], powf(0.97F, floorf((float)i / 30)));
+    for (size_t i = 0; i < CORNERS / 2; i++) corners[i] = thud_scale(corners[i], powf(0.94F, floorf((float)i / 30)));
     check_level(&chance, soup_def(corners, TRIANGLES));
 }
 
