@@ -64,13 +64,17 @@ static void check_level(Chance *chance, thud_mesh_def def) {
     thud_shape_release(&level);
 }
 
-// Half the soup shrinks toward a point, to make a deep tree.
+// Half the triangles shrink toward a point, to make a deep tree.
+static void shrink_half(void) {
+    for (size_t i = 0; i < CORNERS / 2; i++) corners[i] = thud_scale(corners[i], powf(0.94F, floorf((float)i / 30)));
+}
+
 static void in_a_deep_tree(void **state) {
     (void)state;
     Chance chance = {3};
     chance_soup(&chance, corners, TRIANGLES, 5);
     for (size_t i = 3; i < CORNERS; i += 6) corners[i] = corners[i - 1];
-    for (size_t i = 0; i < CORNERS / 2; i++) corners[i] = thud_scale(corners[i], powf(0.94F, floorf((float)i / 30)));
+    shrink_half();
     check_level(&chance, soup_def(corners, TRIANGLES));
 }
 
@@ -105,6 +109,7 @@ static void in_a_thicket_of_slivers(void **state) {
         corners[i + 1] = thud_sub(chance_vector(&chance, 2), corners[i]);
         corners[i + 2] = thud_add(corners[i], chance_vector(&chance, 0.01F));
     }
+    shrink_half();
     check_level(&chance, soup_def(corners, TRIANGLES));
 }
 
