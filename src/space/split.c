@@ -14,10 +14,12 @@ ALWAYS_INLINE uint32_t partition_points(SplitPoint *points, uint32_t count, uint
                                         bool equal_too) {
     uint32_t front = 0;
     for (uint32_t i = 0; i < count; i++) {
-        SplitPoint point = points[i];
+        // As bytes, or compilers store a point in parts, and stall the load of the whole that follows.
+        unsigned char point[sizeof(SplitPoint)];
+        memcpy(point, &points[i], sizeof point);
         bool forward = equal_too ? points[i].at[axis] <= pivot : points[i].at[axis] < pivot;
         points[i] = points[front];
-        points[front] = point;
+        memcpy(&points[front], point, sizeof point);
         front += forward;
     }
     return front;
