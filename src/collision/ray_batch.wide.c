@@ -49,7 +49,8 @@ ALWAYS_INLINE size_t stack_bottom(size_t ray) { return ray * STACK_ROOM + STACK_
 
 ALWAYS_INLINE void start_lanes(RayBatch *batch, const Mesh *mesh, const RayLanes *rays, size_t first) {
     MajorAxes major = major_axes(rays->direction);
-    Wide rate, magnitude = w3_max_component(w3_abs(rays->origin)), end = w_abs(w_min(rays->length, w_splat(FLT_MAX)));
+    Wide rate, magnitude = w3_max_component(w3_abs(rays->origin));
+    Wide end = w_max(w_min(rays->length, w_splat(FLT_MAX)), w_zero()); // never minus zero, whose bits are large
     Shear shear = shear_lanes(rays, major, &rate);
     store_columns(batch->origin, first, rays->origin);
     store_columns(batch->sheared_origin, first, shear.origin);
