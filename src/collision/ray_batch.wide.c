@@ -261,12 +261,12 @@ ALWAYS_INLINE size_t drop_rays_with_hits(RayBatch *batch, size_t count) {
     return left;
 }
 
-ALWAYS_INLINE void cast_alone(RayBatch *batch, PlacedShape target, const thud_ray *rays, size_t ray, bool any) {
+// Always for the nearest hit, since a search for any does not say which it found.
+ALWAYS_INLINE void cast_alone(RayBatch *batch, PlacedShape target, const thud_ray *rays, size_t ray) {
     const Mesh *mesh = shape_mesh(target.shape);
     MeshRay own;
     MeshCrossing crossing;
     ray_in_mesh(target.transform, &rays[ray], &own);
-    own.any = any;
     if (!WIDE(mesh_ray)(mesh, &own, &crossing)) return;
     batch->leaf[ray] = leaf_of_triangle(mesh, crossing.id);
     batch->id[ray] = crossing.id;
@@ -289,7 +289,7 @@ void WIDE(mesh_rays)(PlacedShape target, const thud_ray *rays, uint32_t count, b
             pass_over_stacks(&batch, batch.at_leaves, any ? drop_rays_with_hits(&batch, leaves) : leaves);
         }
     }
-    for (size_t turn = 0; turn < batch.alone_count; turn++) cast_alone(&batch, target, rays, batch.alone[turn], any);
+    for (size_t turn = 0; turn < batch.alone_count; turn++) cast_alone(&batch, target, rays, batch.alone[turn]);
     uint32_t found = 0;
     for (uint32_t ray = 0; ray < count; ray++) {
         finds->items[found] = (RayFind){ray, batch.leaf[ray], batch.id[ray]};
