@@ -50,7 +50,7 @@ ALWAYS_INLINE void ray_meets_lanes(const ShearedRay *ray, const MeshLeaf *leaf, 
 ALWAYS_INLINE void ray_meets_leaf(const ShearedRay *ray, const MeshLeaf *leaf, StackEntry place, RayBest *best,
                                   MeshCrossing *crossing) {
     ray_meets_lanes(ray, leaf, place, 0, best, crossing);
-    for (uint32_t lane = LANES; lane < leaf->count; lane += LANES)
+    for (uint32_t lane = LANES; lane < BLOCK && lane < leaf->count; lane += LANES)
         ray_meets_lanes(ray, leaf, place, lane, best, crossing);
 }
 

@@ -62,7 +62,7 @@ ALWAYS_INLINE ShearedTriangles shear_triangles(const ShearedRay *ray, const floa
 }
 
 // For a ray on a triangle's boundary or just outside it. Gives the penalty in its sheared depth, or -1 for a miss.
-static inline float test_ray_at_boundary(const ShearedRay *ray, const float *rows, size_t stride) {
+NEVER_INLINE float test_ray_at_boundary(const ShearedRay *ray, const float *rows, size_t stride) {
     Vec3 p[3];
     float corners[3][3][BLOCK];
     for (size_t k = 0; k < 3; k++) w3_store(corners[k], 0, sheared_corner(ray, rows, stride, k));
