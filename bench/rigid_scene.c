@@ -152,6 +152,19 @@ RigidScene scene_net(float size) {
     return scene;
 }
 
+RigidScene scene_ropes(float size) {
+    enum { LINKS = 20 };
+    RigidScene scene = {.name = "ropes", .steps = 300};
+    size_t link = add_shape_desc(&scene, SHAPE_CAPSULE, 0.1F, 0.36F, 0.1F), ropes = (size_t)at_least_two(100 * size);
+    for (size_t i = 0; i < ropes * (LINKS + 1); i++) {
+        size_t rope = i / (LINKS + 1), row = i % (LINKS + 1);
+        thud_vec3 at = thud_xyz(0, -0.4F * (float)row, (float)rope);
+        add_body(&scene, link, row ? BODY_DYNAMIC : BODY_STATIC, at)->velocity.x = 0.3F * (float)row;
+        if (row) add_joint(&scene, (JointDesc){i - 1, i, thud_add(at, thud_xyz(0, 0.2F, 0)), false});
+    }
+    return scene;
+}
+
 // Two bodies that hang from `top`.
 static void add_limb(RigidScene *scene, size_t trunk, size_t shape, thud_vec3 top) {
     float length = scene->shapes[shape].size.y + 0.02F;

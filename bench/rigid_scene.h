@@ -64,6 +64,7 @@ RigidScene scene_pyramid(float size);  // one large stack
 RigidScene scene_pile(float size);     // mixed shapes poured into a bin
 RigidScene scene_terrain(float size);  // mixed shapes rolling on a mesh
 RigidScene scene_net(float size);      // a curtain of ball joints
+RigidScene scene_ropes(float size);    // chains of ball joints that swing
 RigidScene scene_ragdolls(float size); // jointed figures falling on a mesh
 RigidScene scene_chairs(float size);   // compounds of boxes, heaped in a bin
 RigidScene scene_branches(float size); // compounds of capsules, thrown on a mesh

@@ -1,4 +1,4 @@
-// Nine kinds of rigid-body scene beside the peers, on one thread and on two: time, and peak memory.
+// Ten kinds of rigid-body scene beside the peers, on one thread and on two: time, and peak memory.
 #include "rigid_scene.h"
 
 #include <math.h>
@@ -71,8 +71,9 @@ static void report_heat(Bench *bench, const Heat *heat) {
 }
 
 void rigid_section(Bench *bench) {
-    RigidScene (*const makers[])(float size) = {scene_walls,    scene_pyramid, scene_pile,     scene_terrain, scene_net,
-                                                scene_ragdolls, scene_chairs,  scene_branches, scene_tumbler};
+    RigidScene (*const makers[])(float size) = {scene_walls,    scene_pyramid, scene_pile,     scene_terrain,
+                                                scene_net,      scene_ropes,   scene_ragdolls, scene_chairs,
+                                                scene_branches, scene_tumbler};
     size_t count = BENCH_COUNT(makers);
     double products[2] = {1, 1}, worst[2] = {INFINITY, INFINITY};
     for (size_t i = 0; i < count; i++) {
