@@ -108,6 +108,68 @@ static void the_deepest_point_is_that_of_the_nearest_triangle(void **state) {
     }
 }
 
+static Separation soup_separation_of_parts(const Transform *place, const Shape *b, const Transform *at) {
+    const Compound *compound = shape_compound(b);
+    Separation least = {.distance = FLT_MAX};
+    for (const thud_part *part = compound->parts; part < compound->parts + compound->count; part++) {
+        Transform part_at = part_transform(part, at);
+        Separation separation = soup_separation(place, &part->shape, &part_at);
+        if (separation.distance < least.distance) least = separation;
+    }
+    return least;
+}
+
+// An axis that kept one part clear must not hide the ground from the next, nor must a wide margin lose any leaves.
+static void a_compound_is_as_near_to_a_fine_mesh_as_its_nearest_part(void **state) {
+    (void)state;
+    Chance chance = {14};
+    for (uint32_t level = 0; level < 8; level++) {
+        Shape mesh = hills(&chance, 12, level % 2 ? 0.1F : 0.25F, level % 4 < 2 ? 0.2F : 1);
+        for (uint32_t i = 0; i < 30; i++) {
+            Shape b = specimen_row(&chance, 2 + i % 5);
+            Transform place = {chance_vector(&chance, i % 7 ? 1 : 2000), chance_rotation(&chance),
+                               specimen_scale(&chance)};
+            Vec3 start = v3_add(chance_vector(&chance, 0.5F), v3(0, i % 2 ? 6 : -6, 0));
+            Transform at = {transform_point(&place, start),
+                            quat_mul(place.rotation, thud_quat_about(v3(0, 1, 0), chance_between(&chance, 0, 7))),
+                            v3_splat(1)};
+            float wanted = i % 3 ? -0.002F : chance_between(&chance, 0.03F, 0.2F);
+            Separation truth = soup_separation_of_parts(&place, &b, &at);
+            at.position = v3_add_scaled(at.position, truth.normal, wanted - truth.distance);
+            Manifolds found = fresh_manifolds(mesh, place, b, at, i % 4 ? 0.02F : 0.5F);
+            assert_between(least_gap(&found), wanted - 0.004F, wanted < 0 ? 0 : FLT_MAX);
+            if (!found.count) assert_between(found.clearance, 0, wanted + 0.001F);
+            thud_shape_release(&b);
+        }
+        thud_shape_release(&mesh);
+    }
+}
+
+// Its corners are on the mesh's, where several triangles hold each. One part alone must be reduced as well as many.
+static void a_row_of_cubes_on_a_floor_is_held_at_its_four_corners(void **state) {
+    (void)state;
+    Shape mesh = hills(&(Chance){15}, 20, 0.25F, 0);
+    thud_part parts[BLOCK];
+    for (uint32_t count = 1; count <= BLOCK; count++) {
+        float length = 0.5F * (float)count;
+        for (uint32_t i = 0; i < count; i++)
+            parts[i] =
+                (thud_part){thud_box(0.5F, 0.5F, 0.5F), placed_at(0.5F * (float)i + 0.25F - length / 2, 0.25F, 0), 0};
+        Shape row = thud_compound_create(parts, count, NULL, NULL);
+        Manifolds found = fresh_manifolds(mesh, placed_at(0, 0, 0), row, placed_at(0, -0.001F, 0), 0.02F);
+        assert_true(found.count == 1 && found.items[0].count == 4);
+        Vec3 sum = v3_splat(0);
+        for (uint32_t k = 0; k < 4; k++) {
+            assert_vec3_near(v3_abs(found.items[0].points[k]), v3(length / 2, 0, 0.25F), 1e-5);
+            assert_near(found.items[0].separations[k], -0.001, 1e-5);
+            sum = v3_add(sum, found.items[0].points[k]);
+        }
+        assert_vec3_near(sum, v3_splat(0), 1e-4);
+        thud_shape_release(&row);
+    }
+    thud_shape_release(&mesh);
+}
+
 // Its centre may lie behind the plane of a triangle that one of its corners is over.
 static void a_long_body_that_passes_a_slope_is_not_in_it(void **state) {
     (void)state;
@@ -217,7 +279,7 @@ static void a_sunken_body_leaves_by_the_side_that_its_centre_is_on(void **state)
     (void)state;
     Chance chance = {5};
     Shape meshes[] = {hills(&chance, 10, 0.2F, 0), hills(&chance, 1, 30, 0)};
-    for (uint32_t i = 0; i < 600; i++) {
+    for (uint32_t i = 0; i < 2 * ROUNDS; i++) {
         Shape b = specimen(&chance, i % 4 == ROCK ? DRUM : i % 4);
         Transform at = {v3_mul(chance_vector(&chance, 1), v3(1, 0.05F, 1)), chance_rotation(&chance), v3_splat(1)};
         if (b.kind == THUD_SHAPE_HULL) at.position.y = at.position.y < 0 ? -0.02F : 0.02F;
@@ -340,6 +402,8 @@ static void a_plank_that_overhangs_a_crest_keeps_it_when_it_tilts_up(void **stat
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_deepest_point_is_that_of_the_nearest_triangle),
+        cmocka_unit_test(a_compound_is_as_near_to_a_fine_mesh_as_its_nearest_part),
+        cmocka_unit_test(a_row_of_cubes_on_a_floor_is_held_at_its_four_corners),
         cmocka_unit_test(a_long_body_that_passes_a_slope_is_not_in_it),
         cmocka_unit_test(a_flat_floor_is_one_upright_manifold_however_it_is_cut),
         cmocka_unit_test(nothing_level_or_lower_stands_in_the_way),

@@ -34,6 +34,19 @@ static inline Vec3 specimen_scale(Chance *chance) {
     return v3_mul(signs, choice ? v3_splat(0.7F * (float)choice) : v3_add(v3_splat(1), chance_vector(chance, 0.4F)));
 }
 
+static inline void assert_same_manifolds(const Manifolds *first, const Manifolds *other) {
+    assert_int_equal(other->count, first->count);
+    if (!first->count) assert_memory_equal(&other->clearance, &first->clearance, sizeof(float));
+    for (uint32_t i = 0; i < first->count; i++) {
+        const Manifold *x = &first->items[i], *y = &other->items[i];
+        assert_true(x->count == y->count && x->feature_a == y->feature_a && x->feature_b == y->feature_b);
+        assert_int_equal(x->seam, y->seam);
+        assert_memory_equal(&x->normal, &y->normal, sizeof(Vec3));
+        assert_memory_equal(x->points, y->points, x->count * sizeof(Vec3));
+        assert_memory_equal(x->separations, y->separations, x->count * sizeof(float));
+    }
+}
+
 // Now and then, it fails unless every instruction set gives the same bits.
 static inline Manifolds manifolds_of(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint) {
     static thud_simd widest;
@@ -47,16 +60,7 @@ static inline Manifolds manifolds_of(PlacedShape a, PlacedShape b, float margin,
         ManifoldHint again = before;
         DISPATCH(simd, find_manifolds)(a, b, margin, &again, &other);
         assert_memory_equal(&again, hint, sizeof again);
-        assert_int_equal(other.count, first.count);
-        if (!first.count) assert_memory_equal(&other.clearance, &first.clearance, sizeof(float));
-        for (uint32_t i = 0; i < first.count; i++) {
-            const Manifold *x = &first.items[i], *y = &other.items[i];
-            assert_true(x->count == y->count && x->feature_a == y->feature_a && x->feature_b == y->feature_b);
-            assert_int_equal(x->seam, y->seam);
-            assert_memory_equal(&x->normal, &y->normal, sizeof(Vec3));
-            assert_memory_equal(x->points, y->points, x->count * sizeof(Vec3));
-            assert_memory_equal(x->separations, y->separations, x->count * sizeof(float));
-        }
+        assert_same_manifolds(&first, &other);
     }
     return first;
 }
@@ -94,6 +98,20 @@ static inline void bring_to_gap(PlacedShape a, const Shape *b, Transform *place,
         Separation separation = true_separation(&x, &y);
         place->position = v3_add_scaled(place->position, separation.normal, gap - separation.distance);
     }
+}
+
+// Specimens in a crooked row along x, of which at least half are boxes. Release it.
+static inline Shape specimen_row(Chance *chance, uint32_t count) {
+    thud_part parts[2 * BLOCK] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        Vec3 at = v3_add(chance_vector(chance, 0.1F), v3(0.4F * ((float)i - (float)count / 2), 0, 0));
+        parts[i] = (thud_part){specimen(chance, i % 2 ? chance_below(chance, SPECIMEN_KINDS) : BOX),
+                               {at, chance_rotation(chance), v3_splat(1)},
+                               0};
+    }
+    Shape row = thud_compound_create(parts, count, NULL, NULL);
+    for (uint32_t i = 0; i < count; i++) thud_shape_release(&parts[i].shape);
+    return row;
 }
 
 static inline Shape box_hull(Vec3 size) {

@@ -6,7 +6,7 @@
 
 // The cosine of the widest angle, 25 degrees, across which normals are merged when there is no room for another.
 #define CROWDED_NORMAL 0.9F
-enum { CLUSTER_POINTS = 48 };
+enum { CLUSTER_POINTS = MAX_CANDIDATES };
 
 // The points of manifolds whose normals nearly agree.
 typedef struct PointCluster {
@@ -15,7 +15,8 @@ typedef struct PointCluster {
     float least; // separation
     float tolerance;
     uint64_t materials;
-    uint32_t feature_a, feature_b, count, sources;
+    uint32_t feature_a, feature_b, count;
+    bool is_reduced;
     SeamRisk seam;
     ContactPoint points[CLUSTER_POINTS];
 } PointCluster;
@@ -69,17 +70,18 @@ static PointCluster *cluster_for(PointClusters *clusters, Vec3 normal, float lea
     cluster->blend = v3_splat(0);
     cluster->least = cluster->tolerance = FLT_MAX;
     cluster->materials = materials;
-    cluster->count = cluster->sources = 0;
+    cluster->count = 0;
     cluster->seam = SEAM_NONE;
     return cluster;
 }
 
 // Manifolds of different `materials` are merged only when there is no other room.
-static void clusters_add(PointClusters *clusters, const Manifold *manifold, uint64_t materials, float tolerance) {
+static void clusters_add(PointClusters *clusters, const Manifold *manifold, bool is_reduced, uint64_t materials,
+                         float tolerance) {
     float least = manifold_least(manifold);
     PointCluster *cluster = cluster_for(clusters, manifold->normal, least, materials);
     if (!cluster) return;
-    if (!cluster->sources || least < cluster->least) {
+    if (!cluster->count || least < cluster->least) {
         cluster->normal = manifold->normal;
         cluster->least = least;
         cluster->feature_a = manifold->feature_a;
@@ -88,35 +90,41 @@ static void clusters_add(PointClusters *clusters, const Manifold *manifold, uint
     cluster->tolerance = min_f(cluster->tolerance, tolerance);
     cluster->seam = manifold->seam > cluster->seam ? manifold->seam : cluster->seam;
     cluster->blend = v3_add_scaled(cluster->blend, manifold->normal, normal_weight(least, tolerance));
-    cluster->sources++;
+    cluster->is_reduced = is_reduced && !cluster->count;
     if (cluster->count + manifold->count > CLUSTER_POINTS) thin_out_cluster(cluster, cluster->tolerance);
     for (uint32_t i = 0; i < manifold->count; i++)
         cluster->points[cluster->count++] = (ContactPoint){manifold->points[i], manifold->separations[i]};
 }
 
 // A point near a flat edge is also held by the triangle beside it, from further off. The choice may have taken that.
-static ContactPoint deepest_twin(const PointCluster *cluster, uint32_t chosen, uint32_t first_unchosen,
-                                 float tolerance) {
-    ContactPoint deepest = cluster->points[chosen];
-    for (const ContactPoint *candidate = cluster->points + first_unchosen; candidate < cluster->points + cluster->count;
-         candidate++)
-        if (candidate->separation < deepest.separation &&
-            v3_within(v3_sub(candidate->at, cluster->points[chosen].at), TWIN_POINTS * tolerance))
-            deepest = *candidate;
-    return deepest;
+static void take_deepest_twins(PointCluster *cluster, uint32_t chosen) {
+    ContactPoint *points = cluster->points;
+    Wide near = w_splat(TWIN_POINTS * cluster->tolerance);
+    for (uint32_t first = chosen; first < cluster->count; first += LANES) {
+        const float *rows[LANES];
+        for (uint32_t lane = 0; lane < LANES; lane++)
+            rows[lane] = (const float *)&points[min_u32(first + lane, cluster->count - 1)];
+        Wide4 others = w_gather4(rows, 0);
+        for (uint32_t k = 0; k < chosen; k++) {
+            Wide apart = w3_max_component(w3_abs(w3_sub(w3_of(others), w3_splat(points[k].at))));
+            for (uint32_t bits = m_bits(w_less_equal(apart, near)); bits; bits &= bits - 1)
+                points[k].separation = min_f(rows[lowest_bit(bits)][offsetof(ContactPoint, separation) / sizeof(float)],
+                                             points[k].separation);
+        }
+    }
 }
 
 static void manifold_from_cluster(PointCluster *cluster, const Mat3 *axes, Manifold *manifold) {
     manifold->count = cluster->count;
-    if (cluster->sources > 1) {
+    if (!cluster->is_reduced) {
         cluster->normal = v3_normalize_or(cluster->blend, cluster->normal);
         manifold->count = reduce_points(cluster->points, cluster->count, cluster->normal, cluster->tolerance);
+        take_deepest_twins(cluster, manifold->count);
     }
     manifold->normal = mat3_apply(axes, cluster->normal);
     for (uint32_t k = 0; k < manifold->count; k++) {
-        ContactPoint point = deepest_twin(cluster, k, manifold->count, cluster->tolerance);
-        manifold->points[k] = mat3_apply(axes, point.at);
-        manifold->separations[k] = point.separation;
+        manifold->points[k] = mat3_apply(axes, cluster->points[k].at);
+        manifold->separations[k] = cluster->points[k].separation;
     }
     manifold->feature_a = cluster->feature_a;
     manifold->feature_b = cluster->feature_b;

@@ -363,8 +363,12 @@ ALWAYS_INLINE bool ground_find_points(Ground *ground) {
     return true;
 }
 
+ALWAYS_INLINE bool needs_reduction(const Ground *ground, uint32_t count) {
+    return ground->crowded || count > CONTACT_POINTS;
+}
+
 // Takes out the deepest point, and all that share its normal and material. Gives its triangle.
-ALWAYS_INLINE uint32_t ground_take_manifold(Ground *ground, Manifold *manifold) {
+ALWAYS_INLINE uint32_t ground_take_manifold(Ground *ground, Manifold *manifold, bool reduce_later) {
     const Nearby *nearby = ground->nearby;
     uint32_t deepest = deepest_ground_point(ground), taken = 0, left = 0;
     uint32_t slot = ground->slots[deepest], material = mesh_triangle_material(nearby->mesh, nearby->ids[slot], 0);
@@ -385,9 +389,9 @@ ALWAYS_INLINE uint32_t ground_take_manifold(Ground *ground, Manifold *manifold) 
     }
     ground->count = left;
     if (taken > 1) normal = v3_normalize_or(blend, normal);
-    uint32_t kept =
-        ground->crowded || taken > CONTACT_POINTS ? reduce_points(points, taken, normal, ground->tolerance) : taken;
-    manifold_set(manifold, normal, points, kept);
+    if (reduce_later ? taken > MANIFOLD_POINTS : needs_reduction(ground, taken))
+        taken = reduce_points(points, taken, normal, ground->tolerance);
+    manifold_set(manifold, normal, points, taken);
     manifold->feature_a = nearby->ids[slot];
     manifold->seam = SEAM_NONE;
     return slot;

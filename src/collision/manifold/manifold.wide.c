@@ -51,7 +51,7 @@ static void collide_with_plane(PairOfPieces *pair) {
     else if (collector->reported)
         add_face_plane(&collector->planes, (FacePlane){normal, offset, manifold_least(&manifold), collector->part}, 0);
     else
-        collector_keep(collector, &manifold);
+        collector_keep(collector, &manifold, true);
 }
 
 // The collector's body, which is this part of b, against all of a.
@@ -127,6 +127,7 @@ static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const Pie
     collector->reported = reported;
     collector->clusters.count = 0;
     collector->on_bumps = false;
+    collector->last_axis = v3_splat(0);
     pair.axes_b = mat3_from_quat(quat_mul(quat_inverse(a.transform->rotation), b.transform->rotation));
     pair.origin = mat3_apply_transposed(&collector->axes, v3_sub(b.transform->position, a.transform->position));
     pair.target.core = NULL;

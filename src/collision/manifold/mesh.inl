@@ -3,7 +3,9 @@
 #ifndef COLLISION_MANIFOLD_MESH_INL
 #define COLLISION_MANIFOLD_MESH_INL
 
+#include "collision/convex.h"
 #include "collision/manifold/ground.inl"
+#include "collision/manifold/midphase.inl"
 
 // The cosine of the widest angle, 0.8 degrees, at which the search's normal is just the triangle's own.
 #define EDGE_IS_FACE 0.9999F
@@ -175,6 +177,9 @@ static void collide_with_triangle(Nearby *nearby, uint32_t slot) {
 
 ALWAYS_INLINE void find_folded_triangles(Nearby *nearby) {
     nearby->sharp = nearby->hollow = 0;
+    uint32_t any = 0;
+    for (uint32_t slot = 0; slot < nearby->count; slot++) any |= nearby->mesh->edges[nearby->ids[slot]];
+    if (!(any & (ALL_EDGES | HAS_HIDDEN_FOLD))) return;
     for (uint64_t bits = nearby->live; bits; bits &= bits - 1) {
         uint32_t slot = lowest_bit64(bits), flags = nearby->mesh->edges[nearby->ids[slot]];
         if (!(flags & (ALL_EDGES | HAS_HIDDEN_FOLD))) continue;
@@ -185,6 +190,33 @@ ALWAYS_INLINE void find_folded_triangles(Nearby *nearby) {
             nearby->hollow |= (uint64_t)(folds != convex) << slot;
         }
     }
+}
+
+typedef struct PointSearch {
+    const Nearby *nearby;
+    Convex point;
+    float reach;
+} PointSearch;
+
+static bool misses_triangles(void *context, const TriangleBlock *block) {
+    const PointSearch *search = context;
+    for (uint32_t slot = 0; slot < block->count; slot++) {
+        Vec3 corners[3];
+        corners_from_rows((const float *)block->corners + slot, BLOCK, corners);
+        for (uint32_t k = 0; k < 3; k++)
+            corners[k] = v3_sub(v3_mul(corners[k], search->nearby->scale), search->nearby->origin);
+        Convex triangle = convex_from_corners(corners, 3, 0);
+        Separation separation;
+        if (convex_separation(&triangle, &search->point, search->reach, &separation)) return false;
+    }
+    return true;
+}
+
+// Of all the mesh, and not only this batch.
+static bool is_on_mesh(const Nearby *nearby, Vec3 point) {
+    PointSearch search = {nearby, convex_from_corners(&point, 1, 0), graze_depth(nearby->body) / 4};
+    Aabb box = box_in_mesh((Aabb){point, point}, search.reach, nearby->scale, nearby->origin);
+    return !WIDE(mesh_visit_box)(nearby->mesh, &box, misses_triangles, &search);
 }
 
 // A point well behind a triangle has gone through the surface only if that is one sheet, which faces one way, has no
@@ -198,7 +230,7 @@ ALWAYS_INLINE bool ground_is_trusted(Ground *ground, bool is_whole) {
     if (ground->members != nearby->live || !(is_whole || ground->spread < CONTACT_TOLERANCE)) return false;
     float height = nearby_height(nearby, FACE_PLANE, ground->slots[deepest], nearby->body->centre);
     Vec3 crossing = v3_lerp(point.at, nearby->body->centre, crossing_time(point.separation, height));
-    return ground_height(ground, crossing) < FLT_MAX;
+    return ground_height(ground, crossing) < FLT_MAX || (!is_whole && is_on_mesh(nearby, crossing));
 }
 
 static void collide_with_batch(Nearby *nearby, bool is_last) {
@@ -217,11 +249,14 @@ static void collide_with_batch(Nearby *nearby, bool is_last) {
             continue;
         }
         bool has_no_seam = is_whole && ground.members == nearby->live && collector_is_alone(collector);
+        // A part's points will be reduced with those of the others.
+        bool reduce_later = has_no_seam && collector->part != NO_INDEX;
         while (ground.count) {
             PieceContact *contact = collector_next(collector);
-            uint32_t slot = ground_take_manifold(&ground, &contact->manifold);
+            uint32_t slot = ground_take_manifold(&ground, &contact->manifold, reduce_later);
             if (has_no_seam) {
-                collector_keep(collector, &contact->manifold);
+                collector_keep(collector, &contact->manifold,
+                               !(reduce_later && needs_reduction(&ground, contact->manifold.count)));
             } else {
                 contact->piece = nearby_triangle(nearby, slot);
                 collector_commit(collector, nearby->ids[slot], 0);
@@ -235,6 +270,18 @@ static void collide_with_batch(Nearby *nearby, bool is_last) {
     nearby->batches++;
 }
 
+// Gives lower bounds on the distances to the triangles that it leaves out.
+ALWAYS_INLINE Wide take_leaves(Nearby *nearby, const MeshWalk *walk, bool has_slabs) {
+    Midphase search;
+    midphase_begin(&search, nearby, walk->box);
+    if (has_slabs) midphase_place_slabs(&search);
+    for (uint32_t i = 0; i < walk->leaf_count; i++) {
+        if (nearby->count + leaf_count(walk->leaves[i]) > NEARBY_MAX) collide_with_batch(nearby, false);
+        midphase_take_leaf(&search, walk->leaves[i], has_slabs);
+    }
+    return search.clear;
+}
+
 // The collector's body against a mesh whose point p is at p * scale - origin.
 static void collide_with_mesh(Collector *collector, const Mesh *mesh, Vec3 scale, Vec3 origin) {
     Nearby nearby;
@@ -245,29 +292,17 @@ static void collide_with_mesh(Collector *collector, const Mesh *mesh, Vec3 scale
     nearby.margin = collector->margin;
     nearby.count = nearby.batches = 0;
     nearby_take_body(&nearby, &collector->body);
-    Aabb box = nearby_search_box(&nearby);
-    const Wide3 search[] = {w3_splat(box.min), w3_splat(box.max)};
-    Clearances clear = {w_splat(THUD_MAX_COORDINATE), w_splat(FLT_MAX)};
-    uint32_t stack[BVH_STACK], depth = 0;
-    for (uint32_t child = BVH_ROOT;; child = stack[--depth]) {
-        if (child & MESH_LEAF) {
-            if (nearby.count + leaf_count(child) > NEARBY_MAX) collide_with_batch(&nearby, false);
-            nearby_take_leaf(&nearby, child, search, &clear);
-        } else {
-            const MeshNode *node = &mesh->nodes[child];
-            uint32_t bits = 0;
-            UNROLL for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
-                Wide apart = boxes_separation(w3_load(node->sides, lane), w3_load(node->sides + 3, lane), search);
-                Mask met = w_less_equal(apart, w_zero());
-                clear.of_boxes = w_select(met, clear.of_boxes, w_min(apart, clear.of_boxes));
-                bits |= m_bits(met) << lane;
-            }
-            depth = append_chosen(stack, depth, node->children, bits);
-        }
-        if (!depth) break;
+    MeshWalk walk;
+    walk_begin(&walk, mesh, box_in_mesh(nearby.bounds, nearby.margin, scale, origin));
+    Wide clear = w_splat(FLT_MAX);
+    while (walk_on(&walk)) {
+        // A sphere or capsule meets so few triangles that it is quicker to take all within its bounds.
+        clear = w_min(convex_is_capsule(nearby.body) ? take_leaves(&nearby, &walk, false)
+                                                     : take_leaves(&nearby, &walk, true),
+                      clear);
     }
-    float by_boxes = nearby.margin + w_reduce_min(clear.of_boxes) * v3_min_component(v3_abs(scale));
-    collector->clearance = min_f(collector->clearance, min_f(by_boxes, w_reduce_min(clear.of_triangles)));
+    Wide by_nodes = w_add_mul(w_splat(nearby.margin), walk.clear, w_splat(v3_min_component(v3_abs(scale))));
+    collector->clearance = min_f(collector->clearance, w_reduce_min(w_min(by_nodes, clear)));
     if (nearby.count) collide_with_batch(&nearby, true);
 }
 

@@ -32,7 +32,7 @@ typedef struct Nearby {
     uint64_t sharp, hollow; // for each with a sharp edge in reach, and each with a gentle concave one
     float corners[3][3][NEARBY_ROW];
     float planes[4][4][NEARBY_ROW]; // a normal, then an offset
-    uint32_t ids[NEARBY_MAX];
+    uint32_t ids[NEARBY_ROW];
 } Nearby;
 
 ALWAYS_INLINE uint32_t lowest_bit64(uint64_t bits) {
@@ -123,22 +123,6 @@ ALWAYS_INLINE void nearby_take_body(Nearby *nearby, const Convex *body) {
     if (convex_is_polyhedron(body) && body->core->vertex_count <= MAX_PLACED_VERTICES) place_vertices(nearby);
 }
 
-// The body's bounds and its margin, in the mesh's own space.
-ALWAYS_INLINE Aabb nearby_search_box(const Nearby *nearby) {
-    Aabb box =
-        aabb_expanded(nearby->bounds, nearby->margin + 2 * FLT_EPSILON * v3_max_component(v3_abs(nearby->origin)));
-    box = (Aabb){v3_add(box.min, nearby->origin), v3_add(box.max, nearby->origin)};
-    if (v3_equal(nearby->scale, v3_splat(1))) return box;
-    Vec3 low = v3_div(box.min, nearby->scale), high = v3_div(box.max, nearby->scale);
-    return (Aabb){v3_min(low, high), v3_max(low, high)};
-}
-
-// A lower bound on the distance to each of a register of boxes; not positive where they overlap.
-ALWAYS_INLINE Wide boxes_separation(Wide3 low, Wide3 high, const Wide3 search[2]) {
-    Wide3 apart = w3_max(w3_sub(low, search[1]), w3_sub(search[0], high));
-    return w_max(w_max(apart.x, apart.y), apart.z);
-}
-
 ALWAYS_INLINE Wide3 nearby_from_mesh(const Nearby *nearby, Wide3 point) {
     return w3_sub(w3_mul(point, w3_splat(nearby->scale)), w3_splat(nearby->origin));
 }
@@ -151,84 +135,17 @@ ALWAYS_INLINE Wide3 triangle_normals(const Wide3 edges[3], const Wide squares[3]
     return w3_scale(area, w_div(w_splat(1), w_sqrt(w_max(w3_dot(area, area), w_splat(FLT_MIN)))));
 }
 
-// Along one of the axes of the body's box.
-ALWAYS_INLINE Wide separations_along(const Nearby *nearby, const Wide3 corners[3], Vec3 axis, float half) {
-    Wide3 along = w3_splat(axis);
-    Wide a = w3_dot(corners[0], along), b = w3_dot(corners[1], along), c = w3_dot(corners[2], along);
-    float middle = v3_dot(nearby->box.centre, axis);
-    return w_max(w_sub(w_min(w_min(a, b), c), w_splat(middle + half)),
-                 w_sub(w_splat(middle - half), w_max(w_max(a, b), c)));
-}
-
-// Lower bounds on the distances from a body with no radius to a register of triangles: by their planes, and by the
-// faces of its box. Each bound counts only where those before it have left the triangle within the margin.
-ALWAYS_INLINE Wide separations_from_triangles(const Nearby *nearby, const Wide3 c[3], Mask wanted) {
-    Wide3 edges[] = {w3_sub(c[1], c[0]), w3_sub(c[2], c[1]), w3_sub(c[0], c[2])};
-    Wide squares[] = {w3_dot(edges[0], edges[0]), w3_dot(edges[1], edges[1]), w3_dot(edges[2], edges[2])};
-    Wide3 normal = triangle_normals(edges, squares);
-    Wide margin = w_splat(nearby->margin), offset = w3_dot(normal, c[0]);
-    Wide height = w_sub(w3_dot(normal, w3_splat(nearby->box.centre)), offset);
-    Wide first = w_sub(w_abs(height), box_extents(&nearby->half_axes, normal));
-    wanted = m_and(wanted, w_less_equal(first, margin));
-    if (!m_bits(wanted)) return first;
-
-    const Obb *box = &nearby->box;
-    Wide second = w_max(separations_along(nearby, c, box->axes.x, box->half.x),
-                        w_max(separations_along(nearby, c, box->axes.y, box->half.y),
-                              separations_along(nearby, c, box->axes.z, box->half.z)));
-    if (nearby->vertex_count && !convex_is_box(nearby->body)) {
-        Mask behind = w_less(height, w_zero());
-        Wide lowest = w_splat(FLT_MAX);
-        normal = w3_select(behind, w3_negate(normal), normal);
-        for (uint32_t i = 0; i < nearby->vertex_count; i++)
-            lowest = w_min(w3_dot(normal, w3_splat(placed_vertex(nearby, i))), lowest);
-        second = w_max(w_sub(lowest, w_select(behind, w_negate(offset), offset)), second);
-    }
-    return w_select(wanted, second, first);
-}
-
-// What the search has left out is at least this far away.
-typedef struct Clearances {
-    Wide of_boxes;     // from the search box, in the mesh's units
-    Wide of_triangles; // from the body
-} Clearances;
-
-ALWAYS_INLINE void nearby_take_leaf(Nearby *nearby, uint32_t child, const Wide3 search[2], Clearances *clear) {
-    TriangleBlock tile;
-    MeshLeaf leaf = leaf_open(nearby->mesh, child, &tile);
-    uint32_t bits = 0, count = nearby->count;
-    for (uint32_t lane = 0; lane < leaf.count; lane += LANES) {
-        Wide3 a = leaf_corner(&leaf, 0, lane), b = leaf_corner(&leaf, 1, lane), c = leaf_corner(&leaf, 2, lane);
-        Wide apart = boxes_separation(w3_min(w3_min(a, b), c), w3_max(w3_max(a, b), c), search);
-        Mask real = lanes_below(lane, leaf.count), met = m_and(real, w_less_equal(apart, w_zero()));
-        clear->of_boxes = w_select(m_and_not(real, met), w_min(apart, clear->of_boxes), clear->of_boxes);
-        // A sphere or capsule meets so few triangles that it is quicker to take them all.
-        if (m_bits(met) && !convex_is_capsule(nearby->body)) {
-            const Wide3 corners[] = {nearby_from_mesh(nearby, a), nearby_from_mesh(nearby, b),
-                                     nearby_from_mesh(nearby, c)};
-            apart = separations_from_triangles(nearby, corners, met);
-            Mask near = w_less_equal(apart, w_splat(nearby->margin));
-            clear->of_triangles =
-                w_select(m_and_not(met, near), w_min(apart, clear->of_triangles), clear->of_triangles);
-            met = m_and(met, near);
-        }
-        bits |= m_bits(met) << lane;
-    }
-    for (; bits; bits &= bits - 1) {
-        uint32_t slot = lowest_bit(bits);
-        const float *from = leaf.rows + slot;
-        UNROLL for (uint32_t k = 0; k < 3; k++) {
-            UNROLL for (uint32_t axis = 0; axis < 3; axis++) nearby->corners[k][axis][count] =
-                from[(3 * k + axis) * leaf.stride];
-        }
-        nearby->ids[count++] = leaf_id(&leaf, slot);
-    }
-    nearby->count = count;
+// Of the box of the body's core, over one plane of each triangle.
+ALWAYS_INLINE Wide core_heights(const Nearby *nearby, uint32_t plane, uint32_t lane) {
+    Wide3 normal = nearby_normals(nearby, plane, lane);
+    Wide extent = convex_is_capsule(nearby->body) ? w_abs(w3_dot(normal, w3_splat(nearby->half_axes.y)))
+                                                  : box_extents(&nearby->half_axes, normal);
+    return w_sub(nearby_heights(nearby, plane, lane, w3_splat(nearby->box.centre)), extent);
 }
 
 // Works out the planes of a register of triangles. Gives how far the body is outside one of them, at least.
 ALWAYS_INLINE Wide nearby_prepare_lanes(Nearby *nearby, uint32_t lane) {
-    Wide3 c[3], centre = w3_splat(nearby->box.centre);
+    Wide3 c[3];
     UNROLL for (uint32_t k = 0; k < 3; k++) {
         c[k] = nearby_from_mesh(nearby, nearby_corners(nearby, k, lane));
         store_rows(nearby->corners[k], lane, c[k]);
@@ -238,17 +155,20 @@ ALWAYS_INLINE Wide nearby_prepare_lanes(Nearby *nearby, uint32_t lane) {
     Wide3 face = triangle_normals(edges, squares);
     Mask behind = w_less(w3_dot(face, w3_sub(w3_splat(nearby->body->centre), c[0])), w_zero());
     nearby->back |= (uint64_t)m_bits(behind) << lane;
-    Wide apart = w_splat(-FLT_MAX);
     UNROLL for (uint32_t k = 0; k < 4; k++) {
         Wide3 normal = k == FACE_PLANE ? w3_select(behind, w3_negate(face), face)
                                        : w3_scale(w3_cross(edges[k % 3], face),
                                                   w_div(w_splat(1), w_sqrt(w_max(squares[k % 3], w_splat(FLT_MIN)))));
-        Wide offset = w3_dot(normal, c[k % 3]);
         store_rows(nearby->planes[k], lane, normal);
-        w_store(nearby->planes[k][3] + lane, offset);
-        Wide extent = convex_is_capsule(nearby->body) ? w_abs(w3_dot(normal, w3_splat(nearby->half_axes.y)))
-                                                      : box_extents(&nearby->half_axes, normal);
-        apart = w_max(w_sub(w_sub(w3_dot(normal, centre), offset), extent), apart);
+        w_store(nearby->planes[k][3] + lane, w3_dot(normal, c[k % 3]));
+    }
+    Wide apart = core_heights(nearby, FACE_PLANE, lane);
+    // A triangle that is smaller than the body is rarely apart by its edges, once it has met the body's box.
+    float size = convex_is_capsule(nearby->body) ? 0 : nearby->body->outer;
+    Mask large = w_greater(w_max(w_max(squares[0], squares[1]), squares[2]), w_splat(size * size));
+    if (m_bits(large)) {
+        UNROLL for (uint32_t k = 0; k < 3; k++) apart =
+            w_select(large, w_max(core_heights(nearby, k, lane), apart), apart);
     }
     Mask real = m_and(lanes_below(lane, nearby->count), w_greater(w3_dot(face, face), w_splat(0.5F)));
     return w_select(real, w_sub(apart, w_splat(nearby->body->radius)), w_splat(FLT_MAX));

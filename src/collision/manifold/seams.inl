@@ -72,6 +72,7 @@ typedef struct Collector {
     Mat3 axes; // a's
     float margin, clearance;
     bool on_bumps;
+    Vec3 last_axis;               // the normal of the last triangle that was tried as a separating axis, or zero
     const FacePlanes *neighbours; // planes to heed besides a's own, or NULL
     FacePlanes *reported;         // where a's planes are wanted in place of manifolds, or NULL
 
@@ -141,12 +142,12 @@ static void apply_face_plane(const Collector *collector, const FacePlane *plane,
     }
 }
 
-static void collector_keep(Collector *collector, Manifold *manifold) {
+static void collector_keep(Collector *collector, Manifold *manifold, bool is_reduced) {
     manifold->feature_b = collector->part;
     uint64_t material_a = shape_feature_material(collector->shape_a, manifold->feature_a, 0);
     uint64_t material_b =
         collector->part == NO_INDEX ? 0 : shape_compound(collector->shape_b)->parts[collector->part].material;
-    clusters_add(&collector->clusters, manifold, material_a << 32 | material_b,
+    clusters_add(&collector->clusters, manifold, is_reduced, material_a << 32 | material_b,
                  CONTACT_TOLERANCE * collector->body.inner);
 }
 
@@ -178,7 +179,7 @@ static void collector_resolve(Collector *collector) {
         for (uint32_t i = 0; i < planes->count && manifold->count && convex_is_polyhedron(&contact->piece); i++)
             apply_face_plane(collector, &planes->items[i], contact);
         if (manifold->count)
-            collector_keep(collector, manifold);
+            collector_keep(collector, manifold, true);
         else
             collector->clearance = min_f(collector->clearance, max_f(least, 0));
     }
