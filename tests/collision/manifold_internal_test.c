@@ -246,19 +246,82 @@ static void boxes_side_by_side_are_as_each_alone(void **state) {
         DISPATCH(simd, find_many_manifolds)(queries, count);
         for (uint32_t i = 0; i < count; i++) {
             Manifolds alone = manifolds_of(queries[i].a, queries[i].b, 0.05F, &(ManifoldHint){{0, 0}});
-            assert_int_equal(found[i].count, alone.count);
-            if (!alone.count) continue;
-            const Manifold *x = found[i].items, *y = alone.items;
-            assert_true(x->count == y->count && x->seam == y->seam);
-            assert_vec3_near(x->normal, y->normal, 0);
-            for (uint32_t k = 0; k < x->count; k++) {
-                assert_vec3_near(x->points[k], y->points[k], 0);
-                assert_near(x->separations[k], y->separations[k], 0);
-            }
-            touching++;
+            assert_same_manifolds(&found[i], &alone);
+            touching += alone.count;
         }
     }
     assert_between(touching, 500, 2400);
+}
+
+// Their parts share a queue, which some pairs fill several times and others not at all.
+static void compounds_side_by_side_are_as_each_alone(void **state) {
+    (void)state;
+    Chance chance = {14};
+    Shape shapes[BLOCK];
+    for (uint32_t i = 0; i < BLOCK; i++)
+        shapes[i] = i < 3 ? specimen(&chance, BOX + i) : specimen_row(&chance, 2 * i - 5);
+    uint32_t touching = 0;
+    for (uint32_t round = 0; round < 200; round++) {
+        Transform places[BLOCK][2];
+        ManifoldHint hints[BLOCK] = {0};
+        Manifolds found[BLOCK];
+        ManifoldQuery queries[BLOCK];
+        uint32_t count = 1 + round % BLOCK;
+        for (uint32_t i = 0; i < count; i++) {
+            for (uint32_t side = 0; side < 2; side++)
+                places[i][side] = (Transform){chance_vector(&chance, 1),
+                                              i % 4 ? chance_rotation(&chance) : quat_identity(), v3_splat(1)};
+            queries[i] = (ManifoldQuery){{&shapes[chance_below(&chance, BLOCK)], &places[i][0]},
+                                         {&shapes[chance_below(&chance, BLOCK)], &places[i][1]},
+                                         0.05F,
+                                         {.margin = 0.05F},
+                                         &hints[i],
+                                         &found[i]};
+        }
+        thud_simd simd = round / BLOCK % 2 ? THUD_SIMD_SCALAR : simd_widest();
+        DISPATCH(simd, find_many_manifolds)(queries, count);
+        for (uint32_t i = 0; i < count; i++) {
+            Manifolds alone = manifolds_of(queries[i].a, queries[i].b, 0.05F, &(ManifoldHint){{0, 0}});
+            assert_same_manifolds(&found[i], &alone);
+            touching += alone.count > 0;
+        }
+    }
+    assert_between(touching, 500, 1400);
+    for (uint32_t i = 0; i < BLOCK; i++) thud_shape_release(&shapes[i]);
+}
+
+static Separation nearest_parts(const Shape *a, const Transform *at_a, const Shape *b, const Transform *at_b) {
+    const Compound *x = shape_compound(a), *y = shape_compound(b);
+    Separation least = {.distance = FLT_MAX};
+    for (uint32_t i = 0; i < x->count * y->count; i++) {
+        const thud_part *of_a = &x->parts[i / y->count], *of_b = &y->parts[i % y->count];
+        Transform place_a = part_transform(of_a, at_a), place_b = part_transform(of_b, at_b);
+        Convex first = convex_from_shape(&of_a->shape, &place_a, at_b->position),
+               second = convex_from_shape(&of_b->shape, &place_b, at_b->position);
+        Separation separation = true_separation(&first, &second);
+        if (separation.distance < least.distance) least = separation;
+    }
+    return least;
+}
+
+static void two_compounds_are_as_near_as_their_nearest_parts(void **state) {
+    (void)state;
+    Chance chance = {15};
+    for (uint32_t round = 0; round < 300; round++) {
+        Shape a = specimen_row(&chance, 1 + round % 20), b = specimen_row(&chance, 1 + round % 7);
+        Transform at_a = {chance_vector(&chance, 1), chance_rotation(&chance), v3_splat(1)};
+        Transform at_b = {transform_point(&at_a, v3(0, 4, 0)), chance_rotation(&chance),
+                          v3_splat(round % 3 ? 1 : -0.7F)};
+        float wanted = round % 2 ? 0.001F : chance_between(&chance, 0.03F, 0.3F);
+        Separation truth = nearest_parts(&a, &at_a, &b, &at_b);
+        at_b.position = v3_add_scaled(at_b.position, truth.normal, wanted - truth.distance);
+        Manifolds found = fresh_manifolds(a, at_a, b, at_b, 0.02F);
+        if (round % 2)
+            assert_near(least_gap(&found), wanted, 0.002);
+        else if (!found.count)
+            assert_between(found.clearance, 0.019, wanted + 0.001F);
+        thud_shape_release(&a), thud_shape_release(&b);
+    }
 }
 
 // A row of balls swings down about its first, over a floor. Each is wanted if it could come within 2 cm in the step.
@@ -295,6 +358,8 @@ int main(void) {
         cmocka_unit_test(shapes_in_one_place_still_have_a_way_out),
         cmocka_unit_test(a_table_stands_on_its_four_legs),
         cmocka_unit_test(boxes_side_by_side_are_as_each_alone),
+        cmocka_unit_test(compounds_side_by_side_are_as_each_alone),
+        cmocka_unit_test(two_compounds_are_as_near_as_their_nearest_parts),
         cmocka_unit_test(a_compounds_parts_are_found_as_far_off_as_each_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

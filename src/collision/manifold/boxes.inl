@@ -113,16 +113,33 @@ ALWAYS_INLINE WideBox wide_box_of(const Convex *box) {
     return (WideBox){axes_splat(&box->axes), w3_splat(box->position), w3_splat(box->scale)};
 }
 
+// Gives a lower bound on the separation, if there are no points.
+ALWAYS_INLINE float manifold_of_box_lane(const BoxLanes *lanes, uint32_t lane, const Convex *a, const Convex *b,
+                                         float margin, ManifoldHint *hint, Manifold *manifold) {
+    float separation = lanes->separation[lane];
+    if (!(lanes->near >> lane & 1)) return manifold_of_none(manifold, separation);
+    if (!take_box_lane(lanes, lane, manifold)) separation = clip_boxes(lanes, lane, a, b, margin, hint, manifold);
+    if (manifold->count) set_box_seam_risk(lanes, lane, manifold);
+    return max_f(separation, 0);
+}
+
 // One pair alone, in every lane.
 static float collide_boxes(const Convex *a, const Convex *b, float margin, ManifoldHint *hint, Manifold *manifold) {
     const WideBox boxes[2] = {wide_box_of(a), wide_box_of(b)};
     BoxLanes lanes;
     collide_box_lanes(boxes, w_splat(margin), &lanes);
-    float separation = lanes.separation[0];
-    if (!(lanes.near & 1)) return manifold_of_none(manifold, separation);
-    if (!take_box_lane(&lanes, 0, manifold)) separation = clip_boxes(&lanes, 0, a, b, margin, hint, manifold);
-    if (manifold->count) set_box_seam_risk(&lanes, 0, manifold);
-    return max_f(separation, 0);
+    return manifold_of_box_lane(&lanes, 0, a, b, margin, hint, manifold);
+}
+
+// From a Convex for each lane.
+ALWAYS_INLINE WideBox gather_boxes(const float *const *boxes) {
+    _Static_assert(offsetof(Convex, scale) == offsetof(Convex, axes) + sizeof(Mat3) &&
+                       offsetof(Convex, position) == offsetof(Convex, scale) + sizeof(Vec3),
+                   "they are read as runs of four floats");
+    size_t first = offsetof(Convex, axes) / sizeof(float);
+    Wide4 p = w_gather4(boxes, first), q = w_gather4(boxes, first + 4), r = w_gather4(boxes, first + 8),
+          s = w_gather4(boxes, first + 12);
+    return (WideBox){{w3_of(p), {p.w, q.x, q.y}, {q.z, q.w, r.x}}, w3_of(s), {r.y, r.z, r.w}};
 }
 
 // Gives true, and the plane, if b is well within the edges of the box's nearest face, as on most floors.
@@ -136,6 +153,12 @@ ALWAYS_INLINE bool box_is_plane_to(const Convex *box, const Convex *b, Vec3 *nor
     *normal = box_face_toward(box, axis, local);
     *offset = v3_dot(*normal, box->position) + v3_axis(box->scale, axis);
     return true;
+}
+
+ALWAYS_INLINE bool needs_box_lane(const Convex *a, const Convex *b) {
+    Vec3 normal;
+    float offset = 0;
+    return convex_is_box(a) && convex_is_box(b) && !box_is_plane_to(a, b, &normal, &offset);
 }
 
 #endif

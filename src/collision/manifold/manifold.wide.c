@@ -1,46 +1,9 @@
-// The narrow phase: sorts pairs by their kinds, and takes compounds apart.
+// The narrow phase: sorts pairs by their kinds.
 #include "collision/manifold/mesh.inl"
-#include "collision/manifold/pairs.inl"
-#include "collision/manifold/parts.inl"
-
-// A pair that may have several contacts. Coordinates are the collector's.
-typedef struct PairOfPieces {
-    PlacedShape a, b;
-    Mat3 axes_b;
-    Vec3 origin;   // b's position, from a's
-    Convex target; // a, if it is convex; otherwise it has no core
-    float margin;
-    PieceMotion motion;
-    Collector collector;
-} PairOfPieces;
-
-ALWAYS_INLINE void collide_with_piece(Collector *collector, PieceContact *contact, uint32_t feature) {
-    float separation = collide_convex(&contact->piece, &collector->body, collector->margin, &(ManifoldHint){{0, 0}},
-                                      &contact->manifold);
-    collector_commit(collector, feature, separation);
-}
-
-static void collide_with_part(void *context, uint32_t part) {
-    PairOfPieces *pair = context;
-    PieceContact *contact = collector_next(&pair->collector);
-    place_part(&contact->piece, shape_compound(pair->a.shape), pair->a.transform->scale, part);
-    contact->piece.position = v3_sub(contact->piece.position, pair->origin);
-    contact->piece.centre = v3_sub(contact->piece.centre, pair->origin);
-    collide_with_piece(&pair->collector, contact, part);
-}
-
-static void collide_with_compound(PairOfPieces *pair) {
-    Collector *collector = &pair->collector;
-    Obb box = convex_box(&collector->body);
-    box.centre = v3_add(box.centre, pair->origin);
-    float clearance = visit_parts_near(shape_compound(pair->a.shape), pair->a.transform->scale, box, collector->margin,
-                                       collide_with_part, pair);
-    collector->clearance = min_f(collector->clearance, clearance);
-}
+#include "collision/manifold/solids.inl"
 
 // A plane has no edge to hide, but may hide those of its neighbours.
-static void collide_with_plane(PairOfPieces *pair) {
-    Collector *collector = &pair->collector;
+static void collide_with_plane(Collector *collector, const PairOfPieces *pair) {
     Vec3 normal = v3(0, scale_signs(pair->a.transform->scale).y, 0);
     float offset = -v3_dot(normal, pair->origin);
     Manifold manifold;
@@ -54,102 +17,40 @@ static void collide_with_plane(PairOfPieces *pair) {
         collector_keep(collector, &manifold, true);
 }
 
-// The collector's body, which is this part of b, against all of a.
-static void collide_piece_of_b(PairOfPieces *pair, uint32_t part) {
-    Collector *collector = &pair->collector;
-    collector_begin_piece(collector, part);
-    switch (shape_category(pair->a.shape)) {
-    case SHAPE_CONVEX:
-        collector_next(collector)->piece = pair->target;
-        collide_with_piece(collector, collector->pending, NO_INDEX);
-        break;
-    case SHAPE_COMPOUND:
-        collide_with_compound(pair);
-        break;
-    case SHAPE_TRIANGLES:
+static void collide_piece_with_surface(void *context, PairOfPieces *pair, uint32_t part, float margin) {
+    Collector *collector = context;
+    collector_begin_piece(collector, part, margin);
+    if (shape_has_triangles(pair->a.shape))
         collide_with_mesh(collector, shape_mesh(pair->a.shape), pair->a.transform->scale, pair->origin);
-        break;
-    case SHAPE_PLANE:
-        collide_with_plane(pair);
-        break;
-    case SHAPE_INVALID:
-        break;
-    }
+    else
+        collide_with_plane(collector, pair);
     collector_end_piece(collector);
 }
 
-static void collide_part_of_b(void *context, uint32_t part) {
-    PairOfPieces *pair = context;
-    place_part(&pair->collector.body, shape_compound(pair->b.shape), pair->b.transform->scale, part);
-    convex_move(&pair->collector.body, &pair->axes_b, v3_splat(0));
-    const PieceMotion *motion = &pair->motion;
-    Vec3 way = v3_add(motion->translation, v3_cross(motion->rotation, pair->collector.body.centre));
-    pair->collector.margin =
-        min_f(motion->margin + v3_length(way) + v3_length(motion->rotation) * pair->collector.body.outer, pair->margin);
-    collide_piece_of_b(pair, part);
-}
-
-// Holds all of a, along b's axes and from b's position. For a plane it holds as much as b can reach.
-ALWAYS_INLINE Obb box_of_a_from_b(const PairOfPieces *pair) {
-    Vec3 scale = pair->a.transform->scale;
-    Obb box = {mat3_from_quat(quat_identity()), v3_splat(0), v3_splat(0)};
-    if (pair->target.core) {
-        box = convex_box(&pair->target);
-    } else if (pair->a.shape->geometry) {
-        box.centre = v3_sub(v3_mul(aabb_centre(pair->a.shape->geometry->bounds), scale), pair->origin);
-        box.half = v3_mul(aabb_half(pair->a.shape->geometry->bounds), v3_abs(scale));
-    } else {
-        Aabb own = pair->b.shape->geometry->bounds;
-        float reach = v3_length(v3_mul(v3_max(v3_abs(own.min), v3_abs(own.max)), pair->b.transform->scale));
-        float side = scale_signs(scale).y, depth = reach + max_f(-side * pair->origin.y, 0);
-        box.centre.y = -pair->origin.y - side * depth;
-        box.half = v3(reach, depth, reach);
-    }
-    const Mat3 *b = &pair->axes_b;
-    Mat3 axes = {mat3_apply_transposed(b, box.axes.x), mat3_apply_transposed(b, box.axes.y),
-                 mat3_apply_transposed(b, box.axes.z)};
-    return (Obb){axes, mat3_apply_transposed(b, box.centre), box.half};
-}
-
-// `found` is NULL where the planes are `reported`.
-static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const PieceMotion *motion,
-                           const FacePlanes *neighbours, FacePlanes *reported, Manifolds *found) {
+// `a` is a mesh or a plane. `neighbours` and `reported` are as in Collector.
+static void collide_with_surface(const ManifoldQuery *query, const FacePlanes *neighbours, FacePlanes *reported) {
     PairOfPieces pair;
-    Collector *collector = &pair.collector;
-    pair.a = a;
-    pair.b = b;
-    collector->shape_a = a.shape;
-    collector->shape_b = b.shape;
-    collector->axes = mat3_from_quat(a.transform->rotation);
-    collector->margin = margin;
-    collector->clearance = FLT_MAX;
-    collector->neighbours = neighbours;
-    collector->reported = reported;
-    collector->clusters.count = 0;
-    collector->on_bumps = false;
-    collector->last_axis = v3_splat(0);
-    pair.axes_b = mat3_from_quat(quat_mul(quat_inverse(a.transform->rotation), b.transform->rotation));
-    pair.origin = mat3_apply_transposed(&collector->axes, v3_sub(b.transform->position, a.transform->position));
-    pair.target.core = NULL;
-    if (shape_is_convex(a.shape))
-        convex_init(&pair.target, a.shape, a.transform->scale, mat3_from_quat(quat_identity()), v3_negate(pair.origin));
-    if (shape_is_convex(b.shape)) {
-        convex_init(&collector->body, b.shape, b.transform->scale, pair.axes_b, v3_splat(0));
-        collide_piece_of_b(&pair, NO_INDEX);
-    } else {
-        pair.margin = margin;
-        pair.motion = (PieceMotion){.margin = margin};
-        if (motion)
-            pair.motion = (PieceMotion){mat3_apply_transposed(&collector->axes, motion->translation),
-                                        mat3_apply_transposed(&collector->axes, motion->rotation), motion->margin};
-        float clearance = visit_parts_near(shape_compound(b.shape), b.transform->scale, box_of_a_from_b(&pair), margin,
-                                           collide_part_of_b, &pair);
-        collector->clearance = min_f(collector->clearance, clearance);
-    }
-    if (!found) return;
-    clusters_finish(&collector->clusters, &collector->axes, found);
-    found->clearance = collector->clearance;
-    found->on_bumps = collector->on_bumps;
+    Collector collector;
+    collector.neighbours = neighbours;
+    collector.reported = reported;
+    place_pair(&pair, query);
+    begin_pair(&collector, &pair);
+    visit_pieces_of_b(&pair, query, &collector.body, collide_piece_with_surface, &collector);
+    end_pair(&collector, &pair);
+}
+
+ALWAYS_INLINE bool is_surface(const Shape *shape) {
+    return shape_has_triangles(shape) || shape->kind == THUD_SHAPE_PLANE;
+}
+
+// For one pair that is not moving.
+static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const FacePlanes *neighbours,
+                           FacePlanes *reported, Manifolds *found) {
+    const ManifoldQuery *query = &(ManifoldQuery){a, b, margin, {.margin = margin}, NULL, found};
+    if (is_surface(a.shape))
+        collide_with_surface(query, neighbours, reported);
+    else
+        collide_solids(&query, 1, neighbours, reported);
 }
 
 ALWAYS_INLINE void finish_convex_pair(Manifolds *found, float clearance) {
@@ -159,12 +60,15 @@ ALWAYS_INLINE void finish_convex_pair(Manifolds *found, float clearance) {
     found->items[0].feature_a = found->items[0].feature_b = NO_INDEX;
 }
 
+ALWAYS_INLINE bool has_pieces(PlacedShape a, PlacedShape b) {
+    return !shape_is_convex(b.shape) || !(shape_is_convex(a.shape) || a.shape->kind == THUD_SHAPE_PLANE);
+}
+
 void WIDE(find_manifolds)(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found) {
-    if (!shape_is_convex(b.shape) || !(shape_is_convex(a.shape) || a.shape->kind == THUD_SHAPE_PLANE)) {
-        collide_pieces(a, b, margin, NULL, NULL, NULL, found);
-        return;
-    }
-    finish_convex_pair(found, collide_shapes(a, b, margin, hint, &found->items[0]));
+    if (has_pieces(a, b))
+        collide_pieces(a, b, margin, NULL, NULL, found);
+    else
+        finish_convex_pair(found, collide_shapes(a, b, margin, hint, &found->items[0]));
 }
 
 // A far larger box is most often just a plane to the other.
@@ -221,25 +125,28 @@ static void collide_box_pairs(const ManifoldQuery *const *queries, uint32_t coun
 }
 
 void WIDE(find_many_manifolds)(const ManifoldQuery *queries, uint32_t count) {
-    const ManifoldQuery *boxes[BLOCK];
-    uint32_t box_count = 0;
+    const ManifoldQuery *boxes[BLOCK], *solids[BLOCK];
+    uint32_t box_count = 0, solid_count = 0;
     for (const ManifoldQuery *query = queries; query < queries + count; query++) {
         if (are_like_boxes(query))
             boxes[box_count++] = query;
-        else if (!shape_is_convex(query->b.shape))
-            collide_pieces(query->a, query->b, query->margin, &query->motion, NULL, NULL, query->found);
-        else
+        else if (!has_pieces(query->a, query->b))
             WIDE(find_manifolds)(query->a, query->b, query->margin, query->hint, query->found);
+        else if (is_surface(query->a.shape))
+            collide_with_surface(query, NULL, NULL);
+        else
+            solids[solid_count++] = query;
     }
+    if (solid_count) collide_solids(solids, solid_count, NULL, NULL);
     for (uint32_t first = 0; first < box_count; first += LANES)
         collide_box_pairs(boxes + first, min_u32(box_count - first, LANES));
 }
 
 void WIDE(find_face_planes)(PlacedShape a, PlacedShape b, float margin, FacePlanes *planes) {
-    collide_pieces(a, b, margin, NULL, NULL, planes, NULL);
+    collide_pieces(a, b, margin, NULL, planes, NULL);
 }
 
 void WIDE(find_manifolds_among)(PlacedShape a, PlacedShape b, float margin, const FacePlanes *neighbours,
                                 Manifolds *found) {
-    collide_pieces(a, b, margin, NULL, neighbours, NULL, found);
+    collide_pieces(a, b, margin, neighbours, NULL, found);
 }

@@ -70,14 +70,20 @@ ALWAYS_INLINE float visit_parts_near(const Compound *compound, Vec3 scale, Obb b
     return min_f(clearance, w_reduce_min(nearest)) * least_scale;
 }
 
-// Along the compound's axes, from its origin.
-ALWAYS_INLINE void place_part(Convex *convex, const Compound *compound, Vec3 scale, uint32_t part) {
-    if (v3_equal(scale, v3_splat(1))) {
-        *convex = compound->tree->convexes[part];
-        return;
-    }
+// Along the compound's axes, from its origin. `scaled` is used only if it must be.
+ALWAYS_INLINE const Convex *part_convex(const Compound *compound, Vec3 scale, uint32_t part, Convex *scaled) {
+    if (v3_equal(scale, v3_splat(1))) return &compound->tree->convexes[part];
     Transform transform = part_transform(&compound->parts[part], &(Transform){v3_splat(0), quat_identity(), scale});
-    *convex = convex_from_shape(&compound->parts[part].shape, &transform, v3_splat(0));
+    *scaled = convex_from_shape(&compound->parts[part].shape, &transform, v3_splat(0));
+    return scaled;
+}
+
+// Takes each point p of `from` to rotation * p.
+ALWAYS_INLINE void convex_turn(Convex *to, const Convex *from, const Mat3 *rotation) {
+    *to = *from;
+    to->axes = mat3_product(rotation, &from->axes);
+    to->position = mat3_apply(rotation, from->position);
+    to->centre = mat3_apply(rotation, from->centre);
 }
 
 #endif

@@ -204,7 +204,8 @@ ALWAYS_INLINE void collector_commit(Collector *collector, uint32_t feature, floa
 }
 
 // Call it once `body` is set.
-ALWAYS_INLINE void collector_begin_piece(Collector *collector, uint32_t part) {
+ALWAYS_INLINE void collector_begin_piece(Collector *collector, uint32_t part, float margin) {
+    collector->margin = margin;
     collector->part = part;
     collector->count = collector->planes.count = 0;
     for (uint32_t i = 0; collector->neighbours && i < collector->neighbours->count; i++) {
