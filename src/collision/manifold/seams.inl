@@ -24,18 +24,23 @@ static uint32_t adjacent_face(const Convex *a, const Convex *b, const Manifold *
     const Hull *core = a->core;
     Vec3 point = manifold_point_on_a(manifold, manifold_deepest(manifold)), inverse = v3_div(v3_splat(1), a->scale);
     Wide3 local = w3_splat(v3_mul(mat3_apply_transposed(&a->axes, v3_sub(point, a->position)), inverse));
+    Wide3 centre = w3_splat(v3_mul(mat3_apply_transposed(&a->axes, v3_sub(b->centre, point)), inverse));
+    Wide3 own = w3_splat(v3_mul(mat3_apply_transposed(&a->axes, manifold->normal), inverse));
     uint32_t best = NO_INDEX;
     float best_cosine = -FLT_MAX;
     for (uint32_t first = 0; first < core->face_count; first += LANES) {
         Wide3 normals = w3_load(core->normal_blocks[first / BLOCK].rows, first % BLOCK);
         Wide3 scaled = w3_mul(normals, w3_splat(inverse));
         Wide height = w_sub(w3_dot(normals, local), w_load(core->face_offsets + first));
-        Mask near = w_less(w_mul(height, height), w_mul(w_splat(search.depth * search.depth), w3_dot(scaled, scaled)));
+        Wide length = w3_length(scaled);
+        Mask near = w_less(w_abs(height), w_mul(w_splat(search.depth), length));
+        near = m_and(near, w_less(w3_dot(normals, own), w_mul(w_splat(search.own_cosine), length)));
+        // Most planes pass too near to b's centre to have all of it in front.
+        near = m_and(near, w_greater(w3_dot(normals, centre), w_mul(w_splat(b->inner - 2 * search.depth), length)));
         for (uint32_t bits = m_bits(m_and(near, lanes_below(first, core->face_count))); bits; bits &= bits - 1) {
             uint32_t face = first + lowest_bit(bits);
             Vec3 normal = convex_face_normal(a, face);
-            if (v3_dot(normal, manifold->normal) >= search.own_cosine || v3_dot(normal, search.wanted) <= best_cosine)
-                continue;
+            if (v3_dot(normal, search.wanted) <= best_cosine) continue;
             float over = -convex_reach(b, v3_negate(normal)) - v3_dot(normal, point);
             if (over < -search.depth || over > search.clearance) continue;
             best = face;
