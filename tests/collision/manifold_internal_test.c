@@ -253,6 +253,42 @@ static void boxes_side_by_side_are_as_each_alone(void **state) {
     assert_between(touching, 500, 2400);
 }
 
+static float distance_to_points(const Manifold *manifold, Vec3 point) {
+    float least = FLT_MAX;
+    for (uint32_t k = 0; k < manifold->count; k++) least = min_f(least, v3_length(v3_sub(manifold->points[k], point)));
+    return least;
+}
+
+// Thin planks that meet at crossing edges have their other edges within the margin too.
+static void crossed_boxes_have_the_points_of_the_same_hulls(void **state) {
+    (void)state;
+    Chance chance = {16};
+    uint32_t compared = 0;
+    for (uint32_t round = 0; round < 1000; round++) {
+        Vec3 size = v3(2, chance_between(&chance, 0.05F, 0.2F), chance_between(&chance, 0.05F, 0.2F));
+        Shape box = thud_box(size.x, size.y, size.z), hull = box_hull(size);
+        Transform at_a = {v3_splat(0), chance_rotation(&chance), v3_splat(1)};
+        Transform at_b = {chance_vector(&chance, 0.4F), chance_rotation(&chance), v3_splat(1)};
+        bring_to_gap((PlacedShape){&box, &at_a}, &box, &at_b, chance_between(&chance, -0.001F, 0.01F));
+        Manifolds boxes = fresh_manifolds(box, at_a, box, at_b, 0.05F),
+                  hulls = fresh_manifolds(hull, at_a, hull, at_b, 0.05F);
+        thud_shape_release(&hull);
+        const Manifold *x = boxes.items, *y = hulls.items;
+        assert_true(boxes.count == 1 && hulls.count == 1);
+        bool on_face = max_f(v3_max_component(v3_abs(quat_unrotate(at_a.rotation, x->normal))),
+                             v3_max_component(v3_abs(quat_unrotate(at_b.rotation, x->normal)))) > 0.9999F;
+        if (on_face || y->count > CONTACT_POINTS) continue;
+        assert_vec3_near(x->normal, y->normal, 0.001);
+        assert_near(least_gap(&boxes), least_gap(&hulls), 1e-4);
+        for (uint32_t k = 0; k < y->count; k++)
+            if (y->separations[k] < 0.049F) assert_near(distance_to_points(x, y->points[k]), 0, 0.002);
+        for (uint32_t k = 0; k < x->count; k++)
+            if (x->separations[k] < 0.049F) assert_near(distance_to_points(y, x->points[k]), 0, 0.002);
+        compared += y->count > 1;
+    }
+    assert_between(compared, 300, 1000);
+}
+
 // Their parts share a queue, which some pairs fill several times and others not at all.
 static void compounds_side_by_side_are_as_each_alone(void **state) {
     (void)state;
@@ -358,6 +394,7 @@ int main(void) {
         cmocka_unit_test(shapes_in_one_place_still_have_a_way_out),
         cmocka_unit_test(a_table_stands_on_its_four_legs),
         cmocka_unit_test(boxes_side_by_side_are_as_each_alone),
+        cmocka_unit_test(crossed_boxes_have_the_points_of_the_same_hulls),
         cmocka_unit_test(compounds_side_by_side_are_as_each_alone),
         cmocka_unit_test(two_compounds_are_as_near_as_their_nearest_parts),
         cmocka_unit_test(a_compounds_parts_are_found_as_far_off_as_each_moves),

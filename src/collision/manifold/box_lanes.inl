@@ -41,6 +41,10 @@ ALWAYS_INLINE void store_vectors(float (*rows)[LANES], Wide3 v) {
     w_store(rows[2], v.z);
 }
 
+ALWAYS_INLINE Wide3 load_vectors(float (*rows)[LANES]) {
+    return (Wide3){w_load(rows[0]), w_load(rows[1]), w_load(rows[2])};
+}
+
 ALWAYS_INLINE void store_axes(float (*rows)[LANES], WideAxes axes) {
     store_vectors(rows, axes.x);
     store_vectors(rows + 3, axes.y);
@@ -73,53 +77,98 @@ ALWAYS_INLINE WideAxes with_column_last(WideAxes m, WideAxis axis) {
 typedef struct BoxView {
     WideAxes axes, extents;
     Wide3 centre, half_a, half_b;
+    Wide3 from_b; // a's centre in the space of b
 } BoxView;
 
-// The incident box in the space of the reference face, which lies across z and is centred on the origin.
+// The incident box in the space of the reference face, which is centred on the origin. z runs along the contact's
+// normal, away from the face.
 typedef struct BoxFace {
+    Mask is_of_b;
+    WideAxes axes; // of that space
+    Wide3 origin;
     Wide3 middle, u, v; // of its nearest face
     Wide half_x, half_y;
-    Mask is_best; // no pair of edges need be tried
+    Wide facing; // the cosine between that and the normal
 } BoxFace;
 
-ALWAYS_INLINE BoxFace choose_box_face(const WideBox boxes[2], const BoxView *view, Mask b_clips, Wide3 separations,
-                                      Wide3 centre, Wide tolerance, BoxLanes *lanes) {
-    WideAxis axis = largest_axes(separations);
-    Wide3 half = with_axis_last(w3_select(b_clips, view->half_b, view->half_a), axis);
-    Wide3 other_half = w3_select(b_clips, view->half_a, view->half_b);
-    centre = with_axis_last(centre, axis);
-    Wide side = w_sign(centre.z);
-    WideAxes own = with_column_last(axes_select(b_clips, boxes[1].axes, boxes[0].axes), axis);
-    own.z = w3_scale(own.z, side);
-    store_axes(lanes->face_axes, own);
-    store_vectors(lanes->face_middle,
-                  w3_add_scaled(w3_select(b_clips, boxes[1].position, boxes[0].position), own.z, half.z));
+ALWAYS_INLINE Wide3 sheared_along(Wide3 v, Wide3 normal, Wide inverse_z) {
+    Wide z = w_mul(v.z, inverse_z);
+    return (Wide3){w_sub_mul(v.x, z, normal.x), w_sub_mul(v.y, z, normal.y), z};
+}
 
-    WideAxes rows = with_column_last(axes_select(b_clips, view->axes, axes_transposed(view->axes)), axis);
+// `centre` is the incident box's, and `slant` is the normal, or NULL for the face's own. Both are in the space of the
+// box that has the face.
+ALWAYS_INLINE BoxFace view_from_face(const WideBox boxes[2], const BoxView *view, Mask of_b, WideAxis axis,
+                                     Wide3 centre, const Wide3 *slant, Wide tolerance) {
+    Wide3 half = with_axis_last(w3_select(of_b, view->half_b, view->half_a), axis);
+    Wide3 other_half = w3_select(of_b, view->half_a, view->half_b);
+    centre = with_axis_last(centre, axis);
+    Wide3 normal = slant ? with_axis_last(*slant, axis) : centre;
+    Wide side = w_sign(normal.z);
+    normal.z = w_abs(normal.z);
+    WideAxes own = with_column_last(axes_select(of_b, boxes[1].axes, boxes[0].axes), axis);
+    own.z = w3_scale(own.z, side);
+
+    WideAxes rows = with_column_last(axes_select(of_b, view->axes, axes_transposed(view->axes)), axis);
     rows.z = w3_scale(rows.z, side);
     // The incident box's half axes, each turned toward the face.
-    Wide3 turned = w3_negate(w3_mul(other_half, w3_signs(rows.z))), facings = w3_abs(rows.z);
+    Wide3 rises = slant ? axes_apply(rows, normal) : rows.z;
+    Wide3 turned = w3_negate(w3_mul(other_half, w3_signs(rises))), facings = w3_abs(rises);
     WideAxes down = axes_transposed((WideAxes){w3_mul(rows.x, turned), w3_mul(rows.y, turned), w3_mul(rows.z, turned)});
     down = with_column_last(down, largest_axes(facings));
-    BoxFace face = {.middle = w3_add((Wide3){centre.x, centre.y, w_sub(w_abs(centre.z), half.z)}, down.z),
+    BoxFace face = {.is_of_b = of_b,
+                    .axes = own,
+                    .origin = w3_add_scaled(w3_select(of_b, boxes[1].position, boxes[0].position), own.z, half.z),
+                    .middle = w3_add((Wide3){centre.x, centre.y, w_sub(w_mul(centre.z, side), half.z)}, down.z),
                     .u = down.x,
                     .v = down.y,
                     .half_x = w_add(half.x, tolerance),
-                    .half_y = w_add(half.y, tolerance)};
-    // The face is the way out if the lowest corner is further in from its edges than deep.
-    Wide3 lowest = w3_add(face.middle, w3_add(face.u, face.v));
-    Wide outside = w_max(w_sub(w_abs(lowest.x), face.half_x), w_sub(w_abs(lowest.y), face.half_y));
-    face.is_best = m_or(w_greater_equal(w3_max_component(facings), w_splat(BOXES_FACE_TO_FACE)),
-                        w_less_equal(outside, w_min(lowest.z, w_zero())));
+                    .half_y = w_add(half.y, tolerance),
+                    .facing = w3_max_component(facings)};
+    if (!slant) return face;
+    Wide inverse_z = w_div(w_splat(1), normal.z);
+    face.axes.z = axes_apply(own, normal);
+    face.middle = sheared_along(face.middle, normal, inverse_z);
+    face.u = sheared_along(face.u, normal, inverse_z);
+    face.v = sheared_along(face.v, normal, inverse_z);
     return face;
+}
+
+// Where no pair of edges need be tried. A face is the way out if the lowest corner is further in from its edges than
+// deep.
+ALWAYS_INLINE Mask face_is_best(const BoxFace *face) {
+    Wide3 lowest = w3_add(face->middle, w3_add(face->u, face->v));
+    Wide outside = w_max(w_sub(w_abs(lowest.x), face->half_x), w_sub(w_abs(lowest.y), face->half_y));
+    return m_or(w_greater_equal(face->facing, w_splat(BOXES_FACE_TO_FACE)),
+                w_less_equal(outside, w_min(lowest.z, w_zero())));
+}
+
+// In these lanes, takes the faces that look most nearly along a normal from a to b.
+ALWAYS_INLINE void slant_box_face(BoxFace *face, Mask lanes, const WideBox boxes[2], const BoxView *view, Wide3 normal,
+                                  Wide tolerance) {
+    Wide3 in_a = axes_apply_back(boxes[0].axes, normal), in_b = w3_negate(axes_apply_back(view->axes, in_a));
+    Mask of_b =
+        w_greater(w3_max_component(w3_abs(in_b)), w_add(w3_max_component(w3_abs(in_a)), w_splat(CONTACT_TOLERANCE)));
+    Wide3 slant = w3_select(of_b, in_b, in_a), centre = w3_select(of_b, view->from_b, view->centre);
+    BoxFace slanted = view_from_face(boxes, view, of_b, largest_axes(w3_abs(slant)), centre, &slant, tolerance);
+    face->is_of_b = m_or(m_and(lanes, of_b), m_and_not(face->is_of_b, lanes));
+    face->axes = axes_select(lanes, slanted.axes, face->axes);
+    face->origin = w3_select(lanes, slanted.origin, face->origin);
+    face->middle = w3_select(lanes, slanted.middle, face->middle);
+    face->u = w3_select(lanes, slanted.u, face->u);
+    face->v = w3_select(lanes, slanted.v, face->v);
+    face->half_x = w_select(lanes, slanted.half_x, face->half_x);
+    face->half_y = w_select(lanes, slanted.half_y, face->half_y);
 }
 
 // The candidates so far that are within the margin.
 typedef struct BoxCandidates {
     Wide margin, bits, least;
+    Wide deepest; // of their separations
 } BoxCandidates;
 
 ALWAYS_INLINE void offer_candidate(BoxCandidates *found, uint32_t slot, Wide3 at, Mask exists, BoxLanes *lanes) {
+    at.z = w_max(at.z, found->deepest);
     exists = m_and(exists, w_less_equal(at.z, found->margin));
     store_vectors(lanes->candidates[slot], at);
     found->bits = w_add(found->bits, w_select(exists, w_splat((float)(1U << slot)), w_zero()));
@@ -155,9 +204,9 @@ ALWAYS_INLINE void offer_edges(BoxCandidates *found, uint32_t slot, const BoxFac
 }
 
 // Gives the least separation among the corners of the overlap.
-ALWAYS_INLINE Wide find_box_candidates(const BoxFace *face, Wide margin, BoxLanes *lanes) {
+ALWAYS_INLINE Wide find_box_candidates(const BoxFace *face, Wide deepest, Wide margin, BoxLanes *lanes) {
     const float on_edge = 1.00001F;
-    BoxCandidates found = {margin, w_zero(), w_splat(FLT_MAX)};
+    BoxCandidates found = {margin, w_zero(), w_splat(FLT_MAX), deepest};
     Wide3 u = face->u, v = face->v;
     offer_edges(&found, 0, face, u, w3_negate(v), lanes);
     offer_edges(&found, 4, face, v, u, lanes);
@@ -171,6 +220,9 @@ ALWAYS_INLINE Wide find_box_candidates(const BoxFace *face, Wide margin, BoxLane
                         w_less_equal(w_max(w_abs(s), w_abs(t)), w_splat(on_edge)), lanes);
     }
     w_store(lanes->candidate_bits, found.bits);
+    store_axes(lanes->face_axes, face->axes);
+    store_vectors(lanes->face_middle, face->origin);
+    lanes->b_clips = m_bits(face->is_of_b);
     return found.least;
 }
 
@@ -241,9 +293,9 @@ static void collide_box_lanes(const WideBox boxes[2], Wide margin, BoxLanes *lan
                     .half_a = boxes[0].half,
                     .half_b = boxes[1].half};
     view.extents = axes_abs(view.axes);
-    Wide3 from_b = w3_negate(axes_apply_back(view.axes, view.centre));
+    view.from_b = w3_negate(axes_apply_back(view.axes, view.centre));
     Wide3 along_a = w3_sub(w3_sub(w3_abs(view.centre), view.half_a), axes_apply(view.extents, view.half_b));
-    Wide3 along_b = w3_sub(w3_sub(w3_abs(from_b), view.half_b), axes_apply_back(view.extents, view.half_a));
+    Wide3 along_b = w3_sub(w3_sub(w3_abs(view.from_b), view.half_b), axes_apply_back(view.extents, view.half_a));
     Wide over_a = w3_max_component(along_a), over_b = w3_max_component(along_b), by_faces = w_max(over_a, over_b);
     Mask near = w_less_equal(by_faces, margin);
     w_store(lanes->separation, by_faces);
@@ -254,9 +306,11 @@ static void collide_box_lanes(const WideBox boxes[2], Wide margin, BoxLanes *lan
     Wide inner_b = w3_min_component(view.half_b), inner = w_min(w3_min_component(view.half_a), inner_b);
     Wide tolerance = w_mul(inner, w_splat(CONTACT_TOLERANCE)), preference = w_mul(inner, w_splat(OWN_FACE_PREFERENCE));
     Mask b_clips = w_greater(over_b, w_add(over_a, preference));
-    BoxFace face = choose_box_face(boxes, &view, b_clips, w3_select(b_clips, along_b, along_a),
-                                   w3_select(b_clips, from_b, view.centre), tolerance, lanes);
-    Mask doubtful = m_and_not(near, face.is_best), by_face = near;
+    BoxFace face = view_from_face(boxes, &view, b_clips, largest_axes(w3_select(b_clips, along_b, along_a)),
+                                  w3_select(b_clips, view.from_b, view.centre), NULL, tolerance);
+    Mask doubtful = m_and_not(near, face_is_best(&face)), by_face = near;
+    // The faces serve if their lowest point is no higher than `needed`. Their borders must not take it below `deepest`.
+    Wide needed = w_select(doubtful, w_add_mul(by_faces, preference, w_splat(2)), margin), deepest = w_splat(-FLT_MAX);
     if (m_bits(doubtful)) {
         EdgePairs edges = best_edge_pairs(&view);
         Mask apart = m_and(doubtful, w_greater(edges.separation, margin));
@@ -267,16 +321,22 @@ static void collide_box_lanes(const WideBox boxes[2], Wide margin, BoxLanes *lan
         if (m_bits(better) & lanes->near) {
             Mask alone;
             Wide band = w_add(w_sub(margin, edges.separation), tolerance);
-            lanes->on_edges = m_bits(m_and(better, cross_edges(boxes, &view, &edges, band, &alone, lanes)));
-            lanes->one_point = lanes->on_edges & m_bits(alone);
+            Mask crossed = m_and(m_and_not(better, apart), cross_edges(boxes, &view, &edges, band, &alone, lanes));
+            Mask slanted = m_and_not(crossed, alone);
+            lanes->on_edges = m_bits(crossed);
+            lanes->one_point = m_bits(m_and(crossed, alone));
+            if (m_bits(slanted)) {
+                slant_box_face(&face, slanted, boxes, &view, load_vectors(lanes->edge_normal), tolerance);
+                by_face = m_or(by_face, slanted);
+                needed = w_select(slanted, w_add(edges.separation, tolerance), needed);
+                deepest = w_select(slanted, edges.separation, deepest);
+            }
         }
     }
     if (m_bits(by_face)) {
-        Wide least = find_box_candidates(&face, margin, lanes);
-        Mask lowest = m_or(face.is_best, w_less(least, w_add_mul(by_faces, preference, w_splat(2))));
-        lanes->on_face = m_bits(m_and(by_face, m_and(lowest, w_less_equal(least, margin))));
+        Wide least = find_box_candidates(&face, deepest, margin, lanes);
+        lanes->on_face = m_bits(m_and(by_face, w_less_equal(least, w_min(needed, margin))));
     }
-    lanes->b_clips = m_bits(b_clips);
     w_store(lanes->inner, inner);
     w_store(lanes->inner_b, inner_b);
     store_axes(lanes->axes_a, *a);
