@@ -340,9 +340,11 @@ static Separation nearest_parts(const Shape *a, const Transform *at_a, const Sha
     return least;
 }
 
+// Each starts with the hint of the last, which is wrong, and then has its own.
 static void two_compounds_are_as_near_as_their_nearest_parts(void **state) {
     (void)state;
     Chance chance = {15};
+    ManifoldHint hint = {{0, 0}};
     for (uint32_t round = 0; round < 300; round++) {
         Shape a = specimen_row(&chance, 1 + round % 20), b = specimen_row(&chance, 1 + round % 7);
         Transform at_a = {chance_vector(&chance, 1), chance_rotation(&chance), v3_splat(1)};
@@ -351,11 +353,13 @@ static void two_compounds_are_as_near_as_their_nearest_parts(void **state) {
         float wanted = round % 2 ? 0.001F : chance_between(&chance, 0.03F, 0.3F);
         Separation truth = nearest_parts(&a, &at_a, &b, &at_b);
         at_b.position = v3_add_scaled(at_b.position, truth.normal, wanted - truth.distance);
-        Manifolds found = fresh_manifolds(a, at_a, b, at_b, 0.02F);
-        if (round % 2)
-            assert_near(least_gap(&found), wanted, 0.002);
-        else if (!found.count)
-            assert_between(found.clearance, 0.019, wanted + 0.001F);
+        for (uint32_t call = 0; call < 2; call++) {
+            Manifolds found = manifolds_of((PlacedShape){&a, &at_a}, (PlacedShape){&b, &at_b}, 0.02F, &hint);
+            if (round % 2)
+                assert_near(least_gap(&found), wanted, 0.002);
+            else if (!found.count)
+                assert_between(found.clearance, 0.019, wanted + 0.001F);
+        }
         thud_shape_release(&a), thud_shape_release(&b);
     }
 }

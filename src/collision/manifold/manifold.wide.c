@@ -43,10 +43,10 @@ ALWAYS_INLINE bool is_surface(const Shape *shape) {
     return shape_has_triangles(shape) || shape->kind == THUD_SHAPE_PLANE;
 }
 
-// For one pair that is not moving.
-static void collide_pieces(PlacedShape a, PlacedShape b, float margin, const FacePlanes *neighbours,
+// One pair alone. Nothing is predicted of its motion.
+static void collide_pieces(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, const FacePlanes *neighbours,
                            FacePlanes *reported, Manifolds *found) {
-    const ManifoldQuery *query = &(ManifoldQuery){a, b, margin, {.margin = margin}, NULL, found};
+    const ManifoldQuery *query = &(ManifoldQuery){a, b, margin, {.margin = margin}, hint, found};
     if (is_surface(a.shape))
         collide_with_surface(query, neighbours, reported);
     else
@@ -66,7 +66,7 @@ ALWAYS_INLINE bool has_pieces(PlacedShape a, PlacedShape b) {
 
 void WIDE(find_manifolds)(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found) {
     if (has_pieces(a, b))
-        collide_pieces(a, b, margin, NULL, NULL, found);
+        collide_pieces(a, b, margin, hint, NULL, NULL, found);
     else
         finish_convex_pair(found, collide_shapes(a, b, margin, hint, &found->items[0]));
 }
@@ -143,10 +143,10 @@ void WIDE(find_many_manifolds)(const ManifoldQuery *queries, uint32_t count) {
 }
 
 void WIDE(find_face_planes)(PlacedShape a, PlacedShape b, float margin, FacePlanes *planes) {
-    collide_pieces(a, b, margin, NULL, planes, NULL);
+    collide_pieces(a, b, margin, &(ManifoldHint){{0, 0}}, NULL, planes, NULL);
 }
 
 void WIDE(find_manifolds_among)(PlacedShape a, PlacedShape b, float margin, const FacePlanes *neighbours,
                                 Manifolds *found) {
-    collide_pieces(a, b, margin, neighbours, NULL, found);
+    collide_pieces(a, b, margin, &(ManifoldHint){{0, 0}}, neighbours, NULL, found);
 }

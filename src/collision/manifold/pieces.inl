@@ -9,9 +9,10 @@
 typedef struct PairOfPieces {
     PlacedShape a, b;
     Mat3 axes_a, axes_b;
-    Vec3 origin;      // b's position, from a's
-    Convex target;    // a, if it is convex; otherwise it has no core
-    float clearance;  // from the parts that were passed over
+    Vec3 origin;     // b's position, from a's
+    Convex target;   // a, if it is convex; otherwise it has no core
+    float clearance; // from the parts that were passed over
+    ManifoldHint *hint;
     Manifolds *found; // NULL where the planes are reported
 } PairOfPieces;
 
@@ -22,6 +23,7 @@ ALWAYS_INLINE void place_pair(PairOfPieces *pair, const ManifoldQuery *query) {
     pair->origin = mat3_apply_transposed(&pair->axes_a, v3_sub(b.transform->position, a.transform->position));
     pair->clearance = FLT_MAX;
     pair->found = query->found;
+    pair->hint = query->hint;
     pair->target.core = NULL;
     if (shape_is_convex(a.shape))
         convex_init(&pair->target, a.shape, a.transform->scale, mat3_from_quat(quat_identity()),

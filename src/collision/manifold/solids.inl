@@ -16,6 +16,8 @@ typedef struct PartPair {
 
 typedef struct PartQueue {
     const PairOfPieces *collecting; // NULL until the collector has begun one
+    ManifoldHint last_hint;         // that pair's, as it came
+    float hinted;                   // the separation of the parts whose hint it now has
     uint32_t count, box_count;
     PartPair items[BLOCK];
     const PartPair *boxes[BLOCK + 1]; // those that need the separating axis test
@@ -31,6 +33,8 @@ ALWAYS_INLINE void turn_to_piece(PartQueue *queue, const PartPair *item) {
         if (queue->collecting) end_pair(collector, queue->collecting);
         begin_pair(collector, item->pair);
         queue->collecting = item->pair;
+        queue->last_hint = *item->pair->hint;
+        queue->hinted = FLT_MAX;
     }
     collector->body = item->b;
     collector_begin_piece(collector, item->part_b, item->margin);
@@ -50,6 +54,29 @@ static void collide_box_parts(const PartPair *const *items, uint32_t count, BoxL
     collide_box_lanes(boxes, w_load(margins), lanes);
 }
 
+// A pair's hint is that of its nearest parts. A hash of their numbers takes the top three bits of a's vertex indices.
+#define HINT_TAG_BITS ((7U << (AXIS_HINT_BITS - 3)) * (1 | 1U << AXIS_HINT_BITS | 1U << 2 * AXIS_HINT_BITS))
+
+ALWAYS_INLINE uint32_t hint_tag(const PartPair *item) {
+    return (uint32_t)((item->part_a * 0x9E3779B1ULL + item->part_b * 0x85EBCA6BULL) & HINT_TAG_BITS);
+}
+
+ALWAYS_INLINE ManifoldHint hint_of_parts(const PartQueue *queue, const PartPair *item) {
+    const uint32_t *words = queue->last_hint.words;
+    return (words[0] & HINT_TAG_BITS) == hint_tag(item) ? (ManifoldHint){{words[0] & ~HINT_TAG_BITS, words[1]}}
+                                                        : (ManifoldHint){{0, 0}};
+}
+
+// `separation` counts only if there are no points.
+ALWAYS_INLINE void offer_hint(PartQueue *queue, const PartPair *item, ManifoldHint hint, const Manifold *manifold,
+                              float separation) {
+    if (!(hint.words[0] | hint.words[1]) || (hint.words[0] & HINT_TAG_BITS)) return;
+    if (manifold->count) separation = manifold_least(manifold);
+    if (!(separation < queue->hinted)) return;
+    queue->hinted = separation;
+    *item->pair->hint = (ManifoldHint){{hint.words[0] | hint_tag(item), hint.words[1]}};
+}
+
 static void collide_queued_parts(PartQueue *queue) {
     BoxLanes lanes;
     uint32_t box = 0;
@@ -59,11 +86,12 @@ static void collide_queued_parts(PartQueue *queue) {
         if (in_lanes && box % LANES == 0) collide_box_parts(queue->boxes + box, queue->box_count - box, &lanes);
         turn_to_piece(queue, item);
         PieceContact *contact = collector_next(&queue->collector);
-        ManifoldHint hint = {{0, 0}};
+        ManifoldHint hint = hint_of_parts(queue, item);
         contact->piece = item->a;
         float separation = in_lanes ? manifold_of_box_lane(&lanes, box % LANES, &item->a, &item->b, item->margin, &hint,
                                                            &contact->manifold)
                                     : collide_convex(&item->a, &item->b, item->margin, &hint, &contact->manifold);
+        offer_hint(queue, item, hint, &contact->manifold, separation);
         collector_commit(&queue->collector, item->part_a, separation);
         box += in_lanes;
     }
