@@ -64,11 +64,15 @@ ALWAYS_INLINE bool has_pieces(PlacedShape a, PlacedShape b) {
     return !shape_is_convex(b.shape) || !(shape_is_convex(a.shape) || a.shape->kind == THUD_SHAPE_PLANE);
 }
 
+static void collide_convex_pair(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found) {
+    finish_convex_pair(found, collide_shapes(a, b, margin, hint, &found->items[0]));
+}
+
 void WIDE(find_manifolds)(PlacedShape a, PlacedShape b, float margin, ManifoldHint *hint, Manifolds *found) {
     if (has_pieces(a, b))
         collide_pieces(a, b, margin, hint, NULL, NULL, found);
     else
-        finish_convex_pair(found, collide_shapes(a, b, margin, hint, &found->items[0]));
+        collide_convex_pair(a, b, margin, hint, found);
 }
 
 // A far larger box is most often just a plane to the other.
@@ -131,7 +135,7 @@ void WIDE(find_many_manifolds)(const ManifoldQuery *queries, uint32_t count) {
         if (are_like_boxes(query))
             boxes[box_count++] = query;
         else if (!has_pieces(query->a, query->b))
-            WIDE(find_manifolds)(query->a, query->b, query->margin, query->hint, query->found);
+            collide_convex_pair(query->a, query->b, query->margin, query->hint, query->found);
         else if (is_surface(query->a.shape))
             collide_with_surface(query, NULL, NULL);
         else
