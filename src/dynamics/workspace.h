@@ -120,7 +120,7 @@ enum { SUPPORT_NONE, SUPPORT_CONTACT, SUPPORT_JOINT, SUPPORT_KINDS };
 // Whole islands, solved from the first substep to the last in one go: a binary tree of groups, stored as a heap.
 typedef struct Job {
     uint32_t first_group, depth;
-    uint32_t weight;
+    uint32_t weight, island_count;
     uint32_t refinement; // its islands double the substeps this many times
     uint32_t body_count;
     uint32_t jointed, support, exact;

@@ -7,6 +7,9 @@
 
 #include "dynamics/solver/solver.h"
 
+// This many are solved side by side. It is the same for every instruction set, since it changes the order of sums.
+enum { BATCH_LANES = 4 };
+
 // The scratch memory that a group needs. It must be left alone from pass to pass.
 INTERNAL size_t articulation_bytes(const Group *group, bool dissected);
 // Solves those of a partition's articulations in which some body asks for it. The joints' rows must be up to date.

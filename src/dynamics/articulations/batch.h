@@ -3,11 +3,9 @@
 #ifndef DYNAMICS_ARTICULATIONS_BATCH_H
 #define DYNAMICS_ARTICULATIONS_BATCH_H
 
+#include "dynamics/articulations/articulation.h"
 #include "dynamics/articulations/finder.h"
 #include "dynamics/articulations/ordering.h"
-
-// The same for every instruction set, since what shares a batch changes the order of its sums.
-enum { BATCH_LANES = 4 };
 
 // An idle lane has the static solver body and any masses, and is only read.
 typedef struct Link {

@@ -12,10 +12,10 @@
 #include "dynamics/stages.h"
 
 // In bodies plus constraints.
-enum { BATCH_WEIGHT = 512, LEAF_WEIGHT = 1024, MAX_DEPTH = 12 };
+enum { JOB_WEIGHT = 512, LEAF_WEIGHT = 1024, MAX_DEPTH = 12 };
 // An exact solve takes about this many times as long as sweeps.
-enum { EXACT_COST = 4, LONG_JOB_COST = 3 * BATCH_WEIGHT / 2 };
-enum { BATCH_KINDS = 2 * SUPPORT_KINDS * (MAX_REFINEMENT + 1) };
+enum { EXACT_COST = 4, LONG_JOB_COST = 3 * JOB_WEIGHT / 2 };
+enum { JOB_KINDS = 2 * SUPPORT_KINDS * (MAX_REFINEMENT + 1) };
 
 #define EACH_FOUND_CONSTRAINT(work, constraint)                                                               \
     for (const ConstraintRun *run = (work)->runs.items; run < (work)->runs.items + (work)->runs.count; run++) \
@@ -73,30 +73,38 @@ static uint32_t start_job(Workspace *work, uint32_t depth, uint32_t refinement) 
     return work->jobs.count++;
 }
 
-// `batches` has the open job for small islands of each refinement and support. Those that are solved exactly
+// Linkages that are solved exactly go side by side, so their job waits a little for enough to fill the lanes.
+static bool job_is_full(const Job *job) {
+    bool lacks_lanes = job->exact && job->island_count % BATCH_LANES != 0;
+    return job->weight >= (lacks_lanes ? 2 * JOB_WEIGHT : JOB_WEIGHT);
+}
+
+// `open_jobs` has one for small islands of each refinement and support. Those that are solved exactly
 // have their own, since all of such a job takes further passes.
-static void place_island(const StepContext *sim, Island *island, uint32_t *batches) {
+static void place_island(const StepContext *sim, Island *island, uint32_t *open_jobs) {
     Workspace *work = &sim->dynamics->work;
     uint32_t refinement = island->refinement ? min_u32(island->refinement, max_refinement(sim, island->weight)) : 0;
-    uint32_t depth = 0, *batch = &batches[2 * (SUPPORT_KINDS * refinement + island->support) + island->exact];
+    uint32_t depth = 0, *open = &open_jobs[2 * (SUPPORT_KINDS * refinement + island->support) + island->exact];
     while (depth < MAX_DEPTH && island->weight >> (depth + 1) >= LEAF_WEIGHT) depth++;
-    if (depth == 0 && (*batch == NO_INDEX || work->jobs.items[*batch].weight >= BATCH_WEIGHT))
-        *batch = start_job(work, 0, refinement);
-    island->job = depth ? start_job(work, depth, refinement) : *batch;
-    work->jobs.items[island->job].support = island->support;
-    work->jobs.items[island->job].exact = island->exact;
-    work->jobs.items[island->job].weight += island->weight;
+    if (depth == 0 && (*open == NO_INDEX || job_is_full(&work->jobs.items[*open])))
+        *open = start_job(work, 0, refinement);
+    island->job = depth ? start_job(work, depth, refinement) : *open;
+    Job *job = &work->jobs.items[island->job];
+    job->support = island->support;
+    job->exact = island->exact;
+    job->weight += island->weight;
+    job->island_count++;
 }
 
 static void place_members(const StepContext *sim, uint32_t count) {
     Workspace *work = &sim->dynamics->work;
-    uint32_t batches[BATCH_KINDS];
-    for (uint32_t i = 0; i < BATCH_KINDS; i++) batches[i] = NO_INDEX;
+    uint32_t open_jobs[JOB_KINDS];
+    for (uint32_t i = 0; i < JOB_KINDS; i++) open_jobs[i] = NO_INDEX;
     work->jobs.count = work->groups.count = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
         Member *member = &work->members.items[slot];
         Island *island = &work->islands.items[member->island];
-        if (island->job == NO_INDEX) place_island(sim, island, batches);
+        if (island->job == NO_INDEX) place_island(sim, island, open_jobs);
         const Job *job = &work->jobs.items[island->job];
         member->group = job->first_group;
         if (job->depth)
@@ -147,7 +155,7 @@ static bool reserve_plan(const StepContext *sim) {
     Workspace *work = &sim->dynamics->work;
     Allocator *allocator = sim->space->allocator;
     uint32_t bodies = sim->dynamics->awake.count, constraints = work->found_constraints.count;
-    size_t groups = 2 * ((size_t)bodies + constraints) / BATCH_WEIGHT + BATCH_KINDS + 1,
+    size_t groups = 2 * ((size_t)bodies + constraints) / JOB_WEIGHT + JOB_KINDS + 1,
            masks = (size_t)bodies * tasks_worker_count(sim->space->tasks);
     if (!ARRAY_RESERVE(allocator, work->open_blocks, masks)) return false;
     if (work->open_blocks.count < masks)
