@@ -75,6 +75,10 @@ typedef struct AnchorPose {
 
 ALWAYS_INLINE AnchorPose pose_anchors(const Solver *solver, const Anchors *anchors, const Lanes *lanes, uint32_t lane,
                                       const JointEnds *ends) {
+    if (solver->pass == PASS_PREPARE)
+        return (AnchorPose){{wq_identity(), wq_identity()},
+                            {ROW3_OF(anchors, first_arms[0]), ROW3_OF(anchors, first_arms[1])},
+                            ROW3_OF(anchors, first_apart)};
     AnchorPose pose;
     Wide3 moved[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {

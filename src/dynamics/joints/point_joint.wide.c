@@ -37,6 +37,16 @@ ALWAYS_INLINE Wide3 point_joint_impulse(const PointJointBlock *block, uint32_t l
     return v;
 }
 
+// The reverse. A row that has no pivot counts for nothing.
+ALWAYS_INLINE Wide3 point_joint_velocity(const PointJointBlock *block, uint32_t lane, Wide3 v) {
+    Wide3 lower = ROW3(lower), pivots = ROW3(pivots);
+    v.x = w_mul(w_add_mul(w_add_mul(v.x, lower.x, v.y), lower.y, v.z), w_inverse_or_zero(pivots.x));
+    v.y = w_mul(w_add_mul(v.y, lower.z, v.z), w_inverse_or_zero(pivots.y));
+    v.z = w_add_mul(w_add_mul(w_mul(v.z, w_inverse_or_zero(pivots.z)), lower.y, v.x), lower.z, v.y);
+    v.y = w_add_mul(v.y, lower.x, v.x);
+    return v;
+}
+
 // In a side's solver frame.
 ALWAYS_INLINE Wide3 moment_of(const PointJointBlock *block, uint32_t lane, const JointEnds *ends, uint32_t side,
                               Wide3 impulse) {
@@ -118,7 +128,7 @@ ALWAYS_INLINE void relax_point_joints(const Solver *solver, PointJointBlock *blo
     apply_point_joints(block, lane, ends, change);
     if (!is_last_relax(solver)) return;
     JointError gap = {w3_length(ROW3(apart)), w3_length(ROW3(anchors.first_apart)),
-                      w3_length(ws_apply(point_joint_inverse_mass(block, lane, ends), impulse))};
+                      w3_length(point_joint_velocity(block, lane, impulse))};
     audit_joint_gap(solver, &block->lanes, &block->anchors, lane, gap, impulse);
 }
 
