@@ -1,4 +1,4 @@
-// The one wide-float interface. Only *.wide.c and *.wide.h files include it.
+// The one wide-float interface; doubles.wide.h adds to it. Only *.wide.c and *.wide.h files include it.
 //
 // Each instruction set's file gives LANES, WIDE(name), the types Wide and Mask, and:
 //   w_splat  w_load  w_store             any alignment
