@@ -15,6 +15,9 @@ enum {
     RIGID_TREMBLING = 1 << 6       // it has gone to and fro near one pose for SETTLED_SECONDS
 };
 
+// In place of `exact_steps`, until its first step with a new joint.
+enum { NEWLY_JOINED = -1000 };
+
 // One for each body. Other types than dynamic use only the lists and what the definition gave.
 typedef struct Rigid {
     Symmetric inertia, inverse_inertia; // along its own axes, for a mass of one

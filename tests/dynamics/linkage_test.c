@@ -50,6 +50,28 @@ static void an_arm_of_welds_or_of_strong_motors_never_dips(void **state) {
     }
 }
 
+static void a_welded_tower_bears_its_heavy_top_from_the_first_step(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 50};
+        thud_world *world = world_with_floor();
+        thud_body below = NO_BODY;
+        int count = 6 + (int)chance_below(&chance, 8);
+        for (int i = 0; i < count; i++) {
+            float y = 0.5F * (float)i,
+                  mass = i < count - 2 ? chance_ratio(&chance, 1, 5) : chance_ratio(&chance, 100, 500);
+            thud_body block = add_weighed(world, thud_box(0.5F, 0.5F, 0.5F), thud_xyz(0, y + 0.25F, 0), mass);
+            if (i) add_joint(world, joint_def(THUD_JOINT_FIXED, below, block, thud_xyz(0, y, 0)));
+            below = block;
+        }
+        for (int step = 0; step < 30; step++) {
+            run_steps(world, 1);
+            assert_near(position_of(world, below).y, 0.5F * (float)count - 0.25F, 0.001);
+        }
+        thud_world_destroy(world);
+    }
+}
+
 // The root has the longest lever, so it alone slips, until its torque has taken up the crate's fall:
 // torque * angle = weight * (drop + reach * angle).
 static void a_braked_arm_gives_way_to_a_blow_by_as_much_as_its_brake_takes_up(void **state) {
@@ -145,6 +167,7 @@ static void linkages_move_side_by_side_as_each_does_alone(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_arm_of_welds_or_of_strong_motors_never_dips),
+        cmocka_unit_test(a_welded_tower_bears_its_heavy_top_from_the_first_step),
         cmocka_unit_test(a_braked_arm_gives_way_to_a_blow_by_as_much_as_its_brake_takes_up),
         cmocka_unit_test(heavy_crates_come_to_rest_on_a_light_table),
         cmocka_unit_test(linkages_move_side_by_side_as_each_does_alone),

@@ -117,10 +117,9 @@ uint32_t joint_create(const StepContext *sim, uint32_t a, uint32_t b, const thud
     set_up_axes(sim->space, tag, &dynamics->joints.items[index], def);
     if (a != NO_INDEX) list_insert(dynamics->joint_ends.items, &rigid_of(sim, a)->first_joint, 2 * index);
     list_insert(dynamics->joint_ends.items, &rigid_of(sim, b)->first_joint, 2 * index + 1);
-    // It counts as overloaded, since sweeps would let it sag while they found its load.
     uint32_t held = a == NO_INDEX || space_body(sim->space, b)->type == THUD_DYNAMIC ? b : a;
-    if (space_body(sim->space, held)->type == THUD_DYNAMIC && rigid_of(sim, held)->exact_steps == 0)
-        rigid_of(sim, held)->exact_steps = -1;
+    if (space_body(sim->space, held)->type == THUD_DYNAMIC && rigid_of(sim, held)->exact_steps <= 0)
+        rigid_of(sim, held)->exact_steps = NEWLY_JOINED;
     // Bodies that start asleep can be joined without waking.
     if (constraint_side(sim, a) < SIDE_KINEMATIC || constraint_side(sim, b) < SIDE_KINEMATIC) {
         wake_joint(sim, index);

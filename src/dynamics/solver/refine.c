@@ -168,7 +168,7 @@ void keep_rejected_islands(const Solver *solver, Job *job, const Partition *part
 // Below zero, `exact_steps` counts the steps for which swept joints have been overloaded.
 static void adapt_method(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 velocity) {
     bool loaded = flags & RESULT_JOINT_LOADED, loose = solver->support == SUPPORT_CONTACT;
-    int32_t steps = rigid->exact_steps;
+    int32_t steps = rigid->exact_steps == NEWLY_JOINED ? 0 : rigid->exact_steps;
     if (loaded) {
         bool lasts = steps > 0 || (flags & RESULT_EXACT) || steps - 1 <= -OVERLOADED_JOINT_STEPS;
         rigid->exact_steps = lasts ? EXACT_STEPS : steps - 1;

@@ -14,8 +14,8 @@ INTERNAL Solver solver_for_job(const StepContext *sim, const Job *job);
 
 // `before` has a body's RESULT_ flags from the attempt before, if there was one.
 static inline uint32_t flags_to_start_with(const Solver *solver, const Rigid *rigid, uint32_t before) {
-    // What hangs doesn't wait to see whether an overload lasts.
-    bool exact = solver->support == SUPPORT_JOINT ? rigid->exact_steps != 0 : rigid->exact_steps > 0;
+    // Sweeps would let a new joint sag while they found its load. In flight it has none.
+    bool exact = rigid->exact_steps > 0 || (rigid->exact_steps == NEWLY_JOINED && solver->support != SUPPORT_NONE);
     if (!solver->retrying) return exact ? RESULT_EXACT : 0;
     return (before & RESULT_EXACT) | (before & (RESULT_REJECTED | RESULT_RETRIED) ? RESULT_RETRIED : 0);
 }

@@ -5,7 +5,7 @@
 static const char *rigid_fault(const Body *body, const Rigid *rigid, const BodyMotion *motion) {
     if (rigid->linear_damping < 0 || rigid->angular_damping < 0 || rigid->locks > 2 * THUD_LOCK_TURN_Z - 1 ||
         rigid->refinement > MAX_REFINEMENT || rigid->strain_steps < -1000 || rigid->strain_steps > 1000 ||
-        rigid->exact_steps < -1000 || !is_saved_direction(rigid->long_axis) ||
+        rigid->exact_steps < NEWLY_JOINED || !is_saved_direction(rigid->long_axis) ||
         !is_saved_direction(rigid->position_error) || !is_saved_speed(motion->translation) ||
         !is_saved_speed(motion->next_translation) || !is_between(motion->rotation, 0, SAVED_SPEED) ||
         !is_between(motion->next_rotation, 0, SAVED_SPEED))
