@@ -5,6 +5,7 @@
 #include "dynamics/articulations/closing.inl"
 #include "dynamics/articulations/link_contacts.inl"
 #include "dynamics/articulations/link_joints.inl"
+#include "dynamics/articulations/strength.inl"
 
 enum { MAX_ACTIVE_SET_STEPS = 16, MAX_FREEING_STEPS = 12, MAX_BOLD_STEPS = 4 };
 // Metres or radians a second. A motor, a spring or friction that is at its full strength, and off by less than this,
@@ -45,8 +46,8 @@ static DoubleMask find_step(const LinkSystem *system, DoubleMask lanes) {
         EACH_AXIS(values, axis) {
             WideDouble speed = along_axis(axis, &motion);
             EACH_ROW(axis, row)
-            row->change = wd_only(md_and(row->free, lanes),
-                                  wd_mul(row->weight, wd_sub(wd_negate(row->residual), directed(row, speed))));
+                row->change = wd_only(md_and(row->free, lanes),
+                                      wd_mul(row->weight, wd_sub(wd_negate(row->residual), directed(row, speed))));
         }
     }
     return lanes;
@@ -64,21 +65,6 @@ static WideDouble step_to_first_bound(const LinkSystem *system) {
     WideDouble fraction = wd_splat(1), bound;
     for (const LinkRow *row = system->rows; row < system->rows_end; row++)
         if (row->kind != ROW_LOCKED) fraction = wd_min(step_to_bound(row, &bound), fraction);
-    return fraction;
-}
-
-// The fraction of the step that the joints are strong enough for, if that is less. Those that set it are spent.
-static WideDouble limit_step_to_strength(const LinkSystem *system, WideDouble fraction) {
-    EACH_CONSTRAINT(system, values) fraction = wd_min(bearable_step(system, values), fraction);
-    DoubleMask limited = wd_less(fraction, wd_splat(1));
-    if (!md_bits(limited)) return fraction;
-    EACH_CONSTRAINT(system, values) {
-        DoubleMask spent = md_and_not(limited, wd_greater(bearable_step(system, values), fraction));
-        EACH_AXIS(values, axis) EACH_ROW(axis, row) {
-            row->free = md_and_not(row->free, spent);
-            row->weight = wd_select(spent, wd_zero(), row->weight);
-        }
-    }
     return fraction;
 }
 
@@ -113,7 +99,8 @@ static DoubleMask take_step(const LinkSystem *system, bool bold) {
     WideDouble fraction = bold ? wd_splat(1) : step_to_first_bound(system);
     if (system->has_strength) fraction = limit_step_to_strength(system, fraction);
     DoubleMask hindered = wd_less(fraction, wd_splat(1));
-    for (uint32_t index = 0; index < link_count; index++) EACH_BELOW(i, DOF) system->links[index].change[i] = wd_zero();
+    for (uint32_t index = 0; index < link_count; index++)
+        EACH_BELOW(i, DOF) system->links[index].change[i] = wd_zero();
     EACH_CONSTRAINT(system, values) {
         PairVector impulse = pair_zero();
         EACH_AXIS(values, axis) {
@@ -189,7 +176,7 @@ void WIDE(solve_batch)(const Solver *solver, const Batch *batch, const BatchMemo
         if (solver->pass == PASS_SOLVE && md_bits(solved)) close_joints(&system, solved);
         write_links(&system);
         EACH_CONSTRAINT(&system, values)
-        (is_contact_form(&constraint_of(&system, values)->form) ? write_contact_rows : write_joint_rows)(&system,
-                                                                                                         values);
+            (is_contact_form(&constraint_of(&system, values)->form) ? write_contact_rows : write_joint_rows)(&system,
+                                                                                                             values);
     }
 }

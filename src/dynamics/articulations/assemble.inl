@@ -16,7 +16,7 @@ typedef struct AxisRun {
 #define LINEAR_PART 0
 ALWAYS_INLINE size_t angular_part(uint32_t side) { return 3 + 3 * (size_t)side; }
 
-// The weighted sum of the outer products of two parts. Of a part with itself, only the lower triangle.
+// The weighted sum of the outer products of two parts.
 ALWAYS_INLINE void sum_products(const AxisRun *run, size_t left, size_t right, bool symmetric, WideDouble sum[3][3]) {
     const WideDouble *vectors[] = {(const WideDouble *)run->jacobians[0], (const WideDouble *)run->jacobians[1],
                                    (const WideDouble *)run->jacobians[2]};
@@ -27,21 +27,27 @@ ALWAYS_INLINE void sum_products(const AxisRun *run, size_t left, size_t right, b
             if (symmetric && k > i) continue;
             const WideDouble column[] = {vectors[0][right + k], vectors[1][right + k], vectors[2][right + k]};
             sum[i][k] = wd3_dot(weighted, column);
+            if (symmetric) sum[k][i] = sum[i][k];
         }
     }
 }
 
 ALWAYS_INLINE void add_to_diagonal(NodeValues *node, size_t row, size_t column, WideDouble sum[3][3]) {
-    EACH_OF_THREE(i) EACH_OF_THREE(k) {
-        if (column + k > row + i) continue;
-        WideDouble *entry = &node->diagonal[lower_entry(row + i, column + k)];
-        *entry = wd_add(*entry, sum[i][k]);
-    }
+    EACH_OF_THREE(i)
+        EACH_OF_THREE(k) {
+            if (column + k > row + i) continue;
+            WideDouble *entry = &node->diagonal[lower_entry(row + i, column + k)];
+            *entry = wd_add(*entry, sum[i][k]);
+        }
 }
 
-#define TAKE_FROM_EDGE(edge, row, column, value) \
-    EACH_OF_THREE(i)                             \
-    EACH_OF_THREE(k)(edge)->block[(row) + i][(column) + k] = wd_sub((edge)->block[(row) + i][(column) + k], value)
+ALWAYS_INLINE void take_from_edge(EdgeValues *edge, size_t row, size_t column, WideDouble sum[3][3], bool transposed) {
+    EACH_OF_THREE(i)
+        EACH_OF_THREE(k) {
+            WideDouble *entry = &edge->block[row + i][column + k];
+            *entry = wd_sub(*entry, transposed ? sum[k][i] : sum[i][k]);
+        }
+}
 
 // `first` is the side that is eliminated first. Without an edge, the other is not dynamic.
 static void add_run(const AxisRun *restrict run, uint32_t first, NodeValues *restrict early, NodeValues *restrict late,
@@ -53,15 +59,15 @@ static void add_run(const AxisRun *restrict run, uint32_t first, NodeValues *res
         add_to_diagonal(early, 0, 0, sum);
         if (edge) {
             add_to_diagonal(late, 0, 0, sum);
-            TAKE_FROM_EDGE(edge, 0, 0, i < k ? sum[k][i] : sum[i][k]);
+            take_from_edge(edge, 0, 0, sum, false);
         }
         sum_products(run, of_early, LINEAR_PART, false, sum);
         add_to_diagonal(early, 3, 0, sum);
         if (edge) {
-            TAKE_FROM_EDGE(edge, 3, 0, sum[i][k]);
+            take_from_edge(edge, 3, 0, sum, false);
             sum_products(run, of_late, LINEAR_PART, false, sum);
             add_to_diagonal(late, 3, 0, sum);
-            TAKE_FROM_EDGE(edge, 0, 3, sum[k][i]);
+            take_from_edge(edge, 0, 3, sum, true);
         }
     }
     sum_products(run, of_early, of_early, true, sum);
@@ -70,7 +76,7 @@ static void add_run(const AxisRun *restrict run, uint32_t first, NodeValues *res
     sum_products(run, of_late, of_late, true, sum);
     add_to_diagonal(late, 3, 3, sum);
     sum_products(run, of_early, of_late, false, sum);
-    TAKE_FROM_EDGE(edge, 3, 3, sum[i][k]);
+    take_from_edge(edge, 3, 3, sum, false);
 }
 
 ALWAYS_INLINE void finish_run(const LinkSystem *system, const ConstraintValues *values, AxisRun *run) {
@@ -123,10 +129,10 @@ static void fill_matrix(const LinkSystem *system) {
         const LinkValues *link = &system->links[index];
         clear_unknowns(&matrix->nodes[index]);
         EACH_BELOW(i, DOF)
-        EACH_BELOW(k, i + 1) matrix->nodes[index].diagonal[lower_entry(i, k)] =
-            k >= 3   ? link->inertia[symmetric_entry(i - 3, k - 3)]
-            : i == k ? link->mass[i]
-                     : wd_zero();
+            EACH_BELOW(k, i + 1)
+                matrix->nodes[index].diagonal[lower_entry(i, k)] = k >= 3 ? link->inertia[symmetric_entry(i - 3, k - 3)]
+                                                                   : i == k ? link->mass[i]
+                                                                            : wd_zero();
     }
     EACH_CONSTRAINT(system, values) add_constraint_to_matrix(system, values);
 }

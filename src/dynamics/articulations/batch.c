@@ -31,8 +31,10 @@ static void seat_link(const Finder *finder, Batch *batch, uint32_t lane, const F
         joined->link = batch->matrix.node_count;
     Link *link = &batch->links[joined->link];
     bool added = joined->link == batch->matrix.node_count;
-    if (added) *link = (Link){.last_constraint = NO_INDEX};
-    if (added) matrix_add_node(&batch->matrix);
+    if (added) {
+        *link = (Link){.last_constraint = NO_INDEX};
+        matrix_add_node(&batch->matrix);
+    }
     for (uint32_t i = 0; i < BATCH_LANES; i++) {
         if (i != lane && !added) continue;
         link->solver_bodies[i] = i == lane ? solver_body : found->lanes->static_body;

@@ -30,7 +30,9 @@ typedef struct SparseMatrix {
 
 // An edge's block is zero until something asks for it. That of an idle contact stays so, and is passed over.
 ALWAYS_INLINE EdgeValues *edge_to_write(EdgeValues *edge) {
-    if (!edge->filled) EACH_BELOW(i, DOF) EACH_BELOW(k, DOF) edge->block[i][k] = wd_zero();
+    if (!edge->filled)
+        EACH_BELOW(i, DOF)
+            EACH_BELOW(k, DOF) edge->block[i][k] = wd_zero();
     edge->filled = true;
     return edge;
 }
@@ -51,7 +53,8 @@ ALWAYS_INLINE void factor_diagonal(WideDouble *restrict at, DoubleMask *sound) {
 
 // v = L^-1 v
 ALWAYS_INLINE void substitute_forward(const WideDouble *restrict lower, WideDouble v[DOF]) {
-    EACH_BELOW(i, DOF) EACH_BELOW(k, i) v[i] = wd_sub_mul(v[i], lower[lower_entry(i, k)], v[k]);
+    EACH_BELOW(i, DOF)
+        EACH_BELOW(k, i) v[i] = wd_sub_mul(v[i], lower[lower_entry(i, k)], v[k]);
 }
 
 // Two sums side by side halve the wait for each addition.
@@ -72,7 +75,7 @@ static void eliminate_edge(const WideDouble *restrict factors, EdgeValues *restr
             column[i] = wd_mul(column[i], factors[lower_entry(i, i)]);
         }
         EACH_BELOW(k, j + 1)
-        later[lower_entry(j, k)] = wd_sub(later[lower_entry(j, k)], dot_with_column(column, edge, k));
+            later[lower_entry(j, k)] = wd_sub(later[lower_entry(j, k)], dot_with_column(column, edge, k));
     }
 }
 
@@ -119,7 +122,8 @@ ALWAYS_INLINE void solve_node_forward(const SparseMatrix *matrix, uint32_t index
     for (uint32_t e = 0; e < node->later_count; e++) {
         const EdgeValues *edge = &matrix->edges[node->later[e]];
         WideDouble *other = matrix->nodes[node->neighbours[e]].x;
-        if (edge->filled) EACH_BELOW(j, DOF) other[j] = wd_sub(other[j], dot_with_column(x, edge, j));
+        if (edge->filled)
+            EACH_BELOW(j, DOF) other[j] = wd_sub(other[j], dot_with_column(x, edge, j));
     }
 }
 
@@ -144,7 +148,9 @@ ALWAYS_INLINE void solve_node_backward(const SparseMatrix *matrix, uint32_t inde
     }
 }
 
-ALWAYS_INLINE void clear_unknowns(NodeValues *node) { EACH_BELOW(i, DOF) node->x[i] = wd_zero(); }
+ALWAYS_INLINE void clear_unknowns(NodeValues *node) {
+    EACH_BELOW(i, DOF) node->x[i] = wd_zero();
+}
 
 // Replaces each node's x, the right-hand side, by the solution.
 static void matrix_solve(const SparseMatrix *matrix) {

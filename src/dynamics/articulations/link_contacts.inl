@@ -3,7 +3,7 @@
 #ifndef DYNAMICS_ARTICULATIONS_LINK_CONTACTS_INL
 #define DYNAMICS_ARTICULATIONS_LINK_CONTACTS_INL
 
-#include "dynamics/articulations/link_rows.inl"
+#include "dynamics/articulations/row_maker.inl"
 #include "dynamics/contacts/turning.h"
 
 // One lane's. It is all zeros where the lane has no such row.

@@ -2,35 +2,9 @@
 #ifndef DYNAMICS_ARTICULATIONS_LINK_JOINTS_INL
 #define DYNAMICS_ARTICULATIONS_LINK_JOINTS_INL
 
+#include "dynamics/articulations/joint_places.inl"
 #include "dynamics/articulations/links.inl"
-
-// Where a joint's block keeps a row, counted in floats from the joint's own place in it.
-#define JOINT_AT(member, index) (FLOAT_AT(JointBlock, member) + (size_t)(index)*BLOCK)
-#define POINT_JOINT_AT(member, index) (FLOAT_AT(PointJointBlock, member) + (size_t)(index)*BLOCK)
-#define DRIVEN_AT(d, member) \
-    (FLOAT_AT(JointBlock, driven) + (d) * (sizeof(DrivenRow) / sizeof(float)) + FLOAT_AT(DrivenRow, member))
-
-typedef struct LinkJoints {
-    const LinkConstraint *joint;
-    float *places[DOUBLE_LANES];
-} LinkJoints;
-
-ALWAYS_INLINE LinkJoints point_at_joints(const LinkSystem *system, const LinkConstraint *joint) {
-    LinkJoints joints = {.joint = joint};
-    EACH_BELOW(i, DOUBLE_LANES) {
-        float *block = (float *)joint->blocks[system->first_lane + i];
-        joints.places[i] = (block ? block : system->zeros) + joint->places[system->first_lane + i];
-    }
-    return joints;
-}
-
-ALWAYS_INLINE WideDouble joint_value(const LinkJoints *joints, size_t at) {
-    return wd_gather((const float *const *)joints->places, at);
-}
-
-ALWAYS_INLINE void joint_vector(WideDouble to[3], const LinkJoints *joints, size_t at) {
-    wd3_gather(to, (const float *const *)joints->places, at, BLOCK);
-}
+#include "dynamics/articulations/row_maker.inl"
 
 typedef struct JointReader {
     LinkJoints joints;
@@ -79,13 +53,14 @@ ALWAYS_INLINE void add_joint_row(RowMaker *maker, const JointReader *reader, Row
 }
 
 // What is left of a bound that a row shares with these others. The block's own pass moves the shares.
-ALWAYS_INLINE WideDouble bound_left(const LinkJoints *joints, uint32_t d, uint32_t others, size_t bound_at,
-                                    size_t impulse_at) {
-    WideDouble bound = joint_value(joints, DRIVEN_AT(d, coordinate) + bound_at), square = wd_mul(bound, bound);
+ALWAYS_INLINE WideDouble bound_left(const LinkJoints *joints, uint32_t d, uint32_t others, bool spring) {
+    WideDouble bound = joint_value(joints, spring ? DRIVEN_AT(d, max_spring) : DRIVEN_AT(d, max_motor));
+    WideDouble square = wd_mul(bound, bound);
     others &= ~(1U << d);
     if (!others) return bound;
     for (; others; others &= others - 1) {
-        WideDouble taken = joint_value(joints, DRIVEN_AT(lowest_bit(others), coordinate) + impulse_at);
+        uint32_t other = lowest_bit(others);
+        WideDouble taken = joint_value(joints, spring ? DRIVEN_AT(other, spring) : DRIVEN_AT(other, motor));
         square = wd_sub_mul(square, taken, taken);
     }
     return wd_sqrt(wd_max(square, wd_zero()));
@@ -97,29 +72,27 @@ ALWAYS_INLINE void add_spring_row(RowMaker *maker, const JointReader *reader, ui
     uint32_t shared = form->options & FORM_DRIVE ? form->springs & (d < TWIST_ROW ? LINEAR_ROWS : ANGULAR_ROWS) : 0;
     WideDouble scale = joint_value(joints, DRIVEN_AT(d, spring_scale));
     WideDouble softness = wd_only(wd_positive(scale), wd_div(wd_sub(wd_splat(1), scale), scale));
-    add_joint_row(
-        maker, reader,
-        &(RowTerms){.kind = ROW_BOUNDED,
-                    .stored = DRIVEN_AT(d, spring),
-                    .direction = 1,
-                    .bias = joint_value(joints, DRIVEN_AT(d, spring_bias)),
-                    .compliance = wd_mul(softness, joint_value(joints, DRIVEN_AT(d, inverse_mass))),
-                    .most = bound_left(joints, d, shared, FLOAT_AT(DrivenRow, max_spring), FLOAT_AT(DrivenRow, spring)),
-                    .exists = md_and(moves, wd_positive(scale))});
+    add_joint_row(maker, reader,
+                  &(RowTerms){.kind = ROW_BOUNDED,
+                              .stored = DRIVEN_AT(d, spring),
+                              .direction = 1,
+                              .bias = joint_value(joints, DRIVEN_AT(d, spring_bias)),
+                              .compliance = wd_mul(softness, joint_value(joints, DRIVEN_AT(d, inverse_mass))),
+                              .most = bound_left(joints, d, shared, true),
+                              .exists = md_and(moves, wd_positive(scale))});
 }
 
 ALWAYS_INLINE void add_motor_row(RowMaker *maker, const JointReader *reader, uint32_t d, DoubleMask moves) {
     const LinkJoints *joints = &reader->joints;
     const LinkForm *form = &joints->joint->form;
     uint32_t shared = d >= SWING_ROW && (form->options & FORM_ROUND_FRICTION) ? form->motors & SWING_ROWS : 0;
-    add_joint_row(
-        maker, reader,
-        &(RowTerms){.kind = ROW_BOUNDED,
-                    .stored = DRIVEN_AT(d, motor),
-                    .direction = 1,
-                    .bias = wd_negate(joint_value(joints, DRIVEN_AT(d, motor_speed))),
-                    .most = bound_left(joints, d, shared, FLOAT_AT(DrivenRow, max_motor), FLOAT_AT(DrivenRow, motor)),
-                    .exists = moves});
+    add_joint_row(maker, reader,
+                  &(RowTerms){.kind = ROW_BOUNDED,
+                              .stored = DRIVEN_AT(d, motor),
+                              .direction = 1,
+                              .bias = wd_negate(joint_value(joints, DRIVEN_AT(d, motor_speed))),
+                              .most = bound_left(joints, d, shared, false),
+                              .exists = moves});
 }
 
 ALWAYS_INLINE void add_limit_row(RowMaker *maker, const JointReader *reader, uint32_t d, DoubleMask moves, bool low) {
@@ -210,35 +183,6 @@ ALWAYS_INLINE void read_joint_rows(RowMaker *maker, const LinkConstraint *joint)
         else
             add_driven_rows(maker, &reader, d);
     }
-}
-
-// The largest fraction of `change` that keeps `start` within a ball.
-ALWAYS_INLINE WideDouble step_within(const WideDouble start[3], const WideDouble change[3], WideDouble radius) {
-    WideDouble a = wd3_dot(change, change), b = wd3_dot(start, change), growth = wd_add(a, wd_add(b, b));
-    WideDouble c = wd_sub_mul(wd3_dot(start, start), radius, radius);
-    WideDouble root = wd_div(wd_sub(wd_sqrt(wd_max(wd_sub_mul(wd_mul(b, b), a, c), wd_zero())), b), a);
-    return wd_select(md_and(wd_positive(wd_add(growth, c)), wd_positive(growth)), wd_only(wd_less(c, wd_zero()), root),
-                     wd_splat(1));
-}
-
-// The fraction of its rows' changes that a joint is strong enough to take.
-static WideDouble bearable_step(const LinkSystem *system, const ConstraintValues *values) {
-    const LinkConstraint *joint = constraint_of(system, values);
-    if (!(joint->form.options & FORM_STRENGTH)) return wd_splat(1);
-    LinkJoints joints = point_at_joints(system, joint);
-    WideDouble totals[2][3], changes[2][3], brittle = wd_sub(wd_splat(1), joint_value(&joints, JOINT_AT(yields, 0)));
-    joint_vector(totals[0], &joints, JOINT_AT(anchors.total, 0));
-    joint_vector(totals[1], &joints, JOINT_AT(total_torque, 0));
-    EACH_BELOW(kind, 2) EACH_OF_THREE(i) {
-        totals[kind][i] = wd_mul(totals[kind][i], brittle);
-        changes[kind][i] = wd_zero();
-    }
-    EACH_AXIS(values, axis) EACH_ROW(axis, row) {
-        wd3_add_scaled(totals[!is_linear(axis)], axis->jacobian.linear, directed(row, row->impulse));
-        wd3_add_scaled(changes[!is_linear(axis)], axis->jacobian.linear, directed(row, row->change));
-    }
-    return wd_min(step_within(totals[0], changes[0], joint_value(&joints, JOINT_AT(max_force, 0))),
-                  step_within(totals[1], changes[1], joint_value(&joints, JOINT_AT(max_torque, 0))));
 }
 
 ALWAYS_INLINE void add_to_joints(const LinkJoints *joints, float *const *targets, size_t at, WideDouble change) {

@@ -10,12 +10,13 @@ ALWAYS_INLINE void gather_link_velocity(const float *const *bodies, WideDouble v
 }
 
 ALWAYS_INLINE void invert_symmetric(const WideDouble m[6], WideDouble *restrict inverse) {
-    EACH_OF_THREE(i) EACH_BELOW(k, i + 1) {
-        size_t rows[] = {(i + 1) % 3, (i + 2) % 3}, columns[] = {(k + 1) % 3, (k + 2) % 3};
-        inverse[symmetric_entry(i, k)] =
-            wd_sub_mul(wd_mul(m[symmetric_entry(rows[0], columns[0])], m[symmetric_entry(rows[1], columns[1])]),
-                       m[symmetric_entry(rows[0], columns[1])], m[symmetric_entry(rows[1], columns[0])]);
-    }
+    EACH_OF_THREE(i)
+        EACH_BELOW(k, i + 1) {
+            size_t rows[] = {(i + 1) % 3, (i + 2) % 3}, columns[] = {(k + 1) % 3, (k + 2) % 3};
+            inverse[symmetric_entry(i, k)] =
+                wd_sub_mul(wd_mul(m[symmetric_entry(rows[0], columns[0])], m[symmetric_entry(rows[1], columns[1])]),
+                           m[symmetric_entry(rows[0], columns[1])], m[symmetric_entry(rows[1], columns[0])]);
+        }
     WideDouble determinant = wd_add_mul(wd_add_mul(wd_mul(m[0], inverse[0]), m[3], inverse[3]), m[4], inverse[4]);
     WideDouble scale = wd_div(wd_splat(1), determinant);
     EACH_BELOW(i, 6) inverse[i] = wd_mul(inverse[i], scale);
@@ -53,7 +54,7 @@ static void read_links(const LinkSystem *system) {
         pad_locked_axes(values->inverse_mass, padded);
         EACH_OF_THREE(i) values->mass[i] = wd_div(wd_splat(1), padded[i]);
         EACH_BELOW(i, 6)
-        padded[i] = values->inverse_inertia[i] = wd_gather(bodies, FLOAT_AT(Body, inverse_inertia) + i);
+            padded[i] = values->inverse_inertia[i] = wd_gather(bodies, FLOAT_AT(Body, inverse_inertia) + i);
         pad_locked_axes(values->inverse_inertia, padded);
         invert_symmetric(padded, values->inertia);
     }

@@ -4,11 +4,10 @@ static uint32_t far_node(const MatrixPattern *matrix, uint32_t edge, uint32_t ne
     return matrix->edges[edge].nodes[matrix->edges[edge].nodes[0] == near];
 }
 
-uint32_t matrix_add_node(MatrixPattern *matrix) {
-    MatrixNode *node = &matrix->nodes[matrix->node_count];
+void matrix_add_node(MatrixPattern *matrix) {
+    MatrixNode *node = &matrix->nodes[matrix->node_count++];
     node->first_end = node->rank = NO_INDEX;
     node->degree = 0;
-    return matrix->node_count++;
 }
 
 uint32_t matrix_edge_between(MatrixPattern *matrix, uint32_t a, uint32_t b) {

@@ -30,7 +30,7 @@ typedef struct MatrixPattern {
     uint32_t node_count, edge_count, edge_capacity;
 } MatrixPattern;
 
-INTERNAL uint32_t matrix_add_node(MatrixPattern *matrix);
+INTERNAL void matrix_add_node(MatrixPattern *matrix);
 // Finds or adds it. NO_INDEX if there is no room.
 INTERNAL uint32_t matrix_edge_between(MatrixPattern *matrix, uint32_t a, uint32_t b);
 // Chooses the order of elimination. False if the graph is too dense.

@@ -125,8 +125,9 @@ static void bound_driven_rows(const JointBlock *block, uint32_t lane, const Wide
             sums[d / 3] = w_add(sums[d / 3], squares[d]);
         }
         EACH_ROW_IN(lanes->springs, d)
-        bounds->springs[d] = w_select(w_greater(ROW(has_drive), w_zero()),
-                                      share_of_bound(bounds->springs[d], squares[d], sums[d / 3]), bounds->springs[d]);
+            bounds->springs[d] =
+                w_select(w_greater(ROW(has_drive), w_zero()),
+                         share_of_bound(bounds->springs[d], squares[d], sums[d / 3]), bounds->springs[d]);
     }
     if ((lanes->motors & SWING_ROWS) != SWING_ROWS) return;
     for (uint32_t d = SWING_ROW; d < JOINT_ROWS; d++) {
