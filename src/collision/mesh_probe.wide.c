@@ -73,7 +73,7 @@ static ProbeTriangle view_triangle(const MeshView *view, const MeshLeaf *leaf, u
     return triangle;
 }
 
-ALWAYS_INLINE Vec3 vector_in_lane(float rows[3][BLOCK], uint32_t lane) {
+ALWAYS_INLINE Vec3 vector_of_rows(float rows[3][BLOCK], uint32_t lane) {
     return v3(rows[0][lane], rows[1][lane], rows[2][lane]);
 }
 
@@ -180,8 +180,8 @@ static void sweep_leaf(const MeshView *view, const WidePath *path, const MeshLea
             ProbeTriangle triangle = view_triangle(view, leaf, lane + i);
             if (solved)
                 probe_offer_triangle_impact(probe,
-                                            (Impact){vector_in_lane(these->points, i),
-                                                     vector_in_lane(these->normals, i), these->distances[i],
+                                            (Impact){vector_of_rows(these->points, i),
+                                                     vector_of_rows(these->normals, i), these->distances[i],
                                                      these->gaps[i]},
                                             &triangle);
             else
@@ -255,7 +255,7 @@ static void search_leaf(const MeshView *view, const Aabb *box, const MeshLeaf *l
         // So near the core, the offset is too short to give a direction.
         if (probe_is_round(probe) && squares[slot] > THUD_MIN_SIZE * THUD_MIN_SIZE) {
             float apart = sqrtf(squares[slot]);
-            probe_offer_nearest(probe, vector_in_lane(points, slot), v3_scale(vector_in_lane(offsets, slot), 1 / apart),
+            probe_offer_nearest(probe, vector_of_rows(points, slot), v3_scale(vector_of_rows(offsets, slot), 1 / apart),
                                 apart - probe->convex.radius, leaf_id(leaf, slot));
         } else {
             ProbeTriangle triangle = view_triangle(view, leaf, slot);

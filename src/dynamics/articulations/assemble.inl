@@ -128,11 +128,14 @@ static void fill_matrix(const LinkSystem *system) {
     for (uint32_t index = 0; index <= matrix->pattern->node_count; index++) {
         const LinkValues *link = &system->links[index];
         clear_unknowns(&matrix->nodes[index]);
-        EACH_BELOW(i, DOF)
-            EACH_BELOW(k, i + 1)
-                matrix->nodes[index].diagonal[lower_entry(i, k)] = k >= 3 ? link->inertia[symmetric_entry(i - 3, k - 3)]
-                                                                   : i == k ? link->mass[i]
-                                                                            : wd_zero();
+        WideDouble *diagonal = matrix->nodes[index].diagonal;
+        EACH_OF_THREE(i) {
+            EACH_BELOW(k, i + 1) {
+                diagonal[lower_entry(i, k)] = i == k ? link->mass[i] : wd_zero();
+                diagonal[lower_entry(3 + i, 3 + k)] = link->inertia[symmetric_entry(i, k)];
+            }
+            EACH_OF_THREE(k) diagonal[lower_entry(3 + i, k)] = wd_zero();
+        }
     }
     EACH_CONSTRAINT(system, values) add_constraint_to_matrix(system, values);
 }
