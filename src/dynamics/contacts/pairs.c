@@ -31,6 +31,7 @@ static uint32_t fetch_pair_end(const Dynamics *dynamics, uint32_t end) {
 
 // The lists are walked side by side, so that their cache misses overlap.
 uint32_t drop_known_pairs(const Dynamics *dynamics, uint64_t *keys, uint32_t count) {
+    if (dynamics->pairs.count == 0) return count;
     const Rigid *rigids = dynamics->rigids.items;
     uint64_t waiting[MAX_PAIR_KEYS];
     uint32_t ends[MAX_PAIR_KEYS], unknown = 0;
