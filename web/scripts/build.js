@@ -21,7 +21,7 @@ const COMPILE = [
   "-DSIMD_WITHOUT_SCALAR -fno-vectorize -fno-slp-vectorize",
   // So do partial unrolling and eager inlining. The kernels need their short loops unrolled in full.
   "-mllvm -unroll-runtime=false -mllvm -unroll-allow-partial=false",
-  "-mllvm -inline-threshold=150 -mllvm -inlinehint-threshold=325",
+  "-mllvm -inline-threshold=25 -mllvm -inlinehint-threshold=325",
   // For the reason given in cmake/flags.cmake.
   "-mllvm -no-stack-coloring",
 ].flatMap((flags) => flags.split(" "));
