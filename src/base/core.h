@@ -99,6 +99,9 @@ enum { DEF_TAG = 0x54687564 };
 static inline uint32_t min_u32(uint32_t a, uint32_t b) { return a < b ? a : b; }
 static inline uint32_t max_u32(uint32_t a, uint32_t b) { return a > b ? a : b; }
 
+// Where a table of what lies below a matrix's diagonal keeps an entry, row by row.
+ALWAYS_INLINE uint32_t below_diagonal(uint32_t row, uint32_t column) { return row * (row - 1) / 2 + column; }
+
 // On WebAssembly and Arm, clang turns a compare and select into a min or max instruction, which gives a zero another
 // sign. It can't if it doesn't see where the condition came from.
 static inline bool as_written(uint32_t condition) {

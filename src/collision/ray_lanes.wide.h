@@ -3,6 +3,7 @@
 #define COLLISION_RAY_LANES_WIDE_H
 
 #include "collision/ray_triangle.wide.h"
+#include "simd/axes.wide.h"
 
 typedef struct RayLanes {
     Wide3 origin, direction;
@@ -15,8 +16,7 @@ ALWAYS_INLINE RayLanes gather_rays(const float *const *rays) {
 }
 
 ALWAYS_INLINE Wide3 lanes_rotated(Quat rotation, Wide3 v) {
-    Wide3 axis = w3_splat(quat_vector(rotation)), twice = w3_scale(w3_cross(axis, v), w_splat(2));
-    return w3_add(w3_add_scaled(v, twice, w_splat(rotation.w)), w3_cross(axis, twice));
+    return wq_rotate(w4_of(w3_splat(quat_vector(rotation)), w_splat(rotation.w)), v);
 }
 
 ALWAYS_INLINE Wide3 lanes_unscaled(Vec3 scale, Wide3 v) {

@@ -36,6 +36,15 @@ static void read_rows(LinkSystem *system) {
     }
 }
 
+static void write_rows(const LinkSystem *system) {
+    EACH_CONSTRAINT(system, values) {
+        if (is_contact_form(&constraint_of(system, values)->form))
+            write_contact_rows(system, values);
+        else
+            write_joint_rows(system, values);
+    }
+}
+
 // Sets each row's change, and gives those of the lanes in which it could.
 static DoubleMask find_step(const LinkSystem *system, DoubleMask lanes) {
     fill_matrix(system);
@@ -175,8 +184,6 @@ void WIDE(solve_batch)(const Solver *solver, const Batch *batch, const BatchMemo
         DoubleMask solved = solve_rows_within_bounds(&system);
         if (solver->pass == PASS_SOLVE && md_bits(solved)) close_joints(&system, solved);
         write_links(&system);
-        EACH_CONSTRAINT(&system, values)
-            (is_contact_form(&constraint_of(&system, values)->form) ? write_contact_rows : write_joint_rows)(&system,
-                                                                                                             values);
+        write_rows(&system);
     }
 }

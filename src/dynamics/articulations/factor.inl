@@ -105,7 +105,7 @@ static DoubleMask matrix_factor(const SparseMatrix *matrix, DoubleMask lanes) {
                 if (!earlier->filled) continue;
                 bool first = pattern->nodes[node->neighbours[i]].rank < pattern->nodes[node->neighbours[k]].rank;
                 fill_in(factors, first ? edge : earlier, first ? earlier : edge,
-                        edge_to_write(&matrix->edges[node->fills[fill_between(i, k)]]));
+                        edge_to_write(&matrix->edges[node->fills[below_diagonal(i, k)]]));
             }
         }
     }

@@ -36,7 +36,7 @@ static bool eliminate_node(MatrixPattern *matrix, uint32_t index, uint32_t rank)
         if (matrix->nodes[other].rank != NO_INDEX) continue;
         matrix->nodes[other].degree--;
         for (uint32_t i = 0; i < count; i++) {
-            uint32_t fill = node->fills[fill_between(count, i)] =
+            uint32_t fill = node->fills[below_diagonal(count, i)] =
                 matrix_edge_between(matrix, other, node->neighbours[i]);
             if (fill == NO_INDEX) return false;
         }

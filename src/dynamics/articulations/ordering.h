@@ -12,12 +12,10 @@ enum { MAX_ELIMINATED_DEGREE = 4 };
 typedef struct MatrixNode {
     uint32_t first_end, degree; // its edges' ends, as index * 2 + side; and how many lead to nodes not yet eliminated
     uint32_t rank;              // in the order of elimination
-    // Its later neighbours, its edges to them, and the edges among them: see fill_between.
+    // Its later neighbours, its edges to them, and the edges among them: see below_diagonal.
     uint32_t later_count, neighbours[MAX_ELIMINATED_DEGREE], later[MAX_ELIMINATED_DEGREE];
     uint32_t fills[MAX_ELIMINATED_DEGREE * (MAX_ELIMINATED_DEGREE - 1) / 2];
 } MatrixNode;
-
-static inline uint32_t fill_between(uint32_t second, uint32_t first) { return second * (second - 1) / 2 + first; }
 
 typedef struct MatrixEdge {
     uint32_t nodes[2], next_ends[2];

@@ -53,7 +53,8 @@ static bool hold_points(const Solver *solver, ContactBlock *block, uint32_t lane
     Wide changes[CONTACT_POINTS] = {0}, largest = w_zero();
     for (uint32_t i = 0; i < form.points; i++) {
         Wide lack = w_sub(w_load(rows->min_speeds[i] + lane), at_point(block, lane, form, i, speeds));
-        for (uint32_t k = 0; k < i; k++) lack = w_sub_mul(lack, ROW(point_from_point[point_pair(i, k)]), changes[k]);
+        for (uint32_t k = 0; k < i; k++)
+            lack = w_sub_mul(lack, ROW(point_from_point[below_diagonal(i, k)]), changes[k]);
         Wide impulse = w_load(rows->impulses[i] + lane), mass = ROW(points[i].mass);
         changes[i] = w_max(w_mul(w_mul(lack, mass), w_splat(relaxation)), w_negate(impulse));
         w_store(rows->impulses[i] + lane, w_add(impulse, changes[i]));

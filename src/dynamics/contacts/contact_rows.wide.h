@@ -105,7 +105,4 @@ ALWAYS_INLINE void limit_pair(Wide *x, Wide *y, Wide limit) {
     *y = w_mul(*y, scale);
 }
 
-// Where a table of pairs of points keeps these two.
-ALWAYS_INLINE uint32_t point_pair(uint32_t later, uint32_t earlier) { return later * (later - 1) / 2 + earlier; }
-
 #endif

@@ -161,10 +161,11 @@ ALWAYS_INLINE void factor_points(const Solver *solver, ContactBlock *block, uint
         Wide pivot = set_point_mass(solver, block, lane, i, at_point(block, lane, form, i, effect)),
              left[CONTACT_POINTS];
         UNROLL for (uint32_t k = 0; k < i; k++) {
-            SET_ROW(point_from_point[point_pair(i, k)], left[k] = at_point(block, lane, form, k, effect));
-            UNROLL for (uint32_t m = 0; m < k; m++) left[k] = w_sub_mul(left[k], left[m], ROW(lower[point_pair(k, m)]));
-            SET_ROW(lower[point_pair(i, k)], w_mul(left[k], ROW(points[k].pivot)));
-            pivot = w_sub_mul(pivot, left[k], ROW(lower[point_pair(i, k)]));
+            SET_ROW(point_from_point[below_diagonal(i, k)], left[k] = at_point(block, lane, form, k, effect));
+            UNROLL for (uint32_t m = 0; m < k; m++) left[k] =
+                w_sub_mul(left[k], left[m], ROW(lower[below_diagonal(k, m)]));
+            SET_ROW(lower[below_diagonal(i, k)], w_mul(left[k], ROW(points[k].pivot)));
+            pivot = w_sub_mul(pivot, left[k], ROW(lower[below_diagonal(i, k)]));
         }
         // A point that is not in use is left out.
         SET_ROW(points[i].pivot, w_select(w_less(ROW(points[i].separation), w_splat(NO_SEPARATION / 2)),

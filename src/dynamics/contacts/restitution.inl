@@ -80,7 +80,7 @@ static void trim_overshoot(const ContactBlock *block, uint32_t lane, uint32_t po
     for (uint32_t i = 0; i < points; i++) {
         Wide speed = w_mul(impulses[i], w_inverse_or_zero(mass[i]));
         for (uint32_t k = 0; k < i; k++)
-            speed = w_add_mul(speed, ROW(point_from_point[point_pair(i, k)]), w_add(impulses[k], impulses[k]));
+            speed = w_add_mul(speed, ROW(point_from_point[below_diagonal(i, k)]), w_add(impulses[k], impulses[k]));
         wanted = w_add_mul(wanted, impulses[i], lack[i]);
         caused = w_add_mul(caused, impulses[i], speed);
     }
@@ -97,8 +97,8 @@ static void solve_bounce(const ContactBlock *block, uint32_t lane, const Wide *l
             Wide left = lack[i];
             for (uint32_t k = 0; k < points; k++)
                 if (k != i)
-                    left =
-                        w_sub_mul(left, ROW(point_from_point[point_pair(max_u32(i, k), min_u32(i, k))]), impulses[k]);
+                    left = w_sub_mul(left, ROW(point_from_point[below_diagonal(max_u32(i, k), min_u32(i, k))]),
+                                     impulses[k]);
             impulses[i] = w_max(w_mul(mass[i], left), w_zero());
         }
     }

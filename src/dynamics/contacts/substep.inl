@@ -12,14 +12,14 @@ ALWAYS_INLINE Mask solve_points_together(const ContactBlock *block, uint32_t lan
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         changes[i] = wanted[i];
         UNROLL for (uint32_t k = 0; k < i; k++) changes[i] =
-            w_sub_mul(changes[i], ROW(lower[point_pair(i, k)]), changes[k]);
+            w_sub_mul(changes[i], ROW(lower[below_diagonal(i, k)]), changes[k]);
     }
     Wide least = w_zero();
     UNROLL for (uint32_t back = 0; back < form.points; back++) {
         uint32_t i = form.points - 1 - back;
         changes[i] = w_mul(changes[i], ROW(points[i].pivot));
         UNROLL for (uint32_t k = i + 1; k < form.points; k++) changes[i] =
-            w_sub_mul(changes[i], ROW(lower[point_pair(k, i)]), changes[k]);
+            w_sub_mul(changes[i], ROW(lower[below_diagonal(k, i)]), changes[k]);
         least = w_min(least, w_add(ROW(points[i].normal_impulse), changes[i]));
     }
     return w_equal(least, w_zero());
@@ -90,7 +90,7 @@ ALWAYS_INLINE void sweep_points(const ContactBlock *block, uint32_t lane, Contac
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         Wide lacking = pass->lacking[i];
         UNROLL for (uint32_t k = 0; k < i; k++) lacking =
-            w_sub_mul(lacking, ROW(point_from_point[point_pair(i, k)]), swept[k]);
+            w_sub_mul(lacking, ROW(point_from_point[below_diagonal(i, k)]), swept[k]);
         swept[i] = w_max(w_mul(ROW(points[i].mass), lacking), w_negate(ROW(points[i].normal_impulse)));
         pass->changes[i] = form.points > 1 ? w_select(pass->solved, pass->changes[i], swept[i]) : swept[i];
     }

@@ -4,8 +4,6 @@
 
 #include "dynamics/joints/anchors.wide.h"
 
-ALWAYS_INLINE uint32_t below_diagonal(uint32_t row, uint32_t column) { return row * (row - 1) / 2 + column; }
-
 // Twice the angle of the point (cosine, sine), for a cosine that is not negative. Halving the angle twice leaves a
 // tangent under 0.42, where the series is good to a float's last place.
 ALWAYS_INLINE Wide doubled_angle(Wide sine, Wide cosine) {
