@@ -38,7 +38,7 @@ static void seat_link(const Finder *finder, Batch *batch, uint32_t lane, const F
     for (uint32_t i = 0; i < BATCH_LANES; i++) {
         if (i != lane && !added) continue;
         link->solver_bodies[i] = i == lane ? solver_body : found->lanes->static_body;
-        link->bodies[i] = found->lanes->bodies[side][found->lane];
+        link->starts[i] = (const float *)start_of(finder->solver, solver_body);
     }
     link->lanes |= 1U << lane;
     link->slender |= pose_of(finder->solver, solver_body)->slender != 0;

@@ -10,7 +10,7 @@
 // An idle lane has the static solver body and any masses, and is only read.
 typedef struct Link {
     float *solver_bodies[BATCH_LANES];
-    const float *bodies[BATCH_LANES];
+    const float *starts[BATCH_LANES];
     uint32_t lanes;           // a bit for each that is in use
     uint32_t last_constraint; // of those whose later link it is
     bool slender;             // in some lane

@@ -109,7 +109,8 @@ static void list_loads(Finder *finder, Lanes *lanes) {
         if (link == NO_INDEX || slot >= SIDE_KINEMATIC || listed_body(finder, load) != NO_INDEX ||
             finder->bodies[link].is_load || !root_of_body(finder, link)->wanted || !contact_may_be_exact(lanes, lane))
             continue;
-        const Body *body = (const Body *)lanes->bodies[side][lane], *bearer = (const Body *)lanes->bodies[!side][lane];
+        const Body *body = body_of_side(finder->solver, lanes, side, lane),
+                   *bearer = body_of_side(finder->solver, lanes, !side, lane);
         if (body->type != THUD_DYNAMIC || body->mass <= bearer->mass ||
             rigid_of(sim, sim->dynamics->awake.items[slot])->first_joint != NO_INDEX)
             continue;

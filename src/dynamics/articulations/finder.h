@@ -67,9 +67,4 @@ typedef struct Finder {
 // Each root that stays `wanted` gets the list of its articulation's constraints, with the joints first.
 INTERNAL void find_articulations(Finder *finder, const Partition *partition);
 
-static inline Anchors *anchors_of(Lanes *lanes) {
-    _Static_assert(offsetof(JointBlock, anchors) == offsetof(PointJointBlock, anchors), "both kinds start alike");
-    return &((PointJointBlock *)lanes)->anchors;
-}
-
 #endif

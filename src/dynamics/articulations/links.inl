@@ -44,17 +44,17 @@ static void read_links(const LinkSystem *system) {
     uint32_t count = system->batch->matrix.node_count;
     for (uint32_t index = 0; index < count; index++) {
         const Link *link = &system->batch->links[index];
-        const float *const *bodies = link->bodies + system->first_lane;
+        const float *const *starts = link->starts + system->first_lane;
         const float *const *solver_bodies = (const float *const *)link->solver_bodies + system->first_lane;
         LinkValues *values = &system->links[index];
         gather_link_velocity(solver_bodies, values->velocity);
         if (link->slender) gather_link_frame(system->solver, solver_bodies, values->frame);
         WideDouble padded[6];
-        wd3_gather(values->inverse_mass, bodies, FLOAT_AT(Body, inverse_mass), 1);
+        wd3_gather(values->inverse_mass, starts, FLOAT_AT(SolverStart, inverse_mass), 1);
         pad_locked_axes(values->inverse_mass, padded);
         EACH_OF_THREE(i) values->mass[i] = wd_div(wd_splat(1), padded[i]);
         EACH_BELOW(i, 6)
-            padded[i] = values->inverse_inertia[i] = wd_gather(bodies, FLOAT_AT(Body, inverse_inertia) + i);
+            padded[i] = values->inverse_inertia[i] = wd_gather(starts, FLOAT_AT(SolverStart, inverse_inertia) + i);
         pad_locked_axes(values->inverse_inertia, padded);
         invert_symmetric(padded, values->inertia);
     }

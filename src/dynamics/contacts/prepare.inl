@@ -55,11 +55,11 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
     SET_ROW(impulse, w_zero());
     if (form.points > 1) SET_ROW(twist, friction_impulses.z);
     load_contact_points(solver, block, lane, form);
-    load_side_masses(&block->b, block->lanes.bodies[1] + lane, lane);
+    load_side_masses(solver, &block->b, block->lanes.solver_bodies[1] + lane, lane);
 
     if (form.two_sided) {
         SET_ROW3(a.arm, GATHER3(records, Contact, arm_a));
-        load_side_masses(&block->a, block->lanes.bodies[0] + lane, lane);
+        load_side_masses(solver, &block->a, block->lanes.solver_bodies[0] + lane, lane);
         for (uint32_t i = 0; block->lanes.hub && i < 6; i++) {
             Wide parts = w_splat((float)block->lanes.count);
             SET_ROW(a.inverse_inertia[i], w_mul(ROW(a.inverse_inertia[i]), parts));
@@ -81,7 +81,7 @@ static void set_kinematic_strength(const Solver *solver, ContactBlock *block) {
     for (uint32_t lane = 0; lane < BLOCK; lane++) {
         block->max_impulse[lane] = 1e18F;
         if (lane >= lanes->count || !is_pushed_by_kinematic(lanes->constraints[lane])) continue;
-        const Body *mover = (const Body *)lanes->bodies[0][lane], *pushed = (const Body *)lanes->bodies[1][lane];
+        const Body *mover = body_of_side(solver, lanes, 0, lane), *pushed = body_of_side(solver, lanes, 1, lane);
         float closing = 0;
         for (uint32_t i = 0; i < lanes->points; i++) closing = max_f(closing, block->points[i].closing[lane]);
         float island_mass = island_of(&solver->sim->dynamics->work, lanes->constraints[lane]->b)->mass;
@@ -201,7 +201,7 @@ ALWAYS_INLINE void set_contact_masses(const Solver *solver, ContactBlock *block,
 ALWAYS_INLINE void fetch_next_contacts(const Solver *solver, const ContactBlock *block, const Lanes *next,
                                        uint32_t lane, ContactForm form, uint32_t part) {
     fetch_contact_rows(solver, block, lane, form, part);
-    fetch_sources(next, 0, sizeof(Contact) - 1, offsetof(Body, velocity), lane, part);
+    fetch_sources(next, 0, sizeof(Contact) - 1, lane, part);
 }
 
 ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, const Lanes *next, uint32_t lane,
@@ -213,8 +213,8 @@ ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, c
     set_contact_masses(solver, block, lane, form, axes);
     fetch_next_contacts(solver, block, next, lane, form, 2);
 
-    WideVelocity first_b = gather_start_velocity(&block->lanes, 1, lane);
-    WideVelocity first_a = form.two_sided ? gather_start_velocity(&block->lanes, 0, lane) : first_b;
+    WideVelocity first_b = gather_start_velocity(solver, &block->lanes, 1, lane);
+    WideVelocity first_a = form.two_sided ? gather_start_velocity(solver, &block->lanes, 0, lane) : first_b;
     Wide3 speeds = normal_coordinates(axes, relative_velocity(block, lane, form, first_a, first_b));
     Wide normal_impulses[CONTACT_POINTS];
     UNROLL for (uint32_t i = 0; i < form.points; i++) {

@@ -33,11 +33,9 @@ ALWAYS_INLINE void note_contact_changes(const Solver *solver, const ContactBlock
                                         Wide closing) {
     Dynamics *dynamics = solver->sim->dynamics;
     const Lanes *lanes = &block->lanes;
-    uint32_t accepted = accepted_lanes(lanes) >> lane & ((1U << LANES) - 1), touched = 0;
+    uint32_t accepted = accepted_lanes(lanes) >> lane & ((1U << LANES) - 1), touched = lanes->touched >> lane;
     uint32_t pressed = m_bits(w_greater(ROW(impulse), w_zero())),
              sunk = m_bits(w_less(least, w_splat(-SAGGING_RADIUS / 4))) & accepted;
-    for (uint32_t i = 0; i < min_u32(lanes->count - lane, LANES); i++)
-        touched |= (uint32_t)(lanes->constraints[lane + i]->flags & CONTACT_TOUCHED) << i;
     uint32_t touches =
         pressed | m_bits(w_less(least, w_splat(TOUCH_BEGINS))) | (touched & m_bits(w_less(least, w_splat(TOUCH_ENDS))));
     uint32_t changes = touches ^ touched;

@@ -3,19 +3,21 @@
 // Radians a second, and metres. A slower spin, or a contact that is further from touching, does no harm.
 static const float MIN_COMMON_SPIN = 0.05F, MAX_TURNING_SEPARATION = 0.005F;
 
-static Vec3 between_centres(const Lanes *lanes, uint32_t lane) {
-    return v3_sub(((const Body *)lanes->bodies[1][lane])->centre, ((const Body *)lanes->bodies[0][lane])->centre);
+static Vec3 between_centres(const Solver *solver, const Lanes *lanes, uint32_t lane) {
+    return v3_sub(body_of_side(solver, lanes, 1, lane)->centre, body_of_side(solver, lanes, 0, lane)->centre);
 }
 
 // The spin of two bodies that move as one. It fades to zero as they move against each other, as wheels do.
-static Vec3 common_spin(const ContactBlock *block, uint32_t lane) {
+static Vec3 common_spin(const Solver *solver, const ContactBlock *block, uint32_t lane) {
     const Lanes *lanes = &block->lanes;
     float separation = FLT_MAX;
     for (uint32_t i = 0; i < lanes->points; i++) separation = min_f(separation, block->points[i].separation[lane]);
     if (separation > MAX_TURNING_SEPARATION && block->impulse[lane] == 0) return v3_splat(0);
-    const Body *a = (const Body *)lanes->bodies[0][lane], *b = (const Body *)lanes->bodies[1][lane];
-    Vec3 mean = v3_lerp(a->angular_velocity, b->angular_velocity, 0.5F), between = between_centres(lanes, lane);
+    const SolverStart *a = start_of(solver, lanes->solver_bodies[0][lane]),
+                      *b = start_of(solver, lanes->solver_bodies[1][lane]);
+    Vec3 mean = v3_lerp(a->angular_velocity, b->angular_velocity, 0.5F);
     if (v3_within(mean, MIN_COMMON_SPIN)) return v3_splat(0);
+    Vec3 between = between_centres(solver, lanes, lane);
     float slide = v3_length(v3_sub(v3_sub(b->velocity, a->velocity), v3_cross(mean, between)));
     float own = v3_length(v3_sub(b->angular_velocity, a->angular_velocity)) + slide / max_f(v3_length(between), 1e-6F);
     float common = v3_length(mean);
@@ -41,7 +43,7 @@ static ContactFrame frame_after(const Solver *solver, const Lanes *lanes, uint32
 
 bool find_contact_frame(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactFrame *frame) {
     const Lanes *lanes = &block->lanes;
-    Vec3 spin = contacts_turn(solver, lanes) ? common_spin(block, lane) : v3_splat(0);
+    Vec3 spin = contacts_turn(solver, lanes) ? common_spin(solver, block, lane) : v3_splat(0);
     if (v3_is_zero(spin)) return false;
     *frame = frame_after(solver, lanes, lane, spin, solver->substep);
     return true;
@@ -79,16 +81,16 @@ void enter_turning_frames(const Solver *solver, ContactBlock *block, TurningBloc
     turning->lanes = 0;
     for (uint32_t lane = 0; lane < lanes->count; lane++) {
         TurningLane *own = &turning->items[lane];
-        own->spin = common_spin(block, lane);
+        own->spin = common_spin(solver, block, lane);
         if (v3_is_zero(own->spin)) continue;
         turning->lanes |= 1U << lane;
         own->impulse = whole_impulse(block, lane);
         ContactFrame frame = frame_after(solver, lanes, lane, own->spin, solver->substep);
+        Vec3 between = between_centres(solver, lanes, lane);
         for (uint32_t side = 0; side < 2; side++) {
             own->bodies[side] = (SolverBody *)lanes->solver_bodies[side][lane];
-            own->copies[side] =
-                seen_from_frame(solver, own->bodies[side], side ? between_centres(lanes, lane) : v3_splat(0),
-                                frame.linear, frame.angular[side]);
+            own->copies[side] = seen_from_frame(solver, own->bodies[side], side ? between : v3_splat(0), frame.linear,
+                                                frame.angular[side]);
             lanes->solver_bodies[side][lane] = (float *)&own->copies[side];
         }
     }

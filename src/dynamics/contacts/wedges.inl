@@ -14,8 +14,8 @@ static bool is_between_links(const Solver *solver, const ConstraintRef *constrai
            rigid_of(solver->sim, awake[constraint->b])->first_joint != NO_INDEX;
 }
 
-static float mass_of_pair(const Lanes *lanes, uint32_t lane) {
-    return ((const Body *)lanes->bodies[0][lane])->mass + ((const Body *)lanes->bodies[1][lane])->mass;
+static float mass_of_pair(const Solver *solver, const Lanes *lanes, uint32_t lane) {
+    return body_of_side(solver, lanes, 0, lane)->mass + body_of_side(solver, lanes, 1, lane)->mass;
 }
 
 static float total_load(const Contact *contact) {
@@ -77,7 +77,7 @@ static void note_wedged_contacts(const Solver *solver, const ContactBlock *block
         if (flung > island->mass && (unexplained >> i & 1))
             contact->wedged_depth = depths[i] + min_f(2 * strains[i], MAX_CONTACT_DEPTH);
         if (((was_wedged || flung > island->mass) && is_between_links(solver, constraint)) ||
-            ((was_wedged || flung > mass_of_pair(&block->lanes, lane + i)) && is_pinched(dynamics, constraint)))
+            ((was_wedged || flung > mass_of_pair(solver, &block->lanes, lane + i)) && is_pinched(dynamics, constraint)))
             contact->wedged_depth = max_f(contact->wedged_depth, limits[i]);
         contact->wedged_depth = min_f(contact->wedged_depth, 2 * depths[i]);
     }

@@ -38,7 +38,7 @@ ALWAYS_INLINE WideVelocity world_velocity(const JointEnds *ends, uint32_t side) 
 // While the warm start is being applied, the solver's velocities mean nothing.
 ALWAYS_INLINE WideVelocity settled_velocity(const Solver *solver, const Lanes *lanes, uint32_t lane,
                                             const JointEnds *ends, uint32_t side) {
-    return solver->pass == PASS_PREPARE ? gather_start_velocity(lanes, side, lane) : world_velocity(ends, side);
+    return solver->pass == PASS_PREPARE ? gather_start_velocity(solver, lanes, side, lane) : world_velocity(ends, side);
 }
 
 ALWAYS_INLINE WideSymmetric world_inertia(const Anchors *anchors, uint32_t lane, const JointEnds *ends, uint32_t side) {
@@ -49,14 +49,14 @@ ALWAYS_INLINE WideSymmetric world_inertia(const Anchors *anchors, uint32_t lane,
 ALWAYS_INLINE void load_anchors(const Solver *solver, Anchors *anchors, const Lanes *lanes, uint32_t lane) {
     Wide3 centres[2], arms[2], errors[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
-        const float *const *bodies = lanes->bodies[side] + lane;
+        const float *const *bodies = anchors->bodies[side] + lane;
         Wide3 anchor =
             side ? GATHER3(lanes->records + lane, Joint, anchor_b) : GATHER3(lanes->records + lane, Joint, anchor_a);
         arms[side] =
             wq_rotate(GATHER4(bodies, Body, transform.rotation), w3_sub(anchor, GATHER3(bodies, Body, local_centre)));
         SET_ROW3_OF(anchors, first_arms[side], arms[side]);
         SET_ROW3_OF(anchors, turning[side], w3_zero());
-        load_side_masses(&anchors->sides[side], bodies, lane);
+        load_side_masses(solver, &anchors->sides[side], lanes->solver_bodies[side] + lane, lane);
         centres[side] = GATHER3(bodies, Body, centre);
         errors[side] = w3_of(GATHER_POSE(solver, lanes->solver_bodies[side] + lane, centre_error));
     }

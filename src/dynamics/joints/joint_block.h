@@ -13,6 +13,7 @@ enum { METHOD_SWEPT, METHOD_EXACT, METHOD_REFINED };
 
 // What every joint has.
 typedef struct Anchors {
+    const float *bodies[2][BLOCK];
     Side sides[2];
     float first_arms[2][3][BLOCK];
     float first_apart[3][BLOCK]; // from a's anchor to b's, at the start of the step
@@ -59,6 +60,11 @@ typedef struct JointBlock {
     float has_drive[BLOCK], cartesian[BLOCK], drive_rotation[4][BLOCK];
     DrivenRow driven[DRIVEN_ROWS];
 } JointBlock;
+
+static inline Anchors *anchors_of(Lanes *lanes) {
+    _Static_assert(offsetof(JointBlock, anchors) == offsetof(PointJointBlock, anchors), "both kinds start alike");
+    return &((PointJointBlock *)lanes)->anchors;
+}
 
 static inline uint32_t driven_rows(const Lanes *lanes) { return lanes->motors | lanes->springs | lanes->limits; }
 

@@ -57,8 +57,8 @@ static void load_kinematic_strength(const Solver *solver, JointBlock *block, uin
     const ConstraintRef *constraint = block->lanes.constraints[lane];
     const Island *island = island_of(&solver->sim->dynamics->work, min_u32(constraint->a, constraint->b));
     uint32_t side = constraint->a < SIDE_KINEMATIC;
-    const Body *mover = (const Body *)block->lanes.bodies[side][lane],
-               *held = (const Body *)block->lanes.bodies[!side][lane];
+    const Body *mover = (const Body *)block->anchors.bodies[side][lane],
+               *held = (const Body *)block->anchors.bodies[!side][lane];
     float speed = v3_length(body_velocity_at(mover, held->centre)) + v3_length(mover->angular_velocity) * island->span;
     float most = (island->blow + island->mass * speed) / solver->multiple +
                  island->mass * MAX_KINEMATIC_ACCELERATION * solver->seconds;

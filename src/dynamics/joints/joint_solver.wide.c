@@ -207,7 +207,7 @@ static void load_joints(const Solver *solver, JointBlock *block, uint32_t lane, 
     for (uint32_t side = 0; side < 2; side++) {
         Wide4 local =
             side ? GATHER4(lanes->records + lane, Joint, frame_b) : GATHER4(lanes->records + lane, Joint, frame_a);
-        Wide4 frame = wq_mul(GATHER4(lanes->bodies[side] + lane, Body, transform.rotation), local);
+        Wide4 frame = wq_mul(GATHER4(block->anchors.bodies[side] + lane, Body, transform.rotation), local);
         SET_ROW3(frames[side], w3_of(frame));
         SET_ROW(frames[side][3], frame.w);
     }
@@ -223,8 +223,7 @@ static void load_joints(const Solver *solver, JointBlock *block, uint32_t lane, 
 
 // The next block's joints are taken to be driven along the same rows as this one's.
 static void fetch_joint_settings(const Lanes *lanes, const Lanes *next, uint32_t lane) {
-    for (uint32_t part = 0; part < FETCH_PARTS; part++)
-        fetch_sources(next, 0, offsetof(Joint, user_data), 0, lane, part);
+    for (uint32_t part = 0; part < FETCH_PARTS; part++) fetch_sources(next, 0, offsetof(Joint, user_data), lane, part);
     EACH_ROW_IN(driven_rows(lanes) & ALL_ROWS, d) {
         for (uint32_t i = lane; i < lane + LANES; i++) {
             PREFETCH(&((const Joint *)next->records[i])->axes[d]);

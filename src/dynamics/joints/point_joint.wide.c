@@ -145,7 +145,7 @@ ALWAYS_INLINE void run_point_joint_block(const Solver *solver, PointJointBlock *
         UNROLL for (uint32_t part = 0; part < FETCH_PARTS; part++) {
             fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, part);
             if (pass == PASS_PREPARE)
-                fetch_sources(next, offsetof(Joint, anchor_a), offsetof(Joint, impulses[3]), 0, lane, part);
+                fetch_sources(next, offsetof(Joint, anchor_a), offsetof(Joint, impulses[3]), lane, part);
         }
         JointEnds ends;
         gather_ends(solver, &block->lanes, lane, slender, &ends);

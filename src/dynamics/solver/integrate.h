@@ -5,8 +5,8 @@
 #include "dynamics/solver/solver.h"
 
 INTERNAL void load_bodies(const Solver *solver, const Partition *partition);
-// For a side that keeps these velocities whatever acts on it.
-INTERNAL void load_immovable(const Solver *solver, SolverBody *solver_body, Vec3 velocity, Vec3 angular_velocity);
+// For a side that is static or kinematic, or a part of a hub: nothing accelerates it but its one constraint.
+INTERNAL void load_copy(const Solver *solver, SolverBody *copy, uint32_t index);
 
 // Moves a partition's bodies through a substep.
 DECLARE_WIDE(void, advance_positions, (const Solver *solver, const Partition *partition));

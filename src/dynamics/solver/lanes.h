@@ -32,11 +32,11 @@ typedef struct Lanes {
             float *static_body; // stands for every side that nothing moves
             float *hub;         // of which each a side is a copy, or NULL
             uint32_t rigid;     // those of `exact` that do not give way
+            uint32_t touched;   // a bit for each contact that has CONTACT_TOUCHED
         };
         uint32_t padding[6];
     };
     float *solver_bodies[2][BLOCK];
-    const float *bodies[2][BLOCK];
     float *records[BLOCK];
     ConstraintRef *constraints[BLOCK];
 } Lanes;

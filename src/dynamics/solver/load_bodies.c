@@ -23,11 +23,20 @@ ALWAYS_INLINE void load_velocities(const Solver *solver, SolverBody *body, BodyI
                                                     .gained_angular_velocity = input.gained_angular};
 }
 
-void load_immovable(const Solver *solver, SolverBody *solver_body, Vec3 velocity, Vec3 angular_velocity) {
-    load_velocities(solver, solver_body, (BodyInput){.velocity = velocity, .angular_velocity = angular_velocity},
+ALWAYS_INLINE void load_start(SolverStart *restrict start, const Body *restrict body, uint32_t index) {
+    start->inverse_mass = body->inverse_mass;
+    start->inverse_inertia = body->inverse_inertia;
+    start->velocity = body->velocity;
+    start->angular_velocity = body->angular_velocity;
+    start->body = index;
+}
+
+void load_copy(const Solver *solver, SolverBody *copy, uint32_t index) {
+    const Body *body = body_or_world(solver, index);
+    load_velocities(solver, copy, (BodyInput){.velocity = body->velocity, .angular_velocity = body->angular_velocity},
                     ENDLESS_RADIUS, ENDLESS_RADIUS);
-    if (solver->jointed)
-        *pose_of(solver, solver_body) = (SolverPose){.rotation = quat_identity(), .frame = quat_identity()};
+    load_start(start_of(solver, copy), body, index);
+    if (solver->jointed) *pose_of(solver, copy) = (SolverPose){.rotation = quat_identity(), .frame = quat_identity()};
 }
 
 static void load_pose(SolverPose *pose, const Body *body, const Rigid *rigid) {
@@ -71,32 +80,39 @@ ALWAYS_INLINE BodyInput input_of(const Solver *solver, uint32_t slot, const Body
     return input;
 }
 
-void load_bodies(const Solver *solver, const Partition *partition) {
-    const StepContext *sim = solver->sim;
-    const Dynamics *dynamics = sim->dynamics;
-    const Group *group = partition->group;
-    const uint32_t *slots = dynamics->work.leaf_members.items + group->first_member;
-    for (uint32_t i = 0; i < group->member_count; i++) {
-        if (i + BODIES_AHEAD < group->member_count) {
-            uint32_t later = dynamics->awake.items[slots[i + BODIES_AHEAD]];
-            prefetch_bytes(space_body(sim->space, later), offsetof(Body, mass), offsetof(Body, local_centre.z), false);
-            PREFETCH(&space_body(sim->space, later)->type);
-            PREFETCH(&rigid_of(sim, later)->flags);
-            if (solver->jointed) {
-                PREFETCH(&space_body(sim->space, later)->transform.rotation);
-                PREFETCH(&rigid_of(sim, later)->position_error.z);
-            }
+ALWAYS_INLINE void fetch_body_to_load(const Body *body, const Rigid *rigid, bool jointed) {
+    prefetch_bytes(body, offsetof(Body, velocity), offsetof(Body, type), false);
+    PREFETCH(&rigid->flags);
+    if (!jointed) return;
+    PREFETCH(&body->transform.rotation);
+    PREFETCH(&rigid->position_error.z);
+}
+
+void load_bodies(const Solver *shared, const Partition *partition) {
+    // Copies, which the compiler knows that no store can change.
+    const Solver own = *shared, *solver = &own;
+    const Dynamics *dynamics = solver->sim->dynamics;
+    const Body *bodies = solver->sim->space->bodies.items;
+    const Rigid *rigids = dynamics->rigids.items;
+    const Group group = *partition->group;
+    const uint32_t *slots = dynamics->work.leaf_members.items + group.first_member, *awake = dynamics->awake.items;
+    Member *members = dynamics->work.members.items;
+    BodyResult *results = dynamics->work.results.items;
+    SolverBody *loaded = partition->bodies;
+    for (uint32_t i = 0; i < group.member_count; i++, loaded++) {
+        if (i + BODIES_AHEAD < group.member_count) {
+            uint32_t later = awake[slots[i + BODIES_AHEAD]];
+            fetch_body_to_load(&bodies[later], &rigids[later], solver->jointed);
         }
-        uint32_t index = dynamics->awake.items[slots[i]], *flags = &dynamics->work.results.items[slots[i]].flags;
-        const Body *body = space_body(sim->space, index);
-        const Rigid *rigid = rigid_of(sim, index);
-        dynamics->work.members.items[slots[i]].solver_index = group->first_body + i;
-        *flags = flags_to_start_with(solver, rigid, *flags);
-        dynamics->work.results.items[slots[i]].work = 0;
-        load_velocities(solver, &partition->bodies[i], input_of(solver, slots[i], body, rigid), rigid->inner_radius,
-                        rigid->outer_radius);
-        if (solver->jointed) load_pose(pose_of(solver, &partition->bodies[i]), body, rigid);
+        uint32_t slot = slots[i], index = awake[slot];
+        const Body *body = &bodies[index];
+        const Rigid *rigid = &rigids[index];
+        members[slot].solver_index = group.first_body + i;
+        results[slot].flags = flags_to_start_with(solver, rigid, results[slot].flags);
+        results[slot].work = 0;
+        load_velocities(solver, loaded, input_of(shared, slot, body, rigid), rigid->inner_radius, rigid->outer_radius);
+        load_start(start_of(solver, loaded), body, index);
+        if (solver->jointed) load_pose(pose_of(solver, loaded), body, rigid);
     }
-    for (uint32_t i = group->member_count; i < group->body_count; i++)
-        load_immovable(solver, &partition->bodies[i], v3_splat(0), v3_splat(0));
+    for (; loaded < partition->bodies + group.body_count; loaded++) load_copy(shared, loaded, NO_INDEX);
 }

@@ -4,9 +4,6 @@
 #include "dynamics/solver/integrate.h"
 #include "dynamics/tolerances.h"
 
-// Stands in for the world at one end of a joint, and for both ends of an unused lane.
-static const Body NO_BODY = {.transform = {.rotation = {0, 0, 0, 1}}};
-
 static size_t whole_lines(size_t bytes) { return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE; }
 
 // Where a group's blocks of each kind and its spare records start, and where they end.
@@ -32,8 +29,8 @@ void measure_job(Workspace *work, Job *job) {
         job->body_count += groups[i].body_count;
         job->jointed |= groups[i].block_counts[JOINT_BLOCKS] || groups[i].block_counts[POINT_JOINT_BLOCKS];
     }
-    job->byte_count =
-        job->body_count * (sizeof(SolverBody) + sizeof(SolverExternals) + job->jointed * sizeof(SolverPose));
+    job->byte_count = job->body_count * (sizeof(SolverBody) + sizeof(SolverExternals) + sizeof(SolverStart) +
+                                         job->jointed * sizeof(SolverPose));
     for (uint32_t i = 0; i < count; i++) {
         size_t marks[GROUP_MARKS];
         groups[i].first_byte = job->byte_count;
@@ -56,86 +53,115 @@ typedef struct Filler {
     const Partition *partition;
     SolverBody *job_bodies;
     uint32_t next_copy;
-    // These are at hand since every side of every constraint needs them.
-    const Body *bodies;
-    const uint32_t *awake;
-    const Member *members;
     SolverBody *static_body;
 } Filler;
 
-// For a side that is not an awake dynamic body. NO_INDEX stands for the world, and for a contact's static side.
-static uint32_t immovable_side(const StepContext *sim, const ConstraintRef *constraint, uint32_t side) {
+// NO_INDEX stands for the world, and for a contact's static side.
+ALWAYS_INLINE uint32_t body_at_side(const StepContext *sim, const ConstraintRef *constraint, uint32_t side) {
     const Dynamics *dynamics = sim->dynamics;
+    uint32_t slot = side ? constraint->b : constraint->a;
+    if (slot < SIDE_KINEMATIC) return dynamics->awake.items[slot];
     if (is_contact_kind(constraint->kind))
-        return constraint->a == SIDE_STATIC ? NO_INDEX : dynamics->pairs.items[constraint->pair].a;
+        return slot == SIDE_STATIC ? NO_INDEX : dynamics->pairs.items[constraint->pair].a;
     if (constraint->kind < CONSTRAINT_ROW)
         return side ? dynamics->joint_tags.items[constraint->id].b : dynamics->joint_tags.items[constraint->id].a;
     const Row *row = &sim->space->rows.items[constraint->id];
     return space_find(sim->space, side ? row->b : row->a);
 }
 
-ALWAYS_INLINE SolverBody *take_copy(Filler *filler, const Body *body) {
+static SolverBody *take_copy(Filler *filler, const ConstraintRef *constraint, uint32_t side) {
     SolverBody *copy = &filler->partition->bodies[filler->next_copy++];
-    load_immovable(filler->solver, copy, body->velocity, body->angular_velocity);
+    load_copy(filler->solver, copy, body_at_side(filler->solver->sim, constraint, side));
     return copy;
 }
 
-ALWAYS_INLINE SolverBody *find_side(Filler *filler, const ConstraintRef *constraint, uint32_t side, const Body **body) {
+ALWAYS_INLINE SolverBody *find_side(Filler *filler, const Member *members, const ConstraintRef *constraint,
+                                    uint32_t side) {
     uint32_t slot = side ? constraint->b : constraint->a;
-    if (slot < SIDE_KINEMATIC) {
-        *body = &filler->bodies[filler->awake[slot]];
-        if (side == 0 && (constraint->flags & CONTACT_ON_HUB)) return take_copy(filler, *body);
-        return filler->job_bodies + filler->members[slot].solver_index;
-    }
-    uint32_t index = immovable_side(filler->solver->sim, constraint, side);
-    *body = index == NO_INDEX ? &NO_BODY : &filler->bodies[index];
-    return slot == SIDE_STATIC ? filler->static_body : take_copy(filler, *body);
+    if (slot < SIDE_KINEMATIC) return filler->job_bodies + members[slot].solver_index;
+    return slot == SIDE_STATIC ? filler->static_body : take_copy(filler, constraint, side);
 }
 
 ALWAYS_INLINE void fill_row(Filler *filler, const ConstraintRef *constraint, SolverRow *row) {
+    const StepContext *sim = filler->solver->sim;
     const Body *bodies[2];
     *row = (SolverRow){.constraint = constraint};
-    for (uint32_t side = 0; side < 2; side++)
-        row->sides[side].body = find_side(filler, constraint, side, &bodies[side]);
+    for (uint32_t side = 0; side < 2; side++) {
+        row->sides[side].body = find_side(filler, sim->dynamics->work.members.items, constraint, side);
+        bodies[side] = body_or_world(filler->solver, body_at_side(sim, constraint, side));
+    }
     (constraint->kind == CONSTRAINT_COUPLING ? describe_coupling : describe_row)(filler->solver, bodies, row);
 }
 
-ALWAYS_INLINE void fill_block(Filler *filler, Lanes *lanes, BlockKind kind) {
-    Dynamics *dynamics = filler->solver->sim->dynamics;
-    const Partition *partition = filler->partition;
+// Gives the flags of all its constraints together.
+ALWAYS_INLINE uint32_t fill_contact_lanes(Filler *filler, Lanes *lanes) {
+    const Dynamics *dynamics = filler->solver->sim->dynamics;
+    const Member *members = dynamics->work.members.items;
     Contact *contacts = dynamics->contacts.items;
-    Joint *joints = dynamics->joints.items;
-    uint32_t count = lanes->count, points = 0, least_a = SIDE_STATIC, flags = 0, slender = 0;
-    for (uint32_t lane = 0; lane < count; lane++) {
+    uint32_t kinds = 0, flags = 0, touched = 0;
+    for (size_t lane = lanes->count; lane-- > 0;) {
         const ConstraintRef *constraint = lanes->constraints[lane];
-        if (kind == CONTACT_BLOCKS) points = max_u32(points, points_of_constraint(constraint));
-        least_a = min_u32(least_a, constraint->a);
+        kinds |= 1U << constraint->kind;
         flags |= constraint->flags;
-        lanes->records[lane] =
-            kind == CONTACT_BLOCKS ? (float *)&contacts[constraint->id] : (float *)&joints[constraint->id];
+        touched = 2 * touched + (constraint->flags & CONTACT_TOUCHED);
+        lanes->records[lane] = (float *)&contacts[constraint->id];
+        lanes->solver_bodies[1][lane] = (float *)&filler->job_bodies[members[constraint->b].solver_index];
+        lanes->solver_bodies[0][lane] = (float *)find_side(filler, members, constraint, 0);
+    }
+    lanes->touched = touched;
+    lanes->two_sided = kinds % (1U << CONSTRAINT_STATIC_FACE) != 0;
+    kinds |= kinds >> (CONSTRAINT_STATIC_FACE - CONSTRAINT_FACE);
+    lanes->points = kinds >> CONSTRAINT_FACE & 1 ? CONTACT_POINTS : kinds >> CONSTRAINT_EDGE & 1 ? 2 : 1;
+    if (!(lanes->constraints[0]->flags & CONTACT_ON_HUB)) return flags;
+    lanes->hub = lanes->solver_bodies[0][0];
+    for (uint32_t lane = 0; lane < lanes->count; lane++)
+        lanes->solver_bodies[0][lane] = (float *)take_copy(filler, lanes->constraints[lane], 0);
+    return flags;
+}
+
+ALWAYS_INLINE uint32_t fill_joint_lanes(Filler *filler, Lanes *lanes) {
+    const Solver *solver = filler->solver;
+    const Dynamics *dynamics = solver->sim->dynamics;
+    const Member *members = dynamics->work.members.items;
+    const uint32_t *awake = dynamics->awake.items;
+    const Body *bodies = solver->sim->space->bodies.items;
+    Joint *joints = dynamics->joints.items;
+    Anchors *anchors = anchors_of(lanes);
+    uint32_t flags = 0, slender = 0;
+    size_t lane = 0;
+    for (size_t count = lanes->count; lane < count; lane++) {
+        const ConstraintRef *constraint = lanes->constraints[lane];
+        flags |= constraint->flags;
+        lanes->records[lane] = (float *)&joints[constraint->id];
         UNROLL for (uint32_t side = 0; side < 2; side++) {
-            const Body *body = NULL;
-            SolverBody *solver_body = find_side(filler, constraint, side, &body);
-            lanes->bodies[side][lane] = (const float *)body;
+            uint32_t slot = side ? constraint->b : constraint->a;
+            SolverBody *solver_body = find_side(filler, members, constraint, side);
+            const Body *body = slot < SIDE_KINEMATIC
+                                   ? &bodies[awake[slot]]
+                                   : body_or_world(solver, body_at_side(solver->sim, constraint, side));
             lanes->solver_bodies[side][lane] = (float *)solver_body;
-            if (kind != CONTACT_BLOCKS) slender |= pose_of(filler->solver, solver_body)->slender;
+            anchors->bodies[side][lane] = (const float *)body;
+            slender |= pose_of(solver, solver_body)->slender;
         }
     }
-    memset(lanes, 0, offsetof(Lanes, static_body));
+    for (; lane < BLOCK; lane++)
+        anchors->bodies[0][lane] = anchors->bodies[1][lane] = (const float *)body_or_world(solver, NO_INDEX);
+    if (slender) lanes->options = LANES_SLENDER;
+    return flags;
+}
+
+ALWAYS_INLINE void fill_block(Filler *filler, Lanes *lanes, BlockKind kind) {
+    uint32_t count = lanes->count;
+    memset(lanes, 0, offsetof(Lanes, solver_bodies));
     lanes->count = count;
     lanes->kind = lanes->constraints[0]->kind;
-    lanes->points = points;
-    lanes->two_sided = least_a != SIDE_STATIC;
-    lanes->options = (flags & CONSTRAINT_OF_KINEMATIC ? LANES_KINEMATIC : 0) | (slender ? LANES_SLENDER : 0);
     lanes->static_body = (float *)filler->static_body;
-    lanes->hub = NULL;
-    if (lanes->constraints[0]->flags & CONTACT_ON_HUB)
-        lanes->hub = (float *)&filler->job_bodies[filler->members[lanes->constraints[0]->a].solver_index];
+    uint32_t flags = kind == CONTACT_BLOCKS ? fill_contact_lanes(filler, lanes) : fill_joint_lanes(filler, lanes);
+    if (flags & CONSTRAINT_OF_KINEMATIC) lanes->options |= LANES_KINEMATIC;
     for (uint32_t lane = count; lane < BLOCK; lane++) {
-        lanes->bodies[0][lane] = lanes->bodies[1][lane] = (const float *)&NO_BODY;
         lanes->solver_bodies[0][lane] = lanes->solver_bodies[1][lane] = lanes->static_body;
-        lanes->records[lane] =
-            kind == CONTACT_BLOCKS ? (float *)&partition->spare->contact : (float *)&partition->spare->joint;
+        lanes->records[lane] = kind == CONTACT_BLOCKS ? (float *)&filler->partition->spare->contact
+                                                      : (float *)&filler->partition->spare->joint;
     }
 }
 
@@ -153,9 +179,10 @@ ALWAYS_INLINE void fill_blocks(Filler *filler, BlockKind kind) {
 ALWAYS_INLINE ConstraintRef *seat_constraints(const Partition *partition, BlockKind kind, ConstraintRef *constraint,
                                               const ConstraintRef *end) {
     const uint32_t later_kinds[WIDE_BLOCK_KINDS] = {CONSTRAINT_POINT_JOINT, CONSTRAINT_FACE, CONSTRAINT_COUPLING};
+    unsigned char *blocks = partition->blocks[kind];
     for (; constraint < end && constraint->kind < later_kinds[kind]; constraint++) {
         uint32_t place = constraint->place;
-        Lanes *lanes = lanes_at(partition, kind, place / BLOCK);
+        Lanes *lanes = (void *)(blocks + (size_t)(place / BLOCK) * CACHE_LINE);
         lanes->constraints[place % BLOCK] = constraint;
         lanes->count = place % BLOCK + 1;
     }
@@ -169,9 +196,6 @@ void fill_lanes(const Solver *solver, const Partition *partition, SolverBody *bo
                      .partition = partition,
                      .job_bodies = bodies,
                      .next_copy = group->member_count,
-                     .bodies = solver->sim->space->bodies.items,
-                     .awake = dynamics->awake.items,
-                     .members = dynamics->work.members.items,
                      .static_body = &partition->bodies[group->body_count - 1]};
     *partition->spare = (SpareRecords){
         .contact = {.normal = {0, 1, 0}, .separations = {NO_SEPARATION, NO_SEPARATION, NO_SEPARATION, NO_SEPARATION}},

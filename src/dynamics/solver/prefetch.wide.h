@@ -19,14 +19,10 @@ ALWAYS_INLINE void fetch_later_blocks(const Solver *solver, const Lanes *lanes, 
         PREFETCH_FOR_LATER(first + i * CACHE_LINE);
 }
 
-// What preparing the next block reads: these bytes of its records, and its bodies from `body_first` to their inertia.
-ALWAYS_INLINE void fetch_sources(const Lanes *next, size_t first, size_t last, size_t body_first, uint32_t lane,
-                                 uint32_t part) {
-    UNROLL for (uint32_t i = LANES * part / FETCH_PARTS; i < LANES * (part + 1) / FETCH_PARTS; i++) {
+// What preparing the next block reads: these bytes of its records.
+ALWAYS_INLINE void fetch_sources(const Lanes *next, size_t first, size_t last, uint32_t lane, uint32_t part) {
+    UNROLL for (uint32_t i = LANES * part / FETCH_PARTS; i < LANES * (part + 1) / FETCH_PARTS; i++)
         prefetch_bytes(next->records[lane + i], first, last, true);
-        UNROLL for (uint32_t side = 0; side < 2; side++)
-            prefetch_bytes(next->bodies[side][lane + i], body_first, offsetof(Body, inverse_inertia.xy), false);
-    }
 }
 
 // What finishing the next block writes: these bytes of its records.

@@ -5,7 +5,7 @@
 
 // An island's weight times its substeps stays under this, which is a few milliseconds, but any may take the least here.
 enum { REFINED_WORK = 1 << 17, SUBSTEPS_ALWAYS_ALLOWED = 16, MAX_REFINED_SUBSTEPS = 256 };
-enum { OVERSTRAINED_STEPS = 4, SLACK_STEPS = 4, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 30 };
+enum { OVERSTRAINED_STEPS = 4, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 30 };
 // A loose linkage that only a landing has made exact goes back to sweeps after this many steps.
 enum { JOLTED_STEPS = 2 };
 // A landing strains a loose body only while it lasts, so a step in which one moves counts for this many times less.

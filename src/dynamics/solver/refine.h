@@ -7,6 +7,9 @@
 
 #include "dynamics/solver/solver.h"
 
+// A body asks for fewer substeps once its constraints have been slack for this many steps.
+enum { SLACK_STEPS = 4 };
+
 // The most that an island of this many bodies and constraints may be refined.
 INTERNAL uint32_t max_refinement(const StepContext *sim, uint32_t weight);
 // Sets up a solver for a job at its refinement.
@@ -30,6 +33,12 @@ INTERNAL uint32_t reject_islands(const Solver *solver, const Job *job);
 INTERNAL void spare_rejected_lanes(const Solver *solver, const Partition *partition);
 // Takes the accepted islands out of a job of one group. The rest keep their order and need no more memory.
 INTERNAL void keep_rejected_islands(const Solver *solver, Job *job, const Partition *partition);
+// Whether adapt_refinement would leave it as it is, like most bodies in most steps.
+static inline bool stays_unrefined(const Rigid *rigid, uint32_t flags) {
+    return !((flags & (RESULT_STRAINED | RESULT_OVERSTRAINED | RESULT_RETRIED | RESULT_JOINT_LOADED)) |
+             (rigid->flags & (RIGID_ROCKING | RIGID_TREMBLING | RIGID_HEAVILY_LOADED)) | rigid->refinement |
+             (uint32_t)rigid->exact_steps | (uint32_t)(rigid->strain_steps + SLACK_STEPS));
+}
 // Chooses a body's refinement for the next step, from its RESULT_ flags and its velocity.
 INTERNAL void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 velocity);
 

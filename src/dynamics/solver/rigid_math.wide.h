@@ -36,9 +36,11 @@
 
 // A solver body's other records.
 #define EXTERNALS_AT(solver, member) (FLOAT_AT(SolverExternals, member) + (solver)->body_count * FLOATS_IN_LINE)
-#define POSE_AT(solver, member) (FLOAT_AT(SolverPose, member) + 2 * (solver)->body_count * FLOATS_IN_LINE)
+#define START_AT(solver, member) (FLOAT_AT(SolverStart, member) + 2 * (solver)->body_count * FLOATS_IN_LINE)
+#define POSE_AT(solver, member) (FLOAT_AT(SolverPose, member) + 3 * (solver)->body_count * FLOATS_IN_LINE)
 #define GATHER_EXTERNALS(solver, rows, member) \
     w3_of(w_gather4((const float *const *)(rows), EXTERNALS_AT(solver, member)))
+#define GATHER_START(solver, rows, member) w3_of(w_gather4((const float *const *)(rows), START_AT(solver, member)))
 #define GATHER_POSE(solver, rows, member) w_gather4((const float *const *)(rows), POSE_AT(solver, member))
 enum { FLOATS_IN_LINE = CACHE_LINE / sizeof(float) };
 
@@ -111,9 +113,10 @@ ALWAYS_INLINE WideVelocity gather_velocity(const Lanes *lanes, uint32_t side, ui
 }
 
 // As the step began.
-ALWAYS_INLINE WideVelocity gather_start_velocity(const Lanes *lanes, uint32_t side, uint32_t lane) {
-    const float *const *bodies = lanes->bodies[side] + lane;
-    return (WideVelocity){GATHER3(bodies, Body, velocity), GATHER3(bodies, Body, angular_velocity)};
+ALWAYS_INLINE WideVelocity gather_start_velocity(const Solver *solver, const Lanes *lanes, uint32_t side,
+                                                 uint32_t lane) {
+    float *const *rows = lanes->solver_bodies[side] + lane;
+    return (WideVelocity){GATHER_START(solver, rows, velocity), GATHER_START(solver, rows, angular_velocity)};
 }
 
 ALWAYS_INLINE void scatter_velocity(const Lanes *lanes, uint32_t side, uint32_t lane, WideVelocity velocity) {
@@ -134,9 +137,9 @@ ALWAYS_INLINE WideSymmetric side_inertia(const Side *side, uint32_t lane) {
     return (WideSymmetric){diagonal.x, diagonal.y, diagonal.z, rest.x, rest.y, rest.z};
 }
 
-ALWAYS_INLINE void load_side_masses(Side *side, const float *const *bodies, uint32_t lane) {
-    SET_ROW3_OF(side, inverse_mass, GATHER3(bodies, Body, inverse_mass));
-    WideSymmetric m = ws_gather(bodies, FLOAT_AT(Body, inverse_inertia));
+ALWAYS_INLINE void load_side_masses(const Solver *solver, Side *side, float *const *rows, uint32_t lane) {
+    SET_ROW3_OF(side, inverse_mass, GATHER_START(solver, rows, inverse_mass));
+    WideSymmetric m = ws_gather((const float *const *)rows, START_AT(solver, inverse_inertia));
     SET_ROW3_OF(side, inverse_inertia, (Wide3){m.xx, m.yy, m.zz});
     SET_ROW3_OF(side, inverse_inertia + 3, (Wide3){m.xy, m.xz, m.yz});
 }

@@ -160,6 +160,7 @@ static void finish_accepted_islands(JobRun *run) {
     Partition partition =
         partition_of(&run->solver.sim->dynamics->work.groups.items[run->job->first_group], run->memory);
     spare_rejected_lanes(&run->solver, &partition);
+    run->solver.leaves_rejected = true;
     walk_job(run, PASS_FINISH, PASS_NONE);
     keep_rejected_islands(&run->solver, run->job, &partition);
 }

@@ -58,6 +58,7 @@ typedef struct Solver {
     bool aiming;                             // constraints only bring their rows up to date
     bool aimed;                              // which they have done, since the bodies moved
     bool retrying;                           // an attempt with fewer substeps was rejected
+    bool leaves_rejected;                    // some of its islands will be solved again, and are not written back
     bool reports_impacts;
     bool cold; // the partition's blocks have probably left the cache since its last pass
     // Every other substep visits the joints in reverse, which makes Gauss-Seidel symmetric and its modes real. The
@@ -70,8 +71,22 @@ typedef struct Solver {
 static inline SolverExternals *externals_of(const Solver *solver, void *body) {
     return (SolverExternals *)body + solver->body_count;
 }
+static inline SolverStart *start_of(const Solver *solver, void *body) {
+    return (SolverStart *)body + 2 * solver->body_count;
+}
 static inline SolverPose *pose_of(const Solver *solver, void *body) {
-    return (SolverPose *)body + 2 * solver->body_count;
+    return (SolverPose *)body + 3 * solver->body_count;
+}
+
+// NO_INDEX stands for the world, at rest at the origin.
+static inline const Body *body_or_world(const Solver *solver, uint32_t index) {
+    static const Body world = {.transform = {.rotation = {0, 0, 0, 1}}};
+    return index == NO_INDEX ? &world : space_body(solver->sim->space, index);
+}
+
+// Any static side is the world.
+static inline const Body *body_of_side(const Solver *solver, const Lanes *lanes, uint32_t side, uint32_t lane) {
+    return body_or_world(solver, start_of(solver, lanes->solver_bodies[side][lane])->body);
 }
 
 static inline bool is_last_relax(const Solver *solver) {

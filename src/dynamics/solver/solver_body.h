@@ -33,6 +33,14 @@ typedef struct SolverExternals {
     float unused_4;
 } SolverExternals;
 
+// As the step began. A body has many constraints, and each finds this beside the rest.
+typedef struct SolverStart {
+    Vec3 inverse_mass;
+    Symmetric inverse_inertia;
+    Vec3 velocity, angular_velocity;
+    uint32_t body; // NO_INDEX for all that is static
+} SolverStart;
+
 // What joints need. Since the start of the step the body has rotated by `frame` after `rotation`.
 typedef struct SolverPose {
     Quat rotation;
@@ -44,7 +52,7 @@ typedef struct SolverPose {
 } SolverPose;
 
 _Static_assert(sizeof(SolverBody) == CACHE_LINE && sizeof(SolverExternals) == CACHE_LINE &&
-                   sizeof(SolverPose) == CACHE_LINE,
+                   sizeof(SolverStart) == CACHE_LINE && sizeof(SolverPose) == CACHE_LINE,
                "a body's other records lie at one offset from it");
 
 #endif

@@ -13,6 +13,7 @@ typedef struct BodyRows {
 // A bit for each lane.
 typedef struct LaneResults {
     uint32_t new_box, deflected, runaway;
+    uint32_t at_risk, at_risk_if_thin; // of its core
 } LaneResults;
 
 ALWAYS_INLINE Wide3 within_speed(Wide3 v, float limit) {
@@ -32,11 +33,11 @@ ALWAYS_INLINE void store_world_inertia(const BodyRows *rows, WideAxes axes, Wide
 }
 
 // Gives the lanes whose boxes no longer hold their next step, or are far too large, and offers each a new one.
-ALWAYS_INLINE uint32_t refit_boxes(const BodyRows *rows, WideAxes axes, Wide3 centre, Wide3 translation,
-                                   Wide rotation) {
+ALWAYS_INLINE uint32_t refit_boxes(const BodyRows *rows, WideAxes axes, Wide3 centre, Wide3 core_half,
+                                   Wide outer_radius, Wide3 translation, Wide rotation) {
     Wide4 core = GATHER_WITH(rows->rigids, Rigid, core_centre, rounding);
-    Wide3 middle = axes_apply(axes, w3_of(core)), outer = w3_each(GATHER1(rows->rigids, Rigid, outer_radius));
-    Wide3 half = axes_apply(axes_abs(axes), GATHER3(rows->rigids, Rigid, core_half));
+    Wide3 middle = axes_apply(axes, w3_of(core)), outer = w3_each(outer_radius);
+    Wide3 half = axes_apply(axes_abs(axes), core_half);
     half = w3_add(half, w3_each(w_add(core.w, rotation)));
     Wide3 reach = w3_each(w_splat(SPECULATIVE_DISTANCE));
     Wide3 low = w3_add(
@@ -53,6 +54,7 @@ ALWAYS_INLINE uint32_t refit_boxes(const BodyRows *rows, WideAxes axes, Wide3 ce
     high = w3_add(w3_add(high, margin), w3_max(stretch, w3_zero()));
     fits = m_and(fits,
                  w3_all_less_equal(w3_sub(held_high, held_low), w3_add_scaled(w3_sub(high, low), margin, w_splat(2))));
+    if (m_bits(fits) == (1U << LANES) - 1) return 0;
     SCATTER_WITH(rows->results, BodyResult, box.min, low, box.max, high.x);
     SCATTER4(rows->results, BodyResult, box.min.z, ((Wide4){low.z, high.x, high.y, high.z}));
     return ~m_bits(fits);
@@ -63,6 +65,16 @@ ALWAYS_INLINE Wide rotation_travel(WideAxes axes, Wide3 core, Wide radius, Wide3
     Wide3 own = w3_abs(axes_apply_back(axes, rotation));
     Wide3 corner = w3_cross_bound(own, core);
     return w_sqrt(w_min(w3_dot(corner, corner), w_mul(w3_dot(own, own), w_mul(radius, radius))));
+}
+
+// A side of a thin body that no contact point holds can take its core through a mesh, and so can a compound's part.
+ALWAYS_INLINE void note_risks(Wide inner_radius, Wide outer_radius, Wide translation, Wide rotation,
+                              LaneResults *results) {
+    Mask moves = w_greater(w_add(translation, rotation), w_mul(inner_radius, w_splat(THIN_MOTION_FRACTION))),
+         thin = w_greater(outer_radius, w_mul(inner_radius, w_splat(THIN_RATIO))),
+         fast = w_greater(translation, w_mul(inner_radius, w_splat(CORE_FRACTION)));
+    results->at_risk = m_bits(m_or(m_or(w_less(inner_radius, w_splat(SAGGING_RADIUS)), fast), m_and(moves, thin)));
+    results->at_risk_if_thin = m_bits(moves);
 }
 
 // `moved` has the step's translation and rotation vector.
@@ -77,11 +89,12 @@ ALWAYS_INLINE void note_motion(const Solver *solver, const BodyRows *rows, WideA
     Wide deflection = w3_length(w3_sub(moved.linear, w3_of(predicted)));
     Wide rotation = rotation_travel(axes, core, size.w, moved.angular);
     deflection = w_add(deflection, w_max(w_sub(rotation, predicted.w), w_zero()));
-    results->deflected =
-        m_bits(w_greater(deflection, w_mul(GATHER1(rows->rigids, Rigid, inner_radius), w_splat(CORE_FRACTION))));
+    Wide4 radii = w_gather4((const float *const *)rows->rigids, FLOAT_BEFORE(Rigid, inner_radius, outer_radius, 1));
+    results->deflected = m_bits(w_greater(deflection, w_mul(radii.x, w_splat(CORE_FRACTION))));
+    note_risks(radii.x, radii.y, w3_length(moved.linear), rotation, results);
     SCATTER_WITH(rows->motions, BodyMotion, translation, moved.linear, rotation, rotation);
     SCATTER_WITH(rows->motions, BodyMotion, next_translation, next, next_rotation, next_rotation);
-    results->new_box = refit_boxes(rows, axes, centre, next, next_rotation);
+    results->new_box = refit_boxes(rows, axes, centre, w3_of(size), radii.y, next, next_rotation);
 }
 
 // Without joints nothing has needed the poses so far, and they come from the whole step's rotation vector.
@@ -153,14 +166,6 @@ ALWAYS_INLINE LaneResults store_body_lanes(const Solver *solver, const BodyRows 
     return results;
 }
 
-// A side of a thin body that no contact point holds can take its core through a mesh, and so can a compound's part.
-static bool core_is_at_risk(const Body *body, const Rigid *rigid, const BodyMotion *motion) {
-    float translation = v3_length(motion->translation);
-    if (rigid->inner_radius < SAGGING_RADIUS || translation > CORE_FRACTION * rigid->inner_radius) return true;
-    bool plain = rigid->outer_radius <= THIN_RATIO * rigid->inner_radius && !(body->flags & BODY_CUSTOM_CENTRE);
-    return !plain && translation + motion->rotation > THIN_MOTION_FRACTION * rigid->inner_radius;
-}
-
 static Vec3 slower_of(Vec3 a, Vec3 b) { return v3_length_squared(a) < v3_length_squared(b) ? a : b; }
 
 // A body that slides in a heap can set itself or the rest trembling, which keeps it sliding. What trembles in place
@@ -171,25 +176,40 @@ static void calm_trembling(const Solver *solver, const SolverBody *solved, Body 
     body->angular_velocity = slower_of(v3_scale(solved->rotation, rate), body->angular_velocity);
 }
 
-static void store_result(const Solver *solver, const BodyRows *rows, uint32_t lane, LaneResults results) {
-    const StepContext *sim = solver->sim;
+// For the few that have more to note than their motion.
+static void store_rare_result(const Solver *solver, const BodyRows *rows, uint32_t lane, bool runaway) {
     Body *body = (Body *)rows->bodies[lane];
-    Rigid *rigid = (Rigid *)rows->rigids[lane];
-    const BodyMotion *motion = (const BodyMotion *)rows->motions[lane];
-    uint32_t runaway = results.runaway >> lane & 1, *flags = &((BodyResult *)rows->results[lane])->flags;
-    adapt_refinement(solver, rigid, *flags, body->velocity);
-    bool rested = sim->sleep && (body->flags & BODY_CAN_SLEEP) &&
-                  time_rest(sim->dynamics, body, rigid, motion, *flags & RESULT_DRIVEN, sim->step.seconds);
-    if ((rigid->flags & RIGID_TREMBLING) && !runaway)
-        calm_trembling(solver, (const SolverBody *)rows->solver[lane], body);
-    *flags |= (results.new_box >> lane & 1) * RESULT_NEW_BOX | (results.deflected >> lane & 1) * RESULT_DEFLECTED |
-              (uint32_t)core_is_at_risk(body, rigid, motion) * RESULT_AT_RISK | runaway * RESULT_RUNAWAY |
-              (runaway | rested) * RESULT_RESTED;
+    const Rigid *rigid = (const Rigid *)rows->rigids[lane];
+    const SolverBody *solved = (const SolverBody *)rows->solver[lane];
+    if (runaway) ((BodyResult *)rows->results[lane])->flags |= RESULT_RUNAWAY | RESULT_RESTED;
+    if ((rigid->flags & RIGID_TREMBLING) && !runaway) calm_trembling(solver, solved, body);
     if (!(rigid->locks & THUD_LOCK_TURN)) return;
     // What holds an axis also bears the gyroscopic torque.
     body->inverse_inertia = world_inverse_inertia(body, rigid);
-    body->angular_velocity =
-        runaway ? v3_splat(0) : v3_clamp(((const SolverBody *)rows->solver[lane])->angular_velocity, THUD_MAX_SPIN);
+    body->angular_velocity = runaway ? v3_splat(0) : v3_clamp(solved->angular_velocity, THUD_MAX_SPIN);
+}
+
+ALWAYS_INLINE void store_results(const Solver *solver, const BodyRows *rows, uint32_t count, LaneResults results) {
+    const StepContext *sim = solver->sim;
+    uint32_t can_sleep = sim->sleep ? BODY_CAN_SLEEP : 0;
+    for (uint32_t lane = 0; lane < count; lane++) {
+        Body *body = (Body *)rows->bodies[lane];
+        Rigid *rigid = (Rigid *)rows->rigids[lane];
+        uint32_t *flags = &((BodyResult *)rows->results[lane])->flags, runaway = results.runaway >> lane & 1;
+        if (!stays_unrefined(rigid, *flags)) adapt_refinement(solver, rigid, *flags, body->velocity);
+        if ((body->flags & can_sleep) && time_rest(sim->dynamics, body, rigid, (const BodyMotion *)rows->motions[lane],
+                                                   *flags & RESULT_DRIVEN, sim->step.seconds))
+            *flags |= RESULT_RESTED;
+        if (body->flags & BODY_CUSTOM_CENTRE) results.at_risk |= results.at_risk_if_thin & 1U << lane;
+        if (runaway | (rigid->flags & RIGID_TREMBLING) | rigid->locks) store_rare_result(solver, rows, lane, runaway);
+    }
+    uint32_t real = (1U << count) - 1;
+    for (uint32_t left = (results.new_box | results.deflected | results.at_risk) & real; left; left &= left - 1) {
+        uint32_t lane = lowest_bit(left);
+        ((BodyResult *)rows->results[lane])->flags |= (results.new_box >> lane & 1) * RESULT_NEW_BOX |
+                                                      (results.deflected >> lane & 1) * RESULT_DEFLECTED |
+                                                      (results.at_risk >> lane & 1) * RESULT_AT_RISK;
+    }
 }
 
 // Its controller moves it afterwards. Until then the record of its motion holds its translation.
@@ -201,10 +221,10 @@ static void store_proxy(const StepContext *sim, uint32_t slot, const SolverBody 
     sim->dynamics->work.results.items[slot].flags = v3_length(velocity) < STILL_SPEED ? RESULT_RESTED : 0;
 }
 
-static void fetch_body_to_store(const StepContext *sim, uint32_t index) {
-    prefetch_bytes(space_body(sim->space, index), 0, offsetof(Body, flags), true);
-    prefetch_bytes(rigid_of(sim, index), 0, offsetof(Rigid, still_seconds), true);
-    PREFETCH_TO_WRITE(&sim->dynamics->motions.items[index]);
+ALWAYS_INLINE void fetch_body_to_store(const Body *body, const Rigid *rigid, const BodyMotion *motion) {
+    prefetch_bytes(body, 0, offsetof(Body, flags), true);
+    prefetch_bytes(rigid, 0, offsetof(Rigid, still_seconds), true);
+    PREFETCH_TO_WRITE(motion);
 }
 
 // Spare lanes repeat the last body: they read what it reads, and write what it writes.
@@ -216,31 +236,38 @@ static void store_register(const Solver *solver, BodyRows *rows, uint32_t count)
         rows->motions[lane] = rows->motions[count - 1];
         rows->results[lane] = rows->results[count - 1];
     }
-    LaneResults results = store_body_lanes(solver, rows);
-    for (uint32_t lane = 0; lane < count; lane++) store_result(solver, rows, lane, results);
+    store_results(solver, rows, count, store_body_lanes(solver, rows));
 }
 
 void WIDE(store_bodies)(const Solver *solver, const Partition *partition) {
     const StepContext *sim = solver->sim;
     Dynamics *dynamics = sim->dynamics;
     const uint32_t *slots = dynamics->work.leaf_members.items + partition->group->first_member;
+    const uint32_t *awake = dynamics->awake.items;
+    Body *bodies = sim->space->bodies.items;
+    Rigid *rigids = dynamics->rigids.items;
+    BodyMotion *motions = dynamics->motions.items;
+    BodyResult *results = dynamics->work.results.items;
     uint32_t count = 0, members = partition->group->member_count;
     BodyRows rows;
-    for (uint32_t member = 0; member < members; member++) {
-        if (member + BLOCK < members) fetch_body_to_store(sim, dynamics->awake.items[slots[member + BLOCK]]);
-        if (island_of(&dynamics->work, slots[member])->rejected) continue;
-        uint32_t index = dynamics->awake.items[slots[member]];
-        Body *body = space_body(sim->space, index);
+    for (size_t member = 0; member < members; member++) {
+        if (member + BLOCK < members) {
+            uint32_t later = awake[slots[member + BLOCK]];
+            fetch_body_to_store(&bodies[later], &rigids[later], &motions[later]);
+        }
+        uint32_t slot = slots[member], index = awake[slot];
+        if (solver->leaves_rejected && island_of(&dynamics->work, slot)->rejected) continue;
+        Body *body = &bodies[index];
         if (body->type == THUD_CHARACTER) {
-            store_proxy(sim, slots[member], &partition->bodies[member]);
+            store_proxy(sim, slot, &partition->bodies[member]);
             continue;
         }
         body->previous = body->transform;
         rows.solver[count] = (float *)&partition->bodies[member];
         rows.bodies[count] = (float *)body;
-        rows.rigids[count] = (float *)rigid_of(sim, index);
-        rows.motions[count] = (float *)&dynamics->motions.items[index];
-        rows.results[count] = (float *)&dynamics->work.results.items[slots[member]];
+        rows.rigids[count] = (float *)&rigids[index];
+        rows.motions[count] = (float *)&motions[index];
+        rows.results[count] = (float *)&results[slot];
         if (++count < LANES) continue;
         store_register(solver, &rows, count);
         count = 0;
