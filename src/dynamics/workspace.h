@@ -114,6 +114,14 @@ typedef struct Group {
     size_t first_byte;
 } Group;
 
+// Over three joints to two bodies would fill a matrix in.
+static inline bool is_net(uint32_t joints, uint32_t bodies) { return 2 * (uint64_t)joints > 3 * (uint64_t)bodies; }
+
+// Of a large island, a group may be a piece of a net, or lie above the leaves and have only scattered joints.
+static inline bool may_be_exact(const Group *group, bool dissected) {
+    return group->joint_count && !(dissected && is_net(group->joint_count, group->member_count));
+}
+
 // How an island is held by things that are not dynamic.
 enum { SUPPORT_NONE, SUPPORT_CONTACT, SUPPORT_JOINT, SUPPORT_KINDS };
 
@@ -124,6 +132,7 @@ typedef struct Job {
     uint32_t refinement; // its islands double the substeps this many times
     uint32_t body_count;
     uint32_t jointed, support, exact;
+    uint32_t net;    // it is one large island, which is a net that hangs
     uint32_t shared; // too large for one worker
     size_t byte_count;
 } Job;

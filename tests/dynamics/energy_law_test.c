@@ -299,12 +299,37 @@ static void a_car_that_is_thrown_gains_no_energy(void **state) {
     }
 }
 
+// Sweeps pass a load down by a few joints at a time, so a deep net is a soft spring. To stiffen that while it is
+// stretched would throw it upwards.
+static void a_deep_net_hangs_and_swings_without_gaining_energy(void **state) {
+    (void)state;
+    enum { WIDE = 12, DEEP = 100 };
+    static thud_body knots[WIDE * DEEP];
+    for (int lean = 0; lean < 2; lean++) {
+        thud_world *world = thud_world_create(NULL, NULL);
+        thud_vec3 down = thud_normalize(thud_xyz(0, -1, 0.5F * (float)lean));
+        for (int i = 0; i < WIDE * DEEP; i++) {
+            int row = i / WIDE;
+            thud_vec3 at = thud_add(thud_xyz((float)(i % WIDE), 0, 0), thud_scale(down, (float)row));
+            knots[i] = add_weighed(world, thud_sphere(0.4F), at, 1);
+            add_joint(world, joint_def(THUD_JOINT_BALL, row ? knots[i - WIDE] : NO_BODY, knots[i],
+                                       thud_sub(at, thud_scale(down, 0.5F))));
+            if (i % WIDE)
+                add_joint(world,
+                          joint_def(THUD_JOINT_BALL, knots[i - 1], knots[i], thud_sub(at, thud_xyz(0.5F, 0, 0))));
+        }
+        run_without_gain(world, knots, WIDE * DEEP, 90, 0.001 * WIDE * DEEP * GRAVITY);
+        thud_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tumbling_linkage_keeps_its_momentum_and_gains_no_energy),
         cmocka_unit_test(a_light_hub_with_heavy_limbs_gains_no_energy_and_keeps_its_spin),
         cmocka_unit_test(links_that_wedge_each_other_in_flight_keep_their_spin_and_their_joints),
         cmocka_unit_test(a_long_hinged_chain_swings_quietly),
+        cmocka_unit_test(a_deep_net_hangs_and_swings_without_gaining_energy),
         cmocka_unit_test(a_dropped_linkage_gains_no_energy),
         cmocka_unit_test(springs_of_any_stiffness_add_no_energy),
         cmocka_unit_test(drives_at_their_targets_add_no_energy),

@@ -28,14 +28,7 @@ static void *take_scratch(unsigned char *scratch, size_t *used, size_t count, si
     return scratch ? scratch + start : NULL;
 }
 
-// Of a large island, a group with over three joints to two bodies is a piece of a net, or lies above the leaves and has
-// only scattered joints.
-static bool may_be_exact(const Group *group, bool dissected) {
-    return !dissected || 2 * group->joint_count <= 3 * group->member_count;
-}
-
-static size_t lay_out_scratch(unsigned char *scratch, const Group *group, bool dissected, Articulations *all,
-                              Batch *first) {
+static size_t lay_out_scratch(unsigned char *scratch, const Group *group, Articulations *all, Batch *first) {
     uint32_t joints = group->joint_count;
     size_t used = 0, bodies = 2 * (size_t)joints + MAX_LOADS;
     Finder *finder = &all->finder;
@@ -44,7 +37,6 @@ static size_t lay_out_scratch(unsigned char *scratch, const Group *group, bool d
     finder->bodies = take_scratch(scratch, &used, bodies, sizeof(JoinedBody));
     finder->constraints = take_scratch(scratch, &used, finder->capacity, sizeof(FoundConstraint));
     all->roots = take_scratch(scratch, &used, joints, sizeof(JoinedBody *));
-    if (!may_be_exact(group, dissected)) return used;
     first->matrix.edge_capacity = EDGES_A_JOINT * (joints + MAX_LOADS);
     first->matrix.edges = take_scratch(scratch, &used, first->matrix.edge_capacity, sizeof(MatrixEdge));
     first->matrix.order = take_scratch(scratch, &used, bodies, sizeof(uint32_t));
@@ -62,7 +54,7 @@ static size_t lay_out_scratch(unsigned char *scratch, const Group *group, bool d
 }
 
 size_t articulation_bytes(const Group *group, bool dissected) {
-    return group->joint_count ? lay_out_scratch(NULL, group, dissected, &(Articulations){0}, &(Batch){0}) : 0;
+    return may_be_exact(group, dissected) ? lay_out_scratch(NULL, group, &(Articulations){0}, &(Batch){0}) : 0;
 }
 
 static bool fits_all_lanes(const Articulations *all, const Batch *batch) {
@@ -134,15 +126,11 @@ static void plan_articulations(const Solver *solver, const Partition *partition,
     Batch first = {0};
     Finder *finder = &all->finder;
     *all = (Articulations){.finder = {.solver = solver}};
-    lay_out_scratch(solver->scratch, partition->group, solver->dissected, all, &first);
+    lay_out_scratch(solver->scratch, partition->group, all, &first);
     find_articulations(finder, partition);
     uint32_t count = 0;
     for (uint32_t i = 0; i < finder->body_count; i++)
         if (finder->bodies[i].wanted) all->roots[count++] = &finder->bodies[i];
-    if (!may_be_exact(partition->group, solver->dissected)) {
-        for (uint32_t i = 0; i < count; i++) set_method(finder, all->roots[i], METHOD_REFINED);
-        return;
-    }
     all->batches[0] = first;
     make_batches(all, count);
     if (all->batch_count == 0) return;

@@ -64,7 +64,7 @@ ALWAYS_INLINE void load_anchors(const Solver *solver, Anchors *anchors, const La
     Wide3 apart = w3_add(w3_sub(w3_sub(centres[1], centres[0]), arms[0]), arms[1]);
     SET_ROW3_OF(anchors, first_apart, w3_add(apart, w3_sub(errors[1], errors[0])));
     SET_ROW3_OF(anchors, total, w3_zero());
-    SET_ROW_OF(anchors, method, w_splat(METHOD_SWEPT));
+    SET_ROW_OF(anchors, method, w_splat(solver->may_be_exact ? METHOD_SWEPT : METHOD_REFINED));
 }
 
 typedef struct AnchorPose {
@@ -174,7 +174,7 @@ ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, c
     // One doubling of the substeps is cheaper than an exact solve, but would add energy to a swinging chain.
     Wide most = w_mul(lasting, w_splat(solver->support == SUPPORT_JOINT ? 1 : 4));
     Mask loaded = w_greater(unrefined, w_select(swept, most, w_mul(most, w_splat(0.5F))));
-    flag_lanes(solver, lanes, lane, loaded, RESULT_JOINT_LOADED);
+    if (solver->may_be_exact) flag_lanes(solver, lanes, lane, loaded, RESULT_JOINT_LOADED);
     // Small errors add up along what hangs, and a motor never makes up what it has slipped.
     if (solver->support == SUPPORT_JOINT) opened = m_or(opened, m_and(loaded, swept));
     flag_lanes(solver, lanes, lane, m_and(opened, swept), RESULT_JOINT_OPENED);
@@ -212,7 +212,7 @@ ALWAYS_INLINE void audit_joint_gap(const Solver *solver, const Lanes *lanes, con
         lasting = w_min(w_mul(passing, w_splat(0.5F)), w_splat(JOINT_GAP_TOLERANCE));
     }
     audit_joint_error(solver, lanes, anchors, lane, gap, w_mul(lasting, leniency), w_mul(passing, leniency));
-    if (solver->exact) audit_tautness(solver, lanes, anchors, lane, impulse);
+    if (solver->exact && solver->may_be_exact) audit_tautness(solver, lanes, anchors, lane, impulse);
 }
 
 #endif

@@ -151,6 +151,21 @@ static void sort_constraints(Workspace *work) {
     EACH_FOUND_CONSTRAINT(work, constraint) work->constraints.items[starts[constraint->place]++] = *constraint;
 }
 
+static void refine_hanging_net(const StepContext *sim, Job *job) {
+    const Workspace *work = &sim->dynamics->work;
+    const Group *first = &work->groups.items[job->first_group], *last = first + (2U << job->depth) - 2;
+    Slots slots = slots_of_job(work, job);
+    uint32_t bodies = (uint32_t)(slots.end - slots.begin), joints = 0, holds = 0;
+    for (uint32_t i = first->first_constraint; i < last->first_constraint + last->constraint_count; i++) {
+        const ConstraintRef *constraint = &work->constraints.items[i];
+        joints += constraint->kind < CONSTRAINT_FACE;
+        holds += max_u32(constraint->a, constraint->b) >= SIDE_KINEMATIC;
+    }
+    job->net = is_net(joints, bodies);
+    uint32_t needed = job->net ? refinement_to_hang(sim, job->depth, (float)bodies / (float)holds) : 0;
+    job->refinement = max_u32(job->refinement, min_u32(needed, max_refinement(sim, job->weight)));
+}
+
 static bool reserve_plan(const StepContext *sim) {
     Workspace *work = &sim->dynamics->work;
     Allocator *allocator = sim->space->allocator;
@@ -204,6 +219,7 @@ static bool share_out_jobs(const StepContext *sim) {
     for (uint32_t i = 0; i < work->jobs.count; i++) {
         Job *job = &work->jobs.items[i];
         measure_job(work, job);
+        if (job->depth && job->support == SUPPORT_JOINT) refine_hanging_net(sim, job);
         job->shared = workers > 1 && job->depth > 0 && job->weight > total / (4 * workers);
         size_t *most = job->shared ? &shared_bytes : &work->worker_bytes;
         if (job->byte_count > *most) *most = job->byte_count;
@@ -240,7 +256,9 @@ bool plan_jobs(const StepContext *sim) {
         return true;
     }
     if (!list_joints_and_rows(sim)) return false;
-    uint64_t digest = hash_word(digest_constraints(sim->dynamics), sim->substeps) | 1;
+    uint64_t digest = hash_word(digest_constraints(sim->dynamics),
+                                (uint64_t)float_bits(v3_length(sim->step.gravity)) << 32 | sim->substeps) |
+                      1;
     if (digest != planned) {
         if (!reserve_plan(sim)) return false;
         find_islands(sim, count);

@@ -9,6 +9,7 @@ enum { OVERSTRAINED_STEPS = 4, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 30 };
 // A loose linkage that only a landing has made exact goes back to sweeps after this many steps.
 enum { JOLTED_STEPS = 2 };
 // A landing strains a loose body only while it lasts, so a step in which one moves counts for this many times less.
+// So does one of a large net, whose load swings slowly.
 enum { PATIENCE_IN_MOTION = 3 };
 // A heavy load may rock on what bears it. To stiffen that each time the load comes on would keep it rocking.
 enum { LOADED_SLACK_STEPS = 40 };
@@ -26,6 +27,19 @@ uint32_t max_refinement(const StepContext *sim, uint32_t weight) {
     return refinement;
 }
 
+static float leniency_of(uint32_t depth) { return (float)(1U << min_u32(depth, MAX_LENIENT_DEPTH)); }
+
+// The topmost joints bear the weight of all those bodies, and give way between two of them.
+uint32_t refinement_to_hang(const StepContext *sim, uint32_t depth, float bodies_in_series) {
+    float seconds = sim->step.seconds / (float)sim->substeps;
+    float give = 2 * bodies_in_series * v3_length(sim->step.gravity) * seconds * seconds / REFINED_JOINT_STIFFNESS;
+    uint32_t refinement = 0;
+    while (refinement < MAX_REFINEMENT &&
+           give > JOINT_GAP_TOLERANCE * leniency_of(depth) * (float)(1U << 2 * refinement))
+        refinement++;
+    return refinement;
+}
+
 // With stiffness k = (h w)^2 and damping c = 2 z h w for a substep h, implicit Euler closes k / (k + c) of the error.
 static Softness softness_of(float stiffness, float damping, float rate) {
     return (Softness){stiffness / (stiffness + damping) * rate, (stiffness + damping) / (1 + stiffness + damping)};
@@ -33,7 +47,9 @@ static Softness softness_of(float stiffness, float damping, float rate) {
 
 static Softness joint_softness_of(const Job *job, float rate) {
     float stiffness = job->refinement ? REFINED_JOINT_STIFFNESS : JOINT_STIFFNESS;
-    float lag = max_f(JOINT_DAMPING / stiffness, job->refinement ? REFINED_JOINT_LAG * rate : 0);
+    // A large net's errors are larger and add up, so to close them as quickly would throw it upwards.
+    float seconds = REFINED_JOINT_LAG * (job->net ? leniency_of(job->depth) : 1);
+    float lag = max_f(JOINT_DAMPING / stiffness, job->refinement ? seconds * rate : 0);
     if (job->support == SUPPORT_NONE) stiffness = FREE_JOINT_STIFFNESS;
     return softness_of(stiffness, stiffness * lag, rate);
 }
@@ -47,12 +63,13 @@ Solver solver_for_job(const StepContext *sim, const Job *job) {
                     .seconds = seconds,
                     .rate = rate,
                     .multiple = (float)(1U << job->refinement),
-                    .leniency = (float)(1U << min_u32(job->depth, MAX_LENIENT_DEPTH)),
+                    .leniency = leniency_of(job->depth),
                     .contact = softness_of(CONTACT_STIFFNESS, CONTACT_DAMPING, rate),
                     .joint = joint_softness_of(job, rate),
                     .body_count = job->body_count,
                     .jointed = job->jointed,
                     .dissected = job->depth > 0,
+                    .net = job->net,
                     .support = job->support,
                     .reports_impacts = space_may_want(sim->space, THUD_EVENT_IMPACT)};
 }
@@ -204,7 +221,8 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 v
     if ((flags & RESULT_STRAINED) && !landing && !solver->dissected && solver->refinement > 1)
         rigid->refinement = max_u32(rigid->refinement, solver->refinement);
     if (flags & RESULT_OVERSTRAINED) {
-        rigid->strain_steps = (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + (landing ? 1 : PATIENCE_IN_MOTION);
+        rigid->strain_steps =
+            (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + (landing || solver->net ? 1 : PATIENCE_IN_MOTION);
         if (rigid->strain_steps < OVERSTRAINED_STEPS * PATIENCE_IN_MOTION) return;
         rigid->refinement = min_u32(solver->refinement + 1, MAX_REFINEMENT);
         if (solver->refinement > 0 && !landing && !solver->dissected) rigid->flags |= RIGID_HEAVILY_LOADED;

@@ -45,7 +45,7 @@ static void solve_all_joints(const Solver *solver, const Partition *partition) {
 static void solve_constraints(Solver *solver, const Partition *partition) {
     solve_blocks(solver, partition, EARLY_ROWS);
     bool exact = solver->pass == PASS_PREPARE
-                     ? solver->exact && partition->group->joint_count
+                     ? solver->exact && solver->may_be_exact
                      : (solver->pass == PASS_SOLVE || is_last_relax(solver)) && partition->spare->exact;
     // The solving pass also displaces an articulation, after which its rows are out of date. So there it comes last.
     solver->aiming = exact && solver->pass == PASS_RELAX;
@@ -75,6 +75,7 @@ static void run_group(const JobRun *run, uint32_t node, Pass pass, uint32_t work
     const Workspace *work = &solver.sim->dynamics->work;
     const Group *group = &work->groups.items[run->job->first_group + node];
     solver.pass = pass;
+    solver.may_be_exact = may_be_exact(group, solver.dissected);
     if (work->scratch_bytes) {
         solver.scratch = work->scratch.items + worker * work->scratch_bytes;
         solver.bounce_scratch = solver.scratch + work->articulation_bytes;

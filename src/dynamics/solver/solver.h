@@ -53,6 +53,8 @@ typedef struct Solver {
     size_t body_count;                       // of the job: the distance between a body's records
     bool jointed;                            // the job has joints, so poses are kept up to date in each substep
     bool dissected;                          // the job is one large island, in a tree of groups
+    bool net;                                // which is a net that hangs
+    bool may_be_exact;                       // of the present group
     uint32_t support;                        // of its islands
     bool exact;                              // some body asks for its articulation to be solved exactly
     bool aiming;                             // constraints only bring their rows up to date
