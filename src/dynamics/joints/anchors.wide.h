@@ -171,13 +171,16 @@ ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, c
     if (solver->support == SUPPORT_CONTACT) passing = w_mul(passing, w_splat(LANDING_LENIENCY));
     Wide worse = w_add_mul(error.first, passing, w_splat(MIN_JOINT_WORSENING));
     Mask swept = solved_by(anchors, lane, METHOD_SWEPT), opened = w_greater(error.now, w_max(passing, worse));
-    // One doubling of the substeps is cheaper than an exact solve, but would add energy to a swinging chain.
-    Wide most = w_mul(lasting, w_splat(solver->support == SUPPORT_JOINT ? 1 : 4));
+    // Two doublings of the substeps are cheaper than an exact solve, but would add energy to what swings or flies.
+    static const float swept_loads[SUPPORT_KINDS] = {[SUPPORT_NONE] = 4, [SUPPORT_CONTACT] = 16, [SUPPORT_JOINT] = 1};
+    Wide most = w_mul(lasting, w_splat(swept_loads[solver->support]));
     Mask loaded = w_greater(unrefined, w_select(swept, most, w_mul(most, w_splat(0.5F))));
     if (solver->may_be_exact) flag_lanes(solver, lanes, lane, loaded, RESULT_JOINT_LOADED);
     // Small errors add up along what hangs, and a motor never makes up what it has slipped.
     if (solver->support == SUPPORT_JOINT) opened = m_or(opened, m_and(loaded, swept));
-    flag_lanes(solver, lanes, lane, m_and(opened, swept), RESULT_JOINT_OPENED);
+    // In a blow the gap goes as the substep, so a retry will mend one of up to four times the most.
+    Mask beyond_sweeps = solver->support == SUPPORT_CONTACT ? w_greater(error.now, w_mul(passing, w_splat(4))) : opened;
+    flag_lanes(solver, lanes, lane, m_and(m_and(opened, beyond_sweeps), swept), RESULT_JOINT_OPENED);
     flag_lanes(solver, lanes, lane, opened, RESULT_REJECTED);
     if (solver->support == SUPPORT_JOINT) refined = w_select(swept, w_zero(), refined);
     refined = w_select(solved_by(anchors, lane, METHOD_EXACT), w_zero(), refined);
