@@ -62,13 +62,18 @@ ALWAYS_INLINE Mask lanes_below(uint32_t lane, uint32_t count) {
     return w_less(w_load(numbers), w_splat((float)(int32_t)(count - lane)));
 }
 
+// Of whole numbers under 2^16. `weight` is a half over the bit's value: it shifts the bit to just after the point,
+// where it decides whether rounding to a whole number goes up.
+ALWAYS_INLINE Mask w_has_bit(Wide numbers, Wide weight) {
+    Wide shifted = w_mul(w_add(numbers, w_splat(0.5F)), weight), whole = w_splat(0x1p23F);
+    return w_greater(w_sub(w_add(shifted, whole), whole), shifted);
+}
+
 // The reverse of m_bits.
 ALWAYS_INLINE Mask lanes_from_bits(uint32_t bits) {
     static const float weights[BLOCK] = {0x1p-1F, 0x1p-2F,  0x1p-3F,  0x1p-4F,  0x1p-5F,  0x1p-6F,  0x1p-7F,  0x1p-8F,
                                          0x1p-9F, 0x1p-10F, 0x1p-11F, 0x1p-12F, 0x1p-13F, 0x1p-14F, 0x1p-15F, 0x1p-16F};
-    // Each lane shifts its bit to just after the point, and sees whether rounding to a whole number goes up.
-    Wide shifted = w_mul(w_splat((float)(int32_t)(bits & 0xFFFF) + 0.5F), w_load(weights)), whole = w_splat(0x1p23F);
-    return w_greater(w_sub(w_add(shifted, whole), whole), shifted);
+    return w_has_bit(w_splat((float)(int32_t)(bits & 0xFFFF)), w_load(weights));
 }
 
 typedef struct Wide3 {

@@ -60,8 +60,6 @@ typedef struct ContactPass {
     Wide total, twist, sliding[2]; // the normal impulse, and the changes of friction
 } ContactPass;
 
-#define EACH_REGISTER(lane, count) for (uint32_t lane = 0; (lane) < (count); (lane) += LANES)
-
 // Soft, it pushes overlaps apart; otherwise it only stops them growing.
 ALWAYS_INLINE void find_lacking_speeds(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form,
                                        bool soft, Wide3 speeds, Wide *lacking) {

@@ -57,15 +57,32 @@ ALWAYS_INLINE Wide driven_impulse(const JointBlock *block, uint32_t lane, uint32
     return sum;
 }
 
-static void refresh_joint_rows(const Solver *solver, JointBlock *block, uint32_t lane, const JointEnds *ends) {
-    Wide k[JOINT_ROWS][JOINT_ROWS];
-    Wide3 past_drive = aim_joint_rows(solver, block, lane, ends);
-    joint_mass_matrix(block, lane, ends, k);
-    factor_locked_rows(block, lane, k);
+// As for a plain ball joint, by the condition of each half of the matrix. A cone's row turns the faster, the narrower
+// it is.
+static void limit_turn(JointBlock *block, uint32_t lane, Wide k[JOINT_ROWS][JOINT_ROWS]) {
+    Wide masses[2] = {w_zero(), w_zero()};
+    for (uint32_t i = 0; i < (block->lanes.options & LANES_LOCK_ANGLE ? JOINT_ROWS : TWIST_ROW); i++)
+        masses[i / 3] = w_max(masses[i / 3], ROW(pivots[i]));
+    EACH_ROW_IN(driven_rows(&block->lanes), d)
+        masses[d >= TWIST_ROW] = w_max(masses[d >= TWIST_ROW], ROW(driven[d].mass));
+    Wide condition = w_max(w_mul(masses[0], trace_at(k, 0)), w_mul(masses[1], trace_at(k, TWIST_ROW)));
+    if (block->lanes.limits >> CONE_ROW)
+        condition = w_max(condition, w_div(w_splat(1), w_max(ROW(driven[CONE_ROW].high_limit), w_splat(1e-9F))));
+    SET_ROW(anchors.max_turn, turn_allowed(condition));
+}
+
+static void weigh_joint_rows(const Solver *solver, JointBlock *block, JointPass *passes) {
+    EACH_JOINT_PASS(pass, passes) joint_mass_matrix(block, lane, &pass->ends, pass->mass_matrix);
+    factor_locked_rows(block, passes);
+    EACH_ROW_IN(driven_rows(&block->lanes), d)
+        EACH_JOINT_PASS(pass, passes) weigh_driven_row(block, lane, d, pass->mass_matrix);
+    if (solver->pass == PASS_PREPARE) EACH_JOINT_PASS(pass, passes) limit_turn(block, lane, pass->mass_matrix);
+}
+
+ALWAYS_INLINE void measure_driven_rows(JointBlock *block, uint32_t lane, const JointPass *pass) {
     uint32_t driven = driven_rows(&block->lanes), coned = driven >> CONE_ROW;
-    EACH_ROW_IN(driven, d) {
-        weigh_driven_row(block, lane, d, k);
-        if (d == CONE_ROW) continue;
+    Wide3 past_drive = block->lanes.options & LANES_DRIVE ? turn_past_drive(block, lane, pass) : w3_zero();
+    EACH_ROW_IN(driven &ALL_ROWS, d) {
         Wide at = d == TWIST_ROW ? ROW(twist) : d == 0 ? w_add(ROW(errors[0]), ROW(rest_length)) : ROW(errors[d]);
         SET_ROW(driven[d].coordinate, at);
         if (!(block->lanes.springs >> d & 1)) continue;
@@ -83,12 +100,22 @@ static void refresh_joint_rows(const Solver *solver, JointBlock *block, uint32_t
     }
 }
 
-// The speed along a driven row once these impulses have acted.
-ALWAYS_INLINE Wide driven_speed(const JointBlock *block, uint32_t lane, uint32_t d, const Wide speeds[JOINT_ROWS],
-                                const Wide changes[JOINT_ROWS]) {
-    Wide speed = along_row(block, lane, d, speeds);
-    UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) speed = w_add_mul(speed, ROW(driven[d].coupling[i]), changes[i]);
-    return speed;
+// The masses serve until some body of the block has turned too far, or slides.
+static void refresh_joint_rows(const Solver *solver, JointBlock *block, JointPass *passes) {
+    bool stale = block->lanes.options & LANES_SLIDE;
+    EACH_JOINT_PASS(pass, passes) stale |= follow_bodies(solver, block, lane, pass);
+    EACH_JOINT_PASS(pass, passes) measure_twist(block, lane, pass->between);
+    EACH_JOINT_PASS(pass, passes) aim_angular_rows(block, lane, pass);
+    if (stale) weigh_joint_rows(solver, block, passes);
+    EACH_JOINT_PASS(pass, passes) measure_driven_rows(block, lane, pass);
+}
+
+// The speed along a driven row once the pass's changes have acted.
+ALWAYS_INLINE Wide driven_speed(const JointBlock *block, uint32_t lane, uint32_t d, const JointPass *pass) {
+    const Wide *changes = pass->changes;
+    Wide linear = w3_dot(ROW3(driven[d].coupling), (Wide3){changes[0], changes[1], changes[2]}),
+         angular = w3_dot(ROW3(driven[d].coupling + TWIST_ROW), (Wide3){changes[3], changes[4], changes[5]});
+    return w_add(w_add(along_row(block, lane, d, pass->speeds), linear), angular);
 }
 
 // Implicit Euler: both passes of a substep solve the same equation.
@@ -107,38 +134,33 @@ ALWAYS_INLINE Wide share_of_bound(Wide bound, Wide own, Wide all) {
     return w_sqrt(w_max(w_sub_mul(square, scale, w_sub(all, own)), w_zero()));
 }
 
-typedef struct RowBounds {
-    Wide springs[JOINT_ROWS], motors[JOINT_ROWS];
-} RowBounds;
-
 // A drive's force and torque, and friction against a swing, are bounded alike in every direction.
-static void bound_driven_rows(const JointBlock *block, uint32_t lane, const Wide speeds[JOINT_ROWS],
-                              const Wide changes[JOINT_ROWS], RowBounds *bounds) {
+ALWAYS_INLINE void bound_driven_rows(const JointBlock *block, uint32_t lane, JointPass *pass) {
     const Lanes *lanes = &block->lanes;
     Wide squares[JOINT_ROWS], sums[2] = {w_zero(), w_zero()};
-    EACH_ROW_IN(lanes->springs, d) bounds->springs[d] = ROW(driven[d].max_spring);
-    EACH_ROW_IN(lanes->motors, d) bounds->motors[d] = ROW(driven[d].max_motor);
+    EACH_ROW_IN(lanes->springs, d) pass->max_springs[d] = ROW(driven[d].max_spring);
+    EACH_ROW_IN(lanes->motors, d) pass->max_motors[d] = ROW(driven[d].max_motor);
     if (lanes->options & LANES_DRIVE) {
         EACH_ROW_IN(lanes->springs, d) {
-            Wide wanted = wanted_spring(block, lane, d, driven_speed(block, lane, d, speeds, changes));
+            Wide wanted = wanted_spring(block, lane, d, driven_speed(block, lane, d, pass));
             squares[d] = w_mul(wanted, wanted);
             sums[d / 3] = w_add(sums[d / 3], squares[d]);
         }
         EACH_ROW_IN(lanes->springs, d)
-            bounds->springs[d] =
+            pass->max_springs[d] =
                 w_select(w_greater(ROW(has_drive), w_zero()),
-                         share_of_bound(bounds->springs[d], squares[d], sums[d / 3]), bounds->springs[d]);
+                         share_of_bound(pass->max_springs[d], squares[d], sums[d / 3]), pass->max_springs[d]);
     }
     if ((lanes->motors & SWING_ROWS) != SWING_ROWS) return;
     for (uint32_t d = SWING_ROW; d < JOINT_ROWS; d++) {
-        Wide wanted = wanted_motor(block, lane, d, driven_speed(block, lane, d, speeds, changes));
+        Wide wanted = wanted_motor(block, lane, d, driven_speed(block, lane, d, pass));
         squares[d] = w_mul(wanted, wanted);
     }
     for (uint32_t d = SWING_ROW; d < JOINT_ROWS; d++)
-        bounds->motors[d] =
+        pass->max_motors[d] =
             w_select(w_greater(ROW(round_friction), w_zero()),
-                     share_of_bound(bounds->motors[d], squares[d], w_add(squares[SWING_ROW], squares[SWING_ROW + 1])),
-                     bounds->motors[d]);
+                     share_of_bound(pass->max_motors[d], squares[d], w_add(squares[SWING_ROW], squares[SWING_ROW + 1])),
+                     pass->max_motors[d]);
 }
 
 // `separation` and `speed` count away from the limit. Gives the new impulse.
@@ -151,48 +173,54 @@ ALWAYS_INLINE Wide solve_limit(const Solver *solver, WideSoftness softness, Wide
 }
 
 // Gives the change of the row's whole impulse.
-ALWAYS_INLINE Wide solve_driven_row(const Solver *solver, WideSoftness softness, JointBlock *block, uint32_t lane,
-                                    uint32_t d, Wide speed, const RowBounds *bounds) {
+ALWAYS_INLINE Wide solve_driven_row(const Solver *solver, JointBlock *block, uint32_t lane, uint32_t d,
+                                    const JointPass *pass) {
+    Wide speed = driven_speed(block, lane, d, pass);
     Wide mass = ROW(driven[d].mass), inverse_mass = ROW(driven[d].inverse_mass), change = w_zero();
     if (block->lanes.springs >> d & 1) {
-        Wide spring = w_clamp(wanted_spring(block, lane, d, speed), w_negate(bounds->springs[d]), bounds->springs[d]);
+        Wide spring =
+            w_clamp(wanted_spring(block, lane, d, speed), w_negate(pass->max_springs[d]), pass->max_springs[d]);
         change = w_sub(spring, ROW(driven[d].spring));
         SET_ROW(driven[d].spring, spring);
     }
     if (block->lanes.motors >> d & 1) {
         Wide motor = w_clamp(wanted_motor(block, lane, d, w_add_mul(speed, inverse_mass, change)),
-                             w_negate(bounds->motors[d]), bounds->motors[d]);
+                             w_negate(pass->max_motors[d]), pass->max_motors[d]);
         change = w_add(change, w_sub(motor, ROW(driven[d].motor)));
         SET_ROW(driven[d].motor, motor);
     }
     if (!(block->lanes.limits >> d & 1)) return change;
     Wide at = ROW(driven[d].coordinate);
-    Wide low = solve_limit(solver, softness, w_sub(at, ROW(driven[d].low_limit)),
-                           w_add_mul(speed, inverse_mass, change), mass, ROW(driven[d].low));
-    change = w_add(change, w_sub(low, ROW(driven[d].low)));
-    Wide high = solve_limit(solver, softness, w_sub(ROW(driven[d].high_limit), at),
+    if (d != CONE_ROW) {
+        Wide low = solve_limit(solver, pass->softness, w_sub(at, ROW(driven[d].low_limit)),
+                               w_add_mul(speed, inverse_mass, change), mass, ROW(driven[d].low));
+        change = w_add(change, w_sub(low, ROW(driven[d].low)));
+        SET_ROW(driven[d].low, low);
+    }
+    Wide high = solve_limit(solver, pass->softness, w_sub(ROW(driven[d].high_limit), at),
                             w_negate(w_add_mul(speed, inverse_mass, change)), mass, ROW(driven[d].high));
     change = w_sub(change, w_sub(high, ROW(driven[d].high)));
-    SET_ROW(driven[d].low, low);
     SET_ROW(driven[d].high, high);
     return change;
 }
 
+ALWAYS_INLINE void add_driven_change(const JointBlock *block, uint32_t lane, uint32_t d, Wide change,
+                                     Wide changes[JOINT_ROWS]) {
+    UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) if (i < TWIST_ROW || (block->lanes.options & LANES_LOCK_ANGLE))
+        changes[i] = w_sub_mul(changes[i], ROW(driven[d].reaction[i]), change);
+    if (d != CONE_ROW) changes[d] = w_add(changes[d], change);
+    for (uint32_t i = 0; d == CONE_ROW && i < 2; i++)
+        changes[SWING_ROW + i] = w_add_mul(changes[SWING_ROW + i], change, ROW(swing_direction[i]));
+}
+
 // Adds to the changes that the locked rows have asked for.
-ALWAYS_INLINE void solve_driven_rows(const Solver *solver, WideSoftness softness, JointBlock *block, uint32_t lane,
-                                     const Wide speeds[JOINT_ROWS], Wide changes[JOINT_ROWS]) {
+static void solve_driven_rows(const Solver *solver, JointBlock *block, JointPass *passes) {
     const Lanes *lanes = &block->lanes;
-    RowBounds bounds;
-    if (lanes->springs | lanes->motors) bound_driven_rows(block, lane, speeds, changes, &bounds);
+    if (lanes->springs | lanes->motors) EACH_JOINT_PASS(pass, passes) bound_driven_rows(block, lane, pass);
     for (uint32_t left = driven_rows(lanes), d = 0; left; left ^= 1U << d) {
         d = solver->backwards ? highest_bit(left) : lowest_bit(left);
-        Wide change =
-            solve_driven_row(solver, softness, block, lane, d, driven_speed(block, lane, d, speeds, changes), &bounds);
-        UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) changes[i] =
-            w_sub_mul(changes[i], ROW(driven[d].reaction[i]), change);
-        if (d != CONE_ROW) changes[d] = w_add(changes[d], change);
-        for (uint32_t i = 0; d == CONE_ROW && i < 2; i++)
-            changes[SWING_ROW + i] = w_add_mul(changes[SWING_ROW + i], change, ROW(swing_direction[i]));
+        EACH_JOINT_PASS(pass, passes)
+        add_driven_change(block, lane, d, solve_driven_row(solver, block, lane, d, pass), pass->changes);
     }
 }
 

@@ -8,6 +8,9 @@
 // Radians or metres: a limit that is never reached.
 #define NO_JOINT_LIMIT 1e9F
 
+// Newton seconds: no limit, and its square still fits a float.
+#define ENDLESS_IMPULSE 1e18F
+
 // How a joint is being solved: by sweeps; as part of an articulation; or, where that is too dense, in more substeps.
 enum { METHOD_SWEPT, METHOD_EXACT, METHOD_REFINED };
 
@@ -68,8 +71,13 @@ static inline Anchors *anchors_of(Lanes *lanes) {
 
 static inline uint32_t driven_rows(const Lanes *lanes) { return lanes->motors | lanes->springs | lanes->limits; }
 
+// Each lane's bits from its JointTag, as numbers.
+typedef struct JointRowBits {
+    float locked[BLOCK], limited[BLOCK], springs[BLOCK];
+} JointRowBits;
+
 // The parts of a joint block that are not worth doing wide.
-INTERNAL void load_joint_settings(const Solver *solver, JointBlock *block);
+INTERNAL void load_joint_options(const Solver *solver, JointBlock *block, JointRowBits *bits);
 INTERNAL void store_joint_impulses(const Solver *solver, const JointBlock *block);
 
 // Each runs the solver's present pass over a partition's joints of its kind.

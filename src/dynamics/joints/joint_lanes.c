@@ -1,55 +1,9 @@
-// Copies joints' settings into a block, and their impulses back.
+// Finds what a block of joints needs, and writes their impulses back.
 #include "dynamics/joints/joint_block.h"
 #include "dynamics/tolerances.h"
 
-// Newton seconds: no limit, and its square still fits a float.
-static const float ENDLESS_IMPULSE = 1e18F;
-
 static float impulse_limit(float strength, float seconds) {
     return strength > 0 ? min_f(strength * seconds, ENDLESS_IMPULSE) : ENDLESS_IMPULSE;
-}
-
-static void load_limits(const Solver *solver, const JointTag *tag, const Joint *joint, uint32_t d, DrivenRow *row,
-                        uint32_t lane) {
-    if (d == CONE_ROW) {
-        row->low[lane] = 0;
-        row->high[lane] = joint->cone_impulse / solver->multiple;
-        row->low_limit[lane] = -NO_JOINT_LIMIT;
-        row->high_limit[lane] = joint_has_cone(joint) ? joint->cone_angle : NO_JOINT_LIMIT;
-        return;
-    }
-    bool limited = tag->limited >> d & 1;
-    // A rope's ends may pass each other, which a limit of zero along the line between them would stop.
-    bool is_rope = tag->type == THUD_JOINT_DISTANCE && joint->axes[d].low == 0;
-    row->low[lane] = joint->axis_impulses[d].low / solver->multiple;
-    row->high[lane] = joint->axis_impulses[d].high / solver->multiple;
-    row->low_limit[lane] = limited && !is_rope ? joint->axes[d].low : -NO_JOINT_LIMIT;
-    row->high_limit[lane] = limited ? joint->axes[d].high : NO_JOINT_LIMIT;
-}
-
-static void load_motor(const Solver *solver, const Joint *joint, uint32_t d, DrivenRow *row, uint32_t lane) {
-    row->motor[lane] = joint->axis_impulses[d].motor / solver->multiple;
-    row->motor_speed[lane] = joint->axes[d].motor_speed;
-    row->max_motor[lane] = min_f(joint->axes[d].motor_strength * solver->seconds, ENDLESS_IMPULSE);
-}
-
-static void load_spring(const Solver *solver, const JointTag *tag, const Joint *joint, uint32_t d, DrivenRow *row,
-                        uint32_t lane) {
-    JointAxis axis = tag->springs >> d & 1 ? joint->axes[d] : (JointAxis){0};
-    float h = solver->seconds, most = impulse_limit(axis.spring_strength, h);
-    if (joint_has_drive(joint) && (tag->springs >> d & 1)) {
-        axis = (JointAxis){.frequency = joint->drive_frequency, .damping = joint->drive_damping};
-        if (d < TWIST_ROW) axis.target = v3_axis(joint->drive_offset, d);
-        most = min_f((d < TWIST_ROW ? joint->drive_force : joint->drive_torque) * h, ENDLESS_IMPULSE);
-    }
-    float turn = 2 * THUD_PI * axis.frequency * h;
-    row->stiffness[0][lane] = turn * turn;
-    row->stiffness[1][lane] = axis.stiffness * h * h;
-    row->damping[0][lane] = 2 * axis.damping * turn;
-    row->damping[1][lane] = axis.damper * h;
-    row->spring[lane] = joint->axis_impulses[d].spring / solver->multiple;
-    row->max_spring[lane] = most;
-    row->target[lane] = axis.target;
 }
 
 // A kinematic body pulls no harder than it pushes, so the level wins against it. Such a joint gives way, unbroken.
@@ -66,7 +20,7 @@ static void load_kinematic_strength(const Solver *solver, JointBlock *block, uin
     block->max_torque[lane] = min_f(most * island->span, ENDLESS_IMPULSE);
 }
 
-static void load_joint_options(const Solver *solver, const JointTag *tag, JointBlock *block, uint32_t lane) {
+static void load_strength_and_drive(const Solver *solver, const JointTag *tag, JointBlock *block, uint32_t lane) {
     const Lanes *lanes = &block->lanes;
     const Joint *joint = (const Joint *)lanes->records[lane];
     if (lanes->options & LANES_BREAK) {
@@ -84,47 +38,38 @@ static void load_joint_options(const Solver *solver, const JointTag *tag, JointB
             joint_has_drive(joint) && !((tag->locked | tag->limited) & ANGULAR_ROWS) && !joint_has_cone(joint);
         for (uint32_t i = 0; i < 4; i++) block->drive_rotation[i][lane] = i < 3 ? v3_axis(quat_vector(q), i) : q.w;
     }
-    const JointAxis *y = &joint->axes[SWING_ROW], *z = y + 1;
-    if (lanes->motors & SWING_ROWS)
-        block->round_friction[lane] =
-            y->motor_speed == 0 && z->motor_speed == 0 && y->motor_strength == z->motor_strength;
-    for (uint32_t left = driven_rows(lanes); left; left &= left - 1) {
-        uint32_t d = lowest_bit(left);
-        if (lanes->limits >> d & 1) load_limits(solver, tag, joint, d, &block->driven[d], lane);
-        if (lanes->motors >> d & 1) load_motor(solver, joint, d, &block->driven[d], lane);
-        if (lanes->springs >> d & 1) load_spring(solver, tag, joint, d, &block->driven[d], lane);
-    }
 }
 
-void load_joint_settings(const Solver *solver, JointBlock *block) {
-    static const JointTag unused = {.type = THUD_JOINT_FIXED, .locked = ALL_ROWS};
+void load_joint_options(const Solver *solver, JointBlock *block, JointRowBits *bits) {
+    static const JointTag unused = {.type = THUD_JOINT_FIXED, .locked = LINEAR_ROWS};
     Lanes *lanes = &block->lanes;
-    const JointTag *tags[BLOCK];
+    const JointTag *all_tags = solver->sim->dynamics->joint_tags.items, *tags[BLOCK];
+    uint32_t motors = 0, springs = 0, limits = 0, locked = 0, unlocked = 0,
+             options = lanes->options & LANES_KINEMATIC ? LANES_BREAK : 0;
     for (uint32_t lane = 0; lane < BLOCK; lane++) {
         const Joint *joint = (const Joint *)lanes->records[lane];
-        tags[lane] =
-            lane < lanes->count ? &solver->sim->dynamics->joint_tags.items[lanes->constraints[lane]->id] : &unused;
-        lanes->motors |= tags[lane]->motors;
-        lanes->springs |= tags[lane]->springs;
-        lanes->limits |= tags[lane]->limited;
-        if (lanes->kind == CONSTRAINT_SWINGING_JOINT && joint_has_cone(joint)) lanes->limits |= 1U << CONE_ROW;
-        if (joint_is_breakable(joint) || (lanes->options & LANES_KINEMATIC)) lanes->options |= LANES_BREAK;
-        if (tags[lane]->springs && joint_has_drive(joint)) lanes->options |= LANES_DRIVE;
-    }
-    for (uint32_t lane = 0; lane < BLOCK; lane++) {
-        const Joint *joint = (const Joint *)lanes->records[lane];
-        const JointTag *tag = tags[lane];
+        const JointTag *tag = tags[lane] = lane < lanes->count ? &all_tags[lanes->constraints[lane]->id] : &unused;
+        motors |= tag->motors;
+        springs |= tag->springs;
+        limits |= tag->limited | (uint32_t)joint_has_cone(joint) << CONE_ROW;
+        locked |= tag->locked;
+        unlocked |= ~tag->locked;
+        if (joint_is_breakable(joint)) options |= LANES_BREAK;
+        if (tag->springs && joint_has_drive(joint)) options |= LANES_DRIVE;
+        bits->locked[lane] = (float)(int32_t)tag->locked;
+        bits->limited[lane] = (float)(int32_t)tag->limited;
+        bits->springs[lane] = (float)(int32_t)tag->springs;
         block->is_distance[lane] = tag->type == THUD_JOINT_DISTANCE;
         block->counts_turns[lane] = joint_counts_turns(tag);
         block->rest_length[lane] = joint->rest_length;
         block->twist[lane] = joint->coordinate;
-        for (uint32_t row = 0; row < JOINT_ROWS; row++) {
-            bool locked = tag->locked >> row & 1;
-            block->locked[row][lane] = locked;
-            block->impulses[row][lane] = locked ? joint->impulses[row] / solver->multiple : 0;
-        }
-        load_joint_options(solver, tag, block, lane);
     }
+    lanes->motors = motors;
+    lanes->springs = springs;
+    lanes->limits = lanes->kind == CONSTRAINT_SWINGING_JOINT ? limits : limits & ALL_ROWS;
+    lanes->options |=
+        options | (locked & ANGULAR_ROWS ? LANES_LOCK_ANGLE : 0) | (unlocked & LINEAR_ROWS ? LANES_SLIDE : 0);
+    for (uint32_t lane = 0; options && lane < BLOCK; lane++) load_strength_and_drive(solver, tags[lane], block, lane);
 }
 
 static void store_driven_impulses(const Solver *solver, const JointBlock *block, uint32_t lane) {

@@ -4,6 +4,25 @@
 
 #include "dynamics/joints/anchors.wide.h"
 
+// What a register of joints carries from one stage of a pass to the next. Most stages are a long chain of sums that
+// wait for each other, and the processor overlaps one register's with the next register's.
+typedef struct JointPass {
+    JointEnds ends;
+    Wide4 between; // b's frame in a's
+    WideAxes axes; // of a's frame
+    Wide3 axis_b;
+    Wide mass_matrix[JOINT_ROWS][JOINT_ROWS];
+    Wide scaled_lower[JOINT_ROWS * (JOINT_ROWS - 1) / 2]; // its L D
+    Wide speeds[JOINT_ROWS], changes[JOINT_ROWS];         // along the rows, and of their impulses
+    Wide max_springs[JOINT_ROWS], max_motors[JOINT_ROWS];
+    WideSoftness softness;
+} JointPass;
+
+// Over the registers of the `block` in scope.
+#define EACH_JOINT_PASS(pass, passes)                                                  \
+    for (uint32_t lane = 0, count_ = block->lanes.count; lane < count_; lane += LANES) \
+        for (JointPass * (pass) = &(passes)[lane / LANES]; (pass); (pass) = NULL)
+
 // Twice the angle of the point (cosine, sine), for a cosine that is not negative. Halving the angle twice leaves a
 // tangent under 0.42, where the series is good to a float's last place.
 ALWAYS_INLINE Wide doubled_angle(Wide sine, Wide cosine) {
@@ -33,7 +52,7 @@ ALWAYS_INLINE WideAxes row_axes(const JointBlock *block, uint32_t lane, uint32_t
 
 // Swing-twist decomposition. The swing's coordinates are its rotation vector along a's y and z, and each row's axis is
 // the gradient of its coordinate. Those grow without bound as the swing nears a half turn, and are cut short.
-static WideAxes aim_swinging_rows(JointBlock *block, uint32_t lane, Wide4 between, WideAxes axes, Wide3 axis_b) {
+ALWAYS_INLINE WideAxes aim_swinging_rows(JointBlock *block, uint32_t lane, Wide4 between, WideAxes axes, Wide3 axis_b) {
     Wide cosine = w_sqrt(w_add_mul(w_mul(between.x, between.x), between.w, between.w));
     Wide sine = w_sqrt(w_add_mul(w_mul(between.y, between.y), between.z, between.z));
     Wide angle = doubled_angle(sine, cosine);
@@ -56,24 +75,24 @@ static WideAxes aim_swinging_rows(JointBlock *block, uint32_t lane, Wide4 betwee
                       w3_select(plain, axes.z, rows.z)};
 }
 
-// Gives b's frame in a's.
-ALWAYS_INLINE Wide4 aim_angular_rows(JointBlock *block, uint32_t lane, Wide4 frame_a, Wide4 frame_b, WideAxes axes) {
-    Wide4 between = wq_mul(wq_inverse(frame_a), frame_b);
+ALWAYS_INLINE void measure_twist(JointBlock *block, uint32_t lane, Wide4 between) {
     Wide twist = doubled_angle(w_select(w_less(between.w, w_zero()), w_negate(between.x), between.x), w_abs(between.w));
     SET_ROW(errors[TWIST_ROW], twist);
     SET_ROW(twist, w_select(w_greater(ROW(counts_turns), w_zero()), continue_angle(ROW(twist), twist), twist));
-    Wide3 axis_b = wq_axes(frame_b).x;
+}
+
+ALWAYS_INLINE void aim_angular_rows(JointBlock *block, uint32_t lane, const JointPass *pass) {
+    WideAxes axes = pass->axes;
     if (block->lanes.kind == CONSTRAINT_SWINGING_JOINT) {
-        axes = aim_swinging_rows(block, lane, between, axes, axis_b);
+        axes = aim_swinging_rows(block, lane, pass->between, axes, pass->axis_b);
     } else {
-        Wide3 lean = w3_cross(axes.x, axis_b);
+        Wide3 lean = w3_cross(axes.x, pass->axis_b);
         SET_ROW(errors[SWING_ROW], w3_dot(lean, axes.y));
         SET_ROW(errors[SWING_ROW + 1], w3_dot(lean, axes.z));
     }
     SET_ROW3(axes[TWIST_ROW], axes.x);
     SET_ROW3(axes[SWING_ROW], axes.y);
     SET_ROW3(axes[SWING_ROW + 1], axes.z);
-    return between;
 }
 
 // a is held where b's anchor now is. The curvature has the Coriolis term of an anchor that slides in a rotating frame.
@@ -99,19 +118,24 @@ ALWAYS_INLINE void aim_linear_rows(const Solver *solver, JointBlock *block, uint
     SET_ROW3(curvature, w3_select(distance, w3_zero(), bend));
 }
 
-// Gives the rotation vector, in the world, by which b is past the pose of its drive.
-ALWAYS_INLINE Wide3 aim_joint_rows(const Solver *solver, JointBlock *block, uint32_t lane, const JointEnds *ends) {
-    AnchorPose pose = pose_anchors(solver, &block->anchors, &block->lanes, lane, ends);
+// Gives whether any has turned too far for the factors of the step's start.
+ALWAYS_INLINE bool follow_bodies(const Solver *solver, JointBlock *block, uint32_t lane, JointPass *pass) {
+    AnchorPose pose = pose_anchors(solver, &block->anchors, &block->lanes, lane, &pass->ends);
     Wide4 frames[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) frames[side] =
         wq_mul(pose.rotations[side], w4_of(ROW3(frames[side]), ROW(frames[side][3])));
-    WideAxes axes = wq_axes(frames[0]);
-    Wide4 between = aim_angular_rows(block, lane, frames[0], frames[1], axes);
-    aim_linear_rows(solver, block, lane, ends, &pose, axes);
-    if (!(block->lanes.options & LANES_DRIVE)) return w3_zero();
-    Wide4 past = wq_mul(between, wq_inverse(w4_of(ROW3(drive_rotation), ROW(drive_rotation[3]))));
+    pass->between = wq_mul(wq_inverse(frames[0]), frames[1]);
+    pass->axis_b = wq_axes(frames[1]).x;
+    pass->axes = wq_axes(frames[0]);
+    aim_linear_rows(solver, block, lane, &pass->ends, &pose, pass->axes);
+    return solver->pass == PASS_PREPARE || m_bits(has_turned_past(pose.rotations, ROW(anchors.max_turn)));
+}
+
+// The rotation vector, in the world, by which b is past the pose of its drive.
+ALWAYS_INLINE Wide3 turn_past_drive(const JointBlock *block, uint32_t lane, const JointPass *pass) {
+    Wide4 past = wq_mul(pass->between, wq_inverse(w4_of(ROW3(drive_rotation), ROW(drive_rotation[3]))));
     Wide sine = w3_length(w3_of(past)), gain = w_mul(doubled_angle(sine, w_abs(past.w)), w_inverse_or_zero(sine));
-    return axes_apply(axes, w3_scale(w3_of(past), w_select(w_less(past.w, w_zero()), w_negate(gain), gain)));
+    return axes_apply(pass->axes, w3_scale(w3_of(past), w_select(w_less(past.w, w_zero()), w_negate(gain), gain)));
 }
 
 // J M^-1 J^T
@@ -143,32 +167,68 @@ ALWAYS_INLINE Wide trace_at(Wide k[JOINT_ROWS][JOINT_ROWS], uint32_t row) {
     return w_add(w_add(k[i][i], k[i + 1][i + 1]), k[i + 2][i + 2]);
 }
 
-// L D L^T of the locked rows alone: a free row gets an inverse pivot of zero, which takes it out of every sum.
-ALWAYS_INLINE void factor_locked_rows(JointBlock *block, uint32_t lane, Wide k[JOINT_ROWS][JOINT_ROWS]) {
-    Wide left[JOINT_ROWS][JOINT_ROWS];
-    UNROLL for (uint32_t j = 0; j < JOINT_ROWS; j++) {
-        UNROLL for (uint32_t i = j; i < JOINT_ROWS; i++) {
-            left[i][j] = k[i][j];
-            UNROLL for (uint32_t m = 0; m < j; m++) left[i][j] =
-                w_sub_mul(left[i][j], left[i][m], ROW(lower[below_diagonal(j, m)]));
+// L D L^T of the locked rows alone: a free row gets an inverse pivot of zero, which takes it out of every sum. These
+// are the columns of the linear rows or of the angular ones, from `first`, and the rows go up to `end`.
+ALWAYS_INLINE void factor_three_rows(JointBlock *block, uint32_t lane, JointPass *pass, uint32_t first, uint32_t end) {
+    Wide(*k)[JOINT_ROWS] = pass->mass_matrix, *scaled = pass->scaled_lower, trace = trace_at(k, first);
+    UNROLL for (uint32_t j = first; j < first + 3; j++) {
+        Wide left[JOINT_ROWS];
+        UNROLL for (uint32_t i = j; i < end; i++) {
+            left[i] = k[i][j];
+            UNROLL for (uint32_t m = 0; m < j; m++) left[i] =
+                w_sub_mul(left[i], ROW(lower[below_diagonal(i, m)]), scaled[below_diagonal(j, m)]);
         }
-        Wide pivot = w_mul(inverse_pivot(left[j][j], k[j][j], trace_at(k, j)), ROW(locked[j]));
+        Wide pivot = w_mul(inverse_pivot(left[j], k[j][j], trace), ROW(locked[j]));
         SET_ROW(pivots[j], pivot);
-        UNROLL for (uint32_t i = j + 1; i < JOINT_ROWS; i++)
-            SET_ROW(lower[below_diagonal(i, j)], w_mul(left[i][j], pivot));
+        UNROLL for (uint32_t i = j + 1; i < end; i++) {
+            scaled[below_diagonal(i, j)] = left[i];
+            SET_ROW(lower[below_diagonal(i, j)], w_mul(left[i], pivot));
+        }
     }
+}
+
+ALWAYS_INLINE void factor_locked_rows(JointBlock *block, JointPass *passes) {
+    if (!(block->lanes.options & LANES_LOCK_ANGLE)) {
+        EACH_JOINT_PASS(pass, passes) factor_three_rows(block, lane, pass, 0, TWIST_ROW);
+        return;
+    }
+    EACH_JOINT_PASS(pass, passes) factor_three_rows(block, lane, pass, 0, JOINT_ROWS);
+    EACH_JOINT_PASS(pass, passes) factor_three_rows(block, lane, pass, TWIST_ROW, JOINT_ROWS);
+}
+
+ALWAYS_INLINE void solve_first_rows(const JointBlock *block, uint32_t lane, uint32_t end, Wide x[JOINT_ROWS]) {
+    UNROLL for (uint32_t i = 1; i < end; i++) {
+        UNROLL for (uint32_t j = 0; j < i; j++) x[i] = w_sub_mul(x[i], ROW(lower[below_diagonal(i, j)]), x[j]);
+    }
+    UNROLL for (uint32_t back = 0; back < end; back++) {
+        uint32_t i = end - 1 - back;
+        x[i] = w_mul(x[i], ROW(pivots[i]));
+        UNROLL for (uint32_t j = end - 1; j > i; j--) x[i] = w_sub_mul(x[i], ROW(lower[below_diagonal(j, i)]), x[j]);
+    }
+    UNROLL for (uint32_t i = end; i < JOINT_ROWS; i++) x[i] = w_zero();
 }
 
 // Turns speeds along the rows into the impulses along the locked rows that would cause them.
 ALWAYS_INLINE void solve_locked_rows(const JointBlock *block, uint32_t lane, Wide x[JOINT_ROWS]) {
-    UNROLL for (uint32_t i = 1; i < JOINT_ROWS; i++) {
-        UNROLL for (uint32_t j = 0; j < i; j++) x[i] = w_sub_mul(x[i], ROW(lower[below_diagonal(i, j)]), x[j]);
-    }
-    UNROLL for (uint32_t back = 0; back < JOINT_ROWS; back++) {
-        uint32_t i = JOINT_ROWS - 1 - back;
-        x[i] = w_mul(x[i], ROW(pivots[i]));
-        UNROLL for (uint32_t j = i + 1; j < JOINT_ROWS; j++) x[i] =
-            w_sub_mul(x[i], ROW(lower[below_diagonal(j, i)]), x[j]);
+    if (block->lanes.options & LANES_LOCK_ANGLE)
+        solve_first_rows(block, lane, JOINT_ROWS, x);
+    else
+        solve_first_rows(block, lane, TWIST_ROW, x);
+}
+
+// The reverse, from the impulses that they have. A row that has no pivot counts for nothing.
+ALWAYS_INLINE void speeds_of_locked_rows(const JointBlock *block, uint32_t lane, Wide x[JOINT_ROWS]) {
+    uint32_t end = block->lanes.options & LANES_LOCK_ANGLE ? JOINT_ROWS : TWIST_ROW;
+    Wide scaled[JOINT_ROWS];
+    UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
+        x[i] = w_zero();
+        if (i >= end) continue;
+        Wide sum = w_mul(ROW(impulses[i]), ROW(locked[i]));
+        UNROLL for (uint32_t j = i + 1; j < JOINT_ROWS; j++) if (j < end) sum =
+            w_add_mul(sum, ROW(lower[below_diagonal(j, i)]), w_mul(ROW(impulses[j]), ROW(locked[j])));
+        sum = scaled[i] = w_mul(sum, w_inverse_or_zero(ROW(pivots[i])));
+        UNROLL for (uint32_t j = 0; j < i; j++) sum = w_add_mul(sum, ROW(lower[below_diagonal(i, j)]), scaled[j]);
+        x[i] = w_mul(sum, ROW(locked[i]));
     }
 }
 

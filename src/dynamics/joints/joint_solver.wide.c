@@ -1,6 +1,6 @@
 // Every joint of six axes but the plain ball. The locked rows are solved together, so a light door on a long arm
 // neither sags nor shakes.
-#include "dynamics/joints/driven_rows.inl"
+#include "dynamics/joints/joint_settings.inl"
 #include "dynamics/solver/energy.h"
 
 // The impulse on b and the angular one about the anchor, from impulses along the rows.
@@ -54,33 +54,46 @@ static void limit_to_strength(const Solver *solver, JointBlock *block, uint32_t 
     }
 }
 
-ALWAYS_INLINE void solve_joint_rows(const Solver *solver, JointBlock *block, uint32_t lane, JointEnds *ends) {
-    bool soft = solver->pass == PASS_SOLVE;
-    WideSoftness softness = joint_softness(solver, &block->anchors, lane);
+ALWAYS_INLINE void measure_row_speeds(const Solver *solver, const JointBlock *block, uint32_t lane, JointPass *pass) {
+    pass->softness = joint_softness(solver, &block->anchors, lane);
     if (block->lanes.options & LANES_KINEMATIC)
-        softness.rate = w_select(w_greater(ROW(return_rate), w_zero()), ROW(return_rate), softness.rate);
-    WideVelocity parting = anchors_parting(&block->anchors, lane, ends);
-    Wide speeds[JOINT_ROWS], changes[JOINT_ROWS];
+        pass->softness.rate = w_select(w_greater(ROW(return_rate), w_zero()), ROW(return_rate), pass->softness.rate);
+    WideVelocity parting = anchors_parting(&block->anchors, lane, &pass->ends);
+    UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) pass->speeds[i] =
+        w3_dot(ROW3(axes[i]), i < TWIST_ROW ? parting.linear : parting.angular);
+}
+
+ALWAYS_INLINE void hold_locked_rows(const Solver *solver, const JointBlock *block, uint32_t lane, JointPass *pass) {
+    Wide excess[JOINT_ROWS], scale = pass->softness.mass_scale;
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
-        speeds[i] = w3_dot(ROW3(axes[i]), i < TWIST_ROW ? parting.linear : parting.angular);
-        changes[i] = w_add_mul(speeds[i], ROW(errors[i]), softness.rate);
-        if (soft && i < TWIST_ROW) changes[i] = w_add(changes[i], ROW(curvature[i]));
+        excess[i] = w_add_mul(pass->speeds[i], ROW(errors[i]), pass->softness.rate);
+        if (solver->pass == PASS_SOLVE && i < TWIST_ROW) excess[i] = w_add(excess[i], ROW(curvature[i]));
     }
-    solve_locked_rows(block, lane, changes);
+    solve_locked_rows(block, lane, excess);
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
-        Wide released = w_mul(w_mul(ROW(impulses[i]), ROW(locked[i])), w_sub(softness.mass_scale, w_splat(1)));
-        changes[i] = w_sub_mul(released, changes[i], softness.mass_scale);
+        Wide released = w_mul(w_mul(ROW(impulses[i]), ROW(locked[i])), w_sub(scale, w_splat(1)));
+        pass->changes[i] = w_sub_mul(released, excess[i], scale);
     }
-    if (driven_rows(&block->lanes)) solve_driven_rows(solver, softness, block, lane, speeds, changes);
-    if (block->lanes.options & LANES_BREAK) limit_to_strength(solver, block, lane, changes);
+}
+
+ALWAYS_INLINE void apply_joint_changes(const Solver *solver, JointBlock *block, uint32_t lane, JointPass *pass) {
+    if (block->lanes.options & LANES_BREAK) limit_to_strength(solver, block, lane, pass->changes);
     Wide impulses[JOINT_ROWS];
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++)
-        SET_ROW(impulses[i], impulses[i] = w_add(ROW(impulses[i]), changes[i]));
-    apply_joint_rows(block, lane, ends, changes, false);
-    if (soft) return;
+        SET_ROW(impulses[i], impulses[i] = w_add(ROW(impulses[i]), pass->changes[i]));
+    apply_joint_rows(block, lane, &pass->ends, pass->changes, false);
+    scatter_ends(&block->lanes, lane, &pass->ends);
+    if (solver->pass == PASS_SOLVE) return;
     WideVelocity sum = sum_of_rows(block, lane, impulses);
     SET_ROW3(anchors.total, w3_add(ROW3(anchors.total), sum.linear));
     SET_ROW3(total_torque, w3_add(ROW3(total_torque), sum.angular));
+}
+
+static void solve_joint_rows(const Solver *solver, JointBlock *block, JointPass *passes) {
+    EACH_JOINT_PASS(pass, passes) measure_row_speeds(solver, block, lane, pass);
+    EACH_JOINT_PASS(pass, passes) hold_locked_rows(solver, block, lane, pass);
+    solve_driven_rows(solver, block, passes);
+    EACH_JOINT_PASS(pass, passes) apply_joint_changes(solver, block, lane, pass);
 }
 
 // A limit may be overrun by more than a locked axis may, since it is hit at speed.
@@ -115,17 +128,12 @@ static void audit_springs(const Solver *solver, const JointBlock *block, uint32_
     flag_strain(solver, lanes, lane, strain, strain, one);
 }
 
-static void audit_joints(const Solver *solver, const JointBlock *block, uint32_t lane, const JointEnds *ends) {
+static void audit_joints(const Solver *solver, const JointBlock *block, uint32_t lane) {
     const Lanes *lanes = &block->lanes;
-    Wide now[2], loads[2] = {w_zero(), w_zero()}, k[JOINT_ROWS][JOINT_ROWS];
+    Wide now[2], loads[2] = {w_zero(), w_zero()}, speeds[JOINT_ROWS];
     measure_joint_errors(block, lane, now);
-    joint_mass_matrix(block, lane, ends, k);
-    for (uint32_t i = 0; i < JOINT_ROWS; i++) {
-        Wide speed = w_zero();
-        for (uint32_t j = 0; j < JOINT_ROWS; j++)
-            speed = w_add_mul(speed, k[i][j], w_mul(ROW(impulses[j]), ROW(locked[j])));
-        loads[i / 3] = w_add_mul(loads[i / 3], w_mul(speed, ROW(locked[i])), speed);
-    }
+    speeds_of_locked_rows(block, lane, speeds);
+    for (uint32_t i = 0; i < JOINT_ROWS; i++) loads[i / 3] = w_add_mul(loads[i / 3], speeds[i], speeds[i]);
     EACH_ROW_IN(lanes->limits, d) {
         Wide speed = limit_error(d, w_mul(w_add(ROW(driven[d].low), ROW(driven[d].high)), ROW(driven[d].inverse_mass)));
         loads[d >= TWIST_ROW] = w_add_mul(loads[d >= TWIST_ROW], speed, speed);
@@ -201,7 +209,7 @@ static void ease_yielded_joints(const Solver *solver, JointBlock *block, uint32_
     SET_ROW(max_torque, w_select(yields, w_mul(force, span), ROW(max_torque)));
 }
 
-static void load_joints(const Solver *solver, JointBlock *block, uint32_t lane, const JointEnds *ends) {
+static void load_joints(const Solver *solver, JointBlock *block, uint32_t lane) {
     const Lanes *lanes = &block->lanes;
     load_anchors(solver, &block->anchors, lanes, lane);
     for (uint32_t side = 0; side < 2; side++) {
@@ -213,12 +221,14 @@ static void load_joints(const Solver *solver, JointBlock *block, uint32_t lane, 
     }
     SET_ROW3(applied, w3_zero());
     SET_ROW3(total_torque, w3_zero());
-    refresh_joint_rows(solver, block, lane, ends);
+}
+
+static void note_first_errors(const Solver *solver, JointBlock *block, uint32_t lane) {
     Wide errors[2];
     measure_joint_errors(block, lane, errors);
     SET_ROW(first_errors[0], errors[0]);
     SET_ROW(first_errors[1], errors[1]);
-    if (lanes->options & LANES_KINEMATIC) ease_yielded_joints(solver, block, lane, w_max(errors[0], errors[1]));
+    if (block->lanes.options & LANES_KINEMATIC) ease_yielded_joints(solver, block, lane, w_max(errors[0], errors[1]));
 }
 
 // The next block's joints are taken to be driven along the same rows as this one's.
@@ -232,39 +242,56 @@ static void fetch_joint_settings(const Lanes *lanes, const Lanes *next, uint32_t
     }
 }
 
-static void run_joint_lanes(const Solver *solver, JointBlock *block, const Lanes *next, uint32_t lane) {
-    if (solver->pass == PASS_PREPARE) fetch_joint_settings(&block->lanes, next, lane);
-    JointEnds ends;
-    gather_ends(solver, &block->lanes, lane, block->lanes.options & LANES_SLENDER, &ends);
-    if (solver->pass == PASS_PREPARE) load_joints(solver, block, lane, &ends);
-    if (solver->pass == PASS_RELAX) {
-        refresh_joint_rows(solver, block, lane, &ends);
-    } else {
-        // The warm start is missing, or came along the rows as they were.
-        Wide impulses[JOINT_ROWS];
-        UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) impulses[i] = ROW(impulses[i]);
-        apply_joint_rows(block, lane, &ends, impulses, true);
-        EACH_ROW_IN(block->lanes.springs, d) tune_spring(solver, block, lane, d);
+// The warm start is missing, or came along the rows as they were.
+static void renew_warm_start(const Solver *solver, JointBlock *block, uint32_t lane, JointEnds *ends) {
+    Wide impulses[JOINT_ROWS];
+    UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) impulses[i] = ROW(impulses[i]);
+    apply_joint_rows(block, lane, ends, impulses, true);
+    EACH_ROW_IN(block->lanes.springs, d) tune_spring(solver, block, lane, d);
+}
+
+static void prepare_joints(const Solver *solver, JointBlock *block, const Lanes *next, JointPass *passes) {
+    JointRowBits bits;
+    load_joint_options(solver, block, &bits);
+    EACH_REGISTER(lane, block->lanes.count) {
+        fetch_joint_settings(&block->lanes, next, lane);
+        load_joint_rows(solver, block, lane, &bits);
+        load_joints(solver, block, lane);
     }
-    if (solver->pass != PASS_PREPARE && !solver->aiming) solve_joint_rows(solver, block, lane, &ends);
-    scatter_ends(&block->lanes, lane, &ends);
-    if (!is_last_relax(solver) || solver->aiming) return;
-    audit_joints(solver, block, lane, &ends);
-    note_running_motors(solver, block, lane, &ends);
-    if (audits_energy(solver) && (block->lanes.motors | block->lanes.springs))
-        note_driven_work(solver, block, lane, &ends);
+    refresh_joint_rows(solver, block, passes);
+    EACH_JOINT_PASS(pass, passes) {
+        note_first_errors(solver, block, lane);
+        renew_warm_start(solver, block, lane, &pass->ends);
+        scatter_ends(&block->lanes, lane, &pass->ends);
+    }
+}
+
+static void run_joint_block(const Solver *solver, JointBlock *block, const Lanes *next) {
+    JointPass passes[BLOCK / LANES];
+    EACH_JOINT_PASS(pass, passes) {
+        gather_ends(solver, &block->lanes, lane, block->lanes.options & LANES_SLENDER, &pass->ends);
+        if (solver->pass == PASS_SOLVE) renew_warm_start(solver, block, lane, &pass->ends);
+    }
+    if (solver->pass == PASS_PREPARE) prepare_joints(solver, block, next, passes);
+    if (solver->pass == PASS_RELAX) refresh_joint_rows(solver, block, passes);
+    if (solver->pass == PASS_PREPARE || solver->aiming) return;
+    solve_joint_rows(solver, block, passes);
+    if (!is_last_relax(solver)) return;
+    EACH_JOINT_PASS(pass, passes) {
+        audit_joints(solver, block, lane);
+        note_running_motors(solver, block, lane, &pass->ends);
+        if (audits_energy(solver) && (block->lanes.motors | block->lanes.springs))
+            note_driven_work(solver, block, lane, &pass->ends);
+    }
 }
 
 void WIDE(solve_joints)(const Solver *solver, const Partition *partition) {
     JointBlock *blocks = (void *)partition->blocks[JOINT_BLOCKS];
     for (uint32_t i = 0, count = partition->group->block_counts[JOINT_BLOCKS]; i < count; i++) {
         JointBlock *block = &blocks[solver->backwards ? count - 1 - i : i];
-        if (solver->pass == PASS_FINISH) {
+        if (solver->pass == PASS_FINISH)
             store_joint_impulses(solver, block);
-            continue;
-        }
-        if (solver->pass == PASS_PREPARE) load_joint_settings(solver, block);
-        for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES)
-            run_joint_lanes(solver, block, &blocks[min_u32(i + 1, count - 1)].lanes, lane);
+        else
+            run_joint_block(solver, block, &blocks[min_u32(i + 1, count - 1)].lanes);
     }
 }

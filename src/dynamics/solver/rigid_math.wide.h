@@ -65,6 +65,8 @@ ALWAYS_INLINE float *row_at_lane(const void *rows, const void *row, uint32_t lan
 #define SET_ROW(member, value) SET_ROW_OF(block, member, value)
 #define SET_ROW3(member, ...) SET_ROW3_OF(block, member, __VA_ARGS__)
 
+#define EACH_REGISTER(lane, count) for (uint32_t lane = 0; (lane) < (count); (lane) += LANES)
+
 typedef struct WideSymmetric {
     Wide xx, yy, zz, xy, xz, yz;
 } WideSymmetric;
