@@ -162,8 +162,9 @@ typedef struct JointError {
     Wide now, first, load;
 } JointError;
 
+// `turns` has the joints that are free to twist.
 ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
-                                     JointError error, Wide lasting, Wide passing) {
+                                     JointError error, Wide lasting, Wide passing, Mask turns) {
     // As sweeps would leave it, without refinement and with it.
     Wide unrefined =
         w_mul(error.load, w_splat(solver->seconds * solver->multiple * solver->multiple / JOINT_STIFFNESS));
@@ -171,9 +172,10 @@ ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, c
     if (solver->support == SUPPORT_CONTACT) passing = w_mul(passing, w_splat(LANDING_LENIENCY));
     Wide worse = w_add_mul(error.first, passing, w_splat(MIN_JOINT_WORSENING));
     Mask swept = solved_by(anchors, lane, METHOD_SWEPT), opened = w_greater(error.now, w_max(passing, worse));
-    // Two doublings of the substeps are cheaper than an exact solve, but would add energy to what swings or flies.
-    static const float swept_loads[SUPPORT_KINDS] = {[SUPPORT_NONE] = 4, [SUPPORT_CONTACT] = 16, [SUPPORT_JOINT] = 1};
-    Wide most = w_mul(lasting, w_splat(swept_loads[solver->support]));
+    // One doubling of the substeps is cheaper than an exact solve, but would add energy to a swinging chain.
+    Wide most = w_mul(lasting, w_splat(solver->support == SUPPORT_JOINT ? 1 : 4));
+    // So are two, for a thing that lies limp.
+    if (solver->support == SUPPORT_CONTACT) most = w_select(turns, w_mul(most, w_splat(4)), most);
     Mask loaded = w_greater(unrefined, w_select(swept, most, w_mul(most, w_splat(0.5F))));
     if (solver->may_be_exact) flag_lanes(solver, lanes, lane, loaded, RESULT_JOINT_LOADED);
     // Small errors add up along what hangs, and a motor never makes up what it has slipped.
@@ -205,7 +207,7 @@ static void audit_tautness(const Solver *solver, const Lanes *lanes, const Ancho
 }
 
 ALWAYS_INLINE void audit_joint_gap(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
-                                   JointError gap, Wide3 impulse) {
+                                   JointError gap, Wide3 impulse, Mask turns) {
     Wide leniency = w_splat(solver->leniency), passing = w_splat(MAX_JOINT_GAP),
          lasting = w_splat(LOOSE_JOINT_GAP_TOLERANCE);
     if (solver->support == SUPPORT_JOINT) {
@@ -214,7 +216,7 @@ ALWAYS_INLINE void audit_joint_gap(const Solver *solver, const Lanes *lanes, con
         passing = w_min(w_mul(size, w_splat(MAX_JOINT_GAP_FRACTION)), passing);
         lasting = w_min(w_mul(passing, w_splat(0.5F)), w_splat(JOINT_GAP_TOLERANCE));
     }
-    audit_joint_error(solver, lanes, anchors, lane, gap, w_mul(lasting, leniency), w_mul(passing, leniency));
+    audit_joint_error(solver, lanes, anchors, lane, gap, w_mul(lasting, leniency), w_mul(passing, leniency), turns);
     if (solver->exact && solver->may_be_exact) audit_tautness(solver, lanes, anchors, lane, impulse);
 }
 

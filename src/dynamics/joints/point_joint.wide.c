@@ -129,7 +129,7 @@ ALWAYS_INLINE void relax_point_joints(const Solver *solver, PointJointBlock *blo
     if (!is_last_relax(solver)) return;
     JointError gap = {w3_length(ROW3(apart)), w3_length(ROW3(anchors.first_apart)),
                       w3_length(point_joint_velocity(block, lane, impulse))};
-    audit_joint_gap(solver, &block->lanes, &block->anchors, lane, gap, impulse);
+    audit_joint_gap(solver, &block->lanes, &block->anchors, lane, gap, impulse, w_equal(w_zero(), w_zero()));
 }
 
 ALWAYS_INLINE void store_point_joints(const Solver *solver, const PointJointBlock *block, uint32_t lane) {

@@ -114,7 +114,7 @@ void WIDE(audit_energy)(const Solver *solver, const Job *job, const SolverBody *
         const IslandEnergy *sum = &work->sums.items[work->members.items[*slot].island].energy;
         uint32_t *flags = &work->results.items[*slot].flags;
         if (flying ? (*flags & RESULT_EXACT) || !has_gained_in_flight(sum) : !has_sprung_back(sum)) continue;
-        if (has_loaded_joint(solver->sim, *slot))
+        if (solver->support != SUPPORT_CONTACT && has_loaded_joint(solver->sim, *slot))
             *flags |= RESULT_JOINT_OPENED | RESULT_REJECTED;
         else if (!flying)
             *flags |= RESULT_REJECTED;
