@@ -2,19 +2,7 @@
 
 #include "space/rules/materials.h"
 
-// Radians in a step from which the arc of a point matters, and metres from which the rounding of a position does.
-static const float MIN_ARC = 0.1F, FAR_FROM_ORIGIN = 128;
-// A body spins in place if that moves its surface this many times as far as its centre goes.
-static const float SPIN_IN_PLACE = 20;
-
 static void mix_surfaces(const Space *space, const Body *a, const Body *b, const Manifold *manifold, Contact *contact) {
-    if (!space_has_materials(space)) {
-        contact->friction = sqrtf(a->friction * b->friction);
-        contact->restitution = max_f(a->restitution, b->restitution);
-        contact->rolling_resistance = max_f(a->rolling_resistance, b->rolling_resistance);
-        contact->surface_velocity[0] = contact->surface_velocity[1] = 0;
-        return;
-    }
     SurfaceProperties on_a = surface_of_feature(space, a, manifold->feature_a),
                       on_b = surface_of_feature(space, b, manifold->feature_b);
     Vec3 velocity = v3_sub(on_a.velocity, on_b.velocity), tangent = contact_tangent(manifold->normal);
@@ -58,10 +46,10 @@ static float rocking_resistance(const Rigid *rigid) {
     return rigid->flags & RIGID_ROCKING ? ROCKING_RESISTANCE * rigid->outer_radius : 0;
 }
 
-void finish_contacts(const StepContext *sim, const Renewal *renewal) {
+void adjust_contacts(const StepContext *sim, const Renewal *renewal) {
     const Pair *pair = renewal->pair;
-    const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
-    const Rigid *of_a = rigid_of(sim, pair->a), *of_b = rigid_of(sim, pair->b);
+    const Body *a = renewal->a, *b = renewal->b;
+    const Rigid *of_a = rigid_of(sim, pair->a), *of_b = renewal->rigid;
     Vec3 turn = v3_scale(b->angular_velocity, sim->step.seconds * steps_ahead(sim));
     bool arcs = v3_length_squared(turn) > MIN_ARC * MIN_ARC && renewal->approach.rotation > 0;
     bool spins_in_place =
@@ -73,15 +61,11 @@ void finish_contacts(const StepContext *sim, const Renewal *renewal) {
         const Manifold *manifold = &renewal->found.items[i];
         Contact *contact = &sim->dynamics->contacts.items[renewal->ids[i]];
         ContactTag *tag = &sim->dynamics->contact_tags.items[renewal->ids[i]];
-        mix_surfaces(sim->space, a, b, manifold, contact);
+        if (space_has_materials(sim->space)) mix_surfaces(sim->space, a, b, manifold, contact);
         contact->rolling_resistance = max_f(contact->rolling_resistance, rocking);
         if (spins_in_place && manifold->count == 1)
             contact->rolling_resistance = max_f(contact->rolling_resistance, CORNER_FRACTION * of_b->inner_radius);
-        tag->next = i + 1 < renewal->found.count ? renewal->ids[i + 1] : NO_INDEX;
-        tag->feature_a = manifold->feature_a;
-        tag->feature_b = manifold->feature_b;
-        // The solver's form for a single point has no angular rows.
-        tag->points = max_u32(manifold->count, contact->rolling_resistance > 0 ? 2 : 1);
+        tag->points = points_to_solve(manifold, contact->rolling_resistance > 0);
         if (arcs && i < renewal->approach.first_ahead)
             allow_for_arcs(&renewal->approach, turn, manifold->count, contact);
         ease_heaped_contact(sim, pair, manifold->count, contact);

@@ -1,5 +1,6 @@
 // Brings each awake pair's contacts up to date, and lists them for the solver.
 #include "base/sort.h"
+#include "dynamics/contacts/approach.h"
 #include "dynamics/contacts/contact.h"
 #include "dynamics/contacts/pairs.h"
 #include "dynamics/contacts/stale.h"
@@ -19,24 +20,6 @@ typedef struct Collider {
     bool run_by_run;
     Atomic constraints, taken, released;
 } Collider;
-
-static Approach predict_pair(const StepContext *sim, const Pair *pair) {
-    const BodyMotion *a = &sim->dynamics->motions.items[pair->a], *b = &sim->dynamics->motions.items[pair->b];
-    Approach approach = {v3_sub(b->next_translation, a->next_translation),
-                         0,
-                         a->next_rotation + b->next_rotation,
-                         MAX_MANIFOLDS,
-                         {0, 0, 0}};
-    if (pair->flags & PAIR_WITH_KINEMATIC) {
-        const Body *mover = space_body(sim->space, pair->a);
-        Vec3 velocity = body_velocity_at(mover, space_body(sim->space, pair->b)->centre);
-        approach.translation = v3_add_scaled(approach.translation, velocity, -sim->step.seconds);
-        approach.rotation +=
-            min_f(v3_length(mover->angular_velocity) * sim->step.seconds, 1) * rigid_of(sim, pair->b)->outer_radius;
-    }
-    approach.distance = v3_length(approach.translation);
-    return approach;
-}
 
 static void release_contact(Collider *collider, uint32_t id) {
     collider->sim->dynamics->work.released_contacts.items[shared_add(&collider->released, 1)] = id;
@@ -63,44 +46,16 @@ static bool gather_contact_ids(Collider *collider, Renewal *renewal) {
     return held == count;
 }
 
-static bool bounds_are_apart(const StepContext *sim, const Pair *pair) {
-    return !aabb_overlaps(&space_body(sim->space, pair->a)->bounds, &space_body(sim->space, pair->b)->bounds);
-}
-
-// `pairs` are copies, so that one which goes without its contacts is left as it was.
-static void find_manifolds_of_pairs(const StepContext *sim, const uint32_t *indices, uint32_t count, Pair *pairs,
-                                    Renewal *renewals) {
-    ManifoldQuery queries[BLOCK];
-    uint32_t asked[BLOCK], query_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        Pair *pair = &pairs[i];
-        Renewal *renewal = &renewals[i];
-        *pair = sim->dynamics->pairs.items[indices[i]];
-        renewal->pair = pair;
-        renewal->found.count = 0;
-        renewal->found.clearance = 0;
-        renewal->touching = false;
-        if (bounds_are_apart(sim, pair)) {
-            sim->dynamics->work.changes.items[indices[i]] |= CHANGE_APART;
-        } else if (!(pair->flags & PAIR_CARRIES)) {
-            renewal->approach = predict_pair(sim, pair);
-            asked[query_count] = i;
-            describe_query(sim, pair, &renewal->approach, &renewal->found, &queries[query_count++]);
-        }
-    }
-    DISPATCH(sim->space->simd, find_many_manifolds)(queries, query_count);
-    for (uint32_t i = 0; i < query_count; i++)
-        choose_manifolds(sim, &pairs[asked[i]], &renewals[asked[i]].approach, &queries[i]);
-}
-
 // For up to BLOCK pairs.
 static void update_contacts(Collider *collider, const uint32_t *indices, uint32_t count) {
     const StepContext *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
-    Pair pairs[BLOCK];
+    ManifoldQuery queries[BLOCK];
     Renewal renewals[BLOCK], *in_contact[BLOCK];
     uint32_t served = 0, contact_count = 0;
-    find_manifolds_of_pairs(sim, indices, count, pairs, renewals);
+    uint32_t query_count = DISPATCH(sim->space->simd, describe_queries)(sim, indices, count, renewals, queries);
+    DISPATCH(sim->space->simd, find_many_manifolds)(queries, query_count);
+    DISPATCH(sim->space->simd, review_manifolds)(sim, renewals, count);
     for (uint32_t i = 0; i < count; i++) {
         if (!gather_contact_ids(collider, &renewals[i])) continue;
         served |= 1U << i;
@@ -114,8 +69,8 @@ static void update_contacts(Collider *collider, const uint32_t *indices, uint32_
         kept->contact = renewals[i].found.count ? renewals[i].ids[0] : NO_INDEX;
         kept->slack = renewals[i].found.clearance;
         kept->stamp = (uint32_t)sim->space->steps + 1;
-        kept->hint = pairs[i].hint;
-        if ((kept->flags & PAIR_TOUCHING) && !renewals[i].touching)
+        kept->hint = renewals[i].hint;
+        if ((uint32_t)((kept->flags & PAIR_TOUCHING) != 0) & !renewals[i].touching)
             dynamics->work.changes.items[indices[i]] |= CHANGE_TOUCH;
     }
 }
@@ -180,16 +135,17 @@ static uint32_t list_pair_contacts(const StepContext *sim, uint32_t index, Const
 }
 
 // Its buffer must not lie on the stack under the narrow phase's.
-NEVER_INLINE void list_run_contacts(Collider *collider, ConstraintRun *run, const uint32_t *awake,
-                                    uint32_t awake_count) {
+NEVER_INLINE void list_run_contacts(Collider *collider, ConstraintRun *run) {
     const StepContext *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
     uint32_t chosen[PAIRS_IN_RUN] = {0}, count = 0;
     bool some_sleep = sim->space->broad.occupied & IN_ASLEEP;
-    for (uint32_t i = 0; i < awake_count; i++) {
-        const Pair *pair = &dynamics->pairs.items[awake[i]];
-        chosen[count] = awake[i];
-        count += (uint32_t)(pair->contact != NO_INDEX) | (some_sleep && dynamics->slots.items[pair->b] == NO_INDEX);
+    for (uint32_t first = run->first_item; first < run->first_item + PAIRS_IN_RUN; first += 32) {
+        for (uint32_t bits = awake_pairs_from(dynamics, first); bits; bits &= bits - 1) {
+            const Pair *pair = &dynamics->pairs.items[chosen[count] = first + lowest_bit(bits)];
+            count += pair->contact != NO_INDEX;
+            if (some_sleep) count += (pair->contact == NO_INDEX) & (dynamics->slots.items[pair->b] == NO_INDEX);
+        }
     }
     ConstraintRef constraints[PAIRS_IN_RUN * MAX_MANIFOLDS];
     uint32_t constraint_count = 0;
@@ -198,18 +154,24 @@ NEVER_INLINE void list_run_contacts(Collider *collider, ConstraintRun *run, cons
     publish_constraints(&dynamics->work, &collider->constraints, run, constraints, constraint_count);
 }
 
-// Pairs of like shapes take like branches, and fill each other's registers.
+// Pairs of like shapes, with as many contacts, take like branches and fill each other's registers.
 static void sort_by_shapes(const StepContext *sim, const uint32_t *indices, uint32_t count, uint32_t *sorted) {
-    enum { KINDS = 8 }; // the rest share their keys
-    uint32_t starts[KINDS * KINDS] = {0};
+    enum { KINDS = 8, COUNTS = 4 }; // the rest share their keys
+    const Dynamics *dynamics = sim->dynamics;
+    uint32_t starts[KINDS * KINDS * COUNTS] = {0}, least = COUNT_OF(starts) - 1, most = 0;
     unsigned char keys[PAIRS_AT_ONCE];
     for (uint32_t i = 0; i < count; i++) {
-        const Pair *pair = &sim->dynamics->pairs.items[indices[i]];
+        const Pair *pair = &dynamics->pairs.items[indices[i]];
         uint32_t a = space_body(sim->space, pair->a)->shape.kind, b = space_body(sim->space, pair->b)->shape.kind;
-        keys[i] = (unsigned char)(a % KINDS * KINDS + b % KINDS);
-        starts[keys[i]]++;
+        uint32_t key = (a % KINDS * KINDS + b % KINDS) * COUNTS;
+        for (uint32_t id = pair->contact; id != NO_INDEX && key % COUNTS < COUNTS - 1; key++)
+            id = dynamics->contact_tags.items[id].next;
+        keys[i] = (unsigned char)key;
+        starts[key]++;
+        least = min_u32(least, key);
+        most = max_u32(most, key);
     }
-    counts_to_starts(starts, COUNT_OF(starts), 0);
+    if (count) counts_to_starts(starts + least, most - least + 1, 0);
     for (uint32_t i = 0; i < count; i++) sorted[starts[keys[i]]++] = indices[i];
 }
 
@@ -218,12 +180,9 @@ static void collide_runs(void *context, uint32_t begin, uint32_t end, uint32_t w
     Collider *collider = context;
     const StepContext *sim = collider->sim;
     ConstraintRun *runs = sim->dynamics->work.runs.items + begin;
-    uint32_t awake[RUNS_AT_ONCE][PAIRS_IN_RUN], awake_counts[RUNS_AT_ONCE], chosen[PAIRS_AT_ONCE],
-        sorted[PAIRS_AT_ONCE], count = 0;
-    for (uint32_t i = 0; i < end - begin; i++) {
-        awake_counts[i] = indices_in_run(&sim->dynamics->awake_pairs, &runs[i], PAIRS_IN_RUN, awake[i]);
-        count += DISPATCH(sim->space->simd, find_stale_pairs)(sim, awake[i], awake_counts[i], chosen + count);
-    }
+    uint32_t chosen[PAIRS_AT_ONCE], sorted[PAIRS_AT_ONCE], count = 0;
+    for (uint32_t i = 0; i < end - begin; i++)
+        count += DISPATCH(sim->space->simd, find_stale_pairs)(sim, runs[i].first_item, chosen + count);
     count = DISPATCH(sim->space->simd, drop_separated_pairs)(sim, chosen, count);
     sort_by_shapes(sim, chosen, count, sorted);
     StalePairs stale = {collider, sorted};
@@ -231,7 +190,7 @@ static void collide_runs(void *context, uint32_t begin, uint32_t end, uint32_t w
         tasks_for(sim->space->tasks, count, SHARED_PAIRS, update_stale_pairs, &stale);
     else
         update_stale_pairs(&stale, 0, count, 0);
-    for (uint32_t i = 0; i < end - begin; i++) list_run_contacts(collider, &runs[i], awake[i], awake_counts[i]);
+    for (uint32_t i = 0; i < end - begin; i++) list_run_contacts(collider, &runs[i]);
 }
 
 static void share_out_runs(Collider *collider) {

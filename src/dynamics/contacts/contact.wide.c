@@ -2,6 +2,7 @@
 // That keeps the whole load when points come and go, and needs no names for features.
 #include "dynamics/contacts/adjust.h"
 #include "dynamics/contacts/contact_rows.wide.h"
+#include "space/rules/materials.h"
 
 // One contact of each pair. `axes` are the normal and the tangents.
 typedef struct WideContact {
@@ -19,6 +20,8 @@ typedef struct RenewalLanes {
     uint32_t most_new, most_old;
     Wide3 centre, between; // b's centre from its position, and from a's centre
     Wide inner_radius, outer_radius;
+    Wide friction, restitution, rolling_resistance; // of the bodies themselves
+    uint32_t unusual;                               // a bit for each lane that may need adjust_contacts
 } RenewalLanes;
 
 ALWAYS_INLINE WideAxes axes_of_normal(Wide3 normal) {
@@ -39,26 +42,54 @@ ALWAYS_INLINE void spread_four(Wide4 four, Wide *each) {
 
 ALWAYS_INLINE Wide4 four_of(const Wide *each) { return (Wide4){each[0], each[1], each[2], each[3]}; }
 
+// The lanes that may need adjust_contacts, whatever their manifolds.
+ALWAYS_INLINE uint32_t unusual_lanes(const StepContext *sim, const RenewalLanes *lanes, const float *const *approaches,
+                                     Wide3 centre, Wide3 spin) {
+    if (space_has_materials(sim->space)) return UINT32_MAX;
+    Wide3 turn = w3_scale(spin, w_splat(sim->step.seconds * steps_ahead(sim)));
+    Wide4 motion = w_gather4(approaches, FLOAT_BEFORE(Approach, distance, rotation, 1));
+    Mask spins = m_or(m_and(w_greater(w3_dot(turn, turn), w_splat(MIN_ARC * MIN_ARC)), w_greater(motion.y, w_zero())),
+                      w_greater(motion.y, w_mul(w_splat(SPIN_IN_PLACE), motion.x)));
+    uint32_t bits = m_bits(m_or(spins, w_greater(w3_max_component(w3_abs(centre)), w_splat(FAR_FROM_ORIGIN))));
+    for (uint32_t lane = 0; sim->sleep && lane < LANES; lane++) {
+        const Renewal *renewal = lanes->renewals[lane];
+        bits |= (uint32_t)(((rigid_of(sim, renewal->pair->a)->flags | renewal->rigid->flags) & RIGID_ROCKING) != 0)
+                << lane;
+    }
+    return bits;
+}
+
 static void gather_renewals(const StepContext *sim, Renewal *const *renewals, uint32_t count, RenewalLanes *lanes) {
-    const float *a[LANES], *b[LANES], *rigids[LANES];
-    lanes->most_new = lanes->most_old = 0;
+    const float *a[LANES], *b[LANES], *rigids[LANES], *approaches[LANES];
+    uint32_t most_new = 0, most_old = 0;
     for (uint32_t lane = 0; lane < LANES; lane++) {
         Renewal *renewal = lanes->renewals[lane] = renewals[min_u32(lane, count - 1)];
-        a[lane] = (const float *)space_body(sim->space, renewal->pair->a);
-        b[lane] = (const float *)space_body(sim->space, renewal->pair->b);
-        rigids[lane] = (const float *)rigid_of(sim, renewal->pair->b);
-        lanes->most_new = max_u32(lanes->most_new, renewal->found.count);
-        lanes->most_old = max_u32(lanes->most_old, renewal->old_count);
+        a[lane] = (const float *)renewal->a;
+        b[lane] = (const float *)renewal->b;
+        rigids[lane] = (const float *)renewal->rigid;
+        approaches[lane] = (const float *)&renewal->approach;
+        most_new = max_u32(most_new, renewal->found.count);
+        most_old = max_u32(most_old, renewal->old_count);
     }
-    lanes->centre = wq_rotate(GATHER4(b, Body, transform.rotation), GATHER3(b, Body, local_centre));
-    lanes->between = w3_sub(GATHER3(b, Body, centre), GATHER3(a, Body, centre));
+    lanes->most_new = most_new;
+    lanes->most_old = most_old;
+    Wide4 spin = GATHER_WITH(b, Body, angular_velocity, friction),
+          own = GATHER_WITH(b, Body, local_centre, restitution);
+    Wide3 centre = GATHER3(b, Body, centre);
+    lanes->centre = wq_rotate(GATHER4(b, Body, transform.rotation), w3_of(own));
+    lanes->between = w3_sub(centre, GATHER3(a, Body, centre));
+    lanes->friction = w_sqrt(w_mul(GATHER1(a, Body, friction), spin.w));
+    lanes->restitution = w_max(GATHER1(a, Body, restitution), own.w);
+    lanes->rolling_resistance =
+        w_max(w_max(GATHER1(a, Body, rolling_resistance), GATHER1(b, Body, rolling_resistance)), w_zero());
+    lanes->unusual = unusual_lanes(sim, lanes, approaches, centre, w3_of(spin));
     Wide4 radii = w_gather4(rigids, FLOAT_BEFORE(Rigid, inner_radius, outer_radius, 1));
     lanes->inner_radius = radii.x;
     lanes->outer_radius = radii.y;
 }
 
 // A pair with no such manifold repeats its last, which then loses every tie to the real one.
-ALWAYS_INLINE void lay_out_contacts(const RenewalLanes *lanes, uint32_t index, WideContact *contact) {
+ALWAYS_INLINE void lay_out_contacts(RenewalLanes *lanes, uint32_t index, WideContact *contact) {
     const float *manifolds[LANES], *approaches[LANES];
     float counts[LANES], ahead[LANES];
     for (uint32_t lane = 0; lane < LANES; lane++) {
@@ -82,6 +113,7 @@ ALWAYS_INLINE void lay_out_contacts(const RenewalLanes *lanes, uint32_t index, W
         contact->points[i] = w3_sub(w3_select(used[i], points[i], points[0]), lanes->centre);
         least = w_min(separations[i], least);
     }
+    lanes->unusual |= m_bits(w_less(least, w_splat(-HEAP_DEPTH)));
     // Friction acts at the middle, so points that don't yet touch must not pull it their way.
     Wide3 sum = w3_zero();
     UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
@@ -121,7 +153,8 @@ ALWAYS_INLINE Mask gather_old_contacts(const StepContext *sim, const RenewalLane
         bool touching = exists & (tag->touching != 0);
         bool lone = (renewal->old_count == 1) & (renewal->found.count == 1) & (tag->points >= 3) &
                     (tag->points == renewal->found.items[0].count) & ((renewal->pair->flags & PAIR_BOTH_DYNAMIC) != 0);
-        rows[lane] = (const float *)(touching ? &sim->dynamics->contacts.items[id] : &NO_CONTACT);
+        const Contact *const choices[] = {&NO_CONTACT, &sim->dynamics->contacts.items[id]};
+        rows[lane] = (const float *)choices[touching];
         standings[lane] = (float)(touching + (touching & lone));
     }
     old->touching = w_greater(w_load(standings), w_zero());
@@ -239,29 +272,34 @@ ALWAYS_INLINE void write_contacts(const StepContext *sim, const RenewalLanes *la
                                   const WideContact *contact) {
     Contact spare;
     float *rows[LANES];
-    uint32_t touching = m_bits(contact->touching);
-    for (uint32_t lane = 0; lane < LANES; lane++) {
+    uint32_t touching = m_bits(contact->touching), resisting = m_bits(w_greater(lanes->rolling_resistance, w_zero()));
+    for (uint32_t lane = 0; lane < LANES; lane++, touching >>= 1, resisting >>= 1) {
         Renewal *renewal = lanes->renewals[lane];
         rows[lane] = (float *)&spare;
         if (index >= renewal->found.count) continue;
-        rows[lane] = (float *)&sim->dynamics->contacts.items[renewal->ids[index]];
-        sim->dynamics->contact_tags.items[renewal->ids[index]].touching = touching >> lane & 1;
-        renewal->touching |= touching >> lane & 1;
+        const Manifold *manifold = &renewal->found.items[index];
+        Contact *record = &sim->dynamics->contacts.items[renewal->ids[index]];
+        rows[lane] = (float *)record;
+        record->surface_velocity[0] = record->surface_velocity[1] = 0;
+        sim->dynamics->contact_tags.items[renewal->ids[index]] =
+            (ContactTag){index + 1 < renewal->found.count ? renewal->ids[index + 1] : NO_INDEX, manifold->feature_a,
+                         manifold->feature_b, points_to_solve(manifold, resisting & 1), touching & 1};
+        renewal->touching |= touching & 1;
     }
     Wide zero = w_zero();
-    SCATTER_WITH(rows, Contact, normal, contact->axes.x, friction, zero);
-    SCATTER_WITH(rows, Contact, arm, contact->arm, restitution, zero);
+    SCATTER_WITH(rows, Contact, normal, contact->axes.x, friction, lanes->friction);
+    SCATTER_WITH(rows, Contact, arm, contact->arm, restitution, lanes->restitution);
     SCATTER4(rows, Contact, x, four_of(contact->x));
     SCATTER4(rows, Contact, y, four_of(contact->y));
     SCATTER4(rows, Contact, separations, four_of(contact->separations));
     SCATTER4(rows, Contact, normal_impulses, four_of(contact->loads));
     SCATTER_WITH(rows, Contact, friction_impulses, contact->friction, impulse, zero);
     SCATTER_WITH(rows, Contact, rolling_impulses, ((Wide3){contact->rolling[0], contact->rolling[1], zero}),
-                 rolling_resistance, zero);
+                 rolling_resistance, lanes->rolling_resistance);
     SCATTER_WITH(rows, Contact, arm_a, contact->arm_a, wedged_depth, contact->wedged_depth);
 }
 
-static void make_contact_lanes(const StepContext *sim, const RenewalLanes *lanes) {
+static void make_contact_lanes(const StepContext *sim, RenewalLanes *lanes) {
     WideContact contacts[MAX_MANIFOLDS], old;
     for (uint32_t index = 0; index < lanes->most_new; index++) lay_out_contacts(lanes, index, &contacts[index]);
     for (uint32_t back = 0; back < lanes->most_old; back++) {
@@ -279,8 +317,10 @@ static void make_contact_lanes(const StepContext *sim, const RenewalLanes *lanes
 void WIDE(make_contacts)(const StepContext *sim, Renewal *const *renewals, uint32_t count) {
     for (uint32_t first = 0; first < count; first += LANES) {
         RenewalLanes lanes;
-        gather_renewals(sim, renewals + first, min_u32(count - first, LANES), &lanes);
+        uint32_t real = min_u32(count - first, LANES);
+        gather_renewals(sim, renewals + first, real, &lanes);
         make_contact_lanes(sim, &lanes);
+        for (uint32_t bits = lanes.unusual & ((1U << real) - 1); bits; bits &= bits - 1)
+            adjust_contacts(sim, lanes.renewals[lowest_bit(bits)]);
     }
-    for (uint32_t i = 0; i < count; i++) finish_contacts(sim, renewals[i]);
 }

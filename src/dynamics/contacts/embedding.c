@@ -5,9 +5,6 @@
 #include "dynamics/contacts/pairs.h"
 #include "shapes/compound.h"
 
-// The depths on the two sides of a seam add up to the thickness of what is in it, so one is at least its inner radius.
-// This fraction of that leaves room for blocks that are not quite flush.
-static const float EMBEDDED_FRACTION = 0.8F;
 // Directions whose cosine is within this of zero lie along a seam, and those beyond it lie across.
 static const float ACROSS_SEAM = 0.5F;
 

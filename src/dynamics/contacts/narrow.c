@@ -5,20 +5,16 @@
 #include "dynamics/contacts/embedding.h"
 #include "dynamics/contacts/seams.h"
 
-static float speculative_distance(const Pair *pair, const Approach *approach) {
-    float motion = pair->contact == NO_INDEX ? CONTACT_HYSTERESIS : approach->distance + approach->rotation;
-    return SPECULATIVE_DISTANCE + max_f(CONTACT_HYSTERESIS - motion, 0);
-}
-
 // Drops the manifolds that stay out of reach. Gives how far off the nearest of those is.
 static float keep_those_in_reach(const StepContext *sim, const Pair *pair, const Approach *approach, Manifolds *found) {
     uint32_t kept = 0;
-    float nearest = FLT_MAX, reach = speculative_distance(pair, approach);
+    float nearest = FLT_MAX;
     for (uint32_t i = 0; i < found->count; i++) {
         Manifold *manifold = &found->items[i];
         float separation = manifold_least(manifold);
         if (separation < -CONTACT_DEPTH_TOLERANCE) free_embedded_piece(sim, pair, manifold);
-        if (separation + min_f(v3_dot(approach->translation, manifold->normal), 0) - approach->rotation > reach)
+        if (separation + min_f(v3_dot(approach->translation, manifold->normal), 0) - approach->rotation >
+            approach->reach)
             nearest = min_f(nearest, separation);
         else if (kept++ != i)
             found->items[kept - 1] = *manifold;
@@ -89,12 +85,6 @@ static float split_manifolds(const StepContext *sim, const Pair *pair, const App
     return nearest;
 }
 
-static float keeping_motion(const StepContext *sim, const Pair *pair, uint32_t points) {
-    static const float fractions[] = {KEEP_CONTACT_FRACTION, KEEP_FACE_FRACTION},
-                       motions[] = {KEEP_CONTACT_MOTION, KEEP_FACE_MOTION};
-    return min_f(fractions[points >= 3] * rigid_of(sim, pair->b)->inner_radius, motions[points >= 3]);
-}
-
 static ShapeMotion predicted_motion(const StepContext *sim, const Body *body) {
     float seconds = steps_ahead(sim) * sim->step.seconds;
     Vec3 rotation = v3_scale(body->angular_velocity, seconds);
@@ -146,8 +136,10 @@ static ShapeMotion part_of_motion(ShapeMotion motion, float fraction) {
 
 // Adds the manifolds of the poses at which the bodies meet. Their separations go back along the way there, to first
 // order, which is how the solver will bring them forward again.
-static void add_manifolds_at_impact(const StepContext *sim, Pair *pair, Approach *approach,
-                                    const ShapeMotion motions[2], float fraction, Manifolds *found) {
+static void add_manifolds_at_impact(const StepContext *sim, Renewal *renewal, const ShapeMotion motions[2],
+                                    float fraction) {
+    Approach *approach = &renewal->approach;
+    Manifolds *found = &renewal->found;
     ShapeMotion a = part_of_motion(motions[0], fraction), b = part_of_motion(motions[1], fraction);
     Transform pose_a = pose_after_motion(&a), pose_b = pose_after_motion(&b);
     // After a first corner has hit, the others come on.
@@ -155,13 +147,12 @@ static void add_manifolds_at_impact(const StepContext *sim, Pair *pair, Approach
     Manifolds ahead;
     DISPATCH(sim->space->simd, find_manifolds)
     ((PlacedShape){a.start.shape, &pose_a}, (PlacedShape){b.start.shape, &pose_b},
-     SPECULATIVE_DISTANCE + min_f(left, rigid_of(sim, pair->b)->rotation_radius), &pair->hint, &ahead);
+     SPECULATIVE_DISTANCE + min_f(left, renewal->rigid->rotation_radius), &renewal->hint, &ahead);
     if (ahead.count && shape_is_convex(a.start.shape) && shape_is_convex(b.start.shape)) found->count = 0;
     approach->first_ahead = found->count = min_u32(found->count, MAX_MANIFOLDS - ahead.count);
     approach->way_ahead = v3_sub(b.translation, a.translation);
     Vec3 to_centre = quat_rotate(quat_from_rotation_vector(b.rotation), b.pivot);
-    Vec3 between = v3_add(v3_sub(space_body(sim->space, pair->b)->centre, space_body(sim->space, pair->a)->centre),
-                          approach->way_ahead);
+    Vec3 between = v3_add(v3_sub(renewal->b->centre, renewal->a->centre), approach->way_ahead);
     for (uint32_t i = 0; i < ahead.count; i++) {
         Manifold *manifold = &ahead.items[i];
         manifold->count = min_u32(manifold->count, CONTACT_POINTS);
@@ -179,17 +170,17 @@ static void add_manifolds_at_impact(const StepContext *sim, Pair *pair, Approach
     }
 }
 
-static void place_by_time_of_impact(const StepContext *sim, Pair *pair, Approach *approach, bool fast,
-                                    Manifolds *found) {
+static void place_by_time_of_impact(const StepContext *sim, Renewal *renewal) {
+    Manifolds *found = &renewal->found;
+    bool fast = renewal->approach.distance > MAX_SPECULATIVE_DISTANCE;
     uint32_t doubtful = 0, kept = 0;
     for (uint32_t i = 0; i < found->count; i++)
-        doubtful |= (uint32_t)is_doubtful(sim, pair, approach, &found->items[i]) << i;
+        doubtful |= (uint32_t)is_doubtful(sim, renewal->pair, &renewal->approach, &found->items[i]) << i;
     if (!fast && !doubtful) return;
-    const ShapeMotion motions[2] = {predicted_motion(sim, space_body(sim->space, pair->a)),
-                                    predicted_motion(sim, space_body(sim->space, pair->b))};
+    const ShapeMotion motions[2] = {predicted_motion(sim, renewal->a), predicted_motion(sim, renewal->b)};
     TimeOfImpact impact;
     if (shape_time_of_impact(sim->space->simd, &motions[0], &motions[1], IMPACT_DEPTH, 1, &impact)) {
-        if (fast) add_manifolds_at_impact(sim, pair, approach, motions, impact.fraction, found);
+        if (fast) add_manifolds_at_impact(sim, renewal, motions, impact.fraction);
         return;
     }
     for (uint32_t i = 0; i < found->count; i++)
@@ -198,46 +189,20 @@ static void place_by_time_of_impact(const StepContext *sim, Pair *pair, Approach
     if (doubtful) found->clearance = 0;
 }
 
-static bool is_fast(const Approach *approach) { return approach->distance > MAX_SPECULATIVE_DISTANCE; }
-
-void describe_query(const StepContext *sim, Pair *pair, const Approach *approach, Manifolds *found,
-                    ManifoldQuery *query) {
-    const Body *b = space_body(sim->space, pair->b);
-    float near = speculative_distance(pair, approach);
-    // Wide enough that no point can arrive unseen while the contact is kept.
-    uint32_t points = pair->contact == NO_INDEX ? 1 : sim->dynamics->contact_tags.items[pair->contact].points;
-    float kept = keeping_motion(sim, pair, points);
-    query->a = body_placed_shape(space_body(sim->space, pair->a));
-    query->b = body_placed_shape(b);
-    query->margin = query->motion.margin =
-        max_f(near + approach->rotation + (is_fast(approach) ? 0 : approach->distance), kept);
-    query->hint = &pair->hint;
-    query->found = found;
-    if (shape_is_convex(&b->shape)) return;
-    Vec3 turn = v3_scale(b->angular_velocity, sim->step.seconds);
-    float rotation_of_a = approach->rotation - sim->dynamics->motions.items[pair->b].next_rotation;
-    query->motion =
-        (PieceMotion){v3_add(approach->translation, v3_cross(turn, v3_sub(b->transform.position, b->centre))), turn,
-                      min_f(max_f(near + rotation_of_a, kept), query->margin)};
-}
-
-void choose_manifolds(const StepContext *sim, Pair *pair, Approach *approach, const ManifoldQuery *query) {
-    const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
-    Manifolds *found = query->found;
+// plain_lanes, in approach.wide.c, passes over only the pairs that this would leave as they are.
+void choose_manifolds(const StepContext *sim, Renewal *renewal) {
+    const Pair *pair = renewal->pair;
+    const Approach *approach = &renewal->approach;
+    const ManifoldQuery *query = renewal->query;
+    Manifolds *found = &renewal->found;
     close_seams(sim, pair, query->margin, found);
     if (found->count) {
         float nearest_dropped = keep_those_in_reach(sim, pair, approach, found);
         // A convex pair has no other manifold to miss.
-        bool whole = found->count == 0 && shape_is_convex(&a->shape) && shape_is_convex(&b->shape);
+        bool whole = found->count == 0 && shape_is_convex(query->a.shape) && shape_is_convex(query->b.shape);
         found->clearance = whole ? nearest_dropped : min_f(nearest_dropped, query->motion.margin);
         found->clearance = min_f(found->clearance, split_manifolds(sim, pair, approach, found));
     }
     if (found->count || found->clearance < approach->distance + approach->rotation)
-        place_by_time_of_impact(sim, pair, approach, is_fast(approach), found);
-    if (found->count == 0) return;
-    // A contact made for this step's motion is not kept for another's.
-    float keep = min_f(keeping_motion(sim, pair, found->count == 1 ? found->items[0].count : 1), found->clearance);
-    // A bump that sank in unseen would kick the body at each rock, and keep it rocking.
-    if (found->on_bumps) keep = min_f(keep, KEEP_CONTACT_MOTION / 2);
-    found->clearance = approach->distance + approach->rotation < keep ? keep : -1;
+        place_by_time_of_impact(sim, renewal);
 }

@@ -7,14 +7,11 @@
 // Of the bodies round an edge, only this many are asked for their faces: those nearest to b's centre.
 enum { MAX_SEAM_NEIGHBOURS = 8 };
 
-// The risk that is worth a search. Among loose bodies it must be likely, as most of a heap's contacts are at edges.
-static SeamRisk risk_needed(const Body *body) { return body->type == THUD_DYNAMIC ? SEAM_LIKELY : SEAM_POSSIBLE; }
-
 // Where a neighbour that covers the doubtful edges must reach, in the world.
-static Aabb seam_region(const Body *a, const Body *b, const Manifolds *found, SeamRisk *risk) {
+static Aabb seam_region(const Pair *pair, const Body *b, const Manifolds *found, SeamRisk *risk) {
     Aabb region = aabb_empty();
     for (const Manifold *manifold = found->items; manifold < found->items + found->count; manifold++) {
-        if (manifold->seam < risk_needed(a)) continue;
+        if (manifold->seam < seam_risk_needed(pair)) continue;
         *risk = manifold->seam > *risk ? manifold->seam : *risk;
         for (uint32_t i = 0; i < manifold->count; i++)
             region = aabb_with_point(region, v3_add(b->transform.position, manifold->points[i]));
@@ -81,7 +78,7 @@ static bool list_seam_neighbours(void *context, const uint32_t *bodies, uint32_t
 void close_seams(const StepContext *sim, const Pair *pair, float margin, Manifolds *found) {
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     SeamRisk risk = SEAM_NONE;
-    Aabb region = seam_region(a, b, found, &risk);
+    Aabb region = seam_region(pair, b, found, &risk);
     if (risk == SEAM_NONE) return;
     SeamSearch search;
     search.sim = sim;

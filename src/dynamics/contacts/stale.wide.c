@@ -63,65 +63,69 @@ ALWAYS_INLINE Wide relative_travel(const BodyMotion *relatives, size_t offset) {
     return w_add(w3_length(w3_of(travel)), travel.w);
 }
 
-// Gives the pair's slack.
-ALWAYS_INLINE float relate_to_mover(const StepContext *sim, const Pair *pair, MoverTravel *mover,
-                                    BodyMotion *relative) {
+ALWAYS_INLINE void relate_to_mover(const StepContext *sim, Pair *pair, MoverTravel *mover, BodyMotion *relative) {
     if (mover->body != pair->a) *mover = measure_mover(sim, pair->a);
-    if (mover->unbounded || (mover->active && pair->contact != NO_INDEX)) return -1;
-    if (!mover->active) return pair->slack;
-    BodyMotion own;
-    describe_mover(sim, pair, mover, &own);
-    relate_motions(&own, &sim->dynamics->motions.items[pair->b], relative);
-    return pair->slack;
+    if (mover->unbounded || (mover->active && pair->contact != NO_INDEX)) {
+        pair->slack = -1;
+    } else if (mover->active) {
+        BodyMotion own;
+        describe_mover(sim, pair, mover, &own);
+        relate_motions(&own, &sim->dynamics->motions.items[pair->b], relative);
+    }
 }
 
-uint32_t WIDE(find_stale_pairs)(const StepContext *sim, const uint32_t *indices, uint32_t count, uint32_t *stale) {
-    static const float needed_separation[2] = {0, SPECULATIVE_DISTANCE};
+// Gives the lanes that have too little slack left, and stamps the others.
+ALWAYS_INLINE uint32_t spend_slack(float *const *pairs, const BodyMotion *relatives, uint32_t stamp) {
+    _Static_assert(offsetof(Pair, stamp) == offsetof(Pair, slack) + sizeof(float), "they are read as a run of four");
+    Wide last = relative_travel(relatives, FLOAT_BEFORE(BodyMotion, translation, rotation, 3));
+    Wide next = relative_travel(relatives, FLOAT_BEFORE(BodyMotion, next_translation, next_rotation, 3));
+    Wide4 kept = w_gather4((const float *const *)pairs, FLOAT_BEFORE(Pair, contact, slack, 2));
+    // Read as floats, NO_INDEX is a NaN and an index is not.
+    Wide needed = w_select(w_equal(kept.x, kept.x), w_zero(), w_splat(SPECULATIVE_DISTANCE));
+    kept.z = w_max(w_sub(kept.z, last), w_splat(-1));
+    Mask enough = w_greater(kept.z, w_add(next, needed));
+    float stamp_bits;
+    memcpy(&stamp_bits, &stamp, sizeof stamp);
+    kept.w = w_select(enough, w_splat(stamp_bits), kept.w);
+    SCATTER4(pairs, Pair, contact, kept);
+    return m_bits(enough) ^ ((1U << LANES) - 1);
+}
+
+uint32_t WIDE(find_stale_pairs)(const StepContext *sim, uint32_t first, uint32_t *stale) {
     const BodyMotion *motions = sim->dynamics->motions.items;
-    Pair *pairs = sim->dynamics->pairs.items, *chosen[PAIRS_IN_RUN];
+    Pair *pairs = sim->dynamics->pairs.items, spare = {.slack = FLT_MAX};
+    float *chosen[PAIR_ROW];
     BodyMotion relatives[PAIR_ROW];
-    float slacks[PAIR_ROW], needs[PAIR_ROW];
     uint32_t stamp = (uint32_t)sim->space->steps + 1;
     uint16_t with_movers[PAIRS_IN_RUN] = {0};
     size_t waiting = 0, mover_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        Pair *pair = &pairs[indices[i]];
-        PREFETCH_FOR_LATER(pair + PAIRS_IN_RUN);
-        if (pair->stamp == stamp) continue;
-        pair->stamp = stamp;
-        relate_motions(&motions[pair->a], &motions[pair->b], &relatives[waiting]);
-        slacks[waiting] = pair->slack;
-        needs[waiting] = needed_separation[pair->contact == NO_INDEX];
-        with_movers[mover_count] = (uint16_t)waiting;
-        mover_count += (pair->flags & PAIR_WITH_KINEMATIC) != 0;
-        chosen[waiting++] = pair;
+    for (uint32_t from = first; from < first + PAIRS_IN_RUN; from += 32) {
+        for (uint32_t bits = awake_pairs_from(sim->dynamics, from); bits; bits &= bits - 1) {
+            Pair *pair = pairs + from + lowest_bit(bits);
+            PREFETCH_FOR_LATER(pair + PAIRS_IN_RUN);
+            if (pair->stamp == stamp) continue;
+            relate_motions(&motions[pair->a], &motions[pair->b], &relatives[waiting]);
+            with_movers[mover_count] = (uint16_t)waiting;
+            mover_count += (pair->flags & PAIR_WITH_KINEMATIC) != 0;
+            chosen[waiting++] = (float *)pair;
+        }
     }
     for (const uint16_t *i = with_movers; i < with_movers + mover_count; i++) {
-        PREFETCH(&space_body(sim->space, chosen[*i]->b)->centre);
-        PREFETCH(&rigid_of(sim, chosen[*i]->b)->outer_radius);
+        uint32_t b = ((const Pair *)chosen[*i])->b;
+        PREFETCH(&space_body(sim->space, b)->centre);
+        PREFETCH(&rigid_of(sim, b)->outer_radius);
     }
     MoverTravel mover = {.body = NO_INDEX};
     for (const uint16_t *i = with_movers; i < with_movers + mover_count; i++)
-        slacks[*i] = relate_to_mover(sim, chosen[*i], &mover, &relatives[*i]);
+        relate_to_mover(sim, (Pair *)chosen[*i], &mover, &relatives[*i]);
     memset(relatives + waiting, 0, LANES * sizeof *relatives);
-    w_store(slacks + waiting, w_splat(FLT_MAX));
-    w_store(needs + waiting, w_zero());
+    for (uint32_t lane = 0; lane < LANES; lane++) chosen[waiting + lane] = (float *)&spare;
     uint32_t words[PAIRS_IN_RUN / 32] = {0}, found = 0;
-    for (size_t i = 0; i < waiting; i += LANES) {
-        Wide last = relative_travel(relatives + i, FLOAT_BEFORE(BodyMotion, translation, rotation, 3));
-        Wide next = relative_travel(relatives + i, FLOAT_BEFORE(BodyMotion, next_translation, next_rotation, 3));
-        Wide slack = w_max(w_sub(w_load(slacks + i), last), w_splat(-1));
-        w_store(slacks + i, slack);
-        words[i / 32] |= (m_bits(w_greater(slack, w_add(next, w_load(needs + i)))) ^ ((1U << LANES) - 1)) << i % 32;
-    }
-    for (size_t i = 0; i < waiting; i++) chosen[i]->slack = slacks[i];
-    for (uint32_t word = 0; word < COUNT_OF(words); word++) {
-        for (uint32_t bits = words[word]; bits; bits &= bits - 1) {
-            Pair *pair = chosen[word * 32 + lowest_bit(bits)];
-            pair->stamp = stamp - 1;
-            stale[found++] = (uint32_t)(pair - pairs);
-        }
-    }
+    for (size_t i = 0; i < waiting; i += LANES)
+        words[i / 32] |= spend_slack(chosen + i, relatives + i, stamp) << i % 32;
+    for (uint32_t word = 0; word < COUNT_OF(words); word++)
+        for (uint32_t bits = words[word]; bits; bits &= bits - 1)
+            stale[found++] = (uint32_t)((Pair *)chosen[word * 32 + lowest_bit(bits)] - pairs);
     return found;
 }
 
@@ -184,8 +188,8 @@ typedef struct PairRows {
     const float *bodies[2][LANES], *rigids[2][LANES], *motions[2][LANES];
 } PairRows;
 
-// Gives the lanes that stay apart, while their bounds still overlap.
-ALWAYS_INLINE uint32_t separated_lanes(const PairRows *rows, float steps, float *slacks) {
+// Gives the lanes that stay apart. In those of `parted`, even their bounds are.
+ALWAYS_INLINE uint32_t separated_lanes(const PairRows *rows, float steps, float *slacks, uint32_t *parted) {
     const float *const *a = rows->bodies[0], *const *b = rows->bodies[1];
     Wide4 to_a = wq_inverse(GATHER4(a, Body, transform.rotation));
     Wide4 core_a = GATHER_WITH(rows->rigids[0], Rigid, core_centre, rounding),
@@ -205,8 +209,8 @@ ALWAYS_INLINE uint32_t separated_lanes(const PairRows *rows, float steps, float 
     w_store(slacks, w_sub(gaps.now, radii));
     Wide3 apart = w3_max(w3_sub(GATHER3(a, Body, bounds.min), GATHER3(b, Body, bounds.max)),
                          w3_sub(GATHER3(b, Body, bounds.min), GATHER3(a, Body, bounds.max)));
-    return m_bits(m_and(w_greater(w_sub(w_sub(gaps.lasting, radii), turning), w_splat(SPECULATIVE_DISTANCE)),
-                        w_less_equal(w3_max_component(apart), w_zero())));
+    *parted = m_bits(w_greater(w3_max_component(apart), w_zero()));
+    return m_bits(w_greater(w_sub(w_sub(gaps.lasting, radii), turning), w_splat(SPECULATIVE_DISTANCE))) | *parted;
 }
 
 // Spare lanes repeat the last pair.
@@ -247,8 +251,10 @@ uint32_t WIDE(drop_separated_pairs)(const StepContext *sim, uint32_t *stale, uin
             point_at_pairs(sim, stale, places + first + LANES, loose - first - LANES, &rows[!turn]);
         float slacks[LANES];
         uint32_t real = (uint32_t)((1ULL << min_u32(loose - first, LANES)) - 1);
-        for (uint32_t bits = separated_lanes(&rows[turn], steps_ahead(sim), slacks) & real; bits; bits &= bits - 1) {
+        uint32_t parted = 0, bits = separated_lanes(&rows[turn], steps_ahead(sim), slacks, &parted) & real;
+        for (; bits; bits &= bits - 1) {
             uint32_t *index = &stale[places[first + lowest_bit(bits)]];
+            dynamics->work.changes.items[*index] |= (unsigned char)((parted >> lowest_bit(bits) & 1) * CHANGE_APART);
             dynamics->pairs.items[*index].slack = slacks[lowest_bit(bits)];
             dynamics->pairs.items[*index].stamp = (uint32_t)sim->space->steps + 1;
             *index = NO_INDEX;
