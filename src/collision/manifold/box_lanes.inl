@@ -3,6 +3,7 @@
 #ifndef COLLISION_MANIFOLD_BOX_LANES_INL
 #define COLLISION_MANIFOLD_BOX_LANES_INL
 
+#include "collision/manifold/manifold.h"
 #include "collision/manifold/tolerances.h"
 #include "simd/axes.wide.h"
 
@@ -21,10 +22,17 @@ typedef struct WideBox {
     Wide3 position, half;
 } WideBox;
 
+// The start of a manifold.
+typedef struct BoxPoints {
+    Vec3 normal;
+    float count; // of all the candidates, though only the first are here
+    Vec3 points[CONTACT_POINTS];
+    float separations[CONTACT_POINTS];
+} BoxPoints;
+
 typedef struct BoxLanes {
     // A bit for each lane that is within its margin; that a face or two edges settle; and whose edges meet in a point.
     uint32_t near, on_face, on_edges, one_point;
-    uint32_t b_clips; // the face is b's
     float separation[LANES];
     // Only for the lanes that are near.
     float inner[LANES], inner_b[LANES], axes_a[9][LANES], half_a[3][LANES];
@@ -33,6 +41,9 @@ typedef struct BoxLanes {
     float face_axes[9][LANES], face_middle[3][LANES];
     float candidates[BOX_CANDIDATES][3][LANES]; // along the face's axes, from its middle
     float candidate_bits[LANES];
+    // Only for those that are on a face or meet in a point.
+    uint32_t seam_possible, seam_likely;
+    BoxPoints settled[LANES];
 } BoxLanes;
 
 ALWAYS_INLINE void store_vectors(float (*rows)[LANES], Wide3 v) {
@@ -165,12 +176,14 @@ ALWAYS_INLINE void slant_box_face(BoxFace *face, Mask lanes, const WideBox boxes
 typedef struct BoxCandidates {
     Wide margin, bits, least;
     Wide deepest; // of their separations
+    Mask exists[BOX_CANDIDATES];
 } BoxCandidates;
 
 ALWAYS_INLINE void offer_candidate(BoxCandidates *found, uint32_t slot, Wide3 at, Mask exists, BoxLanes *lanes) {
     at.z = w_max(at.z, found->deepest);
     exists = m_and(exists, w_less_equal(at.z, found->margin));
     store_vectors(lanes->candidates[slot], at);
+    found->exists[slot] = exists;
     found->bits = w_add(found->bits, w_select(exists, w_splat((float)(1U << slot)), w_zero()));
     found->least = w_select(exists, w_min(at.z, found->least), found->least);
 }
@@ -203,10 +216,44 @@ ALWAYS_INLINE void offer_edges(BoxCandidates *found, uint32_t slot, const BoxFac
     }
 }
 
+typedef struct WideManifold {
+    Wide3 normal, points[CONTACT_POINTS];
+    Wide count, separations[CONTACT_POINTS];
+} WideManifold;
+
+// From the last candidate to the first, each that exists pushes the others back a place.
+ALWAYS_INLINE void take_first_candidates(const BoxCandidates *found, const BoxFace *face, BoxLanes *lanes,
+                                         WideManifold *manifold) {
+    Wide3 first[CONTACT_POINTS] = {w3_zero(), w3_zero(), w3_zero(), w3_zero()};
+    Wide count = w_zero();
+    for (uint32_t slot = BOX_CANDIDATES; slot-- > 0;) {
+        Mask exists = found->exists[slot];
+        UNROLL for (uint32_t i = CONTACT_POINTS - 1; i > 0; i--) first[i] = w3_select(exists, first[i - 1], first[i]);
+        first[0] = w3_select(exists, load_vectors(lanes->candidates[slot]), first[0]);
+        count = w_add(count, w_select(exists, w_splat(1), w_zero()));
+    }
+    // Where the face is b's, the points are moved onto it.
+    WideAxes axes = face->axes;
+    manifold->normal = w3_select(face->is_of_b, w3_negate(axes.z), axes.z);
+    manifold->count = count;
+    axes.z = w3_scale(axes.z, w_select(face->is_of_b, w_zero(), w_splat(1)));
+    store_axes(lanes->face_axes, axes);
+    store_vectors(lanes->face_middle, face->origin);
+    UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
+        manifold->points[i] = w3_add(face->origin, axes_apply(axes, first[i]));
+        manifold->separations[i] = first[i].z;
+    }
+}
+
 // Gives the least separation among the corners of the overlap.
-ALWAYS_INLINE Wide find_box_candidates(const BoxFace *face, Wide deepest, Wide margin, BoxLanes *lanes) {
+ALWAYS_INLINE Wide find_box_candidates(const BoxFace *face, Wide deepest, Wide margin, BoxLanes *lanes,
+                                       WideManifold *manifold) {
     const float on_edge = 1.00001F;
-    BoxCandidates found = {margin, w_zero(), w_splat(FLT_MAX), deepest};
+    BoxCandidates found;
+    found.margin = margin;
+    found.bits = w_zero();
+    found.least = w_splat(FLT_MAX);
+    found.deepest = deepest;
     Wide3 u = face->u, v = face->v;
     offer_edges(&found, 0, face, u, w3_negate(v), lanes);
     offer_edges(&found, 4, face, v, u, lanes);
@@ -220,9 +267,7 @@ ALWAYS_INLINE Wide find_box_candidates(const BoxFace *face, Wide deepest, Wide m
                         w_less_equal(w_max(w_abs(s), w_abs(t)), w_splat(on_edge)), lanes);
     }
     w_store(lanes->candidate_bits, found.bits);
-    store_axes(lanes->face_axes, face->axes);
-    store_vectors(lanes->face_middle, face->origin);
-    lanes->b_clips = m_bits(face->is_of_b);
+    take_first_candidates(&found, face, lanes, manifold);
     return found.least;
 }
 
@@ -286,6 +331,40 @@ ALWAYS_INLINE Mask cross_edges(const WideBox boxes[2], const BoxView *view, cons
     return m_and(w_less_equal(w_abs(on_b.z), half_a.z), w_less_equal(w_abs(t), half_b.z));
 }
 
+// As box_seam_risk. `separations` are b's, along a's axes.
+ALWAYS_INLINE void find_seam_risks(const BoxView *view, Wide3 separations, Wide3 normal, Wide inner_b,
+                                   BoxLanes *lanes) {
+    Wide graze = w_min(w_splat(GRAZE_DEPTH), w_mul(w_splat(GRAZE_FRACTION), inner_b)), own = w_splat(SHARED_NORMAL);
+    Wide3 heights = w3_abs(separations), facings = w3_abs(normal), centre = w3_abs(view->centre);
+    lanes->seam_likely = m_bits(m_or(m_or(m_and(w_less(heights.x, graze), w_less(facings.x, own)),
+                                          m_and(w_less(heights.y, graze), w_less(facings.y, own))),
+                                     m_and(w_less(heights.z, graze), w_less(facings.z, own))));
+    Mask x = w_greater(centre.x, view->half_a.x), y = w_greater(centre.y, view->half_a.y),
+         z = w_greater(centre.z, view->half_a.z), past_edge = m_or(m_and(x, m_or(y, z)), m_and(y, z));
+    lanes->seam_possible =
+        m_bits(m_or(past_edge, w_less(w3_max_component(facings), w_splat(PARALLEL_NORMAL)))) | lanes->seam_likely;
+}
+
+ALWAYS_INLINE void store_box_points(const WideManifold *manifold, BoxLanes *lanes) {
+    float *rows[LANES];
+    UNROLL_FULLY for (uint32_t lane = 0; lane < LANES; lane++) rows[lane] = (float *)&lanes->settled[lane];
+    const Wide3 *p = manifold->points;
+    const Wide *s = manifold->separations;
+    w_scatter4(rows, 0, w4_of(manifold->normal, manifold->count));
+    w_scatter4(rows, 4, w4_of(p[0], p[1].x));
+    w_scatter4(rows, 8, (Wide4){p[1].y, p[1].z, p[2].x, p[2].y});
+    w_scatter4(rows, 12, (Wide4){p[2].z, p[3].x, p[3].y, p[3].z});
+    w_scatter4(rows, 16, (Wide4){s[0], s[1], s[2], s[3]});
+}
+
+// In these lanes, the one point is where two edges cross.
+ALWAYS_INLINE void take_crossings(Mask crossing, BoxLanes *lanes, WideManifold *manifold) {
+    manifold->normal = w3_select(crossing, load_vectors(lanes->edge_normal), manifold->normal);
+    manifold->points[0] = w3_select(crossing, load_vectors(lanes->edge_point), manifold->points[0]);
+    manifold->separations[0] = w_select(crossing, w_load(lanes->separation), manifold->separations[0]);
+    manifold->count = w_select(crossing, w_splat(1), manifold->count);
+}
+
 static void collide_box_lanes(const WideBox boxes[2], Wide margin, BoxLanes *lanes) {
     const WideAxes *a = &boxes[0].axes, *b = &boxes[1].axes;
     BoxView view = {.axes = {axes_apply_back(*a, b->x), axes_apply_back(*a, b->y), axes_apply_back(*a, b->z)},
@@ -333,10 +412,12 @@ static void collide_box_lanes(const WideBox boxes[2], Wide margin, BoxLanes *lan
             }
         }
     }
-    if (m_bits(by_face)) {
-        Wide least = find_box_candidates(&face, deepest, margin, lanes);
-        lanes->on_face = m_bits(m_and(by_face, w_less_equal(least, w_min(needed, margin))));
-    }
+    WideManifold manifold;
+    Wide least = find_box_candidates(&face, deepest, margin, lanes, &manifold);
+    lanes->on_face = m_bits(m_and(by_face, w_less_equal(least, w_min(needed, margin))));
+    if (lanes->one_point) take_crossings(lanes_from_bits(lanes->one_point), lanes, &manifold);
+    store_box_points(&manifold, lanes);
+    find_seam_risks(&view, along_a, axes_apply_back(*a, manifold.normal), inner_b, lanes);
     w_store(lanes->inner, inner);
     w_store(lanes->inner_b, inner_b);
     store_axes(lanes->axes_a, *a);

@@ -53,22 +53,18 @@ ALWAYS_INLINE Mat3 axes_in_lane(const float (*rows)[LANES], uint32_t lane) {
     return (Mat3){vector_in_lane(rows, lane), vector_in_lane(rows + 3, lane), vector_in_lane(rows + 6, lane)};
 }
 
-ALWAYS_INLINE void box_face_manifold(const BoxLanes *lanes, uint32_t lane, Manifold *manifold) {
+// For a face with more candidates than a contact has room for.
+static void reduce_box_face(const BoxLanes *lanes, uint32_t lane, Manifold *manifold) {
     ContactPoint points[BOX_CANDIDATES];
     uint32_t count = 0;
     for (uint32_t bits = (uint32_t)lanes->candidate_bits[lane]; bits; bits &= bits - 1) {
         Vec3 at = vector_in_lane(lanes->candidates[lowest_bit(bits)], lane);
         points[count++] = (ContactPoint){at, at.z};
     }
-    if (count > CONTACT_POINTS)
-        count = reduce_points(points, count, v3(0, 0, 1), CONTACT_TOLERANCE * lanes->inner[lane]);
+    count = reduce_points(points, count, v3(0, 0, 1), CONTACT_TOLERANCE * lanes->inner[lane]);
     Mat3 axes = axes_in_lane(lanes->face_axes, lane);
     Vec3 middle = vector_in_lane(lanes->face_middle, lane);
-    // Where the face is b's, the points are moved onto it.
-    float of_b = (float)(lanes->b_clips >> lane & 1);
-    manifold->normal = v3_scale(axes.z, 1 - 2 * of_b);
     manifold->count = count;
-    axes.z = v3_scale(axes.z, 1 - of_b);
     for (uint32_t i = 0; i < count; i++) {
         manifold->points[i] = v3_add(middle, mat3_apply(&axes, points[i].at));
         manifold->separations[i] = points[i].separation;
@@ -82,14 +78,23 @@ ALWAYS_INLINE PairAxis axis_between_edges(const BoxLanes *lanes, uint32_t lane) 
 
 // Takes out a pair that is within its margin. Gives false if it needs clip_boxes.
 ALWAYS_INLINE bool take_box_lane(const BoxLanes *lanes, uint32_t lane, Manifold *manifold) {
-    if (lanes->on_face >> lane & 1) {
-        box_face_manifold(lanes, lane, manifold);
-        return true;
-    }
-    if (!(lanes->one_point >> lane & 1)) return false;
-    PairAxis axis = axis_between_edges(lanes, lane);
-    manifold_of_one(manifold, axis.normal, axis.on_b, axis.separation, FLT_MAX);
+    if (!((lanes->on_face | lanes->one_point) >> lane & 1)) return false;
+    const BoxPoints *settled = &lanes->settled[lane];
+    manifold->normal = settled->normal;
+    manifold->count = (uint32_t)(int32_t)settled->count;
+    memcpy(manifold->points, settled->points, sizeof settled->points);
+    memcpy(manifold->separations, settled->separations, sizeof settled->separations);
+    _Static_assert(SEAM_POSSIBLE == 1 && SEAM_LIKELY == 2, "each bit adds one");
+    manifold->seam = (SeamRisk)((lanes->seam_possible >> lane & 1) + (lanes->seam_likely >> lane & 1));
+    if (manifold->count > CONTACT_POINTS) reduce_box_face(lanes, lane, manifold);
     return true;
+}
+
+ALWAYS_INLINE void set_box_seam_risk(const BoxLanes *lanes, uint32_t lane, Manifold *manifold) {
+    Mat3 axes = axes_in_lane(lanes->axes_a, lane);
+    manifold->seam = box_seam_risk(vector_in_lane(lanes->half_a, lane), graze_of_radius(lanes->inner_b[lane]),
+                                   SHARED_NORMAL, vector_in_lane(lanes->separations, lane),
+                                   mat3_apply_transposed(&axes, manifold->normal), vector_in_lane(lanes->centre, lane));
 }
 
 // The fifteen axes settle all but boxes that are apart with a corner nearest to an edge, which take the general search.
@@ -99,14 +104,8 @@ static float clip_boxes(const BoxLanes *lanes, uint32_t lane, const Convex *a, c
     PairAxis axis = lanes->on_edges >> lane & 1 ? axis_between_edges(lanes, lane) : find_pair_axis(a, b, margin, hint);
     manifold->count = 0;
     if (axis.separation <= margin) manifold_along_axis(a, b, &axis, margin, manifold);
+    if (manifold->count) set_box_seam_risk(lanes, lane, manifold);
     return axis.separation;
-}
-
-ALWAYS_INLINE void set_box_seam_risk(const BoxLanes *lanes, uint32_t lane, Manifold *manifold) {
-    Mat3 axes = axes_in_lane(lanes->axes_a, lane);
-    manifold->seam = box_seam_risk(vector_in_lane(lanes->half_a, lane), graze_of_radius(lanes->inner_b[lane]),
-                                   SHARED_NORMAL, vector_in_lane(lanes->separations, lane),
-                                   mat3_apply_transposed(&axes, manifold->normal), vector_in_lane(lanes->centre, lane));
 }
 
 ALWAYS_INLINE WideBox wide_box_of(const Convex *box) {
@@ -119,7 +118,6 @@ ALWAYS_INLINE float manifold_of_box_lane(const BoxLanes *lanes, uint32_t lane, c
     float separation = lanes->separation[lane];
     if (!(lanes->near >> lane & 1)) return manifold_of_none(manifold, separation);
     if (!take_box_lane(lanes, lane, manifold)) separation = clip_boxes(lanes, lane, a, b, margin, hint, manifold);
-    if (manifold->count) set_box_seam_risk(lanes, lane, manifold);
     return max_f(separation, 0);
 }
 

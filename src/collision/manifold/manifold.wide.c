@@ -123,7 +123,6 @@ static void collide_box_pairs(const ManifoldQuery *const *queries, uint32_t coun
                    b = convex_from_shape(query->b.shape, query->b.transform, origin);
             separation = clip_boxes(&lanes, lane, &a, &b, query->margin, query->hint, manifold);
         }
-        if (manifold->count) set_box_seam_risk(&lanes, lane, manifold);
         finish_convex_pair(query->found, max_f(separation, 0));
     }
 }
