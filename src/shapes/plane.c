@@ -6,13 +6,24 @@ static const float DRAWN_PLANE_REACH = 1000;
 
 Shape thud_plane(void) { return (Shape){THUD_SHAPE_PLANE, v3_splat(0), NULL}; }
 
+// Where a plane that faces along an axis ends on it, within PLANE_REACH along the other two. Even a quarter turn leaves
+// a normal a little slanted.
+static float plane_end(float along, float across, float position) {
+    float rise = across * (PLANE_REACH + THUD_MAX_COORDINATE) / along;
+    return clamp_f(position + rise, -PLANE_REACH, PLANE_REACH);
+}
+
 static Aabb plane_bounds(const Shape *shape, const Transform *transform) {
     (void)shape;
     Vec3 normal = plane_normal(transform);
     Aabb box = aabb_from_centre(v3_splat(0), v3_splat(PLANE_REACH));
-    if (normal.y == 0 && normal.z == 0) *(normal.x > 0 ? &box.max.x : &box.min.x) = transform->position.x;
-    if (normal.x == 0 && normal.z == 0) *(normal.y > 0 ? &box.max.y : &box.min.y) = transform->position.y;
-    if (normal.x == 0 && normal.y == 0) *(normal.z > 0 ? &box.max.z : &box.min.z) = transform->position.z;
+    Vec3 size = v3_abs(normal), at = transform->position;
+    if (size.x > size.y + size.z)
+        *(normal.x > 0 ? &box.max.x : &box.min.x) = plane_end(normal.x, size.y + size.z, at.x);
+    if (size.y > size.x + size.z)
+        *(normal.y > 0 ? &box.max.y : &box.min.y) = plane_end(normal.y, size.x + size.z, at.y);
+    if (size.z > size.x + size.y)
+        *(normal.z > 0 ? &box.max.z : &box.min.z) = plane_end(normal.z, size.x + size.y, at.z);
     return box;
 }
 
