@@ -220,6 +220,7 @@ void broad_remove(BroadPhase *broad, uint32_t body) {
         location = node->location;
         free_tree_node(broad, index);
     }
+    broad->locations.items[body] = NO_INDEX;
     broad->trees[kind].changes++;
     if (--broad->trees[kind].count == 0) broad->occupied &= ~(1U << kind);
 }
@@ -230,6 +231,13 @@ void broad_update(BroadPhase *broad, uint32_t body, Aabb box) {
     set_slot_box(leaf, location % BLOCK, box);
     enlarge_ancestors(broad, location / BLOCK, box);
     broad->trees[leaf->tree].changes++;
+}
+
+void broad_mark(BroadPhase *broad, uint32_t body, bool marked) {
+    uint32_t location = body < broad->locations.count ? broad->locations.items[body] : NO_INDEX;
+    if (location == NO_INDEX) return;
+    uint32_t *marks = &node_at(broad, location / BLOCK)->marks;
+    *marks = marked ? *marks | 1U << location % BLOCK : *marks & ~(1U << location % BLOCK);
 }
 
 void broad_rebuild_worn(BroadPhase *broad) {

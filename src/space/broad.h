@@ -42,7 +42,8 @@ typedef struct TreeNode {
     uint32_t height;   // zero in a leaf
     uint32_t location; // in its parent, as node * BLOCK + slot; in a free node, the next free one
     uint32_t tree;
-    uint32_t padding[12];
+    uint32_t marks; // a bit for each slot of a leaf: see broad_mark
+    uint32_t padding[11];
 } TreeNode;
 _Static_assert(sizeof(TreeNode) % CACHE_LINE == 0, "each row of a node is one cache line");
 
@@ -71,6 +72,8 @@ INTERNAL void broad_clear(BroadPhase *broad);
 INTERNAL void broad_insert(BroadPhase *broad, TreeKind kind, uint32_t body, Aabb box);
 INTERNAL void broad_remove(BroadPhase *broad, uint32_t body);
 INTERNAL void broad_update(BroadPhase *broad, uint32_t body, Aabb box);
+// A mark must be taken off again before any tree changes. A body that is in no tree takes none.
+INTERNAL void broad_mark(BroadPhase *broad, uint32_t body, bool marked);
 // Rebuilds the trees that have changed enough.
 INTERNAL void broad_rebuild_worn(BroadPhase *broad);
 
@@ -89,9 +92,10 @@ typedef struct Path {
 // Gives the length of path that still matters, or a negative number to stop.
 typedef float (*PathVisitor)(void *context, uint32_t body, float length);
 
-// Visits the bodies whose boxes overlap `box`. Gives false if the visitor stopped it.
+// Visits the bodies whose boxes overlap `box`, but for those with no mark that also overlap `known`, which may be NULL.
+// Gives false if the visitor stopped it.
 DECLARE_WIDE(bool, broad_visit_box,
-             (const BroadPhase *broad, uint32_t trees, Aabb box, BodyVisitor visit, void *context));
+             (const BroadPhase *broad, uint32_t trees, Aabb box, const Aabb *known, BodyVisitor visit, void *context));
 // Visits the bodies whose boxes the path meets, roughly nearest first. One at exactly the length that is left is
 // still visited, so that ties can be broken.
 DECLARE_WIDE(void, broad_visit_path,

@@ -5,7 +5,7 @@ enum { BROAD_STACK = BLOCK * (TREE_MAX_HEIGHT + 1) + TREE_COUNT };
 
 ALWAYS_INLINE uint32_t slots_in_box(const TreeNode *node, Wide3 low, Wide3 high) {
     uint32_t slots = 0;
-    for (uint32_t lane = 0; lane < (LANES < 8 ? node->count : BLOCK); lane += LANES) {
+    UNROLL for (uint32_t lane = 0; lane < (LANES < 8 ? node->count : BLOCK); lane += LANES) {
         Wide3 from = w3_load(node->low, lane), to = w3_load(node->high, lane);
         Mask x = m_and(w_less_equal(from.x, high.x), w_less_equal(low.x, to.x));
         Mask y = m_and(w_less_equal(from.y, high.y), w_less_equal(low.y, to.y));
@@ -15,21 +15,42 @@ ALWAYS_INLINE uint32_t slots_in_box(const TreeNode *node, Wide3 low, Wide3 high)
     return slots & ((1U << node->count) - 1);
 }
 
-bool WIDE(broad_visit_box)(const BroadPhase *broad, uint32_t trees, Aabb box, BodyVisitor visit, void *context) {
+// Gives how many they are. It may write BLOCK of them.
+ALWAYS_INLINE uint32_t copy_children(uint32_t *to, const TreeNode *node, uint32_t slots) {
+    if (LANES < 8) return append_chosen(to, 0, node->children, slots);
+    uint32_t count = 0;
+    UNROLL for (uint32_t lane = 0; lane < BLOCK; lane += LANES) count +=
+        w_copy_chosen(to + count, node->children + lane, slots >> lane & ((1U << LANES) - 1));
+    return count;
+}
+
+// Leaves are listed before any is opened, so that no test waits for the one before.
+bool WIDE(broad_visit_box)(const BroadPhase *broad, uint32_t trees, Aabb box, const Aabb *known, BodyVisitor visit,
+                           void *context) {
     Wide3 low = w3_splat(box.min), high = w3_splat(box.max);
-    uint32_t stack[BROAD_STACK], depth = 0, found[2 * BLOCK], count = 0;
-    for (trees &= broad->occupied; trees; trees &= trees - 1) stack[depth++] = broad->trees[lowest_bit(trees)].root;
-    while (depth) {
-        const TreeNode *node = &broad->nodes.items[stack[--depth]];
-        uint32_t slots = slots_in_box(node, low, high);
-        if (node->height) {
-            depth = append_chosen(stack, depth, node->children, slots);
-            continue;
+    uint32_t stack[BROAD_STACK], depth = 0, leaves[3 * BLOCK], leaf_count = 0, found[2 * BLOCK], count = 0;
+    for (trees &= broad->occupied; trees; trees &= trees - 1) {
+        uint32_t root = broad->trees[lowest_bit(trees)].root;
+        *(broad->nodes.items[root].height ? &stack[depth++] : &leaves[leaf_count++]) = root;
+    }
+    for (; depth || leaf_count; leaf_count = 0) {
+        while (depth && leaf_count <= 2 * BLOCK) {
+            const TreeNode *node = &broad->nodes.items[stack[--depth]];
+            uint32_t slots = slots_in_box(node, low, high);
+            if (node->height > 1)
+                depth += copy_children(stack + depth, node, slots);
+            else
+                leaf_count += copy_children(leaves + leaf_count, node, slots);
         }
-        count = append_chosen(found, count, node->children, slots);
-        if (count < BLOCK) continue;
-        count -= BLOCK;
-        if (!visit(context, found + count, BLOCK)) return false;
+        for (uint32_t i = 0; i < leaf_count; i++) {
+            const TreeNode *leaf = &broad->nodes.items[leaves[i]];
+            uint32_t slots = slots_in_box(leaf, low, high);
+            if (known) slots &= leaf->marks | ~slots_in_box(leaf, w3_splat(known->min), w3_splat(known->max));
+            count += copy_children(found + count, leaf, slots);
+            if (count < BLOCK) continue;
+            count -= BLOCK;
+            if (!visit(context, found + count, BLOCK)) return false;
+        }
     }
     return count == 0 || visit(context, found, count);
 }

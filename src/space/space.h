@@ -97,7 +97,7 @@ static inline bool space_may_want(const Space *space, thud_event_kind kind) {
 
 static inline bool space_visit_box(const Space *space, uint32_t trees, Aabb box, BodyVisitor visit, void *context) {
     return !(trees & space->broad.occupied) ||
-           DISPATCH(space->simd, broad_visit_box)(&space->broad, trees, box, visit, context);
+           DISPATCH(space->simd, broad_visit_box)(&space->broad, trees, box, NULL, visit, context);
 }
 static inline void space_visit_path(const Space *space, uint32_t trees, const Path *path, PathVisitor visit,
                                     void *context) {

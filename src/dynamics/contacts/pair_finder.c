@@ -43,9 +43,11 @@ static bool consider_partners(void *context, const uint32_t *bodies, uint32_t co
     uint32_t fresh[BLOCK] = {0}, fresh_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = bodies[i], moved = space->moved_slots.items[other];
-        const Aabb *before = moved == NO_INDEX ? &space_body(space, other)->bounds : &space->moved.items[moved].before;
+        // The tree has left out the known overlaps with bodies that did not move.
+        const Aabb *before = &space->moved.items[min_u32(moved, space->moved.count - 1)].before;
         fresh[fresh_count] = other;
-        fresh_count += (uint32_t)!aabb_overlaps(&finder->before, before) & (other != finder->body);
+        fresh_count +=
+            (moved == NO_INDEX) | ((uint32_t)!aabb_overlaps(&finder->before, before) & (other != finder->body));
     }
     for (uint32_t i = 0; i < fresh_count; i++) {
         uint32_t other = fresh[i];
@@ -71,7 +73,8 @@ static void search_from_moved(void *context, uint32_t begin, uint32_t end, uint3
                                                        : solid | IN_DYNAMIC;
         finder.body = moved.body;
         finder.before = moved.before;
-        space_visit_box(sim->space, trees, body->bounds, consider_partners, &finder);
+        DISPATCH(sim->space->simd, broad_visit_box)
+        (&sim->space->broad, trees, body->bounds, &moved.before, consider_partners, &finder);
     }
     flush_keys(&finder);
 }
@@ -184,6 +187,25 @@ static void prune_searchers(const StepContext *sim) {
     searchers->count = kept;
 }
 
+static void mark_moved(Space *space, bool marked) {
+    for (uint32_t i = 0; i < space->moved.count; i++) broad_mark(&space->broad, space->moved.items[i].body, marked);
+}
+
+// Leaves the keys of the new pairs in the workspace. False if memory runs out.
+static bool search_from_all_moved(Search *search) {
+    Space *space = search->sim->space;
+    Workspace *work = &search->sim->dynamics->work;
+    if (!(space->broad.occupied & IN_DYNAMIC)) return true;
+    mark_moved(space, true);
+    do {
+        search->found.value = 0;
+        tasks_for(space->tasks, space->moved.count, SEARCHES_IN_RUN, search_from_moved, search);
+    } while (search->found.value > work->keys.capacity &&
+             ARRAY_RESERVE(space->allocator, work->keys, search->found.value));
+    mark_moved(space, false);
+    return search->found.value <= work->keys.capacity;
+}
+
 bool find_new_pairs(const StepContext *sim) {
     Space *space = sim->space;
     Workspace *work = &sim->dynamics->work;
@@ -192,11 +214,7 @@ bool find_new_pairs(const StepContext *sim) {
     prune_searchers(sim);
     tasks_for(space->tasks, sim->dynamics->searchers.count, SEARCHES_IN_RUN, find_crowded, &search);
     move_searchers(sim);
-    for (; space->broad.occupied & IN_DYNAMIC; search.found.value = 0) {
-        tasks_for(space->tasks, space->moved.count, SEARCHES_IN_RUN, search_from_moved, &search);
-        if (search.found.value <= work->keys.capacity) break;
-        if (!ARRAY_RESERVE(space->allocator, work->keys, search.found.value)) return false;
-    }
+    if (!search_from_all_moved(&search)) return false;
     uint32_t count = search.found.value;
     if (!ARRAY_RESERVE(space->allocator, work->spare_keys, count) || !pairs_reserve(sim, count)) return false;
     sort_keys(work->keys.items, work->spare_keys.items, count);
