@@ -25,6 +25,7 @@ typedef struct Ground {
     float tolerance;
 
     uint32_t count;
+    float least;  // of their separations
     bool crowded; // points may lie on each other
     ContactPoint points[MAX_CANDIDATES];
     Vec3 normals[MAX_CANDIDATES];
@@ -52,6 +53,7 @@ ALWAYS_INLINE void ground_choose(Ground *ground, uint64_t waiting) {
     }
     ground->spread = sqrtf(w_reduce_max(most));
     ground->count = 0;
+    ground->least = FLT_MAX;
     ground->crowded = false;
 }
 
@@ -64,8 +66,11 @@ static uint32_t shallowest_point(const Ground *ground) {
 
 ALWAYS_INLINE uint32_t deepest_ground_point(const Ground *ground) {
     uint32_t deepest = 0;
-    for (uint32_t i = 1; i < ground->count; i++)
-        deepest = ground->points[i].separation < ground->points[deepest].separation ? i : deepest;
+    float least = ground->points[0].separation;
+    for (uint32_t i = 1; i < ground->count; i++) {
+        deepest += (i - deepest) * (ground->points[i].separation < least);
+        least = min_f(ground->points[i].separation, least);
+    }
     return deepest;
 }
 
@@ -75,6 +80,7 @@ ALWAYS_INLINE void ground_add(Ground *ground, uint32_t slot, Vec3 point, Vec3 no
     if (!(separation <= ground->nearby->margin)) return;
     uint32_t at = ground->count < MAX_CANDIDATES ? ground->count++ : shallowest_point(ground);
     ground->points[at] = (ContactPoint){v3_add_scaled(point, normal, -radius), separation};
+    ground->least = min_f(separation, ground->least);
     ground->normals[at] = normal;
     ground->slots[at] = slot;
 }

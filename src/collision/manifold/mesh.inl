@@ -223,10 +223,9 @@ static bool is_on_mesh(const Nearby *nearby, Vec3 point) {
 // edge to get round, and lies between the point and the body's centre. Otherwise the body may just lean over it.
 ALWAYS_INLINE bool ground_is_trusted(Ground *ground, bool is_whole) {
     const Nearby *nearby = ground->nearby;
-    if (!ground->count) return true;
+    if (ground->least >= -graze_depth(nearby->body)) return true;
     uint32_t deepest = deepest_ground_point(ground);
     ContactPoint point = ground->points[deepest];
-    if (point.separation >= -graze_depth(nearby->body)) return true;
     if (ground->members != nearby->live || !(is_whole || ground->spread < CONTACT_TOLERANCE)) return false;
     float height = nearby_height(nearby, FACE_PLANE, ground->slots[deepest], nearby->body->centre);
     Vec3 crossing = v3_lerp(point.at, nearby->body->centre, crossing_time(point.separation, height));

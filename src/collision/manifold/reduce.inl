@@ -267,11 +267,13 @@ static uint32_t reduce_points(ContactPoint *points, uint32_t count, Vec3 normal,
     uint32_t chosen[MANIFOLD_POINTS] = {0};
     uint32_t kept = choose_spread_points(&map, project_points(&map, points, count, normal), tolerance, chosen);
     if (kept > 1 && kept < count) kept = add_rocking_points(&map, tolerance, chosen, kept);
+    // One from an earlier place has been swapped away. Where each now is, and which is at each place:
+    uint8_t places[MAX_CANDIDATES], holders[MAX_CANDIDATES];
+    UNROLL_FULLY for (uint8_t i = 0; i < MANIFOLD_POINTS; i++) places[i] = holders[i] = i;
     for (uint32_t k = 0; k < kept; k++) {
-        // One from an earlier place has been swapped away.
-        uint32_t at = chosen[k];
-        for (uint32_t earlier = 0; earlier < k; earlier++) at = at == earlier ? chosen[earlier] : at;
-        chosen[k] = at;
+        uint8_t at =
+            (uint8_t)(chosen[k] < MANIFOLD_POINTS ? places[min_u32(chosen[k], MANIFOLD_POINTS - 1)] : chosen[k]);
+        places[holders[at] = holders[k]] = at;
         SWAP(ContactPoint, points[k], points[at]);
     }
     return kept;
