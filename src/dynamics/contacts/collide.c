@@ -100,72 +100,94 @@ static void update_stale_pairs(void *context, uint32_t begin, uint32_t end, uint
     (void)worker;
     const StalePairs *stale = context;
     const StepContext *sim = stale->collider->sim;
-    for (uint32_t first = begin; first < end; first += BLOCK) {
-        uint32_t count = min_u32(end - first, BLOCK);
-        for (uint32_t i = 0; i < count; i++) prefetch_pair(sim, &sim->dynamics->pairs.items[stale->indices[first + i]]);
-        update_contacts(stale->collider, stale->indices + first, count);
+    // Each block's records are on their way while the one before is done.
+    for (uint32_t first = begin, fetched = begin; first < end; first += BLOCK) {
+        for (; fetched < min_u32(first + 2 * BLOCK, end); fetched++)
+            prefetch_pair(sim, &sim->dynamics->pairs.items[stale->indices[fetched]]);
+        update_contacts(stale->collider, stale->indices + first, min_u32(end - first, BLOCK));
     }
 }
 
-static uint32_t list_pair_contacts(const StepContext *sim, uint32_t index, ConstraintRef *constraints) {
-    const Dynamics *dynamics = sim->dynamics;
-    const Pair *pair = &dynamics->pairs.items[index];
-    uint32_t b = dynamics->slots.items[pair->b], count = 0;
+// For a pair that has a sleeper.
+static void note_sleeping_pair(const StepContext *sim, uint32_t index) {
+    const Pair *pair = &sim->dynamics->pairs.items[index];
+    bool disturbs = !(pair->flags & PAIR_WITH_CHARACTER) || kinematic_is_active(space_body(sim->space, pair->a));
+    if (pair->contact != NO_INDEX && disturbs)
+        sim->dynamics->work.changes.items[index] |= CHANGE_WAKE;
+    else if (constraint_side(sim, pair->a) >= SIDE_KINEMATIC)
+        sim->dynamics->work.changes.items[index] |= CHANGE_IDLE;
+}
 
-    uint32_t a = constraint_side(sim, pair->a);
-    if (b == NO_INDEX || (a == SIDE_STATIC && (pair->flags & PAIR_BOTH_DYNAMIC))) {
-        bool disturbs = !(pair->flags & PAIR_WITH_CHARACTER) || kinematic_is_active(space_body(sim->space, pair->a));
-        if (pair->contact != NO_INDEX && disturbs)
-            dynamics->work.changes.items[index] |= CHANGE_WAKE;
-        else if (a >= SIDE_KINEMATIC)
-            dynamics->work.changes.items[index] |= CHANGE_IDLE;
-        return 0;
+// Each of these pairs has a contact.
+static uint32_t list_pair_contacts(const StepContext *sim, const uint32_t *indices, uint32_t count,
+                                   ConstraintRef *restrict constraints) {
+    static const uint8_t kinds[2][CONTACT_POINTS + 1] = {
+        {CONSTRAINT_POINT, CONSTRAINT_POINT, CONSTRAINT_EDGE, CONSTRAINT_FACE, CONSTRAINT_FACE},
+        {CONSTRAINT_STATIC_POINT, CONSTRAINT_STATIC_POINT, CONSTRAINT_STATIC_EDGE, CONSTRAINT_STATIC_FACE,
+         CONSTRAINT_STATIC_FACE}};
+    const Pair *pairs = sim->dynamics->pairs.items;
+    const ContactTag *tags = sim->dynamics->contact_tags.items;
+    const uint32_t *slots = sim->dynamics->slots.items;
+    ConstraintRef *next = constraints;
+    for (const uint32_t *index = indices; index < indices + count; index++) {
+        const Pair *pair = &pairs[*index];
+        uint32_t a = slots[pair->a], b = slots[pair->b], flags = 0, id = pair->contact;
+        if (pair->flags & PAIR_WITH_KINEMATIC) {
+            a = constraint_side(sim, pair->a);
+            flags = pair->flags & PAIR_WITH_CHARACTER ? 0 : CONSTRAINT_OF_KINEMATIC;
+        }
+        if (max_u32(b, pair->flags & PAIR_BOTH_DYNAMIC ? a : 0) == NO_INDEX) {
+            note_sleeping_pair(sim, *index);
+            continue;
+        }
+        const uint8_t *kind = kinds[a == SIDE_STATIC];
+        do {
+            const ContactTag *tag = &tags[id];
+            *next++ = (ConstraintRef){
+                a, b, id, *index, kind[tag->points], (uint16_t)(flags | (tag->touching & CONTACT_TOUCHED)), 0};
+            id = tag->next;
+        } while (id != NO_INDEX);
     }
-    uint32_t flags = (pair->flags & (PAIR_WITH_KINEMATIC | PAIR_WITH_CHARACTER)) == PAIR_WITH_KINEMATIC
-                         ? CONSTRAINT_OF_KINEMATIC
-                         : 0;
-    for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
-        const ContactTag *tag = &dynamics->contact_tags.items[id];
-        uint32_t kind = (a == SIDE_STATIC ? CONSTRAINT_STATIC_FACE : CONSTRAINT_FACE) + (uint32_t)(tag->points < 3) +
-                        (tag->points < 2);
-        constraints[count++] =
-            (ConstraintRef){a, b, id, index, (uint16_t)kind, (uint16_t)(flags | (tag->touching & CONTACT_TOUCHED)), 0};
-    }
-    return count;
+    return (uint32_t)(next - constraints);
 }
 
 // Its buffer must not lie on the stack under the narrow phase's.
 NEVER_INLINE void list_run_contacts(Collider *collider, ConstraintRun *run) {
     const StepContext *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
-    uint32_t chosen[PAIRS_IN_RUN] = {0}, count = 0;
-    bool some_sleep = sim->space->broad.occupied & IN_ASLEEP;
+    const Pair *pairs = dynamics->pairs.items;
+    uint32_t chosen[PAIRS_IN_RUN] = {0};
+    size_t count = 0;
     for (uint32_t first = run->first_item; first < run->first_item + PAIRS_IN_RUN; first += 32) {
-        for (uint32_t bits = awake_pairs_from(dynamics, first); bits; bits &= bits - 1) {
-            const Pair *pair = &dynamics->pairs.items[chosen[count] = first + lowest_bit(bits)];
-            count += pair->contact != NO_INDEX;
-            if (some_sleep) count += (pair->contact == NO_INDEX) & (dynamics->slots.items[pair->b] == NO_INDEX);
+        uint32_t awake = awake_pairs_from(dynamics, first);
+        for (uint32_t bits = awake; bits; bits &= bits - 1) {
+            chosen[count] = first + lowest_bit(bits);
+            count += pairs[chosen[count]].contact != NO_INDEX;
         }
+        for (uint32_t bits = sim->space->broad.occupied & IN_ASLEEP ? awake : 0; bits; bits &= bits - 1)
+            if (dynamics->slots.items[pairs[first + lowest_bit(bits)].b] == NO_INDEX)
+                note_sleeping_pair(sim, first + lowest_bit(bits));
     }
     ConstraintRef constraints[PAIRS_IN_RUN * MAX_MANIFOLDS];
-    uint32_t constraint_count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        constraint_count += list_pair_contacts(sim, chosen[i], constraints + constraint_count);
-    publish_constraints(&dynamics->work, &collider->constraints, run, constraints, constraint_count);
+    publish_constraints(&dynamics->work, &collider->constraints, run, constraints,
+                        list_pair_contacts(sim, chosen, (uint32_t)count, constraints));
 }
 
 // Pairs of like shapes, with as many contacts, take like branches and fill each other's registers.
 static void sort_by_shapes(const StepContext *sim, const uint32_t *indices, uint32_t count, uint32_t *sorted) {
     enum { KINDS = 8, COUNTS = 4 }; // the rest share their keys
     const Dynamics *dynamics = sim->dynamics;
+    const ContactTag *tags = dynamics->contact_tags.items;
     uint32_t starts[KINDS * KINDS * COUNTS] = {0}, least = COUNT_OF(starts) - 1, most = 0;
     unsigned char keys[PAIRS_AT_ONCE];
     for (uint32_t i = 0; i < count; i++) {
         const Pair *pair = &dynamics->pairs.items[indices[i]];
         uint32_t a = space_body(sim->space, pair->a)->shape.kind, b = space_body(sim->space, pair->b)->shape.kind;
         uint32_t key = (a % KINDS * KINDS + b % KINDS) * COUNTS;
-        for (uint32_t id = pair->contact; id != NO_INDEX && key % COUNTS < COUNTS - 1; key++)
-            id = dynamics->contact_tags.items[id].next;
+        // Most have one contact or none, and no branch could guess which.
+        uint32_t has_one = pair->contact != NO_INDEX, next = tags[pair->contact * has_one].next | (has_one - 1);
+        key += has_one;
+        if (next != NO_INDEX) key += 1U + (tags[next].next != NO_INDEX);
         keys[i] = (unsigned char)key;
         starts[key]++;
         least = min_u32(least, key);

@@ -5,7 +5,7 @@
 #include "dynamics/dynamics.h"
 
 // Few of a run's pairs are stale, so it takes several runs to fill the registers.
-enum { RUNS_AT_ONCE = 4, PAIRS_AT_ONCE = RUNS_AT_ONCE * PAIRS_IN_RUN };
+enum { RUNS_AT_ONCE = 8, PAIRS_AT_ONCE = RUNS_AT_ONCE * PAIRS_IN_RUN };
 
 // A bit for each of the 32 pairs from a multiple of 32 on.
 static inline uint32_t awake_pairs_from(const Dynamics *dynamics, uint32_t first) {
