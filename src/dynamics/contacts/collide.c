@@ -77,18 +77,14 @@ static void update_contacts(Collider *collider, const uint32_t *indices, uint32_
 
 static void prefetch_pair(const StepContext *sim, const Pair *pair) {
     for (uint32_t side = 0; side < 2; side++) {
-        const Body *body = space_body(sim->space, side ? pair->b : pair->a);
-        PREFETCH(&body->transform);
-        PREFETCH(&body->transform.scale.z);
-        PREFETCH(&body->friction);
-        PREFETCH(&body->bounds);
-        PREFETCH(&body->shape.geometry);
+        uint32_t body = side ? pair->b : pair->a;
+        prefetch_bytes(space_body(sim->space, body), 0, offsetof(Body, shape.geometry), false);
+        PREFETCH(&rigid_of(sim, body)->inner_radius);
     }
-    PREFETCH(&rigid_of(sim, pair->b)->inner_radius);
-    if (pair->contact == NO_INDEX) return;
-    const Contact *contact = &sim->dynamics->contacts.items[pair->contact];
-    prefetch_bytes(contact, 0, sizeof *contact - 1, true);
-    PREFETCH_TO_WRITE(&sim->dynamics->contact_tags.items[pair->contact]);
+    for (uint32_t id = pair->contact; id != NO_INDEX; id = sim->dynamics->contact_tags.items[id].next) {
+        prefetch_bytes(&sim->dynamics->contacts.items[id], 0, sizeof(Contact) - 1, true);
+        PREFETCH_TO_WRITE(&sim->dynamics->contact_tags.items[id]);
+    }
 }
 
 typedef struct StalePairs {
