@@ -60,6 +60,18 @@ static double drawn_volume(thud_shape shape) {
     return volume;
 }
 
+// A quarter turn leaves the normal off its axis by a rounding error, and the box must still end near the plane.
+static void a_wall_is_bounded_on_its_open_side(void **state) {
+    (void)state;
+    const float half = 0.70710678F, far = THUD_MAX_COORDINATE;
+    thud_transform wall = {{5, 0, 0}, {0, 0, -half, half}, {1, 1, 1}};
+    thud_aabb box = thud_shape_bounds(thud_plane(), wall);
+    assert_true(box.max.x >= 5 && box.max.x < 6 && box.min.x < -far && box.min.y < -far && box.max.z > far);
+    // A floor that rises by one in ten, from the far corner of the world to the other.
+    thud_transform slope = {{-far, 0, 0}, {0, 0, sinf(atanf(0.1F) / 2), cosf(atanf(0.1F) / 2)}, {1, 1, 1}};
+    assert_true(thud_shape_bounds(thud_plane(), slope).max.y >= 0.2F * far);
+}
+
 static void drawings_enclose_the_shape(void **state) {
     (void)state;
     const thud_vec3 corner[] = {{0, 0, 0}, {3, 0, 0}, {0, 2, 0}, {0, 0, 1}};
@@ -179,9 +191,10 @@ static void a_compound_is_its_parts_at_any_pose(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(bad_shapes_are_refused_by_name), cmocka_unit_test(bounds_are_tight),
-        cmocka_unit_test(drawings_enclose_the_shape),     cmocka_unit_test(memory_goes_with_the_last_reference),
-        cmocka_unit_test(bad_compounds_are_refused),      cmocka_unit_test(a_compound_is_its_parts_at_any_pose),
+        cmocka_unit_test(bad_shapes_are_refused_by_name),      cmocka_unit_test(bounds_are_tight),
+        cmocka_unit_test(a_wall_is_bounded_on_its_open_side),  cmocka_unit_test(drawings_enclose_the_shape),
+        cmocka_unit_test(memory_goes_with_the_last_reference), cmocka_unit_test(bad_compounds_are_refused),
+        cmocka_unit_test(a_compound_is_its_parts_at_any_pose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
