@@ -63,13 +63,13 @@ static double drawn_volume(thud_shape shape) {
 // A quarter turn leaves the normal off its axis by a rounding error, and the box must still end near the plane.
 static void a_wall_is_bounded_on_its_open_side(void **state) {
     (void)state;
-    const float half = 0.70710678F, far = THUD_MAX_COORDINATE;
+    const float half = 0.70710678F, edge = THUD_MAX_COORDINATE;
     thud_transform wall = {{5, 0, 0}, {0, 0, -half, half}, {1, 1, 1}};
     thud_aabb box = thud_shape_bounds(thud_plane(), wall);
-    assert_true(box.max.x >= 5 && box.max.x < 6 && box.min.x < -far && box.min.y < -far && box.max.z > far);
+    assert_true(box.max.x >= 5 && box.max.x < 6 && box.min.x < -edge && box.min.y < -edge && box.max.z > edge);
     // A floor that rises by one in ten, from the far corner of the world to the other.
-    thud_transform slope = {{-far, 0, 0}, {0, 0, sinf(atanf(0.1F) / 2), cosf(atanf(0.1F) / 2)}, {1, 1, 1}};
-    assert_true(thud_shape_bounds(thud_plane(), slope).max.y >= 0.2F * far);
+    thud_transform slope = {{-edge, 0, 0}, {0, 0, sinf(atanf(0.1F) / 2), cosf(atanf(0.1F) / 2)}, {1, 1, 1}};
+    assert_true(thud_shape_bounds(thud_plane(), slope).max.y >= 0.2F * edge);
 }
 
 static void drawings_enclose_the_shape(void **state) {

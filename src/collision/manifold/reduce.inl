@@ -269,7 +269,7 @@ static uint32_t reduce_points(ContactPoint *points, uint32_t count, Vec3 normal,
     if (kept > 1 && kept < count) kept = add_rocking_points(&map, tolerance, chosen, kept);
     // One from an earlier place has been swapped away. Where each now is, and which is at each place:
     uint8_t places[MAX_CANDIDATES], holders[MAX_CANDIDATES];
-    UNROLL_FULLY for (uint8_t i = 0; i < MANIFOLD_POINTS; i++) places[i] = holders[i] = i;
+    UNROLL_FULLY for (uint32_t i = 0; i < MANIFOLD_POINTS; i++) places[i] = holders[i] = (uint8_t)i;
     for (uint32_t k = 0; k < kept; k++) {
         uint8_t at =
             (uint8_t)(chosen[k] < MANIFOLD_POINTS ? places[min_u32(chosen[k], MANIFOLD_POINTS - 1)] : chosen[k]);

@@ -179,7 +179,7 @@ void WIDE(review_manifolds)(const StepContext *sim, Renewal *renewals, uint32_t 
         doubtful_count += (renewal->found.count == 0) & (renewal->query != NULL);
         most = max_u32(most, renewal->found.count);
     }
-    for (uint32_t lane = 0; lane < LANES; lane++) near[near_count + lane] = near[0];
+    for (uint32_t lane = 0; near_count && lane < LANES; lane++) near[near_count + lane] = near[0];
     for (uint32_t first = 0; first < near_count; first += LANES) {
         uint32_t real = (uint32_t)((1ULL << min_u32(near_count - first, LANES)) - 1), plain = real;
         for (uint32_t index = 0; index < most && plain; index++)
