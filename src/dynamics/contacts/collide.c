@@ -1,5 +1,6 @@
 // Brings each awake pair's contacts up to date, and lists them for the solver.
 #include "base/sort.h"
+#include "dynamics/contacts/approach.h"
 #include "dynamics/contacts/contact.h"
 #include "dynamics/contacts/pairs.h"
 #include "dynamics/contacts/stale.h"
@@ -19,24 +20,6 @@ typedef struct Collider {
     bool run_by_run;
     Atomic constraints, taken, released;
 } Collider;
-
-static Approach predict_pair(const StepContext *sim, const Pair *pair) {
-    const BodyMotion *a = &sim->dynamics->motions.items[pair->a], *b = &sim->dynamics->motions.items[pair->b];
-    Approach approach = {v3_sub(b->next_translation, a->next_translation),
-                         0,
-                         a->next_rotation + b->next_rotation,
-                         MAX_MANIFOLDS,
-                         {0, 0, 0}};
-    if (pair->flags & PAIR_WITH_KINEMATIC) {
-        const Body *mover = space_body(sim->space, pair->a);
-        Vec3 velocity = body_velocity_at(mover, space_body(sim->space, pair->b)->centre);
-        approach.translation = v3_add_scaled(approach.translation, velocity, -sim->step.seconds);
-        approach.rotation +=
-            min_f(v3_length(mover->angular_velocity) * sim->step.seconds, 1) * rigid_of(sim, pair->b)->outer_radius;
-    }
-    approach.distance = v3_length(approach.translation);
-    return approach;
-}
 
 static void release_contact(Collider *collider, uint32_t id) {
     collider->sim->dynamics->work.released_contacts.items[shared_add(&collider->released, 1)] = id;
@@ -63,44 +46,16 @@ static bool gather_contact_ids(Collider *collider, Renewal *renewal) {
     return held == count;
 }
 
-static bool bounds_are_apart(const StepContext *sim, const Pair *pair) {
-    return !aabb_overlaps(&space_body(sim->space, pair->a)->bounds, &space_body(sim->space, pair->b)->bounds);
-}
-
-// `pairs` are copies, so that one which goes without its contacts is left as it was.
-static void find_manifolds_of_pairs(const StepContext *sim, const uint32_t *indices, uint32_t count, Pair *pairs,
-                                    Renewal *renewals) {
-    ManifoldQuery queries[BLOCK];
-    uint32_t asked[BLOCK], query_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        Pair *pair = &pairs[i];
-        Renewal *renewal = &renewals[i];
-        *pair = sim->dynamics->pairs.items[indices[i]];
-        renewal->pair = pair;
-        renewal->found.count = 0;
-        renewal->found.clearance = 0;
-        renewal->touching = false;
-        if (bounds_are_apart(sim, pair)) {
-            sim->dynamics->work.changes.items[indices[i]] |= CHANGE_APART;
-        } else if (!(pair->flags & PAIR_CARRIES)) {
-            renewal->approach = predict_pair(sim, pair);
-            asked[query_count] = i;
-            describe_query(sim, pair, &renewal->approach, &renewal->found, &queries[query_count++]);
-        }
-    }
-    DISPATCH(sim->space->simd, find_many_manifolds)(queries, query_count);
-    for (uint32_t i = 0; i < query_count; i++)
-        choose_manifolds(sim, &pairs[asked[i]], &renewals[asked[i]].approach, &queries[i]);
-}
-
 // For up to BLOCK pairs.
 static void update_contacts(Collider *collider, const uint32_t *indices, uint32_t count) {
     const StepContext *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
-    Pair pairs[BLOCK];
+    ManifoldQuery queries[BLOCK];
     Renewal renewals[BLOCK], *in_contact[BLOCK];
     uint32_t served = 0, contact_count = 0;
-    find_manifolds_of_pairs(sim, indices, count, pairs, renewals);
+    uint32_t query_count = DISPATCH(sim->space->simd, describe_queries)(sim, indices, count, renewals, queries);
+    DISPATCH(sim->space->simd, find_many_manifolds)(queries, query_count);
+    DISPATCH(sim->space->simd, review_manifolds)(sim, renewals, count);
     for (uint32_t i = 0; i < count; i++) {
         if (!gather_contact_ids(collider, &renewals[i])) continue;
         served |= 1U << i;
@@ -114,26 +69,22 @@ static void update_contacts(Collider *collider, const uint32_t *indices, uint32_
         kept->contact = renewals[i].found.count ? renewals[i].ids[0] : NO_INDEX;
         kept->slack = renewals[i].found.clearance;
         kept->stamp = (uint32_t)sim->space->steps + 1;
-        kept->hint = pairs[i].hint;
-        if ((kept->flags & PAIR_TOUCHING) && !renewals[i].touching)
+        kept->hint = renewals[i].hint;
+        if ((uint32_t)((kept->flags & PAIR_TOUCHING) != 0) & !renewals[i].touching)
             dynamics->work.changes.items[indices[i]] |= CHANGE_TOUCH;
     }
 }
 
 static void prefetch_pair(const StepContext *sim, const Pair *pair) {
     for (uint32_t side = 0; side < 2; side++) {
-        const Body *body = space_body(sim->space, side ? pair->b : pair->a);
-        PREFETCH(&body->transform);
-        PREFETCH(&body->transform.scale.z);
-        PREFETCH(&body->friction);
-        PREFETCH(&body->bounds);
-        PREFETCH(&body->shape.geometry);
+        uint32_t body = side ? pair->b : pair->a;
+        prefetch_bytes(space_body(sim->space, body), 0, offsetof(Body, shape.geometry), false);
+        PREFETCH(&rigid_of(sim, body)->inner_radius);
     }
-    PREFETCH(&rigid_of(sim, pair->b)->inner_radius);
-    if (pair->contact == NO_INDEX) return;
-    const Contact *contact = &sim->dynamics->contacts.items[pair->contact];
-    prefetch_bytes(contact, 0, sizeof *contact - 1, true);
-    PREFETCH_TO_WRITE(&sim->dynamics->contact_tags.items[pair->contact]);
+    for (uint32_t id = pair->contact; id != NO_INDEX; id = sim->dynamics->contact_tags.items[id].next) {
+        prefetch_bytes(&sim->dynamics->contacts.items[id], 0, sizeof(Contact) - 1, true);
+        PREFETCH_TO_WRITE(&sim->dynamics->contact_tags.items[id]);
+    }
 }
 
 typedef struct StalePairs {
@@ -145,71 +96,100 @@ static void update_stale_pairs(void *context, uint32_t begin, uint32_t end, uint
     (void)worker;
     const StalePairs *stale = context;
     const StepContext *sim = stale->collider->sim;
-    for (uint32_t first = begin; first < end; first += BLOCK) {
-        uint32_t count = min_u32(end - first, BLOCK);
-        for (uint32_t i = 0; i < count; i++) prefetch_pair(sim, &sim->dynamics->pairs.items[stale->indices[first + i]]);
-        update_contacts(stale->collider, stale->indices + first, count);
+    // Each block's records are on their way while the one before is done.
+    for (uint32_t first = begin, fetched = begin; first < end; first += BLOCK) {
+        for (; fetched < min_u32(first + 2 * BLOCK, end); fetched++)
+            prefetch_pair(sim, &sim->dynamics->pairs.items[stale->indices[fetched]]);
+        update_contacts(stale->collider, stale->indices + first, min_u32(end - first, BLOCK));
     }
 }
 
-static uint32_t list_pair_contacts(const StepContext *sim, uint32_t index, ConstraintRef *constraints) {
-    const Dynamics *dynamics = sim->dynamics;
-    const Pair *pair = &dynamics->pairs.items[index];
-    uint32_t b = dynamics->slots.items[pair->b], count = 0;
+// For a pair that has a sleeper.
+static void note_sleeping_pair(const StepContext *sim, uint32_t index) {
+    const Pair *pair = &sim->dynamics->pairs.items[index];
+    bool disturbs = !(pair->flags & PAIR_WITH_CHARACTER) || kinematic_is_active(space_body(sim->space, pair->a));
+    if (pair->contact != NO_INDEX && disturbs)
+        sim->dynamics->work.changes.items[index] |= CHANGE_WAKE;
+    else if (constraint_side(sim, pair->a) >= SIDE_KINEMATIC)
+        sim->dynamics->work.changes.items[index] |= CHANGE_IDLE;
+}
 
-    uint32_t a = constraint_side(sim, pair->a);
-    if (b == NO_INDEX || (a == SIDE_STATIC && (pair->flags & PAIR_BOTH_DYNAMIC))) {
-        bool disturbs = !(pair->flags & PAIR_WITH_CHARACTER) || kinematic_is_active(space_body(sim->space, pair->a));
-        if (pair->contact != NO_INDEX && disturbs)
-            dynamics->work.changes.items[index] |= CHANGE_WAKE;
-        else if (a >= SIDE_KINEMATIC)
-            dynamics->work.changes.items[index] |= CHANGE_IDLE;
-        return 0;
+// Each of these pairs has a contact.
+static uint32_t list_pair_contacts(const StepContext *sim, const uint32_t *indices, uint32_t count,
+                                   ConstraintRef *restrict constraints) {
+    static const uint8_t kinds[2][CONTACT_POINTS + 1] = {
+        {CONSTRAINT_POINT, CONSTRAINT_POINT, CONSTRAINT_EDGE, CONSTRAINT_FACE, CONSTRAINT_FACE},
+        {CONSTRAINT_STATIC_POINT, CONSTRAINT_STATIC_POINT, CONSTRAINT_STATIC_EDGE, CONSTRAINT_STATIC_FACE,
+         CONSTRAINT_STATIC_FACE}};
+    const Pair *pairs = sim->dynamics->pairs.items;
+    const ContactTag *tags = sim->dynamics->contact_tags.items;
+    const uint32_t *slots = sim->dynamics->slots.items;
+    ConstraintRef *next = constraints;
+    for (const uint32_t *index = indices; index < indices + count; index++) {
+        const Pair *pair = &pairs[*index];
+        uint32_t a = slots[pair->a], b = slots[pair->b], flags = 0, id = pair->contact;
+        if (pair->flags & PAIR_WITH_KINEMATIC) {
+            a = constraint_side(sim, pair->a);
+            flags = pair->flags & PAIR_WITH_CHARACTER ? 0 : CONSTRAINT_OF_KINEMATIC;
+        }
+        if (max_u32(b, pair->flags & PAIR_BOTH_DYNAMIC ? a : 0) == NO_INDEX) {
+            note_sleeping_pair(sim, *index);
+            continue;
+        }
+        const uint8_t *kind = kinds[a == SIDE_STATIC];
+        do {
+            const ContactTag *tag = &tags[id];
+            *next++ = (ConstraintRef){
+                a, b, id, *index, kind[tag->points], (uint16_t)(flags | (tag->touching & CONTACT_TOUCHED)), 0};
+            id = tag->next;
+        } while (id != NO_INDEX);
     }
-    uint32_t flags = (pair->flags & (PAIR_WITH_KINEMATIC | PAIR_WITH_CHARACTER)) == PAIR_WITH_KINEMATIC
-                         ? CONSTRAINT_OF_KINEMATIC
-                         : 0;
-    for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
-        const ContactTag *tag = &dynamics->contact_tags.items[id];
-        uint32_t kind = (a == SIDE_STATIC ? CONSTRAINT_STATIC_FACE : CONSTRAINT_FACE) + (uint32_t)(tag->points < 3) +
-                        (tag->points < 2);
-        constraints[count++] =
-            (ConstraintRef){a, b, id, index, (uint16_t)kind, (uint16_t)(flags | (tag->touching & CONTACT_TOUCHED)), 0};
-    }
-    return count;
+    return (uint32_t)(next - constraints);
 }
 
 // Its buffer must not lie on the stack under the narrow phase's.
-NEVER_INLINE void list_run_contacts(Collider *collider, ConstraintRun *run, const uint32_t *awake,
-                                    uint32_t awake_count) {
+NEVER_INLINE void list_run_contacts(Collider *collider, ConstraintRun *run) {
     const StepContext *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
-    uint32_t chosen[PAIRS_IN_RUN] = {0}, count = 0;
-    bool some_sleep = sim->space->broad.occupied & IN_ASLEEP;
-    for (uint32_t i = 0; i < awake_count; i++) {
-        const Pair *pair = &dynamics->pairs.items[awake[i]];
-        chosen[count] = awake[i];
-        count += (uint32_t)(pair->contact != NO_INDEX) | (some_sleep && dynamics->slots.items[pair->b] == NO_INDEX);
+    const Pair *pairs = dynamics->pairs.items;
+    uint32_t chosen[PAIRS_IN_RUN] = {0};
+    size_t count = 0;
+    for (uint32_t first = run->first_item; first < run->first_item + PAIRS_IN_RUN; first += 32) {
+        uint32_t awake = awake_pairs_from(dynamics, first);
+        for (uint32_t bits = awake; bits; bits &= bits - 1) {
+            chosen[count] = first + lowest_bit(bits);
+            count += pairs[chosen[count]].contact != NO_INDEX;
+        }
+        for (uint32_t bits = sim->space->broad.occupied & IN_ASLEEP ? awake : 0; bits; bits &= bits - 1)
+            if (dynamics->slots.items[pairs[first + lowest_bit(bits)].b] == NO_INDEX)
+                note_sleeping_pair(sim, first + lowest_bit(bits));
     }
     ConstraintRef constraints[PAIRS_IN_RUN * MAX_MANIFOLDS];
-    uint32_t constraint_count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        constraint_count += list_pair_contacts(sim, chosen[i], constraints + constraint_count);
-    publish_constraints(&dynamics->work, &collider->constraints, run, constraints, constraint_count);
+    publish_constraints(&dynamics->work, &collider->constraints, run, constraints,
+                        list_pair_contacts(sim, chosen, (uint32_t)count, constraints));
 }
 
-// Pairs of like shapes take like branches, and fill each other's registers.
+// Pairs of like shapes, with as many contacts, take like branches and fill each other's registers.
 static void sort_by_shapes(const StepContext *sim, const uint32_t *indices, uint32_t count, uint32_t *sorted) {
-    enum { KINDS = 8 }; // the rest share their keys
-    uint32_t starts[KINDS * KINDS] = {0};
+    enum { KINDS = 8, COUNTS = 4 }; // the rest share their keys
+    const Dynamics *dynamics = sim->dynamics;
+    const ContactTag *tags = dynamics->contact_tags.items;
+    uint32_t starts[KINDS * KINDS * COUNTS] = {0}, least = COUNT_OF(starts) - 1, most = 0;
     unsigned char keys[PAIRS_AT_ONCE];
     for (uint32_t i = 0; i < count; i++) {
-        const Pair *pair = &sim->dynamics->pairs.items[indices[i]];
+        const Pair *pair = &dynamics->pairs.items[indices[i]];
         uint32_t a = space_body(sim->space, pair->a)->shape.kind, b = space_body(sim->space, pair->b)->shape.kind;
-        keys[i] = (unsigned char)(a % KINDS * KINDS + b % KINDS);
-        starts[keys[i]]++;
+        uint32_t key = (a % KINDS * KINDS + b % KINDS) * COUNTS;
+        // Most have one contact or none, and no branch could guess which.
+        uint32_t has_one = pair->contact != NO_INDEX, next = tags[pair->contact * has_one].next | (has_one - 1);
+        key += has_one;
+        if (next != NO_INDEX) key += 1U + (tags[next].next != NO_INDEX);
+        keys[i] = (unsigned char)key;
+        starts[key]++;
+        least = min_u32(least, key);
+        most = max_u32(most, key);
     }
-    counts_to_starts(starts, COUNT_OF(starts), 0);
+    if (count) counts_to_starts(starts + least, most - least + 1, 0);
     for (uint32_t i = 0; i < count; i++) sorted[starts[keys[i]]++] = indices[i];
 }
 
@@ -218,12 +198,9 @@ static void collide_runs(void *context, uint32_t begin, uint32_t end, uint32_t w
     Collider *collider = context;
     const StepContext *sim = collider->sim;
     ConstraintRun *runs = sim->dynamics->work.runs.items + begin;
-    uint32_t awake[RUNS_AT_ONCE][PAIRS_IN_RUN], awake_counts[RUNS_AT_ONCE], chosen[PAIRS_AT_ONCE],
-        sorted[PAIRS_AT_ONCE], count = 0;
-    for (uint32_t i = 0; i < end - begin; i++) {
-        awake_counts[i] = indices_in_run(&sim->dynamics->awake_pairs, &runs[i], PAIRS_IN_RUN, awake[i]);
-        count += DISPATCH(sim->space->simd, find_stale_pairs)(sim, awake[i], awake_counts[i], chosen + count);
-    }
+    uint32_t chosen[PAIRS_AT_ONCE], sorted[PAIRS_AT_ONCE], count = 0;
+    for (uint32_t i = 0; i < end - begin; i++)
+        count += DISPATCH(sim->space->simd, find_stale_pairs)(sim, runs[i].first_item, chosen + count);
     count = DISPATCH(sim->space->simd, drop_separated_pairs)(sim, chosen, count);
     sort_by_shapes(sim, chosen, count, sorted);
     StalePairs stale = {collider, sorted};
@@ -231,7 +208,7 @@ static void collide_runs(void *context, uint32_t begin, uint32_t end, uint32_t w
         tasks_for(sim->space->tasks, count, SHARED_PAIRS, update_stale_pairs, &stale);
     else
         update_stale_pairs(&stale, 0, count, 0);
-    for (uint32_t i = 0; i < end - begin; i++) list_run_contacts(collider, &runs[i], awake[i], awake_counts[i]);
+    for (uint32_t i = 0; i < end - begin; i++) list_run_contacts(collider, &runs[i]);
 }
 
 static void share_out_runs(Collider *collider) {
