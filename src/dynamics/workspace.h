@@ -109,6 +109,7 @@ typedef struct Group {
     uint32_t copy_count;                // of bodies: see needs_copy
     uint32_t block_counts[BLOCK_KINDS]; // rows count singly
     uint32_t lines[WIDE_BLOCK_KINDS];   // of cache, that each kind of block fills
+    uint32_t flags; // the RESULT_ flags of all its members, once they are loaded and after the last substep
     // Within the job's memory.
     uint32_t first_body, body_count;
     size_t first_byte;

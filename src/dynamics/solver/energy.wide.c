@@ -118,5 +118,6 @@ void WIDE(audit_energy)(const Solver *solver, const Job *job, const SolverBody *
             *flags |= RESULT_JOINT_OPENED | RESULT_REJECTED;
         else if (!flying)
             *flags |= RESULT_REJECTED;
+        work->groups.items[job->first_group].flags |= *flags;
     }
 }

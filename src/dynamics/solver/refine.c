@@ -74,10 +74,16 @@ Solver solver_for_job(const StepContext *sim, const Job *job) {
                     .reports_impacts = space_may_want(sim->space, THUD_EVENT_IMPACT)};
 }
 
-uint32_t flags_of_job(const Workspace *work, const Job *job) {
-    Slots slots = slots_of_job(work, job);
+void gather_flags(const Workspace *work, Group *group) {
+    const uint32_t *slots = work->leaf_members.items + group->first_member;
     uint32_t flags = 0;
-    for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) flags |= work->results.items[*slot].flags;
+    for (uint32_t i = 0; i < group->member_count; i++) flags |= work->results.items[slots[i]].flags;
+    group->flags = flags;
+}
+
+uint32_t flags_of_job(const Workspace *work, const Job *job) {
+    uint32_t flags = 0;
+    for (uint32_t i = 0; i < (2U << job->depth) - 1; i++) flags |= work->groups.items[job->first_group + i].flags;
     return flags;
 }
 

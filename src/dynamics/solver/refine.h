@@ -24,6 +24,8 @@ static inline uint32_t flags_to_start_with(const Solver *solver, const Rigid *ri
     if (!solver->retrying) return exact ? RESULT_EXACT : 0;
     return (before & RESULT_EXACT) | (before & (RESULT_REJECTED | RESULT_RETRIED) ? RESULT_RETRIED : 0);
 }
+// Sets a group's flags.
+INTERNAL void gather_flags(const Workspace *work, Group *group);
 // The RESULT_ flags of all a job's bodies together.
 INTERNAL uint32_t flags_of_job(const Workspace *work, const Job *job);
 // Prepares the next attempt at a job that has only rejected islands left.

@@ -73,7 +73,7 @@ static void run_group(const JobRun *run, uint32_t node, Pass pass, uint32_t work
     if (pass == PASS_NONE) return;
     Solver solver = run->solver;
     const Workspace *work = &solver.sim->dynamics->work;
-    const Group *group = &work->groups.items[run->job->first_group + node];
+    Group *group = &work->groups.items[run->job->first_group + node];
     solver.pass = pass;
     solver.may_be_exact = may_be_exact(group, solver.dissected);
     if (work->scratch_bytes) {
@@ -94,6 +94,7 @@ static void run_group(const JobRun *run, uint32_t node, Pass pass, uint32_t work
         solve_constraints(&solver, &partition);
     }
     if (pass == PASS_RELAX && !is_last_relax(&solver)) DISPATCH(simd, advance_velocities)(&solver, &partition);
+    if (pass == PASS_LOAD || is_last_relax(&solver)) gather_flags(work, group);
     if (pass != PASS_FINISH) return;
     store_rows(&solver, &partition);
     DISPATCH(simd, store_bodies)(&solver, &partition);
@@ -119,6 +120,13 @@ static void walk_level(void *context, uint32_t begin, uint32_t end, uint32_t wor
     walk_subtree(context, (1U << ((JobRun *)context)->level) - 1 + begin, worker);
 }
 
+// Each subtree, and with it one of the fewer groups above them.
+static void walk_level_and_above(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const JobRun *run = context;
+    walk_level(context, begin, end, worker);
+    if (end < 1U << run->level) run_group(run, begin, run->down, worker);
+}
+
 static void ascend_level(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)end;
     const JobRun *run = context;
@@ -136,9 +144,10 @@ static void walk_job(JobRun *run, Pass down, Pass up) {
     // Level by level until there are a few subtrees for each worker, so that one who is done can help another.
     Tasks *tasks = run->solver.sim->space->tasks;
     uint32_t enough = SUBTREES_A_WORKER * tasks_worker_count(tasks);
+    bool in_any_order = down == PASS_LOAD || down == PASS_MOVE;
     for (run->level = 0; run->level < run->job->depth && 1U << run->level < enough; run->level++)
-        tasks_for(tasks, 1U << run->level, 1, descend_level, run);
-    tasks_for(tasks, 1U << run->level, 1, walk_level, run);
+        if (!in_any_order) tasks_for(tasks, 1U << run->level, 1, descend_level, run);
+    tasks_for(tasks, 1U << run->level, 1, in_any_order ? walk_level_and_above : walk_level, run);
     while (up != PASS_NONE && run->level-- > 0) tasks_for(tasks, 1U << run->level, 1, ascend_level, run);
 }
 
