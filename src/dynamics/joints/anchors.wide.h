@@ -12,13 +12,16 @@ typedef struct JointEnds {
     bool slender;
 } JointEnds;
 
-ALWAYS_INLINE void gather_ends(const Solver *solver, const Lanes *lanes, uint32_t lane, bool slender, JointEnds *ends) {
+ALWAYS_INLINE void gather_frames(const Solver *solver, const Lanes *lanes, uint32_t lane, bool slender,
+                                 JointEnds *ends) {
     ends->slender = slender;
-    UNROLL for (uint32_t side = 0; side < 2; side++) {
-        ends->velocities[side] = gather_velocity(lanes, side, lane);
-        ends->frames[side] =
-            ends->slender ? GATHER_POSE(solver, lanes->solver_bodies[side] + lane, frame) : wq_identity();
-    }
+    UNROLL for (uint32_t side = 0; side < 2; side++) ends->frames[side] =
+        slender ? GATHER_POSE(solver, lanes->solver_bodies[side] + lane, frame) : wq_identity();
+}
+
+ALWAYS_INLINE void gather_ends(const Solver *solver, const Lanes *lanes, uint32_t lane, bool slender, JointEnds *ends) {
+    gather_frames(solver, lanes, lane, slender, ends);
+    UNROLL for (uint32_t side = 0; side < 2; side++) ends->velocities[side] = gather_velocity(lanes, side, lane);
 }
 
 ALWAYS_INLINE void scatter_ends(const Lanes *lanes, uint32_t lane, const JointEnds *ends) {
@@ -116,13 +119,12 @@ ALWAYS_INLINE Wide3 centripetal(const Solver *solver, const Lanes *lanes, uint32
     return w3_add_scaled(inward, w3_cross(w3_cross(spin, axis), arm), w3_dot(spin, axis));
 }
 
-// Applies an impulse to b and its opposite to a, each with its own angular impulse, in its solver frame.
-ALWAYS_INLINE void apply_to_anchors(const Anchors *anchors, uint32_t lane, JointEnds *ends, Wide3 impulse,
-                                    const Wide3 turning[2]) {
-    ends->velocities[0] =
-        velocity_minus(ends->velocities[0], side_response(&anchors->sides[0], lane, impulse, turning[0]));
-    ends->velocities[1] =
-        velocity_plus(ends->velocities[1], side_response(&anchors->sides[1], lane, impulse, turning[1]));
+// Applies an impulse to b, or its opposite to a. The angular impulse is in that side's solver frame.
+ALWAYS_INLINE void apply_to_side(const Anchors *anchors, uint32_t lane, JointEnds *ends, uint32_t side, Wide3 impulse,
+                                 Wide3 turning) {
+    WideVelocity response = side_response(&anchors->sides[side], lane, impulse, turning);
+    ends->velocities[side] =
+        side ? velocity_plus(ends->velocities[side], response) : velocity_minus(ends->velocities[side], response);
 }
 
 // b's motion against a's, at the anchors.

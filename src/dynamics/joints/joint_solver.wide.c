@@ -13,16 +13,15 @@ ALWAYS_INLINE WideVelocity sum_of_rows(const JointBlock *block, uint32_t lane, c
 ALWAYS_INLINE void apply_joint_rows(JointBlock *block, uint32_t lane, JointEnds *ends, const Wide rows[JOINT_ROWS],
                                     bool in_all) {
     WideVelocity sum = sum_of_rows(block, lane, rows);
-    Wide3 turning[2], applied = ROW3(applied);
+    Wide3 applied = ROW3(applied), impulse = in_all ? w3_sub(sum.linear, applied) : sum.linear;
     SET_ROW3(applied, in_all ? sum.linear : w3_add(applied, sum.linear));
     UNROLL for (uint32_t side = 0; side < 2; side++) {
-        Wide3 before = ROW3(anchors.turning[side]);
-        turning[side] =
-            to_solver_frame(ends, side, w3_add(w3_cross(ROW3(anchors.sides[side].arm), sum.linear), sum.angular));
-        SET_ROW3(anchors.turning[side], in_all ? turning[side] : w3_add(before, turning[side]));
-        if (in_all) turning[side] = w3_sub(turning[side], before);
+        Wide3 before = ROW3(anchors.turning[side]),
+              turning =
+                  to_solver_frame(ends, side, w3_add(w3_cross(ROW3(anchors.sides[side].arm), sum.linear), sum.angular));
+        SET_ROW3(anchors.turning[side], in_all ? turning : w3_add(before, turning));
+        apply_to_side(&block->anchors, lane, ends, side, impulse, in_all ? w3_sub(turning, before) : turning);
     }
-    apply_to_anchors(&block->anchors, lane, ends, in_all ? w3_sub(sum.linear, applied) : sum.linear, turning);
 }
 
 // The fraction of an impulse that a joint can still bear in this step.

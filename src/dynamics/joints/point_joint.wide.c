@@ -54,13 +54,12 @@ ALWAYS_INLINE Wide3 moment_of(const PointJointBlock *block, uint32_t lane, const
 }
 
 ALWAYS_INLINE void apply_point_joints(PointJointBlock *block, uint32_t lane, JointEnds *ends, Wide3 impulse) {
-    Wide3 turning[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
-        turning[side] = moment_of(block, lane, ends, side, impulse);
-        SET_ROW3(anchors.turning[side], w3_add(ROW3(anchors.turning[side]), turning[side]));
+        Wide3 turning = moment_of(block, lane, ends, side, impulse);
+        SET_ROW3(anchors.turning[side], w3_add(ROW3(anchors.turning[side]), turning));
+        apply_to_side(&block->anchors, lane, ends, side, impulse, turning);
+        scatter_velocity(&block->lanes, side, lane, ends->velocities[side]);
     }
-    apply_to_anchors(&block->anchors, lane, ends, impulse, turning);
-    scatter_ends(&block->lanes, lane, ends);
 }
 
 ALWAYS_INLINE WideSymmetric point_joint_inverse_mass(const PointJointBlock *block, uint32_t lane,
@@ -68,19 +67,19 @@ ALWAYS_INLINE WideSymmetric point_joint_inverse_mass(const PointJointBlock *bloc
     return ws_add(inverse_mass_at(&block->anchors, lane, ends, 0), inverse_mass_at(&block->anchors, lane, ends, 1));
 }
 
+// What a register of joints carries from one stage of a pass to the next: see JointPass.
+typedef struct PointJointPass {
+    JointEnds ends;
+    Wide3 excess, change; // of the anchors' velocity, and of the impulse
+} PointJointPass;
+
 // Follows the bodies to their present poses. The factors of the step's start serve until the bodies have turned by so
 // much that, magnified by the matrix's condition, they would be off.
 ALWAYS_INLINE void refresh_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane,
                                         const JointEnds *ends, Pass pass) {
     AnchorPose pose = pose_anchors(solver, &block->anchors, &block->lanes, lane, ends);
-    Wide3 bends[2];
-    UNROLL for (uint32_t side = 0; side < 2; side++) {
-        SET_ROW3(anchors.sides[side].arm, pose.arms[side]);
-        bends[side] = centripetal(solver, &block->lanes, lane, ends, side,
-                                  settled_velocity(solver, &block->lanes, lane, ends, side).angular, pose.arms[side]);
-    }
+    UNROLL for (uint32_t side = 0; side < 2; side++) SET_ROW3(anchors.sides[side].arm, pose.arms[side]);
     SET_ROW3(apart, pose.apart);
-    SET_ROW3(curvature, w3_scale(w3_sub(bends[1], bends[0]), w_splat(solver->seconds / 2)));
     Mask stale = w_less(w_zero(), w_splat(1));
     if (pass != PASS_PREPARE) stale = has_turned_past(pose.rotations, ROW(anchors.max_turn));
     if (!m_bits(stale)) return;
@@ -92,44 +91,64 @@ ALWAYS_INLINE void refresh_point_joints(const Solver *solver, PointJointBlock *b
     SET_ROW(anchors.max_turn, turn_allowed(w_mul(trace, w_max(pivots.x, w_max(pivots.y, pivots.z)))));
 }
 
-ALWAYS_INLINE void prepare_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends) {
-    load_anchors(solver, &block->anchors, &block->lanes, lane);
-    Wide3 impulse = w3_scale(GATHER3(block->lanes.records + lane, Joint, impulses), w_splat(1 / solver->multiple));
-    SET_ROW3(impulse, impulse);
-    refresh_point_joints(solver, block, lane, ends, PASS_PREPARE);
-    apply_point_joints(block, lane, ends, impulse);
+// One side at a time, which fits the registers. Gives how fast the anchors part.
+ALWAYS_INLINE Wide3 follow_anchors(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends,
+                                   Pass pass) {
+    Wide3 bends[2], speeds[2];
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        ends->velocities[side] = gather_velocity(&block->lanes, side, lane);
+        WideVelocity settled = pass == PASS_PREPARE ? gather_start_velocity(solver, &block->lanes, side, lane)
+                                                    : world_velocity(ends, side);
+        Wide3 arm = ROW3(anchors.sides[side].arm);
+        bends[side] = centripetal(solver, &block->lanes, lane, ends, side, settled.angular, arm);
+        speeds[side] = velocity_at(settled, arm);
+    }
+    SET_ROW3(curvature, w3_scale(w3_sub(bends[1], bends[0]), w_splat(solver->seconds / 2)));
+    return w3_sub(speeds[1], speeds[0]);
 }
 
-ALWAYS_INLINE void close_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends) {
-    Wide3 impulse = ROW3(impulse);
-    // The warm start came at the arms as they were.
+// The warm start came at the arms as they were. Gives how fast the anchors part once that is made up for.
+ALWAYS_INLINE Wide3 turn_warm_start(PointJointBlock *block, uint32_t lane, JointEnds *ends) {
+    Wide3 speeds[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
-        Wide3 moment = moment_of(block, lane, ends, side, impulse), *spin = &ends->velocities[side].angular;
+        Wide3 moment = moment_of(block, lane, ends, side, ROW3(impulse));
         Wide3 owed =
             ws_apply(side_inertia(&block->anchors.sides[side], lane), w3_sub(moment, ROW3(anchors.turning[side])));
-        *spin = side ? w3_add(*spin, owed) : w3_sub(*spin, owed);
         SET_ROW3(anchors.turning[side], moment);
+        WideVelocity velocity = gather_velocity(&block->lanes, side, lane);
+        velocity.angular = side ? w3_add(velocity.angular, owed) : w3_sub(velocity.angular, owed);
+        ends->velocities[side] = velocity;
+        speeds[side] = velocity_at(world_velocity(ends, side), ROW3(anchors.sides[side].arm));
     }
-    WideSoftness softness = joint_softness(solver, &block->anchors, lane);
-    Wide3 excess = w3_add_scaled(w3_add(anchors_parting(&block->anchors, lane, ends).linear, ROW3(curvature)),
-                                 ROW3(apart), softness.rate);
-    Wide3 next = w3_scale(w3_sub(impulse, point_joint_impulse(block, lane, excess)), softness.mass_scale);
-    SET_ROW3(impulse, next);
-    apply_point_joints(block, lane, ends, w3_sub(next, impulse));
+    return w3_sub(speeds[1], speeds[0]);
 }
 
-ALWAYS_INLINE void relax_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends) {
-    refresh_point_joints(solver, block, lane, ends, PASS_RELAX);
-    if (solver->aiming) return;
-    Wide3 change = w3_negate(point_joint_impulse(block, lane, anchors_parting(&block->anchors, lane, ends).linear));
-    Wide3 impulse = w3_add(ROW3(impulse), change);
+ALWAYS_INLINE Wide3 close_point_joints(const Solver *solver, PointJointBlock *block, uint32_t lane, Wide3 parting) {
+    WideSoftness softness = joint_softness(solver, &block->anchors, lane);
+    Wide3 impulse = ROW3(impulse), excess = w3_add_scaled(w3_add(parting, ROW3(curvature)), ROW3(apart), softness.rate);
+    Wide3 next = w3_scale(w3_sub(impulse, point_joint_impulse(block, lane, excess)), softness.mass_scale);
+    SET_ROW3(impulse, next);
+    return w3_sub(next, impulse);
+}
+
+ALWAYS_INLINE Wide3 relax_point_joints(PointJointBlock *block, uint32_t lane, Wide3 parting) {
+    Wide3 change = w3_negate(point_joint_impulse(block, lane, parting)), impulse = w3_add(ROW3(impulse), change);
     SET_ROW3(impulse, impulse);
     SET_ROW3(anchors.total, w3_add(ROW3(anchors.total), impulse));
-    apply_point_joints(block, lane, ends, change);
-    if (!is_last_relax(solver)) return;
+    return change;
+}
+
+static void audit_point_joints(const Solver *solver, const PointJointBlock *block, uint32_t lane) {
     JointError gap = {w3_length(ROW3(apart)), w3_length(ROW3(anchors.first_apart)),
-                      w3_length(point_joint_velocity(block, lane, impulse))};
-    audit_joint_gap(solver, &block->lanes, &block->anchors, lane, gap, impulse, w_equal(w_zero(), w_zero()));
+                      w3_length(point_joint_velocity(block, lane, ROW3(impulse)))};
+    audit_joint_gap(solver, &block->lanes, &block->anchors, lane, gap, ROW3(impulse), w_equal(w_zero(), w_zero()));
+}
+
+static void load_point_joints(const Solver *solver, PointJointBlock *block, const Lanes *next, uint32_t lane) {
+    UNROLL for (uint32_t part = 0; part < FETCH_PARTS; part++)
+        fetch_sources(next, offsetof(Joint, anchor_a), offsetof(Joint, impulses[3]), lane, part);
+    load_anchors(solver, &block->anchors, &block->lanes, lane);
+    SET_ROW3(impulse, w3_scale(GATHER3(block->lanes.records + lane, Joint, impulses), w_splat(1 / solver->multiple)));
 }
 
 ALWAYS_INLINE void store_point_joints(const Solver *solver, const PointJointBlock *block, uint32_t lane) {
@@ -141,21 +160,38 @@ ALWAYS_INLINE void store_point_joints(const Solver *solver, const PointJointBloc
 
 ALWAYS_INLINE void run_point_joint_block(const Solver *solver, PointJointBlock *block, const Lanes *next, Pass pass,
                                          bool slender) {
-    for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) {
-        UNROLL for (uint32_t part = 0; part < FETCH_PARTS; part++) {
-            fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, part);
-            if (pass == PASS_PREPARE)
-                fetch_sources(next, offsetof(Joint, anchor_a), offsetof(Joint, impulses[3]), lane, part);
-        }
-        JointEnds ends;
-        gather_ends(solver, &block->lanes, lane, slender, &ends);
-        if (pass == PASS_PREPARE)
-            prepare_point_joints(solver, block, lane, &ends);
-        else if (pass == PASS_SOLVE)
-            close_point_joints(solver, block, lane, &ends);
-        else
-            relax_point_joints(solver, block, lane, &ends);
+    PointJointPass passes[BLOCK / LANES];
+    uint32_t count = block->lanes.count;
+    EACH_REGISTER(lane, count) {
+        JointEnds *ends = &passes[lane / LANES].ends;
+        fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, 0);
+        if (pass == PASS_PREPARE) load_point_joints(solver, block, next, lane);
+        gather_frames(solver, &block->lanes, lane, slender, ends);
+        if (pass != PASS_SOLVE) refresh_point_joints(solver, block, lane, ends, pass);
     }
+    EACH_REGISTER(lane, count) {
+        PointJointPass *own = &passes[lane / LANES];
+        fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, 1);
+        own->ends.slender = slender;
+        own->excess = pass == PASS_SOLVE ? turn_warm_start(block, lane, &own->ends)
+                                         : follow_anchors(solver, block, lane, &own->ends, pass);
+    }
+    if (pass == PASS_RELAX && solver->aiming) return;
+    EACH_REGISTER(lane, count) {
+        PointJointPass *own = &passes[lane / LANES];
+        fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, 2);
+        own->change = pass == PASS_PREPARE ? ROW3(impulse)
+                      : pass == PASS_SOLVE ? close_point_joints(solver, block, lane, own->excess)
+                                           : relax_point_joints(block, lane, own->excess);
+    }
+    EACH_REGISTER(lane, count) {
+        PointJointPass *own = &passes[lane / LANES];
+        fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, 3);
+        own->ends.slender = slender;
+        apply_point_joints(block, lane, &own->ends, own->change);
+    }
+    if (pass == PASS_RELAX && is_last_relax(solver))
+        EACH_REGISTER(lane, count) audit_point_joints(solver, block, lane);
 }
 
 void WIDE(solve_point_joints)(const Solver *solver, const Partition *partition) {
