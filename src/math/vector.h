@@ -59,7 +59,8 @@ static inline float v3_dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z 
 static inline float v3_length_squared(Vec3 v) { return v3_dot(v, v); }
 static inline float v3_length(Vec3 v) { return sqrtf(v3_dot(v, v)); }
 static inline bool v3_equal(Vec3 a, Vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
-static inline bool v3_is_zero(Vec3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
+// The shift drops the signs.
+static inline bool v3_is_zero(Vec3 v) { return (float_bits(v.x) | float_bits(v.y) | float_bits(v.z)) << 1 == 0; }
 // False for NaN.
 static inline bool v3_within(Vec3 v, float limit) {
     return fabsf(v.x) <= limit && fabsf(v.y) <= limit && fabsf(v.z) <= limit;
