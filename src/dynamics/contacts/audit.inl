@@ -14,21 +14,9 @@ ALWAYS_INLINE Wide max_contact_depth(const Solver *solver, const ContactBlock *b
     return w_min(w_mul(depth, w_splat(solver->leniency)), size);
 }
 
-// That of its freest axis.
-ALWAYS_INLINE Wide inverse_mass_of(const Side *side, uint32_t lane) {
-    Wide3 along = ROW3_OF(side, inverse_mass);
-    return w_max(along.x, w_max(along.y, along.z));
-}
-
 // What the contact's impulse in this step would give b alone.
 ALWAYS_INLINE Wide speed_given(const ContactBlock *block, uint32_t lane) {
     return w_mul(ROW(impulse), inverse_mass_of(&block->b, lane));
-}
-
-// A light body under a heavy one gives way slowly, and is squeezed aside before the depth shows how far it will go.
-ALWAYS_INLINE Mask is_uneven(const ContactBlock *block, uint32_t lane) {
-    Wide of_a = inverse_mass_of(&block->a, lane), of_b = inverse_mass_of(&block->b, lane);
-    return w_greater(w_max(of_a, of_b), w_mul(w_min(of_a, of_b), w_splat(UNEVEN_MASS_RATIO)));
 }
 
 // A long body turns so much more easily about its length than across it that sweeps converge slowly among its
@@ -82,8 +70,10 @@ static void audit_contacts(const Solver *solver, const ContactBlock *block, uint
     flag_strain(solver, &block->lanes, lane, error, give, lasting);
     Mask failed = m_and(w_greater(error, passing), w_less(least, first));
     if (block->lanes.two_sided) {
+        // A light body under a heavy one gives way slowly, and is squeezed aside before the depth shows how far it will
+        // go.
         Mask sinking = w_greater(w_sub(first, least), w_mul(lasting, w_splat(0.5F)));
-        failed = m_or(failed, m_and(m_and(both_dynamic, is_uneven(block, lane)), sinking));
+        failed = m_or(failed, m_and(m_and(both_dynamic, are_uneven(&block->a, &block->b, lane)), sinking));
     }
     // A joint can undo all that a contact does to a thin link, which then sinks with no load to show for it.
     if (solver->jointed && !(block->lanes.options & LANES_KINEMATIC))

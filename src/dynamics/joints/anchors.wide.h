@@ -176,15 +176,18 @@ ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, c
     Mask swept = solved_by(anchors, lane, METHOD_SWEPT), opened = w_greater(error.now, w_max(passing, worse));
     // One doubling of the substeps is cheaper than an exact solve, but would add energy to a swinging chain.
     Wide most = w_mul(lasting, w_splat(solver->support == SUPPORT_JOINT ? 1 : 4));
-    // So are two, for a thing that lies limp.
-    if (solver->support == SUPPORT_CONTACT) most = w_select(turns, w_mul(most, w_splat(4)), most);
+    // A limp thing on the ground, with links of like mass, is worth more of them: it may go four times as far.
+    Wide further = w_splat(1);
+    if (solver->support == SUPPORT_CONTACT)
+        further =
+            w_select(m_and_not(turns, are_uneven(&anchors->sides[0], &anchors->sides[1], lane)), w_splat(4), further);
+    most = w_mul(most, further);
     Mask loaded = w_greater(unrefined, w_select(swept, most, w_mul(most, w_splat(0.5F))));
     if (solver->may_be_exact) flag_lanes(solver, lanes, lane, loaded, RESULT_JOINT_LOADED);
     // Small errors add up along what hangs, and a motor never makes up what it has slipped.
     if (solver->support == SUPPORT_JOINT) opened = m_or(opened, m_and(loaded, swept));
-    // In a blow the gap goes as the substep, so a retry will mend one of up to four times the most.
-    Mask beyond_sweeps = solver->support == SUPPORT_CONTACT ? w_greater(error.now, w_mul(passing, w_splat(4))) : opened;
-    flag_lanes(solver, lanes, lane, m_and(m_and(opened, beyond_sweeps), swept), RESULT_JOINT_OPENED);
+    Mask retry_serves = m_and(w_greater(further, w_splat(1)), w_less(error.now, w_mul(passing, further)));
+    flag_lanes(solver, lanes, lane, m_and_not(m_and(opened, swept), retry_serves), RESULT_JOINT_OPENED);
     flag_lanes(solver, lanes, lane, opened, RESULT_REJECTED);
     if (solver->support == SUPPORT_JOINT) refined = w_select(swept, w_zero(), refined);
     refined = w_select(solved_by(anchors, lane, METHOD_EXACT), w_zero(), refined);

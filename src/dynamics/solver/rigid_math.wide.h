@@ -146,6 +146,17 @@ ALWAYS_INLINE void load_side_masses(const Solver *solver, Side *side, float *con
     SET_ROW3_OF(side, inverse_inertia + 3, (Wide3){m.xy, m.xz, m.yz});
 }
 
+// That of its freest axis.
+ALWAYS_INLINE Wide inverse_mass_of(const Side *side, uint32_t lane) {
+    Wide3 along = ROW3_OF(side, inverse_mass);
+    return w_max(along.x, w_max(along.y, along.z));
+}
+
+ALWAYS_INLINE Mask are_uneven(const Side *a, const Side *b, uint32_t lane) {
+    Wide of_a = inverse_mass_of(a, lane), of_b = inverse_mass_of(b, lane);
+    return w_greater(w_max(of_a, of_b), w_mul(w_min(of_a, of_b), w_splat(UNEVEN_MASS_RATIO)));
+}
+
 // What an impulse, and a turning impulse about the centre, do to a side.
 ALWAYS_INLINE WideVelocity side_response(const Side *side, uint32_t lane, Wide3 impulse, Wide3 turning) {
     return (WideVelocity){w3_mul(ROW3_OF(side, inverse_mass), impulse), ws_apply(side_inertia(side, lane), turning)};
