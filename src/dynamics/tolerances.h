@@ -123,6 +123,8 @@
 // Errors add up along what hangs from the level. The joints of a loose thing, such as a ragdoll, may give way further.
 #define LOOSE_JOINT_GAP_TOLERANCE 0.0045F
 #define LOOSE_HINGE_LENIENCY 5.0F
+// A ragdoll on the ground is refined for errors of this many times those for which others are solved exactly.
+#define LIMP_LENIENCY 4.0F
 // For the moment of a landing, they may pass the most for one step by this factor.
 #define LANDING_LENIENCY 2.0F
 // Of that most. An error that was there already, and grew by less, is not this step's to mend.

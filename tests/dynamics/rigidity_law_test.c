@@ -280,9 +280,34 @@ static void a_spring_on_a_kinematic_body_pulls_as_one_on_the_world_does(void **s
     assert_near(fastest[1], fastest[0], 0.001 * fastest[0]);
 }
 
+// Its motors load the joints only until it is up to speed, but its weight stays on the light wheels.
+static void a_heavy_cart_keeps_its_height_when_it_stops_accelerating(void **state) {
+    (void)state;
+    for (int tonnes = 2; tonnes <= 6; tonnes++) {
+        thud_world *world = world_with_floor();
+        float mass = 1000 * (float)tonnes + 500;
+        thud_body chassis = add_weighed(world, thud_box(3, 0.4F, 1.4F), thud_xyz(0, 0.6F, 0), mass);
+        for (int i = 0; i < 4; i++) {
+            thud_vec3 hub = thud_xyz(i % 2 ? 1.2F : -1.2F, 0.4F, i / 2 ? 1 : -1);
+            thud_joint_def def =
+                joint_def(THUD_JOINT_HINGE, chassis, add_weighed(world, thud_sphere(0.4F), hub, 10), hub);
+            def.axis = thud_xyz(0, 0, 1);
+            def.motor = (thud_joint_motor){10, 0.4F * mass};
+            add_joint(world, def);
+        }
+        for (int step = 0; step < 180; step++) {
+            run_steps(world, 1);
+            assert_near(position_of(world, chassis).y, 0.6, 0.002);
+        }
+        assert_near(thud_body_get_state(world, chassis).velocity.x, -10 * 0.4, 0.05);
+        thud_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chain_swings_a_thousand_times_its_links_mass_and_stays_whole),
+        cmocka_unit_test(a_heavy_cart_keeps_its_height_when_it_stops_accelerating),
         cmocka_unit_test(a_welded_beam_does_not_sag),
         cmocka_unit_test(a_bridge_that_is_built_straight_comes_to_rest_and_bears_its_weight),
         cmocka_unit_test(a_heavy_crate_rests_on_light_slabs),

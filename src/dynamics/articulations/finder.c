@@ -91,6 +91,9 @@ static void give_joint_to_root(const Finder *finder, uint32_t index) {
         else if (finder->bodies[joint->bodies[side]].link == NO_INDEX)
             finder->bodies[joint->bodies[side]].link = root->link_count++;
     }
+    float a = body_of_side(finder->solver, joint->lanes, 0, joint->lane)->mass,
+          b = body_of_side(finder->solver, joint->lanes, 1, joint->lane)->mass;
+    root->has_load |= finder->solver->support == SUPPORT_CONTACT && max_f(a, b) > UNEVEN_MASS_RATIO * min_f(a, b);
 }
 
 // A bounce is answered before the substep, and a kinematic body's push is bounded over all its points.
@@ -120,6 +123,18 @@ static void list_loads(Finder *finder, Lanes *lanes) {
         root->is_struck |=
             v3_length(v3_sub(body->velocity, body_velocity_at(bearer, body->centre))) > STEADY_LOAD_SPEED;
         finder->load_count++;
+    }
+}
+
+static void note_landings(Finder *finder, Lanes *lanes) {
+    for (uint32_t lane = 0; lane < lanes->count; lane++) {
+        uint32_t link = listed_body(finder, lanes->solver_bodies[1][lane]);
+        if (link == NO_INDEX || lanes->constraints[lane]->a != SIDE_STATIC || !root_of_body(finder, link)->has_load)
+            continue;
+        const Contact *contact = (const Contact *)lanes->records[lane];
+        const Body *body = body_of_side(finder->solver, lanes, 1, lane);
+        root_of_body(finder, link)->is_struck |=
+            v3_dot(body_velocity_at(body, v3_add(body->centre, contact->arm)), contact->normal) < -STEADY_LOAD_SPEED;
     }
 }
 
@@ -158,5 +173,6 @@ void find_articulations(Finder *finder, const Partition *partition) {
     list_joints_of_group(finder, partition);
     for (uint32_t i = 0; i < finder->count; i++) give_joint_to_root(finder, i);
     visit_contact_blocks(finder, partition, list_loads);
+    visit_contact_blocks(finder, partition, note_landings);
     visit_contact_blocks(finder, partition, list_contacts);
 }

@@ -175,18 +175,20 @@ ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, c
     Wide worse = w_add_mul(error.first, passing, w_splat(MIN_JOINT_WORSENING));
     Mask swept = solved_by(anchors, lane, METHOD_SWEPT), opened = w_greater(error.now, w_max(passing, worse));
     // One doubling of the substeps is cheaper than an exact solve, but would add energy to a swinging chain.
-    Wide most = w_mul(lasting, w_splat(solver->support == SUPPORT_JOINT ? 1 : 4));
-    // A limp thing on the ground, with links of like mass, is worth more of them: it may go four times as far.
-    Wide further = w_splat(1);
-    if (solver->support == SUPPORT_CONTACT)
-        further =
-            w_select(m_and_not(turns, are_uneven(&anchors->sides[0], &anchors->sides[1], lane)), w_splat(4), further);
-    most = w_mul(most, further);
-    Mask loaded = w_greater(unrefined, w_select(swept, most, w_mul(most, w_splat(0.5F))));
+    Wide most = w_mul(lasting, w_splat(solver->support == SUPPORT_JOINT ? 1 : 4)), least = w_mul(most, w_splat(0.5F));
+    Mask limp = w_less(w_zero(), w_zero());
+    if (solver->support == SUPPORT_CONTACT) {
+        // A limp thing with links of like mass is worth more substeps. Any other would be seen to dip, if it went back
+        // to sweeps under a load that needs refining.
+        limp = m_and_not(turns, are_uneven(&anchors->sides[0], &anchors->sides[1], lane));
+        most = w_select(limp, w_mul(most, w_splat(LIMP_LENIENCY)), most);
+        least = w_select(limp, w_mul(least, w_splat(LIMP_LENIENCY)), lasting);
+    }
+    Mask loaded = w_greater(unrefined, w_select(swept, most, least));
     if (solver->may_be_exact) flag_lanes(solver, lanes, lane, loaded, RESULT_JOINT_LOADED);
     // Small errors add up along what hangs, and a motor never makes up what it has slipped.
     if (solver->support == SUPPORT_JOINT) opened = m_or(opened, m_and(loaded, swept));
-    Mask retry_serves = m_and(w_greater(further, w_splat(1)), w_less(error.now, w_mul(passing, further)));
+    Mask retry_serves = m_and(limp, w_less(error.now, w_mul(passing, w_splat(LIMP_LENIENCY))));
     flag_lanes(solver, lanes, lane, m_and_not(m_and(opened, swept), retry_serves), RESULT_JOINT_OPENED);
     flag_lanes(solver, lanes, lane, opened, RESULT_REJECTED);
     if (solver->support == SUPPORT_JOINT) refined = w_select(swept, w_zero(), refined);
