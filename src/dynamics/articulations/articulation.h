@@ -1,7 +1,7 @@
 // An articulation: bodies that joints connect. Sweeps cannot pass a heavy load through light links, so one whose joints
 // give way is solved exactly, all its rows at once, in each substep. So are its contacts with itself, with the level
-// and with loose bodies that outweigh its links; and if such a load rests on it, their friction. The rest iterates
-// round it.
+// and with loose bodies that outweigh its links; and if such a load or a heavy link rests on light ones, their
+// friction. The rest iterates round it.
 #ifndef DYNAMICS_ARTICULATIONS_ARTICULATION_H
 #define DYNAMICS_ARTICULATIONS_ARTICULATION_H
 

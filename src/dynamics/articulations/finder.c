@@ -91,6 +91,7 @@ static void give_joint_to_root(const Finder *finder, uint32_t index) {
         else if (finder->bodies[joint->bodies[side]].link == NO_INDEX)
             finder->bodies[joint->bodies[side]].link = root->link_count++;
     }
+    // A heavy link is a load on the light ones that it stands on.
     float a = body_of_side(finder->solver, joint->lanes, 0, joint->lane)->mass,
           b = body_of_side(finder->solver, joint->lanes, 1, joint->lane)->mass;
     root->has_load |= finder->solver->support == SUPPORT_CONTACT && max_f(a, b) > UNEVEN_MASS_RATIO * min_f(a, b);
@@ -126,6 +127,7 @@ static void list_loads(Finder *finder, Lanes *lanes) {
     }
 }
 
+// To land on the level is a blow too.
 static void note_landings(Finder *finder, Lanes *lanes) {
     for (uint32_t lane = 0; lane < lanes->count; lane++) {
         uint32_t link = listed_body(finder, lanes->solver_bodies[1][lane]);

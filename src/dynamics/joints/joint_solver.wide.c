@@ -1,5 +1,6 @@
 // Every joint of six axes but the plain ball. The locked rows are solved together, so a light door on a long arm
 // neither sags nor shakes.
+#include "dynamics/joints/joint_audit.inl"
 #include "dynamics/joints/joint_settings.inl"
 #include "dynamics/solver/energy.h"
 

@@ -1,5 +1,5 @@
 // Plain ball joints, the commonest kind in ropes, nets and ragdolls: three rows solved as one.
-#include "dynamics/joints/anchors.wide.h"
+#include "dynamics/joints/joint_audit.inl"
 
 // How an impulse at an arm moves that point: the inverse mass, less [arm]x times the inverse inertia times [arm]x.
 ALWAYS_INLINE WideSymmetric inverse_mass_at(const Anchors *anchors, uint32_t lane, const JointEnds *ends,

@@ -1,0 +1,75 @@
+// Measures how far joints gave way, for the error control.
+#ifndef DYNAMICS_JOINTS_JOINT_AUDIT_INL
+#define DYNAMICS_JOINTS_JOINT_AUDIT_INL
+
+#include "dynamics/joints/anchors.wide.h"
+
+// How far a joint is open, now and as the step began; and the speed that its impulse alone would give it.
+typedef struct JointError {
+    Wide now, first, load;
+} JointError;
+
+// `turns` has the joints that are free to twist.
+ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
+                                     JointError error, Wide lasting, Wide passing, Mask turns) {
+    // As sweeps would leave it, without refinement and with it.
+    Wide unrefined =
+        w_mul(error.load, w_splat(solver->seconds * solver->multiple * solver->multiple / JOINT_STIFFNESS));
+    Wide refined = w_mul(error.load, w_splat((1 / solver->joint.mass_scale - 1) / solver->joint.rate));
+    if (solver->support == SUPPORT_CONTACT) passing = w_mul(passing, w_splat(LANDING_LENIENCY));
+    Wide worse = w_add_mul(error.first, passing, w_splat(MIN_JOINT_WORSENING));
+    Mask swept = solved_by(anchors, lane, METHOD_SWEPT), opened = w_greater(error.now, w_max(passing, worse));
+    // One doubling of the substeps is cheaper than an exact solve, but would add energy to a swinging chain.
+    Wide most = w_mul(lasting, w_splat(solver->support == SUPPORT_JOINT ? 1 : 4)), least = w_mul(most, w_splat(0.5F));
+    Mask limp = w_less(w_zero(), w_zero());
+    if (solver->support == SUPPORT_CONTACT) {
+        // A limp thing with links of like mass is worth more substeps. Any other would be seen to dip, if it went back
+        // to sweeps under a load that needs refining.
+        limp = m_and_not(turns, are_uneven(&anchors->sides[0], &anchors->sides[1], lane));
+        most = w_select(limp, w_mul(most, w_splat(LIMP_LENIENCY)), most);
+        least = w_select(limp, w_mul(least, w_splat(LIMP_LENIENCY)), lasting);
+    }
+    Mask loaded = w_greater(unrefined, w_select(swept, most, least));
+    if (solver->may_be_exact) flag_lanes(solver, lanes, lane, loaded, RESULT_JOINT_LOADED);
+    // Small errors add up along what hangs, and a motor never makes up what it has slipped.
+    if (solver->support == SUPPORT_JOINT) opened = m_or(opened, m_and(loaded, swept));
+    Mask retry_serves = m_and(limp, w_less(error.now, w_mul(passing, w_splat(LIMP_LENIENCY))));
+    flag_lanes(solver, lanes, lane, m_and_not(m_and(opened, swept), retry_serves), RESULT_JOINT_OPENED);
+    flag_lanes(solver, lanes, lane, opened, RESULT_REJECTED);
+    if (solver->support == SUPPORT_JOINT) refined = w_select(swept, w_zero(), refined);
+    refined = w_select(solved_by(anchors, lane, METHOD_EXACT), w_zero(), refined);
+    flag_strain(solver, lanes, lane, refined, refined, lasting);
+}
+
+// A link under tension snaps back when it is turned aside, with (h w)^2 = h^2 * force * arm / inertia at each end. A
+// joint that is solved exactly has no give to hide that, and it needs substeps short enough to follow.
+static void audit_tautness(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
+                           Wide3 impulse) {
+    Wide tautness = w_zero();
+    for (uint32_t side = 0; side < 2; side++) {
+        WideSymmetric m = side_inertia(&anchors->sides[side], lane);
+        Wide3 arm = ROW3_OF(anchors, first_arms[side]);
+        Wide across = w_sub(w_mul(w_add(w_add(m.xx, m.yy), m.zz), w3_dot(arm, arm)), w3_dot(arm, ws_apply(m, arm)));
+        tautness = w_max(tautness, w_mul(across, w_inverse_or_zero(w3_length(arm))));
+    }
+    tautness = w_mul(w_mul(tautness, w3_length(impulse)), w_splat(solver->seconds / 2));
+    tautness = w_select(solved_by(anchors, lane, METHOD_EXACT), tautness, w_zero());
+    flag_strain(solver, lanes, lane, tautness, tautness, w_splat(TAUTNESS_TOLERANCE));
+    flag_lanes(solver, lanes, lane, w_greater(tautness, w_splat(MAX_TAUTNESS)), RESULT_REJECTED);
+}
+
+ALWAYS_INLINE void audit_joint_gap(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
+                                   JointError gap, Wide3 impulse, Mask turns) {
+    Wide leniency = w_splat(solver->leniency), passing = w_splat(MAX_JOINT_GAP),
+         lasting = w_splat(LOOSE_JOINT_GAP_TOLERANCE);
+    if (solver->support == SUPPORT_JOINT) {
+        Wide size = w_min(GATHER_WITH(lanes->solver_bodies[0] + lane, SolverBody, rotation, outer_radius).w,
+                          GATHER_WITH(lanes->solver_bodies[1] + lane, SolverBody, rotation, outer_radius).w);
+        passing = w_min(w_mul(size, w_splat(MAX_JOINT_GAP_FRACTION)), passing);
+        lasting = w_min(w_mul(passing, w_splat(0.5F)), w_splat(JOINT_GAP_TOLERANCE));
+    }
+    audit_joint_error(solver, lanes, anchors, lane, gap, w_mul(lasting, leniency), w_mul(passing, leniency), turns);
+    if (solver->exact && solver->may_be_exact) audit_tautness(solver, lanes, anchors, lane, impulse);
+}
+
+#endif
