@@ -88,11 +88,11 @@ ALWAYS_INLINE void fetch_body_to_load(const Body *body, const Rigid *rigid, bool
     PREFETCH(&rigid->position_error.z);
 }
 
-void load_bodies(const Solver *shared, const Partition *partition) {
+void load_bodies(const Solver *solver, const Partition *partition) {
     // Copies, which the compiler knows that no store can change.
-    const Solver own = *shared, *solver = &own;
-    const Dynamics *dynamics = solver->sim->dynamics;
-    const Body *bodies = solver->sim->space->bodies.items;
+    const Solver own = *solver;
+    const Dynamics *dynamics = own.sim->dynamics;
+    const Body *bodies = own.sim->space->bodies.items;
     const Rigid *rigids = dynamics->rigids.items;
     const Group group = *partition->group;
     const uint32_t *slots = dynamics->work.leaf_members.items + group.first_member, *awake = dynamics->awake.items;
@@ -102,17 +102,17 @@ void load_bodies(const Solver *shared, const Partition *partition) {
     for (uint32_t i = 0; i < group.member_count; i++, loaded++) {
         if (i + BODIES_AHEAD < group.member_count) {
             uint32_t later = awake[slots[i + BODIES_AHEAD]];
-            fetch_body_to_load(&bodies[later], &rigids[later], solver->jointed);
+            fetch_body_to_load(&bodies[later], &rigids[later], own.jointed);
         }
         uint32_t slot = slots[i], index = awake[slot];
         const Body *body = &bodies[index];
         const Rigid *rigid = &rigids[index];
         members[slot].solver_index = group.first_body + i;
-        results[slot].flags = flags_to_start_with(solver, rigid, results[slot].flags);
+        results[slot].flags = flags_to_start_with(&own, rigid, results[slot].flags);
         results[slot].work = 0;
-        load_velocities(solver, loaded, input_of(shared, slot, body, rigid), rigid->inner_radius, rigid->outer_radius);
-        load_start(start_of(solver, loaded), body, index);
-        if (solver->jointed) load_pose(pose_of(solver, loaded), body, rigid);
+        load_velocities(&own, loaded, input_of(solver, slot, body, rigid), rigid->inner_radius, rigid->outer_radius);
+        load_start(start_of(&own, loaded), body, index);
+        if (own.jointed) load_pose(pose_of(&own, loaded), body, rigid);
     }
-    for (; loaded < partition->bodies + group.body_count; loaded++) load_copy(shared, loaded, NO_INDEX);
+    for (; loaded < partition->bodies + group.body_count; loaded++) load_copy(solver, loaded, NO_INDEX);
 }
