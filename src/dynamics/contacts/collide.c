@@ -181,7 +181,8 @@ static void sort_by_shapes(const StepContext *sim, const uint32_t *indices, uint
         uint32_t a = space_body(sim->space, pair->a)->shape.kind, b = space_body(sim->space, pair->b)->shape.kind;
         uint32_t key = (a % KINDS * KINDS + b % KINDS) * COUNTS;
         // Most have one contact or none, and no branch could guess which.
-        uint32_t has_one = pair->contact != NO_INDEX, next = tags[pair->contact * has_one].next | (has_one - 1);
+        uint32_t has_one = pair->contact != NO_INDEX;
+        const uint32_t *links[] = {&pair->contact, &tags[(size_t)pair->contact * has_one].next}, next = *links[has_one];
         key += has_one;
         if (next != NO_INDEX) key += 1U + (tags[next].next != NO_INDEX);
         keys[i] = (unsigned char)key;
