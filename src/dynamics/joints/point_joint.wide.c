@@ -92,13 +92,11 @@ ALWAYS_INLINE void refresh_point_joints(const Solver *solver, PointJointBlock *b
 }
 
 // One side at a time, which fits the registers. Gives how fast the anchors part.
-ALWAYS_INLINE Wide3 follow_anchors(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends,
-                                   Pass pass) {
+ALWAYS_INLINE Wide3 follow_anchors(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends) {
     Wide3 bends[2], speeds[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         ends->velocities[side] = gather_velocity(&block->lanes, side, lane);
-        WideVelocity settled = pass == PASS_PREPARE ? gather_start_velocity(solver, &block->lanes, side, lane)
-                                                    : world_velocity(ends, side);
+        WideVelocity settled = settled_velocity(solver, &block->lanes, lane, ends, side);
         Wide3 arm = ROW3(anchors.sides[side].arm);
         bends[side] = centripetal(solver, &block->lanes, lane, ends, side, settled.angular, arm);
         speeds[side] = velocity_at(settled, arm);
@@ -174,7 +172,7 @@ ALWAYS_INLINE void run_point_joint_block(const Solver *solver, PointJointBlock *
         fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, 1);
         own->ends.slender = slender;
         own->excess = pass == PASS_SOLVE ? turn_warm_start(block, lane, &own->ends)
-                                         : follow_anchors(solver, block, lane, &own->ends, pass);
+                                         : follow_anchors(solver, block, lane, &own->ends);
     }
     if (pass == PASS_RELAX && solver->aiming) return;
     EACH_REGISTER(lane, count) {

@@ -179,10 +179,9 @@ ALWAYS_INLINE void fill_blocks(Filler *filler, BlockKind kind) {
 ALWAYS_INLINE ConstraintRef *seat_constraints(const Partition *partition, BlockKind kind, ConstraintRef *constraint,
                                               const ConstraintRef *end) {
     const uint32_t later_kinds[WIDE_BLOCK_KINDS] = {CONSTRAINT_POINT_JOINT, CONSTRAINT_FACE, CONSTRAINT_COUPLING};
-    unsigned char *blocks = partition->blocks[kind];
     for (; constraint < end && constraint->kind < later_kinds[kind]; constraint++) {
         uint32_t place = constraint->place;
-        Lanes *lanes = (void *)(blocks + (size_t)(place / BLOCK) * CACHE_LINE);
+        Lanes *lanes = lanes_at(partition, kind, place / BLOCK);
         lanes->constraints[place % BLOCK] = constraint;
         lanes->count = place % BLOCK + 1;
     }
