@@ -107,6 +107,13 @@ typedef struct Contact {
     float wedged_depth;        // an overlap that pushing could not part, and that is borne
 } Contact;
 
+_Static_assert(offsetof(Contact, friction) == 3 * sizeof(float) &&
+                   offsetof(Contact, restitution) == 7 * sizeof(float) &&
+                   offsetof(Contact, impulse) == offsetof(Contact, friction_impulses) + 3 * sizeof(float) &&
+                   offsetof(Contact, closing_speed) == offsetof(Contact, rolling_impulses) + 2 * sizeof(float) &&
+                   offsetof(Contact, rolling_resistance) == offsetof(Contact, closing_speed) + sizeof(float),
+               "each ends a run of four floats, which the kernels load as one");
+
 static inline Vec3 contact_tangent(Vec3 normal) { return v3_perpendicular(normal); }
 
 // From b's centre.

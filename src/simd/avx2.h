@@ -16,6 +16,10 @@ typedef struct Wide4 {
     Wide x, y, z, w;
 } Wide4;
 
+typedef struct Wide8 {
+    Wide4 low, high;
+} Wide8;
+
 ALWAYS_INLINE Wide w_splat(float value) { return _mm256_set1_ps(value); }
 ALWAYS_INLINE Wide w_load(const float *from) { return _mm256_loadu_ps(from); }
 ALWAYS_INLINE void w_store(float *to, Wide a) { _mm256_storeu_ps(to, a); }
@@ -95,6 +99,52 @@ ALWAYS_INLINE void w_scatter4(float *const *rows, size_t offset, Wide4 value) {
     _mm_storeu_ps(rows[5] + offset, _mm256_extractf128_ps(t.y, 1));
     _mm_storeu_ps(rows[6] + offset, _mm256_extractf128_ps(t.z, 1));
     _mm_storeu_ps(rows[7] + offset, _mm256_extractf128_ps(t.w, 1));
+}
+
+ALWAYS_INLINE Wide w_low_halves(Wide a, Wide b) { return _mm256_insertf128_ps(a, _mm256_castps256_ps128(b), 1); }
+ALWAYS_INLINE Wide w_high_halves(Wide a, Wide b) { return _mm256_permute2f128_ps(a, b, 0x31); }
+
+ALWAYS_INLINE Wide4 w_halves(Wide4 a, Wide4 b, bool high) {
+    return high ? (Wide4){w_high_halves(a.x, b.x), w_high_halves(a.y, b.y), w_high_halves(a.z, b.z),
+                          w_high_halves(a.w, b.w)}
+                : (Wide4){w_low_halves(a.x, b.x), w_low_halves(a.y, b.y), w_low_halves(a.z, b.z),
+                          w_low_halves(a.w, b.w)};
+}
+
+// A row fills a register, so these take half the loads and stores of two runs of four.
+ALWAYS_INLINE Wide8 w_gather8(const float *const *rows, size_t offset) {
+    Wide4 fours[2];
+    UNROLL for (size_t i = 0; i < 2; i++, rows += 4) fours[i] = w_transpose(
+        w_load(rows[0] + offset), w_load(rows[1] + offset), w_load(rows[2] + offset), w_load(rows[3] + offset));
+    return (Wide8){w_halves(fours[0], fours[1], false), w_halves(fours[0], fours[1], true)};
+}
+
+ALWAYS_INLINE void w_scatter8(float *const *rows, size_t offset, Wide8 value) {
+    UNROLL for (size_t i = 0; i < 2; i++, rows += 4) {
+        Wide4 half = w_halves(value.low, value.high, i), t = w_transpose(half.x, half.y, half.z, half.w);
+        w_store(rows[0] + offset, t.x);
+        w_store(rows[1] + offset, t.y);
+        w_store(rows[2] + offset, t.z);
+        w_store(rows[3] + offset, t.w);
+    }
+}
+
+// All are read before any is written, so that a row which several lanes share holds none of them up.
+ALWAYS_INLINE void w_add_to_four_rows(float *const *rows, Wide x, Wide y, Wide z, bool minus) {
+    Wide low = _mm256_unpacklo_ps(x, y), high = _mm256_unpackhi_ps(x, y);
+    Wide each[] = {_mm256_shuffle_ps(low, z, 0x04), _mm256_shuffle_ps(low, z, 0x5E), _mm256_shuffle_ps(high, z, 0xA4),
+                   _mm256_shuffle_ps(high, z, 0xFE)};
+    float *const own[] = {rows[0], rows[1], rows[2], rows[3]};
+    UNROLL for (size_t i = 0; i < 4; i++) each[i] =
+        minus ? w_sub(w_load(own[i]), each[i]) : w_add(w_load(own[i]), each[i]);
+    UNROLL for (size_t i = 0; i < 4; i++) w_store(own[i], each[i]);
+}
+
+ALWAYS_INLINE void w_add6(float *const *rows, const Wide six[6], bool minus) {
+    w_add_to_four_rows(rows, w_low_halves(six[0], six[3]), w_low_halves(six[1], six[4]), w_low_halves(six[2], six[5]),
+                       minus);
+    w_add_to_four_rows(rows + 4, w_high_halves(six[0], six[3]), w_high_halves(six[1], six[4]),
+                       w_high_halves(six[2], six[5]), minus);
 }
 
 #endif

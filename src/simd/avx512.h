@@ -88,4 +88,26 @@ ALWAYS_INLINE void w_scatter4(float *const *rows, size_t offset, Wide4 value) {
     _mm_storeu_ps(rows[15] + offset, _mm512_extractf32x4_ps(t.w, 3));
 }
 
+// Each register of the transpose holds two whole rows, four lanes apart.
+ALWAYS_INLINE void w_add_to_eight_rows(float *const *rows, const Wide six[6], __m512i order, bool minus) {
+    Wide z = _mm512_permutex2var_ps(six[2], order, six[5]);
+    Wide4 t =
+        w_transpose(_mm512_permutex2var_ps(six[0], order, six[3]), _mm512_permutex2var_ps(six[1], order, six[4]), z, z);
+    const Wide twos[] = {t.x, t.y, t.z, t.w};
+    __m256 each[8];
+    UNROLL_FULLY for (size_t i = 0; i < 8; i++) {
+        each[i] = i < 4 ? _mm512_castps512_ps256(twos[i % 4])
+                        : _mm256_castpd_ps(_mm512_extractf64x4_pd(_mm512_castps_pd(twos[i % 4]), 1));
+        each[i] =
+            minus ? _mm256_sub_ps(_mm256_loadu_ps(rows[i]), each[i]) : _mm256_add_ps(_mm256_loadu_ps(rows[i]), each[i]);
+    }
+    UNROLL_FULLY for (size_t i = 0; i < 8; i++) _mm256_storeu_ps(rows[i], each[i]);
+}
+
+ALWAYS_INLINE void w_add6(float *const *rows, const Wide six[6], bool minus) {
+    __m512i order = _mm512_setr_epi32(0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23);
+    w_add_to_eight_rows(rows, six, order, minus);
+    w_add_to_eight_rows(rows + 8, six, _mm512_add_epi32(order, _mm512_set1_epi32(8)), minus);
+}
+
 #endif

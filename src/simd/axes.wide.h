@@ -24,6 +24,24 @@ ALWAYS_INLINE Wide3 axes_apply_back(WideAxes m, Wide3 v) {
     return (Wide3){w3_dot(m.x, v), w3_dot(m.y, v), w3_dot(m.z, v)};
 }
 
+// The first eight floats of a Transform.
+typedef struct WidePose {
+    Wide3 position;
+    Wide4 rotation;
+    Wide scale_x;
+} WidePose;
+
+ALWAYS_INLINE WidePose gather_pose(const float *const *transforms) {
+    _Static_assert(offsetof(Transform, rotation) == sizeof(Vec3), "they are read as one");
+    Wide8 runs = w_gather8(transforms, 0);
+    return (WidePose){w3_of(runs.low), {runs.low.w, runs.high.x, runs.high.y, runs.high.z}, runs.high.w};
+}
+
+ALWAYS_INLINE void scatter_pose(float *const *transforms, WidePose pose) {
+    Wide4 q = pose.rotation;
+    w_scatter8(transforms, 0, (Wide8){w4_of(pose.position, q.x), {q.y, q.z, q.w, pose.scale_x}});
+}
+
 ALWAYS_INLINE Wide4 wq_mul(Wide4 a, Wide4 b) {
     Wide3 v = w3_add(w3_add_scaled(w3_scale(w3_of(b), a.w), w3_of(a), b.w), w3_cross(w3_of(a), w3_of(b)));
     return w4_of(v, w_sub(w_mul(a.w, b.w), w3_dot(w3_of(a), w3_of(b))));

@@ -47,4 +47,11 @@ ALWAYS_INLINE void w_scatter4(float *const *rows, size_t offset, Wide4 value) {
     memcpy(rows[0] + offset, &value, sizeof value);
 }
 
+ALWAYS_INLINE void w_add6(float *const *rows, const Wide six[6], bool minus) {
+    for (size_t i = 0; i < 8; i++) {
+        Wide change = six[i / 4 * 3 + (i % 4 < 3 ? i % 4 : 2)];
+        rows[0][i] += minus ? -change : change;
+    }
+}
+
 #endif

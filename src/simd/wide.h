@@ -11,6 +11,10 @@
 //   w_reduce_min  w_reduce_max              across the lanes; must not hold NaN, and the sign of a zero is not defined
 //   w_gather4(rows, offset)            four floats from `rows[lane] + offset` for each lane, transposed
 //   w_scatter4(rows, offset, value)    the reverse, in lane order
+//   w_gather8  w_scatter8              the same for two such runs in a row, as a Wide8
+//   w_add6(rows, six, minus)           adds to the first three floats of a row's first two runs, or subtracts; the
+//   fourth
+//                                      changes as the third does. A row that lanes share is left with any numbers.
 //   w_copy_chosen(to, from, bits)      packs those of LANES four-byte items that have their bit set, and gives how
 //                                      many; it may write all LANES
 //
@@ -45,6 +49,34 @@ ALWAYS_INLINE uint32_t w_copy_chosen(void *to, const void *from, uint32_t bits) 
         count += bits >> lane & 1;
     }
     return (uint32_t)count;
+}
+#endif
+
+#if LANES == 4
+ALWAYS_INLINE void w_add6(float *const *rows, const Wide six[6], bool minus) {
+    float *const own[] = {rows[0], rows[1], rows[2], rows[3]};
+    UNROLL for (size_t at = 0; at < 8; at += 4, six += 3) {
+        Wide4 t = w_transpose(six[0], six[1], six[2], six[2]);
+        Wide each[] = {t.x, t.y, t.z, t.w};
+        UNROLL for (size_t i = 0; i < 4; i++) each[i] =
+            minus ? w_sub(w_load(own[i] + at), each[i]) : w_add(w_load(own[i] + at), each[i]);
+        UNROLL for (size_t i = 0; i < 4; i++) w_store(own[i] + at, each[i]);
+    }
+}
+#endif
+
+#if LANES != 8
+typedef struct Wide8 {
+    Wide4 low, high;
+} Wide8;
+
+ALWAYS_INLINE Wide8 w_gather8(const float *const *rows, size_t offset) {
+    return (Wide8){w_gather4(rows, offset), w_gather4(rows, offset + 4)};
+}
+
+ALWAYS_INLINE void w_scatter8(float *const *rows, size_t offset, Wide8 value) {
+    w_scatter4(rows, offset, value.low);
+    w_scatter4(rows, offset + 4, value.high);
 }
 #endif
 

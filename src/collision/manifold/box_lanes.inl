@@ -350,10 +350,8 @@ ALWAYS_INLINE void store_box_points(const WideManifold *manifold, BoxLanes *lane
     UNROLL_FULLY for (uint32_t lane = 0; lane < LANES; lane++) rows[lane] = (float *)&lanes->settled[lane];
     const Wide3 *p = manifold->points;
     const Wide *s = manifold->separations;
-    w_scatter4(rows, 0, w4_of(manifold->normal, manifold->count));
-    w_scatter4(rows, 4, w4_of(p[0], p[1].x));
-    w_scatter4(rows, 8, (Wide4){p[1].y, p[1].z, p[2].x, p[2].y});
-    w_scatter4(rows, 12, (Wide4){p[2].z, p[3].x, p[3].y, p[3].z});
+    w_scatter8(rows, 0, (Wide8){w4_of(manifold->normal, manifold->count), w4_of(p[0], p[1].x)});
+    w_scatter8(rows, 8, (Wide8){{p[1].y, p[1].z, p[2].x, p[2].y}, {p[2].z, p[3].x, p[3].y, p[3].z}});
     w_scatter4(rows, 16, (Wide4){s[0], s[1], s[2], s[3]});
 }
 

@@ -135,8 +135,8 @@ ALWAYS_INLINE WideBox gather_boxes(const float *const *boxes) {
                        offsetof(Convex, position) == offsetof(Convex, scale) + sizeof(Vec3),
                    "they are read as runs of four floats");
     size_t first = offsetof(Convex, axes) / sizeof(float);
-    Wide4 p = w_gather4(boxes, first), q = w_gather4(boxes, first + 4), r = w_gather4(boxes, first + 8),
-          s = w_gather4(boxes, first + 12);
+    Wide8 head = w_gather8(boxes, first), tail = w_gather8(boxes, first + 8);
+    Wide4 p = head.low, q = head.high, r = tail.low, s = tail.high;
     return (WideBox){{w3_of(p), {p.w, q.x, q.y}, {q.z, q.w, r.x}}, w3_of(s), {r.y, r.z, r.w}};
 }
 

@@ -84,8 +84,7 @@ ALWAYS_INLINE bool are_like_boxes(const ManifoldQuery *query) {
 // Spare lanes repeat the last pair.
 ALWAYS_INLINE void gather_box_pairs(const ManifoldQuery *const *queries, uint32_t count, WideBox boxes[2],
                                     float *margins) {
-    _Static_assert(offsetof(Transform, rotation) == sizeof(Vec3) && offsetof(Transform, scale) == 7 * sizeof(float) &&
-                       offsetof(Shape, size) == sizeof(float),
+    _Static_assert(offsetof(Transform, scale) == 7 * sizeof(float) && offsetof(Shape, size) == sizeof(float),
                    "they are read as runs of four floats");
     const float *transforms[2][LANES], *shapes[2][LANES];
     for (uint32_t lane = 0; lane < LANES; lane++) {
@@ -99,8 +98,8 @@ ALWAYS_INLINE void gather_box_pairs(const ManifoldQuery *const *queries, uint32_
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         Wide4 scale = w_gather4(transforms[side], 6), size = w_gather4(shapes[side], 0);
         Wide3 whole = w3_mul((Wide3){size.y, size.z, size.w}, w3_abs((Wide3){scale.y, scale.z, scale.w}));
-        boxes[side] = (WideBox){wq_axes(w_gather4(transforms[side], 3)), w3_of(w_gather4(transforms[side], 0)),
-                                w3_scale(whole, w_splat(0.5F))};
+        WidePose pose = gather_pose(transforms[side]);
+        boxes[side] = (WideBox){wq_axes(pose.rotation), pose.position, w3_scale(whole, w_splat(0.5F))};
     }
     boxes[0].position = w3_sub(boxes[0].position, boxes[1].position);
     boxes[1].position = w3_zero();

@@ -81,10 +81,7 @@ ALWAYS_INLINE uint32_t predict_approaches(const StepContext *sim, const Approach
     Wide ahead = w_select(w_greater(distance, w_splat(MAX_SPECULATIVE_DISTANCE)), w_zero(), distance);
     w_store(margins, w_max(w_add(w_add(reach, motion.w), ahead),
                            w_select(lanes_from_bits(rows->with_faces), keeps_face, keeps_any)));
-    const float *const *a = rows->bodies[0], *const *b = rows->bodies[1];
-    Wide3 apart = w3_max(w3_sub(GATHER3(a, Body, bounds.min), GATHER3(b, Body, bounds.max)),
-                         w3_sub(GATHER3(b, Body, bounds.min), GATHER3(a, Body, bounds.max)));
-    return m_bits(w_less_equal(w3_max_component(apart), w_zero()));
+    return m_bits(w_less_equal(gap_between_bounds(rows->bodies[0], rows->bodies[1]), w_zero()));
 }
 
 uint32_t WIDE(describe_queries)(const StepContext *sim, const uint32_t *indices, uint32_t count, Renewal *renewals,

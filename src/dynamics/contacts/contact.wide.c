@@ -40,8 +40,6 @@ ALWAYS_INLINE void spread_four(Wide4 four, Wide *each) {
     each[3] = four.w;
 }
 
-ALWAYS_INLINE Wide4 four_of(const Wide *each) { return (Wide4){each[0], each[1], each[2], each[3]}; }
-
 // The lanes that may need adjust_contacts, whatever their manifolds.
 ALWAYS_INLINE uint32_t unusual_lanes(const StepContext *sim, const RenewalLanes *lanes, const float *const *approaches,
                                      Wide3 centre, Wide3 spin) {
@@ -73,13 +71,17 @@ static void gather_renewals(const StepContext *sim, Renewal *const *renewals, ui
     }
     lanes->most_new = most_new;
     lanes->most_old = most_old;
-    Wide4 spin = GATHER_WITH(b, Body, angular_velocity, friction),
-          own = GATHER_WITH(b, Body, local_centre, restitution);
+    _Static_assert(FLOAT_AT(Body, friction) + 4 == FLOAT_AT(Body, restitution) &&
+                       FLOAT_AT(Body, friction) + 1 == FLOAT_AT(Body, local_centre),
+                   "each ends a run");
+    Wide8 of_a = GATHER8(a, Body, angular_velocity, local_centre),
+          of_b = GATHER8(b, Body, angular_velocity, local_centre);
+    Wide4 spin = of_b.low, own = of_b.high;
     Wide3 centre = GATHER3(b, Body, centre);
     lanes->centre = wq_rotate(GATHER4(b, Body, transform.rotation), w3_of(own));
     lanes->between = w3_sub(centre, GATHER3(a, Body, centre));
-    lanes->friction = w_sqrt(w_mul(GATHER1(a, Body, friction), spin.w));
-    lanes->restitution = w_max(GATHER1(a, Body, restitution), own.w);
+    lanes->friction = w_sqrt(w_mul(of_a.low.w, spin.w));
+    lanes->restitution = w_max(of_a.high.w, own.w);
     lanes->rolling_resistance =
         w_max(w_max(GATHER1(a, Body, rolling_resistance), GATHER1(b, Body, rolling_resistance)), w_zero());
     lanes->unusual = unusual_lanes(sim, lanes, approaches, centre, w3_of(spin));
@@ -100,9 +102,10 @@ ALWAYS_INLINE void lay_out_contacts(RenewalLanes *lanes, uint32_t index, WideCon
         counts[lane] = (float)(int32_t)renewal->found.items[own].count;
         ahead[lane] = own >= renewal->approach.first_ahead;
     }
-    contact->axes = axes_of_normal(GATHER3(manifolds, Manifold, normal));
-    Wide4 p = GATHER4(manifolds, Manifold, points[0].x), q = GATHER4(manifolds, Manifold, points[1].y),
-          r = GATHER4(manifolds, Manifold, points[2].z);
+    Wide8 head = GATHER8(manifolds, Manifold, normal, points[0].x),
+          tail = GATHER8(manifolds, Manifold, points[1].y, points[2].z);
+    contact->axes = axes_of_normal(w3_of(head.low));
+    Wide4 p = head.high, q = tail.low, r = tail.high;
     const Wide3 points[] = {{p.x, p.y, p.z}, {p.w, q.x, q.y}, {q.z, q.w, r.x}, {r.y, r.z, r.w}};
     Wide *separations = contact->separations, least = w_splat(NO_SEPARATION), total = w_zero();
     spread_four(GATHER4(manifolds, Manifold, separations), separations);
@@ -158,12 +161,15 @@ ALWAYS_INLINE Mask gather_old_contacts(const StepContext *sim, const RenewalLane
         standings[lane] = (float)(touching + (touching & lone));
     }
     old->touching = w_greater(w_load(standings), w_zero());
-    old->axes = axes_of_normal(GATHER3(rows, Contact, normal));
-    old->arm = GATHER3(rows, Contact, arm);
-    spread_four(GATHER4(rows, Contact, x), old->x);
-    spread_four(GATHER4(rows, Contact, y), old->y);
-    spread_four(GATHER4(rows, Contact, normal_impulses), old->loads);
-    old->friction = GATHER3(rows, Contact, friction_impulses);
+    Wide8 frame = GATHER8(rows, Contact, normal, arm);
+    old->axes = axes_of_normal(w3_of(frame.low));
+    old->arm = w3_of(frame.high);
+    Wide8 places = GATHER8(rows, Contact, x, y);
+    spread_four(places.low, old->x);
+    spread_four(places.high, old->y);
+    Wide8 impulses = GATHER8(rows, Contact, normal_impulses, friction_impulses);
+    spread_four(impulses.low, old->loads);
+    old->friction = w3_of(impulses.high);
     Wide4 rolling = GATHER4(rows, Contact, rolling_impulses), on_a = GATHER_WITH(rows, Contact, arm_a, wedged_depth);
     old->rolling[0] = rolling.x;
     old->rolling[1] = rolling.y;
@@ -287,15 +293,12 @@ ALWAYS_INLINE void write_contacts(const StepContext *sim, const RenewalLanes *la
         renewal->touching |= touching & 1;
     }
     Wide zero = w_zero();
-    SCATTER_WITH(rows, Contact, normal, contact->axes.x, friction, lanes->friction);
-    SCATTER_WITH(rows, Contact, arm, contact->arm, restitution, lanes->restitution);
-    SCATTER4(rows, Contact, x, four_of(contact->x));
-    SCATTER4(rows, Contact, y, four_of(contact->y));
-    SCATTER4(rows, Contact, separations, four_of(contact->separations));
-    SCATTER4(rows, Contact, normal_impulses, four_of(contact->loads));
-    SCATTER_WITH(rows, Contact, friction_impulses, contact->friction, impulse, zero);
-    SCATTER_WITH(rows, Contact, rolling_impulses, ((Wide3){contact->rolling[0], contact->rolling[1], zero}),
-                 rolling_resistance, lanes->rolling_resistance);
+    SCATTER8(rows, Contact, normal, w4_of(contact->axes.x, lanes->friction), arm,
+             w4_of(contact->arm, lanes->restitution));
+    SCATTER8(rows, Contact, x, four_of(contact->x), y, four_of(contact->y));
+    SCATTER8(rows, Contact, separations, four_of(contact->separations), normal_impulses, four_of(contact->loads));
+    SCATTER8(rows, Contact, friction_impulses, w4_of(contact->friction, zero), rolling_impulses,
+             ((Wide4){contact->rolling[0], contact->rolling[1], zero, lanes->rolling_resistance}));
     SCATTER_WITH(rows, Contact, arm_a, contact->arm_a, wedged_depth, contact->wedged_depth);
 }
 

@@ -18,6 +18,8 @@ ALWAYS_INLINE void fetch_contact_rows(const Solver *solver, const ContactBlock *
     fetch_later_blocks(solver, &block->lanes, contact_block_bytes(form.points), lane, part);
 }
 
+ALWAYS_INLINE Wide4 four_of(const Wide *each) { return (Wide4){each[0], each[1], each[2], each[3]}; }
+
 // As contact_tangent.
 ALWAYS_INLINE Wide3 wide_contact_tangent(Wide3 n) {
     Wide3 across = w3_select(w_greater(w_abs(n.x), w_splat(0.6F)), (Wide3){n.y, w_negate(n.x), w_zero()},
@@ -73,12 +75,10 @@ ALWAYS_INLINE WideVelocity contact_response_of(const Side *side, uint32_t lane, 
     return side_response(side, lane, impulse, turning ? w3_add(moment, *turning) : moment);
 }
 
-ALWAYS_INLINE void apply_contact(const ContactBlock *block, uint32_t lane, ContactForm form, WideVelocity a,
-                                 WideVelocity b, Wide3 impulse, const Wide3 *turning) {
-    if (form.two_sided)
-        scatter_velocity(&block->lanes, 0, lane,
-                         velocity_minus(a, contact_response_of(&block->a, lane, impulse, turning)));
-    scatter_velocity(&block->lanes, 1, lane, velocity_plus(b, contact_response_of(&block->b, lane, impulse, turning)));
+ALWAYS_INLINE void apply_contact(const ContactBlock *block, uint32_t lane, ContactForm form, Wide3 impulse,
+                                 const Wide3 *turning) {
+    if (form.two_sided) change_velocity(&block->lanes, 0, lane, contact_response_of(&block->a, lane, impulse, turning));
+    change_velocity(&block->lanes, 1, lane, contact_response_of(&block->b, lane, impulse, turning));
 }
 
 ALWAYS_INLINE WideVelocity gather_a(const ContactBlock *block, uint32_t lane, ContactForm form) {

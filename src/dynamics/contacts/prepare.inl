@@ -20,9 +20,8 @@ static void note_contact_options(Lanes *lanes) {
 
 ALWAYS_INLINE void load_contact_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     float *const *records = block->lanes.records + lane;
-    Wide4 x = GATHER4(records, Contact, x), y = GATHER4(records, Contact, y);
-    Wide4 separations = GATHER4(records, Contact, separations),
-          normal_impulses = GATHER4(records, Contact, normal_impulses);
+    Wide8 places = GATHER8(records, Contact, x, y), states = GATHER8(records, Contact, separations, normal_impulses);
+    Wide4 x = places.low, y = places.high, separations = states.low, normal_impulses = states.high;
     const Wide columns[CONTACT_POINTS][4] = {{x.x, y.x, separations.x, normal_impulses.x},
                                              {x.y, y.y, separations.y, normal_impulses.y},
                                              {x.z, y.z, separations.z, normal_impulses.z},
@@ -39,10 +38,11 @@ ALWAYS_INLINE void load_contact_points(const Solver *solver, ContactBlock *block
     }
 }
 
-ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
+// Gives b's motion against a's as the step began.
+ALWAYS_INLINE WideVelocity load_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     float *const *records = block->lanes.records + lane;
-    Wide4 normal = GATHER_WITH(records, Contact, normal, friction),
-          arm = GATHER_WITH(records, Contact, arm, restitution);
+    Wide8 frame = GATHER8(records, Contact, normal, arm);
+    Wide4 normal = frame.low, arm = frame.high;
     Wide scale = w_splat(1 / solver->multiple);
     // Along the two tangents, and about the normal.
     Wide3 friction_impulses = w3_scale(w3_of(GATHER_WITH(records, Contact, friction_impulses, impulse)), scale);
@@ -55,11 +55,12 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
     SET_ROW(impulse, w_zero());
     if (form.points > 1) SET_ROW(twist, friction_impulses.z);
     load_contact_points(solver, block, lane, form);
-    load_side_masses(solver, &block->b, block->lanes.solver_bodies[1] + lane, lane);
-
+    WideVelocity first = load_side_masses(solver, &block->b, block->lanes.solver_bodies[1] + lane, lane);
+    first.linear = velocity_at(first, ROW3(b.arm));
     if (form.two_sided) {
         SET_ROW3(a.arm, GATHER3(records, Contact, arm_a));
-        load_side_masses(solver, &block->a, block->lanes.solver_bodies[0] + lane, lane);
+        WideVelocity of_a = load_side_masses(solver, &block->a, block->lanes.solver_bodies[0] + lane, lane);
+        first = velocity_minus(first, (WideVelocity){velocity_at(of_a, ROW3(a.arm)), of_a.angular});
         for (uint32_t i = 0; block->lanes.hub && i < 6; i++) {
             Wide parts = w_splat((float)block->lanes.count);
             SET_ROW(a.inverse_inertia[i], w_mul(ROW(a.inverse_inertia[i]), parts));
@@ -73,6 +74,7 @@ ALWAYS_INLINE void load_contacts(const Solver *solver, ContactBlock *block, uint
         SET_ROW(rolling_impulses[1], w_mul(rolling.y, scale));
         SET_ROW(rolling_resistance, rolling.w);
     }
+    return first;
 }
 
 // Enough in one substep to strike b's own blow, and to accelerate its whole island. Notes the most work of that.
@@ -207,28 +209,24 @@ ALWAYS_INLINE void fetch_next_contacts(const Solver *solver, const ContactBlock 
 ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, const Lanes *next, uint32_t lane,
                                     ContactForm form) {
     fetch_next_contacts(solver, block, next, lane, form, 0);
-    load_contacts(solver, block, lane, form);
+    WideVelocity first = load_contacts(solver, block, lane, form);
     WideAxes axes = contact_axes(block, lane);
+    Wide3 speeds = normal_coordinates(axes, first);
+    UNROLL for (uint32_t i = 0; i < form.points; i++)
+        SET_ROW(points[i].closing, w_negate(at_point(block, lane, form, i, speeds)));
     fetch_next_contacts(solver, block, next, lane, form, 1);
     set_contact_masses(solver, block, lane, form, axes);
     fetch_next_contacts(solver, block, next, lane, form, 2);
 
-    WideVelocity first_b = gather_start_velocity(solver, &block->lanes, 1, lane);
-    WideVelocity first_a = form.two_sided ? gather_start_velocity(solver, &block->lanes, 0, lane) : first_b;
-    Wide3 speeds = normal_coordinates(axes, relative_velocity(block, lane, form, first_a, first_b));
     Wide normal_impulses[CONTACT_POINTS];
-    UNROLL for (uint32_t i = 0; i < form.points; i++) {
-        SET_ROW(points[i].closing, w_negate(at_point(block, lane, form, i, speeds)));
-        normal_impulses[i] = ROW(points[i].normal_impulse);
-    }
-
+    UNROLL for (uint32_t i = 0; i < form.points; i++) normal_impulses[i] = ROW(points[i].normal_impulse);
     fetch_next_contacts(solver, block, next, lane, form, 3);
     Wide3 pressed = sum_of_points(block, lane, form, normal_impulses), turning = w3_zero();
     if (form.points > 1) turning = w3_add_scaled(tilting_impulse(axes, pressed), axes.x, ROW(twist));
     if (form.points > 1 && (block->lanes.options & LANES_ROLL))
         turning =
             w3_add(turning, axes_apply(axes, (Wide3){w_zero(), ROW(rolling_impulses[0]), ROW(rolling_impulses[1])}));
-    apply_contact(block, lane, form, gather_a(block, lane, form), gather_velocity(&block->lanes, 1, lane),
+    apply_contact(block, lane, form,
                   axes_apply(axes, (Wide3){pressed.x, ROW(friction_impulses[0]), ROW(friction_impulses[1])}),
                   form.points > 1 ? &turning : NULL);
 }

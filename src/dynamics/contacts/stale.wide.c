@@ -192,24 +192,24 @@ typedef struct PairRows {
 ALWAYS_INLINE uint32_t separated_lanes(const PairRows *rows, float steps, float *slacks, uint32_t *parted) {
     const float *const *a = rows->bodies[0], *const *b = rows->bodies[1];
     Wide4 to_a = wq_inverse(GATHER4(a, Body, transform.rotation));
-    Wide4 core_a = GATHER_WITH(rows->rigids[0], Rigid, core_centre, rounding),
-          core_b = GATHER_WITH(rows->rigids[1], Rigid, core_centre, rounding);
+    _Static_assert(FLOAT_AT(Rigid, rounding) == FLOAT_AT(Rigid, core_centre) + 3, "it ends that run");
+    Wide8 box_a = GATHER8(rows->rigids[0], Rigid, core_centre, core_half),
+          box_b = GATHER8(rows->rigids[1], Rigid, core_centre, core_half);
+    Wide4 core_a = box_a.low, core_b = box_b.low;
     Wide4 next_a = GATHER_WITH(rows->motions[0], BodyMotion, next_translation, next_rotation),
           next_b = GATHER_WITH(rows->motions[1], BodyMotion, next_translation, next_rotation);
     BoxPair pair;
     pair.axes = wq_axes(wq_mul(to_a, GATHER4(b, Body, transform.rotation)));
     pair.extents = axes_abs(pair.axes);
-    pair.half_a = GATHER3(rows->rigids[0], Rigid, core_half);
-    pair.half_b = GATHER3(rows->rigids[1], Rigid, core_half);
+    pair.half_a = w3_of(box_a.high);
+    pair.half_b = w3_of(box_b.high);
     pair.start = w3_add(wq_rotate(to_a, w3_sub(GATHER3(b, Body, centre), GATHER3(a, Body, centre))),
                         w3_sub(axes_apply(pair.axes, w3_of(core_b)), w3_of(core_a)));
     pair.end = w3_add_scaled(pair.start, wq_rotate(to_a, w3_sub(w3_of(next_b), w3_of(next_a))), w_splat(steps));
     Gaps gaps = gaps_between(&pair);
     Wide radii = w_add(core_a.w, core_b.w), turning = w_add(next_a.w, next_b.w);
     w_store(slacks, w_sub(gaps.now, radii));
-    Wide3 apart = w3_max(w3_sub(GATHER3(a, Body, bounds.min), GATHER3(b, Body, bounds.max)),
-                         w3_sub(GATHER3(b, Body, bounds.min), GATHER3(a, Body, bounds.max)));
-    *parted = m_bits(w_greater(w3_max_component(apart), w_zero()));
+    *parted = m_bits(w_greater(gap_between_bounds(a, b), w_zero()));
     return m_bits(w_greater(w_sub(w_sub(gaps.lasting, radii), turning), w_splat(SPECULATIVE_DISTANCE))) | *parted;
 }
 

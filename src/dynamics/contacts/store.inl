@@ -87,13 +87,9 @@ ALWAYS_INLINE void store_contacts(const Solver *solver, ContactBlock *block, uin
         resistance = ROW(rolling_resistance);
     }
     Wide3 friction = {ROW(friction_impulses[0]), ROW(friction_impulses[1]), form.points > 1 ? ROW(twist) : w_zero()};
-    SCATTER4(records, Contact, separations, ((Wide4){separations[0], separations[1], separations[2], separations[3]}));
-    SCATTER4(records, Contact, normal_impulses,
-             ((Wide4){normal_impulses[0], normal_impulses[1], normal_impulses[2], normal_impulses[3]}));
-    SCATTER_WITH(records, Contact, friction_impulses, w3_scale(friction, multiple), impulse, ROW(impulse));
-    _Static_assert(FLOAT_AT(Contact, closing_speed) == FLOAT_AT(Contact, rolling_impulses) + 2,
-                   "they are stored as one");
-    SCATTER_WITH(records, Contact, rolling_impulses, rolling, rolling_resistance, resistance);
+    SCATTER8(records, Contact, separations, four_of(separations), normal_impulses, four_of(normal_impulses));
+    SCATTER8(records, Contact, friction_impulses, w4_of(w3_scale(friction, multiple), ROW(impulse)), rolling_impulses,
+             w4_of(rolling, resistance));
     note_contact_changes(solver, block, lane, least, closing);
 }
 

@@ -51,7 +51,6 @@ ALWAYS_INLINE void limit_kinematic_push(const ContactBlock *block, uint32_t lane
 
 // What a register of contacts carries from one stage of a pass to the next.
 typedef struct ContactPass {
-    WideVelocity a, b;
     Wide lacking[CONTACT_POINTS];  // the speed that each point must gain
     Wide changes[CONTACT_POINTS];  // of the points' impulses
     Wide3 pressed;                 // the same in normal coordinates
@@ -95,15 +94,13 @@ ALWAYS_INLINE void sweep_points(const ContactBlock *block, uint32_t lane, Contac
 }
 
 // Points that all bear are solved exactly, which is what keeps stacks straight. The rest get a sweep of Gauss-Seidel.
-ALWAYS_INLINE void solve_points(ContactBlock *block, uint32_t count, ContactForm form, ContactPass *passes) {
-    EACH_REGISTER(lane, form.points > 1 ? count : 0) {
-        ContactPass *pass = &passes[lane / LANES];
-        Wide changes[CONTACT_POINTS];
-        pass->solved = solve_points_together(block, lane, form, pass->lacking, changes);
-        UNROLL for (uint32_t i = 0; i < form.points; i++) pass->changes[i] = changes[i];
-    }
-    EACH_REGISTER(lane, count) {
-        ContactPass *pass = &passes[lane / LANES];
+ALWAYS_INLINE void solve_points(ContactBlock *block, ContactForm form, ContactPass *passes) {
+    if (form.points > 1) EACH_PASS(ContactPass, pass, passes) {
+            Wide changes[CONTACT_POINTS];
+            pass->solved = solve_points_together(block, lane, form, pass->lacking, changes);
+            UNROLL for (uint32_t i = 0; i < form.points; i++) pass->changes[i] = changes[i];
+        }
+    EACH_PASS(ContactPass, pass, passes) {
         if (form.points == 1 || m_bits(pass->solved) != (1U << LANES) - 1) sweep_points(block, lane, form, pass);
         if (block->lanes.options & LANES_KINEMATIC) limit_kinematic_push(block, lane, form, pass->changes);
         UNROLL for (uint32_t i = 0; i < form.points; i++)
@@ -114,7 +111,7 @@ ALWAYS_INLINE void solve_points(ContactBlock *block, uint32_t count, ContactForm
 
 ALWAYS_INLINE void start_pushing(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form,
                                  ContactPass *pass) {
-    WideVelocity a = pass->a = gather_a(block, lane, form), b = pass->b = gather_velocity(&block->lanes, 1, lane);
+    WideVelocity a = gather_a(block, lane, form), b = gather_velocity(&block->lanes, 1, lane);
     fetch_contact_rows(solver, block, lane, form, 0);
     fetch_contact_rows(solver, block, lane, form, 1);
     Wide3 speeds = normal_coordinates(contact_axes(block, lane), relative_velocity(block, lane, form, a, b));
@@ -127,20 +124,18 @@ ALWAYS_INLINE void finish_pushing(const Solver *solver, const ContactBlock *bloc
     fetch_contact_rows(solver, block, lane, form, 3);
     WideAxes axes = contact_axes(block, lane);
     Wide3 tilting = tilting_impulse(axes, pass->pressed);
-    apply_contact(block, lane, form, pass->a, pass->b, w3_scale(axes.x, pass->pressed.x),
-                  form.points > 1 ? &tilting : NULL);
+    apply_contact(block, lane, form, w3_scale(axes.x, pass->pressed.x), form.points > 1 ? &tilting : NULL);
 }
 
-ALWAYS_INLINE void push_contacts_apart(const Solver *solver, ContactBlock *block, uint32_t count, ContactForm form) {
+ALWAYS_INLINE void push_contacts_apart(const Solver *solver, ContactBlock *block, ContactForm form) {
     ContactPass passes[BLOCK / LANES];
-    EACH_REGISTER(lane, count) start_pushing(solver, block, lane, form, &passes[lane / LANES]);
-    solve_points(block, count, form, passes);
-    EACH_REGISTER(lane, count) finish_pushing(solver, block, lane, form, &passes[lane / LANES]);
+    EACH_PASS(ContactPass, pass, passes) start_pushing(solver, block, lane, form, pass);
+    solve_points(block, form, passes);
+    EACH_PASS(ContactPass, pass, passes) finish_pushing(solver, block, lane, form, pass);
 }
 
 ALWAYS_INLINE WideVelocity gather_displacement(const Lanes *lanes, uint32_t side, uint32_t lane) {
-    float *const *rows = lanes->solver_bodies[side] + lane;
-    return (WideVelocity){GATHER3(rows, SolverBody, translation), GATHER3(rows, SolverBody, rotation)};
+    return velocity_of(GATHER8(lanes->solver_bodies[side] + lane, SolverBody, translation, rotation));
 }
 
 // To first order, which is also right for a round shape that rolls its contact point away.
@@ -168,7 +163,7 @@ ALWAYS_INLINE void start_relaxing(const Solver *solver, ContactBlock *block, uin
     fetch_contact_rows(solver, block, lane, form, 0);
     update_separations(block, lane, form);
     fetch_contact_rows(solver, block, lane, form, 1);
-    WideVelocity a = pass->a = gather_a(block, lane, form), b = pass->b = gather_velocity(&block->lanes, 1, lane);
+    WideVelocity a = gather_a(block, lane, form), b = gather_velocity(&block->lanes, 1, lane);
     WideVelocity relative = relative_velocity(block, lane, form, a, b);
     WideAxes axes = contact_axes(block, lane);
     find_lacking_speeds(solver, block, lane, form, false, normal_coordinates(axes, relative), pass->lacking);
@@ -219,16 +214,16 @@ ALWAYS_INLINE void finish_relaxing(const Solver *solver, const ContactBlock *blo
     Wide3 turning = w3_zero();
     if (form.points > 1) turning = w3_add_scaled(tilting_impulse(axes, pass->pressed), axes.x, pass->twist);
     Wide3 impulse = axes_apply(axes, (Wide3){pass->pressed.x, pass->sliding[0], pass->sliding[1]});
-    apply_contact(block, lane, form, pass->a, pass->b, impulse, form.points > 1 ? &turning : NULL);
+    apply_contact(block, lane, form, impulse, form.points > 1 ? &turning : NULL);
 }
 
-ALWAYS_INLINE void relax_contacts(const Solver *solver, ContactBlock *block, uint32_t count, ContactForm form) {
+ALWAYS_INLINE void relax_contacts(const Solver *solver, ContactBlock *block, ContactForm form) {
     ContactPass passes[BLOCK / LANES];
-    EACH_REGISTER(lane, count) start_relaxing(solver, block, lane, form, &passes[lane / LANES]);
-    solve_points(block, count, form, passes);
-    EACH_REGISTER(lane, count) update_slip(solver, block, lane, form, &passes[lane / LANES]);
-    EACH_REGISTER(lane, count) solve_sliding(block, lane, &passes[lane / LANES]);
-    EACH_REGISTER(lane, count) finish_relaxing(solver, block, lane, form, &passes[lane / LANES]);
+    EACH_PASS(ContactPass, pass, passes) start_relaxing(solver, block, lane, form, pass);
+    solve_points(block, form, passes);
+    EACH_PASS(ContactPass, pass, passes) update_slip(solver, block, lane, form, pass);
+    EACH_PASS(ContactPass, pass, passes) solve_sliding(block, lane, pass);
+    EACH_PASS(ContactPass, pass, passes) finish_relaxing(solver, block, lane, form, pass);
 }
 
 static void resist_rolling(ContactBlock *block, uint32_t lane, ContactForm form) {
@@ -242,7 +237,7 @@ static void resist_rolling(ContactBlock *block, uint32_t lane, ContactForm form)
     SET_ROW(rolling_impulses[0], next_x);
     SET_ROW(rolling_impulses[1], next_y);
     Wide3 turning = w3_add_scaled(w3_scale(axes.y, w_sub(next_x, roll_x)), axes.z, w_sub(next_y, roll_y));
-    apply_contact(block, lane, form, a, b, w3_zero(), &turning);
+    apply_contact(block, lane, form, w3_zero(), &turning);
 }
 
 #endif

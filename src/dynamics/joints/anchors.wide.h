@@ -5,9 +5,8 @@
 #include "dynamics/joints/joint_block.h"
 #include "dynamics/solver/prefetch.wide.h"
 
-// Both bodies, as a pass finds them. Angular velocities are in each body's solver frame: see SolverPose.
+// The frames in which the solver keeps both bodies' angular velocities: see SolverPose.
 typedef struct JointEnds {
-    WideVelocity velocities[2];
     Wide4 frames[2]; // only if some body of the block is slender
     bool slender;
 } JointEnds;
@@ -19,29 +18,23 @@ ALWAYS_INLINE void gather_frames(const Solver *solver, const Lanes *lanes, uint3
         slender ? GATHER_POSE(solver, lanes->solver_bodies[side] + lane, frame) : wq_identity();
 }
 
-ALWAYS_INLINE void gather_ends(const Solver *solver, const Lanes *lanes, uint32_t lane, bool slender, JointEnds *ends) {
-    gather_frames(solver, lanes, lane, slender, ends);
-    UNROLL for (uint32_t side = 0; side < 2; side++) ends->velocities[side] = gather_velocity(lanes, side, lane);
-}
-
-ALWAYS_INLINE void scatter_ends(const Lanes *lanes, uint32_t lane, const JointEnds *ends) {
-    scatter_velocity(lanes, 0, lane, ends->velocities[0]);
-    scatter_velocity(lanes, 1, lane, ends->velocities[1]);
-}
-
 ALWAYS_INLINE Wide3 to_solver_frame(const JointEnds *ends, uint32_t side, Wide3 v) {
     return ends->slender ? wq_rotate(wq_inverse(ends->frames[side]), v) : v;
 }
 
-ALWAYS_INLINE WideVelocity world_velocity(const JointEnds *ends, uint32_t side) {
-    WideVelocity own = ends->velocities[side];
+ALWAYS_INLINE WideVelocity from_solver_frame(const JointEnds *ends, uint32_t side, WideVelocity own) {
     return (WideVelocity){own.linear, ends->slender ? wq_rotate(ends->frames[side], own.angular) : own.angular};
+}
+
+ALWAYS_INLINE WideVelocity world_velocity(const Lanes *lanes, uint32_t lane, const JointEnds *ends, uint32_t side) {
+    return from_solver_frame(ends, side, gather_velocity(lanes, side, lane));
 }
 
 // While the warm start is being applied, the solver's velocities mean nothing.
 ALWAYS_INLINE WideVelocity settled_velocity(const Solver *solver, const Lanes *lanes, uint32_t lane,
                                             const JointEnds *ends, uint32_t side) {
-    return solver->pass == PASS_PREPARE ? gather_start_velocity(solver, lanes, side, lane) : world_velocity(ends, side);
+    return solver->pass == PASS_PREPARE ? gather_start_velocity(solver, lanes, side, lane)
+                                        : world_velocity(lanes, lane, ends, side);
 }
 
 ALWAYS_INLINE WideSymmetric world_inertia(const Anchors *anchors, uint32_t lane, const JointEnds *ends, uint32_t side) {
@@ -120,19 +113,20 @@ ALWAYS_INLINE Wide3 centripetal(const Solver *solver, const Lanes *lanes, uint32
 }
 
 // Applies an impulse to b, or its opposite to a. The angular impulse is in that side's solver frame.
-ALWAYS_INLINE void apply_to_side(const Anchors *anchors, uint32_t lane, JointEnds *ends, uint32_t side, Wide3 impulse,
-                                 Wide3 turning) {
-    WideVelocity response = side_response(&anchors->sides[side], lane, impulse, turning);
-    ends->velocities[side] =
-        side ? velocity_plus(ends->velocities[side], response) : velocity_minus(ends->velocities[side], response);
+ALWAYS_INLINE void apply_to_side(const Lanes *lanes, const Anchors *anchors, uint32_t lane, uint32_t side,
+                                 Wide3 impulse, Wide3 turning) {
+    change_velocity(lanes, side, lane, side_response(&anchors->sides[side], lane, impulse, turning));
 }
 
 // b's motion against a's, at the anchors.
-ALWAYS_INLINE WideVelocity anchors_parting(const Anchors *anchors, uint32_t lane, const JointEnds *ends) {
-    WideVelocity a = world_velocity(ends, 0), b = world_velocity(ends, 1);
-    return (WideVelocity){
-        w3_sub(velocity_at(b, ROW3_OF(anchors, sides[1].arm)), velocity_at(a, ROW3_OF(anchors, sides[0].arm))),
-        w3_sub(b.angular, a.angular)};
+ALWAYS_INLINE WideVelocity anchors_parting(const Lanes *lanes, const Anchors *anchors, uint32_t lane,
+                                           const JointEnds *ends) {
+    WideVelocity at[2];
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        at[side] = world_velocity(lanes, lane, ends, side);
+        at[side].linear = velocity_at(at[side], ROW3_OF(anchors, sides[side].arm));
+    }
+    return velocity_minus(at[1], at[0]);
 }
 
 // The inverse of a pivot in L D L^T. It is zero where rounding has left nothing of the row, as when the bodies' own

@@ -4,12 +4,12 @@
 
 #include "dynamics/joints/anchors.wide.h"
 
-// What a register of joints carries from one stage of a pass to the next. Most stages are a long chain of sums that
-// wait for each other, and the processor overlaps one register's with the next register's.
+// What a register of joints carries from one stage of a pass to the next.
 typedef struct JointPass {
     JointEnds ends;
-    Wide4 between; // b's frame in a's
-    WideAxes axes; // of a's frame
+    WideVelocity parting; // b's motion against a's, at the anchors
+    Wide4 between;        // b's frame in a's
+    WideAxes axes;        // of a's frame
     Wide3 axis_b;
     Wide mass_matrix[JOINT_ROWS][JOINT_ROWS];
     Wide scaled_lower[JOINT_ROWS * (JOINT_ROWS - 1) / 2]; // its L D
@@ -18,10 +18,7 @@ typedef struct JointPass {
     WideSoftness softness;
 } JointPass;
 
-// Over the registers of the `block` in scope.
-#define EACH_JOINT_PASS(pass, passes)                                                  \
-    for (uint32_t lane = 0, count_ = block->lanes.count; lane < count_; lane += LANES) \
-        for (JointPass * (pass) = &(passes)[lane / LANES]; (pass); (pass) = NULL)
+#define EACH_JOINT_PASS(pass, passes) EACH_PASS(JointPass, pass, passes)
 
 // Twice the angle of the point (cosine, sine), for a cosine that is not negative. Halving the angle twice leaves a
 // tangent under 0.42, where the series is good to a float's last place.
@@ -96,8 +93,9 @@ ALWAYS_INLINE void aim_angular_rows(JointBlock *block, uint32_t lane, const Join
 }
 
 // a is held where b's anchor now is. The curvature has the Coriolis term of an anchor that slides in a rotating frame.
-ALWAYS_INLINE void aim_linear_rows(const Solver *solver, JointBlock *block, uint32_t lane, const JointEnds *ends,
-                                   const AnchorPose *pose, WideAxes axes) {
+// Gives b's motion against a's there.
+ALWAYS_INLINE WideVelocity aim_linear_rows(const Solver *solver, JointBlock *block, uint32_t lane,
+                                           const JointEnds *ends, const AnchorPose *pose, WideAxes axes) {
     Mask distance = w_greater(ROW(is_distance), w_zero());
     if (m_bits(distance)) axes.x = w3_select(distance, w3_unit_or(pose->apart, axes.x), axes.x);
     Wide3 errors = axes_apply_back(axes, pose->apart), arm_a = w3_add(pose->arms[0], pose->apart);
@@ -110,12 +108,14 @@ ALWAYS_INLINE void aim_linear_rows(const Solver *solver, JointBlock *block, uint
 
     WideVelocity a = settled_velocity(solver, &block->lanes, lane, ends, 0),
                  b = settled_velocity(solver, &block->lanes, lane, ends, 1);
-    Wide3 coriolis = w3_cross(a.angular, w3_sub(velocity_at(b, pose->arms[1]), velocity_at(a, arm_a)));
+    WideVelocity parting = {w3_sub(velocity_at(b, pose->arms[1]), velocity_at(a, arm_a)), w3_sub(b.angular, a.angular)};
+    Wide3 coriolis = w3_cross(a.angular, parting.linear);
     Wide3 bend = w3_sub(w3_sub(centripetal(solver, &block->lanes, lane, ends, 1, b.angular, pose->arms[1]),
                                centripetal(solver, &block->lanes, lane, ends, 0, a.angular, arm_a)),
                         w3_add(coriolis, coriolis));
     bend = w3_scale(axes_apply_back(axes, bend), w_splat(solver->seconds / 2));
     SET_ROW3(curvature, w3_select(distance, w3_zero(), bend));
+    return parting;
 }
 
 // Gives whether any has turned too far for the factors of the step's start.
@@ -127,7 +127,7 @@ ALWAYS_INLINE bool follow_bodies(const Solver *solver, JointBlock *block, uint32
     pass->between = wq_mul(wq_inverse(frames[0]), frames[1]);
     pass->axis_b = wq_axes(frames[1]).x;
     pass->axes = wq_axes(frames[0]);
-    aim_linear_rows(solver, block, lane, &pass->ends, &pose, pass->axes);
+    pass->parting = aim_linear_rows(solver, block, lane, &pass->ends, &pose, pass->axes);
     return solver->pass == PASS_PREPARE || m_bits(has_turned_past(pose.rotations, ROW(anchors.max_turn)));
 }
 

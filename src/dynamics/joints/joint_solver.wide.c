@@ -11,8 +11,8 @@ ALWAYS_INLINE WideVelocity sum_of_rows(const JointBlock *block, uint32_t lane, c
 }
 
 // Applies impulses along the rows. With `in_all`, they are the whole of this substep's, and only the rest is applied.
-ALWAYS_INLINE void apply_joint_rows(JointBlock *block, uint32_t lane, JointEnds *ends, const Wide rows[JOINT_ROWS],
-                                    bool in_all) {
+ALWAYS_INLINE void apply_joint_rows(JointBlock *block, uint32_t lane, const JointEnds *ends,
+                                    const Wide rows[JOINT_ROWS], bool in_all) {
     WideVelocity sum = sum_of_rows(block, lane, rows);
     Wide3 applied = ROW3(applied), impulse = in_all ? w3_sub(sum.linear, applied) : sum.linear;
     SET_ROW3(applied, in_all ? sum.linear : w3_add(applied, sum.linear));
@@ -21,7 +21,7 @@ ALWAYS_INLINE void apply_joint_rows(JointBlock *block, uint32_t lane, JointEnds 
               turning =
                   to_solver_frame(ends, side, w3_add(w3_cross(ROW3(anchors.sides[side].arm), sum.linear), sum.angular));
         SET_ROW3(anchors.turning[side], in_all ? turning : w3_add(before, turning));
-        apply_to_side(&block->anchors, lane, ends, side, impulse, in_all ? w3_sub(turning, before) : turning);
+        apply_to_side(&block->lanes, &block->anchors, lane, side, impulse, in_all ? w3_sub(turning, before) : turning);
     }
 }
 
@@ -58,7 +58,8 @@ ALWAYS_INLINE void measure_row_speeds(const Solver *solver, const JointBlock *bl
     pass->softness = joint_softness(solver, &block->anchors, lane);
     if (block->lanes.options & LANES_KINEMATIC)
         pass->softness.rate = w_select(w_greater(ROW(return_rate), w_zero()), ROW(return_rate), pass->softness.rate);
-    WideVelocity parting = anchors_parting(&block->anchors, lane, &pass->ends);
+    WideVelocity parting =
+        solver->pass == PASS_RELAX ? pass->parting : anchors_parting(&block->lanes, &block->anchors, lane, &pass->ends);
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) pass->speeds[i] =
         w3_dot(ROW3(axes[i]), i < TWIST_ROW ? parting.linear : parting.angular);
 }
@@ -82,7 +83,6 @@ ALWAYS_INLINE void apply_joint_changes(const Solver *solver, JointBlock *block, 
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++)
         SET_ROW(impulses[i], impulses[i] = w_add(ROW(impulses[i]), pass->changes[i]));
     apply_joint_rows(block, lane, &pass->ends, pass->changes, false);
-    scatter_ends(&block->lanes, lane, &pass->ends);
     if (solver->pass == PASS_SOLVE) return;
     WideVelocity sum = sum_of_rows(block, lane, impulses);
     SET_ROW3(anchors.total, w3_add(ROW3(anchors.total), sum.linear));
@@ -161,7 +161,7 @@ static void audit_joints(const Solver *solver, const JointBlock *block, uint32_t
 
 // A motor that is getting somewhere keeps its bodies awake, however slow it is.
 static void note_running_motors(const Solver *solver, const JointBlock *block, uint32_t lane, const JointEnds *ends) {
-    WideVelocity parting = anchors_parting(&block->anchors, lane, ends);
+    WideVelocity parting = anchors_parting(&block->lanes, &block->anchors, lane, ends);
     EACH_ROW_IN(block->lanes.motors, d) {
         Wide wanted = ROW(driven[d].motor_speed),
              speed = w3_dot(ROW3(axes[d]), d < TWIST_ROW ? parting.linear : parting.angular);
@@ -174,7 +174,7 @@ static void note_running_motors(const Solver *solver, const JointBlock *block, u
 // What motors and springs give their linkage. It is an estimate from the last substep.
 static void note_driven_work(const Solver *solver, const JointBlock *block, uint32_t lane, const JointEnds *ends) {
     const Lanes *lanes = &block->lanes;
-    WideVelocity now = anchors_parting(&block->anchors, lane, ends);
+    WideVelocity now = anchors_parting(&block->lanes, &block->anchors, lane, ends);
     Wide sum = w_zero();
     EACH_ROW_IN(lanes->motors | lanes->springs, d) {
         Wide speed = w3_dot(ROW3(axes[d]), d < TWIST_ROW ? now.linear : now.angular);
@@ -243,7 +243,7 @@ static void fetch_joint_settings(const Lanes *lanes, const Lanes *next, uint32_t
 }
 
 // The warm start is missing, or came along the rows as they were.
-static void renew_warm_start(const Solver *solver, JointBlock *block, uint32_t lane, JointEnds *ends) {
+static void renew_warm_start(const Solver *solver, JointBlock *block, uint32_t lane, const JointEnds *ends) {
     Wide impulses[JOINT_ROWS];
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) impulses[i] = ROW(impulses[i]);
     apply_joint_rows(block, lane, ends, impulses, true);
@@ -262,14 +262,13 @@ static void prepare_joints(const Solver *solver, JointBlock *block, const Lanes 
     EACH_JOINT_PASS(pass, passes) {
         note_first_errors(solver, block, lane);
         renew_warm_start(solver, block, lane, &pass->ends);
-        scatter_ends(&block->lanes, lane, &pass->ends);
     }
 }
 
 static void run_joint_block(const Solver *solver, JointBlock *block, const Lanes *next) {
     JointPass passes[BLOCK / LANES];
     EACH_JOINT_PASS(pass, passes) {
-        gather_ends(solver, &block->lanes, lane, block->lanes.options & LANES_SLENDER, &pass->ends);
+        gather_frames(solver, &block->lanes, lane, block->lanes.options & LANES_SLENDER, &pass->ends);
         if (solver->pass == PASS_SOLVE) renew_warm_start(solver, block, lane, &pass->ends);
     }
     if (solver->pass == PASS_PREPARE) prepare_joints(solver, block, next, passes);

@@ -53,12 +53,14 @@ ALWAYS_INLINE Wide3 moment_of(const PointJointBlock *block, uint32_t lane, const
     return to_solver_frame(ends, side, w3_cross(ROW3(anchors.sides[side].arm), impulse));
 }
 
-ALWAYS_INLINE void apply_point_joints(PointJointBlock *block, uint32_t lane, JointEnds *ends, Wide3 impulse) {
+// With `in_all`, the whole impulse is also moved to the arms as they now are.
+ALWAYS_INLINE void apply_point_joints(PointJointBlock *block, uint32_t lane, const JointEnds *ends, Wide3 change,
+                                      bool in_all) {
     UNROLL for (uint32_t side = 0; side < 2; side++) {
-        Wide3 turning = moment_of(block, lane, ends, side, impulse);
-        SET_ROW3(anchors.turning[side], w3_add(ROW3(anchors.turning[side]), turning));
-        apply_to_side(&block->anchors, lane, ends, side, impulse, turning);
-        scatter_velocity(&block->lanes, side, lane, ends->velocities[side]);
+        Wide3 turning = moment_of(block, lane, ends, side, in_all ? ROW3(impulse) : change),
+              before = ROW3(anchors.turning[side]);
+        SET_ROW3(anchors.turning[side], in_all ? turning : w3_add(before, turning));
+        apply_to_side(&block->lanes, &block->anchors, lane, side, change, in_all ? w3_sub(turning, before) : turning);
     }
 }
 
@@ -92,10 +94,9 @@ ALWAYS_INLINE void refresh_point_joints(const Solver *solver, PointJointBlock *b
 }
 
 // One side at a time, which fits the registers. Gives how fast the anchors part.
-ALWAYS_INLINE Wide3 follow_anchors(const Solver *solver, PointJointBlock *block, uint32_t lane, JointEnds *ends) {
+ALWAYS_INLINE Wide3 follow_anchors(const Solver *solver, PointJointBlock *block, uint32_t lane, const JointEnds *ends) {
     Wide3 bends[2], speeds[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
-        ends->velocities[side] = gather_velocity(&block->lanes, side, lane);
         WideVelocity settled = settled_velocity(solver, &block->lanes, lane, ends, side);
         Wide3 arm = ROW3(anchors.sides[side].arm);
         bends[side] = centripetal(solver, &block->lanes, lane, ends, side, settled.angular, arm);
@@ -105,18 +106,16 @@ ALWAYS_INLINE Wide3 follow_anchors(const Solver *solver, PointJointBlock *block,
     return w3_sub(speeds[1], speeds[0]);
 }
 
-// The warm start came at the arms as they were. Gives how fast the anchors part once that is made up for.
-ALWAYS_INLINE Wide3 turn_warm_start(PointJointBlock *block, uint32_t lane, JointEnds *ends) {
+// The warm start came at the arms as they were. Gives how fast the anchors will part once that is made up for.
+ALWAYS_INLINE Wide3 parting_after_warm_start(const PointJointBlock *block, uint32_t lane, const JointEnds *ends) {
     Wide3 speeds[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         Wide3 moment = moment_of(block, lane, ends, side, ROW3(impulse));
         Wide3 owed =
             ws_apply(side_inertia(&block->anchors.sides[side], lane), w3_sub(moment, ROW3(anchors.turning[side])));
-        SET_ROW3(anchors.turning[side], moment);
         WideVelocity velocity = gather_velocity(&block->lanes, side, lane);
         velocity.angular = side ? w3_add(velocity.angular, owed) : w3_sub(velocity.angular, owed);
-        ends->velocities[side] = velocity;
-        speeds[side] = velocity_at(world_velocity(ends, side), ROW3(anchors.sides[side].arm));
+        speeds[side] = velocity_at(from_solver_frame(ends, side, velocity), ROW3(anchors.sides[side].arm));
     }
     return w3_sub(speeds[1], speeds[0]);
 }
@@ -159,37 +158,34 @@ ALWAYS_INLINE void store_point_joints(const Solver *solver, const PointJointBloc
 ALWAYS_INLINE void run_point_joint_block(const Solver *solver, PointJointBlock *block, const Lanes *next, Pass pass,
                                          bool slender) {
     PointJointPass passes[BLOCK / LANES];
-    uint32_t count = block->lanes.count;
-    EACH_REGISTER(lane, count) {
-        JointEnds *ends = &passes[lane / LANES].ends;
+    EACH_PASS(PointJointPass, own, passes) {
+        JointEnds *ends = &own->ends;
         fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, 0);
         if (pass == PASS_PREPARE) load_point_joints(solver, block, next, lane);
         gather_frames(solver, &block->lanes, lane, slender, ends);
         if (pass != PASS_SOLVE) refresh_point_joints(solver, block, lane, ends, pass);
     }
-    EACH_REGISTER(lane, count) {
-        PointJointPass *own = &passes[lane / LANES];
+    EACH_PASS(PointJointPass, own, passes) {
         fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, 1);
         own->ends.slender = slender;
-        own->excess = pass == PASS_SOLVE ? turn_warm_start(block, lane, &own->ends)
+        own->excess = pass == PASS_SOLVE ? parting_after_warm_start(block, lane, &own->ends)
                                          : follow_anchors(solver, block, lane, &own->ends);
     }
     if (pass == PASS_RELAX && solver->aiming) return;
-    EACH_REGISTER(lane, count) {
-        PointJointPass *own = &passes[lane / LANES];
+    EACH_PASS(PointJointPass, own, passes) {
         fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, 2);
         own->change = pass == PASS_PREPARE ? ROW3(impulse)
                       : pass == PASS_SOLVE ? close_point_joints(solver, block, lane, own->excess)
                                            : relax_point_joints(block, lane, own->excess);
     }
-    EACH_REGISTER(lane, count) {
-        PointJointPass *own = &passes[lane / LANES];
+    EACH_PASS(PointJointPass, own, passes) {
         fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, 3);
         own->ends.slender = slender;
-        apply_point_joints(block, lane, &own->ends, own->change);
+        apply_point_joints(block, lane, &own->ends, own->change, pass == PASS_SOLVE);
     }
-    if (pass == PASS_RELAX && is_last_relax(solver))
-        EACH_REGISTER(lane, count) audit_point_joints(solver, block, lane);
+    if (pass == PASS_RELAX && is_last_relax(solver)) {
+        EACH_REGISTER(lane, block->lanes.count) audit_point_joints(solver, block, lane);
+    }
 }
 
 void WIDE(solve_point_joints)(const Solver *solver, const Partition *partition) {

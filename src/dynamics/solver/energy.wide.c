@@ -41,9 +41,8 @@ static void measure_energies(const Solver *solver, const EnergyRows *rows, Islan
         work = w_mul(w3_dot(GATHER_EXTERNALS(solver, rows->solved, gained_velocity),
                             GATHER3(rows->solved, SolverBody, translation)),
                      w_splat(solver->rate));
-    const WideVelocity velocities[] = {
-        {GATHER3(rows->bodies, Body, velocity), GATHER3(rows->bodies, Body, angular_velocity)},
-        {GATHER3(rows->solved, SolverBody, velocity), GATHER3(rows->solved, SolverBody, angular_velocity)}};
+    const WideVelocity velocities[] = {velocity_of(GATHER8(rows->bodies, Body, velocity, angular_velocity)),
+                                       velocity_of(GATHER8(rows->solved, SolverBody, velocity, angular_velocity))};
     WideAxes axes = wq_axes(GATHER4(rows->bodies, Body, transform.rotation));
     WideSymmetric inertia = ws_gather(rows->rigids, FLOAT_AT(Rigid, inertia));
     Wide specific[2];

@@ -43,7 +43,8 @@ typedef struct StepRotations {
 
 // From the solver's angular velocity to the world's at the end of the step. The solver weighed each impulse by the
 // inertia at the start, and what error there is may only take energy away.
-ALWAYS_INLINE Wide3 precess(float *const *rigids, Wide3 solver_spin, const StepRotations *rotations, float seconds) {
+ALWAYS_INLINE Wide3 precess(float *const *rigids, Wide3 long_axis, Wide3 solver_spin, const StepRotations *rotations,
+                            float seconds) {
     Mask turning = w_greater(w3_dot(solver_spin, solver_spin), w_splat(MIN_PRECESSING_SPIN * MIN_PRECESSING_SPIN));
     if (!m_bits(turning)) return solver_spin;
     WideSymmetric inertia = ws_gather((const float *const *)rigids, FLOAT_AT(Rigid, inertia));
@@ -54,7 +55,7 @@ ALWAYS_INLINE Wide3 precess(float *const *rigids, Wide3 solver_spin, const StepR
     if (!m_bits(turning)) return solver_spin;
     // Only the ratios of the moments matter, and their cubes must not overflow.
     inertia = ws_scale(inertia, w_div(w_splat(1), w_add(w_add(inertia.xx, inertia.yy), inertia.zz)));
-    Wide3 long_axis = GATHER3(rigids, Rigid, long_axis), change = w3_zero();
+    Wide3 change = w3_zero();
     Mask slender = is_slender(long_axis);
     Wide3 own = wq_rotate(wq_inverse(wq_select(slender, rotations->start, rotations->end)), solver_spin);
     FreeSpin body = {inertia, own, w3_scale(long_axis, w3_dot(own, long_axis))};

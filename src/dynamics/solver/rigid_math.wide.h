@@ -17,30 +17,33 @@
                                   char unused;                                                              \
                               }))
 
-// Each reads a run of four floats from a record for each lane. A run may go past the member, but not past its array.
-// Four floats are always read, so the array's size is negative if they would run past the record.
-#define GATHER4(rows, Type, member)         \
-    w_gather4((const float *const *)(rows), \
-              FLOAT_AT(Type, member) +      \
-                  0 * sizeof(char[offsetof(Type, member) + 4 * sizeof(float) <= sizeof(Type) ? 1 : -1]))
+// The array's size is negative if four floats from the member would run past the record.
+#define RUN_FITS(Type, member) (0 * sizeof(char[offsetof(Type, member) + 4 * sizeof(float) <= sizeof(Type) ? 1 : -1]))
+#define RUNS_AT(Type, low, high) (FLOAT_BEFORE(Type, low, high, 4) + RUN_FITS(Type, high))
+
+// Each reads a run of four floats from a record for each lane. A run may go past the member, but not past the record.
+#define GATHER4(rows, Type, member) \
+    w_gather4((const float *const *)(rows), FLOAT_AT(Type, member) + RUN_FITS(Type, member))
 #define GATHER3(rows, Type, member) w3_of(GATHER4(rows, Type, member))
 #define GATHER1(rows, Type, member) (GATHER4(rows, Type, member).x)
 // Three floats, and in `.w` the member that follows them.
 #define GATHER_WITH(rows, Type, member, last) \
     w_gather4((const float *const *)(rows), FLOAT_BEFORE(Type, member, last, 3))
+// Two runs, of which the second starts at `high`.
+#define GATHER8(rows, Type, low, high) w_gather8((const float *const *)(rows), RUNS_AT(Type, low, high))
+#define SCATTER8(rows, Type, low, low_value, high, high_value) \
+    w_scatter8(rows, RUNS_AT(Type, low, high), (Wide8){low_value, high_value})
 #define SCATTER4(rows, Type, member, value) w_scatter4(rows, FLOAT_AT(Type, member), value)
 #define SCATTER_WITH(rows, Type, member, value, last, last_value) \
     w_scatter4(rows, FLOAT_BEFORE(Type, member, last, 3), w4_of(value, last_value))
-// Leaves the member that follows as it was.
-#define SCATTER3(rows, Type, member, value) SCATTER4(rows, Type, member, w4_of(value, GATHER4(rows, Type, member).w))
 
 // A solver body's other records.
 #define EXTERNALS_AT(solver, member) (FLOAT_AT(SolverExternals, member) + (solver)->body_count * FLOATS_IN_LINE)
-#define START_AT(solver, member) (FLOAT_AT(SolverStart, member) + 2 * (solver)->body_count * FLOATS_IN_LINE)
 #define POSE_AT(solver, member) (FLOAT_AT(SolverPose, member) + 3 * (solver)->body_count * FLOATS_IN_LINE)
 #define GATHER_EXTERNALS(solver, rows, member) \
     w3_of(w_gather4((const float *const *)(rows), EXTERNALS_AT(solver, member)))
-#define GATHER_START(solver, rows, member) w3_of(w_gather4((const float *const *)(rows), START_AT(solver, member)))
+#define GATHER_START(solver, rows, low, high) \
+    w_gather8((const float *const *)(rows), RUNS_AT(SolverStart, low, high) + 2 * (solver)->body_count * FLOATS_IN_LINE)
 #define GATHER_POSE(solver, rows, member) w_gather4((const float *const *)(rows), POSE_AT(solver, member))
 enum { FLOATS_IN_LINE = CACHE_LINE / sizeof(float) };
 
@@ -66,6 +69,11 @@ ALWAYS_INLINE float *row_at_lane(const void *rows, const void *row, uint32_t lan
 #define SET_ROW3(member, ...) SET_ROW3_OF(block, member, __VA_ARGS__)
 
 #define EACH_REGISTER(lane, count) for (uint32_t lane = 0; (lane) < (count); (lane) += LANES)
+// Over the registers of the `block` in scope, with what each carries from one stage of a pass to the next. Most stages
+// are a long chain of sums that wait for each other, and the processor overlaps one register's with the next one's.
+#define EACH_PASS(Type, pass, passes)                                       \
+    for (uint32_t lane = 0, count_ = block->lanes.count, more_ = 1; more_;) \
+        for (Type * (pass) = (passes); more_; lane += LANES, (pass)++, more_ = LANES < BLOCK && lane < count_)
 
 typedef struct WideSymmetric {
     Wide xx, yy, zz, xy, xz, yz;
@@ -90,9 +98,10 @@ ALWAYS_INLINE WideSymmetric ws_add(WideSymmetric a, WideSymmetric b) {
                            w_add(a.xy, b.xy), w_add(a.xz, b.xz), w_add(a.yz, b.yz)};
 }
 
+// It reads two floats more.
 ALWAYS_INLINE WideSymmetric ws_gather(const float *const *rows, size_t offset) {
-    Wide4 first = w_gather4(rows, offset), last = w_gather4(rows, offset + 2);
-    return (WideSymmetric){first.x, first.y, first.z, first.w, last.z, last.w};
+    Wide8 runs = w_gather8(rows, offset);
+    return (WideSymmetric){runs.low.x, runs.low.y, runs.low.z, runs.low.w, runs.high.x, runs.high.y};
 }
 
 // axes * m * axes^T
@@ -108,24 +117,39 @@ ALWAYS_INLINE WideSymmetric ws_scale(WideSymmetric m, Wide k) {
                            w_mul(m.xy, k), w_mul(m.xz, k), w_mul(m.yz, k)};
 }
 
+typedef struct WideBounds {
+    Wide3 min, max;
+} WideBounds;
+
+ALWAYS_INLINE WideBounds gather_bounds(const float *const *bodies) {
+    Wide8 runs = GATHER8(bodies, Body, rolling_resistance, bounds.max);
+    return (WideBounds){{runs.low.y, runs.low.z, runs.low.w}, w3_of(runs.high)};
+}
+
+// Positive where the bodies' bounds are apart.
+ALWAYS_INLINE Wide gap_between_bounds(const float *const *a, const float *const *b) {
+    WideBounds of_a = gather_bounds(a), of_b = gather_bounds(b);
+    return w3_max_component(w3_max(w3_sub(of_a.min, of_b.max), w3_sub(of_b.min, of_a.max)));
+}
+
+ALWAYS_INLINE WideVelocity velocity_of(Wide8 runs) { return (WideVelocity){w3_of(runs.low), w3_of(runs.high)}; }
+
 // The side is 0 for a and 1 for b.
 ALWAYS_INLINE WideVelocity gather_velocity(const Lanes *lanes, uint32_t side, uint32_t lane) {
-    float *const *rows = lanes->solver_bodies[side] + lane;
-    return (WideVelocity){GATHER3(rows, SolverBody, velocity), GATHER3(rows, SolverBody, angular_velocity)};
+    return velocity_of(GATHER8(lanes->solver_bodies[side] + lane, SolverBody, velocity, angular_velocity));
 }
 
 // As the step began.
 ALWAYS_INLINE WideVelocity gather_start_velocity(const Solver *solver, const Lanes *lanes, uint32_t side,
                                                  uint32_t lane) {
-    float *const *rows = lanes->solver_bodies[side] + lane;
-    return (WideVelocity){GATHER_START(solver, rows, velocity), GATHER_START(solver, rows, angular_velocity)};
+    return velocity_of(GATHER_START(solver, lanes->solver_bodies[side] + lane, velocity, angular_velocity));
 }
 
-ALWAYS_INLINE void scatter_velocity(const Lanes *lanes, uint32_t side, uint32_t lane, WideVelocity velocity) {
-    float *rows[LANES]; // copied, or they would be read again after each store
-    UNROLL_FULLY for (uint32_t i = 0; i < LANES; i++) rows[i] = (lanes->solver_bodies[side] + lane)[i];
-    SCATTER_WITH(rows, SolverBody, velocity, velocity.linear, unused_1, velocity.linear.z);
-    SCATTER_WITH(rows, SolverBody, angular_velocity, velocity.angular, unused_2, velocity.angular.z);
+// Adds it to b's velocity, or takes it from a's.
+ALWAYS_INLINE void change_velocity(const Lanes *lanes, uint32_t side, uint32_t lane, WideVelocity change) {
+    const Wide six[] = {change.linear.x,  change.linear.y,  change.linear.z,
+                        change.angular.x, change.angular.y, change.angular.z};
+    w_add6(lanes->solver_bodies[side] + lane, six, !side);
     // An impulse that is not finite moves even an immovable body, and all islands share this one.
     memset(lanes->static_body, 0, VELOCITY_FLOATS * sizeof(float));
 }
@@ -139,11 +163,14 @@ ALWAYS_INLINE WideSymmetric side_inertia(const Side *side, uint32_t lane) {
     return (WideSymmetric){diagonal.x, diagonal.y, diagonal.z, rest.x, rest.y, rest.z};
 }
 
-ALWAYS_INLINE void load_side_masses(const Solver *solver, Side *side, float *const *rows, uint32_t lane) {
-    SET_ROW3_OF(side, inverse_mass, GATHER_START(solver, rows, inverse_mass));
-    WideSymmetric m = ws_gather((const float *const *)rows, START_AT(solver, inverse_inertia));
-    SET_ROW3_OF(side, inverse_inertia, (Wide3){m.xx, m.yy, m.zz});
-    SET_ROW3_OF(side, inverse_inertia + 3, (Wide3){m.xy, m.xz, m.yz});
+// Gives the velocity as the step began.
+ALWAYS_INLINE WideVelocity load_side_masses(const Solver *solver, Side *side, float *const *rows, uint32_t lane) {
+    Wide8 first = GATHER_START(solver, rows, velocity, angular_velocity),
+          rest = GATHER_START(solver, rows, inverse_mass.y, inverse_inertia.zz);
+    SET_ROW3_OF(side, inverse_mass, (Wide3){first.high.w, rest.low.x, rest.low.y});
+    SET_ROW3_OF(side, inverse_inertia, (Wide3){rest.low.z, rest.low.w, rest.high.x});
+    SET_ROW3_OF(side, inverse_inertia + 3, (Wide3){rest.high.y, rest.high.z, rest.high.w});
+    return velocity_of(first);
 }
 
 // That of its freest axis.

@@ -35,10 +35,11 @@ typedef struct SolverExternals {
 
 // As the step began. A body has many constraints, and each finds this beside the rest.
 typedef struct SolverStart {
+    Vec3 velocity;
+    uint32_t body; // NO_INDEX for all that is static
+    Vec3 angular_velocity;
     Vec3 inverse_mass;
     Symmetric inverse_inertia;
-    Vec3 velocity, angular_velocity;
-    uint32_t body; // NO_INDEX for all that is static
 } SolverStart;
 
 // What joints need. Since the start of the step the body has rotated by `frame` after `rotation`.

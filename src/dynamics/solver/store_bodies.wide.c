@@ -32,10 +32,10 @@ ALWAYS_INLINE void store_world_inertia(const BodyRows *rows, WideAxes axes, Wide
     SCATTER4(rows->bodies, Body, inverse_inertia.zz, ((Wide4){m.zz, m.xy, m.xz, m.yz}));
 }
 
-// Gives the lanes whose boxes no longer hold their next step, or are far too large, and offers each a new one.
-ALWAYS_INLINE uint32_t refit_boxes(const BodyRows *rows, WideAxes axes, Wide3 centre, Wide3 core_half,
+// Gives the lanes whose boxes no longer hold their next step, or are far too large, and offers each a new one. `core`
+// has the core's centre and its rounding.
+ALWAYS_INLINE uint32_t refit_boxes(const BodyRows *rows, WideAxes axes, Wide3 centre, Wide4 core, Wide3 core_half,
                                    Wide outer_radius, Wide3 translation, Wide rotation) {
-    Wide4 core = GATHER_WITH(rows->rigids, Rigid, core_centre, rounding);
     Wide3 middle = axes_apply(axes, w3_of(core)), outer = w3_each(outer_radius);
     Wide3 half = axes_apply(axes_abs(axes), core_half);
     half = w3_add(half, w3_each(w_add(core.w, rotation)));
@@ -45,15 +45,15 @@ ALWAYS_INLINE uint32_t refit_boxes(const BodyRows *rows, WideAxes axes, Wide3 ce
     Wide3 high =
         w3_add(centre, w3_add(w3_add(w3_min(w3_add(middle, half), outer), reach), w3_max(translation, w3_zero())));
 
-    Wide3 held_low = GATHER3(rows->bodies, Body, bounds.min), held_high = GATHER3(rows->bodies, Body, bounds.max);
-    Mask fits = m_and(w3_all_less_equal(held_low, low), w3_all_less_equal(high, held_high));
+    WideBounds held = gather_bounds((const float *const *)rows->bodies);
+    Mask fits = m_and(w3_all_less_equal(held.min, low), w3_all_less_equal(high, held.max));
 
     Wide3 margin = w3_each(w_splat(BOUNDS_MARGIN)), most = w3_each(w_splat(MAX_BOUNDS_STRETCH));
     Wide3 stretch = w3_max(w3_negate(most), w3_min(w3_scale(translation, w_splat(BOUNDS_STEPS)), most));
     low = w3_add(w3_sub(low, margin), w3_min(stretch, w3_zero()));
     high = w3_add(w3_add(high, margin), w3_max(stretch, w3_zero()));
     fits = m_and(fits,
-                 w3_all_less_equal(w3_sub(held_high, held_low), w3_add_scaled(w3_sub(high, low), margin, w_splat(2))));
+                 w3_all_less_equal(w3_sub(held.max, held.min), w3_add_scaled(w3_sub(high, low), margin, w_splat(2))));
     if (m_bits(fits) == (1U << LANES) - 1) return 0;
     SCATTER_WITH(rows->results, BodyResult, box.min, low, box.max, high.x);
     SCATTER4(rows->results, BodyResult, box.min.z, ((Wide4){low.z, high.x, high.y, high.z}));
@@ -81,8 +81,10 @@ ALWAYS_INLINE void note_risks(Wide inner_radius, Wide outer_radius, Wide transla
 ALWAYS_INLINE void note_motion(const Solver *solver, const BodyRows *rows, WideAxes axes, Wide3 centre,
                                WideVelocity moved, WideVelocity velocity, LaneResults *results) {
     Wide seconds = w_splat(solver->sim->step.seconds);
-    Wide4 size = GATHER_WITH(rows->rigids, Rigid, core_half, rotation_radius);
-    Wide3 core = w3_add(w3_of(size), w3_abs(GATHER3(rows->rigids, Rigid, core_centre)));
+    _Static_assert(FLOAT_AT(Rigid, rotation_radius) == FLOAT_AT(Rigid, core_half) + 3, "it ends that run");
+    Wide8 box = GATHER8(rows->rigids, Rigid, core_centre, core_half);
+    Wide4 size = box.high;
+    Wide3 core = w3_add(w3_of(size), w3_abs(w3_of(box.low)));
     Wide3 next = w3_scale(velocity.linear, seconds);
     Wide next_rotation = rotation_travel(axes, core, size.w, within_speed(w3_scale(velocity.angular, seconds), 1));
     Wide4 predicted = GATHER_WITH(rows->motions, BodyMotion, next_translation, next_rotation);
@@ -92,18 +94,18 @@ ALWAYS_INLINE void note_motion(const Solver *solver, const BodyRows *rows, WideA
     Wide4 radii = w_gather4((const float *const *)rows->rigids, FLOAT_BEFORE(Rigid, inner_radius, outer_radius, 1));
     results->deflected = m_bits(w_greater(deflection, w_mul(radii.x, w_splat(CORE_FRACTION))));
     note_risks(radii.x, radii.y, w3_length(moved.linear), rotation, results);
-    SCATTER_WITH(rows->motions, BodyMotion, translation, moved.linear, rotation, rotation);
-    SCATTER_WITH(rows->motions, BodyMotion, next_translation, next, next_rotation, next_rotation);
-    results->new_box = refit_boxes(rows, axes, centre, w3_of(size), radii.y, next, next_rotation);
+    SCATTER8(rows->motions, BodyMotion, translation, w4_of(moved.linear, rotation), next_translation,
+             w4_of(next, next_rotation));
+    results->new_box = refit_boxes(rows, axes, centre, box.low, w3_of(size), radii.y, next, next_rotation);
 }
 
 // Without joints nothing has needed the poses so far, and they come from the whole step's rotation vector.
-ALWAYS_INLINE StepRotations rotations_of(const Solver *solver, const BodyRows *rows, Wide3 turned) {
-    Wide4 start = GATHER4(rows->bodies, Body, transform.rotation), frame = wq_identity(), rest;
-    Wide3 long_axis = GATHER3(rows->rigids, Rigid, long_axis);
+ALWAYS_INLINE StepRotations rotations_of(const Solver *solver, const BodyRows *rows, Wide4 start, Wide3 long_axis,
+                                         Wide3 turned) {
+    Wide4 frame = wq_identity(), rest;
     Mask slender = is_slender(long_axis);
     if (solver->jointed) {
-        frame = GATHER_POSE(solver, rows->solver, frame);
+        if (m_bits(slender)) frame = GATHER_POSE(solver, rows->solver, frame);
         rest = GATHER_POSE(solver, rows->solver, rotation);
     } else {
         if (m_bits(slender)) {
@@ -121,31 +123,54 @@ ALWAYS_INLINE StepRotations rotations_of(const Solver *solver, const BodyRows *r
     return (StepRotations){start, swung, wq_normalize(end)};
 }
 
+// What the solver reads of a body's records to write them. A member that only fills a run is written back as it was.
+typedef struct BodyBefore {
+    WidePose pose;
+    Wide3 centre, local_centre, long_axis, position_error;
+    Wide mass, gravity_scale, friction, still_seconds;
+} BodyBefore;
+
+ALWAYS_INLINE BodyBefore gather_body(const BodyRows *rows) {
+    _Static_assert(FLOAT_AT(Rigid, still_seconds) == FLOAT_AT(Rigid, position_error) + 3 &&
+                       offsetof(Body, transform) == 0,
+                   "they are read as runs");
+    Wide8 linear = GATHER8(rows->bodies, Body, centre, velocity),
+          angular = GATHER8(rows->bodies, Body, angular_velocity, local_centre),
+          own = GATHER8(rows->rigids, Rigid, long_axis, position_error.y);
+    return (BodyBefore){gather_pose((const float *const *)rows->bodies),
+                        w3_of(linear.low),
+                        w3_of(angular.high),
+                        w3_of(own.low),
+                        {own.low.w, own.high.x, own.high.y},
+                        linear.low.w,
+                        linear.high.w,
+                        angular.low.w,
+                        own.high.z};
+}
+
 // What rounding leaves out of a position is carried to the next step, so that slow bodies move far from the origin.
-ALWAYS_INLINE Wide3 store_pose(const BodyRows *rows, Wide3 translation, const StepRotations *rotations, Wide mass) {
-    Wide3 local_centre = GATHER3(rows->bodies, Body, local_centre), to_centre = wq_rotate(rotations->end, local_centre);
-    Wide3 way = w3_add(w3_sub(wq_rotate(rotations->start, local_centre), to_centre), translation);
-    way = w3_add(way, GATHER3(rows->rigids, Rigid, position_error));
-    Wide3 start = GATHER3(rows->bodies, Body, transform.position), position = w3_add(start, way);
-    Wide3 centre = w3_add(position, to_centre);
-    SCATTER3(rows->rigids, Rigid, position_error, w3_sub(way, w3_sub(position, start)));
-    SCATTER_WITH(rows->bodies, Body, transform.position, position, transform.rotation, rotations->end.x);
-    SCATTER4(rows->bodies, Body, transform.rotation, rotations->end);
-    SCATTER_WITH(rows->bodies, Body, centre, centre, mass, mass);
+ALWAYS_INLINE Wide3 store_pose(const BodyRows *rows, const BodyBefore *before, Wide3 translation, Wide4 rotation) {
+    Wide3 to_centre = wq_rotate(rotation, before->local_centre);
+    Wide3 way = w3_add(w3_sub(wq_rotate(before->pose.rotation, before->local_centre), to_centre), translation);
+    way = w3_add(way, before->position_error);
+    Wide3 position = w3_add(before->pose.position, way), centre = w3_add(position, to_centre);
+    SCATTER_WITH(rows->rigids, Rigid, position_error, w3_sub(way, w3_sub(position, before->pose.position)),
+                 still_seconds, before->still_seconds);
+    scatter_pose(rows->bodies, (WidePose){position, rotation, before->pose.scale_x});
+    SCATTER_WITH(rows->bodies, Body, centre, centre, mass, before->mass);
     return centre;
 }
 
 ALWAYS_INLINE LaneResults store_body_lanes(const Solver *solver, const BodyRows *rows) {
-    WideVelocity velocity = {GATHER3(rows->solver, SolverBody, velocity),
-                             GATHER3(rows->solver, SolverBody, angular_velocity)};
-    WideVelocity moved = {GATHER3(rows->solver, SolverBody, translation), GATHER3(rows->solver, SolverBody, rotation)};
-    StepRotations rotations = rotations_of(solver, rows, moved.angular);
-    Wide4 start = GATHER_WITH(rows->bodies, Body, centre, mass);
+    BodyBefore before = gather_body(rows);
+    WideVelocity velocity = velocity_of(GATHER8(rows->solver, SolverBody, velocity, angular_velocity)),
+                 moved = velocity_of(GATHER8(rows->solver, SolverBody, translation, rotation));
+    StepRotations rotations = rotations_of(solver, rows, before.pose.rotation, before.long_axis, moved.angular);
     // Each test fails for NaN. A rotation that overflowed was normalised to zero.
     Wide size = w_add(w3_dot(velocity.linear, velocity.linear), w3_dot(velocity.angular, velocity.angular));
-    Wide3 most = w3_each(w_sub(w_splat(THUD_MAX_COORDINATE), w3_length(GATHER3(rows->bodies, Body, local_centre))));
+    Wide3 most = w3_each(w_sub(w_splat(THUD_MAX_COORDINATE), w3_length(before.local_centre)));
     Mask sane = m_and(w_less(w_add(size, w3_dot(moved.angular, moved.angular)), w_splat(1e20F)),
-                      w3_all_less_equal(w3_abs(w3_add(w3_of(start), moved.linear)), most));
+                      w3_all_less_equal(w3_abs(w3_add(before.centre, moved.linear)), most));
     Wide4 end = rotations.end;
     sane = m_and(sane, w_greater(w_add_mul(w3_dot(w3_of(end), w3_of(end)), end.w, end.w), w_splat(0.5F)));
     moved = (WideVelocity){w3_select(sane, moved.linear, w3_zero()), w3_select(sane, moved.angular, w3_zero())};
@@ -153,15 +178,16 @@ ALWAYS_INLINE LaneResults store_body_lanes(const Solver *solver, const BodyRows 
     velocity.linear = within_speed(w3_select(sane, velocity.linear, w3_zero()), THUD_MAX_SPEED);
     velocity.angular = within_speed(w3_select(sane, velocity.angular, w3_zero()), THUD_MAX_SPIN);
 
-    Wide3 centre = store_pose(rows, moved.linear, &rotations, start.w);
+    Wide3 centre = store_pose(rows, &before, moved.linear, rotations.end);
     WideAxes axes = wq_axes(rotations.end);
-    store_world_inertia(rows, axes, start.w);
+    store_world_inertia(rows, axes, before.mass);
     velocity.angular =
-        within_speed(precess(rows->rigids, velocity.angular, &rotations, solver->sim->step.seconds), THUD_MAX_SPIN);
-    SCATTER3(rows->bodies, Body, velocity, velocity.linear);
-    SCATTER3(rows->bodies, Body, angular_velocity, velocity.angular);
+        within_speed(precess(rows->rigids, before.long_axis, velocity.angular, &rotations, solver->sim->step.seconds),
+                     THUD_MAX_SPIN);
+    SCATTER8(rows->bodies, Body, velocity, w4_of(velocity.linear, before.gravity_scale), angular_velocity,
+             w4_of(velocity.angular, before.friction));
 
-    LaneResults results = {.runaway = ~m_bits(sane)};
+    LaneResults results = {.runaway = m_bits(sane) ^ ((1U << LANES) - 1)};
     note_motion(solver, rows, axes, centre, moved, velocity, &results);
     return results;
 }
@@ -192,16 +218,21 @@ static void store_rare_result(const Solver *solver, const BodyRows *rows, uint32
 ALWAYS_INLINE void store_results(const Solver *solver, const BodyRows *rows, uint32_t count, LaneResults results) {
     const StepContext *sim = solver->sim;
     uint32_t can_sleep = sim->sleep ? BODY_CAN_SLEEP : 0;
-    for (uint32_t lane = 0; lane < count; lane++) {
+    for (size_t lane = 0; lane < count; lane++) {
         Body *body = (Body *)rows->bodies[lane];
         Rigid *rigid = (Rigid *)rows->rigids[lane];
-        uint32_t *flags = &((BodyResult *)rows->results[lane])->flags, runaway = results.runaway >> lane & 1;
+        uint32_t *flags = &((BodyResult *)rows->results[lane])->flags;
         if (!stays_unrefined(rigid, *flags)) adapt_refinement(solver, rigid, *flags, body->velocity);
+        if (!((body->flags & (can_sleep | BODY_CUSTOM_CENTRE)) | (rigid->flags & RIGID_TREMBLING) | rigid->locks |
+              results.runaway))
+            continue;
+        uint32_t runaway = results.runaway >> lane & 1;
         if ((body->flags & can_sleep) && time_rest(sim->dynamics, body, rigid, (const BodyMotion *)rows->motions[lane],
                                                    *flags & RESULT_DRIVEN, sim->step.seconds))
             *flags |= RESULT_RESTED;
         if (body->flags & BODY_CUSTOM_CENTRE) results.at_risk |= results.at_risk_if_thin & 1U << lane;
-        if (runaway | (rigid->flags & RIGID_TREMBLING) | rigid->locks) store_rare_result(solver, rows, lane, runaway);
+        if (runaway | (rigid->flags & RIGID_TREMBLING) | rigid->locks)
+            store_rare_result(solver, rows, (uint32_t)lane, runaway);
     }
     uint32_t real = (1U << count) - 1;
     for (uint32_t left = (results.new_box | results.deflected | results.at_risk) & real; left; left &= left - 1) {
