@@ -2,6 +2,10 @@
 
 #include "base/text.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 // The closing quote, or the text's last character.
 static char *end_of_string(char *quote) {
     char *c = quote + 1;
@@ -76,6 +80,17 @@ json_t *document_parse(Bytes *text, const char *path, thud_error *error) {
         file_fail(error, THUD_ERROR_DATA, path, "line %d, column %d: %s%s", problem.line, problem.column, problem.text,
                   syntax_hint(&problem));
     return NULL;
+}
+
+// A mesh in the text is a million small blocks. glibc would keep them, and merge them in the world's first step.
+void document_release(json_t *json, size_t text_size) {
+    json_decref(json);
+#ifdef __GLIBC__
+    enum { LARGE_TEXT = 1 << 18 };
+    if (text_size >= LARGE_TEXT) malloc_trim(0);
+#else
+    (void)text_size;
+#endif
 }
 
 static uint64_t hash_combine(uint64_t hash, uint64_t word) {
