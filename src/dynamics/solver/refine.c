@@ -194,7 +194,9 @@ static void adapt_method(const Solver *solver, Rigid *rigid, uint32_t flags, Vec
     int32_t steps = rigid->exact_steps == NEWLY_JOINED ? 0 : rigid->exact_steps;
     if (loaded) {
         bool lasts = steps > 0 || (flags & RESULT_EXACT) || steps - 1 <= -OVERLOADED_JOINT_STEPS;
-        rigid->exact_steps = lasts ? EXACT_STEPS : steps - 1;
+        // A landing's load is soon over, so a loose linkage earns its time step by step.
+        int32_t earned = (steps > 0 ? steps : JOLTED_STEPS) + JOLTED_STEPS;
+        rigid->exact_steps = !lasts ? steps - 1 : loose && earned < EXACT_STEPS ? earned : EXACT_STEPS;
     } else if (steps > 0) {
         // What has borne a load stays exact at rest, or it would be seen to sag.
         rigid->exact_steps -= v3_length(velocity) > LINK_RESTING_SPEED || (loose && steps <= JOLTED_STEPS);
@@ -204,8 +206,7 @@ static void adapt_method(const Solver *solver, Rigid *rigid, uint32_t flags, Vec
     }
 }
 
-static bool is_landing(const Solver *solver, const Rigid *rigid, Vec3 velocity) {
-    float speed = rigid->first_joint == NO_INDEX ? LANDING_SPEED : LINK_LANDING_SPEED;
+static bool is_landing(const Solver *solver, Vec3 velocity, float speed) {
     return solver->support != SUPPORT_JOINT && v3_length_squared(velocity) > speed * speed;
 }
 
@@ -216,7 +217,7 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 v
         rigid->refinement = solver->refinement - !(flags & RESULT_STRAINED);
         rigid->strain_steps = 0;
     }
-    bool landing = is_landing(solver, rigid, velocity);
+    bool landing = is_landing(solver, velocity, rigid->first_joint == NO_INDEX ? LANDING_SPEED : LINK_LANDING_SPEED);
     // Changes of refinement may be what drives a body to and fro, so it keeps its own, and the first few of its
     // island's.
     if (rigid->flags & (RIGID_ROCKING | RIGID_TREMBLING)) {
@@ -231,7 +232,8 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 v
             (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + (landing || solver->net ? 1 : PATIENCE_IN_MOTION);
         if (rigid->strain_steps < OVERSTRAINED_STEPS * PATIENCE_IN_MOTION) return;
         rigid->refinement = min_u32(solver->refinement + 1, MAX_REFINEMENT);
-        if (solver->refinement > 0 && !landing && !solver->dissected) rigid->flags |= RIGID_HEAVILY_LOADED;
+        if (solver->refinement > 0 && !is_landing(solver, velocity, LANDING_SPEED) && !solver->dissected)
+            rigid->flags |= RIGID_HEAVILY_LOADED;
         rigid->strain_steps = 0;
     } else if ((flags & RESULT_STRAINED) && solver->refinement > 0) {
         rigid->strain_steps = 0;
