@@ -182,16 +182,20 @@ static void impact_with_plane(ToiSearch *search) {
     keep_impact(search, time, v3_add_scaled(lowest, normal, offset - v3_dot(normal, lowest)), normal, NO_INDEX);
 }
 
+static Vec3 posed_point(const RelativePose *pose, Vec3 point) {
+    return v3_add(pose->translation, mat3_apply(&pose->rotation, point));
+}
+
 // Also fits the line that the piece stays near. The box is in a's own space.
 static Aabb swept_piece_bounds(ToiSearch *search) {
     Vec3 start = search->path_start = search->piece.centre;
-    Vec3 way = v3_normalize(v3_sub(piece_at(search, (float)search->chords).centre, start));
-    Aabb bounds = aabb_empty();
+    Vec3 way = v3_normalize(v3_sub(posed_point(&search->poses[search->chords], start), start));
+    Obb own = convex_core_box(&search->piece);
+    Aabb bounds = obb_bounds(&own);
     float astray = 0;
-    for (uint32_t i = 0; i <= search->chords; i++) {
-        Convex piece = piece_at(search, (float)i);
-        Obb box = convex_core_box(&piece);
-        Vec3 offset = v3_sub(piece.centre, start);
+    for (const RelativePose *pose = search->poses + 1; pose <= search->poses + search->chords; pose++) {
+        Obb box = {mat3_product(&pose->rotation, &own.axes), posed_point(pose, own.centre), own.half};
+        Vec3 offset = v3_sub(posed_point(pose, start), start);
         bounds = aabb_union(bounds, obb_bounds(&box));
         astray = max_f(astray, v3_length(v3_add_scaled(offset, way, -v3_dot(offset, way))));
     }

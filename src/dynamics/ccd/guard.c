@@ -12,38 +12,64 @@ enum { PAIRS_FOR_A_RAY = 10 };
 // The most links that one which was taken back takes with it.
 enum { MAX_FOLLOWERS = 64 };
 
-// For a body that kept to its path: whether its pairs show that no core can have come near the level.
-static bool cores_are_clear(const StepContext *sim, uint32_t index) {
+// Whether one of a body's pairs shows that no core of it can have come near that part of the level.
+static bool cores_are_clear_of(const StepContext *sim, const Pair *pair) {
     const Dynamics *dynamics = sim->dynamics;
+    const BodyMotion *motion = &dynamics->motions.items[pair->b];
+    float radius = rigid_of(sim, pair->b)->inner_radius, gap = pair->contact == NO_INDEX ? pair->slack : 0;
+    // A contact that was kept may have missed as much as it was kept for.
+    for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next)
+        gap = min_f(gap, min_f(min_of(dynamics->contacts.items[id].separations, CONTACT_POINTS), 0) -
+                             KEEP_FACE_FRACTION * radius);
+    return gap > v3_length(motion->translation) + motion->rotation - (1 - CORE_FRACTION) * radius &&
+           !(pair->flags & PAIR_WITH_KINEMATIC);
+}
+
+// For a body that kept to its path.
+static bool pairs_can_clear(const StepContext *sim, uint32_t index) {
     const Rigid *rigid = rigid_of(sim, index);
-    const BodyMotion *motion = &dynamics->motions.items[index];
-    float needed = v3_length(motion->translation) + motion->rotation - (1 - CORE_FRACTION) * rigid->inner_radius;
     const Body *body = space_body(sim->space, index);
-    if (rigid->inner_radius < SAGGING_RADIUS || (body->flags & BODY_CUSTOM_CENTRE) ||
-        (shape_is_convex(&body->shape) && rigid->pair_count > PAIRS_FOR_A_RAY))
-        return false;
-    for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next) {
-        const Pair *pair = &dynamics->pairs.items[end / 2];
-        if (pair->flags & PAIR_BOTH_DYNAMIC) continue;
-        float gap = pair->contact == NO_INDEX ? pair->slack : 0;
-        // A contact that was kept may have missed as much as it was kept for.
-        for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next)
-            gap = min_f(gap, min_f(min_of(dynamics->contacts.items[id].separations, CONTACT_POINTS), 0) -
-                                 KEEP_FACE_FRACTION * rigid->inner_radius);
-        if (gap <= needed || (pair->flags & PAIR_WITH_KINEMATIC)) return false;
+    return rigid->inner_radius >= SAGGING_RADIUS && !(body->flags & BODY_CUSTOM_CENTRE) &&
+           (rigid->pair_count <= PAIRS_FOR_A_RAY || !shape_is_convex(&body->shape));
+}
+
+// Guards those of these bodies that their pairs don't show to be clear. Each has a pair, at its place in `ends`.
+static void guard_unless_clear(const StepContext *sim, uint32_t *ends, uint32_t count) {
+    const Dynamics *dynamics = sim->dynamics;
+    for (uint32_t left = 0; count; count = left) {
+        left = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            const Pair *pair = &dynamics->pairs.items[ends[i] / 2];
+            if (!(pair->flags & PAIR_BOTH_DYNAMIC) && !cores_are_clear_of(sim, pair)) {
+                guard_against_level(sim, dynamics->slots.items[pair->b], false);
+                continue;
+            }
+            ends[left] = fetch_pair_end(dynamics, dynamics->pair_ends.items[ends[i]].next);
+            left += ends[left] != NO_INDEX;
+        }
     }
-    return true;
 }
 
 static void guard_run(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const StepContext *sim = context;
+    const Dynamics *dynamics = sim->dynamics;
+    uint32_t slots[GUARDS_IN_RUN] = {0}, ends[GUARDS_IN_RUN], watched = 0, walks = 0;
     for (uint32_t slot = begin; slot < end; slot++) {
-        uint32_t flags = sim->dynamics->work.results.items[slot].flags;
-        if ((flags & RESULT_DEFLECTED) ||
-            ((flags & RESULT_AT_RISK) && !cores_are_clear(sim, sim->dynamics->awake.items[slot])))
-            guard_against_level(sim, slot, flags & RESULT_DEFLECTED);
+        if (!(dynamics->work.results.items[slot].flags & (RESULT_DEFLECTED | RESULT_AT_RISK))) continue;
+        slots[watched++] = slot;
+        PREFETCH(&rigid_of(sim, dynamics->awake.items[slot])->pair_count);
+        PREFETCH(&space_body(sim->space, dynamics->awake.items[slot])->flags);
     }
+    for (const uint32_t *slot = slots; slot < slots + watched; slot++) {
+        uint32_t index = dynamics->awake.items[*slot], first = rigid_of(sim, index)->first_pair;
+        bool deflected = dynamics->work.results.items[*slot].flags & RESULT_DEFLECTED;
+        if (deflected || !pairs_can_clear(sim, index))
+            guard_against_level(sim, *slot, deflected);
+        else if (first != NO_INDEX)
+            ends[walks++] = fetch_pair_end(dynamics, first);
+    }
+    guard_unless_clear(sim, ends, walks);
 }
 
 // What carries it on from there may take it into the level.

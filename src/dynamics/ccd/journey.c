@@ -61,17 +61,17 @@ bool sweep_against(void *context, const uint32_t *bodies, uint32_t count) {
     Journey *journey = context;
     const StepContext *sim = journey->sim;
     for (uint32_t i = 0; i < count; i++) {
-        if (bodies[i] == journey->index || !pair_is_wanted(sim, journey->index, bodies[i])) continue;
-        ShapeMotion other = motion_in_step(sim, bodies[i]);
-        Vec3 way = v3_sub(journey->motion.translation, other.translation);
         // Only a translation that takes one loose body's core past another's is worth taking back.
         bool loose = space_body(sim->space, bodies[i])->type == THUD_DYNAMIC;
         float cores = loose ? CORE_FRACTION *
                                   (rigid_of(sim, bodies[i])->inner_radius + rigid_of(sim, journey->index)->inner_radius)
                             : 0;
+        Vec3 way = v3_sub(journey->motion.translation, sim->dynamics->motions.items[bodies[i]].translation);
+        if (v3_length(way) < cores || bodies[i] == journey->index || !pair_is_wanted(sim, journey->index, bodies[i]))
+            continue;
+        ShapeMotion other = motion_in_step(sim, bodies[i]);
         TimeOfImpact impact;
-        if (v3_length(way) >= cores &&
-            shape_time_of_impact(sim->space->simd, &other, &journey->motion, GUARD_DEPTH, 1, &impact) &&
+        if (shape_time_of_impact(sim->space->simd, &other, &journey->motion, GUARD_DEPTH, 1, &impact) &&
             (!loose || -v3_dot(way, impact.normal) * (1 - impact.fraction) > cores))
             offer_obstacle(journey, bodies[i], impact.fraction);
     }

@@ -22,14 +22,6 @@ uint32_t pair_between(const Dynamics *dynamics, uint32_t a, uint32_t b) {
     return NO_INDEX;
 }
 
-static uint32_t fetch_pair_end(const Dynamics *dynamics, uint32_t end) {
-    uint32_t some = end == NO_INDEX ? 0 : end;
-    PREFETCH(dynamics->pair_ends.items + some);
-    PREFETCH(dynamics->pairs.items + some / 2);
-    return end;
-}
-
-// The lists are walked side by side, so that their cache misses overlap.
 uint32_t drop_known_pairs(const Dynamics *dynamics, uint64_t *keys, uint32_t count) {
     if (dynamics->pairs.count == 0) return count;
     const Rigid *rigids = dynamics->rigids.items;

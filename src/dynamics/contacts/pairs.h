@@ -28,4 +28,12 @@ INTERNAL void request_pair_search(const StepContext *sim, uint32_t body);
 // Pairs the bodies whose boxes have come to overlap.
 INTERNAL bool find_new_pairs(const StepContext *sim);
 
+// For a walk along many bodies' lists side by side, in which their cache misses overlap.
+static inline uint32_t fetch_pair_end(const Dynamics *dynamics, uint32_t end) {
+    uint32_t some = end == NO_INDEX ? 0 : end;
+    PREFETCH(dynamics->pair_ends.items + some);
+    PREFETCH(dynamics->pairs.items + some / 2);
+    return end;
+}
+
 #endif

@@ -14,17 +14,17 @@ ALWAYS_INLINE Wide along_row(const JointBlock *block, uint32_t lane, uint32_t d,
 }
 
 // A driven row's mass is that of the whole jointed motion (a Schur complement), so one pass settles a motor or limit.
-ALWAYS_INLINE void weigh_driven_row(JointBlock *block, uint32_t lane, uint32_t d, Wide k[JOINT_ROWS][JOINT_ROWS]) {
+ALWAYS_INLINE void weigh_driven_row(JointBlock *block, uint32_t lane, uint32_t d, const JointPass *pass) {
     Wide coupling[JOINT_ROWS], held[JOINT_ROWS];
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++)
-        SET_ROW(driven[d].coupling[i], held[i] = coupling[i] = along_row(block, lane, d, k[i]));
+        SET_ROW(driven[d].coupling[i], held[i] = coupling[i] = along_row(block, lane, d, pass->mass_matrix[i]));
     solve_locked_rows(block, lane, held);
     Wide diagonal = along_row(block, lane, d, coupling), inverse_mass = diagonal;
     UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i++) {
         SET_ROW(driven[d].reaction[i], held[i]);
         inverse_mass = w_sub_mul(inverse_mass, coupling[i], held[i]);
     }
-    Wide mass = inverse_pivot(inverse_mass, diagonal, trace_at(k, d));
+    Wide mass = inverse_pivot(inverse_mass, diagonal, pass->traces[d >= TWIST_ROW]);
     if (d != CONE_ROW) mass = w_mul(mass, w_sub(w_splat(1), ROW(locked[d])));
     SET_ROW(driven[d].mass, mass);
     SET_ROW(driven[d].inverse_mass, w_select(w_greater(mass, w_zero()), inverse_mass, w_zero()));
@@ -59,24 +59,23 @@ ALWAYS_INLINE Wide driven_impulse(const JointBlock *block, uint32_t lane, uint32
 
 // As for a plain ball joint, by the condition of each half of the matrix. A cone's row turns the faster, the narrower
 // it is.
-static void limit_turn(JointBlock *block, uint32_t lane, Wide k[JOINT_ROWS][JOINT_ROWS]) {
+static void limit_turn(JointBlock *block, uint32_t lane, const JointPass *pass) {
     Wide masses[2] = {w_zero(), w_zero()};
     for (uint32_t i = 0; i < (block->lanes.options & LANES_LOCK_ANGLE ? JOINT_ROWS : TWIST_ROW); i++)
         masses[i / 3] = w_max(masses[i / 3], ROW(pivots[i]));
     EACH_ROW_IN(driven_rows(&block->lanes), d)
         masses[d >= TWIST_ROW] = w_max(masses[d >= TWIST_ROW], ROW(driven[d].mass));
-    Wide condition = w_max(w_mul(masses[0], trace_at(k, 0)), w_mul(masses[1], trace_at(k, TWIST_ROW)));
+    Wide condition = w_max(w_mul(masses[0], pass->traces[0]), w_mul(masses[1], pass->traces[1]));
     if (block->lanes.limits >> CONE_ROW)
         condition = w_max(condition, w_div(w_splat(1), w_max(ROW(driven[CONE_ROW].high_limit), w_splat(1e-9F))));
     SET_ROW(anchors.max_turn, turn_allowed(condition));
 }
 
 static void weigh_joint_rows(const Solver *solver, JointBlock *block, JointPass *passes) {
-    EACH_JOINT_PASS(pass, passes) joint_mass_matrix(block, lane, &pass->ends, pass->mass_matrix);
+    EACH_JOINT_PASS(pass, passes) joint_mass_matrix(block, lane, pass);
     factor_locked_rows(block, passes);
-    EACH_ROW_IN(driven_rows(&block->lanes), d)
-        EACH_JOINT_PASS(pass, passes) weigh_driven_row(block, lane, d, pass->mass_matrix);
-    if (solver->pass == PASS_PREPARE) EACH_JOINT_PASS(pass, passes) limit_turn(block, lane, pass->mass_matrix);
+    EACH_ROW_IN(driven_rows(&block->lanes), d) EACH_JOINT_PASS(pass, passes) weigh_driven_row(block, lane, d, pass);
+    if (solver->pass == PASS_PREPARE) EACH_JOINT_PASS(pass, passes) limit_turn(block, lane, pass);
 }
 
 ALWAYS_INLINE void measure_driven_rows(JointBlock *block, uint32_t lane, const JointPass *pass) {
@@ -135,32 +134,32 @@ ALWAYS_INLINE Wide share_of_bound(Wide bound, Wide own, Wide all) {
 }
 
 // A drive's force and torque, and friction against a swing, are bounded alike in every direction.
-ALWAYS_INLINE void bound_driven_rows(const JointBlock *block, uint32_t lane, JointPass *pass) {
-    const Lanes *lanes = &block->lanes;
+ALWAYS_INLINE void share_drive_bounds(JointBlock *block, uint32_t lane, const JointPass *pass) {
     Wide squares[JOINT_ROWS], sums[2] = {w_zero(), w_zero()};
-    EACH_ROW_IN(lanes->springs, d) pass->max_springs[d] = ROW(driven[d].max_spring);
-    EACH_ROW_IN(lanes->motors, d) pass->max_motors[d] = ROW(driven[d].max_motor);
-    if (lanes->options & LANES_DRIVE) {
-        EACH_ROW_IN(lanes->springs, d) {
-            Wide wanted = wanted_spring(block, lane, d, driven_speed(block, lane, d, pass));
-            squares[d] = w_mul(wanted, wanted);
-            sums[d / 3] = w_add(sums[d / 3], squares[d]);
-        }
-        EACH_ROW_IN(lanes->springs, d)
-            pass->max_springs[d] =
-                w_select(w_greater(ROW(has_drive), w_zero()),
-                         share_of_bound(pass->max_springs[d], squares[d], sums[d / 3]), pass->max_springs[d]);
-    }
-    if ((lanes->motors & SWING_ROWS) != SWING_ROWS) return;
-    for (uint32_t d = SWING_ROW; d < JOINT_ROWS; d++) {
-        Wide wanted = wanted_motor(block, lane, d, driven_speed(block, lane, d, pass));
+    EACH_ROW_IN(block->lanes.springs, d) {
+        Wide wanted = wanted_spring(block, lane, d, driven_speed(block, lane, d, pass));
         squares[d] = w_mul(wanted, wanted);
+        sums[d / 3] = w_add(sums[d / 3], squares[d]);
     }
-    for (uint32_t d = SWING_ROW; d < JOINT_ROWS; d++)
-        pass->max_motors[d] =
-            w_select(w_greater(ROW(round_friction), w_zero()),
-                     share_of_bound(pass->max_motors[d], squares[d], w_add(squares[SWING_ROW], squares[SWING_ROW + 1])),
-                     pass->max_motors[d]);
+    EACH_ROW_IN(block->lanes.springs, d) {
+        Wide most = ROW(driven[d].max_spring);
+        SET_ROW(driven[d].spring_share,
+                w_select(w_greater(ROW(has_drive), w_zero()), share_of_bound(most, squares[d], sums[d / 3]), most));
+    }
+}
+
+ALWAYS_INLINE void share_swing_friction(JointBlock *block, uint32_t lane, const JointPass *pass) {
+    Wide squares[2];
+    UNROLL for (uint32_t i = 0; i < 2; i++) {
+        Wide wanted = wanted_motor(block, lane, SWING_ROW + i, driven_speed(block, lane, SWING_ROW + i, pass));
+        squares[i] = w_mul(wanted, wanted);
+    }
+    // Where it is round, both rows have the same bound.
+    Wide most = ROW(driven[SWING_ROW].max_motor), all = w_add(squares[0], squares[1]);
+    const Wide shares[] = {share_of_bound(most, squares[0], all), share_of_bound(most, squares[1], all)};
+    Mask round = w_greater(ROW(round_friction), w_zero());
+    UNROLL for (uint32_t i = 0; i < 2; i++)
+        SET_ROW(driven[SWING_ROW + i].motor_share, w_select(round, shares[i], ROW(driven[SWING_ROW + i].max_motor)));
 }
 
 // `separation` and `speed` count away from the limit. Gives the new impulse.
@@ -178,14 +177,15 @@ ALWAYS_INLINE Wide solve_driven_row(const Solver *solver, JointBlock *block, uin
     Wide speed = driven_speed(block, lane, d, pass);
     Wide mass = ROW(driven[d].mass), inverse_mass = ROW(driven[d].inverse_mass), change = w_zero();
     if (block->lanes.springs >> d & 1) {
-        Wide spring =
-            w_clamp(wanted_spring(block, lane, d, speed), w_negate(pass->max_springs[d]), pass->max_springs[d]);
+        Wide most = ROW(driven[d].spring_share),
+             spring = w_clamp(wanted_spring(block, lane, d, speed), w_negate(most), most);
         change = w_sub(spring, ROW(driven[d].spring));
         SET_ROW(driven[d].spring, spring);
     }
     if (block->lanes.motors >> d & 1) {
-        Wide motor = w_clamp(wanted_motor(block, lane, d, w_add_mul(speed, inverse_mass, change)),
-                             w_negate(pass->max_motors[d]), pass->max_motors[d]);
+        Wide most = ROW(driven[d].motor_share);
+        Wide motor =
+            w_clamp(wanted_motor(block, lane, d, w_add_mul(speed, inverse_mass, change)), w_negate(most), most);
         change = w_add(change, w_sub(motor, ROW(driven[d].motor)));
         SET_ROW(driven[d].motor, motor);
     }
@@ -216,7 +216,9 @@ ALWAYS_INLINE void add_driven_change(const JointBlock *block, uint32_t lane, uin
 // Adds to the changes that the locked rows have asked for.
 static void solve_driven_rows(const Solver *solver, JointBlock *block, JointPass *passes) {
     const Lanes *lanes = &block->lanes;
-    if (lanes->springs | lanes->motors) EACH_JOINT_PASS(pass, passes) bound_driven_rows(block, lane, pass);
+    if (lanes->options & LANES_DRIVE) EACH_JOINT_PASS(pass, passes) share_drive_bounds(block, lane, pass);
+    if ((lanes->motors & SWING_ROWS) == SWING_ROWS)
+        EACH_JOINT_PASS(pass, passes) share_swing_friction(block, lane, pass);
     for (uint32_t left = driven_rows(lanes), d = 0; left; left ^= 1U << d) {
         d = solver->backwards ? highest_bit(left) : lowest_bit(left);
         EACH_JOINT_PASS(pass, passes)

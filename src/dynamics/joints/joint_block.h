@@ -44,6 +44,7 @@ typedef struct DrivenRow {
     float stiffness[2][BLOCK], damping[2][BLOCK];
     float spring[BLOCK], max_spring[BLOCK], target[BLOCK], stretch[BLOCK];
     float spring_bias[BLOCK], spring_scale[BLOCK], asked_stiffness[BLOCK];
+    float motor_share[BLOCK], spring_share[BLOCK]; // their bounds, less what other rows take of them in this pass
 } DrivenRow;
 
 typedef struct JointBlock {

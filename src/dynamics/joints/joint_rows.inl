@@ -12,9 +12,9 @@ typedef struct JointPass {
     WideAxes axes;        // of a's frame
     Wide3 axis_b;
     Wide mass_matrix[JOINT_ROWS][JOINT_ROWS];
+    Wide traces[2];                                       // of its linear rows, and of its angular ones
     Wide scaled_lower[JOINT_ROWS * (JOINT_ROWS - 1) / 2]; // its L D
     Wide speeds[JOINT_ROWS], changes[JOINT_ROWS];         // along the rows, and of their impulses
-    Wide max_springs[JOINT_ROWS], max_motors[JOINT_ROWS];
     WideSoftness softness;
 } JointPass;
 
@@ -139,8 +139,9 @@ ALWAYS_INLINE Wide3 turn_past_drive(const JointBlock *block, uint32_t lane, cons
 }
 
 // J M^-1 J^T
-ALWAYS_INLINE void joint_mass_matrix(const JointBlock *block, uint32_t lane, const JointEnds *ends,
-                                     Wide k[JOINT_ROWS][JOINT_ROWS]) {
+ALWAYS_INLINE void joint_mass_matrix(const JointBlock *block, uint32_t lane, JointPass *pass) {
+    const JointEnds *ends = &pass->ends;
+    Wide(*k)[JOINT_ROWS] = pass->mass_matrix;
     WideSymmetric inertia_a = world_inertia(&block->anchors, lane, ends, 0),
                   inertia_b = world_inertia(&block->anchors, lane, ends, 1);
     Wide3 mass = w3_add(ROW3(anchors.sides[0].inverse_mass), ROW3(anchors.sides[1].inverse_mass));
@@ -159,18 +160,14 @@ ALWAYS_INLINE void joint_mass_matrix(const JointBlock *block, uint32_t lane, con
         UNROLL for (uint32_t j = i; j < JOINT_ROWS; j++) k[i][j] = k[j][i] =
             w3_dot(ROW3(axes[j]), j < TWIST_ROW ? velocity : spin);
     }
-}
-
-// Of the linear rows or of the angular ones, whichever this row is among.
-ALWAYS_INLINE Wide trace_at(Wide k[JOINT_ROWS][JOINT_ROWS], uint32_t row) {
-    uint32_t i = row < TWIST_ROW ? 0 : TWIST_ROW;
-    return w_add(w_add(k[i][i], k[i + 1][i + 1]), k[i + 2][i + 2]);
+    UNROLL for (uint32_t i = 0; i < JOINT_ROWS; i += 3) pass->traces[i / 3] =
+        w_add(w_add(k[i][i], k[i + 1][i + 1]), k[i + 2][i + 2]);
 }
 
 // L D L^T of the locked rows alone: a free row gets an inverse pivot of zero, which takes it out of every sum. These
 // are the columns of the linear rows or of the angular ones, from `first`, and the rows go up to `end`.
 ALWAYS_INLINE void factor_three_rows(JointBlock *block, uint32_t lane, JointPass *pass, uint32_t first, uint32_t end) {
-    Wide(*k)[JOINT_ROWS] = pass->mass_matrix, *scaled = pass->scaled_lower, trace = trace_at(k, first);
+    Wide(*k)[JOINT_ROWS] = pass->mass_matrix, *scaled = pass->scaled_lower, trace = pass->traces[first / 3];
     UNROLL for (uint32_t j = first; j < first + 3; j++) {
         Wide left[JOINT_ROWS];
         UNROLL for (uint32_t i = j; i < end; i++) {

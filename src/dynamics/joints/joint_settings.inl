@@ -45,6 +45,7 @@ ALWAYS_INLINE void load_spring(const Solver *solver, JointBlock *block, uint32_t
     SET_ROW(driven[d].damping[0], w_mul(w_add(tuning.y, tuning.y), turn));
     SET_ROW(driven[d].damping[1], w_mul(tuning.w, h));
     SET_ROW(driven[d].max_spring, w_min(most, w_splat(ENDLESS_IMPULSE)));
+    SET_ROW(driven[d].spring_share, ROW(driven[d].max_spring));
     SET_ROW(driven[d].target, aim.x);
 }
 
@@ -62,6 +63,7 @@ ALWAYS_INLINE void load_driven_row(const Solver *solver, JointBlock *block, uint
     SET_ROW(driven[d].high, w_mul(impulses.w, scale));
     SET_ROW(driven[d].motor_speed, axis.z);
     SET_ROW(driven[d].max_motor, w_min(w_mul(axis.w, w_splat(solver->seconds)), w_splat(ENDLESS_IMPULSE)));
+    SET_ROW(driven[d].motor_share, ROW(driven[d].max_motor));
     if (lanes->limits >> d & 1) load_limits(block, lane, d, has_row(bits->limited, lane, d), axis.x, axis.y);
     if (lanes->springs >> d & 1) load_spring(solver, block, lane, d, has_row(bits->springs, lane, d));
 }

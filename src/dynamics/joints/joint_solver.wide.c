@@ -232,13 +232,20 @@ static void note_first_errors(const Solver *solver, JointBlock *block, uint32_t 
 }
 
 // The next block's joints are taken to be driven along the same rows as this one's.
-static void fetch_joint_settings(const Lanes *lanes, const Lanes *next, uint32_t lane) {
-    for (uint32_t part = 0; part < FETCH_PARTS; part++) fetch_sources(next, 0, offsetof(Joint, user_data), lane, part);
-    EACH_ROW_IN(driven_rows(lanes) & ALL_ROWS, d) {
-        for (uint32_t i = lane; i < lane + LANES; i++) {
-            PREFETCH(&((const Joint *)next->records[i])->axes[d]);
-            PREFETCH_TO_WRITE(&((const Joint *)next->records[i])->axis_impulses[d]);
-        }
+static void fetch_joint_settings(const Solver *solver, const Lanes *lanes, const Lanes *next, uint32_t lane) {
+    uint32_t driven = driven_rows(lanes) & ALL_ROWS, first = driven ? lowest_bit(driven) : 0,
+             end = driven ? highest_bit(driven) + 1 : 0;
+    for (uint32_t i = lane; i < min_u32(lane + LANES, next->count); i++) {
+        const Joint *joint = (const Joint *)next->records[i];
+        prefetch_bytes(joint, 0, offsetof(Joint, cone_angle), true);
+        PREFETCH(&joint->cone_impulse);
+        PREFETCH(&solver->sim->dynamics->joint_tags.items[next->constraints[i]->id]);
+        if (!driven) continue;
+        for (const char *at = (const char *)&joint->axes[first]; at < (const char *)&joint->axes[end]; at += CACHE_LINE)
+            PREFETCH(at);
+        PREFETCH(&joint->axes[end - 1].spring_strength);
+        PREFETCH_TO_WRITE(&joint->axis_impulses[first]);
+        PREFETCH_TO_WRITE(&joint->axis_impulses[end - 1].high);
     }
 }
 
@@ -254,7 +261,7 @@ static void prepare_joints(const Solver *solver, JointBlock *block, const Lanes 
     JointRowBits bits;
     load_joint_options(solver, block, &bits);
     EACH_REGISTER(lane, block->lanes.count) {
-        fetch_joint_settings(&block->lanes, next, lane);
+        fetch_joint_settings(solver, &block->lanes, next, lane);
         load_joint_rows(solver, block, lane, &bits);
         load_joints(solver, block, lane);
     }

@@ -3,20 +3,23 @@
 #include "dynamics/solver/rotation.wide.h"
 
 static void advance_poses(const Solver *solver, SolverBody *bodies) {
-    float *rows[LANES];
-    for (uint32_t i = 0; i < LANES; i++) rows[i] = (float *)&bodies[i];
+    float *rows[LANES], *poses[LANES];
+    UNROLL_FULLY for (size_t i = 0; i < LANES; i++) {
+        rows[i] = (float *)&bodies[i];
+        poses[i] = (float *)(pose_of(solver, bodies) + i);
+    }
     Wide3 turn = w3_scale(GATHER3(rows, SolverBody, angular_velocity), w_splat(solver->seconds));
-    Wide3 long_axis = w3_of(GATHER_POSE(solver, rows, long_axis));
+    Wide3 long_axis = GATHER3(poses, SolverPose, long_axis);
     Mask slender = is_slender(long_axis);
     if (m_bits(slender)) {
         Wide3 swing = swing_of(turn, long_axis);
-        Wide4 frame = GATHER_POSE(solver, rows, frame);
+        Wide4 frame = GATHER4(poses, SolverPose, frame);
         turn = w3_select(slender, w3_sub(turn, swing), turn);
-        w_scatter4(rows, POSE_AT(solver, frame),
-                   wq_select(slender, wq_normalize(wq_mul(frame, wq_from_short_vector(swing))), frame));
+        SCATTER4(poses, SolverPose, frame,
+                 wq_select(slender, wq_normalize(wq_mul(frame, wq_from_short_vector(swing))), frame));
     }
-    w_scatter4(rows, POSE_AT(solver, rotation),
-               wq_normalize(wq_mul(wq_from_short_vector(turn), GATHER_POSE(solver, rows, rotation))));
+    SCATTER4(poses, SolverPose, rotation,
+             wq_normalize(wq_mul(wq_from_short_vector(turn), GATHER4(poses, SolverPose, rotation))));
 }
 
 void WIDE(advance_positions)(const Solver *solver, const Partition *partition) {
