@@ -49,7 +49,9 @@
 #define PREFETCH_FOR_LATER(address) __builtin_prefetch(address, 0, 1)
 // Also takes the line from another core. Compilers give x86 the plain kind unless a flag says otherwise.
 #ifdef __x86_64__
-static inline void prefetch_to_write(const void *address) { __asm__ volatile("prefetchw (%0)" : : "r"(address)); }
+static inline void prefetch_to_write(const void *address) {
+    __asm__ volatile("prefetchw %0" : : "m"(*(const char *)address));
+}
 #define PREFETCH_TO_WRITE(address) prefetch_to_write(address)
 #else
 #define PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)

@@ -183,8 +183,11 @@ void sleep_rested_islands(const StepContext *sim) {
     Dynamics *dynamics = sim->dynamics;
     const Workspace *work = &dynamics->work;
     uint32_t count = dynamics->awake.count, kept = 0;
-    for (uint32_t slot = 0; slot < count; slot++)
+    for (uint32_t slot = 0; slot < count; slot++) {
+        // An island is named after its lowest slot, so this comes before any of its bodies.
+        work->islands.items[slot].active = false;
         island_of(work, slot)->active |= !(work->results.items[slot].flags & RESULT_RESTED);
+    }
     for (uint32_t slot = 0; slot < count; slot++) {
         uint32_t body = dynamics->awake.items[slot];
         if (!island_of(work, slot)->active && space_body(sim->space, body)->type == THUD_DYNAMIC) {

@@ -63,10 +63,12 @@ static void reset_runaway(const StepContext *sim, uint32_t body) {
 void dynamics_finalize(const StepContext *sim) {
     Dynamics *dynamics = sim->dynamics;
     uint32_t seen = 0;
-    for (uint32_t slot = 0; slot < dynamics->awake.count; slot++) {
-        const BodyResult *result = &dynamics->work.results.items[slot];
-        uint32_t body = dynamics->awake.items[slot];
+    const BodyResult *results = dynamics->work.results.items;
+    for (uint32_t slot = 0, count = dynamics->awake.count; slot < count; slot++) {
+        const BodyResult *result = &results[slot];
         seen |= result->flags;
+        if (!(result->flags & (RESULT_NEW_BOX | RESULT_RUNAWAY))) continue;
+        uint32_t body = dynamics->awake.items[slot];
         if (result->flags & RESULT_NEW_BOX) space_set_box(sim->space, body, result->box);
         if (result->flags & RESULT_RUNAWAY) reset_runaway(sim, body);
     }

@@ -244,6 +244,7 @@ typedef struct Workspace {
     ARRAY(BodyAmbient) ambients;
     uint64_t plan_digest; // of all that the plan was made from, or zero
     Atomic plan_is_spent; // a job was cut down to be solved again
+    bool has_refined_island;
     Atomic broken_joints;
     uint32_t contacts_solved;
 } Workspace;

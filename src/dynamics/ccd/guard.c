@@ -50,26 +50,36 @@ static void guard_unless_clear(const StepContext *sim, uint32_t *ends, uint32_t 
     }
 }
 
+typedef struct LevelGuard {
+    const StepContext *sim;
+    Atomic has_deflected; // some body has RESULT_DEFLECTED
+} LevelGuard;
+
 static void guard_run(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
-    const StepContext *sim = context;
+    LevelGuard *guard = context;
+    const StepContext *sim = guard->sim;
     const Dynamics *dynamics = sim->dynamics;
+    const BodyResult *results = dynamics->work.results.items;
     uint32_t slots[GUARDS_IN_RUN] = {0}, ends[GUARDS_IN_RUN], watched = 0, walks = 0;
     for (uint32_t slot = begin; slot < end; slot++) {
-        if (!(dynamics->work.results.items[slot].flags & (RESULT_DEFLECTED | RESULT_AT_RISK))) continue;
+        if (!(results[slot].flags & (RESULT_DEFLECTED | RESULT_AT_RISK))) continue;
         slots[watched++] = slot;
         PREFETCH(&rigid_of(sim, dynamics->awake.items[slot])->pair_count);
         PREFETCH(&space_body(sim->space, dynamics->awake.items[slot])->flags);
     }
     for (const uint32_t *slot = slots; slot < slots + watched; slot++) {
         uint32_t index = dynamics->awake.items[*slot], first = rigid_of(sim, index)->first_pair;
-        bool deflected = dynamics->work.results.items[*slot].flags & RESULT_DEFLECTED;
+        bool deflected = results[*slot].flags & RESULT_DEFLECTED;
         if (deflected || !pairs_can_clear(sim, index))
             guard_against_level(sim, *slot, deflected);
         else if (first != NO_INDEX)
             ends[walks++] = fetch_pair_end(dynamics, first);
     }
     guard_unless_clear(sim, ends, walks);
+    uint32_t flags = 0;
+    for (const uint32_t *slot = slots; slot < slots + watched; slot++) flags |= results[*slot].flags;
+    if (flags & RESULT_DEFLECTED) shared_store(&guard->has_deflected, true);
 }
 
 // What carries it on from there may take it into the level.
@@ -158,14 +168,18 @@ static void close_linkage(const StepContext *sim, uint32_t first) {
 
 void dynamics_ccd(const StepContext *sim) {
     const Dynamics *dynamics = sim->dynamics;
-    tasks_for(sim->space->tasks, dynamics->awake.count, GUARDS_IN_RUN, guard_run, (void *)sim);
+    LevelGuard guard = {.sim = sim};
+    tasks_for(sim->space->tasks, dynamics->awake.count, GUARDS_IN_RUN, guard_run, &guard);
+    if (!guard.has_deflected.value && sim->space->proxies.count == 0) return;
     for (uint32_t i = 0; i < sim->space->proxies.count; i++) guard_character(sim, sim->space->proxies.items[i].body);
+    const BodyResult *results = dynamics->work.results.items;
+    uint32_t count = dynamics->awake.count;
     bool moved = true;
     for (uint32_t round = 0; moved && round < GUARD_ROUNDS; round++) {
         moved = false;
-        for (uint32_t slot = 0; slot < dynamics->awake.count; slot++)
-            if (dynamics->work.results.items[slot].flags & RESULT_DEFLECTED) moved |= guard_against_bodies(sim, slot);
+        for (uint32_t slot = 0; slot < count; slot++)
+            if (results[slot].flags & RESULT_DEFLECTED) moved |= guard_against_bodies(sim, slot);
     }
-    for (uint32_t slot = 0; dynamics->joint_count && slot < dynamics->awake.count; slot++)
-        if (dynamics->work.results.items[slot].flags & RESULT_TAKEN_BACK) close_linkage(sim, slot);
+    for (uint32_t slot = 0; slot < (dynamics->joint_count ? count : 0); slot++)
+        if (results[slot].flags & RESULT_TAKEN_BACK) close_linkage(sim, slot);
 }

@@ -19,14 +19,23 @@ uint32_t indices_in_run(const Indices *bits, const ConstraintRun *run, uint32_t 
     return count;
 }
 
+// Quicker than hash_word, and no save holds it.
+static uint64_t digest_word(uint64_t digest, const char *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    digest = (digest ^ word) * 0x9E3779B97F4A7C15U;
+    return digest << 29 | digest >> 35;
+}
+
 static void describe_run(ConstraintRun *run, uint32_t first, const ConstraintRef *constraints, uint32_t count) {
-    uint64_t sides = 0, records = 0;
+    uint64_t digests[] = {1, 2, 3};
+    _Static_assert(sizeof digests == sizeof(ConstraintRef), "one for each word");
     for (const ConstraintRef *constraint = constraints; constraint < constraints + count; constraint++) {
-        sides = hash_word(sides, (uint64_t)constraint->a << 32 | constraint->b) + constraint->pair;
-        records =
-            hash_word(records, (uint64_t)constraint->id << 32 | (uint64_t)constraint->kind << 16 | constraint->flags);
+        UNROLL for (size_t i = 0; i < COUNT_OF(digests); i++) digests[i] =
+            digest_word(digests[i], (const char *)constraint + i * sizeof *digests);
     }
-    *run = (ConstraintRun){run->first_item, first, count, hash_word(sides, records)};
+    *run = (ConstraintRun){run->first_item, first, count,
+                           hash_word(hash_word(hash_word(count, digests[0]), digests[1]), digests[2])};
 }
 
 void publish_constraints(Workspace *work, Atomic *total, ConstraintRun *run, const ConstraintRef *constraints,
@@ -50,6 +59,17 @@ static bool holds_kinematic_body(const Space *space, const JointTag *tag) {
            (tag->a != NO_INDEX && space_body(space, tag->a)->type == THUD_KINEMATIC);
 }
 
+// For a joint with a side that is not awake and dynamic. Gives whether it is to be solved.
+static bool describe_held_joint(const StepContext *sim, const JointTag *tag, ConstraintRef *constraint) {
+    uint32_t a = constraint->a = constraint_side(sim, tag->a), b = constraint->b = constraint_side(sim, tag->b);
+    if (tag->kind < CONSTRAINT_FACE && holds_kinematic_body(sim->space, tag)) {
+        constraint->flags = CONSTRAINT_OF_KINEMATIC;
+        // The plain ball joint's kernel has no bound on its strength.
+        if (tag->kind == CONSTRAINT_POINT_JOINT) constraint->kind = CONSTRAINT_SWINGING_JOINT;
+    }
+    return min_u32(a, b) < SIDE_KINEMATIC && (max_u32(a, b) != SIDE_STATIC || !holds_disabled_body(sim->space, tag));
+}
+
 static void list_joints(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     JointLister *lister = context;
@@ -59,18 +79,17 @@ static void list_joints(void *context, uint32_t begin, uint32_t end, uint32_t wo
         ConstraintRef constraints[JOINTS_IN_RUN];
         uint32_t joints[JOINTS_IN_RUN], awake = indices_in_run(&dynamics->awake_joints, run, JOINTS_IN_RUN, joints),
                                         count = 0;
-        for (uint32_t k = 0; k < awake; k++) {
-            const JointTag *tag = &dynamics->joint_tags.items[joints[k]];
-            uint32_t a = constraint_side(lister->sim, tag->a), b = constraint_side(lister->sim, tag->b);
-            constraints[count] = (ConstraintRef){.a = a, .b = b, .id = joints[k], .kind = (uint16_t)tag->kind};
-            if (max_u32(a, b) >= SIDE_KINEMATIC && tag->kind < CONSTRAINT_FACE &&
-                holds_kinematic_body(lister->sim->space, tag)) {
-                constraints[count].flags = CONSTRAINT_OF_KINEMATIC;
-                // The plain ball joint's kernel has no bound on its strength.
-                if (tag->kind == CONSTRAINT_POINT_JOINT) constraints[count].kind = CONSTRAINT_SWINGING_JOINT;
-            }
-            count += min_u32(a, b) < SIDE_KINEMATIC &&
-                     (max_u32(a, b) != SIDE_STATIC || !holds_disabled_body(lister->sim->space, tag));
+        const JointTag *tags = dynamics->joint_tags.items;
+        const uint32_t *slots = dynamics->slots.items;
+        for (const uint32_t *id = joints; id < joints + awake; id++) {
+            const JointTag *tag = &tags[*id];
+            ConstraintRef *constraint = &constraints[count];
+            *constraint = (ConstraintRef){.a = tag->a == NO_INDEX ? NO_INDEX : slots[tag->a],
+                                          .b = slots[tag->b],
+                                          .id = *id,
+                                          .kind = (uint16_t)tag->kind};
+            count += (constraint->a | constraint->b) < SLOT_OF_KINEMATIC ||
+                     describe_held_joint(lister->sim, tag, constraint);
         }
         publish_constraints(&dynamics->work, &lister->total, run, constraints, count);
     }

@@ -31,16 +31,16 @@ void describe_islands(const StepContext *sim) {
     const Dynamics *dynamics = sim->dynamics;
     Workspace *work = &sim->dynamics->work;
     bool kinematics = sim->space->broad.occupied & IN_KINEMATIC;
-    for (uint32_t slot = 0; slot < dynamics->awake.count; slot++) {
-        work->islands.items[slot].active = false;
+    for (uint32_t slot = 0; (kinematics || work->has_refined_island) && slot < dynamics->awake.count; slot++) {
         work->islands.items[slot].mass = work->islands.items[slot].blow = work->islands.items[slot].span = 0;
-        if (work->ambients.count) work->members.items[slot].ambient = NO_INDEX;
         if (!kinematics && !island_of(work, slot)->refinement) continue;
         const Body *body = space_body(sim->space, dynamics->awake.items[slot]);
         island_of(work, slot)->mass +=
             body->type == THUD_CHARACTER ? 1 / v3_max_component(body->inverse_mass) : body->mass;
     }
     if (kinematics && dynamics->joint_count) measure_blows(sim);
+    for (uint32_t slot = 0; work->ambients.count && slot < dynamics->awake.count; slot++)
+        work->members.items[slot].ambient = NO_INDEX;
     for (uint32_t i = 0; i < work->ambients.count; i++) {
         uint32_t slot = dynamics->slots.items[work->ambients.items[i].body];
         if (slot < SLOT_OF_KINEMATIC) work->members.items[slot].ambient = i;

@@ -52,10 +52,12 @@ static void find_islands(const StepContext *sim, uint32_t count) {
         uint32_t a = find_island(members, link->a), b = find_island(members, link->b);
         members[max_u32(a, b)].island = min_u32(a, b);
     }
+    Island *islands = work->islands.items;
+    work->has_refined_island = false;
     for (uint32_t slot = 0; slot < count; slot++) {
         members[slot].island = members[members[slot].island].island;
-        work->islands.items[slot] = (Island){.job = NO_INDEX};
-        Island *island = &work->islands.items[members[slot].island];
+        islands[slot] = (Island){.job = NO_INDEX};
+        Island *island = &islands[members[slot].island];
         island->weight += members[slot].weight;
         island->support = max_u32(island->support, members[slot].support);
         const Rigid *rigid = rigid_of(sim, sim->dynamics->awake.items[slot]);
@@ -84,6 +86,7 @@ static bool job_is_full(const Job *job) {
 static void place_island(const StepContext *sim, Island *island, uint32_t *open_jobs) {
     Workspace *work = &sim->dynamics->work;
     uint32_t refinement = island->refinement ? min_u32(island->refinement, max_refinement(sim, island->weight)) : 0;
+    work->has_refined_island |= island->refinement > 0;
     uint32_t depth = 0, *open = &open_jobs[2 * (SUPPORT_KINDS * refinement + island->support) + island->exact];
     while (depth < MAX_DEPTH && island->weight >> (depth + 1) >= LEAF_WEIGHT) depth++;
     if (depth == 0 && (*open == NO_INDEX || job_is_full(&work->jobs.items[*open])))
@@ -148,7 +151,8 @@ static void sort_constraints(Workspace *work) {
         total = counts_to_starts(starts + (size_t)i * CONSTRAINT_KINDS, CONSTRAINT_KINDS, total);
         group->constraint_count = total - group->first_constraint;
     }
-    EACH_FOUND_CONSTRAINT(work, constraint) work->constraints.items[starts[constraint->place]++] = *constraint;
+    ConstraintRef *sorted = work->constraints.items;
+    EACH_FOUND_CONSTRAINT(work, constraint) sorted[starts[constraint->place]++] = *constraint;
 }
 
 static void refine_hanging_net(const StepContext *sim, Job *job) {
@@ -256,7 +260,7 @@ bool plan_jobs(const StepContext *sim) {
         return true;
     }
     if (!list_joints_and_rows(sim)) return false;
-    uint64_t digest = hash_word(digest_constraints(sim->dynamics),
+    uint64_t digest = hash_word(hash_word(digest_constraints(sim->dynamics), sim->space->broad.occupied & IN_KINEMATIC),
                                 (uint64_t)float_bits(v3_length(sim->step.gravity)) << 32 | sim->substeps) |
                       1;
     if (digest != planned) {

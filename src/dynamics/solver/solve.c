@@ -94,7 +94,7 @@ static void run_group(const JobRun *run, uint32_t node, Pass pass, uint32_t work
         solve_constraints(&solver, &partition);
     }
     if (pass == PASS_RELAX && !is_last_relax(&solver)) DISPATCH(simd, advance_velocities)(&solver, &partition);
-    if (pass == PASS_LOAD || is_last_relax(&solver)) gather_flags(work, group);
+    if ((pass == PASS_LOAD && solver.jointed) || is_last_relax(&solver)) gather_flags(work, group);
     if (pass != PASS_FINISH) return;
     store_rows(&solver, &partition);
     DISPATCH(simd, store_bodies)(&solver, &partition);

@@ -254,7 +254,7 @@ static void store_proxy(const StepContext *sim, uint32_t slot, const SolverBody 
 
 ALWAYS_INLINE void fetch_body_to_store(const Body *body, const Rigid *rigid, const BodyMotion *motion) {
     prefetch_bytes(body, 0, offsetof(Body, flags), true);
-    prefetch_bytes(rigid, 0, offsetof(Rigid, still_seconds), true);
+    prefetch_bytes(rigid, offsetof(Rigid, inverse_inertia), offsetof(Rigid, still_seconds), true);
     PREFETCH_TO_WRITE(motion);
 }
 
