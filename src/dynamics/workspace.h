@@ -112,7 +112,7 @@ typedef struct Group {
     uint32_t flags; // the RESULT_ flags of all its members, once they are loaded and after the last substep
     // Within the job's memory.
     uint32_t first_body, body_count;
-    size_t first_byte;
+    size_t first_bytes[BLOCK_KINDS], spare_byte;
 } Group;
 
 // Over three joints to two bodies would fill a matrix in.

@@ -6,16 +6,15 @@
 
 static size_t whole_lines(size_t bytes) { return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE; }
 
-// Where a group's blocks of each kind and its spare records start, and where they end.
-enum { SPARE_AT = BLOCK_KINDS, GROUP_END, GROUP_MARKS };
-
-static void mark_group(const Group *group, size_t marks[GROUP_MARKS]) {
-    marks[0] = group->first_byte;
-    for (uint32_t kind = 0; kind < BLOCK_KINDS; kind++)
-        marks[kind + 1] =
-            marks[kind] + (kind < WIDE_BLOCK_KINDS ? (size_t)group->lines[kind] * CACHE_LINE
-                                                   : whole_lines(group->block_counts[kind] * sizeof(SolverRow)));
-    marks[GROUP_END] = marks[SPARE_AT] + whole_lines(sizeof(SpareRecords));
+// Gives where the group ends.
+static size_t lay_out_group(Group *group, size_t at) {
+    for (uint32_t kind = 0; kind < BLOCK_KINDS; kind++) {
+        group->first_bytes[kind] = at;
+        at += kind < WIDE_BLOCK_KINDS ? (size_t)group->lines[kind] * CACHE_LINE
+                                      : whole_lines(group->block_counts[kind] * sizeof(SolverRow));
+    }
+    group->spare_byte = at;
+    return at + whole_lines(sizeof(SpareRecords));
 }
 
 void measure_job(Workspace *work, Job *job) {
@@ -31,21 +30,7 @@ void measure_job(Workspace *work, Job *job) {
     }
     job->byte_count = job->body_count * (sizeof(SolverBody) + sizeof(SolverExternals) + sizeof(SolverStart) +
                                          job->jointed * sizeof(SolverPose));
-    for (uint32_t i = 0; i < count; i++) {
-        size_t marks[GROUP_MARKS];
-        groups[i].first_byte = job->byte_count;
-        mark_group(&groups[i], marks);
-        job->byte_count = marks[GROUP_END];
-    }
-}
-
-Partition partition_of(const Group *group, unsigned char *memory) {
-    size_t marks[GROUP_MARKS];
-    mark_group(group, marks);
-    Partition partition = {.group = group, .bodies = (SolverBody *)memory + group->first_body};
-    for (uint32_t kind = 0; kind < BLOCK_KINDS; kind++) partition.blocks[kind] = memory + marks[kind];
-    partition.spare = (void *)(memory + marks[SPARE_AT]);
-    return partition;
+    for (uint32_t i = 0; i < count; i++) job->byte_count = lay_out_group(&groups[i], job->byte_count);
 }
 
 typedef struct Filler {

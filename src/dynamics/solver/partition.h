@@ -12,6 +12,15 @@ static inline size_t block_bytes(BlockKind kind, uint32_t points) {
                                   : sizeof(PointJointBlock);
 }
 
+static inline Partition partition_of(const Group *group, unsigned char *memory) {
+    Partition partition = {.group = group,
+                           .bodies = (SolverBody *)memory + group->first_body,
+                           .spare = (void *)(memory + group->spare_byte)};
+    UNROLL for (uint32_t kind = 0; kind < BLOCK_KINDS; kind++) partition.blocks[kind] =
+        memory + group->first_bytes[kind];
+    return partition;
+}
+
 static inline Lanes *lanes_at(const Partition *partition, BlockKind kind, size_t line) {
     return (void *)(partition->blocks[kind] + line * CACHE_LINE);
 }
@@ -23,7 +32,6 @@ static inline uint32_t block_lines(BlockKind kind, uint32_t points) {
 // Seats the constraints of some groups in blocks: a TaskRange over the groups of a Dynamics.
 INTERNAL void colour_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker);
 INTERNAL void measure_job(Workspace *work, Job *job);
-INTERNAL Partition partition_of(const Group *group, unsigned char *memory);
 // Points the lanes and rows of a partition at their records. `bodies` are the whole job's.
 INTERNAL void fill_lanes(const Solver *solver, const Partition *partition, SolverBody *bodies);
 
