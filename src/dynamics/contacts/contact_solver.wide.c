@@ -54,11 +54,14 @@ ALWAYS_INLINE void run_contact_block(const Solver *solver, ContactBlock *block, 
 
 ALWAYS_INLINE void run_contact_blocks(const Solver *restrict solver, const Partition *partition, Pass pass) {
     ContactBlock *block = (void *)partition->blocks[CONTACT_BLOCKS];
-    for (uint32_t left = partition->group->block_counts[CONTACT_BLOCKS]; left; left--) {
-        ContactBlock *next = left == 1 ? block : contact_block_after(block);
-        run_contact_block(solver, block, &next->lanes, pass);
+    uint32_t count = partition->group->block_counts[CONTACT_BLOCKS];
+    // Records are fetched two blocks ahead, since a block starts by reading all of its own.
+    ContactBlock *later = count > 1 ? contact_block_after(block) : block;
+    if (pass == PASS_PREPARE) fetch_results(&later->lanes, 0, sizeof(Contact) - 1);
+    for (uint32_t left = count; left; left--, block = contact_block_after(block)) {
+        if (left > 2 && (pass == PASS_PREPARE || pass == PASS_FINISH)) later = contact_block_after(later);
+        run_contact_block(solver, block, &later->lanes, pass);
         if (pass == PASS_PREPARE) partition->spare->bounces |= block->lanes.options & LANES_BOUNCE;
-        block = next;
     }
 }
 

@@ -17,7 +17,10 @@ typedef struct LaneResults {
 } LaneResults;
 
 ALWAYS_INLINE Wide3 within_speed(Wide3 v, float limit) {
-    return w3_scale(v, w_div(w_splat(limit), w_max(w3_length(v), w_splat(limit))));
+    Wide square = w3_dot(v, v);
+    // Nearly always, and then what follows need not wait for a root and a division.
+    if (m_bits(w_less(square, w_splat(limit * limit / 2))) == (1U << LANES) - 1) return v;
+    return w3_scale(v, w_div(w_splat(limit), w_max(w_sqrt(square), w_splat(limit))));
 }
 
 ALWAYS_INLINE Mask w3_all_less_equal(Wide3 a, Wide3 b) {
@@ -173,10 +176,15 @@ ALWAYS_INLINE LaneResults store_body_lanes(const Solver *solver, const BodyRows 
                       w3_all_less_equal(w3_abs(w3_add(before.centre, moved.linear)), most));
     Wide4 end = rotations.end;
     sane = m_and(sane, w_greater(w_add_mul(w3_dot(w3_of(end), w3_of(end)), end.w, end.w), w_splat(0.5F)));
-    moved = (WideVelocity){w3_select(sane, moved.linear, w3_zero()), w3_select(sane, moved.angular, w3_zero())};
-    rotations.end = wq_select(sane, end, rotations.start);
-    velocity.linear = within_speed(w3_select(sane, velocity.linear, w3_zero()), THUD_MAX_SPEED);
-    velocity.angular = within_speed(w3_select(sane, velocity.angular, w3_zero()), THUD_MAX_SPIN);
+    uint32_t runaway = m_bits(sane) ^ ((1U << LANES) - 1);
+    if (runaway) {
+        moved = (WideVelocity){w3_select(sane, moved.linear, w3_zero()), w3_select(sane, moved.angular, w3_zero())};
+        velocity =
+            (WideVelocity){w3_select(sane, velocity.linear, w3_zero()), w3_select(sane, velocity.angular, w3_zero())};
+        rotations.end = wq_select(sane, end, rotations.start);
+    }
+    velocity =
+        (WideVelocity){within_speed(velocity.linear, THUD_MAX_SPEED), within_speed(velocity.angular, THUD_MAX_SPIN)};
 
     Wide3 centre = store_pose(rows, &before, moved.linear, rotations.end);
     WideAxes axes = wq_axes(rotations.end);
@@ -187,7 +195,7 @@ ALWAYS_INLINE LaneResults store_body_lanes(const Solver *solver, const BodyRows 
     SCATTER8(rows->bodies, Body, velocity, w4_of(velocity.linear, before.gravity_scale), angular_velocity,
              w4_of(velocity.angular, before.friction));
 
-    LaneResults results = {.runaway = m_bits(sane) ^ ((1U << LANES) - 1)};
+    LaneResults results = {.runaway = runaway};
     note_motion(solver, rows, axes, centre, moved, velocity, &results);
     return results;
 }
