@@ -8,7 +8,7 @@
 
 enum { GUARDS_IN_RUN = 128 };
 // To look at more pairs than this takes longer than to cast one ray.
-enum { PAIRS_FOR_A_RAY = 10 };
+enum { PAIRS_FOR_A_RAY = 16 };
 // The most links that one which was taken back takes with it.
 enum { MAX_FOLLOWERS = 64 };
 

@@ -231,11 +231,11 @@ static void note_first_errors(const Solver *solver, JointBlock *block, uint32_t 
     if (block->lanes.options & LANES_KINEMATIC) ease_yielded_joints(solver, block, lane, w_max(errors[0], errors[1]));
 }
 
-// The next block's joints are taken to be driven along the same rows as this one's.
+// Half of the next block's joints, from `lane` on. They are taken to be driven along the same rows as this one's.
 static void fetch_joint_settings(const Solver *solver, const Lanes *lanes, const Lanes *next, uint32_t lane) {
     uint32_t driven = driven_rows(lanes) & ALL_ROWS, first = driven ? lowest_bit(driven) : 0,
              end = driven ? highest_bit(driven) + 1 : 0;
-    for (uint32_t i = lane; i < min_u32(lane + LANES, next->count); i++) {
+    for (uint32_t i = lane; i < min_u32(lane + BLOCK / 2, next->count); i++) {
         const Joint *joint = (const Joint *)next->records[i];
         prefetch_bytes(joint, 0, offsetof(Joint, cone_angle), true);
         PREFETCH(&joint->cone_impulse);
@@ -261,11 +261,13 @@ static void prepare_joints(const Solver *solver, JointBlock *block, const Lanes 
     JointRowBits bits;
     load_joint_options(solver, block, &bits);
     EACH_REGISTER(lane, block->lanes.count) {
-        fetch_joint_settings(solver, &block->lanes, next, lane);
         load_joint_rows(solver, block, lane, &bits);
         load_joints(solver, block, lane);
     }
+    // Not sooner, or this block's own loads would queue behind them.
+    fetch_joint_settings(solver, &block->lanes, next, 0);
     refresh_joint_rows(solver, block, passes);
+    fetch_joint_settings(solver, &block->lanes, next, BLOCK / 2);
     EACH_JOINT_PASS(pass, passes) {
         note_first_errors(solver, block, lane);
         renew_warm_start(solver, block, lane, &pass->ends);
