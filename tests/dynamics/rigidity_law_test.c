@@ -280,21 +280,25 @@ static void a_spring_on_a_kinematic_body_pulls_as_one_on_the_world_does(void **s
     assert_near(fastest[1], fastest[0], 0.001 * fastest[0]);
 }
 
+// On wheels of 10 kg, which their motors drive at 10 radians a second. At rest its chassis is 0.6 m up.
+static thud_body add_cart(thud_world *world, float mass, float drop) {
+    thud_body chassis = add_weighed(world, thud_box(3, 0.4F, 1.4F), thud_xyz(0, 0.6F + drop, 0), mass);
+    for (int i = 0; i < 4; i++) {
+        thud_vec3 hub = thud_xyz(i % 2 ? 1.2F : -1.2F, 0.4F + drop, i / 2 ? 1 : -1);
+        thud_joint_def def = joint_def(THUD_JOINT_HINGE, chassis, add_weighed(world, thud_sphere(0.4F), hub, 10), hub);
+        def.axis = thud_xyz(0, 0, 1);
+        def.motor = (thud_joint_motor){10, 0.4F * mass};
+        add_joint(world, def);
+    }
+    return chassis;
+}
+
 // Its motors load the joints only until it is up to speed, but its weight stays on the light wheels.
 static void a_heavy_cart_keeps_its_height_when_it_stops_accelerating(void **state) {
     (void)state;
     for (int tonnes = 2; tonnes <= 6; tonnes++) {
         thud_world *world = world_with_floor();
-        float mass = 1000 * (float)tonnes + 500;
-        thud_body chassis = add_weighed(world, thud_box(3, 0.4F, 1.4F), thud_xyz(0, 0.6F, 0), mass);
-        for (int i = 0; i < 4; i++) {
-            thud_vec3 hub = thud_xyz(i % 2 ? 1.2F : -1.2F, 0.4F, i / 2 ? 1 : -1);
-            thud_joint_def def =
-                joint_def(THUD_JOINT_HINGE, chassis, add_weighed(world, thud_sphere(0.4F), hub, 10), hub);
-            def.axis = thud_xyz(0, 0, 1);
-            def.motor = (thud_joint_motor){10, 0.4F * mass};
-            add_joint(world, def);
-        }
+        thud_body chassis = add_cart(world, 1000 * (float)tonnes + 500, 0);
         for (int step = 0; step < 180; step++) {
             run_steps(world, 1);
             assert_near(position_of(world, chassis).y, 0.6, 0.002);
@@ -304,10 +308,60 @@ static void a_heavy_cart_keeps_its_height_when_it_stops_accelerating(void **stat
     }
 }
 
+// Nothing in it has any restitution.
+static void a_heavy_cart_that_is_dropped_on_its_wheels_does_not_bounce(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 2 * SEEDS; seed++) {
+        Chance chance = {seed + 700};
+        thud_world *world = world_with_floor();
+        float drop = chance_between(&chance, 1, 3);
+        thud_body chassis = add_cart(world, chance_ratio(&chance, 600, 6000), drop);
+        run_steps(world, (int)(60 * sqrtf(2 * drop / GRAVITY)) + 2);
+        for (int step = 0; step < 60; step++) {
+            run_steps(world, 1);
+            assert_near(position_of(world, chassis).y, 0.6, 0.02);
+        }
+        thud_world_destroy(world);
+    }
+}
+
+// Let go from rest, its links' common centre of mass can never be higher than it was.
+static void a_chain_hangs_from_a_heavy_loose_base_as_firmly_as_from_the_level(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 2 * SEEDS; seed++) {
+        Chance chance = {seed + 800};
+        thud_world *world = world_with_floor();
+        float load = chance_ratio(&chance, 5, 100), angle = chance_between(&chance, 0.2F, 0.8F), start = 0;
+        thud_vec3 top = {0, 6, 0}, span = {0.3F * sinf(angle), -0.3F * cosf(angle), 0};
+        thud_body base = add_weighed(world, thud_box(10, 0.4F, 10), thud_xyz(0, 0.2F, 0), 5000);
+        Row row = {0};
+        for (int i = 0; i < LINKS; i++, top = thud_add(top, span)) {
+            row.links[i] = add_weighed(world, thud_sphere(0.12F), thud_add(top, thud_scale(span, 0.5F)),
+                                       i == LINKS - 1 ? load : 1);
+            row.joints[i] =
+                add_joint(world, joint_def(THUD_JOINT_BALL, i ? row.links[i - 1] : base, row.links[i], top));
+        }
+        for (int step = 0; step < 300; step++) {
+            float height = 0, stretch = 0;
+            for (int i = 0; i < LINKS; i++) {
+                height += position_of(world, row.links[i]).y * (i == LINKS - 1 ? load : 1) / (load + LINKS - 1);
+                stretch += gap_of(world, row.joints[i]);
+            }
+            if (step == 0) start = height;
+            assert_between(height - start, -10, 0.003);
+            assert_between(stretch, 0, 0.003 * LINKS);
+            run_steps(world, 1);
+        }
+        thud_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chain_swings_a_thousand_times_its_links_mass_and_stays_whole),
         cmocka_unit_test(a_heavy_cart_keeps_its_height_when_it_stops_accelerating),
+        cmocka_unit_test(a_heavy_cart_that_is_dropped_on_its_wheels_does_not_bounce),
+        cmocka_unit_test(a_chain_hangs_from_a_heavy_loose_base_as_firmly_as_from_the_level),
         cmocka_unit_test(a_welded_beam_does_not_sag),
         cmocka_unit_test(a_bridge_that_is_built_straight_comes_to_rest_and_bears_its_weight),
         cmocka_unit_test(a_heavy_crate_rests_on_light_slabs),

@@ -9,9 +9,18 @@ typedef struct JointError {
     Wide now, first, load;
 } JointError;
 
+// The joints that hold up what hangs. To a far lighter link, a body on the ground is as firm as the level.
+ALWAYS_INLINE Mask hanging_lanes(const Solver *solver, const Anchors *anchors, uint32_t lane, Wide3 impulse_on_b) {
+    if (solver->support != SUPPORT_CONTACT) return w_less(w_zero(), w_splat(solver->support == SUPPORT_JOINT));
+    const Side *a = &anchors->sides[0], *b = &anchors->sides[1];
+    Wide b_is_lighter = w_sub(inverse_mass_of(b, lane), inverse_mass_of(a, lane));
+    Wide pulls_b_down = w3_dot(impulse_on_b, w3_splat(solver->sim->step.gravity));
+    return m_and(are_uneven(a, b, lane), w_less(w_mul(b_is_lighter, pulls_b_down), w_zero()));
+}
+
 // `turns` has the joints that are free to twist.
 ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
-                                     JointError error, Wide lasting, Wide passing, Mask turns) {
+                                     JointError error, Wide lasting, Wide passing, Mask turns, Mask hangs) {
     // As sweeps would leave it, without refinement and with it.
     Wide unrefined =
         w_mul(error.load, w_splat(solver->seconds * solver->multiple * solver->multiple / JOINT_STIFFNESS));
@@ -20,19 +29,19 @@ ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, c
     Wide worse = w_add_mul(error.first, passing, w_splat(MIN_JOINT_WORSENING));
     Mask swept = solved_by(anchors, lane, METHOD_SWEPT), opened = w_greater(error.now, w_max(passing, worse));
     // One doubling of the substeps is cheaper than an exact solve, but would add energy to a swinging chain.
-    Wide most = w_mul(lasting, w_splat(solver->support == SUPPORT_JOINT ? 1 : 4)), least = w_mul(most, w_splat(0.5F));
+    Wide most = w_select(hangs, lasting, w_mul(lasting, w_splat(4))), least = w_mul(most, w_splat(0.5F));
     Mask limp = w_less(w_zero(), w_zero());
     if (solver->support == SUPPORT_CONTACT) {
         // A limp thing with links of like mass is worth more substeps. Any other would be seen to dip, if it went back
         // to sweeps under a load that needs refining.
         limp = m_and_not(turns, are_uneven(&anchors->sides[0], &anchors->sides[1], lane));
         most = w_select(limp, w_mul(most, w_splat(LIMP_LENIENCY)), most);
-        least = w_select(limp, w_mul(least, w_splat(LIMP_LENIENCY)), lasting);
+        least = w_select(limp, w_mul(least, w_splat(LIMP_LENIENCY)), w_min(least, lasting));
     }
     Mask loaded = w_greater(unrefined, w_select(swept, most, least));
     if (solver->may_be_exact) flag_lanes(solver, lanes, lane, loaded, RESULT_JOINT_LOADED);
     // Small errors add up along what hangs, and a motor never makes up what it has slipped.
-    if (solver->support == SUPPORT_JOINT) opened = m_or(opened, m_and(loaded, swept));
+    opened = m_or(opened, m_and(hangs, m_and(loaded, swept)));
     Mask retry_serves = m_and(limp, w_less(error.now, w_mul(passing, w_splat(LIMP_LENIENCY))));
     flag_lanes(solver, lanes, lane, m_and_not(m_and(opened, swept), retry_serves), RESULT_JOINT_OPENED);
     flag_lanes(solver, lanes, lane, opened, RESULT_REJECTED);
@@ -58,18 +67,22 @@ static void audit_tautness(const Solver *solver, const Lanes *lanes, const Ancho
     flag_lanes(solver, lanes, lane, w_greater(tautness, w_splat(MAX_TAUTNESS)), RESULT_REJECTED);
 }
 
-ALWAYS_INLINE void audit_joint_gap(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
+// Gives the joints that hold up what hangs.
+ALWAYS_INLINE Mask audit_joint_gap(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
                                    JointError gap, Wide3 impulse, Mask turns) {
+    Mask hangs = hanging_lanes(solver, anchors, lane, impulse);
     Wide leniency = w_splat(solver->leniency), passing = w_splat(MAX_JOINT_GAP),
-         lasting = w_splat(LOOSE_JOINT_GAP_TOLERANCE);
+         lasting = w_select(hangs, w_splat(JOINT_GAP_TOLERANCE), w_splat(LOOSE_JOINT_GAP_TOLERANCE));
     if (solver->support == SUPPORT_JOINT) {
         Wide size = w_min(GATHER_WITH(lanes->solver_bodies[0] + lane, SolverBody, rotation, outer_radius).w,
                           GATHER_WITH(lanes->solver_bodies[1] + lane, SolverBody, rotation, outer_radius).w);
         passing = w_min(w_mul(size, w_splat(MAX_JOINT_GAP_FRACTION)), passing);
-        lasting = w_min(w_mul(passing, w_splat(0.5F)), w_splat(JOINT_GAP_TOLERANCE));
+        lasting = w_min(w_mul(passing, w_splat(0.5F)), lasting);
     }
-    audit_joint_error(solver, lanes, anchors, lane, gap, w_mul(lasting, leniency), w_mul(passing, leniency), turns);
+    audit_joint_error(solver, lanes, anchors, lane, gap, w_mul(lasting, leniency), w_mul(passing, leniency), turns,
+                      hangs);
     if (solver->exact && solver->may_be_exact) audit_tautness(solver, lanes, anchors, lane, impulse);
+    return hangs;
 }
 
 #endif

@@ -150,12 +150,12 @@ static void audit_joints(const Solver *solver, const JointBlock *block, uint32_t
         errors[i] = (JointError){now[i], ROW(first_errors[i]), w_sqrt(loads[i])};
     }
     Mask turns = w_equal(ROW(locked[TWIST_ROW]), w_zero());
-    audit_joint_gap(solver, lanes, &block->anchors, lane, errors[0], ROW3(applied), turns);
+    Mask hangs = audit_joint_gap(solver, lanes, &block->anchors, lane, errors[0], ROW3(applied), turns);
     Wide leniency = w_splat(solver->leniency);
     if (solver->support != SUPPORT_JOINT)
         leniency = w_select(turns, w_mul(leniency, w_splat(LOOSE_HINGE_LENIENCY)), leniency);
     audit_joint_error(solver, lanes, &block->anchors, lane, errors[1], w_mul(leniency, w_splat(JOINT_ANGLE_TOLERANCE)),
-                      w_mul(leniency, w_splat(MAX_JOINT_ANGLE)), turns);
+                      w_mul(leniency, w_splat(MAX_JOINT_ANGLE)), turns, hangs);
     audit_springs(solver, block, lane);
 }
 

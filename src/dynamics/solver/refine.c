@@ -94,7 +94,8 @@ static bool should_turn_exact(const Solver *solver, uint32_t slot) {
     uint32_t flags = dynamics->work.results.items[slot].flags;
     if (flags & RESULT_EXACT) return false;
     if (flags & RESULT_JOINT_OPENED)
-        return solver->support != SUPPORT_CONTACT || solver->substeps >= SUBSTEPS_ALWAYS_ALLOWED * 3 / 4;
+        return solver->support != SUPPORT_CONTACT || (flags & RESULT_JOINT_LOADED) ||
+               solver->substeps >= SUBSTEPS_ALWAYS_ALLOWED * 3 / 4;
     // Links that still sink in many substeps bear a load that only their whole linkage can.
     return (flags & RESULT_REJECTED) && solver->substeps > SUBSTEPS_ALWAYS_ALLOWED &&
            dynamics->rigids.items[dynamics->awake.items[slot]].first_joint != NO_INDEX;
