@@ -375,7 +375,7 @@ static void a_compounds_parts_are_found_as_far_off_as_each_moves(void **state) {
     for (uint32_t wanted = 0; wanted <= BALLS; wanted++) {
         Transform at = placed_at(0, 0.1F + 0.01F + 0.1F * (float)(BALLS - wanted), 0);
         Manifolds found;
-        ManifoldQuery query = {{&floor, &floor_at},     {&row, &at}, 1, {v3_splat(0), v3(0, 0, -0.1F), 0.02F},
+        ManifoldQuery query = {{&floor, &floor_at},     {&row, &at}, 1, {v3_splat(0), v3(0, 0, -0.1F), 0.02F, false},
                                &(ManifoldHint){{0, 0}}, &found};
         DISPATCH(simd_widest(), find_many_manifolds)(&query, 1);
         assert_int_equal(found.count, wanted > 0);

@@ -54,14 +54,14 @@ ALWAYS_INLINE Mat3 axes_in_lane(const float (*rows)[LANES], uint32_t lane) {
 }
 
 // For a face with more candidates than a contact has room for.
-static void reduce_box_face(const BoxLanes *lanes, uint32_t lane, Manifold *manifold) {
+static void reduce_box_face(const BoxLanes *lanes, uint32_t lane, bool rocking, Manifold *manifold) {
     ContactPoint points[BOX_CANDIDATES];
     uint32_t count = 0;
     for (uint32_t bits = (uint32_t)lanes->candidate_bits[lane]; bits; bits &= bits - 1) {
         Vec3 at = vector_in_lane(lanes->candidates[lowest_bit(bits)], lane);
         points[count++] = (ContactPoint){at, at.z};
     }
-    count = reduce_points(points, count, v3(0, 0, 1), CONTACT_TOLERANCE * lanes->inner[lane]);
+    count = reduce_points(points, count, v3(0, 0, 1), CONTACT_TOLERANCE * lanes->inner[lane], rocking);
     Mat3 axes = axes_in_lane(lanes->face_axes, lane);
     Vec3 middle = vector_in_lane(lanes->face_middle, lane);
     manifold->count = count;
@@ -77,7 +77,7 @@ ALWAYS_INLINE PairAxis axis_between_edges(const BoxLanes *lanes, uint32_t lane) 
 }
 
 // Takes out a pair that is within its margin. Gives false if it needs clip_boxes.
-ALWAYS_INLINE bool take_box_lane(const BoxLanes *lanes, uint32_t lane, Manifold *manifold) {
+ALWAYS_INLINE bool take_box_lane(const BoxLanes *lanes, uint32_t lane, bool rocking, Manifold *manifold) {
     if (!((lanes->on_face | lanes->one_point) >> lane & 1)) return false;
     const BoxPoints *settled = &lanes->settled[lane];
     manifold->normal = settled->normal;
@@ -86,7 +86,7 @@ ALWAYS_INLINE bool take_box_lane(const BoxLanes *lanes, uint32_t lane, Manifold 
     memcpy(manifold->separations, settled->separations, sizeof settled->separations);
     _Static_assert(SEAM_POSSIBLE == 1 && SEAM_LIKELY == 2, "each bit adds one");
     manifold->seam = (SeamRisk)((lanes->seam_possible >> lane & 1) + (lanes->seam_likely >> lane & 1));
-    if (manifold->count > CONTACT_POINTS) reduce_box_face(lanes, lane, manifold);
+    if (manifold->count > CONTACT_POINTS) reduce_box_face(lanes, lane, rocking, manifold);
     return true;
 }
 
@@ -114,10 +114,11 @@ ALWAYS_INLINE WideBox wide_box_of(const Convex *box) {
 
 // Gives a lower bound on the separation, if there are no points.
 ALWAYS_INLINE float manifold_of_box_lane(const BoxLanes *lanes, uint32_t lane, const Convex *a, const Convex *b,
-                                         float margin, ManifoldHint *hint, Manifold *manifold) {
+                                         float margin, bool rocking, ManifoldHint *hint, Manifold *manifold) {
     float separation = lanes->separation[lane];
     if (!(lanes->near >> lane & 1)) return manifold_of_none(manifold, separation);
-    if (!take_box_lane(lanes, lane, manifold)) separation = clip_boxes(lanes, lane, a, b, margin, hint, manifold);
+    if (!take_box_lane(lanes, lane, rocking, manifold))
+        separation = clip_boxes(lanes, lane, a, b, margin, hint, manifold);
     return max_f(separation, 0);
 }
 
@@ -126,7 +127,7 @@ static float collide_boxes(const Convex *a, const Convex *b, float margin, Manif
     const WideBox boxes[2] = {wide_box_of(a), wide_box_of(b)};
     BoxLanes lanes;
     collide_box_lanes(boxes, w_splat(margin), &lanes);
-    return manifold_of_box_lane(&lanes, 0, a, b, margin, hint, manifold);
+    return manifold_of_box_lane(&lanes, 0, a, b, margin, true, hint, manifold);
 }
 
 // From a Convex for each lane.

@@ -111,7 +111,7 @@ ALWAYS_INLINE void manifold_from_points(Manifold *manifold, Vec3 normal, Contact
         kept += points[i].separation <= margin;
     }
     manifold_set(manifold, normal, points,
-                 kept > CONTACT_POINTS ? reduce_points(points, kept, normal, tolerance) : kept);
+                 kept > CONTACT_POINTS ? reduce_points(points, kept, normal, tolerance, true) : kept);
 }
 
 // A face of one shape, ready to clip the other as seen along the normal.
@@ -304,7 +304,7 @@ static float manifold_on_plane(Vec3 normal, float offset, const Convex *b, float
         Vec3 down = convex_direction(b, back);
         float level = v3_dot(b->position, normal) - offset - margin;
         for (uint32_t first = 0; first < b->core->vertex_count; first += BLOCK) {
-            if (count > MAX_CANDIDATES - BLOCK) count = reduce_points(points, count, normal, tolerance);
+            if (count > MAX_CANDIDATES - BLOCK) count = reduce_points(points, count, normal, tolerance, true);
             for (uint32_t bits = vertices_above(b->core, first, down, level); bits; bits &= bits - 1) {
                 Vec3 at = convex_vertex(b, first + lowest_bit(bits));
                 points[count++] = (ContactPoint){at, v3_dot(at, normal) - offset};

@@ -31,7 +31,7 @@ typedef struct PointClusters {
 // include every corner of a box.
 static void thin_out_cluster(PointCluster *cluster, float tolerance) {
     ContactPoint *points = cluster->points;
-    uint32_t kept = reduce_points(points, cluster->count, cluster->normal, tolerance);
+    uint32_t kept = reduce_points(points, cluster->count, cluster->normal, tolerance, true);
     Vec3 across = v3_perpendicular(cluster->normal), along = v3_cross(cluster->normal, across);
     const Vec3 directions[] = {across, along, v3_add(across, along), v3_sub(across, along)};
     for (uint32_t k = 0; k < 2 * COUNT_OF(directions); k++) {
@@ -114,11 +114,11 @@ static void take_deepest_twins(PointCluster *cluster, uint32_t chosen) {
     }
 }
 
-static void manifold_from_cluster(PointCluster *cluster, const Mat3 *axes, Manifold *manifold) {
+static void manifold_from_cluster(PointCluster *cluster, const Mat3 *axes, bool rocking, Manifold *manifold) {
     manifold->count = cluster->count;
     if (!cluster->is_reduced) {
         cluster->normal = v3_normalize_or(cluster->blend, cluster->normal);
-        manifold->count = reduce_points(cluster->points, cluster->count, cluster->normal, cluster->tolerance);
+        manifold->count = reduce_points(cluster->points, cluster->count, cluster->normal, cluster->tolerance, rocking);
         take_deepest_twins(cluster, manifold->count);
     }
     manifold->normal = mat3_apply(axes, cluster->normal);
@@ -132,9 +132,10 @@ static void manifold_from_cluster(PointCluster *cluster, const Mat3 *axes, Manif
 }
 
 // `axes` takes the points and normals into the world's directions. Leaves the clearance alone.
-static void clusters_finish(PointClusters *clusters, const Mat3 *axes, Manifolds *found) {
+static void clusters_finish(PointClusters *clusters, const Mat3 *axes, bool rocking, Manifolds *found) {
     found->count = clusters->count;
-    for (uint32_t i = 0; i < clusters->count; i++) manifold_from_cluster(&clusters->items[i], axes, &found->items[i]);
+    for (uint32_t i = 0; i < clusters->count; i++)
+        manifold_from_cluster(&clusters->items[i], axes, rocking, &found->items[i]);
 }
 
 #endif

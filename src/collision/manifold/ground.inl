@@ -396,7 +396,7 @@ ALWAYS_INLINE uint32_t ground_take_manifold(Ground *ground, Manifold *manifold, 
     ground->count = left;
     if (taken > 1) normal = v3_normalize_or(blend, normal);
     if (reduce_later ? taken > MANIFOLD_POINTS : needs_reduction(ground, taken))
-        taken = reduce_points(points, taken, normal, ground->tolerance);
+        taken = reduce_points(points, taken, normal, ground->tolerance, nearby->collector->rocking);
     manifold_set(manifold, normal, points, taken);
     manifold->feature_a = nearby->ids[slot];
     manifold->seam = SEAM_NONE;

@@ -46,6 +46,7 @@ typedef struct PieceMotion {
     Vec3 translation; // of b's position
     Vec3 rotation;
     float margin; // for a piece that does not move
+    bool is_fast; // too fast to rock, so points beyond CONTACT_POINTS may be left out
 } PieceMotion;
 
 // A part of a compound b has a smaller margin if its own motion needs no more.

@@ -116,7 +116,7 @@ static void collide_box_pairs(const ManifoldQuery *const *queries, uint32_t coun
         Manifold *manifold = &query->found->items[0];
         float separation = lanes.separation[lane];
         manifold->count = 0;
-        if ((lanes.near >> lane & 1) && !take_box_lane(&lanes, lane, manifold)) {
+        if ((lanes.near >> lane & 1) && !take_box_lane(&lanes, lane, !query->motion.is_fast, manifold)) {
             Vec3 origin = query->b.transform->position;
             Convex a = convex_from_shape(query->a.shape, query->a.transform, origin),
                    b = convex_from_shape(query->b.shape, query->b.transform, origin);

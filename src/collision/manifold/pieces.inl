@@ -12,6 +12,7 @@ typedef struct PairOfPieces {
     Vec3 origin;     // b's position, from a's
     Convex target;   // a, if it is convex; otherwise it has no core
     float clearance; // from the parts that were passed over
+    bool rocking;    // it may get points beyond CONTACT_POINTS
     ManifoldHint *hint;
     Manifolds *found; // NULL where the planes are reported
 } PairOfPieces;
@@ -24,6 +25,7 @@ ALWAYS_INLINE void place_pair(PairOfPieces *pair, const ManifoldQuery *query) {
     pair->clearance = FLT_MAX;
     pair->found = query->found;
     pair->hint = query->hint;
+    pair->rocking = !query->motion.is_fast;
     pair->target.core = NULL;
     if (shape_is_convex(a.shape))
         convex_init(&pair->target, a.shape, a.transform->scale, mat3_from_quat(quat_identity()),
@@ -37,12 +39,13 @@ ALWAYS_INLINE void begin_pair(Collector *collector, const PairOfPieces *pair) {
     collector->clearance = FLT_MAX;
     collector->clusters.count = 0;
     collector->on_bumps = false;
+    collector->rocking = pair->rocking;
     collector->last_axis = v3_splat(0);
 }
 
 ALWAYS_INLINE void end_pair(Collector *collector, const PairOfPieces *pair) {
     if (!pair->found) return;
-    clusters_finish(&collector->clusters, &collector->axes, pair->found);
+    clusters_finish(&collector->clusters, &collector->axes, collector->rocking, pair->found);
     pair->found->clearance = min_f(pair->clearance, collector->clearance);
     pair->found->on_bumps = collector->on_bumps;
 }
@@ -103,7 +106,8 @@ ALWAYS_INLINE void visit_pieces_of_b(PairOfPieces *pair, const ManifoldQuery *qu
         return;
     }
     PieceMotion motion = {mat3_apply_transposed(&pair->axes_a, query->motion.translation),
-                          mat3_apply_transposed(&pair->axes_a, query->motion.rotation), query->motion.margin};
+                          mat3_apply_transposed(&pair->axes_a, query->motion.rotation), query->motion.margin,
+                          query->motion.is_fast};
     PieceSearch search = {pair, query->margin, motion, body, visit, context};
     float clearance = visit_parts_near(shape_compound(b.shape), b.transform->scale, box_of_a_from_b(pair),
                                        query->margin, visit_part_of_b, &search);

@@ -260,13 +260,13 @@ ALWAYS_INLINE uint32_t add_rocking_points(Projection *map, float tolerance, uint
 }
 
 // Moves a manifold's points to the front, the deepest among the first four, and gives how many there are. No two are
-// closer than `tolerance`. `count` is at most MAX_CANDIDATES.
-static uint32_t reduce_points(ContactPoint *points, uint32_t count, Vec3 normal, float tolerance) {
+// closer than `tolerance`. `count` is at most MAX_CANDIDATES. Without `rocking`, it keeps no more than four.
+static uint32_t reduce_points(ContactPoint *points, uint32_t count, Vec3 normal, float tolerance, bool rocking) {
     if (count <= 1) return count;
     Projection map;
     uint32_t chosen[MANIFOLD_POINTS] = {0};
     uint32_t kept = choose_spread_points(&map, project_points(&map, points, count, normal), tolerance, chosen);
-    if (kept > 1 && kept < count) kept = add_rocking_points(&map, tolerance, chosen, kept);
+    if (rocking && kept > 1 && kept < count) kept = add_rocking_points(&map, tolerance, chosen, kept);
     // One from an earlier place has been swapped away. Where each now is, and which is at each place:
     uint8_t places[MAX_CANDIDATES], holders[MAX_CANDIDATES];
     UNROLL_FULLY for (uint32_t i = 0; i < MANIFOLD_POINTS; i++) places[i] = holders[i] = (uint8_t)i;

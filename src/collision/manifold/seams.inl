@@ -77,6 +77,7 @@ typedef struct Collector {
     Mat3 axes; // a's
     float margin, clearance;
     bool on_bumps;
+    bool rocking;                 // the pair may get points beyond CONTACT_POINTS
     Vec3 last_axis;               // the normal of the last triangle that was tried as a separating axis, or zero
     const FacePlanes *neighbours; // planes to heed besides a's own, or NULL
     FacePlanes *reported;         // where a's planes are wanted in place of manifolds, or NULL

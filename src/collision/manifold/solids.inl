@@ -88,8 +88,8 @@ static void collide_queued_parts(PartQueue *queue) {
         PieceContact *contact = collector_next(&queue->collector);
         ManifoldHint hint = hint_of_parts(queue, item);
         contact->piece = item->a;
-        float separation = in_lanes ? manifold_of_box_lane(&lanes, box % LANES, &item->a, &item->b, item->margin, &hint,
-                                                           &contact->manifold)
+        float separation = in_lanes ? manifold_of_box_lane(&lanes, box % LANES, &item->a, &item->b, item->margin,
+                                                           item->pair->rocking, &hint, &contact->manifold)
                                     : collide_convex(&item->a, &item->b, item->margin, &hint, &contact->manifold);
         offer_hint(queue, item, hint, &contact->manifold, separation);
         collector_commit(&queue->collector, item->part_a, separation);

@@ -2,6 +2,7 @@
 
 #include "dynamics/contacts/pairs.h"
 #include "dynamics/inertia.h"
+#include "shapes/compound.h"
 #include "shapes/mass.h"
 
 // Of the inner radius: a core that slides is lifted this far clear, or rounding would stop it again.
@@ -101,14 +102,14 @@ static bool follow_cores(void *context, const uint32_t *bodies, uint32_t count) 
     Journey *journey = context;
     const Shape *shape = &journey->body->shape;
     const Compound *compound = shape_is_convex(shape) ? NULL : shape_compound(shape);
-    Transform end = pose_after_motion(&journey->motion);
+    const Transform *start = journey->motion.start.transform, end = pose_after_motion(&journey->motion);
+    Mat3 from = scaled_axes(start), to = scaled_axes(&end);
     for (uint32_t i = 0; i < count; i++) {
         if (!pair_is_wanted(journey->sim, journey->index, bodies[i])) continue;
         for (uint32_t part = 0; part < (compound ? compound->count : 1); part++) {
-            Vec3 core = shape_interior_point(compound ? &compound->parts[part].shape : shape);
-            if (compound) core = transform_point(&compound->parts[part].transform, core);
-            follow_core(journey, bodies[i], transform_point(journey->motion.start.transform, core),
-                        transform_point(&end, core));
+            Vec3 core = compound ? compound->tree->convexes[part].centre : shape_interior_point(shape);
+            follow_core(journey, bodies[i], v3_add(start->position, mat3_apply(&from, core)),
+                        v3_add(end.position, mat3_apply(&to, core)));
         }
     }
     return true;

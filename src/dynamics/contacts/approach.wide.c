@@ -61,7 +61,7 @@ static void describe_piece_motion(const StepContext *sim, const Renewal *renewal
     float rotation_of_a = approach->rotation - sim->dynamics->motions.items[renewal->pair->b].next_rotation;
     query->motion =
         (PieceMotion){v3_add(approach->translation, v3_cross(turn, v3_sub(b->transform.position, b->centre))), turn,
-                      min_f(max_f(approach->reach + rotation_of_a, kept), query->margin)};
+                      min_f(max_f(approach->reach + rotation_of_a, kept), query->margin), query->motion.is_fast};
 }
 
 // Gives the lanes whose bounds overlap.
@@ -110,6 +110,7 @@ uint32_t WIDE(describe_queries)(const StepContext *sim, const uint32_t *indices,
             query->a = body_placed_shape(renewal->a);
             query->b = body_placed_shape(renewal->b);
             query->margin = query->motion.margin = margins[lane];
+            query->motion.is_fast = renewal->approach.distance + renewal->approach.rotation > MAX_ROCKING_MOTION;
             query->hint = &renewal->hint;
             query->found = &renewal->found;
             if (!shape_is_convex(&renewal->b->shape))
