@@ -2,10 +2,6 @@
 
 #include "base/text.h"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 // The closing quote, or the text's last character.
 static char *end_of_string(char *quote) {
     char *c = quote + 1;
@@ -82,15 +78,12 @@ json_t *document_parse(Bytes *text, const char *path, thud_error *error) {
     return NULL;
 }
 
-// A mesh in the text is a million small blocks. glibc would keep them, and merge them in the world's first step.
-void document_release(json_t *json, size_t text_size) {
+// A mesh in the text is a million small blocks. glibc merges those that were freed at the next large request, which
+// would else come in the world's first step, and stall it.
+void document_release(json_t *json) {
     json_decref(json);
-#ifdef __GLIBC__
-    enum { LARGE_TEXT = 1 << 18 };
-    if (text_size >= LARGE_TEXT) malloc_trim(0);
-#else
-    (void)text_size;
-#endif
+    void *volatile large = malloc(4096);
+    free(large);
 }
 
 static uint64_t hash_combine(uint64_t hash, uint64_t word) {

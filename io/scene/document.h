@@ -8,7 +8,7 @@
 
 // Accepts UTF-16, comments and trailing commas, and changes `text` to do so. Every number comes out as a real.
 INTERNAL json_t *document_parse(Bytes *text, const char *path, thud_error *error);
-INTERNAL void document_release(json_t *json, size_t text_size);
+INTERNAL void document_release(json_t *json);
 // The same for equal values, whatever the order of their keys. Saves hold it, so it must never change.
 INTERNAL uint64_t document_hash(json_t *json);
 

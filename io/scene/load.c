@@ -66,7 +66,7 @@ static thud_scene *scene_from_text(Bytes text, const char *path, const thud_worl
         read = read_scene(&reader, &root, def);
     }
     thud_scene *scene = end_reading(&reader, read, error);
-    document_release(root.json, text.size);
+    document_release(root.json);
     return scene;
 }
 
