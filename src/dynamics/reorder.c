@@ -5,7 +5,7 @@
 #include "dynamics/graph.h"
 #include "dynamics/stages.h"
 
-enum { STEPS_BETWEEN_SORTS = 32, UNSORTED_RUN = 32 };
+enum { STEPS_BETWEEN_SORTS = 32, STILL_STEPS_BETWEEN_SORTS = 256, UNSORTED_RUN = 32 };
 // Fewer stay in the cache with all their pairs, in any order.
 enum { MANY_BODIES = 2048 };
 
@@ -129,9 +129,9 @@ static void sort_awake_contacts(Dynamics *dynamics, Shuffle pairs) {
     run_shuffle(dynamics, shuffle, swap_contacts);
 }
 
-void reorder_awake_records(const StepContext *sim) {
+void reorder_awake_records(const StepContext *sim, bool still) {
     const Workspace *work = &sim->dynamics->work;
-    if (sim->space->steps % STEPS_BETWEEN_SORTS) return;
+    if (sim->space->steps % (still ? STILL_STEPS_BETWEEN_SORTS : STEPS_BETWEEN_SORTS)) return;
     if (work->groups.count != work->jobs.count) sort_awake_bodies(sim);
     if (sim->dynamics->awake.count >= MANY_BODIES) sort_awake_contacts(sim->dynamics, sort_awake_pairs(sim->dynamics));
 }

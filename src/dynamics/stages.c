@@ -76,6 +76,6 @@ void dynamics_finalize(const StepContext *sim) {
     spend_forces(sim);
     if (seen & RESULT_RESTED) sleep_rested_islands(sim);
     dynamics_end_step(sim);
-    reorder_awake_records(sim);
+    reorder_awake_records(sim, !(seen & RESULT_NEW_BOX));
     break_joints(sim);
 }
