@@ -12,9 +12,8 @@
 //   w_gather4(rows, offset)            four floats from `rows[lane] + offset` for each lane, transposed
 //   w_scatter4(rows, offset, value)    the reverse, in lane order
 //   w_gather8  w_scatter8              the same for two such runs in a row, as a Wide8
-//   w_add6(rows, six, minus)           adds to the first three floats of a row's first two runs, or subtracts; the
-//   fourth
-//                                      changes as the third does. A row that lanes share is left with any numbers.
+//   w_add6(rows, six, minus)           adds to the first three floats of a row's first two runs, or subtracts. The
+//                                      fourth changes as the third does. A row that lanes share is left undefined.
 //   w_copy_chosen(to, from, bits)      packs those of LANES four-byte items that have their bit set, and gives how
 //                                      many; it may write all LANES
 //
