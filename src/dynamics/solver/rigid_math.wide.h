@@ -73,7 +73,7 @@ ALWAYS_INLINE float *row_at_lane(const void *rows, const void *row, uint32_t lan
 // are a long chain of sums that wait for each other, and the processor overlaps one register's with the next one's.
 #define EACH_PASS(Type, pass, passes)                                       \
     for (uint32_t lane = 0, count_ = block->lanes.count, more_ = 1; more_;) \
-        for (Type * (pass) = (passes); more_; lane += LANES, (pass)++, more_ = LANES < BLOCK && lane < count_)
+        for (struct Type * (pass) = (passes); more_; lane += LANES, (pass)++, more_ = LANES < BLOCK && lane < count_)
 
 typedef struct WideSymmetric {
     Wide xx, yy, zz, xy, xz, yz;
