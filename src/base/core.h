@@ -18,8 +18,9 @@
 #define INTERNAL
 #endif
 
-// With a sanitizer's checks in them, the fully inlined kernels would take minutes to compile.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+// With a sanitizer's checks in them, the fully inlined kernels would take minutes to compile. Unoptimised, they would
+// also take megabytes of stack.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || !defined(__OPTIMIZE__)
 #define NO_FORCED_INLINING
 #elif defined(__has_feature)
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
