@@ -57,14 +57,15 @@ static void sort_points_by_separation(Manifold *manifold) {
 
 // A contact has room for four points. Bodies that could rock onto others within this step get the nearest, in as many
 // manifolds as that takes. Gives how far off the nearest is that is left for a later step.
-static float split_manifolds(const StepContext *sim, const Pair *pair, const Approach *approach, Manifolds *found) {
-    float nearest = FLT_MAX, motion = approach->distance + approach->rotation;
+static float split_manifolds(const StepContext *sim, Renewal *renewal) {
+    Manifolds *found = &renewal->found;
+    float nearest = FLT_MAX, motion = renewal->approach.distance + renewal->approach.rotation;
     for (uint32_t i = 0, count = found->count; i < count; i++) {
         Manifold *manifold = &found->items[i];
         if (manifold->count <= CONTACT_POINTS) continue;
         float reach = motion + ROCKING_REACH,
               next = min_of(manifold->separations + CONTACT_POINTS, manifold->count - CONTACT_POINTS);
-        if (motion > MAX_ROCKING_MOTION || is_seated(sim->dynamics, pair, manifold)) {
+        if (renewal->query->motion.is_fast || is_seated(sim->dynamics, renewal->pair, manifold)) {
             next = FLT_MAX;
         } else if (next <= reach) {
             sort_points_by_separation(manifold);
@@ -201,7 +202,7 @@ void choose_manifolds(const StepContext *sim, Renewal *renewal) {
         // A convex pair has no other manifold to miss.
         bool whole = found->count == 0 && shape_is_convex(query->a.shape) && shape_is_convex(query->b.shape);
         found->clearance = whole ? nearest_dropped : min_f(nearest_dropped, query->motion.margin);
-        found->clearance = min_f(found->clearance, split_manifolds(sim, pair, approach, found));
+        found->clearance = min_f(found->clearance, split_manifolds(sim, renewal));
     }
     if (found->count || found->clearance < approach->distance + approach->rotation)
         place_by_time_of_impact(sim, renewal);

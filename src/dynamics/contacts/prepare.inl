@@ -55,12 +55,10 @@ ALWAYS_INLINE WideVelocity load_contacts(const Solver *solver, ContactBlock *blo
     SET_ROW(impulse, w_zero());
     if (form.points > 1) SET_ROW(twist, friction_impulses.z);
     load_contact_points(solver, block, lane, form);
-    WideVelocity first = load_side_masses(solver, &block->b, block->lanes.solver_bodies[1] + lane, lane);
-    first.linear = velocity_at(first, ROW3(b.arm));
+    WideVelocity b = load_side_masses(solver, &block->b, block->lanes.solver_bodies[1] + lane, lane), a = b;
     if (form.two_sided) {
         SET_ROW3(a.arm, GATHER3(records, Contact, arm_a));
-        WideVelocity of_a = load_side_masses(solver, &block->a, block->lanes.solver_bodies[0] + lane, lane);
-        first = velocity_minus(first, (WideVelocity){velocity_at(of_a, ROW3(a.arm)), of_a.angular});
+        a = load_side_masses(solver, &block->a, block->lanes.solver_bodies[0] + lane, lane);
         for (uint32_t i = 0; block->lanes.hub && i < 6; i++) {
             Wide parts = w_splat((float)block->lanes.count);
             SET_ROW(a.inverse_inertia[i], w_mul(ROW(a.inverse_inertia[i]), parts));
@@ -74,7 +72,7 @@ ALWAYS_INLINE WideVelocity load_contacts(const Solver *solver, ContactBlock *blo
         SET_ROW(rolling_impulses[1], w_mul(rolling.y, scale));
         SET_ROW(rolling_resistance, rolling.w);
     }
-    return first;
+    return relative_velocity(block, lane, form, a, b);
 }
 
 // Enough in one substep to strike b's own blow, and to accelerate its whole island. Notes the most work of that.

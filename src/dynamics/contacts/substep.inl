@@ -95,11 +95,13 @@ ALWAYS_INLINE void sweep_points(const ContactBlock *block, uint32_t lane, Contac
 
 // Points that all bear are solved exactly, which is what keeps stacks straight. The rest get a sweep of Gauss-Seidel.
 ALWAYS_INLINE void solve_points(ContactBlock *block, ContactForm form, ContactPass *passes) {
-    if (form.points > 1) EACH_PASS(ContactPass, pass, passes) {
+    if (form.points > 1) {
+        EACH_PASS(ContactPass, pass, passes) {
             Wide changes[CONTACT_POINTS];
             pass->solved = solve_points_together(block, lane, form, pass->lacking, changes);
             UNROLL for (uint32_t i = 0; i < form.points; i++) pass->changes[i] = changes[i];
         }
+    }
     EACH_PASS(ContactPass, pass, passes) {
         if (form.points == 1 || m_bits(pass->solved) != (1U << LANES) - 1) sweep_points(block, lane, form, pass);
         if (block->lanes.options & LANES_KINEMATIC) limit_kinematic_push(block, lane, form, pass->changes);
