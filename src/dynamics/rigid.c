@@ -18,7 +18,11 @@ static void release_workspace(Workspace *work, Allocator *allocator) {
     ARRAY_RELEASE(allocator, work->constraint_starts);
     ARRAY_RELEASE(allocator, work->members);
     ARRAY_RELEASE(allocator, work->islands);
-    ARRAY_RELEASE(allocator, work->leaf_members);
+    ARRAY_RELEASE(allocator, work->group_members);
+    ARRAY_RELEASE(allocator, work->first_neighbours);
+    ARRAY_RELEASE(allocator, work->neighbours);
+    ARRAY_RELEASE(allocator, work->search_lists);
+    ARRAY_RELEASE(allocator, work->found_slots);
     ARRAY_RELEASE(allocator, work->groups);
     ARRAY_RELEASE(allocator, work->jobs);
     ARRAY_RELEASE(allocator, work->solo_jobs);

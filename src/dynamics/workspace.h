@@ -100,8 +100,8 @@ static inline bool needs_copy(const ConstraintRef *constraint) {
     return constraint->a == SIDE_KINEMATIC || constraint->b == SIDE_KINEMATIC || (constraint->flags & CONTACT_ON_HUB);
 }
 
-// Constraints that one worker solves in a fixed order. A leaf also has the bodies; above the leaves, a group holds
-// the constraints that join its two halves.
+// Bodies, and constraints that one worker solves in a fixed order. In a large island these are a slab's bodies, and
+// their constraints with each other, with the next slab and with what is not dynamic.
 typedef struct Group {
     uint32_t first_member, member_count;
     uint32_t first_constraint, constraint_count;
@@ -109,7 +109,7 @@ typedef struct Group {
     uint32_t copy_count;                // of bodies: see needs_copy
     uint32_t block_counts[BLOCK_KINDS]; // rows count singly
     uint32_t lines[WIDE_BLOCK_KINDS];   // of cache, that each kind of block fills
-    uint32_t flags; // the RESULT_ flags of all its members, once they are loaded and after the last substep
+    uint32_t flags; // the RESULT_ flags of all its members, after the last substep
     // Within the job's memory.
     uint32_t first_body, body_count;
     size_t first_bytes[BLOCK_KINDS], spare_byte;
@@ -118,17 +118,22 @@ typedef struct Group {
 // Over three joints to two bodies would fill a matrix in.
 static inline bool is_net(uint32_t joints, uint32_t bodies) { return 2 * (uint64_t)joints > 3 * (uint64_t)bodies; }
 
-// Of a large island, a group may be a piece of a net, or lie above the leaves and have only scattered joints.
-static inline bool may_be_exact(const Group *group, bool dissected) {
-    return group->joint_count && !(dissected && is_net(group->joint_count, group->member_count));
+// Of a large island, a group may be a piece of a net, or be that of the hubs and have only scattered joints.
+static inline bool may_be_exact(const Group *group, bool large) {
+    return group->joint_count && !(large && is_net(group->joint_count, group->member_count));
 }
 
 // How an island is held by things that are not dynamic.
 enum { SUPPORT_NONE, SUPPORT_CONTACT, SUPPORT_JOINT, SUPPORT_KINDS };
 
-// Whole islands, solved from the first substep to the last in one go: a binary tree of groups, stored as a heap.
+// In bodies plus constraints.
+enum { LARGE_ISLAND_WEIGHT = 2048 };
+
+// Whole islands, solved from the first substep to the last in one go. Small ones share a group. A large one has a
+// group for each slab, and then one for the constraints of its hubs, if it has any.
 typedef struct Job {
-    uint32_t first_group, depth;
+    uint32_t first_group, group_count, slab_count;
+    uint32_t large;
     uint32_t weight, island_count;
     uint32_t refinement; // its islands double the substeps this many times
     uint32_t body_count;
@@ -142,8 +147,8 @@ typedef struct Job {
 typedef struct Member {
     uint32_t island;       // the lowest slot in it
     uint32_t weight;       // an estimate of the solver's work
-    uint32_t group;        // its leaf
-    uint32_t index;        // among the leaf's members
+    uint32_t group;
+    uint32_t hub_group; // that takes all its constraints; zero unless it is a hub of a large island
     uint32_t solver_index; // among its job's bodies, once they are loaded
     uint32_t carried;      // the constraints in which it is a and both sides are dynamic
     uint32_t support;
@@ -152,7 +157,8 @@ typedef struct Member {
 
 typedef struct Island {
     uint32_t weight;
-    uint32_t weight_placed;
+    uint32_t body_count;
+    uint32_t joint_count; // between its own bodies; set only if some island is large
     uint32_t job;
     uint32_t refinement;
     float mass; // set only if it is refined, or the world has kinematic bodies
@@ -160,7 +166,7 @@ typedef struct Island {
     // riders could put on a joint in one of the world's substeps, and the most metres that it can span.
     float blow, span;
     uint32_t support;
-    bool active, rejected;
+    bool active, rejected, newly_joined;
     bool exact; // some body of it starts the step with its joints solved exactly
 } Island;
 
@@ -227,7 +233,9 @@ typedef struct Workspace {
     ARRAY(Member) members;
     ARRAY(Island) islands;  // by lowest slot
     ARRAY(IslandSums) sums; // likewise
-    Indices leaf_members;   // slots, leaf by leaf
+    Indices group_members;  // slots, group by group
+    Indices first_neighbours, neighbours, search_lists; // for cutting slabs
+    Bytes found_slots;
     Indices constraint_starts;
     ARRAY(Group) groups;
     ARRAY(Job) jobs;
@@ -254,9 +262,9 @@ typedef struct Slots {
 } Slots;
 
 static inline Slots slots_of_job(const Workspace *work, const Job *job) {
-    const Group *first = &work->groups.items[job->first_group], *last = first + (2U << job->depth) - 2;
-    return (Slots){work->leaf_members.items + first->first_member,
-                   work->leaf_members.items + last->first_member + last->member_count};
+    const Group *first = &work->groups.items[job->first_group], *last = first + job->group_count - 1;
+    return (Slots){work->group_members.items + first->first_member,
+                   work->group_members.items + last->first_member + last->member_count};
 }
 
 static inline Island *island_of(const Workspace *work, uint32_t slot) {

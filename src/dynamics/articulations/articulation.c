@@ -53,8 +53,8 @@ static size_t lay_out_scratch(unsigned char *scratch, const Group *group, Articu
     return used;
 }
 
-size_t articulation_bytes(const Group *group, bool dissected) {
-    return may_be_exact(group, dissected) ? lay_out_scratch(NULL, group, &(Articulations){0}, &(Batch){0}) : 0;
+size_t articulation_bytes(const Group *group, bool large) {
+    return may_be_exact(group, large) ? lay_out_scratch(NULL, group, &(Articulations){0}, &(Batch){0}) : 0;
 }
 
 static bool fits_all_lanes(const Articulations *all, const Batch *batch) {
@@ -147,7 +147,7 @@ static thud_simd simd_for_batch(const Solver *solver, const Batch *batch) {
 void solve_articulations(const Solver *solver, const Partition *partition) {
     Articulations *all = (void *)solver->scratch;
     // The groups of a large island take turns at the scratch.
-    if (solver->pass == PASS_PREPARE || solver->dissected) plan_articulations(solver, partition, all);
+    if (solver->pass == PASS_PREPARE || solver->large) plan_articulations(solver, partition, all);
     for (uint32_t i = 0; solver->pass != PASS_PREPARE && i < all->batch_count; i++) {
         const Batch *batch = &all->batches[i];
         DISPATCH(simd_for_batch(solver, batch), solve_batch)(solver, batch, &all->memory);

@@ -11,7 +11,7 @@
 enum { BATCH_LANES = 4 };
 
 // The scratch memory that a group needs. It must be left alone from pass to pass.
-INTERNAL size_t articulation_bytes(const Group *group, bool dissected);
+INTERNAL size_t articulation_bytes(const Group *group, bool large);
 // Solves those of a partition's articulations in which some body asks for it. The joints' rows must be up to date.
 // PASS_PREPARE only finds them, and chooses each joint's method.
 INTERNAL void solve_articulations(const Solver *solver, const Partition *partition);

@@ -84,7 +84,7 @@ typedef struct BounceSweep {
 static HeldSpeeds *held_speeds_of(const Solver *solver, const ContactBlock *block, uint32_t lane, BounceSweep *sweep) {
     const Workspace *work = &solver->sim->dynamics->work;
     const ConstraintRef *constraint = block->lanes.constraints[lane];
-    if (solver->dissected) return &sweep->own;
+    if (solver->large) return &sweep->own;
     return &work->sums.items[work->members.items[min_u32(constraint->a, constraint->b)].island].held;
 }
 

@@ -95,7 +95,7 @@ void load_bodies(const Solver *solver, const Partition *partition) {
     const Body *bodies = own.sim->space->bodies.items;
     const Rigid *rigids = dynamics->rigids.items;
     const Group group = *partition->group;
-    const uint32_t *slots = dynamics->work.leaf_members.items + group.first_member, *awake = dynamics->awake.items;
+    const uint32_t *slots = dynamics->work.group_members.items + group.first_member, *awake = dynamics->awake.items;
     Member *members = dynamics->work.members.items;
     BodyResult *results = dynamics->work.results.items;
     SolverBody *loaded = partition->bodies;

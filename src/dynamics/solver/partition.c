@@ -19,7 +19,7 @@ static size_t lay_out_group(Group *group, size_t at) {
 
 void measure_job(Workspace *work, Job *job) {
     Group *groups = work->groups.items + job->first_group;
-    uint32_t count = (2U << job->depth) - 1;
+    uint32_t count = job->group_count;
     job->body_count = job->jointed = 0;
     for (uint32_t i = 0; i < count; i++) {
         // The last body of each group stands for all that is static.

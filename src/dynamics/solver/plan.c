@@ -1,6 +1,5 @@
-// Cuts the step's work into jobs. Small islands are gathered into jobs that fit the cache. A large one is halved
-// again and again (nested dissection), so that its halves meet only in a thin group of constraints. None of this
-// depends on the number of workers, so neither does the result.
+// Cuts the step's work into jobs. Small islands are gathered into jobs that fit the cache, and a large one is cut into
+// slabs. None of this depends on the number of workers, so neither does the result.
 #include "base/hash.h"
 #include "base/sort.h"
 #include "dynamics/articulations/articulation.h"
@@ -9,10 +8,11 @@
 #include "dynamics/solver/island_loads.h"
 #include "dynamics/solver/partition.h"
 #include "dynamics/solver/refine.h"
+#include "dynamics/solver/slabs.h"
 #include "dynamics/stages.h"
 
 // In bodies plus constraints.
-enum { JOB_WEIGHT = 512, LEAF_WEIGHT = 1024, MAX_DEPTH = 12 };
+enum { JOB_WEIGHT = 512 };
 // An exact solve takes about this many times as long as sweeps.
 enum { EXACT_COST = 4, LONG_JOB_COST = 3 * JOB_WEIGHT / 2 };
 enum { JOB_KINDS = 2 * SUPPORT_KINDS * (MAX_REFINEMENT + 1) };
@@ -32,10 +32,11 @@ static uint32_t find_island(Member *members, uint32_t slot) {
 
 _Static_assert(SUPPORT_CONTACT == 1 && SUPPORT_JOINT == 2, "a support is a shifted bit");
 
-static void find_islands(const StepContext *sim, uint32_t count) {
+// False if memory ran out.
+static bool find_islands(const StepContext *sim, uint32_t count) {
     Workspace *work = &sim->dynamics->work;
     Member *members = work->members.items;
-    for (uint32_t slot = 0; slot < count; slot++) members[slot] = (Member){.island = slot, .weight = 1};
+    for (uint32_t slot = 0; slot < count; slot++) members[slot] = (Member){.island = slot, .weight = 1, .group = NO_INDEX};
     // Those between two dynamic bodies are set aside, with no branch, since the two kinds come in no order.
     ConstraintRef *links = work->constraints.items, *last = links;
     EACH_FOUND_CONSTRAINT(work, constraint) {
@@ -45,6 +46,7 @@ static void find_islands(const StepContext *sim, uint32_t count) {
         member->support = max_u32(member->support, held << (constraint->kind < CONSTRAINT_FACE));
         last->a = a;
         last->b = b;
+        last->kind = constraint->kind;
         last += !held;
     }
     for (const ConstraintRef *link = links; link < last; link++) {
@@ -54,24 +56,33 @@ static void find_islands(const StepContext *sim, uint32_t count) {
     }
     Island *islands = work->islands.items;
     work->has_refined_island = false;
+    bool any_large = false;
     for (uint32_t slot = 0; slot < count; slot++) {
         members[slot].island = members[members[slot].island].island;
-        islands[slot] = (Island){.job = NO_INDEX};
+        islands[slot] = (Island){0};
         Island *island = &islands[members[slot].island];
         island->weight += members[slot].weight;
+        island->body_count++;
+        any_large |= island->weight >= LARGE_ISLAND_WEIGHT;
         island->support = max_u32(island->support, members[slot].support);
         const Rigid *rigid = rigid_of(sim, sim->dynamics->awake.items[slot]);
         island->refinement = max_u32(island->refinement, rigid->refinement);
         island->exact |= rigid->exact_steps > 0;
+        island->newly_joined |= rigid->exact_steps == NEWLY_JOINED;
     }
+    return !any_large || list_neighbours(sim, links, (uint32_t)(last - links));
 }
 
-static uint32_t start_job(Workspace *work, uint32_t depth, uint32_t refinement) {
-    uint32_t groups = (2U << depth) - 1;
-    work->jobs.items[work->jobs.count] =
-        (Job){.first_group = work->groups.count, .depth = depth, .refinement = refinement};
-    memset(work->groups.items + work->groups.count, 0, groups * sizeof(Group));
-    work->groups.count += groups;
+static uint32_t start_job(Workspace *work, uint32_t first_slot, uint32_t refinement) {
+    Job *job = &work->jobs.items[work->jobs.count];
+    *job = (Job){.first_group = work->groups.count,
+                 .group_count = 1,
+                 .slab_count = 1,
+                 .large = work->islands.items[first_slot].weight >= LARGE_ISLAND_WEIGHT,
+                 .refinement = refinement};
+    if (job->large) cut_into_slabs(work, first_slot, job);
+    memset(work->groups.items + work->groups.count, 0, job->group_count * sizeof(Group));
+    work->groups.count += job->group_count;
     return work->jobs.count++;
 }
 
@@ -83,15 +94,17 @@ static bool job_is_full(const Job *job) {
 
 // `open_jobs` has one for small islands of each refinement and support. Those that are solved exactly
 // have their own, since all of such a job takes further passes.
-static void place_island(const StepContext *sim, Island *island, uint32_t *open_jobs) {
+static void place_island(const StepContext *sim, uint32_t first_slot, uint32_t *open_jobs) {
     Workspace *work = &sim->dynamics->work;
+    Island *island = &work->islands.items[first_slot];
+    island->exact |= island->newly_joined && new_joints_are_exact(island->support);
     uint32_t refinement = island->refinement ? min_u32(island->refinement, max_refinement(sim, island->weight)) : 0;
     work->has_refined_island |= island->refinement > 0;
-    uint32_t depth = 0, *open = &open_jobs[2 * (SUPPORT_KINDS * refinement + island->support) + island->exact];
-    while (depth < MAX_DEPTH && island->weight >> (depth + 1) >= LEAF_WEIGHT) depth++;
-    if (depth == 0 && (*open == NO_INDEX || job_is_full(&work->jobs.items[*open])))
-        *open = start_job(work, 0, refinement);
-    island->job = depth ? start_job(work, depth, refinement) : *open;
+    uint32_t *open = &open_jobs[2 * (SUPPORT_KINDS * refinement + island->support) + island->exact];
+    bool large = island->weight >= LARGE_ISLAND_WEIGHT;
+    if (!large && (*open == NO_INDEX || job_is_full(&work->jobs.items[*open])))
+        *open = start_job(work, first_slot, refinement);
+    island->job = large ? start_job(work, first_slot, refinement) : *open;
     Job *job = &work->jobs.items[island->job];
     job->support = island->support;
     job->exact = island->exact;
@@ -106,36 +119,21 @@ static void place_members(const StepContext *sim, uint32_t count) {
     work->jobs.count = work->groups.count = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
         Member *member = &work->members.items[slot];
-        Island *island = &work->islands.items[member->island];
-        if (island->job == NO_INDEX) place_island(sim, island, open_jobs);
-        const Job *job = &work->jobs.items[island->job];
-        member->group = job->first_group;
-        if (job->depth)
-            member->group +=
-                (1U << job->depth) - 1 + (uint32_t)(((uint64_t)island->weight_placed << job->depth) / island->weight);
-        island->weight_placed += member->weight;
-        member->index = work->groups.items[member->group].member_count++;
+        if (member->island == slot) place_island(sim, slot, open_jobs);
+        if (member->group == NO_INDEX) member->group = work->jobs.items[island_of(work, slot)->job].first_group;
+        work->groups.items[member->group].member_count++;
     }
-    for (uint32_t i = 0, first = 0; i < work->groups.count; first += work->groups.items[i++].member_count)
-        work->groups.items[i].first_member = first;
-    for (uint32_t slot = 0; slot < count; slot++) {
-        const Member *member = &work->members.items[slot];
-        work->leaf_members.items[work->groups.items[member->group].first_member + member->index] = slot;
-    }
+    for (uint32_t i = 0, end = 0; i < work->groups.count; i++)
+        work->groups.items[i].first_member = end += work->groups.items[i].member_count;
+    for (uint32_t slot = count; slot-- > 0;)
+        work->group_members.items[--work->groups.items[work->members.items[slot].group].first_member] = slot;
 }
 
-// The lowest group above both of a constraint's bodies.
+// The earlier of its bodies' slabs, unless one of them is a hub.
 static uint32_t group_of_constraint(const Workspace *work, const ConstraintRef *constraint) {
-    const Member *low = &work->members.items[min_u32(constraint->a, constraint->b)];
-    uint32_t other = later_dynamic_side(constraint);
-    if (work->members.items[other].group == low->group) return low->group;
-    uint32_t root = work->jobs.items[work->islands.items[low->island].job].first_group;
-    uint32_t a = low->group - root + 1, b = work->members.items[other].group - root + 1;
-    while (a != b) {
-        a /= 2;
-        b /= 2;
-    }
-    return root + a - 1;
+    const Member *low = &work->members.items[min_u32(constraint->a, constraint->b)],
+                 *high = &work->members.items[later_dynamic_side(constraint)];
+    return max_u32(min_u32(low->group, high->group), low->hub_group | high->hub_group);
 }
 
 static void sort_constraints(Workspace *work) {
@@ -157,7 +155,7 @@ static void sort_constraints(Workspace *work) {
 
 static void refine_hanging_net(const StepContext *sim, Job *job) {
     const Workspace *work = &sim->dynamics->work;
-    const Group *first = &work->groups.items[job->first_group], *last = first + (2U << job->depth) - 2;
+    const Group *first = &work->groups.items[job->first_group], *last = first + job->group_count - 1;
     Slots slots = slots_of_job(work, job);
     uint32_t bodies = (uint32_t)(slots.end - slots.begin), joints = 0, holds = 0;
     for (uint32_t i = first->first_constraint; i < last->first_constraint + last->constraint_count; i++) {
@@ -166,7 +164,7 @@ static void refine_hanging_net(const StepContext *sim, Job *job) {
         holds += max_u32(constraint->a, constraint->b) >= SIDE_KINEMATIC;
     }
     job->net = is_net(joints, bodies);
-    uint32_t needed = job->net ? refinement_to_hang(sim, job->depth, (float)bodies / (float)holds) : 0;
+    uint32_t needed = job->net ? refinement_to_hang(sim, job, (float)bodies / (float)holds) : 0;
     job->refinement = max_u32(job->refinement, min_u32(needed, max_refinement(sim, job->weight)));
 }
 
@@ -182,7 +180,7 @@ static bool reserve_plan(const StepContext *sim) {
     work->open_blocks.count = work->open_blocks.capacity;
     // One constraint more, so that even an empty list has an address.
     return ARRAY_RESERVE(allocator, work->members, bodies) && ARRAY_RESERVE(allocator, work->islands, bodies) &&
-           ARRAY_RESERVE(allocator, work->sums, bodies) && ARRAY_RESERVE(allocator, work->leaf_members, bodies) &&
+           ARRAY_RESERVE(allocator, work->sums, bodies) && ARRAY_RESERVE(allocator, work->group_members, bodies) &&
            ARRAY_RESERVE(allocator, work->results, bodies) &&
            ARRAY_RESERVE(allocator, work->constraints, constraints + 1) &&
            ARRAY_RESERVE(allocator, work->groups, groups) && ARRAY_RESERVE(allocator, work->jobs, groups) &&
@@ -203,9 +201,9 @@ static void measure_scratch(Workspace *work) {
     uint32_t blocks = 0;
     work->articulation_bytes = 0;
     for (const Job *job = work->jobs.items; job < work->jobs.items + work->jobs.count; job++) {
-        for (uint32_t i = 0; i < (2U << job->depth) - 1; i++) {
+        for (uint32_t i = 0; i < job->group_count; i++) {
             const Group *group = &work->groups.items[job->first_group + i];
-            size_t bytes = articulation_bytes(group, job->depth > 0);
+            size_t bytes = articulation_bytes(group, job->large);
             if (bytes > work->articulation_bytes) work->articulation_bytes = bytes;
             blocks = max_u32(blocks, group->block_counts[CONTACT_BLOCKS]);
         }
@@ -223,8 +221,8 @@ static bool share_out_jobs(const StepContext *sim) {
     for (uint32_t i = 0; i < work->jobs.count; i++) {
         Job *job = &work->jobs.items[i];
         measure_job(work, job);
-        if (job->depth && job->support == SUPPORT_JOINT) refine_hanging_net(sim, job);
-        job->shared = workers > 1 && job->depth > 0 && job->weight > total / (4 * workers);
+        if (job->large && job->support == SUPPORT_JOINT) refine_hanging_net(sim, job);
+        job->shared = workers > 1 && job->large && job->weight > total / (4 * workers);
         size_t *most = job->shared ? &shared_bytes : &work->worker_bytes;
         if (job->byte_count > *most) *most = job->byte_count;
         if (!job->shared) queue_job(work, i);
@@ -243,7 +241,7 @@ static uint64_t digest_constraints(const Dynamics *dynamics) {
         digest = hash_word(digest, dynamics->work.runs.items[i].digest);
     for (uint32_t slot = 0; slot < dynamics->awake.count; slot++) {
         const Rigid *rigid = &dynamics->rigids.items[dynamics->awake.items[slot]];
-        uint32_t method = 2 * rigid->refinement + (rigid->exact_steps > 0);
+        uint32_t method = 4 * rigid->refinement + 2U * (rigid->exact_steps == NEWLY_JOINED) + (rigid->exact_steps > 0);
         if (method) digest = hash_word(digest, (uint64_t)slot << 32 | method);
     }
     return digest;
@@ -264,8 +262,7 @@ bool plan_jobs(const StepContext *sim) {
                                 (uint64_t)float_bits(v3_length(sim->step.gravity)) << 32 | sim->substeps) |
                       1;
     if (digest != planned) {
-        if (!reserve_plan(sim)) return false;
-        find_islands(sim, count);
+        if (!reserve_plan(sim) || !find_islands(sim, count)) return false;
         place_members(sim, count);
         sort_constraints(work);
         // What makes a hub is not in the digest.

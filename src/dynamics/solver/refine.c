@@ -17,8 +17,8 @@ enum { LOADED_SLACK_STEPS = 40 };
 enum { STEADYING_REFINEMENT = 2 };
 // A rejected island tries again with four times the substeps, so that failed attempts add a third at most.
 enum { RETRY_REFINEMENT = 2 };
-// Tolerances double with each halving of a large island, up to this many times.
-enum { MAX_LENIENT_DEPTH = 3 };
+// Tolerances are doubled for a large island, and again each time that its weight doubles, up to this factor.
+enum { MAX_LENIENCY = 8 };
 
 uint32_t max_refinement(const StepContext *sim, uint32_t weight) {
     uint32_t substeps = min_u32(max_u32(REFINED_WORK / weight, SUBSTEPS_ALWAYS_ALLOWED), MAX_REFINED_SUBSTEPS),
@@ -27,15 +27,17 @@ uint32_t max_refinement(const StepContext *sim, uint32_t weight) {
     return refinement;
 }
 
-static float leniency_of(uint32_t depth) { return (float)(1U << min_u32(depth, MAX_LENIENT_DEPTH)); }
+static float leniency_of(const Job *job) {
+    return job->large ? (float)min_u32(2U << highest_bit(job->weight / LARGE_ISLAND_WEIGHT), MAX_LENIENCY) : 1;
+}
 
 // The topmost joints bear the weight of all those bodies, and give way between two of them.
-uint32_t refinement_to_hang(const StepContext *sim, uint32_t depth, float bodies_in_series) {
+uint32_t refinement_to_hang(const StepContext *sim, const Job *job, float bodies_in_series) {
     float seconds = sim->step.seconds / (float)sim->substeps;
     float give = 2 * bodies_in_series * v3_length(sim->step.gravity) * seconds * seconds / REFINED_JOINT_STIFFNESS;
     uint32_t refinement = 0;
     while (refinement < MAX_REFINEMENT &&
-           give > JOINT_GAP_TOLERANCE * leniency_of(depth) * (float)(1U << 2 * refinement))
+           give > JOINT_GAP_TOLERANCE * leniency_of(job) * (float)(1U << 2 * refinement))
         refinement++;
     return refinement;
 }
@@ -48,7 +50,7 @@ static Softness softness_of(float stiffness, float damping, float rate) {
 static Softness joint_softness_of(const Job *job, float rate) {
     float stiffness = job->refinement ? REFINED_JOINT_STIFFNESS : JOINT_STIFFNESS;
     // A large net's errors are larger and add up, so to close them as quickly would throw it upwards.
-    float seconds = REFINED_JOINT_LAG * (job->net ? leniency_of(job->depth) : 1);
+    float seconds = REFINED_JOINT_LAG * (job->net ? leniency_of(job) : 1);
     float lag = max_f(JOINT_DAMPING / stiffness, job->refinement ? seconds * rate : 0);
     if (job->support == SUPPORT_NONE) stiffness = FREE_JOINT_STIFFNESS;
     return softness_of(stiffness, stiffness * lag, rate);
@@ -63,19 +65,20 @@ Solver solver_for_job(const StepContext *sim, const Job *job) {
                     .seconds = seconds,
                     .rate = rate,
                     .multiple = (float)(1U << job->refinement),
-                    .leniency = leniency_of(job->depth),
+                    .leniency = leniency_of(job),
                     .contact = softness_of(CONTACT_STIFFNESS, CONTACT_DAMPING, rate),
                     .joint = joint_softness_of(job, rate),
                     .body_count = job->body_count,
                     .jointed = job->jointed,
-                    .dissected = job->depth > 0,
+                    .large = job->large,
+ .exact = job->exact && job->jointed,
                     .net = job->net,
                     .support = job->support,
                     .reports_impacts = space_may_want(sim->space, THUD_EVENT_IMPACT)};
 }
 
 void gather_flags(const Workspace *work, Group *group) {
-    const uint32_t *slots = work->leaf_members.items + group->first_member;
+    const uint32_t *slots = work->group_members.items + group->first_member;
     uint32_t flags = 0;
     for (uint32_t i = 0; i < group->member_count; i++) flags |= work->results.items[slots[i]].flags;
     group->flags = flags;
@@ -83,7 +86,7 @@ void gather_flags(const Workspace *work, Group *group) {
 
 uint32_t flags_of_job(const Workspace *work, const Job *job) {
     uint32_t flags = 0;
-    for (uint32_t i = 0; i < (2U << job->depth) - 1; i++) flags |= work->groups.items[job->first_group + i].flags;
+    for (uint32_t i = 0; i < job->group_count; i++) flags |= work->groups.items[job->first_group + i].flags;
     return flags;
 }
 
@@ -122,12 +125,14 @@ void choose_retry(const Solver *solver, Job *job) {
     Workspace *work = &solver->sim->dynamics->work;
     Slots slots = slots_of_job(work, job);
     bool turned = false;
+    job->exact = false;
     for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) {
-        if (!should_turn_exact(solver, *slot)) continue;
-        work->results.items[*slot].flags |= RESULT_EXACT;
-        turned = true;
+        bool turns = should_turn_exact(solver, *slot);
+        if (turns) work->results.items[*slot].flags |= RESULT_EXACT;
+        turned |= turns;
+        job->exact |= (work->results.items[*slot].flags & RESULT_EXACT) != 0;
     }
-    uint32_t most = max_refinement(solver->sim, job->depth ? job->weight : 1);
+    uint32_t most = max_refinement(solver->sim, job->large ? job->weight : 1);
     if (!turned) job->refinement = min_u32(job->refinement + RETRY_REFINEMENT, most);
 }
 
@@ -179,12 +184,9 @@ void keep_rejected_islands(const Solver *solver, Job *job, const Partition *part
         kept.copy_count += needs_copy(&constraint);
         constraints[kept.constraint_count++] = constraint;
     }
-    uint32_t *slots = work->leaf_members.items + group->first_member;
-    for (uint32_t i = 0; i < group->member_count; i++) {
-        if (!island_of(work, slots[i])->rejected) continue;
-        work->members.items[slots[i]].index = kept.member_count;
-        slots[kept.member_count++] = slots[i];
-    }
+    uint32_t *slots = work->group_members.items + group->first_member;
+    for (uint32_t i = 0; i < group->member_count; i++)
+        if (island_of(work, slots[i])->rejected) slots[kept.member_count++] = slots[i];
     *group = kept;
     measure_job(work, job);
 }
@@ -226,14 +228,14 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 v
         if (rigid->strain_steps < 0) rigid->strain_steps = 0;
     }
     // A load that another body's refinement has stiffened would sink, and be lifted, each time that one came and went.
-    if ((flags & RESULT_STRAINED) && !landing && !solver->dissected && solver->refinement > 1)
+    if ((flags & RESULT_STRAINED) && !landing && !solver->large && solver->refinement > 1)
         rigid->refinement = max_u32(rigid->refinement, solver->refinement);
     if (flags & RESULT_OVERSTRAINED) {
         rigid->strain_steps =
             (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + (landing || solver->net ? 1 : PATIENCE_IN_MOTION);
         if (rigid->strain_steps < OVERSTRAINED_STEPS * PATIENCE_IN_MOTION) return;
         rigid->refinement = min_u32(solver->refinement + 1, MAX_REFINEMENT);
-        if (solver->refinement > 0 && !is_landing(solver, velocity, LANDING_SPEED) && !solver->dissected)
+        if (solver->refinement > 0 && !is_landing(solver, velocity, LANDING_SPEED) && !solver->large)
             rigid->flags |= RIGID_HEAVILY_LOADED;
         rigid->strain_steps = 0;
     } else if ((flags & RESULT_STRAINED) && solver->refinement > 0) {

@@ -13,14 +13,16 @@ enum { SLACK_STEPS = 4 };
 // The most that an island of this many bodies and constraints may be refined.
 INTERNAL uint32_t max_refinement(const StepContext *sim, uint32_t weight);
 // What a large net needs to bear its own weight. To find that by its errors would let it fall, and then bounce.
-INTERNAL uint32_t refinement_to_hang(const StepContext *sim, uint32_t depth, float bodies_in_series);
+INTERNAL uint32_t refinement_to_hang(const StepContext *sim, const Job *job, float bodies_in_series);
 // Sets up a solver for a job at its refinement.
 INTERNAL Solver solver_for_job(const StepContext *sim, const Job *job);
 
+// Sweeps would let a new joint sag while they found its load. In flight it has none.
+static inline bool new_joints_are_exact(uint32_t support) { return support != SUPPORT_NONE; }
+
 // `before` has a body's RESULT_ flags from the attempt before, if there was one.
 static inline uint32_t flags_to_start_with(const Solver *solver, const Rigid *rigid, uint32_t before) {
-    // Sweeps would let a new joint sag while they found its load. In flight it has none.
-    bool exact = rigid->exact_steps > 0 || (rigid->exact_steps == NEWLY_JOINED && solver->support != SUPPORT_NONE);
+    bool exact = rigid->exact_steps > 0 || (rigid->exact_steps == NEWLY_JOINED && new_joints_are_exact(solver->support));
     if (!solver->retrying) return exact ? RESULT_EXACT : 0;
     return (before & RESULT_EXACT) | (before & (RESULT_REJECTED | RESULT_RETRIED) ? RESULT_RETRIED : 0);
 }

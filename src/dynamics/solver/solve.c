@@ -1,25 +1,22 @@
-// Runs the jobs. A substep solves from the leaves of a job's tree up, moves the bodies, and relaxes from the root
-// down. So one walk of the tree does a relax and the next solve, and finds each leaf still in the cache for the second.
+// Runs the jobs. Even and odd slabs take turns. An even one solves, moves its bodies and the next slab's, and relaxes.
+// An odd one relaxes, gives both slabs' bodies the next substep's forces, and solves. So each turn finds its
+// constraints still in the cache for its second pass.
 #include "dynamics/articulations/articulation.h"
 #include "dynamics/joints/couplings.h"
 #include "dynamics/solver/energy.h"
 #include "dynamics/solver/integrate.h"
 #include "dynamics/solver/partition.h"
 #include "dynamics/solver/refine.h"
+#include "dynamics/solver/wavefront.h"
 
 // A job of no more than this stays in one core's cache.
 enum { CACHED_JOB_BYTES = 1 << 19 };
-enum { SUBTREES_A_WORKER = 3 };
 
 typedef struct JobRun {
     Solver solver;
     Job *job;
     unsigned char *memory;
     uint32_t worker; // of a job that is not shared
-    // What a walk does to a group before its halves, and after them.
-    Pass down, up;
-    uint32_t backwards; // halves are independent, so each walk can start with what the last one left in the cache
-    uint32_t level;     // of the groups that a loop is over
 } JobRun;
 
 static void solve_blocks(const Solver *solver, const Partition *partition, BlockKind kind) {
@@ -69,100 +66,135 @@ static void store_rows(const Solver *solver, const Partition *partition) {
     }
 }
 
-static void run_group(const JobRun *run, uint32_t node, Pass pass, uint32_t worker) {
-    if (pass == PASS_NONE) return;
-    Solver solver = run->solver;
-    const Workspace *work = &solver.sim->dynamics->work;
-    Group *group = &work->groups.items[run->job->first_group + node];
-    solver.pass = pass;
-    solver.may_be_exact = may_be_exact(group, solver.dissected);
+// One group's constraints, and the bodies that they act on.
+typedef struct Turn {
+    Solver solver;
+    Partition constraints; // with no group before the first slab
+    Partition bodies[2];
+    uint32_t body_groups;
+} Turn;
+
+// `place` is that of a wavefront: the slab, plus one. The hubs' group has only copies of bodies.
+static void start_turn(Turn *turn, const JobRun *run, uint32_t place, uint32_t worker) {
+    const Job *job = run->job;
+    const Workspace *work = &run->solver.sim->dynamics->work;
+    const Group *groups = work->groups.items + job->first_group;
+    turn->solver = run->solver;
+    turn->solver.cold = job->byte_count > CACHED_JOB_BYTES;
     if (work->scratch_bytes) {
-        solver.scratch = work->scratch.items + worker * work->scratch_bytes;
-        solver.bounce_scratch = solver.scratch + work->articulation_bytes;
+        turn->solver.scratch = work->scratch.items + (job->shared ? worker : run->worker) * work->scratch_bytes;
+        turn->solver.bounce_scratch = turn->solver.scratch + work->articulation_bytes;
     }
-    solver.backwards = (pass == PASS_SOLVE || pass == PASS_RELAX) &&
-                       (solver.substeps - solver.substep + (pass == PASS_RELAX)) % 2 == 0;
-    solver.cold = run->job->byte_count > CACHED_JOB_BYTES && (pass != PASS_SOLVE || group->member_count == 0);
-    Partition partition = partition_of(group, run->memory);
-    thud_simd simd = solver.sim->space->simd;
-    if (pass == PASS_LOAD) {
-        load_bodies(&solver, &partition);
-    } else if (pass == PASS_MOVE) {
-        DISPATCH(simd, advance_positions)(&solver, &partition);
-    } else {
-        if (pass == PASS_PREPARE) fill_lanes(&solver, &partition, (void *)run->memory);
-        solve_constraints(&solver, &partition);
+    turn->body_groups = 0;
+    turn->constraints.group = NULL;
+    if (place > 0) {
+        turn->bodies[turn->body_groups++] = turn->constraints = partition_of(&groups[place - 1], run->memory);
+        turn->solver.may_be_exact = may_be_exact(&groups[place - 1], job->large);
     }
-    if (pass == PASS_RELAX && !is_last_relax(&solver)) DISPATCH(simd, advance_velocities)(&solver, &partition);
-    if ((pass == PASS_LOAD && solver.jointed) || is_last_relax(&solver)) gather_flags(work, group);
-    if (pass != PASS_FINISH) return;
-    store_rows(&solver, &partition);
-    DISPATCH(simd, store_bodies)(&solver, &partition);
+    if (place < job->slab_count) turn->bodies[turn->body_groups++] = partition_of(&groups[place], run->memory);
 }
 
-static void walk_subtree(const JobRun *run, uint32_t node, uint32_t worker) {
-    run_group(run, node, run->down, worker);
-    if (node + 1 < 1U << run->job->depth) {
-        walk_subtree(run, 2 * node + 1 + run->backwards, worker);
-        walk_subtree(run, 2 * node + 2 - run->backwards, worker);
-    }
-    run_group(run, node, run->up, worker);
+#define EACH_BODY_GROUP(turn, partition) \
+    for (const Partition *(partition) = (turn).bodies; (partition) < (turn).bodies + (turn).body_groups; (partition)++)
+
+static void run_pass(const JobRun *run, Turn *turn, Pass pass) {
+    Solver *solver = &turn->solver;
+    const Partition *partition = &turn->constraints;
+    if (!partition->group) return;
+    solver->pass = pass;
+    solver->backwards = (pass == PASS_SOLVE || pass == PASS_RELAX) &&
+                        (solver->substeps - solver->substep + (pass == PASS_RELAX)) % 2 == 0;
+    if (pass == PASS_PREPARE) fill_lanes(solver, partition, (void *)run->memory);
+    solve_constraints(solver, partition);
+    if (pass == PASS_FINISH) store_rows(solver, partition);
+    solver->cold = partition->group->spare_byte - partition->group->first_bytes[0] > CACHED_JOB_BYTES;
 }
 
-static void descend_level(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)end;
-    const JobRun *run = context;
-    run_group(run, (1U << run->level) - 1 + begin, run->down, worker);
-}
-
-static void walk_level(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)end;
-    walk_subtree(context, (1U << ((JobRun *)context)->level) - 1 + begin, worker);
-}
-
-// Each subtree, and with it one of the fewer groups above them.
-static void walk_level_and_above(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    const JobRun *run = context;
-    walk_level(context, begin, end, worker);
-    if (end < 1U << run->level) run_group(run, begin, run->down, worker);
-}
-
-static void ascend_level(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)end;
-    const JobRun *run = context;
-    run_group(run, (1U << run->level) - 1 + begin, run->up, worker);
-}
-
-static void walk_job(JobRun *run, Pass down, Pass up) {
-    run->down = down;
-    run->up = up;
-    run->backwards ^= down != PASS_MOVE;
-    if (!run->job->shared) {
-        walk_subtree(run, 0, run->worker);
+static void take_even_turn(const JobRun *run, Turn *turn, uint32_t substep) {
+    Solver *solver = &turn->solver;
+    if (substep == 0) {
+        EACH_BODY_GROUP(*turn, bodies) load_bodies(solver, bodies);
+        run_pass(run, turn, PASS_PREPARE);
         return;
     }
-    // Level by level until there are a few subtrees for each worker, so that one who is done can help another.
-    Tasks *tasks = run->solver.sim->space->tasks;
-    uint32_t enough = SUBTREES_A_WORKER * tasks_worker_count(tasks);
-    bool in_any_order = down == PASS_LOAD || down == PASS_MOVE;
-    for (run->level = 0; run->level < run->job->depth && 1U << run->level < enough; run->level++)
-        if (!in_any_order) tasks_for(tasks, 1U << run->level, 1, descend_level, run);
-    tasks_for(tasks, 1U << run->level, 1, in_any_order ? walk_level_and_above : walk_level, run);
-    while (up != PASS_NONE && run->level-- > 0) tasks_for(tasks, 1U << run->level, 1, ascend_level, run);
+    solver->substep = substep - 1;
+    run_pass(run, turn, PASS_SOLVE);
+    solver->substep = substep;
+    EACH_BODY_GROUP(*turn, bodies) DISPATCH(solver->sim->space->simd, advance_positions)(solver, bodies);
+    run_pass(run, turn, PASS_RELAX);
+}
+
+static void take_odd_turn(const JobRun *run, Turn *turn, uint32_t substep) {
+    Solver *solver = &turn->solver;
+    solver->substep = substep;
+    run_pass(run, turn, substep ? PASS_RELAX : PASS_PREPARE);
+    if (substep == solver->substeps) {
+        EACH_BODY_GROUP(*turn, bodies) gather_flags(&solver->sim->dynamics->work, (Group *)bodies->group);
+        return;
+    }
+    if (substep) EACH_BODY_GROUP(*turn, bodies) DISPATCH(solver->sim->space->simd, advance_velocities)(solver, bodies);
+    run_pass(run, turn, PASS_SOLVE);
+}
+
+static void take_turn(void *context, uint32_t place, uint32_t number, uint32_t worker) {
+    Turn turn;
+    start_turn(&turn, context, place, worker);
+    (number % 2 ? take_odd_turn : take_even_turn)(context, &turn, number / 2);
+}
+
+// The hubs come between the odd slabs and the even ones, in each pass.
+static void take_hubs_turn(void *context, uint32_t place, uint32_t number, uint32_t worker) {
+    Turn turn;
+    start_turn(&turn, context, place, worker);
+    Solver *solver = &turn.solver;
+    solver->substep = number / 2;
+    if (number == 0) {
+        take_even_turn(context, &turn, 0);
+    } else if (number % 2 == 0) {
+        DISPATCH(solver->sim->space->simd, advance_positions)(solver, turn.bodies);
+        run_pass(context, &turn, PASS_RELAX);
+    } else if (solver->substep < solver->substeps) {
+        run_pass(context, &turn, PASS_SOLVE);
+    }
+}
+
+// A body is stored after all its constraints, which may have something to note of it.
+static void take_last_turn(void *context, uint32_t place, uint32_t number, uint32_t worker) {
+    Turn turn;
+    start_turn(&turn, context, place, worker);
+    run_pass(context, &turn, PASS_FINISH);
+    if (number) EACH_BODY_GROUP(turn, bodies) DISPATCH(turn.solver.sim->space->simd, store_bodies)(&turn.solver, bodies);
+}
+
+static Wavefront wavefront_of(JobRun *run, TakeTurn take) {
+    return (Wavefront){.tasks = run->job->shared ? run->solver.sim->space->tasks : NULL,
+                       .take = take,
+                       .context = run,
+                       .places = run->job->slab_count + 1};
 }
 
 // Runs all the substeps, and writes nothing back.
 static void attempt_job(JobRun *run) {
-    walk_job(run, PASS_LOAD, PASS_NONE);
-    run->solver.exact = run->job->jointed && (flags_of_job(&run->solver.sim->dynamics->work, run->job) & RESULT_EXACT);
-    walk_job(run, PASS_PREPARE, PASS_SOLVE);
-    while (run->solver.substep < run->solver.substeps) {
-        run->solver.substep++;
-        walk_job(run, PASS_MOVE, PASS_NONE);
-        walk_job(run, PASS_RELAX, run->solver.substep < run->solver.substeps ? PASS_SOLVE : PASS_NONE);
+    Wavefront wave = wavefront_of(run, take_turn);
+    uint32_t turns = 2 * (run->solver.substeps + 1);
+    if (run->job->group_count == run->job->slab_count) {
+        run_wavefront(&wave, 0, turns);
+    } else {
+        for (uint32_t number = 0; number < turns; number++) {
+            run_wavefront(&wave, number, number + 1);
+            take_hubs_turn(run, wave.places, number, 0);
+        }
     }
     if (audits_energy(&run->solver))
         DISPATCH(run->solver.sim->space->simd, audit_energy)(&run->solver, run->job, (void *)run->memory);
+}
+
+// It starts with what the substeps have left in the cache.
+static void finish_job(JobRun *run) {
+    Wavefront wave = wavefront_of(run, take_last_turn);
+    wave.backwards = true;
+    if (run->job->group_count > run->job->slab_count) take_last_turn(run, wave.places, 0, 0);
+    run_wavefront(&wave, 0, 2);
 }
 
 // Only a job of one group has several islands.
@@ -171,7 +203,7 @@ static void finish_accepted_islands(JobRun *run) {
         partition_of(&run->solver.sim->dynamics->work.groups.items[run->job->first_group], run->memory);
     spare_rejected_lanes(&run->solver, &partition);
     run->solver.leaves_rejected = true;
-    walk_job(run, PASS_FINISH, PASS_NONE);
+    finish_job(run);
     keep_rejected_islands(&run->solver, run->job, &partition);
 }
 
@@ -181,13 +213,13 @@ static void run_job(const StepContext *sim, Job *job, uint32_t worker) {
     run.memory = work->memory.items + worker * work->worker_bytes;
     attempt_job(&run);
     for (uint32_t rejected; (rejected = reject_islands(&run.solver, job)) > 0; attempt_job(&run)) {
-        if (rejected < work->groups.items[job->first_group].member_count) finish_accepted_islands(&run);
+        if (!job->large && rejected < work->groups.items[job->first_group].member_count) finish_accepted_islands(&run);
         shared_store(&work->plan_is_spent, true);
         choose_retry(&run.solver, job);
         run.solver = solver_for_job(sim, job);
         run.solver.retrying = true;
     }
-    walk_job(&run, PASS_FINISH, PASS_NONE);
+    finish_job(&run);
 }
 
 typedef struct JobQueue {

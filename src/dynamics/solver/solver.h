@@ -33,11 +33,8 @@ typedef struct Partition {
 } Partition;
 
 typedef enum Pass {
-    PASS_NONE,
-    PASS_LOAD,    // reads the bodies in
     PASS_PREPARE, // works out the constraints, and applies last step's impulses
     PASS_SOLVE,   // closes errors
-    PASS_MOVE,    // moves the bodies through a substep
     PASS_RELAX,   // takes out the speed that closing errors added, and applies friction
     PASS_FINISH   // writes everything back
 } Pass;
@@ -52,7 +49,7 @@ typedef struct Solver {
     unsigned char *scratch, *bounce_scratch; // the worker's; the first is for articulations
     size_t body_count;                       // of the job: the distance between a body's records
     bool jointed;                            // the job has joints, so poses are kept up to date in each substep
-    bool dissected;                          // the job is one large island, in a tree of groups
+    bool large;                              // the job is one large island, in slabs
     bool net;                                // which is a net that hangs
     bool may_be_exact;                       // of the present group
     uint32_t support;                        // of its islands

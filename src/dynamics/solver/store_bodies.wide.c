@@ -281,7 +281,7 @@ static void store_register(const Solver *solver, BodyRows *rows, uint32_t count)
 void WIDE(store_bodies)(const Solver *solver, const Partition *partition) {
     const StepContext *sim = solver->sim;
     Dynamics *dynamics = sim->dynamics;
-    const uint32_t *slots = dynamics->work.leaf_members.items + partition->group->first_member;
+    const uint32_t *slots = dynamics->work.group_members.items + partition->group->first_member;
     const uint32_t *awake = dynamics->awake.items;
     Body *bodies = sim->space->bodies.items;
     Rigid *rigids = dynamics->rigids.items;
