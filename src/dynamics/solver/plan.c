@@ -98,8 +98,9 @@ static void place_island(const StepContext *sim, uint32_t first_slot, uint32_t *
     Workspace *work = &sim->dynamics->work;
     Island *island = &work->islands.items[first_slot];
     island->exact |= island->newly_joined && new_joints_are_exact(island->support);
-    uint32_t refinement = island->refinement ? min_u32(island->refinement, max_refinement(sim, island->weight)) : 0;
-    work->has_refined_island |= island->refinement > 0;
+    if (island->refinement) island->refinement = refinement_of_island(sim, island);
+    uint32_t refinement = island->refinement;
+    work->has_refined_island |= refinement > 0;
     uint32_t *open = &open_jobs[2 * (SUPPORT_KINDS * refinement + island->support) + island->exact];
     bool large = island->weight >= LARGE_ISLAND_WEIGHT;
     if (!large && (*open == NO_INDEX || job_is_full(&work->jobs.items[*open])))

@@ -17,8 +17,8 @@ enum { LOADED_SLACK_STEPS = 40 };
 enum { STEADYING_REFINEMENT = 2 };
 // A rejected island tries again with four times the substeps, so that failed attempts add a third at most.
 enum { RETRY_REFINEMENT = 2 };
-// Tolerances are doubled for a large island, and again each time that its weight doubles, up to this factor.
-enum { MAX_LENIENCY = 8 };
+// Tolerances are doubled for a large island, and again each time that its weight doubles, up to this many times.
+enum { MAX_LENIENCY_DOUBLINGS = 3 };
 
 uint32_t max_refinement(const StepContext *sim, uint32_t weight) {
     uint32_t substeps = min_u32(max_u32(REFINED_WORK / weight, SUBSTEPS_ALWAYS_ALLOWED), MAX_REFINED_SUBSTEPS),
@@ -27,8 +27,18 @@ uint32_t max_refinement(const StepContext *sim, uint32_t weight) {
     return refinement;
 }
 
-static float leniency_of(const Job *job) {
-    return job->large ? (float)min_u32(2U << highest_bit(job->weight / LARGE_ISLAND_WEIGHT), MAX_LENIENCY) : 1;
+static uint32_t leniency_doublings(uint32_t weight) {
+    return weight < LARGE_ISLAND_WEIGHT ? 0 : min_u32(highest_bit(weight / LARGE_ISLAND_WEIGHT) + 1, MAX_LENIENCY_DOUBLINGS);
+}
+
+static float leniency_of(const Job *job) { return job->large ? (float)(1U << leniency_doublings(job->weight)) : 1; }
+
+// A level of refinement makes errors four times smaller.
+static uint32_t levels_spared(uint32_t weight) { return (leniency_doublings(weight) + 1) / 2; }
+
+uint32_t refinement_of_island(const StepContext *sim, const Island *island) {
+    uint32_t needed = island->refinement - min_u32(island->refinement, levels_spared(island->weight));
+    return min_u32(needed, max_refinement(sim, island->weight));
 }
 
 // The topmost joints bear the weight of all those bodies, and give way between two of them.
@@ -61,6 +71,7 @@ Solver solver_for_job(const StepContext *sim, const Job *job) {
     float seconds = sim->step.seconds / (float)substeps, rate = 1 / seconds;
     return (Solver){.sim = sim,
                     .refinement = job->refinement,
+                    .levels_spared = job->large ? levels_spared(job->weight) : 0,
                     .substeps = substeps,
                     .seconds = seconds,
                     .rate = rate,
@@ -215,16 +226,19 @@ static bool is_landing(const Solver *solver, Vec3 velocity, float speed) {
 
 void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 velocity) {
     adapt_method(solver, rigid, flags, velocity);
+    // A body asks for what a small island would need. Otherwise each one that fell on a large heap would refine it all.
+    uint32_t level = solver->refinement + solver->levels_spared;
     // A retry skips a level, which may be enough.
-    if ((flags & RESULT_RETRIED) && solver->refinement > rigid->refinement) {
-        rigid->refinement = solver->refinement - !(flags & RESULT_STRAINED);
+    if ((flags & RESULT_RETRIED) && solver->refinement > 0 && level > rigid->refinement) {
+        rigid->refinement = level - !(flags & RESULT_STRAINED);
         rigid->strain_steps = 0;
     }
     bool landing = is_landing(solver, velocity, rigid->first_joint == NO_INDEX ? LANDING_SPEED : LINK_LANDING_SPEED);
     // Changes of refinement may be what drives a body to and fro, so it keeps its own, and the first few of its
     // island's.
     if (rigid->flags & (RIGID_ROCKING | RIGID_TREMBLING)) {
-        rigid->refinement = max_u32(rigid->refinement, min_u32(solver->refinement, STEADYING_REFINEMENT));
+        uint32_t steadying = min_u32(solver->refinement, STEADYING_REFINEMENT);
+        if (steadying) rigid->refinement = max_u32(rigid->refinement, steadying + solver->levels_spared);
         if (rigid->strain_steps < 0) rigid->strain_steps = 0;
     }
     // A load that another body's refinement has stiffened would sink, and be lifted, each time that one came and went.
@@ -234,7 +248,7 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 v
         rigid->strain_steps =
             (rigid->strain_steps > 0 ? rigid->strain_steps : 0) + (landing || solver->net ? 1 : PATIENCE_IN_MOTION);
         if (rigid->strain_steps < OVERSTRAINED_STEPS * PATIENCE_IN_MOTION) return;
-        rigid->refinement = min_u32(solver->refinement + 1, MAX_REFINEMENT);
+        rigid->refinement = min_u32(level + 1, MAX_REFINEMENT);
         if (solver->refinement > 0 && !is_landing(solver, velocity, LANDING_SPEED) && !solver->large)
             rigid->flags |= RIGID_HEAVILY_LOADED;
         rigid->strain_steps = 0;

@@ -12,6 +12,8 @@ enum { SLACK_STEPS = 4 };
 
 // The most that an island of this many bodies and constraints may be refined.
 INTERNAL uint32_t max_refinement(const StepContext *sim, uint32_t weight);
+// What its bodies ask for, less what its leniency spares it.
+INTERNAL uint32_t refinement_of_island(const StepContext *sim, const Island *island);
 // What a large net needs to bear its own weight. To find that by its errors would let it fall, and then bounce.
 INTERNAL uint32_t refinement_to_hang(const StepContext *sim, const Job *job, float bodies_in_series);
 // Sets up a solver for a job at its refinement.

@@ -4,8 +4,11 @@
 
 #include "base/sort.h"
 
+// Slabs are cut at up to this many bodies plus constraints, if the search's front allows. Half of them are solved at a
+// time, so their number is a multiple of four.
+enum { SLAB_WEIGHT = 1024, SLAB_MULTIPLE = 4 };
 // All the neighbours of a body would lie in three slabs. One with this many is a hub, and has its constraints apart.
-enum { HUB_NEIGHBOURS = SLAB_WEIGHT / 2 };
+enum { HUB_NEIGHBOURS = 256 };
 
 // An entry in a list of neighbours is twice the slot, plus one if a joint leads there.
 static uint32_t neighbour_entry(uint32_t slot, const ConstraintRef *link) {
@@ -46,6 +49,7 @@ typedef struct SlabSearch {
     uint32_t *hubs, hub_count;
     uint32_t *linkage;
     uint32_t group, weight; // of the present slab
+    uint32_t full_weight;
 } SlabSearch;
 
 ALWAYS_INLINE void queue_body(SlabSearch *search, uint32_t slot) {
@@ -85,7 +89,7 @@ ALWAYS_INLINE void search_from(SlabSearch *search, uint32_t next, bool whole_lin
     for (uint32_t owed = next; next < search->queued; next++) {
         uint32_t slot = search->queue[next];
         if (search->members[slot].group != NO_INDEX) continue;
-        if (next >= owed && search->weight >= SLAB_WEIGHT) {
+        if (next >= owed && search->weight >= search->full_weight) {
             search->group++;
             search->weight = 0;
             owed = search->queued;
@@ -98,7 +102,7 @@ ALWAYS_INLINE void search_from(SlabSearch *search, uint32_t next, bool whole_lin
 void cut_into_slabs(Workspace *work, uint32_t first, Job *job) {
     const Island *island = &work->islands.items[first];
     bool whole_linkages = island->exact && !is_net(island->joint_count, island->body_count);
-    uint32_t *lists = work->search_lists.items;
+    uint32_t slabs = (island->weight / (SLAB_MULTIPLE * SLAB_WEIGHT) + 1) * SLAB_MULTIPLE, *lists = work->search_lists.items;
     SlabSearch search = {.members = work->members.items,
                          .firsts = work->first_neighbours.items,
                          .neighbours = work->neighbours.items,
@@ -106,7 +110,8 @@ void cut_into_slabs(Workspace *work, uint32_t first, Job *job) {
                          .hubs = lists,
                          .linkage = lists + island->body_count,
                          .queue = lists + 2 * (size_t)island->body_count,
-                         .group = job->first_group};
+                         .group = job->first_group,
+                         .full_weight = island->weight / slabs};
     // It goes on from each neighbour of a hub that it has not reached another way.
     for (uint32_t seed = first, hub = 0, entry = 0, end = 0;; seed = search.neighbours[entry++] / 2) {
         uint32_t next = search.queued;

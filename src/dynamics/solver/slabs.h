@@ -4,9 +4,6 @@
 
 #include "dynamics/dynamics.h"
 
-// In bodies plus constraints: the least of a slab, but for an island's last.
-enum { SLAB_WEIGHT = 512 };
-
 // Lists the neighbours of each awake body, from the constraints between two of them. False if memory ran out.
 INTERNAL bool list_neighbours(const StepContext *sim, const ConstraintRef *links, uint32_t count);
 // Gives each body of the island whose lowest slot is `first` its group, and counts the job's.

@@ -42,6 +42,7 @@ typedef enum Pass {
 typedef struct Solver {
     const StepContext *sim;
     uint32_t refinement, substeps;
+    uint32_t levels_spared; // of refinement, by its leniency
     float seconds, rate; // of a substep
     float multiple;      // of the world's substeps; stored impulses are this many times a substep's
     float leniency;      // multiplies the errors that are tolerated
