@@ -140,6 +140,7 @@ typedef struct Job {
     uint32_t jointed, support, exact;
     uint32_t net;    // it is one large island, which is a net that hangs
     uint32_t shared; // too large for one worker
+    uint32_t streamed; // too large to be solved twice, so each slab is written back as soon as it is done
     size_t byte_count;
 } Job;
 

@@ -17,20 +17,36 @@ static size_t lay_out_group(Group *group, size_t at) {
     return at + whole_lines(sizeof(SpareRecords));
 }
 
-void measure_job(Workspace *work, Job *job) {
-    Group *groups = work->groups.items + job->first_group;
-    uint32_t count = job->group_count;
-    job->body_count = job->jointed = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        // The last body of each group stands for all that is static.
-        groups[i].first_body = job->body_count;
-        groups[i].body_count = (groups[i].member_count + groups[i].copy_count) / BLOCK * BLOCK + BLOCK;
-        job->body_count += groups[i].body_count;
-        job->jointed |= groups[i].block_counts[JOINT_BLOCKS] || groups[i].block_counts[POINT_JOINT_BLOCKS];
+// The last body of each group stands for all that is static.
+static size_t lay_out_bodies(Group *group, size_t at) {
+    group->first_body = (uint32_t)at;
+    group->body_count = (group->member_count + group->copy_count) / BLOCK * BLOCK + BLOCK;
+    return at + group->body_count;
+}
+
+// Groups that are `window` apart share their memory. Gives where the last ends.
+static size_t lay_out_job(Group *groups, uint32_t count, uint32_t window, size_t (*lay_out)(Group *, size_t), size_t at) {
+    for (uint32_t first = 0; first < min_u32(window, count); first++) {
+        size_t start = at;
+        for (uint32_t i = first; i < count; i += window) {
+            size_t end = lay_out(&groups[i], start);
+            if (end > at) at = end;
+        }
     }
-    job->byte_count = job->body_count * (sizeof(SolverBody) + sizeof(SolverExternals) + sizeof(SolverStart) +
-                                         job->jointed * sizeof(SolverPose));
-    for (uint32_t i = 0; i < count; i++) job->byte_count = lay_out_group(&groups[i], job->byte_count);
+    return at;
+}
+
+bool has_joint_blocks(const Workspace *work, const Job *job) {
+    uint32_t joints = 0;
+    for (uint32_t i = 0; i < job->group_count; i++) joints |= work->groups.items[job->first_group + i].joint_count;
+    return joints > 0;
+}
+
+void measure_job(Workspace *work, Job *job, uint32_t window) {
+    Group *groups = work->groups.items + job->first_group;
+    job->body_count = (uint32_t)lay_out_job(groups, job->group_count, window, lay_out_bodies, 0);
+    size_t body_bytes = sizeof(SolverBody) + sizeof(SolverExternals) + sizeof(SolverStart) + job->jointed * sizeof(SolverPose);
+    job->byte_count = lay_out_job(groups, job->group_count, window, lay_out_group, job->body_count * body_bytes);
 }
 
 typedef struct Filler {

@@ -31,7 +31,9 @@ static inline uint32_t block_lines(BlockKind kind, uint32_t points) {
 
 // Seats the constraints of some groups in blocks: a TaskRange over the groups of a Dynamics.
 INTERNAL void colour_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker);
-INTERNAL void measure_job(Workspace *work, Job *job);
+INTERNAL bool has_joint_blocks(const Workspace *work, const Job *job);
+// Lays it out so that any `window` groups in a row can be in memory at once.
+INTERNAL void measure_job(Workspace *work, Job *job, uint32_t window);
 // Points the lanes and rows of a partition at their records. `bodies` are the whole job's.
 INTERNAL void fill_lanes(const Solver *solver, const Partition *partition, SolverBody *bodies);
 

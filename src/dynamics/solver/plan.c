@@ -9,6 +9,7 @@
 #include "dynamics/solver/partition.h"
 #include "dynamics/solver/refine.h"
 #include "dynamics/solver/slabs.h"
+#include "dynamics/solver/wavefront.h"
 #include "dynamics/stages.h"
 
 // In bodies plus constraints.
@@ -221,9 +222,11 @@ static bool share_out_jobs(const StepContext *sim) {
     work->worker_bytes = work->solo_jobs.count = work->long_jobs.count = 0;
     for (uint32_t i = 0; i < work->jobs.count; i++) {
         Job *job = &work->jobs.items[i];
-        measure_job(work, job);
+        job->jointed = has_joint_blocks(work, job);
         if (job->large && job->support == SUPPORT_JOINT) refine_hanging_net(sim, job);
         job->shared = workers > 1 && job->large && job->weight > total / (4 * workers);
+        job->streamed = job->large && can_be_streamed(sim, job);
+        measure_job(work, job, job->streamed && !job->shared ? BAND_TURNS + 1 : job->group_count);
         size_t *most = job->shared ? &shared_bytes : &work->worker_bytes;
         if (job->byte_count > *most) *most = job->byte_count;
         if (!job->shared) queue_job(work, i);

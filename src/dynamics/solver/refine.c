@@ -1,6 +1,8 @@
 #include "dynamics/solver/refine.h"
 
+#include "dynamics/solver/energy.h"
 #include "dynamics/solver/partition.h"
+#include "dynamics/solver/wavefront.h"
 #include "dynamics/tolerances.h"
 
 // An island's weight times its substeps stays under this, which is a few milliseconds, but any may take the least here.
@@ -39,6 +41,11 @@ static uint32_t levels_spared(uint32_t weight) { return (leniency_doublings(weig
 uint32_t refinement_of_island(const StepContext *sim, const Island *island) {
     uint32_t needed = island->refinement - min_u32(island->refinement, levels_spared(island->weight));
     return min_u32(needed, max_refinement(sim, island->weight));
+}
+
+bool can_be_streamed(const StepContext *sim, const Job *job) {
+    Solver solver = solver_for_job(sim, job);
+    return (uint64_t)job->weight * sim->substeps >= REFINED_WORK && job->large && !audits_energy(&solver) && !solver.exact && job->group_count == job->slab_count && turns_of_step(solver.substeps) <= BAND_TURNS;
 }
 
 // The topmost joints bear the weight of all those bodies, and give way between two of them.
@@ -84,6 +91,7 @@ Solver solver_for_job(const StepContext *sim, const Job *job) {
                     .large = job->large,
  .exact = job->exact && job->jointed,
                     .net = job->net,
+ .streamed = job->streamed,
                     .support = job->support,
                     .reports_impacts = space_may_want(sim->space, THUD_EVENT_IMPACT)};
 }
@@ -199,7 +207,8 @@ void keep_rejected_islands(const Solver *solver, Job *job, const Partition *part
     for (uint32_t i = 0; i < group->member_count; i++)
         if (island_of(work, slots[i])->rejected) slots[kept.member_count++] = slots[i];
     *group = kept;
-    measure_job(work, job);
+    job->jointed = kept.joint_count > 0;
+    measure_job(work, job, 1);
 }
 
 // Below zero, `exact_steps` counts the steps for which swept joints have been overloaded.

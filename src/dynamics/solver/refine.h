@@ -14,6 +14,7 @@ enum { SLACK_STEPS = 4 };
 INTERNAL uint32_t max_refinement(const StepContext *sim, uint32_t weight);
 // What its bodies ask for, less what its leniency spares it.
 INTERNAL uint32_t refinement_of_island(const StepContext *sim, const Island *island);
+INTERNAL bool can_be_streamed(const StepContext *sim, const Job *job);
 // What a large net needs to bear its own weight. To find that by its errors would let it fall, and then bounce.
 INTERNAL uint32_t refinement_to_hang(const StepContext *sim, const Job *job, float bodies_in_series);
 // Sets up a solver for a job at its refinement.

@@ -122,12 +122,18 @@ static void take_even_turn(const JobRun *run, Turn *turn, uint32_t substep) {
     solver->substep = substep;
     EACH_BODY_GROUP(*turn, bodies) DISPATCH(solver->sim->space->simd, advance_positions)(solver, bodies);
     run_pass(run, turn, PASS_RELAX);
+    if (solver->streamed && substep == solver->substeps) run_pass(run, turn, PASS_FINISH);
 }
 
 static void take_odd_turn(const JobRun *run, Turn *turn, uint32_t substep) {
     Solver *solver = &turn->solver;
     solver->substep = substep;
     run_pass(run, turn, substep ? PASS_RELAX : PASS_PREPARE);
+    if (solver->streamed && substep == solver->substeps) {
+        run_pass(run, turn, PASS_FINISH);
+        EACH_BODY_GROUP(*turn, bodies) DISPATCH(solver->sim->space->simd, store_bodies)(solver, bodies);
+        return;
+    }
     if (substep == solver->substeps) {
         EACH_BODY_GROUP(*turn, bodies) gather_flags(&solver->sim->dynamics->work, (Group *)bodies->group);
         return;
@@ -176,7 +182,7 @@ static Wavefront wavefront_of(JobRun *run, TakeTurn take) {
 // Runs all the substeps, and writes nothing back.
 static void attempt_job(JobRun *run) {
     Wavefront wave = wavefront_of(run, take_turn);
-    uint32_t turns = 2 * (run->solver.substeps + 1);
+    uint32_t turns = turns_of_step(run->solver.substeps);
     if (run->job->group_count == run->job->slab_count) {
         run_wavefront(&wave, 0, turns);
     } else {
@@ -212,6 +218,7 @@ static void run_job(const StepContext *sim, Job *job, uint32_t worker) {
     JobRun run = {.solver = solver_for_job(sim, job), .job = job, .worker = worker};
     run.memory = work->memory.items + worker * work->worker_bytes;
     attempt_job(&run);
+    if (job->streamed) return;
     for (uint32_t rejected; (rejected = reject_islands(&run.solver, job)) > 0; attempt_job(&run)) {
         if (!job->large && rejected < work->groups.items[job->first_group].member_count) finish_accepted_islands(&run);
         shared_store(&work->plan_is_spent, true);

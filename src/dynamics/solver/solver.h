@@ -51,6 +51,7 @@ typedef struct Solver {
     size_t body_count;                       // of the job: the distance between a body's records
     bool jointed;                            // the job has joints, so poses are kept up to date in each substep
     bool large;                              // the job is one large island, in slabs
+    bool streamed;
     bool net;                                // which is a net that hangs
     bool may_be_exact;                       // of the present group
     uint32_t support;                        // of its islands
@@ -88,6 +89,8 @@ static inline const Body *body_or_world(const Solver *solver, uint32_t index) {
 static inline const Body *body_of_side(const Solver *solver, const Lanes *lanes, uint32_t side, uint32_t lane) {
     return body_or_world(solver, start_of(solver, lanes->solver_bodies[side][lane])->body);
 }
+
+static inline uint32_t turns_of_step(uint32_t substeps) { return 2 * (substeps + 1); }
 
 static inline bool is_last_relax(const Solver *solver) {
     return solver->pass == PASS_RELAX && solver->substep == solver->substeps;

@@ -3,8 +3,6 @@
 // stretch, which narrows by a place at each end in each turn. Then they fill the valleys between the stretches.
 #include "dynamics/solver/wavefront.h"
 
-// As many places must fit the cache. It is a whole step of four substeps.
-enum { BAND_TURNS = 10 };
 // With fewer stretches for each worker, some would be left idle, so they all take one turn at a time.
 enum { MIN_STRETCHES = 2, MAX_STRETCHES = 4 };
 

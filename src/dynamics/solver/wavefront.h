@@ -5,6 +5,9 @@
 
 #include "base/tasks.h"
 
+// The most turns of one sweep, for which as many places must fit the cache. It is a whole step of four substeps.
+enum { BAND_TURNS = 10 };
+
 typedef void (*TakeTurn)(void *context, uint32_t place, uint32_t turn, uint32_t worker);
 
 typedef struct Wavefront {
