@@ -1,6 +1,5 @@
-// Now and then, puts what is awake in a better order. Bodies go by position: the plan cuts a large island into runs of
-// them, and compact runs have few constraints with each other. Pairs and contacts follow their bodies, so that a stage
-// sweeps through memory once.
+// Now and then, puts what is awake in a better order. Bodies go as the solver takes them, and by position within each
+// of its groups. Pairs and contacts follow their bodies, so that a stage sweeps through memory once.
 #include "base/sort.h"
 #include "dynamics/graph.h"
 #include "dynamics/stages.h"
@@ -26,15 +25,48 @@ bool reorder_reserve(const StepContext *sim) {
            ARRAY_RESERVE(allocator, work->counts, max_u32(dynamics->awake.count, dynamics->contacts.count / 32) + 1);
 }
 
-static void sort_awake_bodies(const StepContext *sim) {
-    Dynamics *dynamics = sim->dynamics;
-    uint32_t count = dynamics->awake.count;
-    SplitPoint *spots = dynamics->work.spots.items;
-    for (uint32_t i = 0; i < count; i++)
-        spots[i] = split_point_at(space_body(sim->space, dynamics->awake.items[i])->centre, dynamics->awake.items[i]);
-    order_points(spots, count, UNSORTED_RUN);
+bool reorder_is_due(const StepContext *sim, bool still) {
+    return sim->space->steps % (still ? STILL_STEPS_BETWEEN_SORTS : STEPS_BETWEEN_SORTS) == 0;
+}
+
+static float diagonal_of(const SplitPoint *spot) { return spot->at[0] + spot->at[1] + spot->at[2]; }
+
+// Slabs spread from an island's first body, and are smallest if that is at a corner.
+static void put_corner_first(SplitPoint *spots, uint32_t count) {
+    uint32_t corner = 0;
+    for (uint32_t i = 1; i < count; i++)
+        if (diagonal_of(&spots[i]) < diagonal_of(&spots[corner])) corner = i;
+    SWAP(SplitPoint, spots[0], spots[corner]);
+}
+
+void choose_body_order(const StepContext *sim) {
+    const Indices *awake = &sim->dynamics->awake;
+    Workspace *work = &sim->dynamics->work;
+    work->spots.count = work->groups.count > work->jobs.count ? awake->count : 0;
+    if (work->spots.count == 0) return;
+    // A retry has cut down the groups' own lists.
+    const Group *groups = work->groups.items;
+    uint32_t *ends = work->counts.items;
+    SplitPoint *spots = work->spots.items;
+    for (uint32_t i = 0; i < work->groups.count; i++) ends[i] = groups[i].first_member;
+    for (uint32_t slot = 0; slot < awake->count; slot++)
+        spots[ends[work->members.items[slot].group]++] =
+            split_point_at(space_body(sim->space, awake->items[slot])->centre, awake->items[slot]);
+    for (const Job *job = work->jobs.items; job < work->jobs.items + work->jobs.count; job++) {
+        if (!job->large) continue;
+        uint32_t first = groups[job->first_group].first_member, end = job->first_group + job->slab_count;
+        for (uint32_t i = job->first_group; i < end; i++)
+            order_points(spots + groups[i].first_member, groups[i].member_count, UNSORTED_RUN);
+        put_corner_first(spots + first, ends[end - 1] - first);
+    }
+}
+
+// Some of those that were put in order may since have left the list.
+static void sort_awake_bodies(Dynamics *dynamics) {
+    const SplitPoint *spots = dynamics->work.spots.items;
     dynamics->awake.count = 0;
-    for (uint32_t i = 0; i < count; i++) join_list(dynamics, &dynamics->awake, spots[i].id);
+    for (uint32_t i = 0; i < dynamics->work.spots.count; i++)
+        if (dynamics->slots.items[spots[i].id] < SLOT_OF_KINEMATIC) join_list(dynamics, &dynamics->awake, spots[i].id);
 }
 
 static Shuffle shuffle_of(Workspace *work, const uint32_t *bits, uint32_t words) {
@@ -129,9 +161,7 @@ static void sort_awake_contacts(Dynamics *dynamics, Shuffle pairs) {
     run_shuffle(dynamics, shuffle, swap_contacts);
 }
 
-void reorder_awake_records(const StepContext *sim, bool still) {
-    const Workspace *work = &sim->dynamics->work;
-    if (sim->space->steps % (still ? STILL_STEPS_BETWEEN_SORTS : STEPS_BETWEEN_SORTS)) return;
-    if (work->groups.count != work->jobs.count) sort_awake_bodies(sim);
+void reorder_awake_records(const StepContext *sim) {
+    if (sim->dynamics->work.spots.count) sort_awake_bodies(sim->dynamics);
     if (sim->dynamics->awake.count >= MANY_BODIES) sort_awake_contacts(sim->dynamics, sort_awake_pairs(sim->dynamics));
 }

@@ -16,6 +16,7 @@ static void release_workspace(Workspace *work, Allocator *allocator) {
     ARRAY_RELEASE(allocator, work->found_constraints);
     ARRAY_RELEASE(allocator, work->constraints);
     ARRAY_RELEASE(allocator, work->constraint_starts);
+    ARRAY_RELEASE(allocator, work->requests);
     ARRAY_RELEASE(allocator, work->members);
     ARRAY_RELEASE(allocator, work->islands);
     ARRAY_RELEASE(allocator, work->group_members);

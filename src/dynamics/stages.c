@@ -60,6 +60,13 @@ static void reset_runaway(const StepContext *sim, uint32_t body) {
     report_body_event(sim->space, THUD_EVENT_RUNAWAY, body);
 }
 
+enum { RESULTS_AHEAD = 48 };
+
+ALWAYS_INLINE void fetch_bounds(const StepContext *sim, uint32_t slot) {
+    prefetch_bytes(space_body(sim->space, sim->dynamics->awake.items[slot]), offsetof(Body, bounds),
+                   offsetof(Body, flags), true);
+}
+
 void dynamics_finalize(const StepContext *sim) {
     Dynamics *dynamics = sim->dynamics;
     uint32_t seen = 0;
@@ -67,6 +74,8 @@ void dynamics_finalize(const StepContext *sim) {
     for (uint32_t slot = 0, count = dynamics->awake.count; slot < count; slot++) {
         const BodyResult *result = &results[slot];
         seen |= result->flags;
+        uint32_t later = min_u32(slot + RESULTS_AHEAD, count - 1);
+        fetch_bounds(sim, results[later].flags & RESULT_NEW_BOX ? later : 0);
         if (!(result->flags & (RESULT_NEW_BOX | RESULT_RUNAWAY))) continue;
         uint32_t body = dynamics->awake.items[slot];
         if (result->flags & RESULT_NEW_BOX) space_set_box(sim->space, body, result->box);
@@ -74,8 +83,10 @@ void dynamics_finalize(const StepContext *sim) {
     }
     report_contacts(sim);
     spend_forces(sim);
+    bool reorders = reorder_is_due(sim, !(seen & RESULT_NEW_BOX));
+    if (reorders) choose_body_order(sim);
     if (seen & RESULT_RESTED) sleep_rested_islands(sim);
     dynamics_end_step(sim);
-    reorder_awake_records(sim, !(seen & RESULT_NEW_BOX));
+    if (reorders) reorder_awake_records(sim);
     break_joints(sim);
 }

@@ -17,6 +17,9 @@ INTERNAL void report_contacts(const StepContext *sim);
 // Now and then, puts what is awake in order of position. It changes the indices of pairs and contacts.
 INTERNAL bool reorder_reserve(const StepContext *sim);
 // `still` if no body has left its box in this step.
-INTERNAL void reorder_awake_records(const StepContext *sim, bool still);
+INTERNAL bool reorder_is_due(const StepContext *sim, bool still);
+// While the plan's slots still hold. It changes no state.
+INTERNAL void choose_body_order(const StepContext *sim);
+INTERNAL void reorder_awake_records(const StepContext *sim);
 
 #endif

@@ -109,7 +109,7 @@ typedef struct Group {
     uint32_t copy_count;                // of bodies: see needs_copy
     uint32_t block_counts[BLOCK_KINDS]; // rows count singly
     uint32_t lines[WIDE_BLOCK_KINDS];   // of cache, that each kind of block fills
-    uint32_t flags; // the RESULT_ flags of all its members, after the last substep
+    uint32_t flags;                     // the RESULT_ flags of all its members, after the last substep
     // Within the job's memory.
     uint32_t first_body, body_count;
     size_t first_bytes[BLOCK_KINDS], spare_byte;
@@ -138,18 +138,18 @@ typedef struct Job {
     uint32_t refinement; // its islands double the substeps this many times
     uint32_t body_count;
     uint32_t jointed, support, exact;
-    uint32_t net;    // it is one large island, which is a net that hangs
-    uint32_t shared; // too large for one worker
+    uint32_t net;      // it is one large island, which is a net that hangs
+    uint32_t shared;   // too large for one worker
     uint32_t streamed; // too large to be solved twice, so each slab is written back as soon as it is done
     size_t byte_count;
 } Job;
 
 // For each awake body.
 typedef struct Member {
-    uint32_t island;       // the lowest slot in it
-    uint32_t weight;       // an estimate of the solver's work
+    uint32_t island; // the lowest slot in it
+    uint32_t weight; // an estimate of the solver's work
     uint32_t group;
-    uint32_t hub_group; // that takes all its constraints; zero unless it is a hub of a large island
+    uint32_t hub_group;    // that takes all its constraints; zero unless it is a hub of a large island
     uint32_t solver_index; // among its job's bodies, once they are loaded
     uint32_t carried;      // the constraints in which it is a and both sides are dynamic
     uint32_t support;
@@ -231,10 +231,11 @@ typedef struct Workspace {
     Bytes changes; // for each pair; all zero between steps
     Indices released_contacts;
     ARRAY(ConstraintRef) found_constraints, constraints;
+    Bytes requests; // for each awake body: how it asks to be solved
     ARRAY(Member) members;
-    ARRAY(Island) islands;  // by lowest slot
-    ARRAY(IslandSums) sums; // likewise
-    Indices group_members;  // slots, group by group
+    ARRAY(Island) islands;                              // by lowest slot
+    ARRAY(IslandSums) sums;                             // likewise
+    Indices group_members;                              // slots, group by group
     Indices first_neighbours, neighbours, search_lists; // for cutting slabs
     Bytes found_slots;
     Indices constraint_starts;

@@ -67,6 +67,7 @@ ALWAYS_INLINE bool walk_on(MeshWalk *walk) {
                 prefetch_leaf(walk->mesh, child);
             } else {
                 walk->stack[depth++] = child;
+                prefetch_bytes(&walk->mesh->nodes[child], 0, sizeof(MeshNode) - CACHE_LINE, false);
             }
         }
     }

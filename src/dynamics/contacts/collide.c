@@ -21,6 +21,11 @@ typedef struct Collider {
     Atomic constraints, taken, released;
 } Collider;
 
+static void prefetch_contact(const Dynamics *dynamics, uint32_t id) {
+    prefetch_bytes(&dynamics->contacts.items[id], 0, sizeof(Contact) - 1, true);
+    PREFETCH_TO_WRITE(&dynamics->contact_tags.items[id]);
+}
+
 static void release_contact(Collider *collider, uint32_t id) {
     collider->sim->dynamics->work.released_contacts.items[shared_add(&collider->released, 1)] = id;
 }
@@ -41,20 +46,40 @@ static bool gather_contact_ids(Collider *collider, Renewal *renewal) {
         if (end > spare->count)
             release_contact(collider, id);
         else
-            ids[held++] = id;
+            prefetch_contact(dynamics, ids[held++] = id);
     }
     return held == count;
 }
 
-// For up to BLOCK pairs.
-static void update_contacts(Collider *collider, const uint32_t *indices, uint32_t count) {
+static void prefetch_pair(const StepContext *sim, const Pair *pair) {
+    for (uint32_t side = 0; side < 2; side++) {
+        uint32_t body = side ? pair->b : pair->a;
+        prefetch_bytes(space_body(sim->space, body), 0, offsetof(Body, shape.geometry), false);
+        PREFETCH(&rigid_of(sim, body)->inner_radius);
+    }
+    for (uint32_t id = pair->contact; id != NO_INDEX; id = sim->dynamics->contact_tags.items[id].next)
+        prefetch_contact(sim->dynamics, id);
+}
+
+// A processor drops requests that come in a crowd, so each stage of a block asks for a part of the next one's records.
+static void prefetch_pairs(const StepContext *sim, const uint32_t *indices, uint32_t count, uint32_t stage) {
+    enum { STAGES = 4, SHARE = BLOCK / STAGES };
+    for (uint32_t i = stage * SHARE; i < min_u32((stage + 1) * SHARE, count); i++)
+        prefetch_pair(sim, &sim->dynamics->pairs.items[indices[i]]);
+}
+
+// For up to BLOCK pairs, after which come `later` more.
+static void update_contacts(Collider *collider, const uint32_t *indices, uint32_t count, uint32_t later) {
     const StepContext *sim = collider->sim;
     Dynamics *dynamics = sim->dynamics;
     ManifoldQuery queries[BLOCK];
     Renewal renewals[BLOCK], *in_contact[BLOCK];
     uint32_t served = 0, contact_count = 0;
+    prefetch_pairs(sim, indices + count, later, 0);
     uint32_t query_count = DISPATCH(sim->space->simd, describe_queries)(sim, indices, count, renewals, queries);
+    prefetch_pairs(sim, indices + count, later, 1);
     DISPATCH(sim->space->simd, find_many_manifolds)(queries, query_count);
+    prefetch_pairs(sim, indices + count, later, 2);
     DISPATCH(sim->space->simd, review_manifolds)(sim, renewals, count);
     for (uint32_t i = 0; i < count; i++) {
         if (!gather_contact_ids(collider, &renewals[i])) continue;
@@ -62,6 +87,7 @@ static void update_contacts(Collider *collider, const uint32_t *indices, uint32_
         in_contact[contact_count] = &renewals[i];
         contact_count += renewals[i].found.count > 0;
     }
+    prefetch_pairs(sim, indices + count, later, 3);
     DISPATCH(sim->space->simd, make_contacts)(sim, in_contact, contact_count);
     for (; served; served &= served - 1) {
         uint32_t i = lowest_bit(served);
@@ -75,18 +101,6 @@ static void update_contacts(Collider *collider, const uint32_t *indices, uint32_
     }
 }
 
-static void prefetch_pair(const StepContext *sim, const Pair *pair) {
-    for (uint32_t side = 0; side < 2; side++) {
-        uint32_t body = side ? pair->b : pair->a;
-        prefetch_bytes(space_body(sim->space, body), 0, offsetof(Body, shape.geometry), false);
-        PREFETCH(&rigid_of(sim, body)->inner_radius);
-    }
-    for (uint32_t id = pair->contact; id != NO_INDEX; id = sim->dynamics->contact_tags.items[id].next) {
-        prefetch_bytes(&sim->dynamics->contacts.items[id], 0, sizeof(Contact) - 1, true);
-        PREFETCH_TO_WRITE(&sim->dynamics->contact_tags.items[id]);
-    }
-}
-
 typedef struct StalePairs {
     Collider *collider;
     const uint32_t *indices;
@@ -95,12 +109,9 @@ typedef struct StalePairs {
 static void update_stale_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const StalePairs *stale = context;
-    const StepContext *sim = stale->collider->sim;
-    // Each block's records are on their way while the one before is done.
-    for (uint32_t first = begin, fetched = begin; first < end; first += BLOCK) {
-        for (; fetched < min_u32(first + 2 * BLOCK, end); fetched++)
-            prefetch_pair(sim, &sim->dynamics->pairs.items[stale->indices[fetched]]);
-        update_contacts(stale->collider, stale->indices + first, min_u32(end - first, BLOCK));
+    for (uint32_t first = begin; first < end; first += BLOCK) {
+        uint32_t count = min_u32(end - first, BLOCK);
+        update_contacts(stale->collider, stale->indices + first, count, end - first - count);
     }
 }
 
@@ -169,6 +180,12 @@ NEVER_INLINE void list_run_contacts(Collider *collider, ConstraintRun *run) {
                         list_pair_contacts(sim, chosen, (uint32_t)count, constraints));
 }
 
+ALWAYS_INLINE void prefetch_sort_key(const StepContext *sim, const Pair *pair) {
+    PREFETCH(&space_body(sim->space, pair->a)->shape);
+    PREFETCH(&space_body(sim->space, pair->b)->shape);
+    PREFETCH(&sim->dynamics->contact_tags.items[pair->contact == NO_INDEX ? 0 : pair->contact]);
+}
+
 // Pairs of like shapes, with as many contacts, take like branches and fill each other's registers.
 static void sort_by_shapes(const StepContext *sim, const uint32_t *indices, uint32_t count, uint32_t *sorted) {
     enum { KINDS = 8, COUNTS = 4 }; // the rest share their keys
@@ -178,6 +195,7 @@ static void sort_by_shapes(const StepContext *sim, const uint32_t *indices, uint
     unsigned char keys[PAIRS_AT_ONCE];
     for (uint32_t i = 0; i < count; i++) {
         const Pair *pair = &dynamics->pairs.items[indices[i]];
+        prefetch_sort_key(sim, &dynamics->pairs.items[indices[min_u32(i + BLOCK, count - 1)]]);
         uint32_t a = space_body(sim->space, pair->a)->shape.kind, b = space_body(sim->space, pair->b)->shape.kind;
         uint32_t key = (a % KINDS * KINDS + b % KINDS) * COUNTS;
         // Most have one contact or none, and no branch could guess which.

@@ -60,6 +60,7 @@ ALWAYS_INLINE void run_contact_blocks(const Solver *restrict solver, const Parti
     if (pass == PASS_PREPARE) fetch_results(&later->lanes, 0, sizeof(Contact) - 1);
     for (uint32_t left = count; left; left--, block = contact_block_after(block)) {
         if (left > 2 && (pass == PASS_PREPARE || pass == PASS_FINISH)) later = contact_block_after(later);
+        if (solver->lookahead) fetch_next_records(solver->lookahead);
         run_contact_block(solver, block, &later->lanes, pass);
         if (pass == PASS_PREPARE) partition->spare->bounces |= block->lanes.options & LANES_BOUNCE;
     }

@@ -8,6 +8,8 @@
 enum { CROWD = 12, CROWD_PARTNERS = 6 };
 static const float CROWD_NEARNESS = 0.8F; // of the distance at which the balls touch
 enum { SEARCHES_IN_RUN = 64 };
+// How soon their records are asked for.
+enum { SEARCHES_AHEAD = 4, PAIRS_AHEAD = 8 };
 
 typedef struct Search {
     const StepContext *sim;
@@ -66,6 +68,9 @@ static void search_from_moved(void *context, uint32_t begin, uint32_t end, uint3
     const StepContext *sim = finder.search->sim;
     for (uint32_t i = begin; i < end; i++) {
         MovedBody moved = sim->space->moved.items[i];
+        uint32_t later = sim->space->moved.items[min_u32(i + SEARCHES_AHEAD, sim->space->moved.count - 1)].body;
+        prefetch_bytes(space_body(sim->space, later), offsetof(Body, bounds), offsetof(Body, mask), false);
+        PREFETCH(&rigid_of(sim, later)->flags);
         const Body *body = space_body(sim->space, moved.body);
         uint32_t solid = IN_STATIC | IN_KINEMATIC | IN_CHARACTERS;
         uint32_t trees = body->type != THUD_DYNAMIC    ? IN_DYNAMIC
@@ -206,6 +211,19 @@ static bool search_from_all_moved(Search *search) {
     return search->found.value <= work->keys.capacity;
 }
 
+// The keys are sorted, and some are there twice.
+static void create_pairs(const StepContext *sim, const uint64_t *keys, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t later = keys[min_u32(i + PAIRS_AHEAD, count - 1)];
+        UNROLL for (uint32_t side = 0; side < 2; side++) {
+            uint32_t body = (uint32_t)(later >> 32 * side);
+            PREFETCH(&space_body(sim->space, body)->type);
+            prefetch_bytes(rigid_of(sim, body), offsetof(Rigid, outer_radius), offsetof(Rigid, pair_count), true);
+        }
+        if (i == 0 || keys[i] != keys[i - 1]) pair_create(sim, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i]);
+    }
+}
+
 bool find_new_pairs(const StepContext *sim) {
     Space *space = sim->space;
     Workspace *work = &sim->dynamics->work;
@@ -218,9 +236,7 @@ bool find_new_pairs(const StepContext *sim) {
     uint32_t count = search.found.value;
     if (!ARRAY_RESERVE(space->allocator, work->spare_keys, count) || !pairs_reserve(sim, count)) return false;
     sort_keys(work->keys.items, work->spare_keys.items, count);
-    for (uint32_t i = 0; i < count; i++)
-        if (i == 0 || work->keys.items[i] != work->keys.items[i - 1])
-            pair_create(sim, (uint32_t)(work->keys.items[i] >> 32), (uint32_t)work->keys.items[i]);
+    create_pairs(sim, work->keys.items, count);
     if (search.crowded.value && !pair_crowd(sim, search.crowded.value)) return false;
     forget_moves(sim);
     return true;

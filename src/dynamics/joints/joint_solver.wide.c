@@ -297,6 +297,7 @@ void WIDE(solve_joints)(const Solver *solver, const Partition *partition) {
     JointBlock *blocks = (void *)partition->blocks[JOINT_BLOCKS];
     for (uint32_t i = 0, count = partition->group->block_counts[JOINT_BLOCKS]; i < count; i++) {
         JointBlock *block = &blocks[solver->backwards ? count - 1 - i : i];
+        if (solver->lookahead) fetch_next_records(solver->lookahead);
         if (solver->pass == PASS_FINISH)
             store_joint_impulses(solver, block);
         else

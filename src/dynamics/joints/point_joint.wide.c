@@ -194,6 +194,7 @@ void WIDE(solve_point_joints)(const Solver *solver, const Partition *partition) 
         PointJointBlock *block = &blocks[solver->backwards ? count - 1 - i : i];
         const Lanes *next = &blocks[min_u32(i + 1, count - 1)].lanes;
         bool slender = block->lanes.options & LANES_SLENDER;
+        if (solver->lookahead) fetch_next_records(solver->lookahead);
         if (solver->pass == PASS_FINISH) {
             fetch_results(next, offsetof(Joint, force), offsetof(Joint, impulses[3]));
             for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) store_point_joints(solver, block, lane);

@@ -15,4 +15,10 @@ INTERNAL void publish_constraints(Workspace *work, Atomic *total, ConstraintRun 
 // Appends a constraint for each awake joint and each row.
 INTERNAL bool list_joints_and_rows(const StepContext *sim);
 
+#define EACH_FOUND_CONSTRAINT(work, constraint)                                                               \
+    for (const ConstraintRun *run = (work)->runs.items; run < (work)->runs.items + (work)->runs.count; run++) \
+        for (ConstraintRef * (constraint) = (work)->found_constraints.items + run->first_constraint,          \
+                             *end = (constraint) + run->constraint_count;                                     \
+             (constraint) < end; (constraint)++)
+
 #endif

@@ -3,7 +3,7 @@
 #include "dynamics/solver/integrate.h"
 #include "dynamics/solver/refine.h"
 
-enum { BODIES_AHEAD = 8 };
+enum { BODIES_AHEAD = 16 };
 
 // The velocities at the start of the step, and what a substep adds to them.
 typedef struct BodyInput {

@@ -6,10 +6,11 @@
 #include "dynamics/solver/constraint_list.h"
 #include "dynamics/solver/hubs.h"
 #include "dynamics/solver/island_loads.h"
+#include "dynamics/solver/islands.h"
 #include "dynamics/solver/partition.h"
 #include "dynamics/solver/refine.h"
 #include "dynamics/solver/slabs.h"
-#include "dynamics/solver/wavefront.h"
+#include "dynamics/solver/turns.h"
 #include "dynamics/stages.h"
 
 // In bodies plus constraints.
@@ -17,62 +18,6 @@ enum { JOB_WEIGHT = 512 };
 // An exact solve takes about this many times as long as sweeps.
 enum { EXACT_COST = 4, LONG_JOB_COST = 3 * JOB_WEIGHT / 2 };
 enum { JOB_KINDS = 2 * SUPPORT_KINDS * (MAX_REFINEMENT + 1) };
-
-#define EACH_FOUND_CONSTRAINT(work, constraint)                                                               \
-    for (const ConstraintRun *run = (work)->runs.items; run < (work)->runs.items + (work)->runs.count; run++) \
-        for (ConstraintRef * (constraint) = (work)->found_constraints.items + run->first_constraint,          \
-                             *end = (constraint) + run->constraint_count;                                     \
-             (constraint) < end; (constraint)++)
-
-static uint32_t find_island(Member *members, uint32_t slot) {
-    // Two steps mostly reach the root, and are quicker than a wrong guess at the loop's end.
-    slot = members[slot].island = members[members[slot].island].island;
-    while (members[slot].island != slot) slot = members[slot].island = members[members[slot].island].island;
-    return slot;
-}
-
-_Static_assert(SUPPORT_CONTACT == 1 && SUPPORT_JOINT == 2, "a support is a shifted bit");
-
-// False if memory ran out.
-static bool find_islands(const StepContext *sim, uint32_t count) {
-    Workspace *work = &sim->dynamics->work;
-    Member *members = work->members.items;
-    for (uint32_t slot = 0; slot < count; slot++) members[slot] = (Member){.island = slot, .weight = 1, .group = NO_INDEX};
-    // Those between two dynamic bodies are set aside, with no branch, since the two kinds come in no order.
-    ConstraintRef *links = work->constraints.items, *last = links;
-    EACH_FOUND_CONSTRAINT(work, constraint) {
-        uint32_t a = constraint->a, b = constraint->b, held = max_u32(a, b) >= SIDE_KINEMATIC;
-        Member *member = &members[min_u32(a, b)];
-        member->weight++;
-        member->support = max_u32(member->support, held << (constraint->kind < CONSTRAINT_FACE));
-        last->a = a;
-        last->b = b;
-        last->kind = constraint->kind;
-        last += !held;
-    }
-    for (const ConstraintRef *link = links; link < last; link++) {
-        members[link->a].carried++;
-        uint32_t a = find_island(members, link->a), b = find_island(members, link->b);
-        members[max_u32(a, b)].island = min_u32(a, b);
-    }
-    Island *islands = work->islands.items;
-    work->has_refined_island = false;
-    bool any_large = false;
-    for (uint32_t slot = 0; slot < count; slot++) {
-        members[slot].island = members[members[slot].island].island;
-        islands[slot] = (Island){0};
-        Island *island = &islands[members[slot].island];
-        island->weight += members[slot].weight;
-        island->body_count++;
-        any_large |= island->weight >= LARGE_ISLAND_WEIGHT;
-        island->support = max_u32(island->support, members[slot].support);
-        const Rigid *rigid = rigid_of(sim, sim->dynamics->awake.items[slot]);
-        island->refinement = max_u32(island->refinement, rigid->refinement);
-        island->exact |= rigid->exact_steps > 0;
-        island->newly_joined |= rigid->exact_steps == NEWLY_JOINED;
-    }
-    return !any_large || list_neighbours(sim, links, (uint32_t)(last - links));
-}
 
 static uint32_t start_job(Workspace *work, uint32_t first_slot, uint32_t refinement) {
     Job *job = &work->jobs.items[work->jobs.count];
@@ -119,6 +64,7 @@ static void place_members(const StepContext *sim, uint32_t count) {
     uint32_t open_jobs[JOB_KINDS];
     for (uint32_t i = 0; i < JOB_KINDS; i++) open_jobs[i] = NO_INDEX;
     work->jobs.count = work->groups.count = 0;
+    work->has_refined_island = false;
     for (uint32_t slot = 0; slot < count; slot++) {
         Member *member = &work->members.items[slot];
         if (member->island == slot) place_island(sim, slot, open_jobs);
@@ -225,8 +171,8 @@ static bool share_out_jobs(const StepContext *sim) {
         job->jointed = has_joint_blocks(work, job);
         if (job->large && job->support == SUPPORT_JOINT) refine_hanging_net(sim, job);
         job->shared = workers > 1 && job->large && job->weight > total / (4 * workers);
-        job->streamed = job->large && can_be_streamed(sim, job);
-        measure_job(work, job, job->streamed && !job->shared ? BAND_TURNS + 1 : job->group_count);
+        job->streamed = can_be_streamed(sim, job);
+        measure_job(work, job, groups_in_memory(job));
         size_t *most = job->shared ? &shared_bytes : &work->worker_bytes;
         if (job->byte_count > *most) *most = job->byte_count;
         if (!job->shared) queue_job(work, i);
@@ -239,16 +185,13 @@ static bool share_out_jobs(const StepContext *sim) {
            ARRAY_RESERVE(sim->space->allocator, work->scratch, work->scratch_bytes * workers);
 }
 
-static uint64_t digest_constraints(const Dynamics *dynamics) {
-    uint64_t digest = dynamics->awake.count;
-    for (uint32_t i = 0; i < dynamics->work.runs.count; i++)
-        digest = hash_word(digest, dynamics->work.runs.items[i].digest);
-    for (uint32_t slot = 0; slot < dynamics->awake.count; slot++) {
-        const Rigid *rigid = &dynamics->rigids.items[dynamics->awake.items[slot]];
-        uint32_t method = 4 * rigid->refinement + 2U * (rigid->exact_steps == NEWLY_JOINED) + (rigid->exact_steps > 0);
-        if (method) digest = hash_word(digest, (uint64_t)slot << 32 | method);
-    }
-    return digest;
+// Of all that a plan is made from.
+static uint64_t digest_of_step(const StepContext *sim) {
+    const Workspace *work = &sim->dynamics->work;
+    uint64_t digest = note_requests(sim->dynamics);
+    for (uint32_t i = 0; i < work->runs.count; i++) digest = hash_word(digest, work->runs.items[i].digest);
+    digest = hash_word(digest, sim->space->broad.occupied & IN_KINEMATIC);
+    return hash_word(digest, (uint64_t)float_bits(v3_length(sim->step.gravity)) << 32 | sim->substeps) | 1;
 }
 
 bool plan_jobs(const StepContext *sim) {
@@ -261,12 +204,10 @@ bool plan_jobs(const StepContext *sim) {
         work->jobs.count = work->solo_jobs.count = work->long_jobs.count = work->groups.count = 0;
         return true;
     }
-    if (!list_joints_and_rows(sim)) return false;
-    uint64_t digest = hash_word(hash_word(digest_constraints(sim->dynamics), sim->space->broad.occupied & IN_KINEMATIC),
-                                (uint64_t)float_bits(v3_length(sim->step.gravity)) << 32 | sim->substeps) |
-                      1;
+    if (!list_joints_and_rows(sim) || !ARRAY_RESERVE(sim->space->allocator, work->requests, count)) return false;
+    uint64_t digest = digest_of_step(sim);
     if (digest != planned) {
-        if (!reserve_plan(sim) || !find_islands(sim, count)) return false;
+        if (!reserve_plan(sim) || !find_islands(sim)) return false;
         place_members(sim, count);
         sort_constraints(work);
         // What makes a hub is not in the digest.

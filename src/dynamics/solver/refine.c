@@ -1,8 +1,6 @@
 #include "dynamics/solver/refine.h"
 
-#include "dynamics/solver/energy.h"
 #include "dynamics/solver/partition.h"
-#include "dynamics/solver/wavefront.h"
 #include "dynamics/tolerances.h"
 
 // An island's weight times its substeps stays under this, which is a few milliseconds, but any may take the least here.
@@ -30,7 +28,9 @@ uint32_t max_refinement(const StepContext *sim, uint32_t weight) {
 }
 
 static uint32_t leniency_doublings(uint32_t weight) {
-    return weight < LARGE_ISLAND_WEIGHT ? 0 : min_u32(highest_bit(weight / LARGE_ISLAND_WEIGHT) + 1, MAX_LENIENCY_DOUBLINGS);
+    return weight < LARGE_ISLAND_WEIGHT
+               ? 0
+               : min_u32(highest_bit(weight / LARGE_ISLAND_WEIGHT) + 1, MAX_LENIENCY_DOUBLINGS);
 }
 
 static float leniency_of(const Job *job) { return job->large ? (float)(1U << leniency_doublings(job->weight)) : 1; }
@@ -43,9 +43,8 @@ uint32_t refinement_of_island(const StepContext *sim, const Island *island) {
     return min_u32(needed, max_refinement(sim, island->weight));
 }
 
-bool can_be_streamed(const StepContext *sim, const Job *job) {
-    Solver solver = solver_for_job(sim, job);
-    return (uint64_t)job->weight * sim->substeps >= REFINED_WORK && job->large && !audits_energy(&solver) && !solver.exact && job->group_count == job->slab_count && turns_of_step(solver.substeps) <= BAND_TURNS;
+bool is_too_large_to_retry(const StepContext *sim, const Job *job) {
+    return job->large && (uint64_t)job->weight * sim->substeps >= REFINED_WORK;
 }
 
 // The topmost joints bear the weight of all those bodies, and give way between two of them.
@@ -53,8 +52,7 @@ uint32_t refinement_to_hang(const StepContext *sim, const Job *job, float bodies
     float seconds = sim->step.seconds / (float)sim->substeps;
     float give = 2 * bodies_in_series * v3_length(sim->step.gravity) * seconds * seconds / REFINED_JOINT_STIFFNESS;
     uint32_t refinement = 0;
-    while (refinement < MAX_REFINEMENT &&
-           give > JOINT_GAP_TOLERANCE * leniency_of(job) * (float)(1U << 2 * refinement))
+    while (refinement < MAX_REFINEMENT && give > JOINT_GAP_TOLERANCE * leniency_of(job) * (float)(1U << 2 * refinement))
         refinement++;
     return refinement;
 }
@@ -89,18 +87,18 @@ Solver solver_for_job(const StepContext *sim, const Job *job) {
                     .body_count = job->body_count,
                     .jointed = job->jointed,
                     .large = job->large,
- .exact = job->exact && job->jointed,
+                    .exact = job->exact && job->jointed,
                     .net = job->net,
- .streamed = job->streamed,
+                    .streamed = job->streamed,
                     .support = job->support,
                     .reports_impacts = space_may_want(sim->space, THUD_EVENT_IMPACT)};
 }
 
-void gather_flags(const Workspace *work, Group *group) {
+void gather_flags(Workspace *work, const Group *group) {
     const uint32_t *slots = work->group_members.items + group->first_member;
     uint32_t flags = 0;
     for (uint32_t i = 0; i < group->member_count; i++) flags |= work->results.items[slots[i]].flags;
-    group->flags = flags;
+    work->groups.items[group - work->groups.items].flags = flags;
 }
 
 uint32_t flags_of_job(const Workspace *work, const Job *job) {
@@ -242,6 +240,11 @@ void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 v
         rigid->refinement = level - !(flags & RESULT_STRAINED);
         rigid->strain_steps = 0;
     }
+    if ((flags & RESULT_REJECTED) && solver->streamed) {
+        rigid->refinement = level + RETRY_REFINEMENT;
+        rigid->strain_steps = 0;
+    }
+    if (solver->large) rigid->flags &= ~(uint32_t)RIGID_HEAVILY_LOADED;
     bool landing = is_landing(solver, velocity, rigid->first_joint == NO_INDEX ? LANDING_SPEED : LINK_LANDING_SPEED);
     // Changes of refinement may be what drives a body to and fro, so it keeps its own, and the first few of its
     // island's.

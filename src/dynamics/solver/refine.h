@@ -14,7 +14,8 @@ enum { SLACK_STEPS = 4 };
 INTERNAL uint32_t max_refinement(const StepContext *sim, uint32_t weight);
 // What its bodies ask for, less what its leniency spares it.
 INTERNAL uint32_t refinement_of_island(const StepContext *sim, const Island *island);
-INTERNAL bool can_be_streamed(const StepContext *sim, const Job *job);
+// Its ordinary substeps are already all the work that refinement allows, and a retry would add four times that.
+INTERNAL bool is_too_large_to_retry(const StepContext *sim, const Job *job);
 // What a large net needs to bear its own weight. To find that by its errors would let it fall, and then bounce.
 INTERNAL uint32_t refinement_to_hang(const StepContext *sim, const Job *job, float bodies_in_series);
 // Sets up a solver for a job at its refinement.
@@ -25,12 +26,13 @@ static inline bool new_joints_are_exact(uint32_t support) { return support != SU
 
 // `before` has a body's RESULT_ flags from the attempt before, if there was one.
 static inline uint32_t flags_to_start_with(const Solver *solver, const Rigid *rigid, uint32_t before) {
-    bool exact = rigid->exact_steps > 0 || (rigid->exact_steps == NEWLY_JOINED && new_joints_are_exact(solver->support));
+    bool exact =
+        rigid->exact_steps > 0 || (rigid->exact_steps == NEWLY_JOINED && new_joints_are_exact(solver->support));
     if (!solver->retrying) return exact ? RESULT_EXACT : 0;
     return (before & RESULT_EXACT) | (before & (RESULT_REJECTED | RESULT_RETRIED) ? RESULT_RETRIED : 0);
 }
 // Sets a group's flags.
-INTERNAL void gather_flags(const Workspace *work, Group *group);
+INTERNAL void gather_flags(Workspace *work, const Group *group);
 // The RESULT_ flags of all a job's bodies together.
 INTERNAL uint32_t flags_of_job(const Workspace *work, const Job *job);
 // Prepares the next attempt at a job that has only rejected islands left.
@@ -44,9 +46,10 @@ INTERNAL void spare_rejected_lanes(const Solver *solver, const Partition *partit
 INTERNAL void keep_rejected_islands(const Solver *solver, Job *job, const Partition *partition);
 // Whether adapt_refinement would leave it as it is, like most bodies in most steps.
 static inline bool stays_unrefined(const Rigid *rigid, uint32_t flags) {
-    return !((flags & (RESULT_STRAINED | RESULT_OVERSTRAINED | RESULT_RETRIED | RESULT_JOINT_LOADED)) |
-             (rigid->flags & (RIGID_ROCKING | RIGID_TREMBLING | RIGID_HEAVILY_LOADED)) | rigid->refinement |
-             (uint32_t)rigid->exact_steps | (uint32_t)(rigid->strain_steps + SLACK_STEPS));
+    return !(
+        (flags & (RESULT_STRAINED | RESULT_OVERSTRAINED | RESULT_REJECTED | RESULT_RETRIED | RESULT_JOINT_LOADED)) |
+        (rigid->flags & (RIGID_ROCKING | RIGID_TREMBLING | RIGID_HEAVILY_LOADED)) | rigid->refinement |
+        (uint32_t)rigid->exact_steps | (uint32_t)(rigid->strain_steps + SLACK_STEPS));
 }
 // Chooses a body's refinement for the next step, from its RESULT_ flags and its velocity.
 INTERNAL void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 velocity);

@@ -1,5 +1,5 @@
 // The slabs are runs of a breadth-first search (Cuthill and McKee, "Reducing the Bandwidth of Sparse Symmetric
-// Matrices", 1969). It starts at the lowest slot, which reorder.c keeps at a corner.
+// Matrices", 1969). It starts at the lowest slot, which reorder.c puts at a corner.
 #include "dynamics/solver/slabs.h"
 
 #include "base/sort.h"
@@ -102,7 +102,8 @@ ALWAYS_INLINE void search_from(SlabSearch *search, uint32_t next, bool whole_lin
 void cut_into_slabs(Workspace *work, uint32_t first, Job *job) {
     const Island *island = &work->islands.items[first];
     bool whole_linkages = island->exact && !is_net(island->joint_count, island->body_count);
-    uint32_t slabs = (island->weight / (SLAB_MULTIPLE * SLAB_WEIGHT) + 1) * SLAB_MULTIPLE, *lists = work->search_lists.items;
+    uint32_t slabs = (island->weight / (SLAB_MULTIPLE * SLAB_WEIGHT) + 1) * SLAB_MULTIPLE,
+             *lists = work->search_lists.items;
     SlabSearch search = {.members = work->members.items,
                          .firsts = work->first_neighbours.items,
                          .neighbours = work->neighbours.items,

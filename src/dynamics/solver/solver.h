@@ -8,6 +8,7 @@
 
 #include "dynamics/dynamics.h"
 #include "dynamics/solver/lanes.h"
+#include "dynamics/solver/lookahead.h"
 #include "dynamics/solver/solver_body.h"
 
 // A spring and damper, as an implicit substep sees them.
@@ -43,16 +44,17 @@ typedef struct Solver {
     const StepContext *sim;
     uint32_t refinement, substeps;
     uint32_t levels_spared; // of refinement, by its leniency
-    float seconds, rate; // of a substep
-    float multiple;      // of the world's substeps; stored impulses are this many times a substep's
-    float leniency;      // multiplies the errors that are tolerated
+    float seconds, rate;    // of a substep
+    float multiple;         // of the world's substeps; stored impulses are this many times a substep's
+    float leniency;         // multiplies the errors that are tolerated
     Softness contact, joint;
     unsigned char *scratch, *bounce_scratch; // the worker's; the first is for articulations
+    Lookahead *lookahead;                    // or NULL
     size_t body_count;                       // of the job: the distance between a body's records
     bool jointed;                            // the job has joints, so poses are kept up to date in each substep
     bool large;                              // the job is one large island, in slabs
-    bool streamed;
     bool net;                                // which is a net that hangs
+    bool streamed;                           // or which is written back as it goes: see Job
     bool may_be_exact;                       // of the present group
     uint32_t support;                        // of its islands
     bool exact;                              // some body asks for its articulation to be solved exactly
@@ -89,8 +91,6 @@ static inline const Body *body_or_world(const Solver *solver, uint32_t index) {
 static inline const Body *body_of_side(const Solver *solver, const Lanes *lanes, uint32_t side, uint32_t lane) {
     return body_or_world(solver, start_of(solver, lanes->solver_bodies[side][lane])->body);
 }
-
-static inline uint32_t turns_of_step(uint32_t substeps) { return 2 * (substeps + 1); }
 
 static inline bool is_last_relax(const Solver *solver) {
     return solver->pass == PASS_RELAX && solver->substep == solver->substeps;

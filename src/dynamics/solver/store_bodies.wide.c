@@ -290,8 +290,8 @@ void WIDE(store_bodies)(const Solver *solver, const Partition *partition) {
     uint32_t count = 0, members = partition->group->member_count;
     BodyRows rows;
     for (size_t member = 0; member < members; member++) {
-        if (member + BLOCK < members) {
-            uint32_t later = awake[slots[member + BLOCK]];
+        if (member + 2 * BLOCK < members) {
+            uint32_t later = awake[slots[member + 2 * BLOCK]];
             fetch_body_to_store(&bodies[later], &rigids[later], &motions[later]);
         }
         uint32_t slot = slots[member], index = awake[slot];
