@@ -111,6 +111,33 @@ static void a_step_that_lacks_memory_loses_no_event(void **state) {
     }
 }
 
+// So many balls enter the sensor that the step's events need memory. It turns solid while they wait for that.
+static void a_touch_that_waits_for_memory_ends_before_it_begins_anew(void **state) {
+    (void)state;
+    for (uint32_t refused = 1, refusals = 1; refusals; refused++) {
+        Ledger ledger = {0};
+        thud_world_def def = ledger_world_def(&ledger);
+        thud_world *world = thud_world_create(&def, NULL);
+        thud_body_def slab = floor_def();
+        slab.sensor = true;
+        thud_body gate = add_body(world, slab), ball = add_body(world, ball_def(0.5F, -5, 0.45F, 0));
+        step_until(world, THUD_EVENT_BEGIN, 1);
+        for (int i = 0; i < 60; i++) add_body(world, ball_def(0.5F, 1.5F * (float)i, 0.45F, 0));
+        ledger.refuse_from = ledger.calls + refused, ledger.refuse_count = 1;
+        thud_world_step(world);
+        ledger.refuse_count = 0, refusals = ledger.refusals;
+        slab.sensor = false;
+        assert_ok(thud_body_set_def(world, gate, &slab));
+        run_steps(world, 1);
+        thud_events events = thud_world_events(world);
+        uint32_t kinds = 0;
+        for (const thud_event *event = events.items; event < events.items + events.count; event++)
+            if (event->a.id == ball.id || event->b.id == ball.id) kinds = 16 * kinds + event->kind;
+        assert_int_equal(kinds, 16 * THUD_EVENT_END + THUD_EVENT_BEGIN);
+        thud_world_destroy(world);
+    }
+}
+
 static void a_world_is_made_whole_or_not_at_all(void **state) {
     (void)state;
     thud_world *world = NULL;
@@ -235,6 +262,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_refusal_is_reported_and_the_world_goes_on),
         cmocka_unit_test(a_step_that_lacks_memory_loses_no_event),
+        cmocka_unit_test(a_touch_that_waits_for_memory_ends_before_it_begins_anew),
         cmocka_unit_test(a_world_is_made_whole_or_not_at_all),
         cmocka_unit_test(a_shape_is_made_whole_or_not_at_all),
         cmocka_unit_test(a_load_is_whole_or_changes_nothing),

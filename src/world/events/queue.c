@@ -26,11 +26,23 @@ void queue_release(Queue *queue, Allocator *allocator) {
 
 void queue_begin_frame(Queue *queue) { queue->events.count = 0; }
 
+// Between steps there are only those that waited for memory. They would keep a touch going past the body's change.
+static void drop_touches_of(Reports *reports, uint32_t body) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < reports->touches.count; i++) {
+        const TouchRecord *record = &reports->touches.items[i];
+        if (record->touch.a != body && record->touch.b != body) reports->touches.items[kept++] = *record;
+    }
+    reports->touches.count = kept;
+}
+
 bool queue_forget_body(Queue *queue, Space *space, uint32_t body, uint32_t more) {
     if (!ARRAY_RESERVE_MORE(space->allocator, space->reports.pending, more)) return false;
     const Body *found = space_body(space, body);
     Departed departed = {space_handle(space, body), found->user_data, found->events};
-    return queue->touching.count == 0 || ARRAY_PUSH(space->allocator, queue->departed, departed);
+    if (queue->touching.count > 0 && !ARRAY_PUSH(space->allocator, queue->departed, departed)) return false;
+    drop_touches_of(&space->reports, body);
+    return true;
 }
 
 static thud_body party_a(const TouchRecord *m) { return (thud_body){(uint64_t)m->generation_a << 32 | m->touch.a}; }
