@@ -134,7 +134,7 @@ enum { LARGE_ISLAND_WEIGHT = 2048 };
 typedef struct Job {
     uint32_t first_group, group_count, slab_count;
     uint32_t large;
-    uint32_t weight, island_count;
+    uint32_t weight, island_count, member_count;
     uint32_t refinement; // its islands double the substeps this many times
     uint32_t body_count;
     uint32_t jointed, support, exact;
@@ -255,6 +255,7 @@ typedef struct Workspace {
     uint64_t plan_digest; // of all that the plan was made from, or zero
     Atomic plan_is_spent; // a job was cut down to be solved again
     bool has_refined_island;
+    Atomic has_hard_blow; // noted only among MIN_STREAMED_BODIES or more
     Atomic broken_joints;
     uint32_t contacts_solved;
 } Workspace;

@@ -6,6 +6,7 @@
 #include "dynamics/contacts/stale.h"
 #include "dynamics/sleep.h"
 #include "dynamics/solver/constraint_list.h"
+#include "dynamics/solver/refine.h"
 #include "dynamics/stages.h"
 
 enum { SPARE_CONTACTS = 32 };
@@ -68,6 +69,21 @@ static void prefetch_pairs(const StepContext *sim, const uint32_t *indices, uint
         prefetch_pair(sim, &sim->dynamics->pairs.items[indices[i]]);
 }
 
+// Whether a contact could close by as much as would have even the largest island solved again: see audit_contacts.
+static bool is_hard_blow(const StepContext *sim, const Renewal *renewal) {
+    float radius = renewal->rigid->inner_radius, a = renewal->a->mass, b = renewal->b->mass;
+    if (a > 0) radius = min_f(radius, rigid_of(sim, renewal->pair->a)->inner_radius);
+    float depth = min_f(radius, MAX_LENIENCY * MAX_CONTACT_DEPTH);
+    bool uneven = a > 0 && max_f(a, b) > UNEVEN_MASS_RATIO * min_f(a, b);
+    return renewal->approach.distance + renewal->approach.rotation > (uneven ? depth / 4 : depth);
+}
+
+static void note_hard_blows(const StepContext *sim, Renewal *const *renewals, uint32_t count) {
+    if (sim->dynamics->awake.count < MIN_STREAMED_BODIES) return;
+    for (uint32_t i = 0; i < count; i++)
+        if (is_hard_blow(sim, renewals[i])) shared_store(&sim->dynamics->work.has_hard_blow, true);
+}
+
 // For up to BLOCK pairs, after which come `later` more.
 static void update_contacts(Collider *collider, const uint32_t *indices, uint32_t count, uint32_t later) {
     const StepContext *sim = collider->sim;
@@ -88,6 +104,7 @@ static void update_contacts(Collider *collider, const uint32_t *indices, uint32_
         contact_count += renewals[i].found.count > 0;
     }
     prefetch_pairs(sim, indices + count, later, 3);
+    note_hard_blows(sim, in_contact, contact_count);
     DISPATCH(sim->space->simd, make_contacts)(sim, in_contact, contact_count);
     for (; served; served &= served - 1) {
         uint32_t i = lowest_bit(served);
@@ -328,6 +345,7 @@ static void mark_carriers(const StepContext *sim, bool carries) {
 }
 
 bool update_all_contacts(const StepContext *sim) {
+    shared_store(&sim->dynamics->work.has_hard_blow, false);
     // Each island that wakes brings more pairs.
     for (uint32_t awake = NO_INDEX; awake != sim->dynamics->awake.count;) {
         wake_around_kinematics(sim);

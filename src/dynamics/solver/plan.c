@@ -57,6 +57,7 @@ static void place_island(const StepContext *sim, uint32_t first_slot, uint32_t *
     job->exact = island->exact;
     job->weight += island->weight;
     job->island_count++;
+    job->member_count += island->body_count;
 }
 
 static void place_members(const StepContext *sim, uint32_t count) {
@@ -104,8 +105,7 @@ static void sort_constraints(Workspace *work) {
 static void refine_hanging_net(const StepContext *sim, Job *job) {
     const Workspace *work = &sim->dynamics->work;
     const Group *first = &work->groups.items[job->first_group], *last = first + job->group_count - 1;
-    Slots slots = slots_of_job(work, job);
-    uint32_t bodies = (uint32_t)(slots.end - slots.begin), joints = 0, holds = 0;
+    uint32_t bodies = job->member_count, joints = 0, holds = 0;
     for (uint32_t i = first->first_constraint; i < last->first_constraint + last->constraint_count; i++) {
         const ConstraintRef *constraint = &work->constraints.items[i];
         joints += constraint->kind < CONSTRAINT_FACE;
@@ -190,7 +190,7 @@ static uint64_t digest_of_step(const StepContext *sim) {
     const Workspace *work = &sim->dynamics->work;
     uint64_t digest = note_requests(sim->dynamics);
     for (uint32_t i = 0; i < work->runs.count; i++) digest = hash_word(digest, work->runs.items[i].digest);
-    digest = hash_word(digest, sim->space->broad.occupied & IN_KINEMATIC);
+    digest = hash_word(hash_word(digest, work->has_hard_blow.value), sim->space->broad.occupied & IN_KINEMATIC);
     return hash_word(digest, (uint64_t)float_bits(v3_length(sim->step.gravity)) << 32 | sim->substeps) | 1;
 }
 

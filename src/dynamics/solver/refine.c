@@ -17,8 +17,6 @@ enum { LOADED_SLACK_STEPS = 40 };
 enum { STEADYING_REFINEMENT = 2 };
 // A rejected island tries again with four times the substeps, so that failed attempts add a third at most.
 enum { RETRY_REFINEMENT = 2 };
-// Tolerances are doubled for a large island, and again each time that its weight doubles, up to this many times.
-enum { MAX_LENIENCY_DOUBLINGS = 3 };
 
 uint32_t max_refinement(const StepContext *sim, uint32_t weight) {
     uint32_t substeps = min_u32(max_u32(REFINED_WORK / weight, SUBSTEPS_ALWAYS_ALLOWED), MAX_REFINED_SUBSTEPS),
@@ -27,24 +25,22 @@ uint32_t max_refinement(const StepContext *sim, uint32_t weight) {
     return refinement;
 }
 
-static uint32_t leniency_doublings(uint32_t weight) {
-    return weight < LARGE_ISLAND_WEIGHT
-               ? 0
-               : min_u32(highest_bit(weight / LARGE_ISLAND_WEIGHT) + 1, MAX_LENIENCY_DOUBLINGS);
+static uint32_t leniency_at(uint32_t weight) {
+    return weight < LARGE_ISLAND_WEIGHT ? 1 : min_u32(2U << highest_bit(weight / LARGE_ISLAND_WEIGHT), MAX_LENIENCY);
 }
 
-static float leniency_of(const Job *job) { return job->large ? (float)(1U << leniency_doublings(job->weight)) : 1; }
+static float leniency_of(const Job *job) { return job->large ? (float)leniency_at(job->weight) : 1; }
 
 // A level of refinement makes errors four times smaller.
-static uint32_t levels_spared(uint32_t weight) { return (leniency_doublings(weight) + 1) / 2; }
+static uint32_t levels_spared(uint32_t weight) { return (highest_bit(leniency_at(weight)) + 1) / 2; }
 
 uint32_t refinement_of_island(const StepContext *sim, const Island *island) {
     uint32_t needed = island->refinement - min_u32(island->refinement, levels_spared(island->weight));
     return min_u32(needed, max_refinement(sim, island->weight));
 }
 
-bool is_too_large_to_retry(const StepContext *sim, const Job *job) {
-    return job->large && (uint64_t)job->weight * sim->substeps >= REFINED_WORK;
+bool can_do_without_retry(const StepContext *sim, const Job *job) {
+    return job->large && job->member_count >= MIN_STREAMED_BODIES && !sim->dynamics->work.has_hard_blow.value;
 }
 
 // The topmost joints bear the weight of all those bodies, and give way between two of them.

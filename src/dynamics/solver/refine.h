@@ -9,13 +9,18 @@
 
 // A body asks for fewer substeps once its constraints have been slack for this many steps.
 enum { SLACK_STEPS = 4 };
+// Tolerances are doubled for a large island, and again each time that its weight doubles, up to this factor.
+enum { MAX_LENIENCY = 8 };
+// The solver's blocks for fewer stay in the cache, so there is nothing to gain by streaming them.
+enum { MIN_STREAMED_BODIES = 8192 };
 
 // The most that an island of this many bodies and constraints may be refined.
 INTERNAL uint32_t max_refinement(const StepContext *sim, uint32_t weight);
 // What its bodies ask for, less what its leniency spares it.
 INTERNAL uint32_t refinement_of_island(const StepContext *sim, const Island *island);
-// Its ordinary substeps are already all the work that refinement allows, and a retry would add four times that.
-INTERNAL bool is_too_large_to_retry(const StepContext *sim, const Job *job);
+// Of an island so large that a retry would be a long stall, in a step with nothing that should need one. If it is
+// rejected all the same, it is refined from the next step on.
+INTERNAL bool can_do_without_retry(const StepContext *sim, const Job *job);
 // What a large net needs to bear its own weight. To find that by its errors would let it fall, and then bounce.
 INTERNAL uint32_t refinement_to_hang(const StepContext *sim, const Job *job, float bodies_in_series);
 // Sets up a solver for a job at its refinement.

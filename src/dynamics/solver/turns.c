@@ -3,12 +3,12 @@
 // constraints still in the cache. A job of small islands is one even slab.
 #include "dynamics/solver/turns.h"
 
+#include "base/wavefront.h"
 #include "dynamics/solver/energy.h"
 #include "dynamics/solver/integrate.h"
 #include "dynamics/solver/partition.h"
 #include "dynamics/solver/passes.h"
 #include "dynamics/solver/refine.h"
-#include "dynamics/solver/wavefront.h"
 
 // No more than this stays in one core's cache.
 enum { CORE_CACHE_BYTES = 1 << 19 };
@@ -17,7 +17,7 @@ static uint32_t turns_of_step(const Solver *solver) { return 2 * (solver->subste
 static bool has_hubs(const Job *job) { return job->group_count > job->slab_count; }
 
 bool can_be_streamed(const StepContext *sim, const Job *job) {
-    if (!is_too_large_to_retry(sim, job) || has_hubs(job)) return false;
+    if (!can_do_without_retry(sim, job) || has_hubs(job)) return false;
     Solver solver = solver_for_job(sim, job);
     return !solver.exact && !audits_energy(&solver) && turns_of_step(&solver) <= BAND_TURNS;
 }

@@ -1,7 +1,7 @@
 // A band of turns sweeps along the row, each turn one place behind the one before, so that a place comes from memory
 // once for all of them (Wonnacott, "Achieving Scalable Locality with Time Skewing", 2002). Several workers each take a
 // stretch, which narrows by a place at each end in each turn. Then they fill the valleys between the stretches.
-#include "dynamics/solver/wavefront.h"
+#include "base/wavefront.h"
 
 // With fewer stretches for each worker, some would be left idle, so they all take one turn at a time.
 enum { MIN_STRETCHES = 2, MAX_STRETCHES = 4 };
@@ -37,7 +37,10 @@ static int32_t start_of_stretch(const Band *band, uint32_t stretch) {
 
 static void sweep_stretch(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Band *band = context;
-    sweep_trapezoid(band, (Trapezoid){start_of_stretch(band, begin), start_of_stretch(band, end), begin > 0, -(end < band->stretches)}, worker);
+    sweep_trapezoid(
+        band,
+        (Trapezoid){start_of_stretch(band, begin), start_of_stretch(band, end), begin > 0, -(end < band->stretches)},
+        worker);
 }
 
 static void sweep_valley(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

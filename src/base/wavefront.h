@@ -1,7 +1,7 @@
 // Takes a row of places through a number of turns. Odd places have the even turns and even places the odd ones, and
 // each turn needs the one before it at the places on both sides. Any order that keeps to that gives the same result.
-#ifndef DYNAMICS_SOLVER_WAVEFRONT_H
-#define DYNAMICS_SOLVER_WAVEFRONT_H
+#ifndef BASE_WAVEFRONT_H
+#define BASE_WAVEFRONT_H
 
 #include "base/tasks.h"
 
