@@ -32,8 +32,9 @@ static Trial play_with_refusals(uint32_t seed, uint32_t first, uint32_t count) {
     check_events(monkey);
     check_bodies_and_joints(monkey);
     Trial trial = {ledger.refusals > 0, reported, monkey->digest + thud_world_hash(monkey->world)};
-    monkey_assert(monkey, thud_world_stats(monkey->world).bytes == ledger.bytes);
     monkey_clear(monkey);
+    // Only now, since an edited height field is a shape from the world's allocator.
+    monkey_assert(monkey, thud_world_stats(monkey->world).bytes == ledger.bytes);
     monkey_destroy(monkey);
     assert_int_equal(ledger.bytes, 0);
     return trial;
