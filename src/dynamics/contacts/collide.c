@@ -1,12 +1,12 @@
 // Brings each awake pair's contacts up to date, and lists them for the solver.
 #include "base/sort.h"
 #include "dynamics/contacts/approach.h"
+#include "dynamics/contacts/blows.h"
 #include "dynamics/contacts/contact.h"
 #include "dynamics/contacts/pairs.h"
 #include "dynamics/contacts/stale.h"
 #include "dynamics/sleep.h"
 #include "dynamics/solver/constraint_list.h"
-#include "dynamics/solver/refine.h"
 #include "dynamics/stages.h"
 
 enum { SPARE_CONTACTS = 32 };
@@ -67,21 +67,6 @@ static void prefetch_pairs(const StepContext *sim, const uint32_t *indices, uint
     enum { STAGES = 4, SHARE = BLOCK / STAGES };
     for (uint32_t i = stage * SHARE; i < min_u32((stage + 1) * SHARE, count); i++)
         prefetch_pair(sim, &sim->dynamics->pairs.items[indices[i]]);
-}
-
-// Whether a contact could close by as much as would have even the largest island solved again: see audit_contacts.
-static bool is_hard_blow(const StepContext *sim, const Renewal *renewal) {
-    float radius = renewal->rigid->inner_radius, a = renewal->a->mass, b = renewal->b->mass;
-    if (a > 0) radius = min_f(radius, rigid_of(sim, renewal->pair->a)->inner_radius);
-    float depth = min_f(radius, MAX_LENIENCY * MAX_CONTACT_DEPTH);
-    bool uneven = a > 0 && max_f(a, b) > UNEVEN_MASS_RATIO * min_f(a, b);
-    return renewal->approach.distance + renewal->approach.rotation > (uneven ? depth / 4 : depth);
-}
-
-static void note_hard_blows(const StepContext *sim, Renewal *const *renewals, uint32_t count) {
-    if (sim->dynamics->awake.count < MIN_STREAMED_BODIES) return;
-    for (uint32_t i = 0; i < count; i++)
-        if (is_hard_blow(sim, renewals[i])) shared_store(&sim->dynamics->work.has_hard_blow, true);
 }
 
 // For up to BLOCK pairs, after which come `later` more.
