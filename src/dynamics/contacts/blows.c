@@ -17,7 +17,7 @@ static bool is_hard_blow(const StepContext *sim, const Renewal *renewal) {
 }
 
 void note_hard_blows(const StepContext *sim, Renewal *const *renewals, uint32_t count) {
-    if (sim->dynamics->awake.count < MIN_STREAMED_BODIES) return;
+    if (sim->dynamics->awake.count < MIN_STREAMED_BODIES || shared_load(&sim->dynamics->work.has_hard_blow)) return;
     for (uint32_t i = 0; i < count; i++)
         if (is_hard_blow(sim, renewals[i])) shared_store(&sim->dynamics->work.has_hard_blow, true);
 }

@@ -26,8 +26,14 @@ typedef struct PairSearch {
 } PairSearch;
 
 static void flush_keys(PairSearch *finder) {
-    Workspace *work = &finder->search->sim->dynamics->work;
-    finder->count = drop_known_pairs(finder->search->sim->dynamics, finder->keys, finder->count);
+    const StepContext *sim = finder->search->sim;
+    Workspace *work = &sim->dynamics->work;
+    uint32_t wanted = 0;
+    for (const uint64_t *key = finder->keys; key < finder->keys + finder->count; key++) {
+        finder->keys[wanted] = *key;
+        wanted += pair_is_wanted(sim, (uint32_t)(*key >> 32), (uint32_t)*key);
+    }
+    finder->count = drop_known_pairs(sim->dynamics, finder->keys, wanted);
     if (finder->count == 0) return;
     uint32_t first = shared_add(&finder->search->found, finder->count);
     if ((uint64_t)first + finder->count <= work->keys.capacity)
@@ -55,7 +61,9 @@ static bool consider_partners(void *context, const uint32_t *bodies, uint32_t co
         uint32_t other = fresh[i];
         // Where both moved, the lower one speaks for the two.
         if (space->moved_slots.items[other] != NO_INDEX && other < finder->body && !is_crowded(sim, other)) continue;
-        if (pair_is_wanted(sim, finder->body, other)) finder->keys[finder->count++] = pair_key(finder->body, other);
+        finder->keys[finder->count++] = pair_key(finder->body, other);
+        prefetch_bytes(space_body(space, other), offsetof(Body, type), offsetof(Body, mask), false);
+        PREFETCH(&rigid_of(sim, other)->first_pair);
     }
     return true;
 }

@@ -35,8 +35,9 @@ void describe_islands(const StepContext *sim) {
         work->islands.items[slot].mass = work->islands.items[slot].blow = work->islands.items[slot].span = 0;
         if (!kinematics && !island_of(work, slot)->refinement) continue;
         const Body *body = space_body(sim->space, dynamics->awake.items[slot]);
-        island_of(work, slot)->mass +=
-            body->type == THUD_CHARACTER ? 1 / v3_max_component(body->inverse_mass) : body->mass;
+        island_of(work, slot)->mass += sim->space->proxies.count && body->type == THUD_CHARACTER
+                                           ? 1 / v3_max_component(body->inverse_mass)
+                                           : body->mass;
     }
     if (kinematics && dynamics->joint_count) measure_blows(sim);
     for (uint32_t slot = 0; work->ambients.count && slot < dynamics->awake.count; slot++)
