@@ -140,6 +140,7 @@ void dynamics_add_body(const StepContext *sim, uint32_t index, const thud_body_d
     Body *body = space_body(sim->space, index);
     Rigid *rigid = renew_rigid(dynamics, index, def);
     if (body->type == THUD_DYNAMIC) {
+        if (rigid->first_pair == NO_INDEX) rigid->flags |= RIGID_CLEAR_OF_LEVEL;
         set_mass_properties(body, rigid);
         predict_motion(sim, index);
         if (body->flags & BODY_AWAKE) join_list(dynamics, &dynamics->awake, index);

@@ -121,6 +121,12 @@ static void note_rocking(const Dynamics *dynamics, const Body *body, Rigid *rigi
         rigid->flags |= RIGID_ROCKING;
 }
 
+static void restart_settling(const Body *body, Rigid *rigid) {
+    rigid->settling_position = body->centre;
+    rigid->settling_rotation = body->transform.rotation;
+    rigid->settling_seconds = rigid->settling_path = 0;
+}
+
 // Watches a body for SETTLED_SECONDS at a time. It stays settled until it strays, or moves much faster than it did.
 static void time_settling(const Dynamics *dynamics, const Body *body, Rigid *rigid, float speed, float seconds) {
     Vec3 turn = quat_vector(quat_mul(body->transform.rotation, quat_inverse(rigid->settling_rotation)));
@@ -143,16 +149,19 @@ static void time_settling(const Dynamics *dynamics, const Body *body, Rigid *rig
         rigid->flags = trembles ? rigid->flags | RIGID_TREMBLING : rigid->flags & ~(uint32_t)RIGID_TREMBLING;
         restarts = true;
     }
-    if (restarts) {
-        rigid->settling_position = body->centre;
-        rigid->settling_rotation = body->transform.rotation;
-        rigid->settling_seconds = rigid->settling_path = 0;
-    }
+    if (restarts) restart_settling(body, rigid);
     rigid->settling_seconds += seconds;
 }
 
 bool time_rest(const Dynamics *dynamics, const Body *body, Rigid *rigid, const BodyMotion *motion, bool driven,
                float seconds) {
+    // Most bodies that are awake are plainly moving, and all that follows would come to this.
+    if (v3_length_squared(body->velocity) > 1.01F * ROCKING_SPEED * ROCKING_SPEED) {
+        restart_rest(rigid);
+        restart_settling(body, rigid);
+        rigid->settling_seconds = seconds;
+        return false;
+    }
     float speed = v3_length(body->velocity) + v3_length(body->angular_velocity) * rigid->outer_radius;
     speed = driven ? FLT_MAX : max_f(speed, (v3_length(motion->translation) + motion->rotation) / seconds);
     rigid->still_seconds = speed < STILL_SPEED ? min_f(rigid->still_seconds + seconds, STILL_SECONDS) : 0;

@@ -73,7 +73,7 @@ static void guard_run(void *context, uint32_t begin, uint32_t end, uint32_t work
         bool deflected = results[*slot].flags & RESULT_DEFLECTED;
         if (deflected || !pairs_can_clear(sim, index))
             guard_against_level(sim, *slot, deflected);
-        else if (first != NO_INDEX)
+        else if (first != NO_INDEX && !(rigid_of(sim, index)->flags & RIGID_CLEAR_OF_LEVEL))
             ends[walks++] = fetch_pair_end(dynamics, first);
     }
     guard_unless_clear(sim, ends, walks);

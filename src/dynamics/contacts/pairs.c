@@ -90,6 +90,7 @@ void pair_create(const StepContext *sim, uint32_t a, uint32_t b) {
     list_insert(dynamics->pair_ends.items, &rigid_of(sim, b)->first_pair, 2 * index + 1);
     rigid_of(sim, a)->pair_count++;
     rigid_of(sim, b)->pair_count++;
+    if (flags != PAIR_BOTH_DYNAMIC) rigid_of(sim, b)->flags &= ~(uint32_t)RIGID_CLEAR_OF_LEVEL;
     set_bit(&dynamics->awake_pairs, index);
 }
 
@@ -107,6 +108,15 @@ void report_parting(const StepContext *sim, const Pair *pair) {
                      &(Touch){.a = pair->a, .b = pair->b, .feature_a = NO_INDEX, .feature_b = NO_INDEX});
 }
 
+// It gives up on a long list, so that removing all of one takes linear time.
+static void note_if_clear_of_level(const Dynamics *dynamics, Rigid *rigid) {
+    enum { MAX_PAIRS_TO_WALK = 32 };
+    if (rigid->pair_count > MAX_PAIRS_TO_WALK) return;
+    for (uint32_t end = rigid->first_pair; end != NO_INDEX; end = dynamics->pair_ends.items[end].next)
+        if (!(dynamics->pairs.items[end / 2].flags & PAIR_BOTH_DYNAMIC)) return;
+    rigid->flags |= RIGID_CLEAR_OF_LEVEL;
+}
+
 void pair_destroy(const StepContext *sim, uint32_t index) {
     Dynamics *dynamics = sim->dynamics;
     Pair *pair = &dynamics->pairs.items[index];
@@ -117,6 +127,7 @@ void pair_destroy(const StepContext *sim, uint32_t index) {
     list_remove(dynamics->pair_ends.items, &rigid_of(sim, pair->b)->first_pair, 2 * index + 1);
     rigid_of(sim, pair->a)->pair_count--;
     rigid_of(sim, pair->b)->pair_count--;
+    if (!(pair->flags & PAIR_BOTH_DYNAMIC)) note_if_clear_of_level(dynamics, rigid_of(sim, pair->b));
     clear_bit(&dynamics->awake_pairs, index);
     *pair = (Pair){.a = NO_INDEX, .b = dynamics->free_pair, .contact = NO_INDEX};
     dynamics->free_pair = index;

@@ -79,7 +79,7 @@ typedef struct JointRowBits {
 
 // The parts of a joint block that are not worth doing wide.
 INTERNAL void load_joint_options(const Solver *solver, JointBlock *block, JointRowBits *bits);
-INTERNAL void store_joint_impulses(const Solver *solver, const JointBlock *block);
+INTERNAL void note_broken_joints(const Solver *solver, const JointBlock *block);
 
 // Each runs the solver's present pass over a partition's joints of its kind.
 DECLARE_WIDE(void, solve_point_joints, (const Solver *solver, const Partition *partition));

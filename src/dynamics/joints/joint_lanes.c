@@ -72,35 +72,11 @@ void load_joint_options(const Solver *solver, JointBlock *block, JointRowBits *b
     for (uint32_t lane = 0; options && lane < BLOCK; lane++) load_strength_and_drive(solver, tags[lane], block, lane);
 }
 
-static void store_driven_impulses(const Solver *solver, const JointBlock *block, uint32_t lane) {
+void note_broken_joints(const Solver *solver, const JointBlock *block) {
     const Lanes *lanes = &block->lanes;
-    Joint *joint = (Joint *)lanes->records[lane];
-    if (lanes->limits >> CONE_ROW) joint->cone_impulse = block->driven[CONE_ROW].high[lane] * solver->multiple;
-    for (uint32_t left = driven_rows(lanes) & ALL_ROWS; left; left &= left - 1) {
-        uint32_t d = lowest_bit(left);
-        const DrivenRow *row = &block->driven[d];
-        AxisImpulses *impulses = &joint->axis_impulses[d];
-        if (lanes->motors >> d & 1) impulses->motor = row->motor[lane] * solver->multiple;
-        if (lanes->springs >> d & 1) impulses->spring = row->spring[lane] * solver->multiple;
-        if (!(lanes->limits >> d & 1)) continue;
-        impulses->low = row->low[lane] * solver->multiple;
-        impulses->high = row->high[lane] * solver->multiple;
-    }
-}
-
-void store_joint_impulses(const Solver *solver, const JointBlock *block) {
-    const Lanes *lanes = &block->lanes;
-    float rate = 1 / solver->sim->step.seconds;
     for (uint32_t left = accepted_lanes(lanes); left; left &= left - 1) {
         uint32_t lane = lowest_bit(left);
-        Joint *joint = (Joint *)lanes->records[lane];
-        for (uint32_t row = 0; row < JOINT_ROWS; row++)
-            joint->impulses[row] = block->impulses[row][lane] * solver->multiple;
-        store_driven_impulses(solver, block, lane);
-        joint->force = v3_scale(lane_vector(block->anchors.total, lane), rate);
-        joint->torque = v3_scale(lane_vector(block->total_torque, lane), rate);
-        joint->coordinate = block->twist[lane];
-        if ((lanes->options & LANES_BREAK) && block->broken[lane] > 0 && joint_is_breakable(joint))
+        if (block->broken[lane] > 0 && joint_is_breakable((const Joint *)lanes->records[lane]))
             mark_joint_broken(solver, lanes->constraints[lane]);
     }
 }

@@ -2,6 +2,7 @@
 // neither sags nor shakes.
 #include "dynamics/joints/joint_audit.inl"
 #include "dynamics/joints/joint_settings.inl"
+#include "dynamics/joints/joint_store.inl"
 #include "dynamics/solver/energy.h"
 
 // The impulse on b and the angular one about the anchor, from impulses along the rows.
@@ -299,7 +300,7 @@ void WIDE(solve_joints)(const Solver *solver, const Partition *partition) {
         JointBlock *block = &blocks[solver->backwards ? count - 1 - i : i];
         if (solver->lookahead) fetch_next_records(solver->lookahead);
         if (solver->pass == PASS_FINISH)
-            store_joint_impulses(solver, block);
+            store_joints(solver, block);
         else
             run_joint_block(solver, block, &blocks[min_u32(i + 1, count - 1)].lanes);
     }
