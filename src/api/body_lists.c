@@ -26,7 +26,8 @@ size_t thud_world_moved_bodies(const thud_world *world, thud_body *bodies, size_
     if (changes->all_since || changes->all_during) return thud_world_bodies(world, bodies, capacity);
     BodyList list = {&world->space, bodies, capacity, 0};
     for (uint32_t i = 0; i < world->dynamics.awake.count; i++) list_body(&list, world->dynamics.awake.items[i]);
-    for (uint32_t word = 0; (changes->any_since || changes->any_during) && word < changes->since.count; word++) {
+    WordSpan span = spans_joined(changes->span_since, changes->span_during);
+    for (uint32_t word = span.first; word < span.end; word++) {
         for (uint32_t bits = changes->since.items[word] | changes->during.items[word]; bits; bits &= bits - 1) {
             uint32_t index = 32 * word + lowest_bit(bits);
             const Body *body = index < world->space.bodies.count ? space_body(&world->space, index) : NULL;

@@ -17,17 +17,19 @@ typedef struct Trapezoid {
     int32_t begin, end, begin_slope, end_slope;
 } Trapezoid;
 
+static uint32_t place_at(const Band *band, int32_t at) {
+    return band->backwards ? band->wave->places - 1 - (uint32_t)at : (uint32_t)at;
+}
+
 static void sweep_trapezoid(const Band *band, Trapezoid shape, uint32_t worker) {
     const Wavefront *wave = band->wave;
-    int32_t turns = (int32_t)band->turns;
-    for (int32_t front = shape.begin; front < shape.end + (turns - 1) * (shape.end_slope + 1); front++) {
-        for (int32_t lag = 0; lag < turns; lag++) {
-            int32_t at = front - lag;
-            if (at < shape.begin + lag * shape.begin_slope || at >= shape.end + lag * shape.end_slope) continue;
-            uint32_t place = band->backwards ? wave->places - 1 - (uint32_t)at : (uint32_t)at,
-                     turn = band->first_turn + (uint32_t)lag;
-            if ((place + turn) % 2) wave->take(wave->context, place, turn, worker);
-        }
+    int32_t turns = (int32_t)band->turns, first_lag = 0;
+    // Only every other front has turns to take.
+    int32_t front = shape.begin + (int32_t)((place_at(band, shape.begin) + band->first_turn + 1) % 2);
+    for (; front < shape.end + (turns - 1) * (shape.end_slope + 1); front += 2) {
+        while (front - first_lag >= shape.end + first_lag * shape.end_slope) first_lag++;
+        for (int32_t lag = first_lag; lag < turns && front - lag >= shape.begin + lag * shape.begin_slope; lag++)
+            wave->take(wave->context, place_at(band, front - lag), band->first_turn + (uint32_t)lag, worker);
     }
 }
 
