@@ -6,7 +6,7 @@
 
 // The stream for the LEB128 number after local.get, local.set, local.tee and i32.const. Nothing is parsed: where such
 // a byte is no opcode, the split is as easily undone.
-const STREAM_AFTER = Array.from({ length: 256 }, (_, byte) => ({ 0x20: 1, 0x21: 1, 0x22: 1, 0x41: 2 })[byte] ?? 0);
+const STREAM_AFTER = Array.from({ length: 256 }, (_, byte) => ({ 0x20: 1, 0x21: 2, 0x22: 2, 0x41: 3 })[byte] ?? 0);
 
 const FIRST_PREFIX = "(".charCodeAt(0);
 const FIRST_DIGIT = FIRST_PREFIX + 3;
@@ -28,7 +28,7 @@ export function embed(bytes) {
     spellings[byte] = (page ? String.fromCharCode(FIRST_PREFIX + page - 1) : "") + digit;
     byteOfCode[128 * page + digit.charCodeAt(0)] = byte;
   });
-  const streams = [[], [], []];
+  const streams = [[], [], [], []];
   let stream = 0;
   for (const byte of bytes) {
     streams[stream].push(spellings[byte]);
