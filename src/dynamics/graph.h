@@ -66,6 +66,11 @@ static inline void leave_list(Dynamics *dynamics, uint32_t body) {
     dynamics->slots.items[body] = NO_INDEX;
 }
 
+static inline void prefetch_contact(const Dynamics *dynamics, uint32_t id) {
+    prefetch_bytes(&dynamics->contacts.items[id], 0, sizeof(Contact) - 1, true);
+    PREFETCH_TO_WRITE(&dynamics->contact_tags.items[id]);
+}
+
 // The body at the far end.
 static inline uint32_t pair_partner(const Dynamics *dynamics, uint32_t end) {
     const Pair *pair = &dynamics->pairs.items[end / 2];

@@ -4,7 +4,7 @@
 #include "dynamics/graph.h"
 #include "dynamics/stages.h"
 
-enum { STEPS_BETWEEN_SORTS = 32, STILL_STEPS_BETWEEN_SORTS = 256, UNSORTED_RUN = 32 };
+enum { STEPS_BETWEEN_SORTS = 32, STILL_STEPS_BETWEEN_SORTS = 256, UNSORTED_RUN = 32, SWAPS_AHEAD = 8 };
 // Fewer stay in the cache with all their pairs, in any order.
 enum { MANY_BODIES = 2048 };
 
@@ -77,14 +77,23 @@ static Shuffle shuffle_of(Workspace *work, const uint32_t *bits, uint32_t words)
     return shuffle;
 }
 
-ALWAYS_INLINE void run_shuffle(Dynamics *dynamics, Shuffle shuffle, void (*swap)(Dynamics *, uint32_t, uint32_t)) {
+// A scout runs ahead along each cycle of moves, and fetches the records.
+ALWAYS_INLINE void run_shuffle(Dynamics *dynamics, Shuffle shuffle, void (*fetch)(const Dynamics *, uint32_t),
+                               void (*swap)(Dynamics *, uint32_t, uint32_t)) {
     for (uint32_t i = 0; i < shuffle.count; i++) {
-        for (uint32_t at = shuffle.places[i], to; (to = shuffle.moves[at]) != at;) {
+        uint32_t at = shuffle.places[i], scout = shuffle.moves[at], lead = 0;
+        for (uint32_t to; (to = shuffle.moves[at]) != at; lead--) {
+            for (; lead < SWAPS_AHEAD && scout != at; lead++, scout = shuffle.moves[scout]) fetch(dynamics, scout);
             swap(dynamics, at, to);
             shuffle.moves[at] = shuffle.moves[to];
             shuffle.moves[to] = to;
         }
     }
+}
+
+ALWAYS_INLINE void fetch_pair_to_swap(const Dynamics *dynamics, uint32_t index) {
+    PREFETCH_TO_WRITE(&dynamics->pairs.items[index]);
+    PREFETCH_TO_WRITE(&dynamics->pair_ends.items[2 * (size_t)index]);
 }
 
 static void swap_pairs(Dynamics *dynamics, uint32_t a, uint32_t b) {
@@ -138,7 +147,7 @@ static Shuffle sort_awake_pairs(Dynamics *dynamics) {
         *move = shuffle.places[starts[*move]++];
     }
     for (uint32_t i = 0; i < shuffle.count; i++) rename_ends(dynamics, shuffle, shuffle.places[i]);
-    run_shuffle(dynamics, shuffle, swap_pairs);
+    run_shuffle(dynamics, shuffle, fetch_pair_to_swap, swap_pairs);
     return shuffle;
 }
 
@@ -158,7 +167,7 @@ static void sort_awake_contacts(Dynamics *dynamics, Shuffle pairs) {
                 *link = shuffle.moves[id] = shuffle.places[taken++];
         }
     }
-    run_shuffle(dynamics, shuffle, swap_contacts);
+    run_shuffle(dynamics, shuffle, prefetch_contact, swap_contacts);
 }
 
 void reorder_awake_records(const StepContext *sim) {

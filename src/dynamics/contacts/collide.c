@@ -22,11 +22,6 @@ typedef struct Collider {
     Atomic constraints, taken, released;
 } Collider;
 
-static void prefetch_contact(const Dynamics *dynamics, uint32_t id) {
-    prefetch_bytes(&dynamics->contacts.items[id], 0, sizeof(Contact) - 1, true);
-    PREFETCH_TO_WRITE(&dynamics->contact_tags.items[id]);
-}
-
 static void release_contact(Collider *collider, uint32_t id) {
     collider->sim->dynamics->work.released_contacts.items[shared_add(&collider->released, 1)] = id;
 }

@@ -101,8 +101,10 @@ void load_bodies(const Solver *solver, const Partition *partition) {
     SolverBody *loaded = partition->bodies;
     for (uint32_t i = 0; i < group.member_count; i++, loaded++) {
         if (i + BODIES_AHEAD < group.member_count) {
-            uint32_t later = awake[slots[i + BODIES_AHEAD]];
-            fetch_body_to_load(&bodies[later], &rigids[later], own.jointed);
+            uint32_t later = slots[i + BODIES_AHEAD];
+            fetch_body_to_load(&bodies[awake[later]], &rigids[awake[later]], own.jointed);
+            PREFETCH_TO_WRITE(&members[later]);
+            PREFETCH_TO_WRITE(&results[later].flags);
         }
         uint32_t slot = slots[i], index = awake[slot];
         const Body *body = &bodies[index];
