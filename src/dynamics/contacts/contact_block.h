@@ -6,7 +6,7 @@
 #include "dynamics/solver/solver.h"
 
 typedef struct PointRows {
-    float closing[BLOCK], normal_impulse[BLOCK], separation[BLOCK], first_separation[BLOCK];
+    float normal_impulse[BLOCK], separation[BLOCK], first_separation[BLOCK];
     float mass[BLOCK], compliance[BLOCK]; // both allow for softness: the speed that a unit impulse gives way by
     float x[BLOCK], y[BLOCK], reach[BLOCK], pivot[BLOCK];
 } PointRows;
@@ -14,10 +14,11 @@ typedef struct PointRows {
 // In the order of use, so that a block of single points can end early.
 typedef struct ContactBlock {
     Lanes lanes;
+    float closing[CONTACT_POINTS][BLOCK], restitution[BLOCK], max_impulse[BLOCK]; // few substeps need these
     Side a, b;
     float normal[3][BLOCK], tangent[3][BLOCK];
     float friction[BLOCK], friction_impulses[2][BLOCK], friction_mass[BLOCK], slip_from_normal[2][BLOCK];
-    float impulse[BLOCK], restitution[BLOCK], max_impulse[BLOCK];
+    float impulse[BLOCK];
     PointRows points[CONTACT_POINTS];
     float lower[6][BLOCK]; // with the pivots, the points' mass matrix as L D L^T
     float twist[BLOCK], twist_mass[BLOCK], twist_from_normal[3][BLOCK], slip_from_angular[2][3][BLOCK];

@@ -13,9 +13,15 @@ typedef struct ContactForm {
     bool two_sided;
 } ContactForm;
 
+// Fetches only what a substep uses, of a later block that is taken to be like this one.
 ALWAYS_INLINE void fetch_contact_rows(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form,
                                       uint32_t part) {
-    fetch_later_blocks(solver, &block->lanes, contact_block_bytes(form.points), lane, part);
+    if (!solver->cold) return;
+    size_t bytes = contact_block_bytes(form.points),
+           end = form.points > 1 ? offsetof(ContactBlock, rolling_resistance) : bytes;
+    const char *later = (const char *)block + (form.points > 1 ? 1 : 2) * bytes;
+    if (part == 0 && lane == 0) prefetch_bytes(later, 0, offsetof(Lanes, records) - CACHE_LINE, false);
+    fetch_part_of_rows(later + offsetof(ContactBlock, a), end - offsetof(ContactBlock, a), lane, part);
 }
 
 ALWAYS_INLINE Wide4 four_of(const Wide *each) { return (Wide4){each[0], each[1], each[2], each[3]}; }

@@ -83,7 +83,7 @@ static void set_kinematic_strength(const Solver *solver, ContactBlock *block) {
         if (lane >= lanes->count || !is_pushed_by_kinematic(lanes->constraints[lane])) continue;
         const Body *mover = body_of_side(solver, lanes, 0, lane), *pushed = body_of_side(solver, lanes, 1, lane);
         float closing = 0;
-        for (uint32_t i = 0; i < lanes->points; i++) closing = max_f(closing, block->points[i].closing[lane]);
+        for (uint32_t i = 0; i < lanes->points; i++) closing = max_f(closing, block->closing[i][lane]);
         float island_mass = island_of(&solver->sim->dynamics->work, lanes->constraints[lane]->b)->mass;
         block->max_impulse[lane] = pushed->mass * closing + island_mass * MAX_KINEMATIC_ACCELERATION * solver->seconds;
         solver->sim->dynamics->work.results.items[lanes->constraints[lane]->b].work +=
@@ -200,7 +200,7 @@ ALWAYS_INLINE void set_contact_masses(const Solver *solver, ContactBlock *block,
 
 ALWAYS_INLINE void fetch_next_contacts(const Solver *solver, const ContactBlock *block, const Lanes *next,
                                        uint32_t lane, ContactForm form, uint32_t part) {
-    fetch_contact_rows(solver, block, lane, form, part);
+    fetch_later_blocks(solver, &block->lanes, contact_block_bytes(form.points), lane, part);
     fetch_sources(next, 0, sizeof(Contact) - 1, lane, part);
 }
 
@@ -211,7 +211,7 @@ ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, c
     WideAxes axes = contact_axes(block, lane);
     Wide3 speeds = normal_coordinates(axes, first);
     UNROLL for (uint32_t i = 0; i < form.points; i++)
-        SET_ROW(points[i].closing, w_negate(at_point(block, lane, form, i, speeds)));
+        SET_ROW(closing[i], w_negate(at_point(block, lane, form, i, speeds)));
     fetch_next_contacts(solver, block, next, lane, form, 1);
     set_contact_masses(solver, block, lane, form, axes);
     fetch_next_contacts(solver, block, next, lane, form, 2);

@@ -124,7 +124,7 @@ static bool bounce_lanes(const Solver *solver, ContactBlock *block, uint32_t lan
         lack[i] = w_add(closing, leaving_speed(solver, block, lane, closing, separation, gained));
         mass[i] = w_select(hit, w_div(ROW(points[i].mass), w_splat(solver->contact.mass_scale)), w_zero());
         until = w_select(hit, w_min(w_div(separation, closing), until), until);
-        SET_ROW(points[i].closing, w_select(hit, w_max(closing, ROW(points[i].closing)), ROW(points[i].closing)));
+        SET_ROW(closing[i], w_select(hit, w_max(closing, ROW(closing[i])), ROW(closing[i])));
         w_store(rows->min_speeds[i] + lane, w_select(hit, w_sub(lack[i], closing), w_splat(-NO_SEPARATION)));
         total = w_add(total, mass[i]);
     }

@@ -6,7 +6,7 @@
 
 // A point that the solver stopped, even if something else has since lifted it.
 ALWAYS_INLINE Mask point_was_hit(const Solver *solver, const ContactBlock *block, uint32_t lane, uint32_t i) {
-    Wide reach = w_mul(w_max(ROW(points[i].closing), w_zero()), w_splat(solver->sim->step.seconds + solver->seconds));
+    Wide reach = w_mul(w_max(ROW(closing[i]), w_zero()), w_splat(solver->sim->step.seconds + solver->seconds));
     return w_less(ROW(points[i].first_separation), w_add(reach, w_splat(TOUCH_ENDS)));
 }
 
@@ -77,7 +77,7 @@ ALWAYS_INLINE void store_contacts(const Solver *solver, ContactBlock *block, uin
         normal_impulses[i] = i < form.points ? w_mul(ROW(points[i].normal_impulse), multiple) : w_zero();
         least = w_min(least, separations[i]);
         if (i < form.points)
-            closing = w_max(closing, w_select(point_was_hit(solver, block, lane, i), ROW(points[i].closing), w_zero()));
+            closing = w_max(closing, w_select(point_was_hit(solver, block, lane, i), ROW(closing[i]), w_zero()));
     }
     Wide3 rolling = {w_zero(), w_zero(), closing};
     Wide resistance = w_zero();

@@ -7,16 +7,19 @@
 
 enum { FETCH_PARTS = 4, FETCH_AHEAD = 3072 };
 
+// Each register of a block takes its share of each part.
+ALWAYS_INLINE void fetch_part_of_rows(const char *rows, size_t bytes, uint32_t lane, uint32_t part) {
+    const size_t registers = BLOCK / LANES, lines = (bytes / CACHE_LINE + registers - 1) / registers;
+    const char *first = rows + CACHE_LINE * lines * (lane / LANES);
+    UNROLL_FULLY for (size_t i = lines * part / FETCH_PARTS; i < lines * (part + 1) / FETCH_PARTS; i++)
+        PREFETCH_FOR_LATER(first + i * CACHE_LINE);
+}
+
 // Blocks lie one after another, so each fetches as many bytes as it has, from further on.
 ALWAYS_INLINE void fetch_later_blocks(const Solver *solver, const Lanes *lanes, size_t bytes, uint32_t lane,
                                       uint32_t part) {
-    if (!solver->cold) return;
-    const size_t registers = BLOCK / LANES, lines = (bytes / CACHE_LINE + registers - 1) / registers;
     ptrdiff_t ahead = (ptrdiff_t)bytes + FETCH_AHEAD;
-    const char *first =
-        (const char *)lanes + (solver->backwards ? -ahead : ahead) + CACHE_LINE * lines * (lane / LANES);
-    UNROLL_FULLY for (size_t i = lines * part / FETCH_PARTS; i < lines * (part + 1) / FETCH_PARTS; i++)
-        PREFETCH_FOR_LATER(first + i * CACHE_LINE);
+    if (solver->cold) fetch_part_of_rows((const char *)lanes + (solver->backwards ? -ahead : ahead), bytes, lane, part);
 }
 
 // What preparing the next block reads: these bytes of its records.
