@@ -9,7 +9,7 @@
 #include "dynamics/solver/constraint_list.h"
 #include "dynamics/stages.h"
 
-enum { SPARE_CONTACTS = 32 };
+enum { SPARE_CONTACTS = 32, FETCH_STAGES = 4 };
 // A few pairs can be most of a step, as with large compounds. Where there are too few runs to go round, the workers
 // share each run, this many pairs at a time.
 enum { SHARED_PAIRS = 4 };
@@ -59,7 +59,7 @@ static void prefetch_pair(const StepContext *sim, const Pair *pair) {
 
 // A processor drops requests that come in a crowd, so each stage of a block asks for a part of the next one's records.
 static void prefetch_pairs(const StepContext *sim, const uint32_t *indices, uint32_t count, uint32_t stage) {
-    enum { STAGES = 4, SHARE = BLOCK / STAGES };
+    enum { SHARE = BLOCK / FETCH_STAGES };
     for (uint32_t i = stage * SHARE; i < min_u32((stage + 1) * SHARE, count); i++)
         prefetch_pair(sim, &sim->dynamics->pairs.items[indices[i]]);
 }
@@ -106,6 +106,8 @@ typedef struct StalePairs {
 static void update_stale_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const StalePairs *stale = context;
+    for (uint32_t stage = 0; stage < FETCH_STAGES; stage++)
+        prefetch_pairs(stale->collider->sim, stale->indices + begin, end - begin, stage);
     for (uint32_t first = begin; first < end; first += BLOCK) {
         uint32_t count = min_u32(end - first, BLOCK);
         update_contacts(stale->collider, stale->indices + first, count, end - first - count);

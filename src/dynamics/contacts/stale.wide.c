@@ -6,8 +6,8 @@
 #include "dynamics/solver/rigid_math.wide.h"
 
 enum { PAIR_ROW = PAIRS_IN_RUN + LANES };
-// In pairs and in registers of them: how soon their records are asked for.
-enum { MOTIONS_AHEAD = 64, REGISTERS_AHEAD = 4 };
+// In pairs: how soon their bodies' motions are asked for.
+enum { MOTIONS_AHEAD = 64 };
 
 // How a kinematic body or a character moved in the last step, and will in the next.
 typedef struct MoverTravel {
@@ -248,11 +248,12 @@ uint32_t WIDE(drop_separated_pairs)(const StepContext *sim, uint32_t *stale, uin
         loose += (uint32_t)(pair->contact == NO_INDEX) & (pair->flags == PAIR_BOTH_DYNAMIC);
     }
     if (loose == 0) return count;
-    PairRows rows[REGISTERS_AHEAD];
-    for (uint32_t first = 0, turn = 0, pointed = 0; first < loose;
-         first += LANES, turn = (turn + 1) % REGISTERS_AHEAD) {
-        for (; pointed < min_u32(first + REGISTERS_AHEAD * LANES, loose); pointed += LANES)
-            point_at_pairs(sim, stale, places + pointed, loose - pointed, &rows[pointed / LANES % REGISTERS_AHEAD]);
+    // Each register's records are on their way while the one before is tested.
+    PairRows rows[2];
+    point_at_pairs(sim, stale, places, loose, &rows[0]);
+    for (uint32_t first = 0, turn = 0; first < loose; first += LANES, turn ^= 1) {
+        if (first + LANES < loose)
+            point_at_pairs(sim, stale, places + first + LANES, loose - first - LANES, &rows[!turn]);
         float slacks[LANES];
         uint32_t real = (uint32_t)((1ULL << min_u32(loose - first, LANES)) - 1);
         uint32_t parted = 0, bits = separated_lanes(&rows[turn], steps_ahead(sim), slacks, &parted) & real;
