@@ -25,7 +25,8 @@ static size_t lay_out_bodies(Group *group, size_t at) {
 }
 
 // Groups that are `window` apart share their memory. Gives where the last ends.
-static size_t lay_out_job(Group *groups, uint32_t count, uint32_t window, size_t (*lay_out)(Group *, size_t), size_t at) {
+static size_t lay_out_job(Group *groups, uint32_t count, uint32_t window, size_t (*lay_out)(Group *, size_t),
+                          size_t at) {
     for (uint32_t first = 0; first < min_u32(window, count); first++) {
         size_t start = at;
         for (uint32_t i = first; i < count; i += window) {
@@ -45,7 +46,8 @@ bool has_joint_blocks(const Workspace *work, const Job *job) {
 void measure_job(Workspace *work, Job *job, uint32_t window) {
     Group *groups = work->groups.items + job->first_group;
     job->body_count = (uint32_t)lay_out_job(groups, job->group_count, window, lay_out_bodies, 0);
-    size_t body_bytes = sizeof(SolverBody) + sizeof(SolverExternals) + sizeof(SolverStart) + job->jointed * sizeof(SolverPose);
+    size_t body_bytes =
+        sizeof(SolverBody) + sizeof(SolverExternals) + sizeof(SolverStart) + job->jointed * sizeof(SolverPose);
     job->byte_count = lay_out_job(groups, job->group_count, window, lay_out_group, job->body_count * body_bytes);
 }
 

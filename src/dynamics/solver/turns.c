@@ -50,7 +50,7 @@ static void start_turn(Turn *turn, const JobRun *run, uint32_t place, uint32_t w
         turn->solver.bounce_scratch = turn->solver.scratch + work->articulation_bytes;
     }
     turn->body_groups = 0;
-    turn->constraints.group = NULL;
+    turn->constraints.group = turn->bodies[0].group = NULL;
     if (place > 0) {
         turn->bodies[turn->body_groups++] = turn->constraints = partition_of(&groups[place - 1], run->memory);
         turn->solver.may_be_exact = may_be_exact(&groups[place - 1], job->large);
