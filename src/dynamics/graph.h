@@ -18,6 +18,8 @@ static inline bool kinematic_is_active(const Body *body) {
     return is_moving(body) || !transform_equal(&body->previous, &body->transform);
 }
 
+static inline bool masses_are_uneven(float a, float b) { return max_f(a, b) > UNEVEN_MASS_RATIO * min_f(a, b); }
+
 // How far ahead contacts must look: the last substep also stops what would arrive in the one after it.
 static inline float steps_ahead(const StepContext *sim) { return 1 + 1 / (float)sim->substeps; }
 
@@ -64,6 +66,13 @@ static inline void leave_list(Dynamics *dynamics, uint32_t body) {
     list->items[slot & ~SLOT_OF_KINEMATIC] = last;
     dynamics->slots.items[last] = slot;
     dynamics->slots.items[body] = NO_INDEX;
+}
+
+// All that the solver reads and writes of it.
+ALWAYS_INLINE void prefetch_moving_body(const Body *body, const Rigid *rigid, const BodyMotion *motion, bool to_write) {
+    prefetch_bytes(body, 0, offsetof(Body, flags), to_write);
+    prefetch_bytes(rigid, offsetof(Rigid, inverse_inertia), offsetof(Rigid, still_seconds), to_write);
+    prefetch_bytes(motion, 0, 0, to_write);
 }
 
 static inline void prefetch_contact(const Dynamics *dynamics, uint32_t id) {

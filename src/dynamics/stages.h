@@ -14,7 +14,7 @@ INTERNAL bool update_all_contacts(const StepContext *sim);
 INTERNAL bool plan_jobs(const StepContext *sim);
 INTERNAL void report_contacts(const StepContext *sim);
 
-// Now and then, puts what is awake in order of position. It changes the indices of pairs and contacts.
+// Now and then, puts what is awake in a better order. It changes the indices of pairs and contacts.
 INTERNAL bool reorder_reserve(const StepContext *sim);
 // `still` if no body has left its box in this step.
 INTERNAL bool reorder_is_due(const StepContext *sim, bool still);

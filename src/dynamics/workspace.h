@@ -134,7 +134,7 @@ enum { LARGE_ISLAND_WEIGHT = 2048 };
 typedef struct Job {
     uint32_t first_group, group_count, slab_count;
     uint32_t large;
-    uint32_t weight, island_count, member_count;
+    uint32_t weight, island_count;
     uint32_t refinement; // its islands double the substeps this many times
     uint32_t body_count;
     uint32_t jointed, support, exact;
@@ -170,6 +170,8 @@ typedef struct Island {
     bool active, rejected, newly_joined;
     bool exact; // some body of it starts the step with its joints solved exactly
 } Island;
+
+static inline bool is_large_island(const Island *island) { return island->weight >= LARGE_ISLAND_WEIGHT; }
 
 // Before a step and after it.
 typedef struct IslandEnergy {
@@ -268,6 +270,11 @@ static inline Slots slots_of_job(const Workspace *work, const Job *job) {
     const Group *first = &work->groups.items[job->first_group], *last = first + job->group_count - 1;
     return (Slots){work->group_members.items + first->first_member,
                    work->group_members.items + last->first_member + last->member_count};
+}
+
+static inline uint32_t member_count_of(const Workspace *work, const Job *job) {
+    Slots slots = slots_of_job(work, job);
+    return (uint32_t)(slots.end - slots.begin);
 }
 
 static inline Island *island_of(const Workspace *work, uint32_t slot) {

@@ -94,7 +94,7 @@ static void give_joint_to_root(const Finder *finder, uint32_t index) {
     // A heavy link is a load on the light ones that it stands on.
     float a = body_of_side(finder->solver, joint->lanes, 0, joint->lane)->mass,
           b = body_of_side(finder->solver, joint->lanes, 1, joint->lane)->mass;
-    root->has_load |= finder->solver->support == SUPPORT_CONTACT && max_f(a, b) > UNEVEN_MASS_RATIO * min_f(a, b);
+    root->has_load |= finder->solver->support == SUPPORT_CONTACT && masses_are_uneven(a, b);
 }
 
 // A bounce is answered before the substep, and a kinematic body's push is bounded over all its points.

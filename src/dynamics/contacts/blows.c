@@ -8,7 +8,7 @@ static bool is_hard_blow(const StepContext *sim, const Renewal *renewal) {
     float radius = renewal->rigid->inner_radius, a = renewal->a->mass, b = renewal->b->mass;
     if (a > 0) radius = min_f(radius, rigid_of(sim, renewal->pair->a)->inner_radius);
     float depth = min_f(radius, MAX_LENIENCY * MAX_CONTACT_DEPTH);
-    bool uneven = a > 0 && max_f(a, b) > UNEVEN_MASS_RATIO * min_f(a, b);
+    bool uneven = a > 0 && masses_are_uneven(a, b);
     float most = (uneven ? depth / 4 : depth) - renewal->approach.rotation;
     if (renewal->approach.distance <= most) return false;
     for (const Manifold *each = renewal->found.items; each < renewal->found.items + renewal->found.count; each++)

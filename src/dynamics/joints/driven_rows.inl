@@ -7,6 +7,11 @@
 #define EACH_ROW_IN(bits, row) \
     for (uint32_t left_ = (bits), (row) = 0; left_ && ((row) = lowest_bit(left_)) < DRIVEN_ROWS; left_ &= left_ - 1)
 
+// In floats, within a Joint.
+ALWAYS_INLINE size_t axis_impulses_at(uint32_t d) {
+    return FLOAT_AT(Joint, axis_impulses) + d * (sizeof(AxisImpulses) / sizeof(float));
+}
+
 // The cone's row is the sum of the swing's two, by the swing's direction.
 ALWAYS_INLINE Wide along_row(const JointBlock *block, uint32_t lane, uint32_t d, const Wide values[JOINT_ROWS]) {
     if (d != CONE_ROW) return values[d];

@@ -55,8 +55,7 @@ ALWAYS_INLINE void load_driven_row(const Solver *solver, JointBlock *block, uint
     Wide scale = w_splat(1 / solver->multiple);
     _Static_assert(FLOAT_AT(JointAxis, motor_strength) == FLOAT_AT(JointAxis, low) + 3, "they are loaded as a run");
     Wide4 axis = GATHER_AXIS(d, low),
-          impulses = w_gather4((const float *const *)lanes->records + lane,
-                               FLOAT_AT(Joint, axis_impulses) + d * (sizeof(AxisImpulses) / sizeof(float)));
+          impulses = w_gather4((const float *const *)lanes->records + lane, axis_impulses_at(d));
     SET_ROW(driven[d].motor, w_mul(impulses.x, scale));
     SET_ROW(driven[d].spring, w_mul(impulses.y, scale));
     SET_ROW(driven[d].low, w_mul(impulses.z, scale));

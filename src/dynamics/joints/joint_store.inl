@@ -9,8 +9,7 @@ ALWAYS_INLINE void store_driven_row(const Solver *solver, const JointBlock *bloc
     Wide multiple = w_splat(solver->multiple);
     Wide4 impulses = {w_mul(ROW(driven[d].motor), multiple), w_mul(ROW(driven[d].spring), multiple),
                       w_mul(ROW(driven[d].low), multiple), w_mul(ROW(driven[d].high), multiple)};
-    w_scatter4(block->lanes.records + lane, FLOAT_AT(Joint, axis_impulses) + d * (sizeof(AxisImpulses) / sizeof(float)),
-               impulses);
+    w_scatter4(block->lanes.records + lane, axis_impulses_at(d), impulses);
 }
 
 static void store_joints(const Solver *solver, const JointBlock *block) {

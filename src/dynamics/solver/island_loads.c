@@ -35,6 +35,7 @@ void describe_islands(const StepContext *sim) {
         work->islands.items[slot].mass = work->islands.items[slot].blow = work->islands.items[slot].span = 0;
         if (!kinematics && !island_of(work, slot)->refinement) continue;
         const Body *body = space_body(sim->space, dynamics->awake.items[slot]);
+        // With no proxies its type, in another cache line, need not be read.
         island_of(work, slot)->mass += sim->space->proxies.count && body->type == THUD_CHARACTER
                                            ? 1 / v3_max_component(body->inverse_mass)
                                            : body->mass;

@@ -41,7 +41,7 @@ static bool sum_islands(Workspace *work, uint32_t count) {
         Island *island = &islands[members[slot].island];
         island->weight += members[slot].weight;
         island->body_count++;
-        any_large |= island->weight >= LARGE_ISLAND_WEIGHT;
+        any_large |= is_large_island(island);
         island->support = max_u32(island->support, members[slot].support);
         uint32_t request = work->requests.items[slot];
         island->refinement = max_u32(island->refinement, request / ASKS_REFINEMENT);

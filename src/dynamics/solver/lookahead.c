@@ -37,9 +37,7 @@ void fetch_next_records(Lookahead *lookahead) {
     const Dynamics *dynamics = sim->dynamics;
     for (FetchRange part = take_step_of(&lookahead->members); part.next < part.end; part.next++) {
         uint32_t body = dynamics->awake.items[dynamics->work.group_members.items[part.next]];
-        PREFETCH(&dynamics->motions.items[body]);
-        prefetch_bytes(space_body(sim->space, body), 0, offsetof(Body, flags), false);
-        prefetch_bytes(rigid_of(sim, body), offsetof(Rigid, inverse_inertia), offsetof(Rigid, still_seconds), false);
+        prefetch_moving_body(space_body(sim->space, body), rigid_of(sim, body), &dynamics->motions.items[body], false);
     }
     for (FetchRange part = take_step_of(&lookahead->constraints); part.next < part.end; part.next++) {
         const ConstraintRef *constraint = &dynamics->work.constraints.items[part.next];

@@ -19,13 +19,14 @@ enum { JOB_WEIGHT = 512 };
 enum { EXACT_COST = 4, LONG_JOB_COST = 3 * JOB_WEIGHT / 2 };
 enum { JOB_KINDS = 2 * SUPPORT_KINDS * (MAX_REFINEMENT + 1) };
 
-static uint32_t start_job(Workspace *work, uint32_t first_slot, uint32_t refinement) {
+static uint32_t start_job(Workspace *work, uint32_t first_slot) {
+    const Island *island = &work->islands.items[first_slot];
     Job *job = &work->jobs.items[work->jobs.count];
     *job = (Job){.first_group = work->groups.count,
                  .group_count = 1,
                  .slab_count = 1,
-                 .large = work->islands.items[first_slot].weight >= LARGE_ISLAND_WEIGHT,
-                 .refinement = refinement};
+                 .large = is_large_island(island),
+                 .refinement = island->refinement};
     if (job->large) cut_into_slabs(work, first_slot, job);
     memset(work->groups.items + work->groups.count, 0, job->group_count * sizeof(Group));
     work->groups.count += job->group_count;
@@ -45,19 +46,16 @@ static void place_island(const StepContext *sim, uint32_t first_slot, uint32_t *
     Island *island = &work->islands.items[first_slot];
     island->exact |= island->newly_joined && new_joints_are_exact(island->support);
     if (island->refinement) island->refinement = refinement_of_island(sim, island);
-    uint32_t refinement = island->refinement;
-    work->has_refined_island |= refinement > 0;
-    uint32_t *open = &open_jobs[2 * (SUPPORT_KINDS * refinement + island->support) + island->exact];
-    bool large = island->weight >= LARGE_ISLAND_WEIGHT;
-    if (!large && (*open == NO_INDEX || job_is_full(&work->jobs.items[*open])))
-        *open = start_job(work, first_slot, refinement);
-    island->job = large ? start_job(work, first_slot, refinement) : *open;
+    work->has_refined_island |= island->refinement > 0;
+    uint32_t *open = &open_jobs[2 * (SUPPORT_KINDS * island->refinement + island->support) + island->exact];
+    bool large = is_large_island(island);
+    if (!large && (*open == NO_INDEX || job_is_full(&work->jobs.items[*open]))) *open = start_job(work, first_slot);
+    island->job = large ? start_job(work, first_slot) : *open;
     Job *job = &work->jobs.items[island->job];
     job->support = island->support;
     job->exact = island->exact;
     job->weight += island->weight;
     job->island_count++;
-    job->member_count += island->body_count;
 }
 
 static void place_members(const StepContext *sim, uint32_t count) {
@@ -105,7 +103,7 @@ static void sort_constraints(Workspace *work) {
 static void refine_hanging_net(const StepContext *sim, Job *job) {
     const Workspace *work = &sim->dynamics->work;
     const Group *first = &work->groups.items[job->first_group], *last = first + job->group_count - 1;
-    uint32_t bodies = job->member_count, joints = 0, holds = 0;
+    uint32_t bodies = member_count_of(work, job), joints = 0, holds = 0;
     for (uint32_t i = first->first_constraint; i < last->first_constraint + last->constraint_count; i++) {
         const ConstraintRef *constraint = &work->constraints.items[i];
         joints += constraint->kind < CONSTRAINT_FACE;

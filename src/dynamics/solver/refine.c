@@ -40,7 +40,8 @@ uint32_t refinement_of_island(const StepContext *sim, const Island *island) {
 }
 
 bool can_do_without_retry(const StepContext *sim, const Job *job) {
-    return job->large && job->member_count >= MIN_STREAMED_BODIES && !sim->dynamics->work.has_hard_blow.value;
+    const Workspace *work = &sim->dynamics->work;
+    return member_count_of(work, job) >= MIN_STREAMED_BODIES && !work->has_hard_blow.value;
 }
 
 // The topmost joints bear the weight of all those bodies, and give way between two of them.
@@ -201,7 +202,7 @@ void keep_rejected_islands(const Solver *solver, Job *job, const Partition *part
     for (uint32_t i = 0; i < group->member_count; i++)
         if (island_of(work, slots[i])->rejected) slots[kept.member_count++] = slots[i];
     *group = kept;
-    job->jointed = kept.joint_count > 0;
+    job->jointed = has_joint_blocks(work, job);
     measure_job(work, job, 1);
 }
 

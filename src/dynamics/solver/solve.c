@@ -20,7 +20,7 @@ static void run_job(const StepContext *sim, Job *job, uint32_t worker) {
     attempt_job(&run);
     if (job->streamed) return;
     for (uint32_t rejected; (rejected = reject_islands(&run.solver, job)) > 0; attempt_job(&run)) {
-        if (!job->large && rejected < work->groups.items[job->first_group].member_count) finish_accepted_islands(&run);
+        if (rejected < member_count_of(work, job)) finish_accepted_islands(&run);
         shared_store(&work->plan_is_spent, true);
         choose_retry(&run.solver, job);
         run.solver = solver_for_job(sim, job);

@@ -260,12 +260,6 @@ static void store_proxy(const StepContext *sim, uint32_t slot, const SolverBody 
     sim->dynamics->work.results.items[slot].flags = v3_length(velocity) < STILL_SPEED ? RESULT_RESTED : 0;
 }
 
-ALWAYS_INLINE void fetch_body_to_store(const Body *body, const Rigid *rigid, const BodyMotion *motion) {
-    prefetch_bytes(body, 0, offsetof(Body, flags), true);
-    prefetch_bytes(rigid, offsetof(Rigid, inverse_inertia), offsetof(Rigid, still_seconds), true);
-    PREFETCH_TO_WRITE(motion);
-}
-
 // Spare lanes repeat the last body: they read what it reads, and write what it writes.
 static void store_register(const Solver *solver, BodyRows *rows, uint32_t count) {
     for (uint32_t lane = count; lane < LANES; lane++) {
@@ -292,7 +286,7 @@ void WIDE(store_bodies)(const Solver *solver, const Partition *partition) {
     for (size_t member = 0; member < members; member++) {
         if (member + 2 * BLOCK < members) {
             uint32_t later = awake[slots[member + 2 * BLOCK]];
-            fetch_body_to_store(&bodies[later], &rigids[later], &motions[later]);
+            prefetch_moving_body(&bodies[later], &rigids[later], &motions[later], true);
         }
         uint32_t slot = slots[member], index = awake[slot];
         if (solver->leaves_rejected && island_of(&dynamics->work, slot)->rejected) continue;
