@@ -104,6 +104,10 @@ static inline uint32_t max_u32(uint32_t a, uint32_t b) { return a > b ? a : b; }
 
 // Where a table of what lies below a matrix's diagonal keeps an entry, row by row.
 ALWAYS_INLINE uint32_t below_diagonal(uint32_t row, uint32_t column) { return row * (row - 1) / 2 + column; }
+// The same for a symmetric matrix, of which the table has the diagonal too.
+ALWAYS_INLINE uint32_t lower_triangle(uint32_t row, uint32_t column) {
+    return below_diagonal(max_u32(row, column) + 1, min_u32(row, column));
+}
 
 // On WebAssembly and Arm, clang turns a compare and select into a min or max instruction, which gives a zero another
 // sign. It can't if it doesn't see where the condition came from.

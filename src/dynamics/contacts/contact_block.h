@@ -8,7 +8,7 @@
 typedef struct PointRows {
     float normal_impulse[BLOCK], separation[BLOCK], first_separation[BLOCK];
     float mass[BLOCK], compliance[BLOCK]; // both allow for softness: the speed that a unit impulse gives way by
-    float x[BLOCK], y[BLOCK], reach[BLOCK], pivot[BLOCK];
+    float x[BLOCK], y[BLOCK], reach[BLOCK];
 } PointRows;
 
 // In the order of use, so that a block of single points can end early.
@@ -20,7 +20,7 @@ typedef struct ContactBlock {
     float friction[BLOCK], friction_impulses[2][BLOCK], friction_mass[BLOCK], slip_from_normal[2][BLOCK];
     float impulse[BLOCK];
     PointRows points[CONTACT_POINTS];
-    float lower[6][BLOCK]; // with the pivots, the points' mass matrix as L D L^T
+    float point_masses[10][BLOCK]; // the impulses that give each point a speed: see lower_triangle
     float twist[BLOCK], twist_mass[BLOCK], twist_from_normal[3][BLOCK], slip_from_angular[2][3][BLOCK];
     float point_from_point[6][BLOCK];
     float rolling_resistance[BLOCK], rolling_impulses[2][BLOCK], rolling_mass[BLOCK];

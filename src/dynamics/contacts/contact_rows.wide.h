@@ -56,19 +56,32 @@ ALWAYS_INLINE Wide at_point(const ContactBlock *block, uint32_t lane, ContactFor
     return w_add_mul(w_add_mul(coordinates.x, ROW(points[i].x), coordinates.y), ROW(points[i].y), coordinates.z);
 }
 
+// In pairs, which halves the wait.
+ALWAYS_INLINE Wide sum_over_points(ContactForm form, const Wide *each) {
+    Wide sum = form.points > 1 ? w_add(each[0], each[1]) : each[0];
+    return form.points > 2 ? w_add(sum, w_add(each[2], each[3])) : sum;
+}
+
+ALWAYS_INLINE Wide least_over_points(ContactForm form, const Wide *each) {
+    Wide least = form.points > 1 ? w_min(each[0], each[1]) : each[0];
+    return form.points > 2 ? w_min(least, w_min(each[2], each[3])) : least;
+}
+
 // The normal coordinates of impulses at the points.
 ALWAYS_INLINE Wide3 sum_of_points(const ContactBlock *block, uint32_t lane, ContactForm form, const Wide *impulses) {
     if (form.points == 1) return (Wide3){impulses[0], w_zero(), w_zero()};
-    Wide3 sum = {impulses[0], w_mul(impulses[0], ROW(points[0].x)), w_mul(impulses[0], ROW(points[0].y))};
-    UNROLL for (uint32_t i = 1; i < form.points; i++) sum =
-        w3_add(sum, (Wide3){impulses[i], w_mul(impulses[i], ROW(points[i].x)), w_mul(impulses[i], ROW(points[i].y))});
-    return sum;
+    Wide along_x[CONTACT_POINTS] = {0}, along_y[CONTACT_POINTS] = {0};
+    UNROLL for (uint32_t i = 0; i < form.points; i++) {
+        along_x[i] = w_mul(impulses[i], ROW(points[i].x));
+        along_y[i] = w_mul(impulses[i], ROW(points[i].y));
+    }
+    return (Wide3){sum_over_points(form, impulses), sum_over_points(form, along_x), sum_over_points(form, along_y)};
 }
 
 ALWAYS_INLINE Wide total_normal_impulse(const ContactBlock *block, uint32_t lane, ContactForm form) {
-    Wide total = ROW(points[0].normal_impulse);
-    UNROLL for (uint32_t i = 1; i < form.points; i++) total = w_add(total, ROW(points[i].normal_impulse));
-    return total;
+    Wide impulses[CONTACT_POINTS] = {0};
+    UNROLL for (uint32_t i = 0; i < form.points; i++) impulses[i] = ROW(points[i].normal_impulse);
+    return sum_over_points(form, impulses);
 }
 
 ALWAYS_INLINE Wide3 tilting_impulse(WideAxes axes, Wide3 normal_impulse) {

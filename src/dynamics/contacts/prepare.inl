@@ -153,23 +153,51 @@ ALWAYS_INLINE Wide set_point_mass(const Solver *solver, ContactBlock *block, uin
     return soft_inverse_mass;
 }
 
+// The points' inverse mass matrix as L D L^T, with D inverted.
+typedef struct PointFactors {
+    Wide lower[CONTACT_POINTS * (CONTACT_POINTS - 1) / 2], pivots[CONTACT_POINTS];
+} PointFactors;
+
 // Four points have only three ways to move, but softness makes their matrix invertible.
-ALWAYS_INLINE void factor_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form,
-                                 WideSymmetric normal) {
+ALWAYS_INLINE PointFactors factor_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form,
+                                         WideSymmetric normal) {
+    PointFactors factors;
+    Wide *lower = factors.lower;
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         Wide3 effect = ws_apply(normal, (Wide3){w_splat(1), ROW(points[i].x), ROW(points[i].y)});
         Wide pivot = set_point_mass(solver, block, lane, i, at_point(block, lane, form, i, effect)),
              left[CONTACT_POINTS];
         UNROLL for (uint32_t k = 0; k < i; k++) {
             SET_ROW(point_from_point[below_diagonal(i, k)], left[k] = at_point(block, lane, form, k, effect));
-            UNROLL for (uint32_t m = 0; m < k; m++) left[k] =
-                w_sub_mul(left[k], left[m], ROW(lower[below_diagonal(k, m)]));
-            SET_ROW(lower[below_diagonal(i, k)], w_mul(left[k], ROW(points[k].pivot)));
-            pivot = w_sub_mul(pivot, left[k], ROW(lower[below_diagonal(i, k)]));
+            UNROLL for (uint32_t m = 0; m < k; m++) left[k] = w_sub_mul(left[k], left[m], lower[below_diagonal(k, m)]);
+            lower[below_diagonal(i, k)] = w_mul(left[k], factors.pivots[k]);
+            pivot = w_sub_mul(pivot, left[k], lower[below_diagonal(i, k)]);
         }
         // A point that is not in use is left out.
-        SET_ROW(points[i].pivot, w_select(w_less(ROW(points[i].separation), w_splat(NO_SEPARATION / 2)),
-                                          w_inverse_or_zero(pivot), w_zero()));
+        factors.pivots[i] = w_select(w_less(ROW(points[i].separation), w_splat(NO_SEPARATION / 2)),
+                                     w_inverse_or_zero(pivot), w_zero());
+    }
+    return factors;
+}
+
+// The whole inverse takes as many sums to apply as the factors do, and they don't wait for each other.
+ALWAYS_INLINE void set_point_masses(ContactBlock *block, uint32_t lane, ContactForm form, const PointFactors *factors) {
+    Wide columns[CONTACT_POINTS][CONTACT_POINTS]; // of minus L^-1, below the diagonal
+    UNROLL for (uint32_t k = 0; k < form.points; k++) {
+        Wide x[CONTACT_POINTS];
+        x[k] = factors->pivots[k];
+        UNROLL for (uint32_t i = k + 1; i < form.points; i++) {
+            Wide sum = factors->lower[below_diagonal(i, k)];
+            UNROLL for (uint32_t m = k + 1; m < i; m++) sum =
+                w_sub_mul(sum, factors->lower[below_diagonal(i, m)], columns[k][m]);
+            columns[k][i] = sum;
+            x[i] = w_mul(sum, factors->pivots[i]);
+        }
+        UNROLL for (uint32_t j = 0; j <= k; j++) {
+            Wide sum = j == k ? x[k] : w_negate(w_mul(x[k], columns[j][k]));
+            UNROLL for (uint32_t i = k + 1; i < form.points; i++) sum = w_add_mul(sum, x[i], columns[j][i]);
+            SET_ROW(point_masses[lower_triangle(k, j)], sum);
+        }
     }
 }
 
@@ -187,7 +215,8 @@ ALWAYS_INLINE void set_contact_masses(const Solver *solver, ContactBlock *block,
     WideSymmetric normal = {inverse_mass.linear.xx,    inverse_mass.angular.zz,
                             inverse_mass.angular.yy,   w_negate(inverse_mass.turning[0].z),
                             inverse_mass.turning[0].y, w_negate(inverse_mass.angular.yz)};
-    factor_points(solver, block, lane, form, normal);
+    PointFactors factors = factor_points(solver, block, lane, form, normal);
+    set_point_masses(block, lane, form, &factors);
     SET_ROW(twist_mass, w_inverse_or_zero(inverse_mass.angular.xx));
     SET_ROW3(twist_from_normal,
              (Wide3){inverse_mass.turning[0].x, w_negate(inverse_mass.angular.xz), inverse_mass.angular.xy});

@@ -9,20 +9,15 @@
 // which none does lift off.
 ALWAYS_INLINE Mask solve_points_together(const ContactBlock *block, uint32_t lane, ContactForm form, const Wide *wanted,
                                          Wide *changes) {
+    Wide impulses[CONTACT_POINTS];
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
-        changes[i] = wanted[i];
-        UNROLL for (uint32_t k = 0; k < i; k++) changes[i] =
-            w_sub_mul(changes[i], ROW(lower[below_diagonal(i, k)]), changes[k]);
+        Wide terms[CONTACT_POINTS];
+        UNROLL for (uint32_t k = 0; k < form.points; k++) terms[k] =
+            w_mul(wanted[k], ROW(point_masses[lower_triangle(i, k)]));
+        changes[i] = sum_over_points(form, terms);
+        impulses[i] = w_add(ROW(points[i].normal_impulse), changes[i]);
     }
-    Wide least = w_zero();
-    UNROLL for (uint32_t back = 0; back < form.points; back++) {
-        uint32_t i = form.points - 1 - back;
-        changes[i] = w_mul(changes[i], ROW(points[i].pivot));
-        UNROLL for (uint32_t k = i + 1; k < form.points; k++) changes[i] =
-            w_sub_mul(changes[i], ROW(lower[below_diagonal(k, i)]), changes[k]);
-        least = w_min(least, w_add(ROW(points[i].normal_impulse), changes[i]));
-    }
-    return w_equal(least, w_zero());
+    return w_greater_equal(least_over_points(form, impulses), w_zero());
 }
 
 // The speed at which a point in overlap is pushed out, less what it gives way by. With no load that is quick. Under a

@@ -47,21 +47,24 @@
 #define GATHER_POSE(solver, rows, member) w_gather4((const float *const *)(rows), POSE_AT(solver, member))
 enum { FLOATS_IN_LINE = CACHE_LINE / sizeof(float) };
 
-// `row + lane`, for a row within `rows`. All of them then share one base register. Left to itself, gcc keeps a pointer
-// to each row on the stack, which adds a tenth to a kernel.
-ALWAYS_INLINE float *row_at_lane(const void *rows, const void *row, uint32_t lane) {
-    char *base = (char *)((float *)rows + lane);
-#if defined(__GNUC__) && !defined(__clang__)
+// A row of a struct of rows, from the `lane` in scope. Left to itself, gcc keeps a pointer to each row on the stack,
+// which adds a tenth to a kernel. So it gets the struct shifted by the lane, as one base register that it cannot trace.
+#if defined(__GNUC__) && !defined(__clang__) && LANES > 1
+ALWAYS_INLINE void *shifted_to_lane(const void *rows, uint32_t lane) {
+    float *base = (float *)rows + lane;
     __asm__("" : "+r"(base));
-#endif
-    return (float *)(base + ((const char *)row - (const char *)rows));
+    return base;
 }
+#define ROW_AT(rows, member) ((float *)(((__typeof__(rows))shifted_to_lane(rows, lane))->member))
+#else
+#define ROW_AT(rows, member) ((float *)((rows)->member) + lane)
+#endif
 
-// One row or three of a struct of rows, from the `lane` in scope.
-#define ROW_OF(rows, member) w_load(row_at_lane(rows, (rows)->member, lane))
-#define ROW3_OF(rows, member) w3_load_run(row_at_lane(rows, (rows)->member, lane))
-#define SET_ROW_OF(rows, member, value) w_store(row_at_lane(rows, (rows)->member, lane), value)
-#define SET_ROW3_OF(rows, member, ...) w3_store_run(row_at_lane(rows, (rows)->member, lane), __VA_ARGS__)
+// One row or three.
+#define ROW_OF(rows, member) w_load(ROW_AT(rows, member))
+#define ROW3_OF(rows, member) w3_load_run(ROW_AT(rows, member))
+#define SET_ROW_OF(rows, member, value) w_store(ROW_AT(rows, member), value)
+#define SET_ROW3_OF(rows, member, ...) w3_store_run(ROW_AT(rows, member), __VA_ARGS__)
 // The same, of the `block` in scope.
 #define ROW(member) ROW_OF(block, member)
 #define ROW3(member) ROW3_OF(block, member)
