@@ -109,6 +109,15 @@ ALWAYS_INLINE uint32_t lower_triangle(uint32_t row, uint32_t column) {
     return below_diagonal(max_u32(row, column) + 1, min_u32(row, column));
 }
 
+// The same address, as a base for constant offsets. Left to itself, gcc works out each address anew, or keeps each on
+// the stack, which adds a tenth to a kernel.
+ALWAYS_INLINE void *as_base(const void *address) {
+#if defined(__GNUC__) && !defined(__clang__)
+    __asm__("" : "+r"(address));
+#endif
+    return (void *)address;
+}
+
 // On WebAssembly and Arm, clang turns a compare and select into a min or max instruction, which gives a zero another
 // sign. It can't if it doesn't see where the condition came from.
 static inline bool as_written(uint32_t condition) {

@@ -14,8 +14,9 @@ typedef struct JointEnds {
 ALWAYS_INLINE void gather_frames(const Solver *solver, const Lanes *lanes, uint32_t lane, bool slender,
                                  JointEnds *ends) {
     ends->slender = slender;
+    if (!slender) return;
     UNROLL for (uint32_t side = 0; side < 2; side++) ends->frames[side] =
-        slender ? GATHER_POSE(solver, lanes->solver_bodies[side] + lane, frame) : wq_identity();
+        GATHER_POSE(solver, lanes->solver_bodies[side] + lane, frame);
 }
 
 ALWAYS_INLINE Wide3 to_solver_frame(const JointEnds *ends, uint32_t side, Wide3 v) {

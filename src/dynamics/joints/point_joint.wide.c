@@ -155,55 +155,76 @@ ALWAYS_INLINE void store_point_joints(const Solver *solver, const PointJointBloc
     SCATTER4(records, Joint, impulses, w4_of(w3_scale(ROW3(impulse), w_splat(solver->multiple)), w_zero()));
 }
 
-ALWAYS_INLINE void run_point_joint_block(const Solver *solver, PointJointBlock *block, const Lanes *next, Pass pass,
-                                         bool slender) {
+// `fixed` is a copy of the solver that goes to no call, so the compiler knows its pass, and that no store changes it.
+ALWAYS_INLINE void run_point_joint_block(const Solver *fixed, PointJointBlock *block, bool slender) {
     PointJointPass passes[BLOCK / LANES];
+    Pass pass = fixed->pass;
     EACH_PASS(PointJointPass, own, passes) {
-        JointEnds *ends = &own->ends;
-        fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, 0);
-        if (pass == PASS_PREPARE) load_point_joints(solver, block, next, lane);
-        gather_frames(solver, &block->lanes, lane, slender, ends);
-        if (pass != PASS_SOLVE) refresh_point_joints(solver, block, lane, ends, pass);
+        fetch_later_blocks(fixed, &block->lanes, sizeof *block, lane, 0);
+        gather_frames(fixed, &block->lanes, lane, slender, &own->ends);
+        if (pass != PASS_SOLVE) refresh_point_joints(fixed, block, lane, &own->ends, pass);
     }
     EACH_PASS(PointJointPass, own, passes) {
-        fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, 1);
+        fetch_later_blocks(fixed, &block->lanes, sizeof *block, lane, 1);
         own->ends.slender = slender;
         own->excess = pass == PASS_SOLVE ? parting_after_warm_start(block, lane, &own->ends)
-                                         : follow_anchors(solver, block, lane, &own->ends);
+                                         : follow_anchors(fixed, block, lane, &own->ends);
     }
-    if (pass == PASS_RELAX && solver->aiming) return;
+    if (pass == PASS_RELAX && fixed->aiming) return;
     EACH_PASS(PointJointPass, own, passes) {
-        fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, 2);
+        fetch_later_blocks(fixed, &block->lanes, sizeof *block, lane, 2);
         own->change = pass == PASS_PREPARE ? ROW3(impulse)
-                      : pass == PASS_SOLVE ? close_point_joints(solver, block, lane, own->excess)
+                      : pass == PASS_SOLVE ? close_point_joints(fixed, block, lane, own->excess)
                                            : relax_point_joints(block, lane, own->excess);
     }
     EACH_PASS(PointJointPass, own, passes) {
-        fetch_later_blocks(solver, &block->lanes, sizeof *block, lane, 3);
+        fetch_later_blocks(fixed, &block->lanes, sizeof *block, lane, 3);
         own->ends.slender = slender;
         apply_point_joints(block, lane, &own->ends, own->change, pass == PASS_SOLVE);
     }
-    if (pass == PASS_RELAX && is_last_relax(solver)) {
-        EACH_REGISTER(lane, block->lanes.count) audit_point_joints(solver, block, lane);
+}
+
+ALWAYS_INLINE void run_point_joint_blocks(const Solver *solver, const Partition *partition, Pass pass) {
+    Solver fixed = *solver;
+    fixed.pass = pass;
+    PointJointBlock *blocks = (void *)partition->blocks[POINT_JOINT_BLOCKS];
+    for (uint32_t i = 0, count = partition->group->block_counts[POINT_JOINT_BLOCKS]; i < count; i++) {
+        PointJointBlock *block = &blocks[fixed.backwards ? count - 1 - i : i];
+        const Lanes *next = &blocks[min_u32(i + 1, count - 1)].lanes;
+        if (fixed.lookahead) fetch_next_records(fixed.lookahead);
+        if (pass == PASS_FINISH) {
+            fetch_results(next, offsetof(Joint, force), offsetof(Joint, impulses[3]));
+            EACH_REGISTER(lane, block->lanes.count) store_point_joints(&fixed, block, lane);
+            continue;
+        }
+        if (pass == PASS_PREPARE) EACH_REGISTER(lane, block->lanes.count) load_point_joints(solver, block, next, lane);
+        if (block->lanes.options & LANES_SLENDER)
+            run_point_joint_block(&fixed, block, true);
+        else
+            run_point_joint_block(&fixed, block, false);
+        if (is_last_relax(&fixed) && !fixed.aiming)
+            EACH_REGISTER(lane, block->lanes.count) audit_point_joints(solver, block, lane);
     }
 }
 
+// A function for each pass, so that each has the registers to itself.
+NEVER_INLINE void prepare_point_joint_blocks(const Solver *solver, const Partition *partition) {
+    run_point_joint_blocks(solver, partition, PASS_PREPARE);
+}
+NEVER_INLINE void solve_point_joint_blocks(const Solver *solver, const Partition *partition) {
+    run_point_joint_blocks(solver, partition, PASS_SOLVE);
+}
+NEVER_INLINE void relax_point_joint_blocks(const Solver *solver, const Partition *partition) {
+    run_point_joint_blocks(solver, partition, PASS_RELAX);
+}
+
 void WIDE(solve_point_joints)(const Solver *solver, const Partition *partition) {
-    PointJointBlock *blocks = (void *)partition->blocks[POINT_JOINT_BLOCKS];
-    for (uint32_t i = 0, count = partition->group->block_counts[POINT_JOINT_BLOCKS]; i < count; i++) {
-        PointJointBlock *block = &blocks[solver->backwards ? count - 1 - i : i];
-        const Lanes *next = &blocks[min_u32(i + 1, count - 1)].lanes;
-        bool slender = block->lanes.options & LANES_SLENDER;
-        if (solver->lookahead) fetch_next_records(solver->lookahead);
-        if (solver->pass == PASS_FINISH) {
-            fetch_results(next, offsetof(Joint, force), offsetof(Joint, impulses[3]));
-            for (uint32_t lane = 0; lane < block->lanes.count; lane += LANES) store_point_joints(solver, block, lane);
-        } else if (solver->pass == PASS_PREPARE || slender) {
-            run_point_joint_block(solver, block, next, solver->pass, slender);
-        } else if (solver->pass == PASS_SOLVE) {
-            run_point_joint_block(solver, block, next, PASS_SOLVE, false);
-        } else {
-            run_point_joint_block(solver, block, next, PASS_RELAX, false);
-        }
-    }
+    if (solver->pass == PASS_PREPARE)
+        prepare_point_joint_blocks(solver, partition);
+    else if (solver->pass == PASS_SOLVE)
+        solve_point_joint_blocks(solver, partition);
+    else if (solver->pass == PASS_RELAX)
+        relax_point_joint_blocks(solver, partition);
+    else
+        run_point_joint_blocks(solver, partition, PASS_FINISH);
 }

@@ -10,7 +10,7 @@ enum { FETCH_PARTS = 4, FETCH_AHEAD = 3072 };
 // Each register of a block takes its share of each part.
 ALWAYS_INLINE void fetch_part_of_rows(const char *rows, size_t bytes, uint32_t lane, uint32_t part) {
     const size_t registers = BLOCK / LANES, lines = (bytes / CACHE_LINE + registers - 1) / registers;
-    const char *first = rows + CACHE_LINE * lines * (lane / LANES);
+    const char *first = as_base(rows + CACHE_LINE * lines * (lane / LANES));
     UNROLL_FULLY for (size_t i = lines * part / FETCH_PARTS; i < lines * (part + 1) / FETCH_PARTS; i++)
         PREFETCH_FOR_LATER(first + i * CACHE_LINE);
 }

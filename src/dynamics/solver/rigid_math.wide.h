@@ -47,15 +47,9 @@
 #define GATHER_POSE(solver, rows, member) w_gather4((const float *const *)(rows), POSE_AT(solver, member))
 enum { FLOATS_IN_LINE = CACHE_LINE / sizeof(float) };
 
-// A row of a struct of rows, from the `lane` in scope. Left to itself, gcc keeps a pointer to each row on the stack,
-// which adds a tenth to a kernel. So it gets the struct shifted by the lane, as one base register that it cannot trace.
+// A row of a struct of rows, from the `lane` in scope. All the rows of a struct that is shifted to the lane share a base.
 #if defined(__GNUC__) && !defined(__clang__) && LANES > 1
-ALWAYS_INLINE void *shifted_to_lane(const void *rows, uint32_t lane) {
-    float *base = (float *)rows + lane;
-    __asm__("" : "+r"(base));
-    return base;
-}
-#define ROW_AT(rows, member) ((float *)(((__typeof__(rows))shifted_to_lane(rows, lane))->member))
+#define ROW_AT(rows, member) ((float *)(((__typeof__(rows))as_base((const float *)(rows) + lane))->member))
 #else
 #define ROW_AT(rows, member) ((float *)((rows)->member) + lane)
 #endif
