@@ -21,7 +21,7 @@ static void collide_piece_with_surface(void *context, PairOfPieces *pair, uint32
     Collector *collector = context;
     collector_begin_piece(collector, part, margin);
     if (shape_has_triangles(pair->a.shape))
-        collide_with_mesh(collector, shape_mesh(pair->a.shape), pair->a.transform->scale, pair->origin);
+        collide_with_mesh(collector, shape_mesh(pair->a.shape), pair->a.transform->scale, pair->origin, pair->hint);
     else
         collide_with_plane(collector, pair);
     collector_end_piece(collector);
@@ -126,19 +126,30 @@ static void collide_box_pairs(const ManifoldQuery *const *queries, uint32_t coun
     }
 }
 
+static void collide_with_meshes(const ManifoldQuery *const *queries, uint32_t count) {
+    for (uint32_t i = 0; i < count + 2; i++) {
+        if (i < count) prefetch_hinted_node(shape_mesh(queries[i]->a.shape), queries[i]->hint);
+        if (i > 1 && i <= count) prefetch_hinted_leaves(shape_mesh(queries[i - 1]->a.shape), queries[i - 1]->hint);
+        if (i > 1) collide_with_surface(queries[i - 2], NULL, NULL);
+    }
+}
+
 void WIDE(find_many_manifolds)(const ManifoldQuery *queries, uint32_t count) {
-    const ManifoldQuery *boxes[BLOCK], *solids[BLOCK];
-    uint32_t box_count = 0, solid_count = 0;
+    const ManifoldQuery *boxes[BLOCK], *solids[BLOCK], *meshes[BLOCK];
+    uint32_t box_count = 0, solid_count = 0, mesh_count = 0;
     for (const ManifoldQuery *query = queries; query < queries + count; query++) {
         if (are_like_boxes(query))
             boxes[box_count++] = query;
         else if (!has_pieces(query->a, query->b))
             collide_convex_pair(query->a, query->b, query->margin, query->hint, query->found);
+        else if (shape_has_triangles(query->a.shape))
+            meshes[mesh_count++] = query;
         else if (is_surface(query->a.shape))
             collide_with_surface(query, NULL, NULL);
         else
             solids[solid_count++] = query;
     }
+    collide_with_meshes(meshes, mesh_count);
     if (solid_count) collide_solids(solids, solid_count, NULL, NULL);
     for (uint32_t first = 0; first < box_count; first += LANES)
         collide_box_pairs(boxes + first, min_u32(box_count - first, LANES));

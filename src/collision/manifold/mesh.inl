@@ -282,7 +282,7 @@ ALWAYS_INLINE Wide take_leaves(Nearby *nearby, const MeshWalk *walk, bool has_sl
 }
 
 // The collector's body against a mesh whose point p is at p * scale - origin.
-static void collide_with_mesh(Collector *collector, const Mesh *mesh, Vec3 scale, Vec3 origin) {
+static void collide_with_mesh(Collector *collector, const Mesh *mesh, Vec3 scale, Vec3 origin, ManifoldHint *hint) {
     Nearby nearby;
     nearby.collector = collector;
     nearby.mesh = mesh;
@@ -292,7 +292,7 @@ static void collide_with_mesh(Collector *collector, const Mesh *mesh, Vec3 scale
     nearby.count = nearby.batches = 0;
     nearby_take_body(&nearby, &collector->body);
     MeshWalk walk;
-    walk_begin(&walk, mesh, box_in_mesh(nearby.bounds, nearby.margin, scale, origin));
+    walk_begin(&walk, mesh, box_in_mesh(nearby.bounds, nearby.margin, scale, origin), hint);
     Wide clear = w_splat(FLT_MAX);
     while (walk_on(&walk)) {
         // A sphere or capsule meets so few triangles that it is quicker to take all within its bounds.

@@ -2,6 +2,7 @@
 #ifndef COLLISION_MANIFOLD_MESH_WALK_INL
 #define COLLISION_MANIFOLD_MESH_WALK_INL
 
+#include "collision/manifold/manifold.h"
 #include "shapes/mesh/traverse.wide.h"
 
 enum { WALK_LEAVES = 3 * BLOCK };
@@ -11,6 +12,7 @@ typedef struct MeshWalk {
     Aabb box;   // in the mesh's own space
     Wide clear; // the nodes that it has passed over are at least this far from the box
     uint32_t depth, leaf_count;
+    ManifoldHint *hint;
     uint32_t leaves[WALK_LEAVES], stack[BVH_STACK];
 } MeshWalk;
 
@@ -23,8 +25,9 @@ ALWAYS_INLINE Aabb box_in_mesh(Aabb bounds, float margin, Vec3 scale, Vec3 origi
     return (Aabb){v3_min(low, high), v3_max(low, high)};
 }
 
-ALWAYS_INLINE void walk_begin(MeshWalk *walk, const Mesh *mesh, Aabb box) {
+ALWAYS_INLINE void walk_begin(MeshWalk *walk, const Mesh *mesh, Aabb box, ManifoldHint *hint) {
     walk->mesh = mesh;
+    walk->hint = hint;
     walk->box = box;
     walk->clear = w_splat(THUD_MAX_COORDINATE);
     walk->stack[0] = BVH_ROOT;
@@ -46,20 +49,39 @@ ALWAYS_INLINE void prefetch_leaf(const Mesh *mesh, uint32_t child) {
     PREFETCH(mesh->edges + leaf_first(child));
 }
 
+// A pair's hint is the last node at which it met anything, and a bit for each child that it met there. A later search
+// mostly comes to the same, so those are fetched in two steps while the pairs before it are done.
+enum { HINTED_NODE, HINTED_CHILDREN };
+
+ALWAYS_INLINE const MeshNode *hinted_node(const Mesh *mesh, const ManifoldHint *hint) {
+    return &mesh->nodes[hint->words[HINTED_NODE] < mesh->node_count ? hint->words[HINTED_NODE] : BVH_ROOT];
+}
+
+ALWAYS_INLINE void prefetch_hinted_node(const Mesh *mesh, const ManifoldHint *hint) {
+    prefetch_bytes(hinted_node(mesh, hint), 0, sizeof(MeshNode) - CACHE_LINE, false);
+}
+
+ALWAYS_INLINE void prefetch_hinted_leaves(const Mesh *mesh, const ManifoldHint *hint) {
+    const MeshNode *node = hinted_node(mesh, hint);
+    for (uint32_t bits = hint->words[HINTED_CHILDREN] % (1U << BLOCK); bits; bits &= bits - 1)
+        if (node->children[lowest_bit(bits)] & MESH_LEAF) prefetch_leaf(mesh, node->children[lowest_bit(bits)]);
+}
+
 // Lists the next few leaves. Gives false if none is left.
 ALWAYS_INLINE bool walk_on(MeshWalk *walk) {
     uint32_t depth = walk->depth, count = 0;
     Wide clear = walk->clear;
     Aabb box = walk->box;
     while (depth && count <= WALK_LEAVES - BLOCK) {
-        const MeshNode *node = &walk->mesh->nodes[walk->stack[--depth]];
-        uint32_t bits = 0;
+        uint32_t index = walk->stack[--depth], bits = 0;
+        const MeshNode *node = &walk->mesh->nodes[index];
         UNROLL for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
             Wide apart = boxes_separation(w3_load(node->sides, lane), w3_load(node->sides + 3, lane), &box);
             Mask met = w_less_equal(apart, w_zero());
             clear = w_select(met, clear, w_min(apart, clear));
             bits |= m_bits(met) << lane;
         }
+        if (bits) *walk->hint = (ManifoldHint){{index, bits}};
         for (; bits; bits &= bits - 1) {
             uint32_t child = node->children[lowest_bit(bits)];
             if (child & MESH_LEAF) {

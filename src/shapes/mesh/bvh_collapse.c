@@ -127,6 +127,7 @@ Mesh *mesh_from_bvh(const BvhBuilder *tree, thud_shape_kind kind, uint64_t extra
     Mesh *mesh = (Mesh *)geometry_allocate(kind, header + node_bytes + (size_t)extra, &tree->allocator->hooks, error);
     if (!mesh) return NULL;
     mesh->nodes = memcpy((unsigned char *)mesh + header, tree->nodes.items, node_bytes);
+    mesh->node_count = tree->nodes.count;
     Aabb bounds = mesh->geometry.bounds = padded_box_aabb(&tree->binary_nodes.items[0].box);
     mesh->magnitude = v3_max_component(v3_max(v3_abs(bounds.min), v3_abs(bounds.max)));
     *rest = (unsigned char *)mesh + header + node_bytes;

@@ -39,6 +39,7 @@ typedef struct MeshTriangle {
 struct Mesh {
     thud_geometry geometry;
     MeshNode *nodes;
+    uint32_t node_count;
     uint32_t count;      // of ids
     float magnitude;     // the largest coordinate
     uint32_t *materials; // by id, or by cell; may be NULL
