@@ -28,6 +28,7 @@ typedef struct Dynamics {
     // Threads take these in no fixed order, so a contact's index must never reach a result.
     ARRAY(Contact) contacts;
     ARRAY(ContactTag) contact_tags;
+    ARRAY(ContactExtras) contact_extras;
     Indices free_contacts;
 
     ARRAY(Joint) joints;

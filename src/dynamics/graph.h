@@ -76,7 +76,7 @@ ALWAYS_INLINE void prefetch_moving_body(const Body *body, const Rigid *rigid, co
 }
 
 static inline void prefetch_contact(const Dynamics *dynamics, uint32_t id) {
-    prefetch_bytes(&dynamics->contacts.items[id], 0, sizeof(Contact) - 1, true);
+    prefetch_bytes(&dynamics->contacts.items[id], 0, CACHE_LINE, true);
     PREFETCH_TO_WRITE(&dynamics->contact_tags.items[id]);
 }
 

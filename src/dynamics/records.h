@@ -93,27 +93,36 @@ typedef struct ListNode {
 typedef struct Contact {
     Vec3 normal;
     float friction;
-    Vec3 arm; // from b's centre to the middle
+    Vec3 arm_a; // from a's centre to the middle
     float restitution;
     float x[CONTACT_POINTS], y[CONTACT_POINTS];
     float separations[CONTACT_POINTS];
     float normal_impulses[CONTACT_POINTS];
     float friction_impulses[2], twist_impulse; // along the tangents and about the normal
     float impulse;                             // along the normal, over the whole last step
-    float rolling_impulses[2];                 // about the tangents
+    Vec3 arm;                                  // from b's centre to the middle
     float closing_speed;                       // at the start of the last step
-    float rolling_resistance;
-    float surface_velocity[2]; // of a's surface against b's, along the tangents, as on a conveyor belt
-    Vec3 arm_a;                // from a's centre to the middle
-    float wedged_depth;        // an overlap that pushing could not part, and that is borne
 } Contact;
 
-_Static_assert(offsetof(Contact, friction) == 3 * sizeof(float) &&
-                   offsetof(Contact, restitution) == 7 * sizeof(float) &&
-                   offsetof(Contact, impulse) == offsetof(Contact, friction_impulses) + 3 * sizeof(float) &&
-                   offsetof(Contact, closing_speed) == offsetof(Contact, rolling_impulses) + 2 * sizeof(float) &&
-                   offsetof(Contact, rolling_resistance) == offsetof(Contact, closing_speed) + sizeof(float),
-               "each ends a run of four floats, which the kernels load as one");
+_Static_assert(sizeof(Contact) == 2 * CACHE_LINE && offsetof(Contact, separations) == CACHE_LINE,
+               "the solver reads two cache lines, in runs of four floats, and writes only the second");
+
+// What few contacts have. It is all zeros unless the tag has CONTACT_UNUSUAL, so the others' is never looked at.
+typedef struct ContactExtras {
+    float rolling_impulses[2]; // about the tangents
+    float rolling_resistance;
+    float wedged_depth;        // an overlap that pushing could not part, and that is borne
+    float surface_velocity[2]; // of a's surface against b's, along the tangents, as on a conveyor belt
+} ContactExtras;
+
+static inline bool has_surface_velocity(const ContactExtras *extras) {
+    return extras->surface_velocity[0] != 0 || extras->surface_velocity[1] != 0;
+}
+
+static inline bool is_unusual(const Contact *contact, const ContactExtras *extras) {
+    return contact->restitution != 0 || extras->rolling_resistance != 0 || extras->wedged_depth != 0 ||
+           has_surface_velocity(extras);
+}
 
 static inline Vec3 contact_tangent(Vec3 normal) { return v3_perpendicular(normal); }
 
@@ -130,12 +139,18 @@ static inline float min_of(const float *values, uint32_t count) {
     return least;
 }
 
+enum {
+    CONTACT_TOUCHED = 1 << 0, // after the last step
+    CONTACT_UNUSUAL = 1 << 1, // it may bounce, or have extras
+    CONTACT_TAG_FLAGS = CONTACT_TOUCHED | CONTACT_UNUSUAL
+};
+
 // The rest of a contact, kept apart so that a walk along a pair's contacts stays in the cache.
 typedef struct ContactTag {
     uint32_t next;
     uint32_t feature_a, feature_b;
     uint32_t points;
-    uint32_t touching;
+    uint32_t flags;
 } ContactTag;
 
 #endif

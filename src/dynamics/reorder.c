@@ -105,6 +105,8 @@ static void swap_pairs(Dynamics *dynamics, uint32_t a, uint32_t b) {
 static void swap_contacts(Dynamics *dynamics, uint32_t a, uint32_t b) {
     SWAP(Contact, dynamics->contacts.items[a], dynamics->contacts.items[b]);
     SWAP(ContactTag, dynamics->contact_tags.items[a], dynamics->contact_tags.items[b]);
+    if ((dynamics->contact_tags.items[a].flags | dynamics->contact_tags.items[b].flags) & CONTACT_UNUSUAL)
+        SWAP(ContactExtras, dynamics->contact_extras.items[a], dynamics->contact_extras.items[b]);
 }
 
 // Gives the name that a neighbour in a list will have. One that stays put is pointed at `end` through `back`.

@@ -52,6 +52,7 @@ void dynamics_release(Dynamics *dynamics, Allocator *allocator) {
     ARRAY_RELEASE(allocator, dynamics->awake_pairs);
     ARRAY_RELEASE(allocator, dynamics->contacts);
     ARRAY_RELEASE(allocator, dynamics->contact_tags);
+    ARRAY_RELEASE(allocator, dynamics->contact_extras);
     ARRAY_RELEASE(allocator, dynamics->free_contacts);
     ARRAY_RELEASE(allocator, dynamics->joints);
     ARRAY_RELEASE(allocator, dynamics->joint_tags);

@@ -104,8 +104,7 @@ static bool is_gripped(const Dynamics *dynamics, const Body *body, const Rigid *
              id = dynamics->contact_tags.items[id].next) {
             const Contact *contact = &dynamics->contacts.items[id];
             if (contact->impulse == 0) continue;
-            if (contact->friction < MIN_GRIPPING_FRICTION || contact->surface_velocity[0] != 0 ||
-                contact->surface_velocity[1] != 0)
+            if (contact->friction < MIN_GRIPPING_FRICTION || has_surface_velocity(&dynamics->contact_extras.items[id]))
                 return false;
             borne = true;
         }

@@ -48,6 +48,7 @@ static void reset_runaway(const StepContext *sim, uint32_t body) {
         for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
             Contact *contact = &dynamics->contacts.items[id];
             *contact = (Contact){.normal = contact->normal, .arm = contact->arm, .arm_a = contact->arm_a};
+            dynamics->contact_extras.items[id] = (ContactExtras){0};
         }
     }
     for (uint32_t end = rigid_of(sim, body)->first_joint; end != NO_INDEX; end = dynamics->joint_ends.items[end].next) {

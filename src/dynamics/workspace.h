@@ -29,10 +29,10 @@ typedef enum ConstraintKind {
 #define SIDE_STATIC NO_INDEX
 #define SIDE_KINEMATIC (NO_INDEX - 1)
 
+// A constraint has these besides the flags of a contact's tag.
 enum {
-    CONTACT_TOUCHED = 1 << 0,         // after the last step
-    CONSTRAINT_OF_KINEMATIC = 1 << 1, // one side is a kinematic body, moving or not
-    CONTACT_ON_HUB = 1 << 2           // see solver/hubs.h
+    CONSTRAINT_OF_KINEMATIC = 1 << 2, // one side is a kinematic body, moving or not
+    CONTACT_ON_HUB = 1 << 3           // see solver/hubs.h
 };
 
 // A constraint to solve in this step.

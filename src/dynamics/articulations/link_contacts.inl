@@ -42,7 +42,7 @@ static ContactImpulse describe_friction(const ContactBlock *block, uint32_t plac
     if (which == 2) return (ContactImpulse){v3_splat(0), normal};
     float taken = block->friction_impulses[!which][place];
     row->bound = sqrtf(max_f(row->bound * row->bound - taken * taken, 0));
-    row->bias = -((const Contact *)block->lanes.records[place])->surface_velocity[which];
+    if (block->lanes.options & LANES_CONVEY) row->bias = -block->surface_velocity[which][place];
     return (ContactImpulse){which ? v3_cross(normal, tangent) : tangent, v3_splat(0)};
 }
 

@@ -2,15 +2,16 @@
 
 #include "space/rules/materials.h"
 
-static void mix_surfaces(const Space *space, const Body *a, const Body *b, const Manifold *manifold, Contact *contact) {
+static void mix_surfaces(const Space *space, const Body *a, const Body *b, const Manifold *manifold, Contact *contact,
+                         ContactExtras *extras) {
     SurfaceProperties on_a = surface_of_feature(space, a, manifold->feature_a),
                       on_b = surface_of_feature(space, b, manifold->feature_b);
     Vec3 velocity = v3_sub(on_a.velocity, on_b.velocity), tangent = contact_tangent(manifold->normal);
     contact->friction = mix_friction(&on_a, &on_b);
     contact->restitution = mix_restitution(&on_a, &on_b);
-    contact->rolling_resistance = max_f(on_a.rolling_resistance, on_b.rolling_resistance);
-    contact->surface_velocity[0] = v3_dot(velocity, tangent);
-    contact->surface_velocity[1] = v3_dot(velocity, v3_cross(manifold->normal, tangent));
+    extras->rolling_resistance = max_f(on_a.rolling_resistance, on_b.rolling_resistance);
+    extras->surface_velocity[0] = v3_dot(velocity, tangent);
+    extras->surface_velocity[1] = v3_dot(velocity, v3_cross(manifold->normal, tangent));
 }
 
 // The solver moves a point along its tangent, but it goes on an arc: after an angle t its separation has fallen by
@@ -29,7 +30,8 @@ static void allow_for_arcs(const Approach *approach, Vec3 turn, uint32_t points,
 
 // Parting speeds add up along a chain of overlaps, so bodies that were made in a heap show the solver only part of
 // theirs. A far heavier body may have pressed its way in, and must meet the contact's whole strength.
-static void ease_heaped_contact(const StepContext *sim, const Pair *pair, uint32_t count, Contact *contact) {
+static void ease_heaped_contact(const StepContext *sim, const Pair *pair, uint32_t count, Contact *contact,
+                                ContactExtras *extras) {
     float lift = -min_of(contact->separations, CONTACT_POINTS) - HEAP_DEPTH;
     if (lift <= 0 || !(pair->flags & PAIR_BOTH_DYNAMIC) || rigid_of(sim, pair->b)->pair_count <= HEAP_PAIRS) return;
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
@@ -39,7 +41,7 @@ static void ease_heaped_contact(const StepContext *sim, const Pair *pair, uint32
         return;
     for (uint32_t i = 0; i < count; i++)
         contact->separations[i] = min_f(contact->separations[i] + lift, max_f(contact->separations[i], 0));
-    contact->wedged_depth = max_f(contact->wedged_depth, 2 * HEAP_DEPTH);
+    extras->wedged_depth = max_f(extras->wedged_depth, 2 * HEAP_DEPTH);
 }
 
 static float rocking_resistance(const Rigid *rigid) {
@@ -61,14 +63,20 @@ void adjust_contacts(const StepContext *sim, const Renewal *renewal) {
         const Manifold *manifold = &renewal->found.items[i];
         Contact *contact = &sim->dynamics->contacts.items[renewal->ids[i]];
         ContactTag *tag = &sim->dynamics->contact_tags.items[renewal->ids[i]];
-        if (space_has_materials(sim->space)) mix_surfaces(sim->space, a, b, manifold, contact);
-        contact->rolling_resistance = max_f(contact->rolling_resistance, rocking);
+        ContactExtras *kept = &sim->dynamics->contact_extras.items[renewal->ids[i]],
+                      extras = tag->flags & CONTACT_UNUSUAL ? *kept : (ContactExtras){0};
+        if (space_has_materials(sim->space)) mix_surfaces(sim->space, a, b, manifold, contact, &extras);
+        extras.rolling_resistance = max_f(extras.rolling_resistance, rocking);
         if (spins_in_place && manifold->count == 1)
-            contact->rolling_resistance = max_f(contact->rolling_resistance, CORNER_FRACTION * of_b->inner_radius);
-        tag->points = points_to_solve(manifold, contact->rolling_resistance > 0);
+            extras.rolling_resistance = max_f(extras.rolling_resistance, CORNER_FRACTION * of_b->inner_radius);
+        tag->points = points_to_solve(manifold, extras.rolling_resistance > 0);
         if (arcs && i < renewal->approach.first_ahead)
             allow_for_arcs(&renewal->approach, turn, manifold->count, contact);
-        ease_heaped_contact(sim, pair, manifold->count, contact);
+        ease_heaped_contact(sim, pair, manifold->count, contact, &extras);
+        if ((tag->flags & CONTACT_UNUSUAL) || is_unusual(contact, &extras)) {
+            tag->flags |= CONTACT_UNUSUAL;
+            *kept = extras;
+        }
         if (v3_within(b->centre, FAR_FROM_ORIGIN)) continue;
         float error = v3_dot(v3_sub(of_b->position_error, of_a->position_error), contact->normal);
         for (uint32_t k = 0; k < manifold->count; k++) contact->separations[k] += error;

@@ -149,8 +149,7 @@ static uint32_t list_pair_contacts(const StepContext *sim, const uint32_t *indic
         const uint8_t *kind = kinds[a == SIDE_STATIC];
         do {
             const ContactTag *tag = &tags[id];
-            *next++ = (ConstraintRef){
-                a, b, id, *index, kind[tag->points], (uint16_t)(flags | (tag->touching & CONTACT_TOUCHED)), 0};
+            *next++ = (ConstraintRef){a, b, id, *index, kind[tag->points], (uint16_t)(flags | tag->flags), 0};
             id = tag->next;
         } while (id != NO_INDEX);
     }
@@ -265,6 +264,7 @@ static bool reserve_contacts(const StepContext *sim, uint32_t wanted) {
     size_t count = (size_t)first + more;
     if (!ARRAY_RESERVE(allocator, dynamics->contacts, count) ||
         !ARRAY_RESERVE(allocator, dynamics->contact_tags, count) ||
+        !ARRAY_RESERVE(allocator, dynamics->contact_extras, count) ||
         !ARRAY_RESERVE(allocator, dynamics->free_contacts, count) ||
         !ARRAY_RESERVE(allocator, dynamics->work.released_contacts, count) ||
         !ARRAY_RESERVE(allocator, dynamics->work.found_constraints, count))
@@ -272,9 +272,10 @@ static bool reserve_contacts(const StepContext *sim, uint32_t wanted) {
     for (uint32_t id = first + more; id-- > first;) {
         dynamics->contacts.items[id] = (Contact){0};
         dynamics->contact_tags.items[id] = (ContactTag){.next = NO_INDEX};
+        dynamics->contact_extras.items[id] = (ContactExtras){0};
         dynamics->free_contacts.items[dynamics->free_contacts.count++] = id;
     }
-    dynamics->contacts.count = dynamics->contact_tags.count = first + more;
+    dynamics->contacts.count = dynamics->contact_tags.count = dynamics->contact_extras.count = first + more;
     return true;
 }
 

@@ -12,7 +12,7 @@ typedef struct WideContact {
     Wide3 points[CONTACT_POINTS]; // from b's centre; one that is not in use is a copy of the first
     Wide3 friction;               // along the tangents, and about the normal
     Wide rolling[2], wedged_depth;
-    Mask touching;
+    Mask touching, unusual;
 } WideContact;
 
 typedef struct RenewalLanes {
@@ -140,6 +140,24 @@ ALWAYS_INLINE void lay_out_contacts(RenewalLanes *lanes, uint32_t index, WideCon
     contact->friction = w3_zero();
     contact->rolling[0] = contact->rolling[1] = contact->wedged_depth = w_zero();
     contact->touching = w_less(w_zero(), w_zero());
+    contact->unusual = w_greater(w_max(lanes->restitution, lanes->rolling_resistance), w_zero());
+}
+
+// Gives the lanes that have any.
+static Mask gather_old_extras(const StepContext *sim, const RenewalLanes *lanes, uint32_t index, uint32_t unusual,
+                              WideContact *old) {
+    static const ContactExtras NO_EXTRAS;
+    const float *rows[LANES];
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        rows[lane] = (const float *)(unusual >> lane & 1
+                                         ? &sim->dynamics->contact_extras.items[lanes->renewals[lane]->old_ids[index]]
+                                         : &NO_EXTRAS);
+    Wide4 extras = GATHER_WITH(rows, ContactExtras, rolling_impulses, wedged_depth);
+    Mask resists = w_greater(extras.z, w_zero());
+    old->rolling[0] = w_select(resists, extras.x, w_zero());
+    old->rolling[1] = w_select(resists, extras.y, w_zero());
+    old->wedged_depth = extras.w;
+    return w_greater(w_max(extras.z, extras.w), w_zero());
 }
 
 // A pair with no such contact gets one that is not touching. Gives the lanes whose contact could be a standing face.
@@ -148,12 +166,14 @@ ALWAYS_INLINE Mask gather_old_contacts(const StepContext *sim, const RenewalLane
     static const Contact NO_CONTACT = {.normal = {0, 1, 0}};
     const float *rows[LANES];
     float standings[LANES]; // zero unless it is touching, and two for a lone face of as many points as the new one
-    for (uint32_t lane = 0; lane < LANES; lane++) {
+    uint32_t unusual = 0;
+    for (uint32_t lane = LANES; lane-- > 0;) {
         const Renewal *renewal = lanes->renewals[lane];
         bool exists = index < renewal->old_count;
         uint32_t id = exists ? renewal->old_ids[index] : renewal->ids[0];
         const ContactTag *tag = &sim->dynamics->contact_tags.items[id];
-        bool touching = exists & (tag->touching != 0);
+        bool touching = exists & ((tag->flags & CONTACT_TOUCHED) != 0);
+        unusual = 2 * unusual + (touching & ((tag->flags & CONTACT_UNUSUAL) != 0));
         bool lone = (renewal->old_count == 1) & (renewal->found.count == 1) & (tag->points >= 3) &
                     (tag->points == renewal->found.items[0].count) & ((renewal->pair->flags & PAIR_BOTH_DYNAMIC) != 0);
         const Contact *const choices[] = {&NO_CONTACT, &sim->dynamics->contacts.items[id]};
@@ -161,20 +181,18 @@ ALWAYS_INLINE Mask gather_old_contacts(const StepContext *sim, const RenewalLane
         standings[lane] = (float)(touching + (touching & lone));
     }
     old->touching = w_greater(w_load(standings), w_zero());
-    Wide8 frame = GATHER8(rows, Contact, normal, arm);
+    Wide8 frame = GATHER8(rows, Contact, normal, arm_a);
     old->axes = axes_of_normal(w3_of(frame.low));
-    old->arm = w3_of(frame.high);
+    old->arm_a = w3_of(frame.high);
     Wide8 places = GATHER8(rows, Contact, x, y);
     spread_four(places.low, old->x);
     spread_four(places.high, old->y);
-    Wide8 impulses = GATHER8(rows, Contact, normal_impulses, friction_impulses);
-    spread_four(impulses.low, old->loads);
-    old->friction = w3_of(impulses.high);
-    Wide4 rolling = GATHER4(rows, Contact, rolling_impulses), on_a = GATHER_WITH(rows, Contact, arm_a, wedged_depth);
-    old->rolling[0] = rolling.x;
-    old->rolling[1] = rolling.y;
-    old->arm_a = w3_of(on_a);
-    old->wedged_depth = on_a.w;
+    spread_four(GATHER4(rows, Contact, normal_impulses), old->loads);
+    Wide8 rest = GATHER8(rows, Contact, friction_impulses, arm);
+    old->friction = w3_of(rest.low);
+    old->arm = w3_of(rest.high);
+    old->rolling[0] = old->rolling[1] = old->wedged_depth = w_zero();
+    old->unusual = unusual ? gather_old_extras(sim, lanes, index, unusual, old) : w_less(w_zero(), w_zero());
     UNROLL for (uint32_t i = 0; i < CONTACT_POINTS; i++) old->points[i] =
         w3_add(old->arm, along_tangents(&old->axes, old->x[i], old->y[i]));
     return w_greater(w_load(standings), w_splat(1));
@@ -226,14 +244,18 @@ ALWAYS_INLINE void inherit_impulses(const WideContact *old, const Heirs *heirs, 
     Mask touched = m_or(w_greater(sum, w_zero()), m_and_not(first, w_greater(total, w_zero())));
     Wide share = w_div(sum, w_max(total, w_splat(FLT_MIN)));
     Wide3 friction = w3_scale(along_tangents(&old->axes, old->friction.x, old->friction.y), share);
-    Wide3 rolling = w3_scale(along_tangents(&old->axes, old->rolling[0], old->rolling[1]), share);
     contact->friction =
         w3_add(contact->friction, (Wide3){w3_dot(friction, contact->axes.y), w3_dot(friction, contact->axes.z),
                                           w_mul(share, old->friction.z)});
-    contact->rolling[0] = w_add(contact->rolling[0], w3_dot(rolling, contact->axes.y));
-    contact->rolling[1] = w_add(contact->rolling[1], w3_dot(rolling, contact->axes.z));
-    contact->wedged_depth = w_max(w_select(touched, old->wedged_depth, w_zero()), contact->wedged_depth);
     contact->touching = m_or(contact->touching, touched);
+    Mask bequeaths = m_and(touched, old->unusual);
+    if (!m_bits(bequeaths)) return;
+    Wide3 rolling = w3_scale(along_tangents(&old->axes, old->rolling[0], old->rolling[1]), share);
+    UNROLL for (uint32_t i = 0; i < 2; i++) contact->rolling[i] =
+        w_select(bequeaths, w_add(contact->rolling[i], w3_dot(rolling, i ? contact->axes.z : contact->axes.y)),
+                 contact->rolling[i]);
+    contact->wedged_depth = w_select(bequeaths, w_max(old->wedged_depth, contact->wedged_depth), contact->wedged_depth);
+    contact->unusual = m_or(contact->unusual, bequeaths);
 }
 
 // Springy contacts let a tall stack lean, and the lean would load them further until it buckled. So a face between
@@ -274,32 +296,45 @@ ALWAYS_INLINE void keep_standing_faces(const RenewalLanes *lanes, Mask standing,
     }
 }
 
+// In the lanes of `which`. It clears those that are no longer unusual.
+static void write_extras(const StepContext *sim, const RenewalLanes *lanes, uint32_t index, const WideContact *contact,
+                         uint32_t which) {
+    const Wide parts[] = {contact->rolling[0], contact->rolling[1], lanes->rolling_resistance, contact->wedged_depth};
+    float values[COUNT_OF(parts)][LANES];
+    for (size_t i = 0; i < COUNT_OF(parts); i++) w_store(values[i], w_select(contact->unusual, parts[i], w_zero()));
+    for (; which; which &= which - 1) {
+        uint32_t lane = lowest_bit(which);
+        sim->dynamics->contact_extras.items[lanes->renewals[lane]->ids[index]] =
+            (ContactExtras){{values[0][lane], values[1][lane]}, values[2][lane], values[3][lane], {0, 0}};
+    }
+}
+
 ALWAYS_INLINE void write_contacts(const StepContext *sim, const RenewalLanes *lanes, uint32_t index,
                                   const WideContact *contact) {
-    Contact spare;
+    Contact spare, *contacts = sim->dynamics->contacts.items;
+    ContactTag *tags = sim->dynamics->contact_tags.items;
     float *rows[LANES];
-    uint32_t touching = m_bits(contact->touching), resisting = m_bits(w_greater(lanes->rolling_resistance, w_zero()));
-    for (uint32_t lane = 0; lane < LANES; lane++, touching >>= 1, resisting >>= 1) {
+    uint32_t touching = m_bits(contact->touching), unusual = m_bits(contact->unusual), with_extras = 0,
+             resisting = m_bits(w_greater(lanes->rolling_resistance, w_zero()));
+    for (uint32_t lane = 0; lane < LANES; lane++, touching >>= 1, unusual >>= 1, resisting >>= 1) {
         Renewal *renewal = lanes->renewals[lane];
         rows[lane] = (float *)&spare;
         if (index >= renewal->found.count) continue;
         const Manifold *manifold = &renewal->found.items[index];
-        Contact *record = &sim->dynamics->contacts.items[renewal->ids[index]];
-        rows[lane] = (float *)record;
-        record->surface_velocity[0] = record->surface_velocity[1] = 0;
-        sim->dynamics->contact_tags.items[renewal->ids[index]] =
-            (ContactTag){index + 1 < renewal->found.count ? renewal->ids[index + 1] : NO_INDEX, manifold->feature_a,
-                         manifold->feature_b, points_to_solve(manifold, resisting & 1), touching & 1};
+        ContactTag *tag = &tags[renewal->ids[index]];
+        uint32_t flags = (touching & 1) * CONTACT_TOUCHED | (unusual & 1) * CONTACT_UNUSUAL;
+        rows[lane] = (float *)&contacts[renewal->ids[index]];
+        if ((tag->flags | flags) & CONTACT_UNUSUAL) with_extras |= 1U << lane;
+        *tag = (ContactTag){index + 1 < renewal->found.count ? renewal->ids[index + 1] : NO_INDEX, manifold->feature_a,
+                            manifold->feature_b, points_to_solve(manifold, resisting & 1), flags};
         renewal->touching |= touching & 1;
     }
-    Wide zero = w_zero();
-    SCATTER8(rows, Contact, normal, w4_of(contact->axes.x, lanes->friction), arm,
-             w4_of(contact->arm, lanes->restitution));
+    SCATTER8(rows, Contact, normal, w4_of(contact->axes.x, lanes->friction), arm_a,
+             w4_of(contact->arm_a, lanes->restitution));
     SCATTER8(rows, Contact, x, four_of(contact->x), y, four_of(contact->y));
     SCATTER8(rows, Contact, separations, four_of(contact->separations), normal_impulses, four_of(contact->loads));
-    SCATTER8(rows, Contact, friction_impulses, w4_of(contact->friction, zero), rolling_impulses,
-             ((Wide4){contact->rolling[0], contact->rolling[1], zero, lanes->rolling_resistance}));
-    SCATTER_WITH(rows, Contact, arm_a, contact->arm_a, wedged_depth, contact->wedged_depth);
+    SCATTER8(rows, Contact, friction_impulses, w4_of(contact->friction, w_zero()), arm, w4_of(contact->arm, w_zero()));
+    if (with_extras) write_extras(sim, lanes, index, contact, with_extras);
 }
 
 static void make_contact_lanes(const StepContext *sim, RenewalLanes *lanes) {

@@ -14,7 +14,9 @@ typedef struct PointRows {
 // In the order of use, so that a block of single points can end early.
 typedef struct ContactBlock {
     Lanes lanes;
-    float closing[CONTACT_POINTS][BLOCK], restitution[BLOCK], max_impulse[BLOCK]; // few substeps need these
+    // Few substeps need these.
+    float closing[CONTACT_POINTS][BLOCK], restitution[BLOCK], max_impulse[BLOCK];
+    float wedged_depth[BLOCK], surface_velocity[2][BLOCK];
     Side a, b;
     float normal[3][BLOCK], tangent[3][BLOCK];
     float friction[BLOCK], friction_impulses[2][BLOCK], friction_mass[BLOCK], slip_from_normal[2][BLOCK];
@@ -37,6 +39,10 @@ static inline size_t contact_block_bytes(uint32_t points) {
 
 static inline ContactBlock *contact_block_after(ContactBlock *block) {
     return (void *)((char *)block + contact_block_bytes(block->lanes.points));
+}
+
+static inline ContactExtras *extras_of_lane(const Solver *solver, const Lanes *lanes, uint32_t lane) {
+    return &solver->sim->dynamics->contact_extras.items[lanes->constraints[lane]->id];
 }
 
 // On b, at a contact's middle and about it.

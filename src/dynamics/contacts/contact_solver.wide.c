@@ -28,8 +28,8 @@ ALWAYS_INLINE void run_contact_sides(const Solver *solver, ContactBlock *block, 
 
 ALWAYS_INLINE void run_contact_block(const Solver *solver, ContactBlock *block, const Lanes *next, Pass pass) {
     Lanes *lanes = &block->lanes;
-    if (pass == PASS_PREPARE) note_contact_options(lanes);
-    if (pass == PASS_FINISH) fetch_results(next, offsetof(Contact, separations), offsetof(Contact, closing_speed));
+    if (pass == PASS_PREPARE && (lanes->options & LANES_UNUSUAL)) load_unusual_contacts(solver, block);
+    if (pass == PASS_FINISH) fetch_results(next, CACHE_LINE, CACHE_LINE);
     ContactForm form = {lanes->points, lanes->two_sided};
     if (lanes->hub) split_hub(solver, lanes);
     TurningBlock turning;
@@ -57,7 +57,7 @@ ALWAYS_INLINE void run_contact_blocks(const Solver *restrict solver, const Parti
     uint32_t count = partition->group->block_counts[CONTACT_BLOCKS];
     // Records are fetched two blocks ahead, since a block starts by reading all of its own.
     ContactBlock *later = count > 1 ? contact_block_after(block) : block;
-    if (pass == PASS_PREPARE) fetch_results(&later->lanes, 0, sizeof(Contact) - 1);
+    if (pass == PASS_PREPARE) fetch_results(&later->lanes, 0, CACHE_LINE);
     for (uint32_t left = count; left; left--, block = contact_block_after(block)) {
         if (left > 2 && (pass == PASS_PREPARE || pass == PASS_FINISH)) later = contact_block_after(later);
         if (solver->lookahead) fetch_next_records(solver->lookahead);

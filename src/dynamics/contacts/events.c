@@ -18,7 +18,7 @@ static bool touch_of_pair(const StepContext *sim, const Pair *pair, Touch *touch
     uint32_t hardest = NO_INDEX;
     float total = 0;
     for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
-        if (!dynamics->contact_tags.items[id].touching) continue;
+        if (!(dynamics->contact_tags.items[id].flags & CONTACT_TOUCHED)) continue;
         total += dynamics->contacts.items[id].impulse;
         if (hardest == NO_INDEX || dynamics->contacts.items[id].impulse > dynamics->contacts.items[hardest].impulse)
             hardest = id;
@@ -38,7 +38,7 @@ static void report_impacts(const StepContext *sim, const Pair *pair) {
 
 static bool is_touching(const Dynamics *dynamics, const Pair *pair) {
     for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next)
-        if (dynamics->contact_tags.items[id].touching) return true;
+        if (dynamics->contact_tags.items[id].flags & CONTACT_TOUCHED) return true;
     return false;
 }
 
@@ -90,7 +90,7 @@ void dynamics_visit_touches(const Dynamics *dynamics, const Space *space, uint32
         const Pair *pair = &dynamics->pairs.items[end / 2];
         for (uint32_t id = pair->contact; id != NO_INDEX; id = dynamics->contact_tags.items[id].next) {
             Touch touch = touch_of_contact(dynamics, space, pair, id);
-            if (dynamics->contact_tags.items[id].touching) visit(context, &touch);
+            if (dynamics->contact_tags.items[id].flags & CONTACT_TOUCHED) visit(context, &touch);
         }
     }
 }

@@ -4,18 +4,27 @@
 
 #include "dynamics/contacts/contact_rows.wide.h"
 
-static void note_contact_options(Lanes *lanes) {
-    uint32_t wedged = 0, bounces = 0, rolls = 0, conveys = 0;
-    for (uint32_t lane = 0; lane < lanes->count; lane++) {
-        const Contact *contact = (const Contact *)lanes->records[lane];
-        wedged |= float_bits(contact->wedged_depth);
-        bounces |= float_bits(contact->restitution);
-        rolls |= float_bits(contact->rolling_resistance);
-        conveys |= float_bits(contact->surface_velocity[0]) | float_bits(contact->surface_velocity[1]);
+// Reads what few blocks have, and notes which of it this one needs.
+static void load_unusual_contacts(const Solver *solver, ContactBlock *block) {
+    static const ContactExtras NO_EXTRAS;
+    Lanes *lanes = &block->lanes;
+    for (uint32_t lane = 0; lane < BLOCK; lane++) {
+        bool unusual = lane < lanes->count && (lanes->constraints[lane]->flags & CONTACT_UNUSUAL);
+        const ContactExtras *extras = unusual ? extras_of_lane(solver, lanes, lane) : &NO_EXTRAS;
+        block->restitution[lane] = ((const Contact *)lanes->records[lane])->restitution;
+        block->wedged_depth[lane] = extras->wedged_depth;
+        for (uint32_t i = 0; i < 2; i++) block->surface_velocity[i][lane] = extras->surface_velocity[i];
+        lanes->options |= (block->restitution[lane] != 0 ? LANES_BOUNCE : 0) |
+                          (extras->wedged_depth != 0 ? LANES_WEDGED : 0) |
+                          (has_surface_velocity(extras) ? LANES_CONVEY : 0);
+        // Only a save that was tampered with has a single point that resists rolling.
+        if (lanes->points == 1) continue;
+        block->rolling_resistance[lane] = extras->rolling_resistance;
+        for (uint32_t i = 0; i < 2; i++)
+            block->rolling_impulses[i][lane] =
+                extras->rolling_resistance > 0 ? extras->rolling_impulses[i] / solver->multiple : 0;
+        if (extras->rolling_resistance != 0) lanes->options |= LANES_ROLL;
     }
-    // Each shift drops the sign of a zero. Only a save that was tampered with has a single point that resists rolling.
-    lanes->options |= (wedged << 1 ? LANES_WEDGED : 0) | (bounces << 1 ? LANES_BOUNCE : 0) |
-                      (rolls << 1 && lanes->points > 1 ? LANES_ROLL : 0) | (conveys << 1 ? LANES_CONVEY : 0);
 }
 
 ALWAYS_INLINE void load_contact_points(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
@@ -41,11 +50,10 @@ ALWAYS_INLINE void load_contact_points(const Solver *solver, ContactBlock *block
 // Gives b's motion against a's as the step began.
 ALWAYS_INLINE WideVelocity load_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     float *const *records = block->lanes.records + lane;
-    Wide8 frame = GATHER8(records, Contact, normal, arm);
-    Wide4 normal = frame.low, arm = frame.high;
-    Wide scale = w_splat(1 / solver->multiple);
+    Wide8 frame = GATHER8(records, Contact, normal, arm_a), rest = GATHER8(records, Contact, friction_impulses, arm);
+    Wide4 normal = frame.low, arm = rest.high;
     // Along the two tangents, and about the normal.
-    Wide3 friction_impulses = w3_scale(w3_of(GATHER_WITH(records, Contact, friction_impulses, impulse)), scale);
+    Wide3 friction_impulses = w3_scale(w3_of(rest.low), w_splat(1 / solver->multiple));
     SET_ROW3(normal, w3_of(normal));
     SET_ROW3(tangent, wide_contact_tangent(w3_of(normal)));
     SET_ROW3(b.arm, w3_of(arm));
@@ -57,20 +65,13 @@ ALWAYS_INLINE WideVelocity load_contacts(const Solver *solver, ContactBlock *blo
     load_contact_points(solver, block, lane, form);
     WideVelocity b = load_side_masses(solver, &block->b, block->lanes.solver_bodies[1] + lane, lane), a = b;
     if (form.two_sided) {
-        SET_ROW3(a.arm, GATHER3(records, Contact, arm_a));
+        SET_ROW3(a.arm, w3_of(frame.high));
         a = load_side_masses(solver, &block->a, block->lanes.solver_bodies[0] + lane, lane);
         for (uint32_t i = 0; block->lanes.hub && i < 6; i++) {
             Wide parts = w_splat((float)block->lanes.count);
             SET_ROW(a.inverse_inertia[i], w_mul(ROW(a.inverse_inertia[i]), parts));
             if (i < 3) SET_ROW(a.inverse_mass[i], w_mul(ROW(a.inverse_mass[i]), parts));
         }
-    }
-    if (block->lanes.options & LANES_BOUNCE) SET_ROW(restitution, arm.w);
-    if (block->lanes.options & LANES_ROLL) {
-        Wide4 rolling = GATHER_WITH(records, Contact, rolling_impulses, rolling_resistance);
-        SET_ROW(rolling_impulses[0], w_mul(rolling.x, scale));
-        SET_ROW(rolling_impulses[1], w_mul(rolling.y, scale));
-        SET_ROW(rolling_resistance, rolling.w);
     }
     return relative_velocity(block, lane, form, a, b);
 }
@@ -174,8 +175,8 @@ ALWAYS_INLINE PointFactors factor_points(const Solver *solver, ContactBlock *blo
             pivot = w_sub_mul(pivot, left[k], lower[below_diagonal(i, k)]);
         }
         // A point that is not in use is left out.
-        factors.pivots[i] = w_select(w_less(ROW(points[i].separation), w_splat(NO_SEPARATION / 2)),
-                                     w_inverse_or_zero(pivot), w_zero());
+        factors.pivots[i] =
+            w_select(w_less(ROW(points[i].separation), w_splat(NO_SEPARATION / 2)), w_inverse_or_zero(pivot), w_zero());
     }
     return factors;
 }
@@ -230,7 +231,7 @@ ALWAYS_INLINE void set_contact_masses(const Solver *solver, ContactBlock *block,
 ALWAYS_INLINE void fetch_next_contacts(const Solver *solver, const ContactBlock *block, const Lanes *next,
                                        uint32_t lane, ContactForm form, uint32_t part) {
     fetch_later_blocks(solver, &block->lanes, contact_block_bytes(form.points), lane, part);
-    fetch_sources(next, 0, sizeof(Contact) - 1, lane, part);
+    fetch_sources(next, 0, CACHE_LINE, lane, part);
 }
 
 ALWAYS_INLINE void prepare_contacts(const Solver *solver, ContactBlock *block, const Lanes *next, uint32_t lane,

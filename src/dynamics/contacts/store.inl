@@ -42,7 +42,8 @@ ALWAYS_INLINE void note_contact_changes(const Solver *solver, const ContactBlock
     if (solver->reports_impacts) changes |= pressed & m_bits(w_greater(closing, w_splat(MIN_IMPACT_SPEED)));
     for (changes &= accepted; changes; changes &= changes - 1) {
         const ConstraintRef *constraint = lanes->constraints[lane + lowest_bit(changes)];
-        dynamics->contact_tags.items[constraint->id].touching = touches >> lowest_bit(changes) & 1;
+        uint32_t *flags = &dynamics->contact_tags.items[constraint->id].flags;
+        *flags = (*flags & ~(uint32_t)CONTACT_TOUCHED) | (touches >> lowest_bit(changes) & 1) * CONTACT_TOUCHED;
         dynamics->work.changes.items[constraint->pair] |= CHANGE_TOUCH;
     }
     if ((lanes->options & LANES_WEDGED) ||
@@ -67,6 +68,16 @@ ALWAYS_INLINE Wide warm_start_scale(const Solver *solver, const ContactBlock *bl
                  w_splat(solver->multiple));
 }
 
+static void store_rolling_impulses(const Solver *solver, const ContactBlock *block, uint32_t lane, Wide multiple) {
+    float impulses[2][LANES];
+    for (uint32_t k = 0; k < 2; k++) w_store(impulses[k], w_mul(ROW(rolling_impulses[k]), multiple));
+    uint32_t resisting = m_bits(w_greater(ROW(rolling_resistance), w_zero())) & accepted_lanes(&block->lanes) >> lane;
+    for (; resisting; resisting &= resisting - 1) {
+        ContactExtras *extras = extras_of_lane(solver, &block->lanes, lane + lowest_bit(resisting));
+        for (uint32_t k = 0; k < 2; k++) extras->rolling_impulses[k] = impulses[k][lowest_bit(resisting)];
+    }
+}
+
 ALWAYS_INLINE void store_contacts(const Solver *solver, ContactBlock *block, uint32_t lane, ContactForm form) {
     float *const *records = block->lanes.records + lane;
     Wide multiple = warm_start_scale(solver, block, lane, form);
@@ -79,17 +90,11 @@ ALWAYS_INLINE void store_contacts(const Solver *solver, ContactBlock *block, uin
         if (i < form.points)
             closing = w_max(closing, w_select(point_was_hit(solver, block, lane, i), ROW(closing[i]), w_zero()));
     }
-    Wide3 rolling = {w_zero(), w_zero(), closing};
-    Wide resistance = w_zero();
-    if (block->lanes.options & LANES_ROLL) {
-        rolling =
-            (Wide3){w_mul(ROW(rolling_impulses[0]), multiple), w_mul(ROW(rolling_impulses[1]), multiple), closing};
-        resistance = ROW(rolling_resistance);
-    }
     Wide3 friction = {ROW(friction_impulses[0]), ROW(friction_impulses[1]), form.points > 1 ? ROW(twist) : w_zero()};
     SCATTER8(records, Contact, separations, four_of(separations), normal_impulses, four_of(normal_impulses));
-    SCATTER8(records, Contact, friction_impulses, w4_of(w3_scale(friction, multiple), ROW(impulse)), rolling_impulses,
-             w4_of(rolling, resistance));
+    SCATTER8(records, Contact, friction_impulses, w4_of(w3_scale(friction, multiple), ROW(impulse)), arm,
+             w4_of(ROW3(b.arm), closing));
+    if (block->lanes.options & LANES_ROLL) store_rolling_impulses(solver, block, lane, multiple);
     note_contact_changes(solver, block, lane, least, closing);
 }
 

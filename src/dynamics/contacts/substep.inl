@@ -28,10 +28,8 @@ ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block,
     Wide spring = w_mul(ROW(points[i].separation), w_splat(-solver->contact.rate));
     Wide gentle = w_sub_mul(w_splat(MAX_DEPENETRATION_SPEED), give, w_splat(slowing * solver->rate));
     Wide loaded = w_min(w_add(give, loaded_parting_speed(solver, spring)), w_splat(MAX_LOADED_SPRING_SPEED));
-    if (block->lanes.options & LANES_WEDGED) {
-        Wide depth = GATHER_WITH(block->lanes.records + lane, Contact, arm_a, wedged_depth).w;
-        loaded = w_min(loaded, w_sub_mul(spring, depth, w_splat(solver->contact.rate)));
-    }
+    if (block->lanes.options & LANES_WEDGED)
+        loaded = w_min(loaded, w_sub_mul(spring, ROW(wedged_depth), w_splat(solver->contact.rate)));
     return w_sub(w_min(spring, w_max(gentle, loaded)), give);
 }
 
@@ -179,8 +177,8 @@ ALWAYS_INLINE void update_slip(const Solver *solver, ContactBlock *block, uint32
     Wide slip_x = w_add_mul(pass->slip[0], ROW(slip_from_normal[0]), pressed.x);
     Wide slip_y = w_add_mul(pass->slip[1], ROW(slip_from_normal[1]), pressed.x);
     if (block->lanes.options & LANES_CONVEY) {
-        slip_x = w_sub(slip_x, GATHER1(block->lanes.records + lane, Contact, surface_velocity[0]));
-        slip_y = w_sub(slip_y, GATHER1(block->lanes.records + lane, Contact, surface_velocity[1]));
+        slip_x = w_sub(slip_x, ROW(surface_velocity[0]));
+        slip_y = w_sub(slip_y, ROW(surface_velocity[1]));
     }
     if (form.points > 1) {
         Wide spin = w_add(pass->spin, w3_dot(ROW3(twist_from_normal), pressed));

@@ -54,7 +54,7 @@ static void note_wedged_contacts(const Solver *solver, const ContactBlock *block
         depth = w_max(depth, w_negate(separation));
         strain = w_max(strain, give);
     }
-    Wide wedged = GATHER_WITH(block->lanes.records + lane, Contact, arm_a, wedged_depth).w;
+    Wide wedged = block->lanes.options & LANES_WEDGED ? ROW(wedged_depth) : w_zero();
     Wide least_progress = w_mul(loaded_parting_speed(solver, w_mul(depth, w_splat(solver->contact.rate))),
                                 w_splat(WEDGED_PROGRESS * solver->sim->step.seconds));
     uint32_t stuck = m_bits(w_less(progress, least_progress));
@@ -65,8 +65,8 @@ static void note_wedged_contacts(const Solver *solver, const ContactBlock *block
     w_store(limits, max_contact_depth(solver, block, lane));
     for (uint32_t left = accepted_lanes(&block->lanes) >> lane & ((1U << LANES) - 1); left; left &= left - 1) {
         uint32_t i = lowest_bit(left);
-        Contact *contact = (Contact *)block->lanes.records[lane + i];
-        bool was_wedged = contact->wedged_depth > 0;
+        float borne = block->lanes.options & LANES_WEDGED ? block->wedged_depth[lane + i] : 0;
+        bool was_wedged = borne > 0;
         // A register of shallow ones is skipped, so each must be left as it is.
         if (!was_wedged && depths[i] <= min_wedged_depth(solver)) continue;
         const ConstraintRef *constraint = block->lanes.constraints[lane + i];
@@ -75,11 +75,13 @@ static void note_wedged_contacts(const Solver *solver, const ContactBlock *block
         float flung = block->impulse[lane + i] / (DEPENETRATION_ACCELERATION * solver->sim->step.seconds);
         if (!(stuck >> i & 1) || !island->refinement) flung = 0;
         if (flung > island->mass && (unexplained >> i & 1))
-            contact->wedged_depth = depths[i] + min_f(2 * strains[i], MAX_CONTACT_DEPTH);
+            borne = depths[i] + min_f(2 * strains[i], MAX_CONTACT_DEPTH);
         if (((was_wedged || flung > island->mass) && is_between_links(solver, constraint)) ||
             ((was_wedged || flung > mass_of_pair(solver, &block->lanes, lane + i)) && is_pinched(dynamics, constraint)))
-            contact->wedged_depth = max_f(contact->wedged_depth, limits[i]);
-        contact->wedged_depth = min_f(contact->wedged_depth, 2 * depths[i]);
+            borne = max_f(borne, limits[i]);
+        if (borne == 0) continue;
+        extras_of_lane(solver, &block->lanes, lane + i)->wedged_depth = min_f(borne, 2 * depths[i]);
+        dynamics->contact_tags.items[constraint->id].flags |= CONTACT_UNUSUAL;
     }
 }
 

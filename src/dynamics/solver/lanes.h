@@ -14,8 +14,9 @@ enum {
     LANES_BREAK = 1 << 5,
     LANES_DRIVE = 1 << 6,
     LANES_WEDGED = 1 << 7,
-    LANES_SLIDE = 1 << 8,     // a joint has a linear row that is not locked
-    LANES_LOCK_ANGLE = 1 << 9 // a joint has an angular row that is locked
+    LANES_SLIDE = 1 << 8,      // a joint has a linear row that is not locked
+    LANES_LOCK_ANGLE = 1 << 9, // a joint has an angular row that is locked
+    LANES_UNUSUAL = 1 << 10    // a contact has CONTACT_UNUSUAL
 };
 
 // Which records each lane stands for. Lanes from `count` on point at harmless ones.

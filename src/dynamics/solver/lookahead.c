@@ -43,7 +43,7 @@ void fetch_next_records(Lookahead *lookahead) {
         const ConstraintRef *constraint = &dynamics->work.constraints.items[part.next];
         PREFETCH(constraint + BLOCK);
         if (is_contact_kind(constraint->kind))
-            prefetch_bytes(&dynamics->contacts.items[constraint->id], 0, sizeof(Contact) - 1, false);
+            prefetch_bytes(&dynamics->contacts.items[constraint->id], 0, CACHE_LINE, false);
         else if (constraint->kind < CONSTRAINT_FACE)
             prefetch_bytes(&dynamics->joints.items[constraint->id], offsetof(Joint, anchor_a),
                            offsetof(Joint, impulses[3]), false);

@@ -161,6 +161,7 @@ ALWAYS_INLINE void fill_block(Filler *filler, Lanes *lanes, BlockKind kind) {
     lanes->static_body = (float *)filler->static_body;
     uint32_t flags = kind == CONTACT_BLOCKS ? fill_contact_lanes(filler, lanes) : fill_joint_lanes(filler, lanes);
     if (flags & CONSTRAINT_OF_KINEMATIC) lanes->options |= LANES_KINEMATIC;
+    if (flags & CONTACT_UNUSUAL) lanes->options |= LANES_UNUSUAL;
     for (uint32_t lane = count; lane < BLOCK; lane++) {
         lanes->solver_bodies[0][lane] = lanes->solver_bodies[1][lane] = lanes->static_body;
         lanes->records[lane] = kind == CONTACT_BLOCKS ? (float *)&filler->partition->spare->contact

@@ -140,7 +140,9 @@ static const char *pairs_fault(const Dynamics *d, const Space *space) {
 
 static const char *contacts_fault(const Dynamics *dynamics) {
     uint32_t count = 0;
-    if (dynamics->contacts.count != dynamics->contact_tags.count) return "the count is wrong";
+    if (dynamics->contacts.count != dynamics->contact_tags.count ||
+        dynamics->contacts.count != dynamics->contact_extras.count)
+        return "the count is wrong";
     for (uint32_t i = 0; i < dynamics->pairs.count; i++) {
         Pair *pair = &dynamics->pairs.items[i];
         for (uint32_t first = count, *link = &pair->contact; *link != NO_INDEX; count++) {
@@ -151,6 +153,11 @@ static const char *contacts_fault(const Dynamics *dynamics) {
             if (tag->points < 1 || tag->points > CONTACT_POINTS || !is_saved_direction(contact->normal) ||
                 !is_saved_point(contact->arm) || contact->friction < 0 || !is_between(contact->restitution, 0, 1))
                 return "one has a number out of range";
+            const ContactExtras *extras = &dynamics->contact_extras.items[count];
+            if (tag->flags > CONTACT_TAG_FLAGS ||
+                (!(tag->flags & CONTACT_UNUSUAL) &&
+                 (contact->restitution != 0 || memcmp(extras, &(ContactExtras){0}, sizeof *extras) != 0)))
+                return "one has the wrong flags";
             *link = count;
             link = &tag->next;
         }

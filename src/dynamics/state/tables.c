@@ -37,14 +37,17 @@ DEFINE_FIELDS(LIST_NODE_FIELDS, ListNode, LIST_NODE_LIST);
     F(T, normal, "normal") F(T, friction, "friction") F(T, arm, "arm") F(T, restitution, "bounce") F(T, x, "x") \
     F(T, y, "y") F(T, separations, "gaps") F(T, normal_impulses, "loads") \
     F(T, friction_impulses, "rubs") F(T, twist_impulse, "twist") \
-    F(T, impulse, "impulse") F(T, rolling_impulses, "rolls") F(T, rolling_resistance, "rolling_resistance") \
-    F(T, closing_speed, "closing_speed") F(T, surface_velocity, "surface_velocity") F(T, arm_a, "arm_a") \
-    F(T, wedged_depth, "wedged_depth")
+    F(T, impulse, "impulse") F(T, closing_speed, "closing_speed") F(T, arm_a, "arm_a")
 DEFINE_FIELDS(CONTACT_FIELDS, Contact, CONTACT_LIST);
+
+#define CONTACT_EXTRAS_LIST(F, U, B, C, T) \
+    F(T, rolling_impulses, "rolling_impulses") F(T, rolling_resistance, "rolling_resistance") \
+    F(T, wedged_depth, "wedged_depth") F(T, surface_velocity, "surface_velocity")
+DEFINE_FIELDS(CONTACT_EXTRAS_FIELDS, ContactExtras, CONTACT_EXTRAS_LIST);
 
 #define CONTACT_TAG_LIST(F, U, B, C, T) \
     C(T, next, "next") F(T, feature_a, "feature_a") F(T, feature_b, "feature_b") F(T, points, "points") \
-    F(T, touching, "touching")
+    F(T, flags, "flags")
 DEFINE_FIELDS(CONTACT_TAG_FIELDS, ContactTag, CONTACT_TAG_LIST);
 
 #define AXIS_LIST(F, U, B, C, T) \
@@ -81,7 +84,7 @@ static const Field DYNAMICS_FIELDS[] = {FIELDS_IN(Dynamics, DYNAMICS_LIST)};
 static const Field INDEX_FIELDS[] = {INDEX_FIELD(FIELD_HASHED)};
 // clang-format on
 
-// For `contacts` and `contact_tags`.
+// For the tables of contacts.
 static void visit_pair_by_pair(const Table *table, const void *owner, RowVisitor visit, void *context) {
     const Dynamics *dynamics = owner;
     const unsigned char *rows = NULL;
@@ -108,6 +111,7 @@ static const Table DYNAMICS_TABLES[] = {
     {REBUILT(awake_pairs, "awake_pairs", INDEX_FIELDS)},
     {REBUILT(contacts, "contacts", CONTACT_FIELDS), .visit = visit_pair_by_pair},
     {REBUILT(contact_tags, "contact_tags", CONTACT_TAG_FIELDS), .visit = visit_pair_by_pair},
+    {REBUILT(contact_extras, "contact_extras", CONTACT_EXTRAS_FIELDS), .visit = visit_pair_by_pair},
     {KEPT(joints, "joints", JOINT_FIELDS)},
     {KEPT(joint_tags, "joint_tags", JOINT_TAG_FIELDS)},
     {REBUILT(joint_ends, "joint_ends", LIST_NODE_FIELDS)},
@@ -116,7 +120,7 @@ static const Table DYNAMICS_TABLES[] = {
 };
 // clang-format on
 
-STATE_ENDS(offsetof(Dynamics, work), 288);
+STATE_ENDS(offsetof(Dynamics, work), 304);
 
 static bool load_dynamics(void *self, Loading *loading) {
     Dynamics *dynamics = self;
@@ -152,7 +156,7 @@ static void shift_dynamics(void *self, Space *space, Vec3 offset) {
 
 const StateModule *dynamics_state(void) {
     static const StateModule module = {.name = "dynamics",
-                                       .version = 3,
+                                       .version = 4,
                                        .tables = {DYNAMICS_TABLES, COUNT_OF(DYNAMICS_TABLES)},
                                        .load = load_dynamics,
                                        .forget_caches = forget_dynamics_caches,

@@ -82,10 +82,11 @@ static void compact_contacts(Dynamics *dynamics) {
             while (*spare >= used) spare++;
             dynamics->contacts.items[*spare] = dynamics->contacts.items[*link];
             dynamics->contact_tags.items[*spare] = dynamics->contact_tags.items[*link];
+            dynamics->contact_extras.items[*spare] = dynamics->contact_extras.items[*link];
             *link = *spare++;
         }
     }
-    dynamics->contacts.count = dynamics->contact_tags.count = used;
+    dynamics->contacts.count = dynamics->contact_tags.count = dynamics->contact_extras.count = used;
     dynamics->free_contacts.count = 0;
 }
 
