@@ -87,3 +87,13 @@ bool array_grow(Allocator *allocator, void *items, uint32_t *capacity, size_t wa
     *capacity = (uint32_t)grown;
     return true;
 }
+
+// The C library keeps the pages that it has already, each of which would cost a fault.
+bool scratch_grow(Allocator *allocator, unsigned char **bytes, uint32_t *capacity, size_t wanted) {
+    if (allocator->hooks.allocate != library_allocate) {
+        release_bytes(allocator, *bytes, *capacity);
+        *bytes = NULL;
+        *capacity = 0;
+    }
+    return array_grow(allocator, bytes, capacity, wanted, 1);
+}

@@ -30,6 +30,9 @@ typedef ARRAY(uint32_t) Indices;
 // `items` is the address of the array's pointer.
 INTERNAL bool array_grow(Allocator *allocator, void *items, uint32_t *capacity, size_t wanted, size_t item_size);
 
+// The same for bytes that need not be kept. It may leave the array empty, so that both never take up memory at once.
+INTERNAL bool scratch_grow(Allocator *allocator, unsigned char **bytes, uint32_t *capacity, size_t wanted);
+
 // These give false when memory runs out, and leave the array as it was.
 #define ARRAY_RESERVE(allocator, array, wanted) \
     ((size_t)(wanted) <= (array).capacity ||    \

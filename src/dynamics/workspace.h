@@ -160,7 +160,6 @@ typedef struct Island {
     uint32_t weight;
     uint32_t body_count;
     uint32_t joint_count; // between its own bodies; set only if some island is large
-    uint32_t job;
     uint32_t refinement;
     float mass; // set only if it is refined, or the world has kinematic bodies
     // Set only if the world has kinematic bodies and joints: the newton seconds that its bodies' motions, forces and

@@ -19,9 +19,16 @@ typedef struct PairOfPieces {
 
 ALWAYS_INLINE void place_pair(PairOfPieces *pair, const ManifoldQuery *query) {
     PlacedShape a = pair->a = query->a, b = pair->b = query->b;
-    pair->axes_a = mat3_from_quat(a.transform->rotation);
-    pair->axes_b = mat3_from_quat(quat_mul(quat_inverse(a.transform->rotation), b.transform->rotation));
-    pair->origin = mat3_apply_transposed(&pair->axes_a, v3_sub(b.transform->position, a.transform->position));
+    Quat rotation = b.transform->rotation;
+    pair->axes_a = mat3_from_quat(quat_identity());
+    pair->origin = v3_sub(b.transform->position, a.transform->position);
+    // Most of a level is not turned.
+    if (!v3_is_zero(quat_vector(a.transform->rotation))) {
+        pair->axes_a = mat3_from_quat(a.transform->rotation);
+        pair->origin = mat3_apply_transposed(&pair->axes_a, pair->origin);
+        rotation = quat_mul(quat_inverse(a.transform->rotation), rotation);
+    }
+    pair->axes_b = mat3_from_quat(rotation);
     pair->clearance = FLT_MAX;
     pair->found = query->found;
     pair->hint = query->hint;

@@ -6,8 +6,6 @@
 #include "dynamics/solver/rigid_math.wide.h"
 
 enum { PAIR_ROW = PAIRS_IN_RUN + LANES };
-// In pairs: how soon their bodies' motions are asked for.
-enum { MOTIONS_AHEAD = 64 };
 
 // How a kinematic body or a character moved in the last step, and will in the next.
 typedef struct MoverTravel {
@@ -93,27 +91,33 @@ ALWAYS_INLINE uint32_t spend_slack(float *const *pairs, const BodyMotion *relati
     return m_bits(enough) ^ ((1U << LANES) - 1);
 }
 
-uint32_t WIDE(find_stale_pairs)(const StepContext *sim, uint32_t first, uint32_t *stale) {
+// Lists the run's pairs that have not been dealt with in this step, with their motions. Gives all their flags together.
+ALWAYS_INLINE uint32_t list_waiting_pairs(const StepContext *sim, uint32_t first, float **chosen, BodyMotion *relatives,
+                                          size_t *count) {
     const BodyMotion *motions = sim->dynamics->motions.items;
-    Pair *pairs = sim->dynamics->pairs.items, spare = {.slack = FLT_MAX};
-    float *chosen[PAIR_ROW];
-    BodyMotion relatives[PAIR_ROW];
-    uint32_t stamp = (uint32_t)sim->space->steps + 1;
-    uint16_t with_movers[PAIRS_IN_RUN] = {0};
-    size_t ahead = first + PAIRS_IN_RUN + MOTIONS_AHEAD <= sim->dynamics->pairs.count ? MOTIONS_AHEAD : 0;
-    size_t waiting = 0, mover_count = 0;
+    uint32_t stamp = (uint32_t)sim->space->steps + 1, flags = 0;
+    size_t waiting = 0;
     for (uint32_t from = first; from < first + PAIRS_IN_RUN; from += 32) {
+        Pair *pairs = sim->dynamics->pairs.items + from;
         for (uint32_t bits = awake_pairs_from(sim->dynamics, from); bits; bits &= bits - 1) {
-            Pair *pair = pairs + from + lowest_bit(bits);
+            Pair *pair = pairs + lowest_bit(bits);
             PREFETCH_FOR_LATER(pair + 2 * PAIRS_IN_RUN);
-            PREFETCH(&motions[pair[ahead].a]);
-            PREFETCH(&motions[pair[ahead].b]);
             if (pair->stamp == stamp) continue;
             relate_motions(&motions[pair->a], &motions[pair->b], &relatives[waiting]);
-            with_movers[mover_count] = (uint16_t)waiting;
-            mover_count += (pair->flags & PAIR_WITH_KINEMATIC) != 0;
+            flags |= pair->flags;
             chosen[waiting++] = (float *)pair;
         }
+    }
+    *count = waiting;
+    return flags;
+}
+
+static void relate_to_movers(const StepContext *sim, float *const *chosen, BodyMotion *relatives, size_t count) {
+    uint16_t with_movers[PAIRS_IN_RUN] = {0};
+    size_t mover_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        with_movers[mover_count] = (uint16_t)i;
+        mover_count += (((const Pair *)chosen[i])->flags & PAIR_WITH_KINEMATIC) != 0;
     }
     for (const uint16_t *i = with_movers; i < with_movers + mover_count; i++) {
         uint32_t b = ((const Pair *)chosen[*i])->b;
@@ -123,6 +127,16 @@ uint32_t WIDE(find_stale_pairs)(const StepContext *sim, uint32_t first, uint32_t
     MoverTravel mover = {.body = NO_INDEX};
     for (const uint16_t *i = with_movers; i < with_movers + mover_count; i++)
         relate_to_mover(sim, (Pair *)chosen[*i], &mover, &relatives[*i]);
+}
+
+uint32_t WIDE(find_stale_pairs)(const StepContext *sim, uint32_t first, uint32_t *stale) {
+    Pair *pairs = sim->dynamics->pairs.items, spare = {.slack = FLT_MAX};
+    float *chosen[PAIR_ROW];
+    BodyMotion relatives[PAIR_ROW];
+    uint32_t stamp = (uint32_t)sim->space->steps + 1;
+    size_t waiting = 0;
+    if (list_waiting_pairs(sim, first, chosen, relatives, &waiting) & PAIR_WITH_KINEMATIC)
+        relate_to_movers(sim, chosen, relatives, waiting);
     memset(relatives + waiting, 0, LANES * sizeof *relatives);
     for (uint32_t lane = 0; lane < LANES; lane++) chosen[waiting + lane] = (float *)&spare;
     uint32_t words[PAIRS_IN_RUN / 32] = {0}, found = 0;

@@ -22,24 +22,38 @@ ALWAYS_INLINE Mask solve_points_together(const ContactBlock *block, uint32_t lan
 
 // The speed at which a point in overlap is pushed out, less what it gives way by. With no load that is quick. Under a
 // load it is slow, and builds up whatever force that takes, though not within the depth to which it is wedged.
-ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block, uint32_t lane, uint32_t i) {
+ALWAYS_INLINE Wide spring_speed(const Solver *solver, const ContactBlock *block, uint32_t lane, uint32_t i,
+                                bool shallow) {
     const float slowing = MAX_DEPENETRATION_SPEED * (CONTACT_STIFFNESS + CONTACT_DAMPING) / DEPENETRATION_ACCELERATION;
     Wide give = w_mul(ROW(points[i].normal_impulse), ROW(points[i].compliance));
     Wide spring = w_mul(ROW(points[i].separation), w_splat(-solver->contact.rate));
+    if (shallow) return w_sub(spring, give);
     Wide gentle = w_sub_mul(w_splat(MAX_DEPENETRATION_SPEED), give, w_splat(slowing * solver->rate));
-    Wide loaded = w_min(w_add(give, loaded_parting_speed(solver, spring)), w_splat(MAX_LOADED_SPRING_SPEED));
+    Wide loaded =
+        w_min(w_add(w_max(give, w_zero()), loaded_parting_speed(solver, spring)), w_splat(MAX_LOADED_SPRING_SPEED));
     if (block->lanes.options & LANES_WEDGED)
         loaded = w_min(loaded, w_sub_mul(spring, ROW(wedged_depth), w_splat(solver->contact.rate)));
     return w_sub(w_min(spring, w_max(gentle, loaded)), give);
 }
 
+// Whether spring_speed would be just the springs' own, as it is for all that rests.
+ALWAYS_INLINE bool is_shallow(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form) {
+    Wide separations[CONTACT_POINTS];
+    UNROLL for (uint32_t i = 0; i < form.points; i++) separations[i] = ROW(points[i].separation);
+    Wide spring = w_mul(least_over_points(form, separations), w_splat(-solver->contact.rate));
+    return !(solver->refinement | (block->lanes.options & LANES_WEDGED) |
+             m_bits(w_greater(spring, w_splat(LOADED_DEPENETRATION_SPEED))));
+}
+
 ALWAYS_INLINE void limit_kinematic_push(const ContactBlock *block, uint32_t lane, ContactForm form, Wide *changes) {
-    Wide total = w_zero();
-    UNROLL for (uint32_t i = 0; i < form.points; i++) total =
-        w_add(total, w_add(ROW(points[i].normal_impulse), changes[i]));
-    Wide excess = w_max(w_sub(w_splat(1), w_div(ROW(max_impulse), w_max(total, w_splat(1e-18F)))), w_zero());
+    Wide impulses[CONTACT_POINTS];
+    UNROLL for (uint32_t i = 0; i < form.points; i++) impulses[i] = w_add(ROW(points[i].normal_impulse), changes[i]);
+    Wide total = sum_over_points(form, impulses);
+    Mask spent = w_greater(total, ROW(max_impulse));
+    if (!m_bits(spent)) return;
+    Wide excess = w_sub(w_splat(1), w_div(ROW(max_impulse), total));
     UNROLL for (uint32_t i = 0; i < form.points; i++) changes[i] =
-        w_sub_mul(changes[i], w_add(ROW(points[i].normal_impulse), changes[i]), excess);
+        w_select(spent, w_sub_mul(changes[i], impulses[i], excess), changes[i]);
 }
 
 // What a register of contacts carries from one stage of a pass to the next.
@@ -52,26 +66,35 @@ typedef struct ContactPass {
     Wide total, twist, sliding[2]; // the normal impulse, and the changes of friction
 } ContactPass;
 
-// Soft, it pushes overlaps apart; otherwise it only stops them growing.
-ALWAYS_INLINE void find_lacking_speeds(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form,
-                                       bool soft, Wide3 speeds, Wide *lacking) {
+// A point that is apart may close its gap in the substep.
+ALWAYS_INLINE Wide gap_speed(const Solver *solver, Wide separation) {
+    return w_mul(separation, w_splat(-solver->rate));
+}
+
+// To push overlaps apart.
+ALWAYS_INLINE void find_soft_speeds(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form,
+                                    bool shallow, Wide3 speeds, Wide *lacking) {
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
-        Wide separation = ROW(points[i].separation), least = w_mul(w_max(separation, w_zero()), w_splat(-solver->rate));
-        if (soft) least = w_select(w_greater(separation, w_zero()), least, spring_speed(solver, block, lane, i));
+        Wide separation = ROW(points[i].separation);
+        Wide least = w_select(w_greater(separation, w_zero()), gap_speed(solver, separation),
+                              spring_speed(solver, block, lane, i, shallow));
+        lacking[i] = w_sub(least, at_point(block, lane, form, i, speeds));
+    }
+}
+
+// Only to stop them growing.
+ALWAYS_INLINE void find_rigid_speeds(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form,
+                                     bool bounces, Wide3 speeds, Wide *lacking) {
+    UNROLL for (uint32_t i = 0; i < form.points; i++) {
+        Wide separation = ROW(points[i].separation), least = gap_speed(solver, w_max(separation, w_zero()));
         Wide speed = at_point(block, lane, form, i, speeds);
         // What is about to bounce keeps its speed until it does.
-        if (!soft && (block->lanes.options & LANES_BOUNCE))
+        if (bounces)
             least = w_select(m_and(is_bouncing(block, lane, w_negate(speed)), w_greater(separation, w_zero())),
                              w_splat(-NO_SEPARATION), least);
-        lacking[i] = w_sub(least, speed);
         // What a heavy body has pressed into a light one must not spring back.
-        if (!soft)
-            lacking[i] =
-                w_sub_mul(lacking[i], w_max(w_sub(speed, w_splat(UNLOADING_SPEED)), w_zero()), w_splat(UNLOADING_GAIN));
-    }
-    if (soft && block->lanes.exact) {
-        UNROLL for (uint32_t i = 0; i < form.points; i++) lacking[i] =
-            w_select(lanes_from_bits(block->lanes.exact >> lane), w_zero(), lacking[i]);
+        lacking[i] = w_sub_mul(w_sub(least, speed), w_max(w_sub(speed, w_splat(UNLOADING_SPEED)), w_zero()),
+                               w_splat(UNLOADING_GAIN));
     }
 }
 
@@ -110,7 +133,13 @@ ALWAYS_INLINE void start_pushing(const Solver *solver, const ContactBlock *block
     fetch_contact_rows(solver, block, lane, form, 0);
     fetch_contact_rows(solver, block, lane, form, 1);
     Wide3 speeds = normal_coordinates(contact_axes(block, lane), relative_velocity(block, lane, form, a, b));
-    find_lacking_speeds(solver, block, lane, form, true, speeds, pass->lacking);
+    if (is_shallow(solver, block, lane, form))
+        find_soft_speeds(solver, block, lane, form, true, speeds, pass->lacking);
+    else
+        find_soft_speeds(solver, block, lane, form, false, speeds, pass->lacking);
+    if (!block->lanes.exact) return;
+    UNROLL for (uint32_t i = 0; i < form.points; i++) pass->lacking[i] =
+        w_select(lanes_from_bits(block->lanes.exact >> lane), w_zero(), pass->lacking[i]);
 }
 
 ALWAYS_INLINE void finish_pushing(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form,
@@ -161,10 +190,11 @@ ALWAYS_INLINE void start_relaxing(const Solver *solver, ContactBlock *block, uin
     WideVelocity a = gather_a(block, lane, form), b = gather_velocity(&block->lanes, 1, lane);
     WideVelocity relative = relative_velocity(block, lane, form, a, b);
     WideAxes axes = contact_axes(block, lane);
-    find_lacking_speeds(solver, block, lane, form, false, normal_coordinates(axes, relative), pass->lacking);
     pass->slip[0] = w3_dot(relative.linear, axes.y);
     pass->slip[1] = w3_dot(relative.linear, axes.z);
     if (form.points > 1) pass->spin = w3_dot(relative.angular, axes.x);
+    find_rigid_speeds(solver, block, lane, form, block->lanes.options & LANES_BOUNCE,
+                      normal_coordinates(axes, relative), pass->lacking);
 }
 
 // Solves the twist, and finds the slip that is left after that and the points' impulses.

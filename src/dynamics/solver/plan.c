@@ -50,8 +50,8 @@ static void place_island(const StepContext *sim, uint32_t first_slot, uint32_t *
     uint32_t *open = &open_jobs[2 * (SUPPORT_KINDS * island->refinement + island->support) + island->exact];
     bool large = is_large_island(island);
     if (!large && (*open == NO_INDEX || job_is_full(&work->jobs.items[*open]))) *open = start_job(work, first_slot);
-    island->job = large ? start_job(work, first_slot) : *open;
-    Job *job = &work->jobs.items[island->job];
+    Job *job = &work->jobs.items[large ? start_job(work, first_slot) : *open];
+    if (!large) work->members.items[first_slot].group = job->first_group;
     job->support = island->support;
     job->exact = island->exact;
     job->weight += island->weight;
@@ -60,36 +60,45 @@ static void place_island(const StepContext *sim, uint32_t first_slot, uint32_t *
 
 static void place_members(const StepContext *sim, uint32_t count) {
     Workspace *work = &sim->dynamics->work;
-    uint32_t open_jobs[JOB_KINDS];
+    Member *members = work->members.items;
+    Group *groups = work->groups.items;
+    uint32_t open_jobs[JOB_KINDS], *slots = work->group_members.items;
     for (uint32_t i = 0; i < JOB_KINDS; i++) open_jobs[i] = NO_INDEX;
     work->jobs.count = work->groups.count = 0;
     work->has_refined_island = false;
     for (uint32_t slot = 0; slot < count; slot++) {
-        Member *member = &work->members.items[slot];
+        Member *member = &members[slot];
         if (member->island == slot) place_island(sim, slot, open_jobs);
-        if (member->group == NO_INDEX) member->group = work->jobs.items[island_of(work, slot)->job].first_group;
-        work->groups.items[member->group].member_count++;
+        // A large island's have their slabs. Any other's go with its first.
+        if (member->group == NO_INDEX) member->group = members[member->island].group;
+        groups[member->group].member_count++;
     }
-    for (uint32_t i = 0, end = 0; i < work->groups.count; i++)
-        work->groups.items[i].first_member = end += work->groups.items[i].member_count;
-    for (uint32_t slot = count; slot-- > 0;)
-        work->group_members.items[--work->groups.items[work->members.items[slot].group].first_member] = slot;
+    for (uint32_t i = 0, end = 0; i < work->groups.count; i++) groups[i].first_member = end += groups[i].member_count;
+    for (uint32_t slot = count; slot-- > 0;) slots[--groups[members[slot].group].first_member] = slot;
 }
 
 // The earlier of its bodies' slabs, unless one of them is a hub.
-static uint32_t group_of_constraint(const Workspace *work, const ConstraintRef *constraint) {
-    const Member *low = &work->members.items[min_u32(constraint->a, constraint->b)],
-                 *high = &work->members.items[later_dynamic_side(constraint)];
-    return max_u32(min_u32(low->group, high->group), low->hub_group | high->hub_group);
+ALWAYS_INLINE uint32_t group_of_constraint(const Member *members, const ConstraintRef *constraint, bool has_slabs) {
+    const Member *low = &members[min_u32(constraint->a, constraint->b)],
+                 *high = &members[later_dynamic_side(constraint)];
+    return has_slabs ? max_u32(min_u32(low->group, high->group), low->hub_group | high->hub_group) : low->group;
+}
+
+ALWAYS_INLINE void count_constraints(const Workspace *work, uint32_t *counts, bool has_slabs) {
+    const Member *members = work->members.items;
+    EACH_FOUND_CONSTRAINT(work, constraint) {
+        constraint->place = group_of_constraint(members, constraint, has_slabs) * CONSTRAINT_KINDS + constraint->kind;
+        counts[constraint->place]++;
+    }
 }
 
 static void sort_constraints(Workspace *work) {
     uint32_t *starts = work->constraint_starts.items, total = 0;
     memset(starts, 0, (size_t)work->groups.count * CONSTRAINT_KINDS * sizeof *starts);
-    EACH_FOUND_CONSTRAINT(work, constraint) {
-        constraint->place = group_of_constraint(work, constraint) * CONSTRAINT_KINDS + constraint->kind;
-        starts[constraint->place]++;
-    }
+    if (work->groups.count > work->jobs.count)
+        count_constraints(work, starts, true);
+    else
+        count_constraints(work, starts, false);
     for (uint32_t i = 0; i < work->groups.count; i++) {
         Group *group = &work->groups.items[i];
         group->first_constraint = total;
@@ -177,9 +186,9 @@ static bool share_out_jobs(const StepContext *sim) {
     }
     sort_keys(work->long_jobs.items, work->long_jobs.items + work->long_jobs.count, work->long_jobs.count);
     size_t bytes = work->worker_bytes * workers > shared_bytes ? work->worker_bytes * workers : shared_bytes;
-    if (bytes > work->memory.capacity) ARRAY_RELEASE(sim->space->allocator, work->memory);
     measure_scratch(work);
-    return ARRAY_RESERVE(sim->space->allocator, work->memory, bytes) &&
+    return (bytes <= work->memory.capacity ||
+            scratch_grow(sim->space->allocator, &work->memory.items, &work->memory.capacity, bytes)) &&
            ARRAY_RESERVE(sim->space->allocator, work->scratch, work->scratch_bytes * workers);
 }
 
