@@ -71,7 +71,7 @@ static inline void leave_list(Dynamics *dynamics, uint32_t body) {
 // All that the solver reads and writes of it.
 ALWAYS_INLINE void prefetch_moving_body(const Body *body, const Rigid *rigid, const BodyMotion *motion, bool to_write) {
     prefetch_bytes(body, 0, offsetof(Body, flags), to_write);
-    prefetch_bytes(rigid, offsetof(Rigid, inverse_inertia), offsetof(Rigid, still_seconds), to_write);
+    prefetch_bytes(rigid, 0, offsetof(Rigid, still_seconds), to_write);
     prefetch_bytes(motion, 0, 0, to_write);
 }
 

@@ -6,6 +6,8 @@
 #include "dynamics/solver/rigid_math.wide.h"
 
 enum { PAIR_ROW = PAIRS_IN_RUN + LANES };
+// In pairs: how soon their bodies' motions are asked for, where there are too many to stay in a core's cache.
+enum { MOTIONS_AHEAD = 64, CACHED_MOTIONS = 8192 };
 
 // How a kinematic body or a character moved in the last step, and will in the next.
 typedef struct MoverTravel {
@@ -97,11 +99,17 @@ ALWAYS_INLINE uint32_t list_waiting_pairs(const StepContext *sim, uint32_t first
     const BodyMotion *motions = sim->dynamics->motions.items;
     uint32_t stamp = (uint32_t)sim->space->steps + 1, flags = 0;
     size_t waiting = 0;
+    bool fetches = sim->dynamics->awake.count > CACHED_MOTIONS &&
+                   first + PAIRS_IN_RUN + MOTIONS_AHEAD <= sim->dynamics->pairs.count;
     for (uint32_t from = first; from < first + PAIRS_IN_RUN; from += 32) {
         Pair *pairs = sim->dynamics->pairs.items + from;
         for (uint32_t bits = awake_pairs_from(sim->dynamics, from); bits; bits &= bits - 1) {
             Pair *pair = pairs + lowest_bit(bits);
             PREFETCH_FOR_LATER(pair + 2 * PAIRS_IN_RUN);
+            if (fetches) {
+                PREFETCH(&motions[pair[MOTIONS_AHEAD].a]);
+                PREFETCH(&motions[pair[MOTIONS_AHEAD].b]);
+            }
             if (pair->stamp == stamp) continue;
             relate_motions(&motions[pair->a], &motions[pair->b], &relatives[waiting]);
             flags |= pair->flags;

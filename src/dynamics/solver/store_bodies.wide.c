@@ -6,6 +6,9 @@
 #include "dynamics/solver/integrate.h"
 #include "dynamics/solver/refine.h"
 
+// In bodies.
+enum { FETCH_LEAD = 2 * BLOCK, FETCH_BURST = 4 };
+
 typedef struct BodyRows {
     float *solver[LANES], *bodies[LANES], *rigids[LANES], *motions[LANES], *results[LANES];
 } BodyRows;
@@ -283,15 +286,19 @@ void WIDE(store_bodies)(const Solver *solver, const Partition *partition) {
     BodyResult *results = dynamics->work.results.items;
     uint32_t count = 0, members = partition->group->member_count;
     BodyRows rows;
-    for (size_t member = 0; member < members; member++) {
-        if (member + 2 * BLOCK < members) {
-            uint32_t later = awake[slots[member + 2 * BLOCK]];
+    const bool has_proxies = sim->space->proxies.count, leaves_rejected = solver->leaves_rejected;
+    for (uint32_t member = 0, fetched = 1; member < members; member++) {
+        // A few at a time, until it is far enough ahead.
+        for (uint32_t end = min_u32(min_u32(fetched + FETCH_BURST, member + FETCH_LEAD), members); fetched < end;
+             fetched++) {
+            uint32_t later = awake[slots[fetched]];
             prefetch_moving_body(&bodies[later], &rigids[later], &motions[later], true);
+            PREFETCH_TO_WRITE(&results[slots[fetched]]);
         }
         uint32_t slot = slots[member], index = awake[slot];
-        if (solver->leaves_rejected && island_of(&dynamics->work, slot)->rejected) continue;
+        if (leaves_rejected && island_of(&dynamics->work, slot)->rejected) continue;
         Body *body = &bodies[index];
-        if (body->type == THUD_CHARACTER) {
+        if (has_proxies && body->type == THUD_CHARACTER) {
             store_proxy(sim, slot, &partition->bodies[member]);
             continue;
         }
