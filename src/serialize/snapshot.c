@@ -17,12 +17,23 @@ uint64_t snapshot_seal(const SnapshotHead *head, const Checksum *rest) {
     return hash_bytes(hash_bytes(0, rest, sizeof *rest), head, offsetof(SnapshotHead, checksum));
 }
 
+// The first word from `word` on that may have a clear bit. A large level fills thousands in a row.
+static uint32_t skip_full_words(const uint32_t *words, uint32_t word, uint32_t count) {
+    for (; word + BLOCK < count; word += BLOCK) {
+        uint32_t all = UINT32_MAX;
+        for (size_t i = 0; i < BLOCK; i++) all &= words[word + i];
+        if (all != UINT32_MAX) break;
+    }
+    return word;
+}
+
 // Counts the bodies that a snapshot must hold. Given `runs`, it writes them there, and marks the others as left out.
 static void list_runs_of_bodies(const thud_world *world, SnapshotHead *head, unsigned char *runs) {
     uint32_t *left_out = world->history.left_out.items, count = world->space.bodies.count;
     BodyRun run = {NO_INDEX, 0};
     head->run_count = head->body_count = 0;
     for (uint32_t word = 0; 32 * word < count; word++) {
+        if (word % BLOCK == 0) word = skip_full_words(left_out, word, count / 32);
         for (uint32_t bits = ~left_out[word]; bits && 32 * word + lowest_bit(bits) < count; bits &= bits - 1) {
             uint32_t body = 32 * word + lowest_bit(bits);
             if (body_may_be_left_out(world, body)) {
