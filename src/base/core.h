@@ -104,9 +104,9 @@ static inline uint32_t max_u32(uint32_t a, uint32_t b) { return a > b ? a : b; }
 
 // Where a table of what lies below a matrix's diagonal keeps an entry, row by row.
 ALWAYS_INLINE uint32_t below_diagonal(uint32_t row, uint32_t column) { return row * (row - 1) / 2 + column; }
-// The same for a symmetric matrix, of which the table has the diagonal too.
-ALWAYS_INLINE uint32_t lower_triangle(uint32_t row, uint32_t column) {
-    return below_diagonal(max_u32(row, column) + 1, min_u32(row, column));
+// The same with the diagonal. A symmetric matrix has the rest there too.
+ALWAYS_INLINE size_t lower_triangle(size_t row, size_t column) {
+    return row < column ? column * (column + 1) / 2 + row : row * (row + 1) / 2 + column;
 }
 
 // The same address, as a base for constant offsets. Left to itself, gcc works out each address anew, or keeps each on

@@ -36,7 +36,7 @@ ALWAYS_INLINE void add_to_diagonal(NodeValues *node, size_t row, size_t column, 
     EACH_OF_THREE(i)
         EACH_OF_THREE(k) {
             if (column + k > row + i) continue;
-            WideDouble *entry = &node->diagonal[lower_entry(row + i, column + k)];
+            WideDouble *entry = &node->diagonal[lower_triangle(row + i, column + k)];
             *entry = wd_add(*entry, sum[i][k]);
         }
 }
@@ -131,10 +131,10 @@ static void fill_matrix(const LinkSystem *system) {
         WideDouble *diagonal = matrix->nodes[index].diagonal;
         EACH_OF_THREE(i) {
             EACH_BELOW(k, i + 1) {
-                diagonal[lower_entry(i, k)] = i == k ? link->mass[i] : wd_zero();
-                diagonal[lower_entry(3 + i, 3 + k)] = link->inertia[symmetric_entry(i, k)];
+                diagonal[lower_triangle(i, k)] = i == k ? link->mass[i] : wd_zero();
+                diagonal[lower_triangle(3 + i, 3 + k)] = link->inertia[symmetric_entry(i, k)];
             }
-            EACH_OF_THREE(k) diagonal[lower_entry(3 + i, k)] = wd_zero();
+            EACH_OF_THREE(k) diagonal[lower_triangle(3 + i, k)] = wd_zero();
         }
     }
     EACH_CONSTRAINT(system, values) add_constraint_to_matrix(system, values);

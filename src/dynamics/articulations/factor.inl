@@ -8,9 +8,6 @@
 #define DOF 6
 #define EACH_BELOW(i, end) UNROLL for (size_t i = 0; (i) < (end); (i)++)
 
-// Where a diagonal block keeps an entry of its lower triangle.
-ALWAYS_INLINE size_t lower_entry(size_t row, size_t column) { return row * (row + 1) / 2 + column; }
-
 typedef struct NodeValues {
     WideDouble diagonal[DOF * (DOF + 1) / 2]; // once factored, L with the inverse of D on its diagonal
     WideDouble x[DOF];
@@ -40,13 +37,13 @@ ALWAYS_INLINE EdgeValues *edge_to_write(EdgeValues *edge) {
 // Takes out of `sound` the lanes in which rounding has left a pivot that is not positive.
 ALWAYS_INLINE void factor_diagonal(WideDouble *restrict at, DoubleMask *sound) {
     EACH_BELOW(j, DOF) {
-        *sound = md_and(*sound, wd_positive(at[lower_entry(j, j)]));
-        WideDouble inverse = at[lower_entry(j, j)] = wd_div(wd_splat(1), at[lower_entry(j, j)]), column[DOF];
+        *sound = md_and(*sound, wd_positive(at[lower_triangle(j, j)]));
+        WideDouble inverse = at[lower_triangle(j, j)] = wd_div(wd_splat(1), at[lower_triangle(j, j)]), column[DOF];
         UNROLL for (size_t i = j + 1; i < DOF; i++) {
-            column[i] = at[lower_entry(i, j)];
-            WideDouble lower = at[lower_entry(i, j)] = wd_mul(column[i], inverse);
-            UNROLL for (size_t k = j + 1; k <= i; k++) at[lower_entry(i, k)] =
-                wd_sub_mul(at[lower_entry(i, k)], lower, column[k]);
+            column[i] = at[lower_triangle(i, j)];
+            WideDouble lower = at[lower_triangle(i, j)] = wd_mul(column[i], inverse);
+            UNROLL for (size_t k = j + 1; k <= i; k++) at[lower_triangle(i, k)] =
+                wd_sub_mul(at[lower_triangle(i, k)], lower, column[k]);
         }
     }
 }
@@ -54,7 +51,7 @@ ALWAYS_INLINE void factor_diagonal(WideDouble *restrict at, DoubleMask *sound) {
 // v = L^-1 v
 ALWAYS_INLINE void substitute_forward(const WideDouble *restrict lower, WideDouble v[DOF]) {
     EACH_BELOW(i, DOF)
-        EACH_BELOW(k, i) v[i] = wd_sub_mul(v[i], lower[lower_entry(i, k)], v[k]);
+        EACH_BELOW(k, i) v[i] = wd_sub_mul(v[i], lower[lower_triangle(i, k)], v[k]);
 }
 
 // Two sums side by side halve the wait for each addition.
@@ -72,10 +69,10 @@ static void eliminate_edge(const WideDouble *restrict factors, EdgeValues *restr
         substitute_forward(factors, column);
         EACH_BELOW(i, DOF) {
             edge->block[i][j] = column[i];
-            column[i] = wd_mul(column[i], factors[lower_entry(i, i)]);
+            column[i] = wd_mul(column[i], factors[lower_triangle(i, i)]);
         }
         EACH_BELOW(k, j + 1)
-            later[lower_entry(j, k)] = wd_sub(later[lower_entry(j, k)], dot_with_column(column, edge, k));
+            later[lower_triangle(j, k)] = wd_sub(later[lower_triangle(j, k)], dot_with_column(column, edge, k));
     }
 }
 
@@ -84,7 +81,7 @@ static void fill_in(const WideDouble *restrict factors, const EdgeValues *restri
                     const EdgeValues *restrict right, EdgeValues *restrict fill) {
     for (size_t j = 0; j < DOF; j++) {
         WideDouble column[DOF];
-        EACH_BELOW(i, DOF) column[i] = wd_mul(left->block[i][j], factors[lower_entry(i, i)]);
+        EACH_BELOW(i, DOF) column[i] = wd_mul(left->block[i][j], factors[lower_triangle(i, i)]);
         EACH_BELOW(k, DOF) fill->block[j][k] = wd_sub(fill->block[j][k], dot_with_column(column, right, k));
     }
 }
@@ -118,7 +115,7 @@ ALWAYS_INLINE void solve_node_forward(const SparseMatrix *matrix, uint32_t index
     WideDouble x[DOF];
     EACH_BELOW(i, DOF) x[i] = values->x[i];
     substitute_forward(values->diagonal, x);
-    EACH_BELOW(i, DOF) values->x[i] = x[i] = wd_mul(x[i], values->diagonal[lower_entry(i, i)]);
+    EACH_BELOW(i, DOF) values->x[i] = x[i] = wd_mul(x[i], values->diagonal[lower_triangle(i, i)]);
     for (uint32_t e = 0; e < node->later_count; e++) {
         const EdgeValues *edge = &matrix->edges[node->later[e]];
         WideDouble *other = matrix->nodes[node->neighbours[e]].x;
@@ -138,13 +135,13 @@ ALWAYS_INLINE void solve_node_backward(const SparseMatrix *matrix, uint32_t inde
         if (!edge->filled) continue;
         EACH_BELOW(i, DOF) {
             WideDouble sum = wd_add(wd3_dot(edge->block[i] + 3, other + 3), wd3_dot(edge->block[i], other));
-            x[i] = wd_sub_mul(x[i], sum, values->diagonal[lower_entry(i, i)]);
+            x[i] = wd_sub_mul(x[i], sum, values->diagonal[lower_triangle(i, i)]);
         }
     }
     EACH_BELOW(back, DOF) {
         size_t i = DOF - 1 - back;
         values->x[i] = x[i];
-        EACH_BELOW(k, i) x[k] = wd_sub_mul(x[k], values->diagonal[lower_entry(i, k)], x[i]);
+        EACH_BELOW(k, i) x[k] = wd_sub_mul(x[k], values->diagonal[lower_triangle(i, k)], x[i]);
     }
 }
 
