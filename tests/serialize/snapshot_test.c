@@ -129,6 +129,26 @@ static void a_snapshot_holds_only_what_moves(void **state) {
 }
 
 // The game takes a snapshot each frame, and never says to forget one.
+// The second snapshot passes over the long runs of bodies that the first found it could leave out.
+static void a_lone_mover_is_restored_wherever_it_lies_among_the_static(void **state) {
+    (void)state;
+    enum { BODIES = 1700, STRIDE = 31 };
+    for (int mover = 0; mover < BODIES; mover += STRIDE) {
+        thud_world *world = thud_world_create(NULL, NULL);
+        for (int i = 0; i < BODIES; i++)
+            busy_add(world, i == mover ? THUD_DYNAMIC : THUD_STATIC, thud_sphere(0.5F), thud_xyz(2 * (float)i, 0, 0));
+        run_steps(world, 1);
+        free(take(world).bytes);
+        Snapshot snapshot = take(world);
+        uint64_t hash = thud_world_hash(world);
+        run_steps(world, 2);
+        restore(world, snapshot);
+        assert_int_equal(thud_world_hash(world), hash);
+        free(snapshot.bytes);
+        thud_world_destroy(world);
+    }
+}
+
 static void edits_between_snapshots_take_bounded_memory(void **state) {
     (void)state;
     Ledger ledger = {0}, shapes = {0};
@@ -216,6 +236,7 @@ int main(void) {
         cmocka_unit_test(handles_queries_and_events_are_as_they_were),
         cmocka_unit_test(a_shape_lives_until_its_snapshots_are_forgotten),
         cmocka_unit_test(a_snapshot_holds_only_what_moves),
+        cmocka_unit_test(a_lone_mover_is_restored_wherever_it_lies_among_the_static),
         cmocka_unit_test(edits_between_snapshots_take_bounded_memory),
         cmocka_unit_test(a_bad_snapshot_is_refused),
         cmocka_unit_test(a_buffer_may_be_unaligned_and_too_large),

@@ -126,6 +126,7 @@ static void collide_box_pairs(const ManifoldQuery *const *queries, uint32_t coun
     }
 }
 
+// Each pair's part of its mesh is on its way while the two before it are done.
 static void collide_with_meshes(const ManifoldQuery *const *queries, uint32_t count) {
     for (uint32_t i = 0; i < count + 2; i++) {
         if (i < count) prefetch_hinted_node(shape_mesh(queries[i]->a.shape), queries[i]->hint);

@@ -22,7 +22,7 @@ typedef struct ContactBlock {
     float friction[BLOCK], friction_impulses[2][BLOCK], friction_mass[BLOCK], slip_from_normal[2][BLOCK];
     float impulse[BLOCK];
     PointRows points[CONTACT_POINTS];
-    float point_masses[10][BLOCK]; // the impulses that give each point a speed: see lower_triangle
+    float point_masses[10][BLOCK]; // the points' mass matrix: see lower_triangle
     float twist[BLOCK], twist_mass[BLOCK], twist_from_normal[3][BLOCK], slip_from_angular[2][3][BLOCK];
     float point_from_point[6][BLOCK];
     float rolling_resistance[BLOCK], rolling_impulses[2][BLOCK], rolling_mass[BLOCK];

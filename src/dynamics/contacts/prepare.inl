@@ -181,22 +181,22 @@ ALWAYS_INLINE PointFactors factor_points(const Solver *solver, ContactBlock *blo
     return factors;
 }
 
-// The whole inverse takes as many sums to apply as the factors do, and they don't wait for each other.
+// The inverse, N^T D^-1 N with N = L^-1, takes as many sums to apply as the factors do, and they don't wait for each
+// other.
 ALWAYS_INLINE void set_point_masses(ContactBlock *block, uint32_t lane, ContactForm form, const PointFactors *factors) {
-    Wide columns[CONTACT_POINTS][CONTACT_POINTS]; // of minus L^-1, below the diagonal
+    Wide columns[CONTACT_POINTS][CONTACT_POINTS]; // of -N, below the diagonal
     UNROLL for (uint32_t k = 0; k < form.points; k++) {
-        Wide x[CONTACT_POINTS];
-        x[k] = factors->pivots[k];
+        Wide scaled[CONTACT_POINTS]; // column k, times the pivots
         UNROLL for (uint32_t i = k + 1; i < form.points; i++) {
             Wide sum = factors->lower[below_diagonal(i, k)];
             UNROLL for (uint32_t m = k + 1; m < i; m++) sum =
                 w_sub_mul(sum, factors->lower[below_diagonal(i, m)], columns[k][m]);
             columns[k][i] = sum;
-            x[i] = w_mul(sum, factors->pivots[i]);
+            scaled[i] = w_mul(sum, factors->pivots[i]);
         }
         UNROLL for (uint32_t j = 0; j <= k; j++) {
-            Wide sum = j == k ? x[k] : w_negate(w_mul(x[k], columns[j][k]));
-            UNROLL for (uint32_t i = k + 1; i < form.points; i++) sum = w_add_mul(sum, x[i], columns[j][i]);
+            Wide sum = j == k ? factors->pivots[k] : w_negate(w_mul(factors->pivots[k], columns[j][k]));
+            UNROLL for (uint32_t i = k + 1; i < form.points; i++) sum = w_add_mul(sum, scaled[i], columns[j][i]);
             SET_ROW(point_masses[lower_triangle(k, j)], sum);
         }
     }
