@@ -107,7 +107,7 @@ typedef struct Contact {
 _Static_assert(sizeof(Contact) == 2 * CACHE_LINE && offsetof(Contact, separations) == CACHE_LINE,
                "the solver reads two cache lines, in runs of four floats, and writes only the second");
 
-// What few contacts have. It is all zeros unless the tag has CONTACT_UNUSUAL, so the others' is never looked at.
+// What few contacts have. It is all zeros unless the tag has CONTACT_UNUSUAL, so most is never looked at.
 typedef struct ContactExtras {
     float rolling_impulses[2]; // about the tangents
     float rolling_resistance;

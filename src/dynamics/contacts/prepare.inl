@@ -4,26 +4,34 @@
 
 #include "dynamics/contacts/contact_rows.wide.h"
 
+ALWAYS_INLINE uint32_t option_if_any(Wide value, uint32_t option) {
+    return m_bits(w_greater(w_abs(value), w_zero())) ? option : 0;
+}
+
 // Reads what few blocks have, and notes which of it this one needs.
 static void load_unusual_contacts(const Solver *solver, ContactBlock *block) {
     static const ContactExtras NO_EXTRAS;
     Lanes *lanes = &block->lanes;
-    for (uint32_t lane = 0; lane < BLOCK; lane++) {
-        bool unusual = lane < lanes->count && (lanes->constraints[lane]->flags & CONTACT_UNUSUAL);
-        const ContactExtras *extras = unusual ? extras_of_lane(solver, lanes, lane) : &NO_EXTRAS;
-        block->restitution[lane] = ((const Contact *)lanes->records[lane])->restitution;
-        block->wedged_depth[lane] = extras->wedged_depth;
-        for (uint32_t i = 0; i < 2; i++) block->surface_velocity[i][lane] = extras->surface_velocity[i];
-        lanes->options |= (block->restitution[lane] != 0 ? LANES_BOUNCE : 0) |
-                          (extras->wedged_depth != 0 ? LANES_WEDGED : 0) |
-                          (has_surface_velocity(extras) ? LANES_CONVEY : 0);
+    const float *rows[BLOCK];
+    for (uint32_t lane = 0; lane < BLOCK; lane++)
+        rows[lane] = (const float *)(lane < lanes->count ? extras_of_lane(solver, lanes, lane) : &NO_EXTRAS);
+    EACH_REGISTER(lane, lanes->count) {
+        Wide4 rolling = GATHER_WITH(rows + lane, ContactExtras, rolling_impulses, wedged_depth),
+              surface = w_gather4(rows + lane, FLOAT_BEFORE(ContactExtras, rolling_resistance, surface_velocity, 2));
+        Wide restitution = GATHER_WITH(lanes->records + lane, Contact, arm_a, restitution).w;
+        SET_ROW(restitution, restitution);
+        SET_ROW(wedged_depth, rolling.w);
+        SET_ROW(surface_velocity[0], surface.z);
+        SET_ROW(surface_velocity[1], surface.w);
+        lanes->options |= option_if_any(restitution, LANES_BOUNCE) | option_if_any(rolling.w, LANES_WEDGED) |
+                          option_if_any(w_max(w_abs(surface.z), w_abs(surface.w)), LANES_CONVEY);
         // Only a save that was tampered with has a single point that resists rolling.
         if (lanes->points == 1) continue;
-        block->rolling_resistance[lane] = extras->rolling_resistance;
-        for (uint32_t i = 0; i < 2; i++)
-            block->rolling_impulses[i][lane] =
-                extras->rolling_resistance > 0 ? extras->rolling_impulses[i] / solver->multiple : 0;
-        if (extras->rolling_resistance != 0) lanes->options |= LANES_ROLL;
+        Wide scale = w_select(w_greater(rolling.z, w_zero()), w_splat(1 / solver->multiple), w_zero());
+        SET_ROW(rolling_resistance, rolling.z);
+        SET_ROW(rolling_impulses[0], w_mul(rolling.x, scale));
+        SET_ROW(rolling_impulses[1], w_mul(rolling.y, scale));
+        lanes->options |= option_if_any(rolling.z, LANES_ROLL);
     }
 }
 
