@@ -167,20 +167,21 @@ ALWAYS_INLINE void share_swing_friction(JointBlock *block, uint32_t lane, const 
         SET_ROW(driven[SWING_ROW + i].motor_share, w_select(round, shares[i], ROW(driven[SWING_ROW + i].max_motor)));
 }
 
-// `separation` and `speed` count away from the limit. Gives the new impulse.
+// `separation`, `speed` and `given` count away from the limit. Gives the new impulse.
 ALWAYS_INLINE Wide solve_limit(const Solver *solver, WideSoftness softness, Wide separation, Wide speed, Wide mass,
-                               Wide impulse) {
+                               Wide impulse, Wide given) {
     Mask open = w_greater(separation, w_zero());
     Wide allowed = w_mul(separation, w_select(open, w_splat(solver->rate), softness.rate));
-    Wide next = w_mul(w_sub_mul(impulse, mass, w_add(speed, allowed)), w_select(open, w_splat(1), softness.mass_scale));
-    return w_max(next, w_zero());
+    Wide next = w_sub(w_sub_mul(impulse, mass, w_add(speed, allowed)), given);
+    return w_max(w_mul(next, w_select(open, w_splat(1), softness.mass_scale)), w_zero());
 }
 
-// Gives the change of the row's whole impulse.
+// Gives the change of the row's whole impulse. Each part takes what it would alone, less what those before it have
+// given, so that little has to wait for them.
 ALWAYS_INLINE Wide solve_driven_row(const Solver *solver, JointBlock *block, uint32_t lane, uint32_t d,
                                     const JointPass *pass) {
-    Wide speed = driven_speed(block, lane, d, pass);
-    Wide mass = ROW(driven[d].mass), inverse_mass = ROW(driven[d].inverse_mass), change = w_zero();
+    Wide speed = driven_speed(block, lane, d, pass), mass = ROW(driven[d].mass), change = w_zero();
+    Mask moves = w_greater(mass, w_zero());
     if (block->lanes.springs >> d & 1) {
         Wide most = ROW(driven[d].spring_share),
              spring = w_clamp(wanted_spring(block, lane, d, speed), w_negate(most), most);
@@ -188,22 +189,21 @@ ALWAYS_INLINE Wide solve_driven_row(const Solver *solver, JointBlock *block, uin
         SET_ROW(driven[d].spring, spring);
     }
     if (block->lanes.motors >> d & 1) {
-        Wide most = ROW(driven[d].motor_share);
-        Wide motor =
-            w_clamp(wanted_motor(block, lane, d, w_add_mul(speed, inverse_mass, change)), w_negate(most), most);
+        Wide most = ROW(driven[d].motor_share), given = w_select(moves, change, w_zero());
+        Wide motor = w_clamp(w_sub(wanted_motor(block, lane, d, speed), given), w_negate(most), most);
         change = w_add(change, w_sub(motor, ROW(driven[d].motor)));
         SET_ROW(driven[d].motor, motor);
     }
     if (!(block->lanes.limits >> d & 1)) return change;
     Wide at = ROW(driven[d].coordinate);
     if (d != CONE_ROW) {
-        Wide low = solve_limit(solver, pass->softness, w_sub(at, ROW(driven[d].low_limit)),
-                               w_add_mul(speed, inverse_mass, change), mass, ROW(driven[d].low));
+        Wide low = solve_limit(solver, pass->softness, w_sub(at, ROW(driven[d].low_limit)), speed, mass,
+                               ROW(driven[d].low), w_select(moves, change, w_zero()));
         change = w_add(change, w_sub(low, ROW(driven[d].low)));
         SET_ROW(driven[d].low, low);
     }
-    Wide high = solve_limit(solver, pass->softness, w_sub(ROW(driven[d].high_limit), at),
-                            w_negate(w_add_mul(speed, inverse_mass, change)), mass, ROW(driven[d].high));
+    Wide high = solve_limit(solver, pass->softness, w_sub(ROW(driven[d].high_limit), at), w_negate(speed), mass,
+                            ROW(driven[d].high), w_select(moves, w_negate(change), w_zero()));
     change = w_sub(change, w_sub(high, ROW(driven[d].high)));
     SET_ROW(driven[d].high, high);
     return change;
