@@ -197,7 +197,8 @@ ALWAYS_INLINE void run_point_joint_blocks(const Solver *solver, const Partition 
             EACH_REGISTER(lane, block->lanes.count) store_point_joints(&fixed, block, lane);
             continue;
         }
-        if (pass == PASS_PREPARE) EACH_REGISTER(lane, block->lanes.count) load_point_joints(solver, block, next, lane);
+        if (pass == PASS_PREPARE)
+            EACH_REGISTER(lane, block->lanes.count) load_point_joints(solver, block, next, lane);
         if (block->lanes.options & LANES_SLENDER)
             run_point_joint_block(&fixed, block, true);
         else

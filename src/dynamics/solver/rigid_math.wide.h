@@ -47,7 +47,7 @@
 #define GATHER_POSE(solver, rows, member) w_gather4((const float *const *)(rows), POSE_AT(solver, member))
 enum { FLOATS_IN_LINE = CACHE_LINE / sizeof(float) };
 
-// A row of a struct of rows, from the `lane` in scope. All the rows of a struct that is shifted to the lane share a base.
+// A row of a struct of rows, from the `lane` in scope. gcc gets the struct shifted to the lane, as one base for all.
 #if defined(__GNUC__) && !defined(__clang__) && LANES > 1
 #define ROW_AT(rows, member) ((float *)(((__typeof__(rows))as_base((const float *)(rows) + lane))->member))
 #else
