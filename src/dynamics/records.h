@@ -106,6 +106,11 @@ typedef struct Contact {
 
 _Static_assert(sizeof(Contact) == 2 * CACHE_LINE && offsetof(Contact, separations) == CACHE_LINE,
                "the solver reads two cache lines, in runs of four floats, and writes only the second");
+_Static_assert(offsetof(Contact, friction) == 3 * sizeof(float) &&
+                   offsetof(Contact, restitution) == 7 * sizeof(float) &&
+                   offsetof(Contact, impulse) == offsetof(Contact, friction_impulses) + 3 * sizeof(float) &&
+                   offsetof(Contact, closing_speed) == offsetof(Contact, arm) + 3 * sizeof(float),
+               "each ends a run of four floats, which the kernels load as one");
 
 // What few contacts have. It is all zeros unless the tag has CONTACT_UNUSUAL, so most is never looked at.
 typedef struct ContactExtras {
@@ -114,6 +119,8 @@ typedef struct ContactExtras {
     float wedged_depth;        // an overlap that pushing could not part, and that is borne
     float surface_velocity[2]; // of a's surface against b's, along the tangents, as on a conveyor belt
 } ContactExtras;
+
+static const ContactExtras NO_EXTRAS = {0};
 
 static inline bool has_surface_velocity(const ContactExtras *extras) {
     return extras->surface_velocity[0] != 0 || extras->surface_velocity[1] != 0;

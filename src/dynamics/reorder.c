@@ -42,7 +42,7 @@ static void put_corner_first(SplitPoint *spots, uint32_t count) {
 void choose_body_order(const StepContext *sim) {
     const Indices *awake = &sim->dynamics->awake;
     Workspace *work = &sim->dynamics->work;
-    work->spots.count = work->groups.count > work->jobs.count ? awake->count : 0;
+    work->spots.count = plan_has_slabs(work) ? awake->count : 0;
     if (work->spots.count == 0) return;
     // A retry has cut down the groups' own lists.
     const Group *groups = work->groups.items;

@@ -261,6 +261,9 @@ typedef struct Workspace {
     uint32_t contacts_solved;
 } Workspace;
 
+// A job is one group, unless it is cut into slabs.
+static inline bool plan_has_slabs(const Workspace *work) { return work->groups.count > work->jobs.count; }
+
 typedef struct Slots {
     const uint32_t *begin, *end;
 } Slots;

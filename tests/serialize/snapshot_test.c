@@ -128,7 +128,6 @@ static void a_snapshot_holds_only_what_moves(void **state) {
     thud_world_destroy(world);
 }
 
-// The game takes a snapshot each frame, and never says to forget one.
 // The second snapshot passes over the long runs of bodies that the first found it could leave out.
 static void a_lone_mover_is_restored_wherever_it_lies_among_the_static(void **state) {
     (void)state;
@@ -149,6 +148,7 @@ static void a_lone_mover_is_restored_wherever_it_lies_among_the_static(void **st
     }
 }
 
+// The game takes a snapshot each frame, and never says to forget one.
 static void edits_between_snapshots_take_bounded_memory(void **state) {
     (void)state;
     Ledger ledger = {0}, shapes = {0};

@@ -39,6 +39,10 @@ ALWAYS_INLINE Wide boxes_separation(Wide3 low, Wide3 high, const Aabb *box) {
     return w3_max_component(w3_max(w3_sub(low, w3_splat(box->max)), w3_sub(w3_splat(box->min), high)));
 }
 
+ALWAYS_INLINE void prefetch_mesh_node(const MeshNode *node) {
+    prefetch_bytes(node, 0, sizeof *node - CACHE_LINE, false);
+}
+
 ALWAYS_INLINE void prefetch_leaf(const Mesh *mesh, uint32_t child) {
     if (mesh->heights) return;
     // By halves of a full leaf, since a loop to its very end costs more than it saves.
@@ -58,7 +62,7 @@ ALWAYS_INLINE const MeshNode *hinted_node(const Mesh *mesh, const ManifoldHint *
 }
 
 ALWAYS_INLINE void prefetch_hinted_node(const Mesh *mesh, const ManifoldHint *hint) {
-    prefetch_bytes(hinted_node(mesh, hint), 0, sizeof(MeshNode) - CACHE_LINE, false);
+    prefetch_mesh_node(hinted_node(mesh, hint));
 }
 
 ALWAYS_INLINE void prefetch_hinted_leaves(const Mesh *mesh, const ManifoldHint *hint) {
@@ -89,7 +93,7 @@ ALWAYS_INLINE bool walk_on(MeshWalk *walk) {
                 prefetch_leaf(walk->mesh, child);
             } else {
                 walk->stack[depth++] = child;
-                prefetch_bytes(&walk->mesh->nodes[child], 0, sizeof(MeshNode) - CACHE_LINE, false);
+                prefetch_mesh_node(&walk->mesh->nodes[child]);
             }
         }
     }

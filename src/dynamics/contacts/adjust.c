@@ -36,9 +36,7 @@ static void ease_heaped_contact(const StepContext *sim, const Pair *pair, uint32
     if (lift <= 0 || !(pair->flags & PAIR_BOTH_DYNAMIC) || rigid_of(sim, pair->b)->pair_count <= HEAP_PAIRS) return;
     const Body *a = space_body(sim->space, pair->a), *b = space_body(sim->space, pair->b);
     float radii = rigid_of(sim, pair->a)->inner_radius + rigid_of(sim, pair->b)->inner_radius;
-    if (v3_length(v3_sub(a->centre, b->centre)) > HEAP_NEARNESS * radii ||
-        max_f(a->mass, b->mass) > UNEVEN_MASS_RATIO * min_f(a->mass, b->mass))
-        return;
+    if (v3_length(v3_sub(a->centre, b->centre)) > HEAP_NEARNESS * radii || masses_are_uneven(a->mass, b->mass)) return;
     for (uint32_t i = 0; i < count; i++)
         contact->separations[i] = min_f(contact->separations[i] + lift, max_f(contact->separations[i], 0));
     extras->wedged_depth = max_f(extras->wedged_depth, 2 * HEAP_DEPTH);

@@ -146,7 +146,6 @@ ALWAYS_INLINE void lay_out_contacts(RenewalLanes *lanes, uint32_t index, WideCon
 // Gives the lanes that have any.
 static Mask gather_old_extras(const StepContext *sim, const RenewalLanes *lanes, uint32_t index, uint32_t unusual,
                               WideContact *old) {
-    static const ContactExtras NO_EXTRAS;
     const float *rows[LANES];
     for (uint32_t lane = 0; lane < LANES; lane++)
         rows[lane] = (const float *)(unusual >> lane & 1

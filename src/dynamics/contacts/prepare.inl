@@ -10,7 +10,6 @@ ALWAYS_INLINE uint32_t option_if_any(Wide value, uint32_t option) {
 
 // Reads what few blocks have, and notes which of it this one needs.
 static void load_unusual_contacts(const Solver *solver, ContactBlock *block) {
-    static const ContactExtras NO_EXTRAS;
     Lanes *lanes = &block->lanes;
     const float *rows[BLOCK];
     for (uint32_t lane = 0; lane < BLOCK; lane++)

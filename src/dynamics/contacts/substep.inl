@@ -84,12 +84,12 @@ ALWAYS_INLINE void find_soft_speeds(const Solver *solver, const ContactBlock *bl
 
 // Only to stop them growing.
 ALWAYS_INLINE void find_rigid_speeds(const Solver *solver, const ContactBlock *block, uint32_t lane, ContactForm form,
-                                     bool bounces, Wide3 speeds, Wide *lacking) {
+                                     Wide3 speeds, Wide *lacking) {
     UNROLL for (uint32_t i = 0; i < form.points; i++) {
         Wide separation = ROW(points[i].separation), least = gap_speed(solver, w_max(separation, w_zero()));
         Wide speed = at_point(block, lane, form, i, speeds);
         // What is about to bounce keeps its speed until it does.
-        if (bounces)
+        if (block->lanes.options & LANES_BOUNCE)
             least = w_select(m_and(is_bouncing(block, lane, w_negate(speed)), w_greater(separation, w_zero())),
                              w_splat(-NO_SEPARATION), least);
         // What a heavy body has pressed into a light one must not spring back.
@@ -193,8 +193,7 @@ ALWAYS_INLINE void start_relaxing(const Solver *solver, ContactBlock *block, uin
     pass->slip[0] = w3_dot(relative.linear, axes.y);
     pass->slip[1] = w3_dot(relative.linear, axes.z);
     if (form.points > 1) pass->spin = w3_dot(relative.angular, axes.x);
-    find_rigid_speeds(solver, block, lane, form, block->lanes.options & LANES_BOUNCE,
-                      normal_coordinates(axes, relative), pass->lacking);
+    find_rigid_speeds(solver, block, lane, form, normal_coordinates(axes, relative), pass->lacking);
 }
 
 // Solves the twist, and finds the slip that is left after that and the points' impulses.

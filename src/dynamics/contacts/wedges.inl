@@ -59,13 +59,14 @@ static void note_wedged_contacts(const Solver *solver, const ContactBlock *block
                                 w_splat(WEDGED_PROGRESS * solver->sim->step.seconds));
     uint32_t stuck = m_bits(w_less(progress, least_progress));
     uint32_t unexplained = m_bits(w_greater(w_sub(excess, wedged), w_splat(min_wedged_depth(solver))));
-    float depths[LANES], strains[LANES], limits[LANES];
+    float depths[LANES], strains[LANES], limits[LANES], wedged_depths[LANES];
+    w_store(wedged_depths, wedged);
     w_store(depths, depth);
     w_store(strains, strain);
     w_store(limits, max_contact_depth(solver, block, lane));
     for (uint32_t left = accepted_lanes(&block->lanes) >> lane & ((1U << LANES) - 1); left; left &= left - 1) {
         uint32_t i = lowest_bit(left);
-        float borne = block->lanes.options & LANES_WEDGED ? block->wedged_depth[lane + i] : 0;
+        float borne = wedged_depths[i];
         bool was_wedged = borne > 0;
         // A register of shallow ones is skipped, so each must be left as it is.
         if (!was_wedged && depths[i] <= min_wedged_depth(solver)) continue;

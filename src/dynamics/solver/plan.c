@@ -95,7 +95,7 @@ ALWAYS_INLINE void count_constraints(const Workspace *work, uint32_t *counts, bo
 static void sort_constraints(Workspace *work) {
     uint32_t *starts = work->constraint_starts.items, total = 0;
     memset(starts, 0, (size_t)work->groups.count * CONSTRAINT_KINDS * sizeof *starts);
-    if (work->groups.count > work->jobs.count)
+    if (plan_has_slabs(work))
         count_constraints(work, starts, true);
     else
         count_constraints(work, starts, false);
