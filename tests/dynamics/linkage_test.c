@@ -1,4 +1,4 @@
-// Linkages that are solved exactly: their motors, the friction of their loads, and many of them side by side.
+// Linkages that are solved exactly: their motors, the friction of their loads, ropes, and many of them side by side.
 #include "support/props.h"
 
 enum { SEEDS = 8, MAX_LINKS = 10 };
@@ -117,6 +117,102 @@ static void heavy_crates_come_to_rest_on_a_light_table(void **state) {
     }
 }
 
+enum { ROPE_LINKS = 24 };
+
+typedef struct Rope {
+    thud_world *world;
+    int count;
+    float mass;
+    thud_body links[ROPE_LINKS];
+    thud_joint joints[ROPE_LINKS];
+} Rope;
+
+// It hangs free, and swings gently.
+static Rope hang_rope(Chance *chance) {
+    thud_world_def def = thud_world_defaults();
+    def.substeps = 1U << chance_below(chance, 4);
+    Rope rope = {.world = thud_world_create(&def, NULL), .count = 12 + (int)chance_below(chance, ROPE_LINKS - 11)};
+    thud_joint_def joint =
+        joint_def(chance_below(chance, 2) ? THUD_JOINT_BALL : THUD_JOINT_HINGE, NO_BODY, NO_BODY, ZERO);
+    joint.axis = thud_xyz(0, 0, 1);
+    float span = chance_between(chance, 0.3F, 0.6F), spin = chance_between(chance, 0.1F, 0.6F);
+    for (int i = 0; i < rope.count; i++) {
+        joint.anchor.y = -span * (float)i;
+        thud_body_def link = body_def(THUD_DYNAMIC, thud_capsule(0.2F * span, span), 0, joint.anchor.y - span / 2, 0);
+        rope.mass += link.mass = chance_ratio(chance, 1, 4);
+        link.spin.z = spin;
+        link.velocity.x = -spin * link.position.y;
+        joint.b = rope.links[i] = add_body(rope.world, link);
+        rope.joints[i] = add_joint(rope.world, joint);
+        joint.a = joint.b;
+    }
+    return rope;
+}
+
+static Totals totals_of_rope(const Rope *rope) {
+    return totals_of(rope->world, rope->links, rope->count, thud_world_gravity(rope->world));
+}
+
+static void assert_rope_is_closed(const Rope *rope, float gap) {
+    for (int i = 0; i < rope->count; i++) assert_near(gap_of(rope->world, rope->joints[i]), 0, gap);
+}
+
+// Only its top joint and gravity change its momentum.
+static void a_swinging_rope_keeps_its_energy_and_reports_its_true_pull(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 2 * SEEDS; seed++) {
+        Rope rope = hang_rope(&(Chance){seed + 300});
+        Totals first = totals_of_rope(&rope), before = first;
+        double swing = thud_dot(first.momentum, first.momentum) / (2 * rope.mass);
+        for (int step = 0; step < 240; step++) {
+            run_steps(rope.world, 1);
+            Totals now = totals_of_rope(&rope);
+            thud_vec3 pull = thud_scale(thud_sub(now.momentum, before.momentum), 1 / STEP_SECONDS);
+            pull.y += rope.mass * GRAVITY;
+            assert_vec3_near(thud_joint_get_state(rope.world, rope.joints[0]).force, pull,
+                             0.001F * rope.mass * GRAVITY);
+            assert_near(now.energy, first.energy, 0.1 * swing);
+            assert_rope_is_closed(&rope, 0.002F);
+            before = now;
+        }
+        thud_world_destroy(rope.world);
+    }
+}
+
+static void a_hanging_rope_bears_a_sudden_load_from_the_first_step(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 400};
+        Rope rope = hang_rope(&chance);
+        run_steps(rope.world, 40 + (int)chance_below(&chance, 20));
+        thud_body end = rope.links[rope.count - 1];
+        thud_vec3 force = thud_scale(thud_normalize(position_of(rope.world, end)),
+                                     rope.mass * GRAVITY * chance_ratio(&chance, 2, 20));
+        for (int step = 0; step < 20; step++) {
+            assert_ok(thud_body_add_force(rope.world, end, force));
+            run_steps(rope.world, 1);
+            assert_rope_is_closed(&rope, 0.0005F);
+        }
+        thud_world_destroy(rope.world);
+    }
+}
+
+// All its weight is on the root's motor, which has a tenth to spare.
+static void a_braked_arm_holds_when_its_load_comes_and_goes(void **state) {
+    (void)state;
+    thud_world *world = thud_world_create(NULL, NULL);
+    Arm arm = {.count = 6, .span = 0.5F};
+    float reach = 5.5F * arm.span, weight = 5 * GRAVITY;
+    add_arm(world, &arm, ZERO, braked_hinge(1.1F * weight * (6 * 3 * arm.span + reach)), 5);
+    thud_body tip = arm.links[arm.count - 1];
+    for (int step = 0; step < 600; step++) {
+        assert_ok(thud_body_add_force(world, tip, thud_xyz(0, step / 10 % 2 ? -weight : weight, 0)));
+        run_steps(world, 1);
+        assert_near(position_of(world, tip).y, 0, 1e-5);
+    }
+    thud_world_destroy(world);
+}
+
 enum { CHAINS = 11, SWING_STEPS = 30 };
 
 // Chains of a few kinds and many lengths, which swing a load. Some meet their limits, some a ledge, and some break.
@@ -171,6 +267,9 @@ int main(void) {
         cmocka_unit_test(a_welded_tower_bears_its_heavy_top_from_the_first_step),
         cmocka_unit_test(a_braked_arm_gives_way_to_a_blow_by_as_much_as_its_brake_takes_up),
         cmocka_unit_test(heavy_crates_come_to_rest_on_a_light_table),
+        cmocka_unit_test(a_swinging_rope_keeps_its_energy_and_reports_its_true_pull),
+        cmocka_unit_test(a_hanging_rope_bears_a_sudden_load_from_the_first_step),
+        cmocka_unit_test(a_braked_arm_holds_when_its_load_comes_and_goes),
         cmocka_unit_test(linkages_move_side_by_side_as_each_does_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

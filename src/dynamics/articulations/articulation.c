@@ -94,7 +94,9 @@ static void set_method(const Finder *finder, const JoinedBody *root, uint32_t me
     EACH_CONSTRAINT_OF(finder, root, found) {
         if (is_contact_form(&found->form)) break;
         anchors_of(found->lanes)->method[found->lane] = (float)method;
-        flag_bodies(finder->solver, found->lanes->constraints[found->lane], RESULT_EXACT);
+        // A joint that breaks or yields must be held to its strength in each substep.
+        flag_bodies(finder->solver, found->lanes->constraints[found->lane],
+                    RESULT_EXACT | (found->form.options & FORM_STRENGTH ? stress_flags(finder->solver) : 0));
     }
 }
 
