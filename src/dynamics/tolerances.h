@@ -123,8 +123,9 @@
 #define RELIEVING_GIVE 7.5F
 // Of its strength. A motor that gives less holds as a locked axis does. Two that share a bound each slip at 0.71 of it.
 #define HOLDING_MOTOR_FRACTION 0.7F
-#define TAUTNESS_TOLERANCE 0.4F
-#define MAX_TAUTNESS 1.0F
+// (h w)^2 of a link that snaps back, summed over two axes: see audit_tautness. A substep follows no more than 4.
+#define TAUTNESS_TOLERANCE 1.6F
+#define MAX_TAUTNESS 4.0F
 // Errors add up along what hangs from the level. The joints of a loose thing, such as a ragdoll, may give way further.
 #define LOOSE_JOINT_GAP_TOLERANCE 0.0045F
 #define LOOSE_HINGE_LENIENCY 5.0F

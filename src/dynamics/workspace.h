@@ -223,7 +223,10 @@ typedef struct BodyAmbient {
 } BodyAmbient;
 
 typedef struct BodyResult {
-    Aabb box;
+    union {
+        float tautness; // the sum for its joints, while it is being solved
+        Aabb box;
+    };
     uint32_t flags;
     float work; // that its joints, its overlaps and kinematic bodies may have done
 } BodyResult;

@@ -213,6 +213,39 @@ static void a_braked_arm_holds_when_its_load_comes_and_goes(void **state) {
     thud_world_destroy(world);
 }
 
+enum { PLANKS = 20, MAX_JOINTS_AT_A_SEAM = 4 };
+
+// However many joints share a seam's pull, the planks snap back under the whole of it.
+static void a_taut_bridge_with_several_joints_at_each_seam_comes_to_rest_closed(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Chance chance = {seed + 500};
+        thud_world *world = thud_world_create(NULL, NULL);
+        thud_joint joints[(PLANKS + 1) * MAX_JOINTS_AT_A_SEAM];
+        int across = 2 + (int)(seed % (MAX_JOINTS_AT_A_SEAM - 1)), count = 0;
+        float span = chance_between(&chance, 0.35F, 0.5F), width = chance_between(&chance, 1, 2);
+        thud_body last = NO_BODY;
+        for (int i = 0; i <= PLANKS; i++) {
+            float x = span * (float)i;
+            thud_body plank = NO_BODY;
+            if (i < PLANKS)
+                plank = add_weighed(world, thud_box(0.9F * span, 0.06F, width), thud_xyz(x + span / 2, 0, 0), 8);
+            for (int k = 0; k < across; k++) {
+                thud_vec3 anchor = thud_xyz(x, 0, 0.8F * width * ((float)k / (float)(across - 1) - 0.5F));
+                joints[count++] = add_joint(world, i < PLANKS ? joint_def(THUD_JOINT_BALL, last, plank, anchor)
+                                                              : joint_def(THUD_JOINT_BALL, NO_BODY, last, anchor));
+            }
+            last = plank;
+        }
+        thud_body crate = add_weighed(world, thud_box(0.7F, 0.7F, 0.7F), thud_xyz(span * PLANKS / 2, 0.6F, 0),
+                                      chance_ratio(&chance, 100, 400));
+        run_steps(world, 600);
+        for (int i = 0; i < count; i++) assert_near(gap_of(world, joints[i]), 0, 0.001);
+        assert_false(is_awake(world, crate));
+        thud_world_destroy(world);
+    }
+}
+
 enum { CHAINS = 11, SWING_STEPS = 30 };
 
 // Chains of a few kinds and many lengths, which swing a load. Some meet their limits, some a ledge, and some break.
@@ -270,6 +303,7 @@ int main(void) {
         cmocka_unit_test(a_swinging_rope_keeps_its_energy_and_reports_its_true_pull),
         cmocka_unit_test(a_hanging_rope_bears_a_sudden_load_from_the_first_step),
         cmocka_unit_test(a_braked_arm_holds_when_its_load_comes_and_goes),
+        cmocka_unit_test(a_taut_bridge_with_several_joints_at_each_seam_comes_to_rest_closed),
         cmocka_unit_test(linkages_move_side_by_side_as_each_does_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -60,19 +60,32 @@ ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, c
     flag_strain(solver, lanes, lane, refined, refined, lasting);
 }
 
-// A link under tension snaps back when it is turned aside, with (h w)^2 = h^2 * force * arm / inertia at each end. A
-// joint that is solved exactly has no give to hide that, and it needs substeps short enough to follow.
+// Adds each lane's share to its body's sum, and gives the sums so far.
+static Wide sum_tautness(const Solver *solver, const Lanes *lanes, uint32_t lane, uint32_t side, Wide share) {
+    BodyResult *results = solver->sim->dynamics->work.results.items;
+    float sums[LANES];
+    w_store(sums, share);
+    for (uint32_t left = m_bits(w_greater(share, w_zero())) & accepted_lanes(lanes) >> lane; left; left &= left - 1) {
+        const ConstraintRef *joint = lanes->constraints[lane + lowest_bit(left)];
+        uint32_t slot = side ? joint->b : joint->a;
+        if (slot < SIDE_KINEMATIC) sums[lowest_bit(left)] = results[slot].tautness += sums[lowest_bit(left)];
+    }
+    return w_load(sums);
+}
+
+// A link under tension snaps back when it is turned aside, with (h w)^2 = h^2 * force * arm / inertia, summed over its
+// joints. Those that are solved exactly have no give to hide that, and it needs substeps short enough to follow.
 static void audit_tautness(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
                            Wide3 impulse) {
-    Wide tautness = w_zero();
+    Wide pull = w_mul(w3_length(impulse), w_splat(solver->seconds)), tautness = w_zero();
+    pull = w_select(solved_by(anchors, lane, METHOD_EXACT), pull, w_zero());
     for (uint32_t side = 0; side < 2; side++) {
         WideSymmetric m = side_inertia(&anchors->sides[side], lane);
         Wide3 arm = ROW3_OF(anchors, first_arms[side]);
-        Wide across = w_sub(w_mul(w_add(w_add(m.xx, m.yy), m.zz), w3_dot(arm, arm)), w3_dot(arm, ws_apply(m, arm)));
-        tautness = w_max(tautness, w_mul(across, w_inverse_or_zero(w3_length(arm))));
+        Wide share = w_mul(w3_length(w3_sub(w3_scale(arm, w_add(w_add(m.xx, m.yy), m.zz)), ws_apply(m, arm))), pull);
+        // A lone joint counts twice, or a pendulum would lose its swing sooner than a chain.
+        tautness = w_max(tautness, w_max(sum_tautness(solver, lanes, lane, side, share), w_add(share, share)));
     }
-    tautness = w_mul(w_mul(tautness, w3_length(impulse)), w_splat(solver->seconds / 2));
-    tautness = w_select(solved_by(anchors, lane, METHOD_EXACT), tautness, w_zero());
     flag_strain(solver, lanes, lane, tautness, tautness, w_splat(TAUTNESS_TOLERANCE));
     flag_lanes(solver, lanes, lane, w_greater(tautness, w_splat(MAX_TAUTNESS)), RESULT_REJECTED);
 }

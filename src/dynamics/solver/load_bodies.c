@@ -111,7 +111,7 @@ void load_bodies(const Solver *solver, const Partition *partition) {
         const Rigid *rigid = &rigids[index];
         members[slot].solver_index = group.first_body + i;
         results[slot].flags = flags_to_start_with(&own, rigid, results[slot].flags);
-        results[slot].work = 0;
+        results[slot].work = results[slot].tautness = 0;
         load_velocities(&own, loaded, input_of(solver, slot, body, rigid), rigid->inner_radius, rigid->outer_radius);
         load_start(start_of(&own, loaded), body, index);
         if (own.jointed) load_pose(pose_of(&own, loaded), body, rigid);
