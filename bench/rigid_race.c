@@ -25,12 +25,14 @@ static void release_for_thud(void *context, void *memory, size_t size) {
 static const thud_allocator COUNTED = {allocate_for_thud, release_for_thud, NULL};
 
 static thud_shape create_compound(const ShapeDesc *shape, const thud_shape *earlier) {
-    thud_part parts[MAX_PARTS];
+    thud_part *parts = bench_allocate(shape->part_count, sizeof *parts);
     for (size_t i = 0; i < shape->part_count; i++) {
         const PartDesc *part = &shape->parts[i];
         parts[i] = (thud_part){.shape = earlier[part->shape], .transform = {part->position, part->rotation, {1, 1, 1}}};
     }
-    return thud_compound_create(parts, shape->part_count, &COUNTED, NULL);
+    thud_shape compound = thud_compound_create(parts, shape->part_count, &COUNTED, NULL);
+    free(parts);
+    return compound;
 }
 
 static thud_shape create_shape(const RigidScene *scene, const ShapeDesc *shape, const thud_shape *earlier) {

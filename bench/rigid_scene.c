@@ -33,6 +33,7 @@ static void add_joint(RigidScene *scene, JointDesc joint) {
 }
 
 void scene_free(RigidScene *scene) {
+    for (size_t i = 0; i < scene->shape_count; i++) free(scene->shapes[i].parts);
     level_free(&scene->ground);
     free(scene->bodies);
     free(scene->joints);
@@ -211,6 +212,7 @@ float shape_volume(const RigidScene *scene, const ShapeDesc *shape) {
 // Moves the parts' centre of mass to the origin, where Bullet needs it.
 static size_t add_compound(RigidScene *scene, const PartDesc *parts, size_t count) {
     ShapeDesc *compound = &scene->shapes[add_shape_desc(scene, SHAPE_COMPOUND, 0, 0, 0)];
+    compound->parts = bench_allocate(count, sizeof *parts);
     thud_vec3 moment = {0, 0, 0};
     for (size_t i = 0; i < count; i++) {
         compound->parts[compound->part_count++] = parts[i];
@@ -241,18 +243,18 @@ RigidScene scene_chairs(float size) {
 }
 
 RigidScene scene_branches(float size) {
-    enum { LAYERS = 2 };
+    enum { LAYERS = 2, PARTS = 8 };
     int side = at_least_two(14 * sqrtf(size));
     RigidScene scene = on_dunes("branches", 300, 3.4F * (float)side + 40);
     size_t twig = add_shape_desc(&scene, SHAPE_CAPSULE, 0.16F, 0.9F, 0.16F);
-    PartDesc parts[MAX_PARTS] = {{add_shape_desc(&scene, SHAPE_CAPSULE, 0.3F, 3, 0.3F), {0, 0, 0}, IDENTITY}};
-    for (int i = 1; i < MAX_PARTS; i++) {
+    PartDesc parts[PARTS] = {{add_shape_desc(&scene, SHAPE_CAPSULE, 0.3F, 3, 0.3F), {0, 0, 0}, IDENTITY}};
+    for (int i = 1; i < PARTS; i++) {
         thud_vec3 axis = {thud_cos(2.4F * (float)i), 0, thud_sin(2.4F * (float)i)};
         thud_quat rotation = thud_quat_about(axis, 1);
         thud_vec3 root = {0, 0.3F * (float)i - 1.4F, 0};
         parts[i] = (PartDesc){twig, thud_add(root, thud_rotate(rotation, thud_xyz(0, 0.5F, 0))), rotation};
     }
-    size_t branch = add_compound(&scene, parts, MAX_PARTS);
+    size_t branch = add_compound(&scene, parts, PARTS);
     uint64_t seed = 7;
     for (int i = 0; i < side * side * LAYERS; i++) {
         BodyDesc *desc =
@@ -277,6 +279,31 @@ RigidScene scene_tumbler(float size) {
     size_t box = add_compound(&scene, parts, BENCH_COUNT(parts));
     add_body(&scene, box, BODY_KINEMATIC, thud_xyz(0, inside / 2, 0))->spin = thud_xyz(0, 0, 5 / out);
     add_debris(&scene, side, side, 1.2F, 1);
+    return scene;
+}
+
+RigidScene scene_raft(float size) {
+    int side = at_least_two(55 * sqrtf(size));
+    RigidScene scene = on_a_floor("raft", 200);
+    float width = 1.2F * (float)side + 10;
+    add_body(&scene, add_shape_desc(&scene, SHAPE_BOX, width, 0.5F, width), BODY_DYNAMIC, thud_xyz(0, 0.25F, 0));
+    add_debris(&scene, side, 1, 1.2F, 1.2F);
+    return scene;
+}
+
+RigidScene scene_grates(float size) {
+    int side = at_least_two(18 * sqrtf(size));
+    RigidScene scene = on_a_floor("grates", 30);
+    size_t block = add_shape_desc(&scene, SHAPE_BOX, 0.4F, 0.3F, 0.4F), count = (size_t)side * (size_t)side;
+    PartDesc *parts = bench_allocate(count, sizeof *parts);
+    for (size_t i = 0; i < count; i++) parts[i] = (PartDesc){block, grid_point((int)i, side, 0.5F, 0), IDENTITY};
+    size_t grate = add_compound(&scene, parts, count);
+    free(parts);
+    for (int i = 0; i < 3; i++) {
+        BodyDesc *desc = add_body(&scene, grate, BODY_DYNAMIC, thud_xyz(0, 0.2F + 0.35F * (float)i, 0));
+        desc->rotation = thud_quat_about(thud_xyz(0, 1, 0), 0.3F * (float)i);
+        desc->velocity.x = i == 1 ? -5 : 5;
+    }
     return scene;
 }
 

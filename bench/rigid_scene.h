@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-enum { ROCK_POINTS = 16, MAX_SHAPES = 12, MAX_PARTS = 8, STEPS_A_SECOND = 60 };
+enum { ROCK_POINTS = 16, MAX_SHAPES = 12, STEPS_A_SECOND = 60 };
 
 typedef enum ShapeKind { SHAPE_BOX, SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_ROCK, SHAPE_COMPOUND, SHAPE_GROUND } ShapeKind;
 
@@ -24,7 +24,7 @@ typedef struct ShapeDesc {
     ShapeKind kind;
     thud_vec3 size; // as in thud_shape
     thud_vec3 points[ROCK_POINTS];
-    PartDesc parts[MAX_PARTS]; // with their centre of mass at the origin
+    PartDesc *parts; // with their centre of mass at the origin
     size_t part_count;
 } ShapeDesc;
 
@@ -69,6 +69,8 @@ RigidScene scene_ragdolls(float size); // jointed figures falling on a mesh
 RigidScene scene_chairs(float size);   // compounds of boxes, heaped in a bin
 RigidScene scene_branches(float size); // compounds of capsules, thrown on a mesh
 RigidScene scene_tumbler(float size);  // mixed shapes in a rotating box, which never come to rest
+RigidScene scene_raft(float size);     // mixed shapes, all on one dynamic body
+RigidScene scene_grates(float size);   // three compounds that slide over each other; their parts grow with `size`
 // In cubic metres. A rock's is an estimate.
 float shape_volume(const RigidScene *scene, const ShapeDesc *shape);
 // Adds boxes that float well clear of the rest.
