@@ -13,8 +13,7 @@ enum {
     RIGID_HEAVILY_LOADED = 1 << 4, // it came by its refinement under a lasting load
     RIGID_ROCKING = 1 << 5,        // it sways too far to settle, with its centre nearly still
     RIGID_TREMBLING = 1 << 6,      // it has gone to and fro near one pose for SETTLED_SECONDS
-    RIGID_CLEAR_OF_LEVEL = 1 << 7, // it is dynamic, and known to have pairs only with others that are
-    RIGID_STRESSED = 1 << 8        // one exact solve in a step has lately been too few for its joints
+    RIGID_CLEAR_OF_LEVEL = 1 << 7  // it is dynamic, and known to have pairs only with others that are
 };
 
 // In place of `exact_steps`, until its first step with a new joint.

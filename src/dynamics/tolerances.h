@@ -116,11 +116,6 @@
 #define JOINT_ANGLE_TOLERANCE 0.004F
 #define MAX_JOINT_ANGLE 0.02F
 #define LIMIT_ANGLE_WEIGHT 0.3F
-// As multiples of the lasting tolerance. One exact solve in a step is too few for a joint that is open by the first, or
-// that sweeps alone would leave open by the second. It serves again below the third.
-#define STRESSING_ERROR 0.1F
-#define STRESSING_GIVE 10.0F
-#define RELIEVING_GIVE 7.5F
 // Of its strength. A motor that gives less holds as a locked axis does. Two that share a bound each slip at 0.71 of it.
 #define HOLDING_MOTOR_FRACTION 0.7F
 // (h w)^2 of a link that snaps back, summed over two axes: see audit_tautness. A substep follows no more than 4.

@@ -126,9 +126,6 @@ static inline bool may_be_exact(const Group *group, bool large) {
 // How an island is held by things that are not dynamic.
 enum { SUPPORT_NONE, SUPPORT_CONTACT, SUPPORT_JOINT, SUPPORT_KINDS };
 
-// How often its linkages are solved exactly: never, in the last substep of a step, or in each.
-enum { EXACT_NEVER, EXACT_ONCE, EXACT_ALWAYS, EXACT_KINDS };
-
 // In bodies plus constraints.
 enum { LARGE_ISLAND_WEIGHT = 2048 };
 
@@ -155,8 +152,7 @@ typedef struct Member {
     uint32_t hub_group;    // that takes all its constraints; zero unless it is a hub of a large island
     uint32_t solver_index; // among its job's bodies, once they are loaded
     uint32_t carried;      // the constraints in which it is a and both sides are dynamic
-    uint8_t support;
-    bool touched;     // it has counted a contact or a row in its weight
+    uint32_t support;
     uint32_t ambient; // its place in `ambients`, or NO_INDEX; set only if there are any
 } Member;
 
@@ -169,10 +165,9 @@ typedef struct Island {
     // Set only if the world has kinematic bodies and joints: the newton seconds that its bodies' motions, forces and
     // riders could put on a joint in one of the world's substeps, and the most metres that it can span.
     float blow, span;
-    uint8_t support;
+    uint32_t support;
     bool active, rejected, newly_joined;
-    uint8_t exact; // how often its joints are solved exactly, as the step starts
-    bool stressed; // it has contacts or rows, or a body that is RIGID_STRESSED
+    bool exact; // some body of it starts the step with its joints solved exactly
 } Island;
 
 static inline bool is_large_island(const Island *island) { return island->weight >= LARGE_ISLAND_WEIGHT; }
@@ -209,12 +204,11 @@ enum {
     RESULT_STRAINED = 1 << 7,
     RESULT_OVERSTRAINED = 1 << 8,
     RESULT_REJECTED = 1 << 9,
-    RESULT_RETRIED = 1 << 10,       // it was rejected in an earlier attempt
-    RESULT_JOINT_LOADED = 1 << 11,  // a joint of its bears more than sweeps alone can for long
-    RESULT_JOINT_OPENED = 1 << 12,  // it is rejected for a joint that only sweeps have solved
-    RESULT_EXACT = 1 << 13,         // its articulation is solved exactly
-    RESULT_TAKEN_BACK = 1 << 14,    // the guard has moved it, but not yet what is joined to it
-    RESULT_JOINT_STRESSED = 1 << 15 // one exact solve in a step is too few for a joint of its
+    RESULT_RETRIED = 1 << 10,      // it was rejected in an earlier attempt
+    RESULT_JOINT_LOADED = 1 << 11, // a joint of its bears more than sweeps alone can for long
+    RESULT_JOINT_OPENED = 1 << 12, // it is rejected for a joint that only sweeps have solved
+    RESULT_EXACT = 1 << 13,        // its articulation is solved exactly
+    RESULT_TAKEN_BACK = 1 << 14    // the guard has moved it, but not yet what is joined to it
 };
 
 typedef struct BodyAmbient {

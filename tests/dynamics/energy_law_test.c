@@ -179,6 +179,35 @@ static void a_long_hinged_chain_swings_quietly(void **state) {
     }
 }
 
+// A pull that lags behind the links feeds their swing too slowly for any one step to show it.
+static void a_chain_that_sways_for_half_a_minute_gains_no_energy(void **state) {
+    (void)state;
+    enum { LINKS = 12 };
+    const float kick_speed = 0.2F;
+    for (uint64_t seed = 1; seed <= SEEDS / 2; seed++) {
+        Chance chance = {seed + 1100};
+        thud_world *world = thud_world_create(NULL, NULL);
+        thud_body links[LINKS];
+        thud_joint_def joint = joint_def(seed % 2 ? THUD_JOINT_HINGE : THUD_JOINT_BALL, NO_BODY, NO_BODY, ZERO);
+        joint.axis = thud_xyz(0, 0, 1);
+        double kicked = 0;
+        for (int i = 0; i < LINKS; i++) {
+            joint.anchor.y = -0.35F * (float)i;
+            thud_body_def def = body_def(THUD_DYNAMIC, thud_box(0.06F, 0.3F, 0.06F), 0, joint.anchor.y - 0.175F, 0);
+            def.mass = chance_ratio(&chance, 1, 3);
+            def.velocity.x = chance_between(&chance, -kick_speed, kick_speed);
+            kicked += def.mass * def.velocity.x * def.velocity.x / 2;
+            joint.b = links[i] = add_body(world, def);
+            add_joint(world, joint);
+            joint.a = joint.b;
+        }
+        // The joints first take out what they don't allow.
+        run_steps(world, 10);
+        run_without_gain(world, links, LINKS, 1800, 0.1 * kicked);
+        thud_world_destroy(world);
+    }
+}
+
 static void a_dropped_linkage_gains_no_energy(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
@@ -207,6 +236,32 @@ static void springs_of_any_stiffness_add_no_energy(void **state) {
         kick(world, &chance, &linkage);
         double energy = totals_of(world, linkage.bodies, linkage.count, ZERO).energy;
         run_without_gain(world, linkage.bodies, linkage.count, 120, 0.02 * energy);
+        thud_world_destroy(world);
+    }
+}
+
+static void a_row_of_springs_that_is_held_at_one_end_adds_no_energy(void **state) {
+    (void)state;
+    const thud_joint_type types[] = {THUD_JOINT_HINGE, THUD_JOINT_BALL, THUD_JOINT_SLIDER};
+    for (uint64_t seed = 1; seed <= 3 * SEEDS; seed++) {
+        Chance chance = {seed + 1000};
+        thud_world *world = weightless_world();
+        thud_body links[MOST];
+        thud_joint_def joint = joint_def(types[seed % 3], NO_BODY, NO_BODY, ZERO);
+        joint.axis = joint.type == THUD_JOINT_HINGE ? thud_xyz(0, 0, 1) : thud_xyz(1, 0, 0);
+        joint.spring.frequency = chance_ratio(&chance, 100, 1000);
+        joint.spring.damping = 0.05F;
+        for (int i = 0; i < MOST; i++) {
+            joint.anchor.x = 0.4F * (float)i;
+            thud_body_def def = body_def(THUD_DYNAMIC, thud_box(0.35F, 0.1F, 0.1F), joint.anchor.x + 0.2F, 0, 0);
+            def.mass = chance_ratio(&chance, 1, 8);
+            def.velocity = chance_vector(&chance, 0.5F);
+            def.can_sleep = false;
+            joint.b = links[i] = add_body(world, def);
+            add_joint(world, joint);
+            joint.a = joint.b;
+        }
+        run_without_gain(world, links, MOST, 240, 0.02 * totals_of(world, links, MOST, ZERO).energy);
         thud_world_destroy(world);
     }
 }
@@ -329,9 +384,11 @@ int main(void) {
         cmocka_unit_test(a_light_hub_with_heavy_limbs_gains_no_energy_and_keeps_its_spin),
         cmocka_unit_test(links_that_wedge_each_other_in_flight_keep_their_spin_and_their_joints),
         cmocka_unit_test(a_long_hinged_chain_swings_quietly),
+        cmocka_unit_test(a_chain_that_sways_for_half_a_minute_gains_no_energy),
         cmocka_unit_test(a_deep_net_hangs_and_swings_without_gaining_energy),
         cmocka_unit_test(a_dropped_linkage_gains_no_energy),
         cmocka_unit_test(springs_of_any_stiffness_add_no_energy),
+        cmocka_unit_test(a_row_of_springs_that_is_held_at_one_end_adds_no_energy),
         cmocka_unit_test(drives_at_their_targets_add_no_energy),
         cmocka_unit_test(things_that_bounce_on_each_other_gain_no_energy),
         cmocka_unit_test(a_ball_bounces_no_higher_off_a_light_box_than_off_the_floor),

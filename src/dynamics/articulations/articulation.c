@@ -90,15 +90,11 @@ static bool add_batch(Articulations *all, JoinedBody *const *roots, uint32_t cou
     return true;
 }
 
-// A strength must be held to in each substep. So must a spring: no gap would show what sweeps had got wrong in it.
-static bool needs_each_substep(const LinkForm *form) { return (form->options & FORM_STRENGTH) || form->springs; }
-
 static void set_method(const Finder *finder, const JoinedBody *root, uint32_t method) {
     EACH_CONSTRAINT_OF(finder, root, found) {
         if (is_contact_form(&found->form)) break;
         anchors_of(found->lanes)->method[found->lane] = (float)method;
-        flag_bodies(finder->solver, found->lanes->constraints[found->lane],
-                    RESULT_EXACT | (needs_each_substep(&found->form) ? stress_flags(finder->solver) : 0));
+        flag_bodies(finder->solver, found->lanes->constraints[found->lane], RESULT_EXACT);
     }
 }
 

@@ -1,7 +1,7 @@
 // An articulation: bodies that joints connect. Sweeps cannot pass a heavy load through light links, so one whose joints
-// give way is solved exactly, all its rows at once. So are its contacts with itself, with the level and with loose
-// bodies that outweigh its links; and if such a load or a heavy link rests on light ones, their friction. The rest
-// iterates round it.
+// give way is solved exactly, all its rows at once, in each substep. So are its contacts with itself, with the level
+// and with loose bodies that outweigh its links; and if such a load or a heavy link rests on light ones, their
+// friction. The rest iterates round it.
 #ifndef DYNAMICS_ARTICULATIONS_ARTICULATION_H
 #define DYNAMICS_ARTICULATIONS_ARTICULATION_H
 
@@ -9,11 +9,6 @@
 
 // This many are solved side by side. It is the same for every instruction set, since it changes the order of sums.
 enum { BATCH_LANES = 4 };
-
-// How many substeps' errors one solve makes up for.
-static inline uint32_t substeps_of_exact_solve(const Solver *solver) {
-    return solver->exact == EXACT_ONCE ? solver->substeps : 1;
-}
 
 // The scratch memory that a group needs. It must be left alone from pass to pass.
 INTERNAL size_t articulation_bytes(const Group *group, bool large);

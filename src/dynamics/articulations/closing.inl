@@ -6,8 +6,6 @@
 
 // Radians in a substep. Near a singular pose, as of a straight chain, the linear model holds no further.
 #define MAX_CLOSING_TURN 0.03
-// Of an error, for one solve in a step: about what four substeps would close.
-#define CLOSING_IN_A_STEP 0.5
 // See tautness_of_closing. At more, each displacement would overshoot the last, and keep a loop shaking.
 #define MAX_CLOSING_TAUTNESS 0.5
 
@@ -89,9 +87,7 @@ static void displace_links(const LinkSystem *system, WideDouble fraction, uint32
 // One more solve with the last factors moves the links a part of the way that closes their joints. As a velocity, that
 // would fling a taut chain about.
 static void close_joints(const LinkSystem *system, DoubleMask solved) {
-    const Solver *solver = system->solver;
-    WideDouble fraction =
-        wd_splat(solver->exact == EXACT_ONCE ? CLOSING_IN_A_STEP : (double)(solver->joint.rate * solver->seconds));
+    WideDouble fraction = wd_splat((double)(system->solver->joint.rate * system->solver->seconds));
     for (uint32_t i = 0; i < system->batch->matrix.node_count; i++) clear_unknowns(&system->matrix.nodes[i]);
     EACH_CONSTRAINT(system, values) {
         PairVector pull = pair_zero();

@@ -197,31 +197,11 @@ ALWAYS_INLINE void add_to_row_sums(const LinkJoints *joints, float *const *targe
                       wd_mul(change, joint_value(joints, JOINT_AT(swing_direction, i))));
 }
 
-// Of a change that makes up for several substeps, a row keeps one's share. All of it would make the next step's warm
-// start overshoot. The rest counts as given in the substeps before.
-static void spread_over_substeps(const LinkSystem *system, const ConstraintValues *values, const LinkJoints *joints,
-                                 float *const *targets) {
-    WideDouble earlier = wd_splat(1 - 1 / (double)substeps_of_exact_solve(system->solver)), given[2][3];
-    EACH_OF_THREE(i) given[0][i] = given[1][i] = wd_zero();
-    EACH_AXIS(values, axis)
-        EACH_ROW(axis, row) {
-            WideDouble share = wd_mul(wd_sub(row->impulse, joint_value(joints, row->stored)), earlier);
-            row->impulse = wd_sub(row->impulse, share);
-            wd3_add_scaled(given[!is_linear(axis)], axis->jacobian.linear, directed(row, share));
-        }
-    EACH_OF_THREE(i) {
-        add_to_joints(joints, targets, JOINT_AT(anchors.total, i), given[0][i]);
-        if (!(joints->joint->form.options & FORM_POINT_JOINT))
-            add_to_joints(joints, targets, JOINT_AT(total_torque, i), given[1][i]);
-    }
-}
-
 static void write_joint_rows(const LinkSystem *system, const ConstraintValues *values) {
     const LinkConstraint *joint = constraint_of(system, values);
     LinkJoints joints = point_at_joints(system, joint);
     float *targets[DOUBLE_LANES];
     point_at_targets(system, joint->lanes, joints.places, targets);
-    if (substeps_of_exact_solve(system->solver) > 1) spread_over_substeps(system, values, &joints, targets);
     PairVector sum = pair_zero();
     EACH_AXIS(values, axis) {
         WideDouble change = wd_zero();

@@ -18,14 +18,6 @@ ALWAYS_INLINE Mask hanging_lanes(const Solver *solver, const Anchors *anchors, u
     return m_and(are_uneven(a, b, lane), w_less(w_mul(b_is_lighter, pulls_b_down), w_zero()));
 }
 
-// Between exact solves, sweeps bear the load. `give` is how far they alone would let the joint open.
-ALWAYS_INLINE void audit_stress(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
-                                Wide give, Wide error, Wide lasting) {
-    Wide most = w_mul(lasting, w_splat(solver->exact == EXACT_ONCE ? STRESSING_GIVE : RELIEVING_GIVE));
-    Mask stressed = m_or(w_greater(give, most), w_greater(error, w_mul(lasting, w_splat(STRESSING_ERROR))));
-    flag_lanes(solver, lanes, lane, m_and(stressed, solved_by(anchors, lane, METHOD_EXACT)), stress_flags(solver));
-}
-
 // `turns` has the joints that are free to twist.
 ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, const Anchors *anchors, uint32_t lane,
                                      JointError error, Wide lasting, Wide passing, Mask turns, Mask hangs) {
@@ -53,8 +45,6 @@ ALWAYS_INLINE void audit_joint_error(const Solver *solver, const Lanes *lanes, c
     Mask retry_serves = m_and(limp, w_less(error.now, w_mul(passing, w_splat(LIMP_LENIENCY))));
     flag_lanes(solver, lanes, lane, m_and_not(m_and(opened, swept), retry_serves), RESULT_JOINT_OPENED);
     flag_lanes(solver, lanes, lane, opened, RESULT_REJECTED);
-    if (solver->exact && solver->support == SUPPORT_JOINT)
-        audit_stress(solver, lanes, anchors, lane, unrefined, error.now, lasting);
     if (solver->support == SUPPORT_JOINT) refined = w_select(swept, w_zero(), refined);
     refined = w_select(solved_by(anchors, lane, METHOD_EXACT), w_zero(), refined);
     flag_strain(solver, lanes, lane, refined, refined, lasting);

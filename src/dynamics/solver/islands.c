@@ -5,7 +5,7 @@
 #include "dynamics/solver/slabs.h"
 
 // A request is the sum of these, the last once for each level.
-enum { ASKS_EXACT = 1, ASKS_NEWLY_JOINED = 2, ASKS_EACH_SUBSTEP = 4, ASKS_REFINEMENT = 8 };
+enum { ASKS_EXACT = 1, ASKS_NEWLY_JOINED = 2, ASKS_REFINEMENT = 4 };
 
 uint64_t note_requests(Dynamics *dynamics) {
     const Rigid *rigids = dynamics->rigids.items;
@@ -16,8 +16,7 @@ uint64_t note_requests(Dynamics *dynamics) {
         const Rigid *rigid = &rigids[awake[slot]];
         requests[slot] =
             (unsigned char)(ASKS_REFINEMENT * rigid->refinement + (rigid->exact_steps > 0 ? ASKS_EXACT : 0U) +
-                            (rigid->exact_steps == NEWLY_JOINED ? ASKS_NEWLY_JOINED : 0U) +
-                            (rigid->flags & RIGID_STRESSED ? ASKS_EACH_SUBSTEP : 0U));
+                            (rigid->exact_steps == NEWLY_JOINED ? ASKS_NEWLY_JOINED : 0U));
     }
     return hash_bytes(count, requests, count);
 }
@@ -43,12 +42,10 @@ static bool sum_islands(Workspace *work, uint32_t count) {
         island->weight += members[slot].weight;
         island->body_count++;
         any_large |= is_large_island(island);
-        island->support = (uint8_t)max_u32(island->support, members[slot].support);
-        island->stressed |= members[slot].touched;
+        island->support = max_u32(island->support, members[slot].support);
         uint32_t request = work->requests.items[slot];
         island->refinement = max_u32(island->refinement, request / ASKS_REFINEMENT);
-        island->exact |= request & ASKS_EXACT ? EXACT_ONCE : EXACT_NEVER;
-        island->stressed |= (request & ASKS_EACH_SUBSTEP) != 0;
+        island->exact |= (request & ASKS_EXACT) != 0;
         island->newly_joined |= (request & ASKS_NEWLY_JOINED) != 0;
     }
     return any_large;
@@ -66,9 +63,7 @@ bool find_islands(const StepContext *sim) {
         uint32_t a = constraint->a, b = constraint->b, held = max_u32(a, b) >= SIDE_KINEMATIC;
         Member *member = &members[min_u32(a, b)];
         member->weight++;
-        bool joins = constraint->kind < CONSTRAINT_FACE;
-        member->support = (uint8_t)max_u32(member->support, held << joins);
-        member->touched |= !joins;
+        member->support = max_u32(member->support, held << (constraint->kind < CONSTRAINT_FACE));
         last->a = a;
         last->b = b;
         last->kind = constraint->kind;

@@ -23,17 +23,12 @@ static void solve_all_joints(const Solver *solver, const Partition *partition) {
     solve_blocks(solver, partition, solver->backwards ? JOINT_BLOCKS : POINT_JOINT_BLOCKS);
 }
 
-static bool is_exact_pass(const Solver *solver, const Partition *partition) {
-    if (solver->pass == PASS_PREPARE) return solver->exact && solver->may_be_exact;
-    if (!partition->spare->exact) return false;
-    if (solver->exact == EXACT_ONCE) return solver->pass == PASS_SOLVE && solver->substep + 1 == solver->substeps;
-    return solver->pass == PASS_SOLVE || is_last_relax(solver);
-}
-
 // What is solved last has the last word on where bodies go.
 static void solve_constraints(Solver *solver, const Partition *partition) {
     solve_blocks(solver, partition, EARLY_ROWS);
-    bool exact = is_exact_pass(solver, partition);
+    bool exact = solver->pass == PASS_PREPARE
+                     ? solver->exact && solver->may_be_exact
+                     : (solver->pass == PASS_SOLVE || is_last_relax(solver)) && partition->spare->exact;
     // The solving pass also displaces an articulation, after which its rows are out of date. So there it comes last.
     solver->aiming = exact && solver->pass == PASS_RELAX;
     solve_all_joints(solver, partition);

@@ -15,9 +15,9 @@
 
 // In bodies plus constraints.
 enum { JOB_WEIGHT = 512 };
-// A job's cost is its weight, which each level of exactness or of refinement about doubles.
-enum { LONG_JOB_COST = 3 * JOB_WEIGHT / 2 };
-enum { JOB_KINDS = EXACT_KINDS * SUPPORT_KINDS * (MAX_REFINEMENT + 1) };
+// An exact solve takes about this many times as long as sweeps.
+enum { EXACT_COST = 4, LONG_JOB_COST = 3 * JOB_WEIGHT / 2 };
+enum { JOB_KINDS = 2 * SUPPORT_KINDS * (MAX_REFINEMENT + 1) };
 
 static uint32_t start_job(Workspace *work, uint32_t first_slot) {
     const Island *island = &work->islands.items[first_slot];
@@ -44,10 +44,10 @@ static bool job_is_full(const Job *job) {
 static void place_island(const StepContext *sim, uint32_t first_slot, uint32_t *open_jobs) {
     Workspace *work = &sim->dynamics->work;
     Island *island = &work->islands.items[first_slot];
+    island->exact |= island->newly_joined && new_joints_are_exact(island->support);
     if (island->refinement) island->refinement = refinement_of_island(sim, island);
-    island->exact = exactness_of_island(island);
     work->has_refined_island |= island->refinement > 0;
-    uint32_t *open = &open_jobs[EXACT_KINDS * (SUPPORT_KINDS * island->refinement + island->support) + island->exact];
+    uint32_t *open = &open_jobs[2 * (SUPPORT_KINDS * island->refinement + island->support) + island->exact];
     bool large = is_large_island(island);
     if (!large && (*open == NO_INDEX || job_is_full(&work->jobs.items[*open]))) *open = start_job(work, first_slot);
     Job *job = &work->jobs.items[large ? start_job(work, first_slot) : *open];
@@ -145,7 +145,7 @@ static bool reserve_plan(const StepContext *sim) {
 
 static void queue_job(Workspace *work, uint32_t index) {
     const Job *job = &work->jobs.items[index];
-    uint64_t cost = (uint64_t)job->weight << (job->exact + job->refinement);
+    uint64_t cost = (uint64_t)job->weight * (job->exact ? EXACT_COST : 1) << job->refinement;
     if (cost < LONG_JOB_COST)
         work->solo_jobs.items[work->solo_jobs.count++] = index;
     else

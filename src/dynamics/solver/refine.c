@@ -6,8 +6,6 @@
 // An island's weight times its substeps stays under this, which is a few milliseconds, but any may take the least here.
 enum { REFINED_WORK = 1 << 17, SUBSTEPS_ALWAYS_ALLOWED = 16, MAX_REFINED_SUBSTEPS = 256 };
 enum { OVERSTRAINED_STEPS = 4, OVERLOADED_JOINT_STEPS = 6, EXACT_STEPS = 30 };
-// This often, a linkage that is no longer seen to be stressed tries one exact solve in a step again.
-enum { STRESS_PERIOD = 16 };
 // A loose linkage that only a landing has made exact goes back to sweeps after this many steps.
 enum { JOLTED_STEPS = 2 };
 // A landing strains a loose body only while it lasts, so a step in which one moves counts for this many times less.
@@ -86,7 +84,7 @@ Solver solver_for_job(const StepContext *sim, const Job *job) {
                     .body_count = job->body_count,
                     .jointed = job->jointed,
                     .large = job->large,
-                    .exact = job->jointed ? job->exact : EXACT_NEVER,
+                    .exact = job->exact && job->jointed,
                     .net = job->net,
                     .streamed = job->streamed,
                     .support = job->support,
@@ -111,7 +109,7 @@ uint32_t flags_of_job(const Workspace *work, const Job *job) {
 static bool should_turn_exact(const Solver *solver, uint32_t slot) {
     const Dynamics *dynamics = solver->sim->dynamics;
     uint32_t flags = dynamics->work.results.items[slot].flags;
-    if (flags & RESULT_EXACT) return solver->exact == EXACT_ONCE;
+    if (flags & RESULT_EXACT) return false;
     if (flags & RESULT_JOINT_OPENED)
         return solver->support != SUPPORT_CONTACT || (flags & RESULT_JOINT_LOADED) ||
                solver->substeps >= SUBSTEPS_ALWAYS_ALLOWED * 3 / 4;
@@ -141,12 +139,12 @@ void choose_retry(const Solver *solver, Job *job) {
     Workspace *work = &solver->sim->dynamics->work;
     Slots slots = slots_of_job(work, job);
     bool turned = false;
-    job->exact = EXACT_NEVER;
+    job->exact = false;
     for (const uint32_t *slot = slots.begin; slot < slots.end; slot++) {
         bool turns = should_turn_exact(solver, *slot);
         if (turns) work->results.items[*slot].flags |= RESULT_EXACT;
         turned |= turns;
-        if (work->results.items[*slot].flags & RESULT_EXACT) job->exact = EXACT_ALWAYS;
+        job->exact |= (work->results.items[*slot].flags & RESULT_EXACT) != 0;
     }
     uint32_t most = max_refinement(solver->sim, job->large ? job->weight : 1);
     if (!turned) job->refinement = min_u32(job->refinement + RETRY_REFINEMENT, most);
@@ -226,20 +224,12 @@ static void adapt_method(const Solver *solver, Rigid *rigid, uint32_t flags, Vec
     }
 }
 
-static void adapt_stress(const Solver *solver, Rigid *rigid, uint32_t flags) {
-    if (solver->sim->space->steps % STRESS_PERIOD == 0) rigid->flags &= ~(uint32_t)RIGID_STRESSED;
-    if (solver->support == SUPPORT_JOINT && (flags & (RESULT_JOINT_STRESSED | RESULT_RETRIED)) &&
-        rigid->exact_steps > 0)
-        rigid->flags |= RIGID_STRESSED;
-}
-
 static bool is_landing(const Solver *solver, Vec3 velocity, float speed) {
     return solver->support != SUPPORT_JOINT && v3_length_squared(velocity) > speed * speed;
 }
 
 void adapt_refinement(const Solver *solver, Rigid *rigid, uint32_t flags, Vec3 velocity) {
     adapt_method(solver, rigid, flags, velocity);
-    adapt_stress(solver, rigid, flags);
     // A body asks for what a small island would need. Otherwise each one that fell on a large heap would refine it all.
     uint32_t level = solver->refinement + solver->levels_spared;
     // A retry skips a level, which may be enough.

@@ -29,13 +29,6 @@ INTERNAL Solver solver_for_job(const StepContext *sim, const Job *job);
 // Sweeps would let a new joint sag while they found its load. In flight it has none.
 static inline bool new_joints_are_exact(uint32_t support) { return support != SUPPORT_NONE; }
 
-// One exact solve in a step serves only what hangs free under a light load. A contact changes too quickly for that.
-static inline uint8_t exactness_of_island(const Island *island) {
-    if (island->newly_joined && new_joints_are_exact(island->support)) return EXACT_ALWAYS;
-    if (!island->exact) return EXACT_NEVER;
-    return island->support != SUPPORT_JOINT || island->refinement || island->stressed ? EXACT_ALWAYS : EXACT_ONCE;
-}
-
 // `before` has a body's RESULT_ flags from the attempt before, if there was one.
 static inline uint32_t flags_to_start_with(const Solver *solver, const Rigid *rigid, uint32_t before) {
     bool exact =
@@ -60,7 +53,7 @@ INTERNAL void keep_rejected_islands(const Solver *solver, Job *job, const Partit
 static inline bool stays_unrefined(const Rigid *rigid, uint32_t flags) {
     return !(
         (flags & (RESULT_STRAINED | RESULT_OVERSTRAINED | RESULT_REJECTED | RESULT_RETRIED | RESULT_JOINT_LOADED)) |
-        (rigid->flags & (RIGID_ROCKING | RIGID_TREMBLING | RIGID_HEAVILY_LOADED | RIGID_STRESSED)) | rigid->refinement |
+        (rigid->flags & (RIGID_ROCKING | RIGID_TREMBLING | RIGID_HEAVILY_LOADED)) | rigid->refinement |
         (uint32_t)rigid->exact_steps | (uint32_t)(rigid->strain_steps + SLACK_STEPS));
 }
 // Chooses a body's refinement for the next step, from its RESULT_ flags and its velocity.

@@ -57,7 +57,7 @@ typedef struct Solver {
     bool streamed;                           // or which is written back as it goes: see Job
     bool may_be_exact;                       // of the present group
     uint32_t support;                        // of its islands
-    uint32_t exact;                          // how often the articulations that ask for it are solved exactly
+    bool exact;                              // some body asks for its articulation to be solved exactly
     bool aiming;                             // constraints only bring their rows up to date
     bool aimed;                              // which they have done, since the bodies moved
     bool retrying;                           // an attempt with fewer substeps was rejected
@@ -101,11 +101,6 @@ static inline void flag_bodies(const Solver *solver, const ConstraintRef *constr
     BodyResult *results = solver->sim->dynamics->work.results.items;
     if (constraint->a < SIDE_KINEMATIC) results[constraint->a].flags |= flags;
     if (constraint->b < SIDE_KINEMATIC) results[constraint->b].flags |= flags;
-}
-
-// The RESULT_ flags for a joint that needs an exact solve in each substep.
-static inline uint32_t stress_flags(const Solver *solver) {
-    return RESULT_JOINT_STRESSED | (solver->exact == EXACT_ONCE ? RESULT_REJECTED : 0);
 }
 
 // A kinematic body that stands still may be crushing something too.
