@@ -190,17 +190,16 @@ static void a_chain_that_sways_for_half_a_minute_gains_no_energy(void **state) {
         thud_body links[LINKS];
         thud_joint_def joint = joint_def(seed % 2 ? THUD_JOINT_HINGE : THUD_JOINT_BALL, NO_BODY, NO_BODY, ZERO);
         joint.axis = thud_xyz(0, 0, 1);
-        double kicked = 0;
         for (int i = 0; i < LINKS; i++) {
             joint.anchor.y = -0.35F * (float)i;
             thud_body_def def = body_def(THUD_DYNAMIC, thud_box(0.06F, 0.3F, 0.06F), 0, joint.anchor.y - 0.175F, 0);
             def.mass = chance_ratio(&chance, 1, 3);
             def.velocity.x = chance_between(&chance, -kick_speed, kick_speed);
-            kicked += def.mass * def.velocity.x * def.velocity.x / 2;
             joint.b = links[i] = add_body(world, def);
             add_joint(world, joint);
             joint.a = joint.b;
         }
+        double kicked = totals_of(world, links, LINKS, ZERO).energy;
         // The joints first take out what they don't allow.
         run_steps(world, 10);
         run_without_gain(world, links, LINKS, 1800, 0.1 * kicked);
